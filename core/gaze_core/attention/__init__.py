@@ -1,0 +1,1 @@
+"""Features, the gaze model, crowding and training."""

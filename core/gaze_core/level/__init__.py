@@ -1,0 +1,1 @@
+"""Triangles and rays; the walkable floor; wall slots."""

@@ -1,0 +1,128 @@
+"""A level as neutral arrays in Blender's world axes, in metres."""
+
+import re
+import zlib
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, Point
+
+
+class Role(StrEnum):
+    """What a designer's object means to visitors and to placement."""
+
+    ENTRANCE = "entrance"
+    EXIT = "exit"
+    STAIRS = "stairs"
+    ESCALATOR = "escalator"
+    LIFT = "lift"
+    PLATFORM = "platform"
+    ROUTE = "route"
+    CANDIDATE = "candidate"
+    KEEP_OUT = "keep_out"
+    ZONE = "zone"
+    IGNORE = "ignore"
+    GLASS = "glass"
+
+
+@dataclass(frozen=True)
+class Place:
+    """A place of interest, as its world bounding box. An empty's box is a point."""
+
+    name: str
+    role: Role
+    low: Point
+    high: Point
+
+
+@dataclass(frozen=True)
+class Light:
+    position: Point
+    watts: float  # for a sun, W/m2, as in Blender
+    kind: Literal["point", "spot", "area", "sun"] = "point"
+    direction: Point = (0.0, 0.0, -1.0)
+    cone_deg: float = 180.0  # a spot's full opening
+
+
+@dataclass(frozen=True, eq=False)
+class Volume:
+    """A keep-out or zone box. `to_unit` (4, 4) maps world points inside it to the cube from -1 to 1."""
+
+    name: str
+    role: Role
+    to_unit: Floats
+
+
+@dataclass(frozen=True)
+class Rectangle:
+    """An upright rectangle, by the middle of its visible face. The sign of a designer's normal is not trusted."""
+
+    name: str
+    center: Point
+    normal: Point
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class HungPanel(Rectangle):
+    """A panel that hangs already. It is not among the level's triangles."""
+
+    group: str = ""
+    state: Literal["free", "pinned", "forbidden"] = "free"
+    title: str = ""
+    image: str = ""
+    brief_key: str = ""  # of the brief that placed it; empty if a designer hung it
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """Everything that renders, as triangles, with the designer's markup beside it."""
+
+    vertices: Floats  # (v, 3)
+    triangles: Ints  # (t, 3) into vertices
+    part: Ints  # (t,) into part_names: one part for each object or instance
+    material: Ints  # (t,) into material_names
+    glass: Bools  # (t,)
+    part_names: tuple[str, ...]
+    material_names: tuple[str, ...]
+    lights: tuple[Light, ...] = ()
+    places: tuple[Place, ...] = ()
+    routes: tuple[Floats, ...] = ()  # polylines, each (k, 3)
+    candidates: tuple[Rectangle, ...] = ()
+    volumes: tuple[Volume, ...] = ()
+    metres_per_unit: float = 1.0
+    warnings: tuple[str, ...] = field(default=())
+
+    @classmethod
+    def from_triangles(cls, corners: Floats, **markup: object) -> "Level":
+        """A level of one opaque part, from (t, 3, 3) corners."""
+        count = len(corners)
+        same = np.zeros(count, np.int32)
+        vertices, triangles = np.asarray(corners, float).reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)
+        return cls(vertices, triangles, same, same, same != 0, ("Level",), ("",), **markup)  # type: ignore[arg-type]
+
+    @cached_property
+    def shape_key(self) -> int:
+        """A checksum of the triangles and their names: what depends on them alone is reused while it is unchanged."""
+        key = zlib.crc32(repr((self.part_names, self.material_names)).encode())
+        for array in (self.vertices, self.triangles, self.part, self.material, self.glass):
+            key = zlib.crc32(np.ascontiguousarray(array).data, key)
+        return key
+
+    def named(self, words: str) -> Bools:
+        """(t,) whether a triangle's part or material has one of `words`, a regular expression, as a word in its name.
+
+        Names that also say wall or floor do not count: "Wall_Door_2m" is a wall with a doorway.
+        """
+        word = re.compile(rf"(?<![a-z])({words})s?(?![a-z])")
+
+        def matches(names: tuple[str, ...]) -> Bools:
+            spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower() for name in names)
+            return np.array([bool(word.search(name)) and not re.search("wall|floor", name) for name in spaced], bool)
+
+        return matches(self.part_names)[self.part] | matches(self.material_names)[self.material]

@@ -1,0 +1,82 @@
+"""What placing or scoring gives back: plain values, ready for the scene and the report."""
+
+from dataclasses import dataclass, field
+
+from .arrays import Point
+
+
+@dataclass(frozen=True)
+class Panel:
+    id: str  # the name of its object
+    group: str
+    center: Point  # the middle of the visible face
+    normal: Point
+    width: float
+    height: float
+    gaze_s: float
+    gaze_low_s: float
+    gaze_high_s: float
+    looked: float  # share of visitors who look at it
+    reasons: tuple[str, ...]
+    impressions: float  # viewable impressions per visit
+    in_view_s: float  # viewable seconds per visit
+    reach: float  # share of visitors with a viewable impression
+    slot: str  # stays the same across runs and unrelated edits
+    storey: int
+    room: int
+    floor_z: float  # of the floor in front of it
+    eye: Point  # where a visitor stands to see the whole of it
+    wall_left: float  # from its centre to the wall's left end, seen from the front
+    wall_right: float
+    pinned: bool = False
+    title: str = ""
+    image: str = ""  # a path; empty for generated artwork
+    section: str = ""
+    hook_drop: float | None = None
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    name: str
+    goal: str  # "most", "target" or "guarantee"; "score" for an existing hang
+    metric: str  # "gaze", "impressions" or "reach": the unit of target, value, low, high and achievable
+    target: float | None
+    value: float
+    low: float
+    high: float
+    met: bool
+    count: int
+    gaze_s: float
+    impressions: float
+    in_view_s: float
+    reach: float
+    achievable: tuple[float, float] | None = None
+    shortfall: str = ""  # one sentence on why the goal is not met
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    """Where a model's numbers come from. Show `tested_on` wherever they appear."""
+
+    name: str
+    venue: str
+    trained_on: str
+    tested_on: str
+    range_coverage: float = 0.8  # the share of true values that a range is meant to hold
+
+
+@dataclass(frozen=True)
+class Outcome:
+    panels: tuple[Panel, ...]
+    groups: tuple[GroupResult, ...]
+    model: ModelCard
+    metres_per_unit: float
+    visit_s: float  # the mean length of a visit
+    brief_key: str = ""
+    warnings: tuple[str, ...] = ()
+    unhung: tuple[tuple[str, str], ...] = ()  # a work's title, and why it does not hang
+    costs: tuple[tuple[int, float, float], ...] = field(default=(), repr=False)  # step, current cost, best cost
+
+    @property
+    def met(self) -> bool:
+        return all(group.met for group in self.groups)

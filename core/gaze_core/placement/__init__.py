@@ -1,0 +1,1 @@
+"""The brief, costs, moves and the annealer."""

@@ -1,0 +1,1 @@
+"""Foveation, the objects in a view and visual search."""

@@ -1,0 +1,1 @@
+"""Routes, simulated gaze, viewability and playtest logs."""

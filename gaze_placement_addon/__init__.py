@@ -1,0 +1,1 @@
+"""Gaze Placement for Blender."""

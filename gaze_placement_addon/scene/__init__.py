@@ -1,0 +1,1 @@
+"""Read a level, write panels, render."""
