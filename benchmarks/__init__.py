@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy, each as a ratio or a comparison within one run."""
