@@ -1,0 +1,100 @@
+"""Find a table's header among its first lines, with its separator and the unit of each column."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from .errors import BadInput
+
+Columns = Mapping[str, tuple[str, ...]]  # each column's name, and the other headers that it goes by, best first
+
+SEPARATORS = ",;\t|"
+LINES_SEARCHED = 50
+_SPELLINGS = {
+    "s": "s sec secs second seconds",
+    "ms": "ms msec millisecond milliseconds",
+    "us": "us μs microsecond microseconds",
+    "ns": "ns nanosecond nanoseconds",
+    "min": "min mins minute minutes",
+    "m": "m metre metres meter meters",
+    "cm": "cm centimetre centimetres centimeter centimeters",
+    "mm": "mm millimetre millimetres millimeter millimeters",
+    "in": 'in inch inches "',
+    "ft": "ft foot feet",
+    "px": "px pixel pixels",
+    "deg": "deg degree degrees °",
+    "rad": "rad radian radians",
+}
+_UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int  # counted from 1
+    separator: str
+    cells: list[str]
+    places: dict[str, list[int]]  # for each column found, the cells that fit it best
+
+
+def unit_named(word: str) -> str:
+    """The short name of a unit, such as "cm" for "Centimetres". An unknown word stays as it is."""
+    return _UNITS.get(word.strip().casefold(), word.strip().casefold())
+
+
+def split_unit(header: str) -> tuple[str, str]:
+    """The name and unit in a header such as "Width (cm)", "dwell_ms", "dwellMs" or "Time in seconds"."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).casefold().strip(" :*")
+    if match := re.fullmatch(r"(.+?)[(\[](?:in )?([^()\[\]]*)[)\]]", text):
+        return match[1], unit_named(match[2])
+    match = re.fullmatch(r"(.+?)(?:[ _]in)?[ _,./-]+(\w+?)", text)
+    words = re.split(r"[ _,./-]+", text)
+    if match and words[-1] in _UNITS:
+        return " ".join(words[: -2 if len(words) > 2 and words[-2] == "in" else -1]), _UNITS[words[-1]]
+    return text, _UNITS.get(text, "")
+
+
+def find_header(file_name: str, lines: list[str], columns: Columns, required: Collection[str]) -> Header:
+    """The first line that names all required columns, split in the way that finds the most columns."""
+    nearest = Header(0, ",", [], {})
+    for number, line in enumerate(lines, 1):
+        header = max((_split(number, line, mark, columns) for mark in SEPARATORS), key=_merit)
+        if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(header.places):
+            return _without_twins(file_name, header)
+        nearest = max(nearest, header, key=_merit)
+    missing = next(name for name in (*required, *columns) if name not in nearest.places)
+    found = ", ".join(cell.strip()[:30] for cell in nearest.cells[:12] if cell.strip())
+    if not found:
+        raise BadInput(f"{file_name} is empty: give a table with a header row.")
+    names = " or ".join(f"'{name}'" for name in dict.fromkeys((missing, *columns[missing][:2])))
+    raise BadInput(f"{file_name} has no {missing} column (line {nearest.line} has: {found}): head one {names}.")
+
+
+def _merit(header: Header) -> tuple[int, int]:
+    return len(header.places), len(header.cells)
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    whole = [_key(cell) for cell in cells]
+    bare = [_key(split_unit(cell[:200])[0]) for cell in cells]
+    places = {}
+    for name, aliases in columns.items():
+        wanted = map(_key, aliases if name in aliases else (name, *aliases))
+        fits = ([at for at, key in enumerate(keys) if key == alias] for alias in wanted for keys in (whole, bare))
+        if best := next(filter(None, fits), None):
+            places[name] = best
+    return Header(number, separator, cells, places)
+
+
+def _without_twins(file_name: str, header: Header) -> Header:
+    for name, places in header.places.items():
+        if len(places) > 1:
+            first, second = (header.cells[at].strip() for at in places[:2])
+            raise BadInput(f"{file_name} has two {name} columns, '{first}' and '{second}': remove or rename one.")
+    return header
