@@ -1,0 +1,129 @@
+"""`report.json`: an outcome and the settings behind it, as text that is the same for equal runs."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin
+
+from ..errors import BadInput
+from ..files import read_text
+from ..outcome import GroupResult, Outcome, Panel
+from .mounting import Mounting
+
+FORMAT = 1
+LIMIT_MB = 50
+MOST_COSTS = 300
+LARGEST = 1e15  # no measure of a level comes near it, and single-precision rays stay finite below it
+TARGET_KEYS = {"gaze": "target_s", "impressions": "target_impressions", "reach": "target_reach"}
+
+
+@dataclass(frozen=True)
+class Report:
+    outcome: Outcome
+    settings: Mapping[str, Any]  # the parts of the brief that a forecast depends on, laid out as in its TOML
+    mountings: tuple[Mounting, ...]  # one for each panel
+
+
+def dumps(report: Report) -> str:
+    outcome = report.outcome
+    document = {
+        "format": FORMAT,
+        "metres_per_unit": outcome.metres_per_unit,
+        "warnings": outcome.warnings,
+        "groups": [_group_row(group) for group in outcome.groups],
+        "panels": [_panel_row(*pair) for pair in zip(outcome.panels, report.mountings, strict=True)],
+        "unhung": [{"title": title, "reason": reason} for title, reason in outcome.unhung],
+        "visit_s": _plain(outcome.visit_s),
+        "model": _plain(outcome.model),
+        "brief_key": outcome.brief_key,
+        "settings": report.settings,
+        "costs": [[int(step), float(f"{now:.6g}"), float(f"{best:.6g}")] for step, now, best in thinned(outcome.costs)],
+    }
+    return "{\n" + ",\n".join(f' "{key}": {_by_line(value)}' for key, value in document.items()) + "\n}\n"
+
+
+def load(path: Path) -> Report:
+    text = read_text(path, LIMIT_MB)
+    try:
+        document = json.loads(text)
+        version = _typed(int, document["format"], "format")
+        if version > FORMAT:
+            raise BadInput(f"{path.name} has format {version}, from a newer Gaze Placement: update to read it.")
+        return _report(document)
+    except BadInput:
+        raise
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise BadInput(f"{path.name} is not a whole report ({cause}): give the report.json of a placement.") from error
+
+
+def thinned(costs: tuple[tuple[int, float, float], ...]) -> list[tuple[int, float, float]]:
+    """Evenly spaced points of a search's costs, with its last: enough to plot."""
+    finite = [point for point in costs if math.isfinite(point[1] + point[2])]
+    return finite[: -1 : max(1, math.ceil(len(finite) / MOST_COSTS))] + finite[-1:]
+
+
+def _by_line(value: Any) -> str:
+    """One panel or group to a line, so that two reports compare well in version control."""
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(f"  {encode(row)}" for row in value) + "\n ]"
+    return encode(value)
+
+
+def _panel_row(panel: Panel, mounting: Mounting) -> dict[str, Any]:
+    return _plain(panel) | {"mounting": _plain(mounting)}
+
+
+def _group_row(group: GroupResult) -> dict[str, Any]:
+    row = _plain(group)
+    head = {"name": group.name, "goal": group.goal, "target_s": None, "predicted_s": row.pop("gaze_s")}
+    return head | {TARGET_KEYS[group.metric]: row.pop("target")} | row
+
+
+def _plain(value: Any) -> Any:
+    """JSON's own types, with numbers to a millionth: further digits differ between processors."""
+    if isinstance(value, float):
+        return round(float(value), 6) + 0.0
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    if is_dataclass(value):
+        return {item.name: _plain(getattr(value, item.name)) for item in fields(value)}
+    return _plain(value.item()) if hasattr(value, "item") else value
+
+
+def _report(document: dict[str, Any]) -> Report:
+    groups = [
+        row | {"gaze_s": row["predicted_s"], "target": row[TARGET_KEYS[row["metric"]]]} for row in document["groups"]
+    ]
+    unhung = [[row["title"], row["reason"]] for row in document["unhung"]]
+    outcome = _typed(Outcome, document | {"groups": groups, "unhung": unhung}, "report")
+    for panel in outcome.panels:
+        if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
+            raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
+    if outcome.metres_per_unit <= 0:
+        raise ValueError("metres_per_unit is not above zero")
+    mountings = tuple(_typed(Mounting, row["mounting"], "mounting") for row in document["panels"])
+    return Report(outcome, _typed(dict, document["settings"], "settings"), mountings)
+
+
+def _typed(kind: Any, value: Any, name: str) -> Any:
+    """A JSON value as the annotated type. Keys that the type lacks are passed over: later versions may add some."""
+    parts = get_args(kind)
+    if get_origin(kind) is UnionType:
+        return None if value is None and NoneType in parts else _typed(parts[0], value, name)
+    if get_origin(kind) is tuple and isinstance(value, list):
+        kinds = parts[:1] * len(value) if parts[-1] is Ellipsis else parts
+        if len(kinds) == len(value):
+            return tuple(_typed(part, item, name) for part, item in zip(kinds, value, strict=True))
+    elif isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
+        return kind(**{item.name: _typed(item.type, value[item.name], item.name) for item in fields(kind)})
+    elif kind is float:
+        if type(value) in (int, float) and abs(value) < LARGEST:
+            return float(value)
+    elif type(value) is kind:
+        return value
+    raise ValueError(f"{name} cannot be {value!r:.40}")
