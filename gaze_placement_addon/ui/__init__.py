@@ -1,0 +1,45 @@
+"""The sidebar, its operators and the viewport overlay.
+
+Each module lists its `CLASSES`, and may have `register()` and `unregister()` for anything else.
+None imports numpy or the pipeline until it has work to do.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+import bpy
+
+from . import derived
+
+MODULES = (
+    "properties",
+    "session",
+    "command",
+    "lists",
+    "main_panel",
+)
+
+
+def _modules() -> list[ModuleType]:
+    return [import_module(f".{name}", __name__) for name in MODULES]
+
+
+def _classes() -> list[type]:
+    own = [cls for module in _modules() for cls in getattr(module, "CLASSES", ())]
+    return [*derived.CLASSES, *own]  # derived ones exist once the modules are imported
+
+
+def register() -> None:
+    for cls in _classes():
+        bpy.utils.register_class(cls)
+    for module in _modules():
+        if hasattr(module, "register"):
+            module.register()
+
+
+def unregister() -> None:
+    for module in reversed(_modules()):
+        if hasattr(module, "unregister"):
+            module.unregister()
+    for cls in reversed(_classes()):
+        bpy.utils.unregister_class(cls)
