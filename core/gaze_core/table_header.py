@@ -8,10 +8,13 @@ from dataclasses import dataclass
 
 from .errors import BadInput
 
-Columns = Mapping[str, tuple[str, ...]]  # each column's name, and the other headers that it goes by, best first
+# Each column's name, and the other headers that it goes by, best first. The name comes first unless it is listed.
+# A name that ends in * stands for all the columns whose headers start that way; each is then known by its header.
+Columns = Mapping[str, tuple[str, ...]]
 
 SEPARATORS = ",;\t|"
 LINES_SEARCHED = 50
+LIMIT_COLUMNS = 2000
 _SPELLINGS = {
     "s": "s sec secs second seconds",
     "ms": "ms msec millisecond milliseconds",
@@ -45,12 +48,11 @@ def unit_named(word: str) -> str:
 
 def split_unit(header: str) -> tuple[str, str]:
     """The name and unit in a header such as "Width (cm)", "dwell_ms", "dwellMs" or "Time in seconds"."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).casefold().strip(" :*")
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header)).casefold().strip(" :*")
     if match := re.fullmatch(r"(.+?)[(\[](?:in )?([^()\[\]]*)[)\]]", text):
         return match[1], unit_named(match[2])
-    match = re.fullmatch(r"(.+?)(?:[ _]in)?[ _,./-]+(\w+?)", text)
     words = re.split(r"[ _,./-]+", text)
-    if match and words[-1] in _UNITS:
+    if len(words) > 1 and words[-1] in _UNITS:
         return " ".join(words[: -2 if len(words) > 2 and words[-2] == "in" else -1]), _UNITS[words[-1]]
     return text, _UNITS.get(text, "")
 
@@ -75,20 +77,25 @@ def _merit(header: Header) -> tuple[int, int]:
     return len(header.places), len(header.cells)
 
 
-def _key(text: str) -> str:
+def name_key(text: str) -> str:
+    """What is left of a name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    whole = [_key(cell) for cell in cells]
-    bare = [_key(split_unit(cell[:200])[0]) for cell in cells]
-    places = {}
+    if len(cells) > LIMIT_COLUMNS:
+        raise BadInput(f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: remove some.")
+    whole = [name_key(cell) for cell in cells]
+    bare = [name_key(split_unit(cell[:200])[0]) for cell in cells]
+    places: dict[str, list[int]] = {}
     for name, aliases in columns.items():
-        wanted = map(_key, aliases if name in aliases else (name, *aliases))
-        fits = ([at for at, key in enumerate(keys) if key == alias] for alias in wanted for keys in (whole, bare))
-        if best := next(filter(None, fits), None):
-            places[name] = best
+        if name.endswith("*"):
+            places |= {cells[at].strip(): [at] for at, key in enumerate(whole) if key.startswith(name_key(name))}
+            continue
+        wanted = map(name_key, aliases if name in aliases else (name, *aliases))
+        if fit := next(((alias, keys) for alias in wanted for keys in (whole, bare) if alias in keys), None):
+            places[name] = [at for at, key in enumerate(fit[1]) if key == fit[0]]
     return Header(number, separator, cells, places)
 
 

@@ -1,6 +1,11 @@
 """Numbers as spreadsheets in any country write them. What could be read in two ways is refused, not guessed."""
 
 import re
+import unicodedata
+
+import numpy as np
+
+from .arrays import Floats
 
 CELL_BREAK = "\0"  # joins the cells of a column; no text file holds it
 
@@ -19,13 +24,26 @@ def shows_decimal_mark(cells: str, mark: str) -> bool:
     return (mark in cells or other in cells) and bool(re.search(number, cells))
 
 
+def plain_numbers(cells: str, decimal: str | None) -> Floats | None:
+    """The quick way to read joined cells that each hold a bare number or nothing (NaN). None if one holds more."""
+    if "_" in cells or (decimal != "." and "." in cells):
+        return None
+    split = (cells.replace(",", ".") if decimal == "," else cells).split(CELL_BREAK)
+    try:
+        values = np.array(split if all(split) else [cell or "nan" for cell in split], float)
+    except ValueError:
+        return None
+    return None if np.isinf(values).any() else values
+
+
 def parse_quantity(cell: str, decimal: str | None) -> tuple[float, str]:
     """A cell's number and the unit typed after it, if any. The ValueError says what to do about the cell."""
-    match = _QUANTITY.fullmatch(_THOUSANDS_GAP.sub("", cell.lower().replace("\u2212", "-").lstrip("'")))
+    typed = unicodedata.normalize("NFKC", cell).lower().replace("\u2212", "-").lstrip("'")
+    match = _QUANTITY.fullmatch(_THOUSANDS_GAP.sub("", typed))
     if not match:
         raise ValueError("is not a number: correct it")
     digits, unit = match.groups()
-    if decimal is None and (mark := next((mark for mark in ".," if mark in digits), None)):
+    if decimal is None and (mark := next((mark for mark in ".," if digits.count(mark) == 1), None)):
         whole, part = digits.replace(mark, ""), digits.replace(mark, ".")
         raise ValueError(f"could mean {whole} or {part}: write it as {whole} or {part}0")
     decimal = decimal or "."

@@ -1,11 +1,10 @@
 """The one reader of CSV tables, as people and spreadsheets save them."""
 
-import csv
 import math
-import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -17,17 +16,16 @@ from .errors import BadInput
 from .files import read_text
 from .progress import Progress, Work, finish
 from .table_header import LINES_SEARCHED, Columns, Header, find_header, split_unit, unit_named
-from .table_numbers import CELL_BREAK, parse_quantity, shows_decimal_mark
+from .table_numbers import CELL_BREAK, parse_quantity, plain_numbers, shows_decimal_mark
+from .table_rows import TOTAL, data_rows, text_lines
 
-LIMIT_MB = 400
+LIMIT_MB = 300
 LIMIT_ROWS = 5_000_000
-LIMIT_LINE = 50_000  # characters
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0}
 
-_BLOCK_ROWS = 4096
+_BLOCK_CELLS = 16_384
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
-_TOTAL = re.compile(r"(?i)(.* )?(sub|grand )?(totals?|sum|average|mean)\b.{0,20}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +39,10 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._blocks)
 
     def has(self, column: str) -> bool:
         return column in self._blocks
@@ -84,12 +86,12 @@ class Table:
         parts: list[Floats] = [np.zeros(0)]
         start = 0
         for block in self._blocks[column]:
-            values = _plain_numbers(block, decimal) if "" in worth else None
-            if values is None:
+            values = plain_numbers(block, decimal) if "" in worth else None
+            if values is None or (blank is None and np.isnan(values).any()):
                 cells = enumerate(block.split(CELL_BREAK), start)
                 parts.append(np.array([self._number(column, *cell, decimal, blank, worth) for cell in cells]))
             else:
-                parts.append(values * worth[""])
+                parts.append(np.where(np.isnan(values), blank or 0.0, values * worth[""]))
             start += len(parts[-1])
         return np.concatenate(parts)
 
@@ -143,60 +145,31 @@ def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) 
         raise BadInput(f"{path.name} is not UTF-8 text: save it as UTF-8 (in a spreadsheet, 'CSV UTF-8').")
     if line_count > LIMIT_ROWS + 1:
         raise BadInput(f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples.")
-    header = find_header(path.name, list(islice(_lines(path.name, text), LINES_SEARCHED)), columns, required)
+    header = find_header(path.name, list(islice(text_lines(path.name, text), LINES_SEARCHED)), columns, required)
     blocks: dict[str, list[str]] = {name: [] for name in header.places}
     lines: list[Ints] = [np.zeros(0, int)]
-    rows = _data_rows(path.name, text, header, required or list(header.places)[:2])
-    while block := list(islice(rows, _BLOCK_ROWS)):
+    rows = data_rows(path.name, text, header, required or list(header.places)[:2])
+    while block := list(islice(rows, _BLOCK_CELLS // len(header.cells))):
         numbers, cells = zip(*block, strict=True)
         lines.append(np.array(numbers))
         for name, (place,) in header.places.items():
             blocks[name].append(CELL_BREAK.join(map(itemgetter(place), cells)))
         yield Progress(f"Reading {path.name}", numbers[-1] / (line_count + 1))
-    if not any(blocks.values()):
+    if len(lines) == 1:
         raise BadInput(f"{path.name} has no rows under its header: add some, or choose another file.")
-    return Table(path.name, np.concatenate(lines), header, blocks)
+    return _without_total(Table(path.name, np.concatenate(lines), header, blocks))
 
 
-def _lines(file_name: str, text: str) -> Iterator[str]:
-    """The lines of a text, without a second copy of all of it."""
-    start = 0
-    while start < len(text):
-        end = len(text) if len(text) - start <= LIMIT_LINE else text.rfind("\n", start, start + LIMIT_LINE + 1)
-        if end < 0:
-            raise BadInput(f"{file_name} has a line over the limit of {LIMIT_LINE:,} characters: give a CSV table.")
-        yield from (line + "\n" for line in text[start:end].split("\n"))
-        start = end + 1
-
-
-def _data_rows(file_name: str, text: str, header: Header, keys: Collection[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its line number, as wide as the header, leaving out empty rows, remarks, totals and headers."""
-    lines = islice(_lines(file_name, text), header.line, None)
-    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
-    width = len(header.cells)
-    places = [header.places[name][0] for name in keys]
-    key_cells = itemgetter(*places, places[0])
-    for row in reader:
-        line = header.line + reader.line_num
-        if len(row) != width:
-            if any(cell.strip() for cell in row[width:]):
-                raise BadInput(f"{file_name}, line {line}: there are more cells than headers: put quotes around cells.")
-            row += [""] * (width - len(row))
-        if (all(key_cells(row)) or not _is_furniture(row)) and row != header.cells:
-            yield line, row
-
-
-def _is_furniture(row: list[str]) -> bool:
-    first = next((cell.strip() for cell in row if cell.strip()), "#")
-    return first.startswith("#") or bool(_TOTAL.fullmatch(first))
-
-
-def _plain_numbers(block: str, decimal: str | None) -> Floats | None:
-    """The quick way, for joined cells that all hold a bare number."""
-    if "_" in block or (decimal != "." and "." in block):
-        return None
-    try:
-        values = np.array((block.replace(",", ".") if decimal == "," else block).split(CELL_BREAK), float)
-    except ValueError:
-        return None
-    return values if np.isfinite(values).all() else None
+def _without_total(table: Table) -> Table:
+    """A full last row that is called a total is dropped only if it adds up: a painting may be called Total too."""
+    last = {name: blocks[-1].rpartition(CELL_BREAK)[2].strip() for name, blocks in table._blocks.items()}
+    if len(table) < 3 or not any(map(TOTAL.fullmatch, last.values())):
+        return table
+    blocks = {name: [*blocks[:-1], *blocks[-1].rsplit(CELL_BREAK, 1)[:-1]] for name, blocks in table._blocks.items()}
+    above = replace(table, lines=table.lines[:-1], _blocks=blocks)
+    for name in last:
+        with suppress(BadInput):  # a column of text
+            values = table.numbers(name, blank=0.0)
+            if values[-1] and math.isclose(values[-1], values[:-1].sum(), rel_tol=1e-3):
+                return above
+    return table
