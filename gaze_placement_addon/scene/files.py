@@ -1,0 +1,47 @@
+"""Open a level file as Blender's current scene, and save a copy of it."""
+
+from pathlib import Path
+
+import bpy
+
+from gaze_core.errors import BadInput
+
+from .formats import IMPORTERS, check_level_file
+
+
+def open_level(path: Path) -> None:
+    """Replace whatever is open with this level. Scripts in the file never run."""
+    path = Path(path).absolute()
+    check_level_file(path)
+    try:
+        _load(path)
+    except (RuntimeError, UnicodeError) as error:
+        raise BadInput(f"Blender cannot read {path.name} ({_cause(error)}): save or export it again.") from error
+
+
+def save_copy(path: Path) -> None:
+    """Save what is open under another name. Its textures and libraries resolve from there, and after it is moved."""
+    # Paths cannot be made relative to the folder that is written to: it is a stage, one level below the output.
+    if bpy.data.filepath:
+        bpy.ops.file.make_paths_absolute()
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=False, compress=False)
+    except RuntimeError as error:
+        raise OSError(0, _cause(error)) from error
+
+
+def _load(path: Path) -> None:
+    if path.suffix.lower() == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(path), use_scripts=False)
+        return
+    # Unlike read_factory_settings, this keeps the preferences, and so keeps this add-on enabled.
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    module, name = IMPORTERS[path.suffix.lower()].split(".")
+    if getattr(getattr(bpy.ops, module), name)(filepath=str(path)) != {"FINISHED"}:
+        raise RuntimeError("the importer gave up")
+
+
+def _cause(error: Exception) -> str:
+    """The telling line of Blender's report, which may be a whole traceback."""
+    lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+    return lines[-1].removeprefix("Error: ").strip(" .")[:200] if lines else "no reason given"

@@ -1,0 +1,31 @@
+"""The kinds of level file. This needs no Blender, so a bad path is refused before Blender loads."""
+
+from pathlib import Path
+
+from gaze_core.errors import BadInput
+
+IMPORTERS = {
+    ".glb": "import_scene.gltf",
+    ".gltf": "import_scene.gltf",
+    ".fbx": "import_scene.fbx",
+    ".obj": "wm.obj_import",
+    ".ply": "wm.ply_import",
+    **dict.fromkeys((".usd", ".usda", ".usdc", ".usdz"), "wm.usd_import"),
+}
+LEVEL_SUFFIXES = (".blend", *IMPORTERS)
+MAX_FILE_GB = 8
+
+
+def check_level_file(path: Path) -> None:
+    try:
+        size = path.stat().st_size
+    except OSError as error:
+        raise BadInput(f"Cannot read {path} ({error.strerror}): check the path.") from error
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder: name one level file, or use the batch command.")
+    if path.suffix.lower() not in LEVEL_SUFFIXES:
+        raise BadInput(f"{path.name} is not a kind of level that can be read: use {', '.join(LEVEL_SUFFIXES)}.")
+    if size == 0:
+        raise BadInput(f"{path.name} is empty: save or export the level again.")
+    if size > MAX_FILE_GB * 1e9:
+        raise BadInput(f"{path.name} is over the limit of {MAX_FILE_GB} GB: split the level, or unpack its textures.")

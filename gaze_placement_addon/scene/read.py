@@ -1,0 +1,80 @@
+"""Read the open scene as it renders, leaving it exactly as it was."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import bpy
+
+from gaze_core.errors import BadInput
+from gaze_core.level.level import Level, Role
+from gaze_core.level.settings import LevelSettings
+from gaze_core.progress import Progress, Work
+
+from .assemble import STAGE, assemble
+from .capture import Capture
+from .markup import Markup
+from .roles import role_of
+from .scratch import scratch_scene, with_render_graph
+from .units import metres_per_unit
+
+
+def read_level(context: bpy.types.Context, settings: LevelSettings, without: Collection[str] = ()) -> Work[Level]:
+    """The current scene and view layer, less the objects named in `without`.
+
+    Blender's data is read within one slice, so it may change freely between slices.
+    """
+    yield Progress(STAGE)
+    _check_libraries()
+    scale = metres_per_unit(context.scene, settings.scale)
+    capture, markup = _capture(context, scale, frozenset(without))
+    yield Progress(STAGE, 0.4)
+    level = yield from assemble(list(capture.batches.values()), scale)
+    return replace(
+        level,
+        lights=tuple(sorted(capture.lights, key=lambda light: (light.position, light.watts))),
+        places=tuple(sorted(markup.places, key=lambda place: place.name)),
+        routes=tuple(line for _, line in sorted(markup.routes, key=lambda route: route[0])),
+        candidates=tuple(sorted(markup.candidates, key=lambda candidate: candidate.name)),
+        volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
+    )
+
+
+def _capture(context: bpy.types.Context, scale: float, without: frozenset[str]) -> tuple[Capture, Markup]:
+    capture = Capture(scale, without)
+    markup = capture.markup
+    with scratch_scene(context) as scratch:
+        # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins stand in.
+        twins = [(obj.name, role, scratch.twin(obj)) for obj, role in _marked(context) if obj.name not in without]
+
+        def visit(depsgraph: bpy.types.Depsgraph) -> None:
+            capture.take(depsgraph)
+            for name, role, twin in twins:
+                evaluated = twin.evaluated_get(depsgraph)
+                markup.add(name, role, evaluated, evaluated.matrix_world)
+
+        with_render_graph(scratch, visit)
+    return capture, markup
+
+
+def _marked(context: bpy.types.Context) -> Iterator[tuple[bpy.types.Object, Role]]:
+    context.view_layer.update()
+    for obj in context.view_layer.objects[:]:
+        role = role_of(obj)
+        if role not in (None, Role.IGNORE, Role.GLASS):
+            yield obj, role
+
+
+def _check_libraries() -> None:
+    """Blender opens a file with missing linked data, and shows nothing where the walls were."""
+    for data in (
+        *bpy.data.collections,
+        *bpy.data.objects,
+        *bpy.data.meshes,
+        *bpy.data.node_groups,
+        *bpy.data.materials,
+    ):
+        if data.is_missing and data.library:
+            raise BadInput(
+                f"{data.name} cannot be loaded from the linked library {data.library.filepath}: "
+                "restore that file, or relocate it in Blender's Outliner."
+            )

@@ -1,0 +1,84 @@
+"""What an object means: its `gaze_role` custom property if it has one, else its name."""
+
+import re
+
+import bpy
+
+from gaze_core.errors import BadInput
+from gaze_core.level.level import Role
+
+ROLE = "gaze_role"
+PLAIN = "none"  # as a role: ordinary geometry, whatever its name suggests
+PANEL = "gaze_panel"  # marks what this add-on made; its value is the version of the panel's properties
+
+PLACES = frozenset({Role.ENTRANCE, Role.EXIT, Role.STAIRS, Role.ESCALATOR, Role.LIFT, Role.PLATFORM})
+VOLUMES = frozenset({Role.KEEP_OUT, Role.ZONE})
+NOT_GEOMETRY = VOLUMES | {Role.ROUTE, Role.CANDIDATE, Role.IGNORE}
+
+_PREFIXES = {
+    "entrance": Role.ENTRANCE,
+    "exit": Role.EXIT,
+    "stairs": Role.STAIRS,
+    "escalator": Role.ESCALATOR,
+    "elevator": Role.LIFT,
+    "platform": Role.PLATFORM,
+    "path": Role.ROUTE,
+    "candidate": Role.CANDIDATE,
+    "keepout": Role.KEEP_OUT,
+    "keep_out": Role.KEEP_OUT,
+    "zone": Role.ZONE,
+}
+_PREFIX = re.compile("|".join(_PREFIXES))
+# Unreal's collider prefixes, Godot's import hints, and every level of detail but the first.
+_ENGINE_HELPER = re.compile(
+    r"^u(cx|bx|sp|cp)_|_lod0*[1-9]|[-_]((conv)?colonly|occonly|navmesh|noimp|collider)(\.\d+)?$"
+)
+_BUILDING = re.compile("wall|floor|ceiling|roof")
+_BOX_VERTICES = 36  # a box whose triangles share no corners
+
+
+def role_of(obj: bpy.types.Object) -> Role | None:
+    given = obj.get(ROLE)
+    if given is None or given == "":
+        return _role_by_name(obj)
+    given = str(given).strip().lower()
+    if given == PLAIN:
+        return None
+    try:
+        return Role(given)
+    except ValueError:
+        choices = ", ".join([*Role, PLAIN])
+        raise BadInput(f"{obj.name} has the unknown {ROLE} {given!r}: choose from {choices}.") from None
+
+
+def set_role(obj: bpy.types.Object, role: Role | None) -> None:
+    """Give an object a role. None makes it ordinary geometry, even if its name suggests a role."""
+    if role is None and _role_by_name(obj) is None:
+        obj.pop(ROLE, None)
+    else:
+        obj[ROLE] = PLAIN if role is None else role.value
+
+
+def is_panel(obj: bpy.types.Object) -> bool:
+    """Whether this add-on made the object."""
+    return PANEL in obj
+
+
+def _role_by_name(obj: bpy.types.Object) -> Role | None:
+    name = obj.name.lower()
+    if _ENGINE_HELPER.search(name):
+        return Role.IGNORE
+    prefix = _PREFIX.match(name)
+    if not prefix or is_panel(obj) or obj.type in {"LIGHT", "CAMERA"}:
+        return None
+    role = _PREFIXES[prefix.group()]
+    if role is Role.ROUTE:
+        return role if obj.type == "CURVE" else None
+    return role if role in PLACES or _is_marker(obj) else None
+
+
+def _is_marker(obj: bpy.types.Object) -> bool:
+    """A name alone must not take part of the building, such as "Zone2_Walls", out of the level."""
+    if obj.type == "EMPTY":
+        return obj.instance_type == "NONE" and not obj.children
+    return obj.type == "MESH" and len(obj.data.vertices) <= _BOX_VERTICES and not _BUILDING.search(obj.name.lower())

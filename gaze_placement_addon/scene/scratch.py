@@ -1,0 +1,105 @@
+"""A throwaway twin of the user's scene, so that nothing of theirs has to be changed and put back."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import bpy
+
+from gaze_core.level.level import Role
+
+from .roles import set_role
+
+Result = TypeVar("Result")
+
+
+class Scratch:
+    """A scene that shares the user's objects and has settings and a camera of its own."""
+
+    def __init__(self, context: bpy.types.Context) -> None:
+        self._made: list[bpy.types.ID] = []
+        self._layer = context.view_layer.name
+        self.scene = self.own(context.scene.copy())
+        self.scene.animation_data_clear()
+        self.scene.timeline_markers.clear()  # they can switch cameras
+        self.camera = self.scene.camera = self.add(bpy.data.cameras.new("Gaze Camera"))
+        for layer in self.scene.view_layers:
+            layer.use = layer.name == self._layer
+        render = self.scene.render
+        # The compositor stays off above all because its File Output nodes would overwrite the user's renders.
+        render.use_compositing = render.use_sequencer = render.use_freestyle = False
+        render.use_border = render.use_multiview = render.use_stamp = render.use_motion_blur = False
+        render.resolution_percentage = 100
+        render.pixel_aspect_x = render.pixel_aspect_y = 1.0
+
+    def own(self, data: Any) -> Any:
+        """Have this data-block removed with the scene."""
+        self._made.append(data)
+        return data
+
+    def link(self, obj: bpy.types.Object) -> bpy.types.Object:
+        self.scene.collection.objects.link(self.own(obj))
+        return obj
+
+    def add(self, data: bpy.types.ID) -> bpy.types.Object:
+        """A new object for a new camera, light or mesh."""
+        return self.link(bpy.data.objects.new(data.name, self.own(data)))
+
+    def twin(self, obj: bpy.types.Object) -> bpy.types.Object:
+        """A copy that is evaluated even if the original is hidden, and that is no part of the level."""
+        twin = self.link(obj.copy())
+        twin.hide_render = False
+        set_role(twin, Role.IGNORE)
+        return twin
+
+    def render(self, write: bool = False) -> None:
+        bpy.ops.render.render(scene=self.scene.name, layer=self._layer, write_still=write)
+
+    def remove(self) -> None:
+        bpy.data.batch_remove(self._made)
+
+
+@contextmanager
+def scratch_scene(context: bpy.types.Context) -> Iterator[Scratch]:
+    had_result = any(image.type == "RENDER_RESULT" for image in bpy.data.images)
+    scratch = Scratch(context)
+    try:
+        yield scratch
+    finally:
+        for image in bpy.data.images:
+            if image.type == "RENDER_RESULT" and not had_result:
+                scratch.own(image)
+        scratch.remove()
+
+
+def with_render_graph(scratch: Scratch, visit: Callable[[bpy.types.Depsgraph], Result]) -> Result:
+    """Call `visit` on the scene as it renders. Blender hands that graph to render engines alone, so this poses as one.
+
+    The viewport's graph would lack a roof hidden for editing, keep hidden cutters, and use viewport modifier settings.
+    """
+    results: list[Result] = []
+    errors: list[BaseException] = []
+
+    class Reader(bpy.types.RenderEngine):
+        bl_idname = "GAZE_PLACEMENT_READER"
+        bl_label = "Gaze Placement"
+
+        def render(self, depsgraph: bpy.types.Depsgraph) -> None:
+            try:
+                results.append(visit(depsgraph))
+            except BaseException as error:  # Blender would print it and carry on, even after Ctrl-C
+                errors.append(error)
+
+    render = scratch.scene.render
+    render.resolution_x = render.resolution_y = 4
+    bpy.utils.register_class(Reader)
+    try:
+        render.engine = Reader.bl_idname
+        scratch.render()
+    finally:
+        bpy.utils.unregister_class(Reader)
+    if errors:
+        raise errors[0]
+    if not results:
+        raise KeyboardInterrupt  # the Blender program takes Ctrl-C and Esc for itself, and skips the render
+    return results.pop()
