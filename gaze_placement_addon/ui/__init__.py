@@ -16,6 +16,7 @@ MODULES = (
     "session",
     "command",
     "lists",
+    "pictures",
     "main_panel",
 )
 
