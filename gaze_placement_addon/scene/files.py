@@ -1,5 +1,7 @@
 """Open a level file as Blender's current scene, and save a copy of it."""
 
+import io
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import bpy
@@ -14,7 +16,8 @@ def open_level(path: Path) -> None:
     path = Path(path).absolute()
     check_level_file(path)
     try:
-        _load(path)
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # importers in Python narrate
+            _load(path)
     except (RuntimeError, UnicodeError) as error:
         raise BadInput(f"Blender cannot read {path.name} ({_cause(error)}): save or export it again.") from error
 
@@ -28,6 +31,10 @@ def save_copy(path: Path) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=False, compress=False)
     except RuntimeError as error:
         raise OSError(0, _cause(error)) from error
+
+
+def library_paths() -> list[Path]:
+    return [Path(bpy.path.abspath(library.filepath)) for library in bpy.data.libraries]
 
 
 def _load(path: Path) -> None:

@@ -28,9 +28,9 @@ def triangle_count(mesh: bpy.types.Mesh) -> int:
 
 
 def shape_of(mesh: bpy.types.Mesh) -> Shape:
-    # Attributes and corner indices are copied as blocks; `vertices` and `material_index` would go item by item.
+    # In exactly these types Blender copies whole blocks; any other route goes item by item, a hundred times slower.
     corner_vertex = _copy(mesh.attributes[".corner_vert"].data, "value", np.int32)
-    triangles = corner_vertex[_copy(mesh.loop_triangles, "loops", np.int32, 3)].reshape(-1, 3)
+    triangles = corner_vertex[_copy(mesh.loop_triangles, "loops", np.uint32, 3)].reshape(-1, 3)
     slots = mesh.attributes.get("material_index")
     if slots is None:
         return Shape(vertices_of(mesh), triangles, np.zeros(len(triangles), np.int32))

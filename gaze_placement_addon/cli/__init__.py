@@ -1,0 +1,78 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> int`."""
+
+import argparse
+import re
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from gaze_core.errors import BadInput
+
+from .terminal import own_terminal
+
+DONE, OUR_FAULT, BAD_INPUT, GOAL_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
+
+# Only the chosen command's module is imported, so a command that needs no Blender never loads it.
+COMMANDS = {
+    "place": "Hang panels where visitors will look",
+    "score": "Forecast attention for panels that hang already",
+    "batch": "Place panels in many levels",
+    "check": "Say which panels of an earlier placement no longer hold",
+    "export": "Write the placements for a game engine",
+    "train": "Train a gaze model on playtest logs",
+    "foveate": "Show an image as an eye sees it at one fixation",
+    "search": "Simulate visitors looking for an object",
+    "evaluate-search": "Score the search models on recorded scanpaths",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        advice = "" if message.endswith(".") else f": see '{self.prog} --help'."
+        raise BadInput(message.removeprefix("argument ") + advice)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = _join_negatives(sys.argv[1:] if argv is None else argv)
+    with own_terminal(mute_blender="--verbose" not in words):
+        try:
+            args = _parser(words).parse_args(words)
+            return args.run(args)
+        except SystemExit as end:  # from --help; inside Blender it must not reach the program
+            return int(end.code or DONE)
+        except BadInput as error:
+            print(" ".join(str(error).splitlines()), file=sys.stderr)
+            return BAD_INPUT
+        except KeyboardInterrupt:
+            print("Stopped.", file=sys.stderr)
+            return INTERRUPTED
+        except Exception:
+            traceback.print_exc()
+            print("This is a fault in Gaze Placement: please report it, with the lines above.", file=sys.stderr)
+            return OUR_FAULT
+
+
+def _parser(words: Sequence[str]) -> Parser:
+    parser = Parser(prog="gaze-placement", description="Hang paintings or ads where visitors will look.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
+        if words and words[0] == name:
+            module = import_module(f".{name.replace('-', '_')}", __name__)
+            module.add_arguments(command)
+            command.add_argument("--verbose", action="store_true", help="show Blender's own messages too")
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _join_negatives(words: Sequence[str]) -> list[str]:
+    """argparse would take the "-1,2,3" of "--start -1,2,3" for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.].*[,;]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined

@@ -1,0 +1,153 @@
+"""Flags, derived from the settings' declarations and laid over the brief."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from gaze_core.errors import BadInput
+from gaze_core.placement import brief_toml
+from gaze_core.placement.brief import Brief, Group, Size
+from gaze_core.placement.overrides import is_path, parse_size
+from gaze_core.settings import About, declared
+
+from ..scene.formats import LEVEL_SUFFIXES
+
+# By heading, each flag and its key in the brief. Whatever is not here is set in a brief alone.
+PLACING_FLAGS = {
+    "what to hang": {
+        "--count": "group.count",
+        "--target": "group.target",
+        "--goal": "group.goal",
+        "--metric": "group.metric",
+        "--size": "group.sizes",
+        "--format": "group.formats",
+        "--images": "group.images",
+        "--each-once": "group.each_once",
+        "--works": "group.works",
+    },
+    "where to hang": {
+        "--centre-line": "walls.centre_line",
+        "--margin": "walls.margin",
+        "--min-gap": "rules.min_gap",
+        "--zone": "group.zones",
+        "--only-candidates": "walls.only_candidates",
+    },
+}
+COMMON_FLAGS = {
+    "level": {"--scale": "level.scale", "--start": "level.start", "--open-doors": "level.open_doors"},
+    "visitors": {
+        "--venue": "visitors.venue",
+        "--model": "visitors.model",
+        "--visit-length": "visitors.visit_length",
+        "--eye-height": "visitors.eye_height",
+        "--seed": "seed",
+    },
+    "previews": {
+        "--previews": "output.previews",
+        "--preview-width": "output.width",
+        "--preview-height": "output.height",
+        "--samples": "output.samples",
+    },
+}
+_DEST = "brief:"
+
+
+def add_level(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("level", type=Path, metavar="LEVEL", help=f"a level file: {' '.join(LEVEL_SUFFIXES)}")
+
+
+def add_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+
+
+def add_brief_flags(parser: argparse.ArgumentParser, placing: bool = True) -> None:
+    parser.add_argument("--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them")
+    for heading, flags in ((PLACING_FLAGS if placing else {}) | COMMON_FLAGS).items():
+        group = parser.add_argument_group(heading)
+        for flag, key in flags.items():
+            group.add_argument(flag, dest=_DEST + key, default=argparse.SUPPRESS, **_described(key))
+
+
+def brief_from(args: argparse.Namespace, level: Path | None = None) -> Brief:
+    """The brief's file, with its tables for `level`, and then the flags. Every path in it is absolute."""
+    overrides: dict[str, Any] = {}
+    for dest, value in vars(args).items():
+        if dest.startswith(_DEST):
+            table, _, name = dest.removeprefix(_DEST).rpartition(".")
+            (overrides.setdefault(table, {}) if table else overrides)[name] = value
+    brief = brief_toml.load(args.brief, level) if args.brief else Brief()
+    return brief_toml.overlay(brief, overrides, Path.cwd())
+
+
+def number(text: str) -> float:
+    """A number with a decimal point or comma."""
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text.strip()):
+        either = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise argparse.ArgumentTypeError(f"{text!r} could mean two things: write {either}.")
+    try:
+        return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number: write one such as 12 or 0.5.") from None
+
+
+def point(text: str) -> tuple[float, ...]:
+    """X,Y,Z, also in brackets. Between semicolons or spaces, a comma is a decimal comma."""
+    inner = text.strip().strip("()[]").strip()
+    parts = re.split(r"\s*;\s*|\s*,\s+|\s+", inner)
+    parts = parts if len(parts) == 3 else inner.split(",")
+    if len(parts) != 3:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a point: give X,Y,Z, such as 1.5,-2,0.")
+    return tuple(number(part) for part in parts)
+
+
+def _whole(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number: write one such as 12.") from None
+
+
+def _size(text: str) -> Size:
+    try:
+        return parse_size(text.replace(",", "."))
+    except BadInput as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+_READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
+    int: (_whole, "N"),
+    float: (number, "X"),
+    str: (str, "NAME"),
+    Size: (_size, "WxH"),
+    tuple[float, float, float]: (point, "X,Y,Z"),
+}
+_UNIT_NAMES = {"m": "METRES", "min": "MINUTES"}
+
+
+def _described(key: str) -> dict[str, Any]:
+    """The arguments of `add_argument` for one setting."""
+    table, _, name = key.rpartition(".")
+    owner = {"": Brief, "group": Group}.get(table) or get_type_hints(Brief)[table]
+    kind, about = get_type_hints(owner)[name], declared(owner)[name]
+    if isinstance(kind, UnionType):
+        kind = next(option for option in get_args(kind) if option is not NoneType)
+    if kind is bool:
+        return {"action": argparse.BooleanOptionalAction, "help": _help(about, "on" if getattr(owner, name) else "off")}
+    if get_origin(kind) is tuple and Ellipsis in get_args(kind):
+        return {"action": "append", "help": f"{_help(about, None)} (repeatable)", **_reader(get_args(kind)[0], about)}
+    return {"help": _help(about, getattr(owner, name)), **_reader(kind, about)}
+
+
+def _reader(kind: Any, about: About) -> dict[str, Any]:
+    read, shown = _READERS[kind]
+    if kind is float:
+        shown = _UNIT_NAMES.get(about.unit, shown)
+    return {"type": read, "metavar": about.unit.upper() if is_path(about) else "|".join(about.choices) or shown}
+
+
+def _help(about: About, default: object) -> str:
+    text = about.help.replace("%", "%%")
+    return text if default in (None, "") else f"{text} (default: {default})"

@@ -1,0 +1,62 @@
+"""`place`: hang panels in a level file, and write the results to a folder."""
+
+import argparse
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from gaze_core.errors import BadInput
+from gaze_core.outcome import Outcome
+from gaze_core.placement.brief import Brief
+from gaze_core.progress import Progress, Work
+
+from ..scene.formats import check_level_file
+from . import options
+from .results import results_folder, write_results
+from .summary import conclude
+from .terminal import run_with_bar
+
+PLACED = "placed.blend"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_level(parser)
+    options.add_out(parser)
+    options.add_brief_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    brief = options.brief_from(args, args.level)
+    return conclude(run_with_bar(place_file(args.level, args.out, brief)), args.out)
+
+
+def place_file(level_file: Path, out: Path, brief: Brief) -> Work[Outcome]:
+    """All of the command but the terminal. It replaces whatever Blender has open."""
+    check_level_file(level_file)
+    _protect([level_file], out)
+    with results_folder(out) as stage:
+        yield Progress("Opening the level")
+        import bpy
+        from gaze_core.pipeline import Pipeline
+
+        from ..scene import files, panels, read, units
+
+        files.open_level(level_file)
+        _protect(files.library_paths(), out)
+        context, pipeline = bpy.context, Pipeline()
+        level = yield from read.read_level(context, brief.level)
+        outcome = yield from pipeline.place(level, brief, panels.read_panels(context, level.metres_per_unit))
+        yield Progress("Hanging the panels")
+        outcome = panels.write_panels(context, outcome, brief.seed)
+        units.set_metres_per_unit(context.scene, level.metres_per_unit)
+        files.save_copy(stage / PLACED)
+        yield from write_results(stage, outcome, pipeline.study, brief)
+    return outcome
+
+
+def _protect(sources: Iterable[Path], out: Path) -> None:
+    target = out / PLACED
+    for source in sources:
+        with suppress(OSError):  # one of the two is not there
+            if source.samefile(target):
+                raise BadInput(f"The result would overwrite {target}, which is read from: choose another --out.")

@@ -1,0 +1,65 @@
+"""The output folder of `place` and `score`: filled whole or not at all, and cleared of an earlier run's pictures."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gaze_core.files import read_text, staged_folder
+from gaze_core.outcome import Outcome
+from gaze_core.placement.brief import Brief
+from gaze_core.progress import Progress, Work
+
+if TYPE_CHECKING:
+    from gaze_core.study import Study
+
+LEDGER = ".pictures.json"  # what the last run drew, so that the next can tell it from the user's own files
+LEDGER_FORMAT = 1
+
+
+@contextmanager
+def results_folder(out: Path) -> Iterator[Path]:
+    """Enter it before the work starts, so that a folder which cannot be written is refused at once."""
+    with staged_folder(out) as stage:
+        yield stage
+        earlier = _read_ledger(out)
+        pictures = _pictures(stage)
+        ledger = {"format": LEDGER_FORMAT, "pictures": {name: _checksum(path) for name, path in pictures.items()}}
+        (stage / LEDGER).write_text(json.dumps(ledger), encoding="utf-8")
+    for name, path in _pictures(out).items():
+        with suppress(OSError):
+            if name in earlier and name not in pictures and earlier[name] == _checksum(path):
+                path.unlink()
+
+
+def write_results(stage: Path, outcome: Outcome, study: "Study", brief: Brief) -> Work[None]:
+    """Previews of the open scene, plans and reports."""
+    import bpy
+
+    from gaze_core.report.write import write_report
+
+    from ..scene.previews import render_previews
+
+    previews = yield from render_previews(bpy.context, outcome, brief.output, stage / "previews")
+    yield Progress("Writing the report")
+    write_report(stage, outcome, study, brief, previews)
+
+
+def _pictures(folder: Path) -> dict[str, Path]:
+    paths = sorted([*folder.glob("previews/*.png"), *folder.glob("plans/*.png")])
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _checksum(path: Path) -> int:
+    return zlib.crc32(path.read_bytes())
+
+
+def _read_ledger(out: Path) -> dict[str, int]:
+    """Without a ledger that can be understood, nothing counts as ours."""
+    with suppress(ValueError, KeyError, TypeError):
+        ledger = json.loads(read_text(out / LEDGER, limit_mb=1))
+        if ledger["format"] == LEDGER_FORMAT:
+            return dict(ledger["pictures"])
+    return {}

@@ -1,0 +1,45 @@
+"""`score`: forecast attention for panels that hang already, moving nothing."""
+
+import argparse
+from pathlib import Path
+
+from gaze_core.outcome import Outcome
+from gaze_core.placement.brief import Brief
+from gaze_core.progress import Progress, Work
+
+from ..scene.formats import check_level_file
+from . import options
+from .results import results_folder, write_results
+from .summary import conclude
+from .terminal import run_with_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_level(parser)
+    options.add_out(parser)
+    parser.add_argument(
+        "--panels", metavar="GLOB", help="names of the objects to score, such as 'Painting*' (default: those of place)"
+    )
+    options.add_brief_flags(parser, placing=False)
+
+
+def run(args: argparse.Namespace) -> int:
+    brief = options.brief_from(args, args.level)
+    return conclude(run_with_bar(score_file(args.level, args.out, brief, args.panels)), args.out)
+
+
+def score_file(level_file: Path, out: Path, brief: Brief, pattern: str | None) -> Work[Outcome]:
+    """All of the command but the terminal. It replaces whatever Blender has open."""
+    check_level_file(level_file)
+    with results_folder(out) as stage:
+        yield Progress("Opening the level")
+        import bpy
+        from gaze_core.pipeline import Pipeline
+
+        from ..scene import files, scoring
+
+        files.open_level(level_file)
+        pipeline = Pipeline()
+        outcome = yield from scoring.score_objects(bpy.context, pipeline, brief, scoring.matching(bpy.context, pattern))
+        yield from write_results(stage, outcome, pipeline.study, brief)
+    return outcome

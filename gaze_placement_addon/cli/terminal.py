@@ -1,0 +1,81 @@
+"""The terminal: keep Blender's chatter off it, and draw progress on it."""
+
+import ctypes
+import os
+import shutil
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from gaze_core.progress import Progress, Result, Work, finish
+
+BAR_CELLS = 24
+REDRAW_S = 0.1
+
+
+class ProgressBar:
+    """One line that redraws itself. Into a pipe or a log it writes nothing."""
+
+    def __init__(self) -> None:
+        self._stage, self._due = "", 0.0
+
+    def __call__(self, progress: Progress) -> None:
+        if progress.stage == self._stage and time.monotonic() < self._due:
+            return
+        self._stage, self._due = progress.stage, time.monotonic() + REDRAW_S
+        fraction = min(max(progress.fraction, 0.0), 1.0)
+        self._draw(f"[{'#' * round(BAR_CELLS * fraction):.<{BAR_CELLS}}] {fraction:4.0%}  {progress.stage}")
+
+    def clear(self) -> None:
+        self._draw("")
+
+    def _draw(self, text: str) -> None:
+        if sys.stderr.isatty():
+            width = shutil.get_terminal_size().columns - 1
+            print(f"\r{text:<{width}.{width}}\r", end="", file=sys.stderr, flush=True)
+
+
+def run_with_bar(work: Work[Result]) -> Result:
+    bar = ProgressBar()
+    try:
+        return finish(work, bar)
+    finally:
+        bar.clear()
+
+
+@contextmanager
+def own_terminal(mute_blender: bool) -> Iterator[None]:
+    """Python's `print` still reaches the user, and Ctrl-C raises KeyboardInterrupt, inside the Blender program too."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGINT, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGINT, before or signal.SIG_DFL)
+        if mute_blender:
+            stack.enter_context(_muted("stdout", 1))
+            stack.enter_context(_muted("stderr", 2))
+        yield
+
+
+@contextmanager
+def _muted(name: str, descriptor: int) -> Iterator[None]:
+    """Blender writes from C, straight to the descriptor; so that is pointed at nothing, and Python gets a duplicate."""
+    stream = getattr(sys, name)
+    stream.flush()
+    terminal = os.fdopen(os.dup(descriptor), "w", 1, encoding=stream.encoding, errors="backslashreplace")
+    nothing = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nothing, descriptor)
+    os.close(nothing)
+    if stream is getattr(sys, f"__{name}__"):
+        setattr(sys, name, terminal)
+    try:
+        yield
+    finally:
+        ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
+        stream.flush()
+        setattr(sys, name, stream)
+        os.dup2(terminal.fileno(), descriptor)
+        with suppress(BrokenPipeError):
+            terminal.close()
