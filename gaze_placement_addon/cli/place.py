@@ -50,7 +50,7 @@ def place_file(level_file: Path, out: Path, brief: Brief) -> Work[Outcome]:
         outcome = panels.write_panels(context, outcome, brief.seed)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         files.save_copy(stage / PLACED)
-        yield from write_results(stage, outcome, pipeline.study, brief)
+        yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)
     return outcome
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from gaze_core.files import read_text, staged_folder
 from gaze_core.outcome import Outcome
 from gaze_core.placement.brief import Brief
-from gaze_core.progress import Progress, Work
+from gaze_core.progress import Work
 
 if TYPE_CHECKING:
     from gaze_core.study import Study
@@ -34,17 +34,16 @@ def results_folder(out: Path) -> Iterator[Path]:
                 path.unlink()
 
 
-def write_results(stage: Path, outcome: Outcome, study: "Study", brief: Brief) -> Work[None]:
+def write_results(stage: Path, outcome: Outcome, study: "Study", brief: Brief, title: str) -> Work[None]:
     """Previews of the open scene, plans and reports."""
     import bpy
 
-    from gaze_core.report.write import write_report
+    from gaze_core.report.write import writing_report
 
     from ..scene.previews import render_previews
 
     previews = yield from render_previews(bpy.context, outcome, brief.output, stage / "previews")
-    yield Progress("Writing the report")
-    write_report(stage, outcome, study, brief, previews)
+    yield from writing_report(stage, outcome, study, brief, previews, title)
 
 
 def _pictures(folder: Path) -> dict[str, Path]:

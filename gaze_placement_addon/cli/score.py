@@ -41,5 +41,5 @@ def score_file(level_file: Path, out: Path, brief: Brief, pattern: str | None) -
         files.open_level(level_file)
         pipeline = Pipeline()
         outcome = yield from scoring.score_objects(bpy.context, pipeline, brief, scoring.matching(bpy.context, pattern))
-        yield from write_results(stage, outcome, pipeline.study, brief)
+        yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)
     return outcome

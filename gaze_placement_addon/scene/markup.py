@@ -10,7 +10,7 @@ from gaze_core.errors import BadInput
 from gaze_core.level.level import Place, Rectangle, Role, Volume
 
 from .meshes import in_metres, mesh_of, transformed, vertices_of
-from .rectangles import as_point, rectangle_of
+from .rectangles import as_point, slab_of
 from .roles import PLACES, VOLUMES
 
 MIN_VOLUME_M = 0.01
@@ -38,7 +38,7 @@ class Markup:
         elif role is Role.CANDIDATE:
             if obj.type != "MESH":
                 raise BadInput(f"The candidate {name} is not a mesh: use an upright plane, or take its role away.")
-            self.candidates.append(rectangle_of(name, mesh_of(obj), matrix, self.scale))
+            self.candidates.append(slab_of(name, mesh_of(obj), matrix, self.scale)[0])
 
 
 def _points(obj: bpy.types.Object) -> Floats:

@@ -9,7 +9,8 @@ from gaze_core.level.level import Role
 
 ROLE = "gaze_role"
 PLAIN = "none"  # as a role: ordinary geometry, whatever its name suggests
-PANEL = "gaze_panel"  # marks what this add-on made; its value is the version of the panel's properties
+PANEL = "gaze_panel"  # marks an object that this add-on made; its value is the version of the panel's properties
+MADE = "gaze_made"  # marks the collection, meshes, materials and images that it made
 
 PLACES = frozenset({Role.ENTRANCE, Role.EXIT, Role.STAIRS, Role.ESCALATOR, Role.LIFT, Role.PLATFORM})
 VOLUMES = frozenset({Role.KEEP_OUT, Role.ZONE})
@@ -60,8 +61,8 @@ def set_role(obj: bpy.types.Object, role: Role | None) -> None:
 
 
 def is_panel(obj: bpy.types.Object) -> bool:
-    """Whether this add-on made the object."""
-    return PANEL in obj
+    """Whether this add-on made the object, in this file. Panels linked from another are part of the level."""
+    return PANEL in obj and obj.library is None and obj.override_library is None
 
 
 def _role_by_name(obj: bpy.types.Object) -> Role | None:

@@ -1,0 +1,17 @@
+"""Seeded pictures for panels that have none of their own. A few milliseconds each, and no Blender needed."""
+
+import io
+import random
+
+from .ads import ad
+from .canvas import Canvas
+from .paintings import painting
+
+
+def artwork(venue: str, seed: int, number: int, aspect: float) -> bytes:
+    """A JPEG whose width over height is `aspect`. Consecutive numbers differ in style and colour."""
+    canvas = Canvas(aspect, random.Random(f"{seed}/{number}"))
+    picture = (ad if venue == "transit" else painting)(canvas, seed + number)
+    buffer = io.BytesIO()
+    picture.save(buffer, "JPEG", quality=88)
+    return buffer.getvalue()

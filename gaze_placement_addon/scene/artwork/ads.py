@@ -1,0 +1,71 @@
+"""Posters for things that anyone might sell, with no real brand."""
+
+from PIL import Image
+
+from .canvas import Canvas, Colour, blend, colours
+from .paintings import PALETTES, hills
+
+# Ground, second ground, figure, lettering.
+_SCHEMES = [
+    colours("e63946 a4161a ffd166 ffffff"),
+    colours("ffd23f ff9f1c 1b2a49 1b2a49"),
+    colours("0466c8 023e7d 7ae7c7 ffffff"),
+    colours("06a77d 005f56 fff3b0 ffffff"),
+    colours("3c096c 10002b ff6d9e ffffff"),
+]
+
+
+def ad(canvas: Canvas, number: int) -> Image.Image:
+    campaigns = (
+        (_bottle, "STAY\nFRESH", "Sparkling, no sugar"),
+        (None, "GO\nNORTH", "Night trains, every Friday"),
+        (_record, "JAZZ\nNIGHTS", "Live by the river, all June"),
+        (_cup, "WAKE\nUP", "Roasted this morning"),
+    )
+    draw, headline, line = campaigns[number % len(campaigns)]
+    ground, shade, figure, ink = _SCHEMES[number % len(_SCHEMES)]
+    wide = canvas.aspect > 1.15
+    canvas.fade(0, 1, ground, shade)
+    if draw is None:
+        ink = PALETTES[number % len(PALETTES)][0]
+        hills(canvas, PALETTES[number % len(PALETTES)])
+    else:
+        x, y = (0.74, 0.46) if wide else (0.5, 0.6)
+        canvas.disc(x, y, 0.33, blend(ground, ink, 0.18))
+        draw(canvas, x, y, figure, shade)
+    canvas.text(headline, (0.06, 0.12, 0.46, 0.6) if wide else (0.08, 0.06, 0.92, 0.29), ink, bold=True)
+    canvas.box(0, 0.88, 1, 1, (250, 250, 246))
+    canvas.text(line, (0.06, 0.915, 0.94, 0.968), (24, 26, 36))
+    return canvas.finished()
+
+
+def _spans(canvas: Canvas) -> tuple[float, float]:
+    """The shorter side, as shares of the width and of the height."""
+    return min(1 / canvas.aspect, 1), min(canvas.aspect, 1)
+
+
+def _bottle(canvas: Canvas, x: float, y: float, figure: Colour, shade: Colour) -> None:
+    across, down = _spans(canvas)
+    parts = ((0.04, -0.33, -0.05, figure), (0.05, -0.36, -0.31, shade), (0.12, -0.14, 0.34, figure))
+    for half, top, bottom, colour in parts:
+        canvas.box(x - half * across, y + top * down, x + half * across, y + bottom * down, colour, corner=half * 0.6)
+    canvas.disc(x, y + 0.1 * down, 0.08, shade)
+    uniform = canvas.chance.uniform
+    for side in (-1, 1) * 6:
+        canvas.disc(x + side * uniform(0.16, 0.3) * across, y + uniform(-0.3, 0.25) * down, uniform(0.01, 0.03), figure)
+
+
+def _record(canvas: Canvas, x: float, y: float, figure: Colour, shade: Colour) -> None:
+    for groove in range(10):
+        canvas.disc(x, y, 0.3 - 0.018 * groove, (16, 16, 20) if groove % 2 == 0 else (44, 44, 52))
+    canvas.disc(x, y, 0.11, blend(figure, (255, 255, 255), 0.2))
+    canvas.disc(x, y, 0.015, shade)
+
+
+def _cup(canvas: Canvas, x: float, y: float, figure: Colour, shade: Colour) -> None:
+    across, down = _spans(canvas)
+    china = (250, 248, 240)
+    canvas.disc(x, y, 0.28, figure)
+    canvas.box(x, y - 0.035 * down, x + 0.29 * across, y + 0.035 * down, china, corner=0.03)
+    for radius, colour in ((0.2, china), (0.17, (176, 116, 62)), (0.145, (84, 48, 26))):
+        canvas.disc(x, y, radius, colour)

@@ -1,0 +1,72 @@
+"""A small drawing surface whose coordinates run from 0 to 1, across and down."""
+
+import random
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+Colour = tuple[int, ...]
+LONG_SIDE = 448
+OVERSAMPLING = 2  # Pillow draws without anti-aliasing
+
+
+def colours(codes: str) -> list[Colour]:
+    return [ImageColor.getrgb(f"#{code}") for code in codes.split()]
+
+
+def blend(first: Colour, second: Colour, share: float) -> Colour:
+    return tuple(round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+
+
+class Canvas:
+    def __init__(self, aspect: float, chance: random.Random) -> None:
+        self.aspect, self.chance = aspect, chance
+        sides = (LONG_SIDE * min(aspect, 1), LONG_SIDE / max(aspect, 1))
+        self._width, self._height = (max(round(side), 8) * OVERSAMPLING for side in sides)
+        self._image = Image.new("RGB", (self._width, self._height))
+        self._draw = ImageDraw.Draw(self._image)
+
+    def box(self, left: float, top: float, right: float, bottom: float, colour: Colour, corner: float = 0) -> None:
+        self._draw.rounded_rectangle(self._pixels([(left, top), (right, bottom)]), corner * self._short, colour)
+
+    def fade(self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 48) -> None:
+        for band in range(bands):
+            upper, lower = (top + (bottom - top) * edge / bands for edge in (band, band + 1))
+            self.box(0, upper, 1, lower, blend(first, second, band / bands))
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour, start: float = 0, end: float = 360) -> None:
+        """The radius is a share of the shorter side."""
+        ((across, down),), reach = self._pixels([(x, y)]), radius * self._short
+        self._draw.pieslice((across - reach, down - reach, across + reach, down + reach), start, end, colour)
+
+    def polygon(self, points: Iterable[tuple[float, float]], colour: Colour) -> None:
+        self._draw.polygon(self._pixels(points), colour)
+
+    def line(self, points: Iterable[tuple[float, float]], width: float, colour: Colour) -> None:
+        self._draw.line(self._pixels(points), colour, max(round(width * self._short), 1))
+
+    def text(self, words: str, box: Sequence[float], colour: Colour, bold: bool = False) -> None:
+        """As large as fits the box (left, top, right, bottom)."""
+        (left, top), (right, bottom) = self._pixels([(box[0], box[1]), (box[2], box[3])])
+        lettering = _lettering(words, bold)
+        zoom = min((right - left) / lettering.width, (bottom - top) / lettering.height)
+        size = max(round(lettering.width * zoom), 1), max(round(lettering.height * zoom), 1)
+        self._image.paste(colour, (round(left), round(top)), lettering.resize(size, Image.Resampling.BILINEAR))
+
+    def finished(self) -> Image.Image:
+        return self._image.reduce(OVERSAMPLING)
+
+    @property
+    def _short(self) -> int:
+        return min(self._width, self._height)
+
+    def _pixels(self, points: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+        return [(x * self._width, y * self._height) for x, y in points]
+
+
+@cache
+def _lettering(words: str, bold: bool) -> Image.Image:
+    mask = Image.new("L", (1200, 400))
+    ImageDraw.Draw(mask).text((8, 8), words, 255, ImageFont.load_default(100 if bold else 50), stroke_width=3 * bold)
+    return mask.crop(mask.getbbox())

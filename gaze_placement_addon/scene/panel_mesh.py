@@ -1,0 +1,50 @@
+"""A framed picture as one mesh. Its origin is the middle of its face, which looks along -Y."""
+
+import bpy
+
+from gaze_core.level.slots import PANEL_DEPTH_M
+
+PICTURE, FRAME, MAT = range(3)  # material slots
+RECESS_M = 0.008
+_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+# For each EXIF orientation, the stored corners that show at the four corners above. Blender does not apply it.
+_TURNED = {2: "1032", 3: "2301", 4: "3210", 5: "2103", 6: "1230", 7: "0321", 8: "3012"}
+Size = tuple[float, float]
+
+
+def opening(size: Size, border: float) -> Size:
+    return size[0] - 2 * border, size[1] - 2 * border
+
+
+def panel_mesh(name: str, size: Size, border: float, aspect: float, orientation: int, scale: float) -> bpy.types.Mesh:
+    """`size` includes the frame. A picture of another aspect than the opening lies on a mat. Face 0 is the picture."""
+    window = opening(size, border)
+    picture = _fitted(window, aspect)
+    if max(window[0] - picture[0], window[1] - picture[1]) < 2 * border:
+        window = picture  # a sliver of mat looks like a mistake; a slightly wider frame does not
+    else:
+        picture = _fitted(opening(window, 0.06 * min(window)), aspect)
+    rings = [(picture, RECESS_M, MAT)] if picture != window else []
+    rings += [(window, RECESS_M, FRAME), (opening(window, -0.35 * border), 0.0, FRAME), (size, 0.0, FRAME)]
+    rings += [(size, PANEL_DEPTH_M, FRAME)]
+    vertices = [
+        (x * w / 2 / scale, depth / scale, z * h / 2 / scale) for (w, h), depth, _ in rings for x, z in _CORNERS
+    ]
+    last = len(vertices) - 4
+    sides = [(at, at + 4, at // 4 * 4 + (at + 1) % 4 + 4, at // 4 * 4 + (at + 1) % 4) for at in range(last)]
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(vertices, [], [(0, 1, 2, 3), *sides, (last + 3, last + 2, last + 1, last)])
+    mesh.polygons.foreach_set("material_index", [PICTURE, *(rings[at // 4][2] for at in range(last)), FRAME])
+    _unwrap(mesh, orientation)
+    return mesh
+
+
+def _fitted(room: Size, aspect: float) -> Size:
+    width = min(room[0], room[1] * aspect)
+    return width, width / aspect
+
+
+def _unwrap(mesh: bpy.types.Mesh, orientation: int) -> None:
+    """Each face takes the whole of its material's square."""
+    order = _TURNED.get(orientation, "0123") + "0123" * (len(mesh.polygons) - 1)
+    mesh.uv_layers.new(name="UVMap").uv.foreach_set("vector", [(v + 1) / 2 for at in order for v in _CORNERS[int(at)]])

@@ -1,0 +1,120 @@
+"""Make the object for one panel: mesh, picture and frame."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+from mathutils import Matrix, Vector
+from PIL import ExifTags, Image
+
+from gaze_core.errors import BadInput
+from gaze_core.outcome import Panel
+
+from .artwork import artwork
+from .panel_mesh import opening, panel_mesh
+from .roles import MADE
+
+MOST_ARTWORKS = 56  # after so many, generated pictures repeat
+# Colour, metallic, roughness.
+_FINISHES = {
+    "Walnut": ((0.06, 0.028, 0.012), 0.0, 0.4),
+    "Gilt": ((0.62, 0.42, 0.13), 0.6, 0.4),
+    "Ebony": ((0.012, 0.012, 0.013), 0.0, 0.4),
+    "Aluminium": ((0.6, 0.61, 0.63), 0.6, 0.35),
+    "Mat": ((0.85, 0.83, 0.78), 0.0, 0.9),
+}
+AD_GLOW = 0.35  # of a backlit poster
+
+
+class _Picture(NamedTuple):
+    material: bpy.types.Material
+    aspect: float
+    orientation: int = 1
+
+
+class PanelMaker:
+    """Panels from one maker share their materials and images."""
+
+    def __init__(self, venue: str, seed: int, scale: float) -> None:
+        self._venue, self._seed, self._scale = venue, seed, scale
+        self._pictures: dict[object, _Picture] = {}
+        self._finishes: dict[str, bpy.types.Material] = {}
+
+    def make(self, panel: Panel, index: int) -> bpy.types.Object:
+        """An object in no collection. `index` chooses the generated picture and the frame."""
+        size, is_ad = (panel.width, panel.height), self._venue == "transit"
+        border = min(0.03, 0.05 * min(size)) if is_ad else min(0.075, 0.055 * min(size))
+        width, height = opening(size, border)
+        picture = self._from_file(panel.image) if panel.image else self._generated(index, width / height)
+        mesh = panel_mesh(panel.id, size, border, picture.aspect, picture.orientation, self._scale)
+        frame = "Aluminium" if is_ad else ("Walnut", "Gilt", "Ebony")[index % 3]
+        for material in (picture.material, self._finish(frame), self._finish("Mat")):
+            mesh.materials.append(material)
+        obj = bpy.data.objects.new(panel.id, _ours(mesh))
+        turn = Vector(panel.normal).to_track_quat("-Y", "Z")
+        obj.matrix_world = Matrix.LocRotScale([value / self._scale for value in panel.center], turn, None)
+        return obj
+
+    def _from_file(self, path: str) -> _Picture:
+        if path not in self._pictures:
+            aspect, orientation = image_shape(path)
+            image = bpy.data.images.load(str(Path(path).absolute()))
+            self._pictures[path] = _Picture(self._showing(image), aspect, orientation)
+        return self._pictures[path]
+
+    def _generated(self, index: int, aspect: float) -> _Picture:
+        number = index % MOST_ARTWORKS
+        key = number, round(aspect, 2)
+        if key not in self._pictures:
+            jpeg = artwork(self._venue, self._seed, number, aspect)
+            image = bpy.data.images.new(f"Artwork {number + 1}", 1, 1)
+            image.pack(data=jpeg, data_len=len(jpeg))
+            image.source, image.filepath_raw = "FILE", f"//{image.name}.jpg"
+            self._pictures[key] = _Picture(self._showing(image), aspect)
+        return self._pictures[key]
+
+    def _showing(self, image: bpy.types.Image) -> bpy.types.Material:
+        material, shader = new_material(_ours(image).name, (0.5, 0.4, 0.3), roughness=0.7)
+        tree = material.node_tree
+        texture = tree.nodes.new("ShaderNodeTexImage")
+        texture.image, texture.extension, texture.location = image, "EXTEND", (-500, 300)
+        shader.inputs["Specular IOR Level"].default_value = 0.15
+        tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+        if self._venue == "transit":
+            tree.links.new(texture.outputs["Color"], shader.inputs["Emission Color"])
+            shader.inputs["Emission Strength"].default_value = AD_GLOW
+        return _ours(material)
+
+    def _finish(self, name: str) -> bpy.types.Material:
+        if name not in self._finishes:
+            self._finishes[name] = _ours(new_material(f"Panel {name}", *_FINISHES[name])[0])
+        return self._finishes[name]
+
+
+def image_shape(path: str) -> tuple[float, int]:
+    """An image's aspect as it is meant to be seen, and its EXIF orientation. Only the header is read."""
+    try:
+        with Image.open(path) as image:
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+            aspect = image.width / image.height
+    except (OSError, Image.DecompressionBombError) as error:
+        raise BadInput(f"Cannot read the image {path}: save it as a PNG or JPEG of ordinary size.") from error
+    return (1 / aspect if orientation in (5, 6, 7, 8) else aspect), orientation
+
+
+def new_material(
+    name: str, colour: tuple[float, float, float], metallic: float = 0.0, roughness: float = 0.5
+) -> tuple[bpy.types.Material, bpy.types.Node]:
+    """A material and its Principled node."""
+    material = bpy.data.materials.new(name)
+    if material.node_tree is None:  # before Blender 5
+        material.use_nodes = True
+    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    material.diffuse_color = shader.inputs["Base Color"].default_value = (*colour, 1.0)
+    shader.inputs["Metallic"].default_value, shader.inputs["Roughness"].default_value = metallic, roughness
+    return material, shader
+
+
+def _ours(data: bpy.types.ID) -> bpy.types.ID:
+    data[MADE] = True
+    return data

@@ -1,0 +1,103 @@
+"""Read, write and clear the panels that this add-on hangs. They are known by a property, never by their names."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import bpy
+
+from gaze_core.level.level import HungPanel
+from gaze_core.outcome import Outcome
+
+from .panel_object import PanelMaker, image_shape
+from .panel_properties import read_panel, set_state, state_of, world_matrix, write_forecast, write_identity
+from .roles import MADE, is_panel
+
+__all__ = ["clear_panels", "panel_objects", "read_panels", "set_state", "state_of", "write_forecasts", "write_panels"]
+
+COLLECTION = "Gaze Panels"
+
+
+def panel_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return sorted((obj for obj in scene.objects if is_panel(obj) and obj.type == "MESH"), key=lambda obj: obj.name)
+
+
+def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ...]:
+    context.view_layer.update()
+    return tuple(read_panel(obj, scale) for obj in panel_objects(context.scene))
+
+
+def write_panels(context: bpy.types.Context, outcome: Outcome, seed: int = 0) -> Outcome:
+    """Replace the free panels; pinned and forbidden ones stay. Returns the outcome with the objects' names as ids."""
+    for image in {panel.image for panel in outcome.panels if panel.image and not panel.pinned}:
+        image_shape(image)  # a bad image is refused before anything changes
+    old = panel_objects(context.scene)
+    pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
+    _remove(context, [obj for obj in old if state_of(obj) == "free"])
+    maker = PanelMaker(outcome.model.venue, seed, outcome.metres_per_unit)
+    collection, named = _collection(context), []
+    for index, panel in enumerate(outcome.panels):
+        obj = pinned.get(panel.id) if panel.pinned else None
+        if obj is None:
+            obj = maker.make(panel, index)
+            collection.objects.link(obj)
+        write_identity(obj, panel, outcome.brief_key)
+        write_forecast(obj, panel)
+        named.append(replace(panel, id=obj.name))
+    context.view_layer.update()
+    return replace(outcome, panels=tuple(named))
+
+
+def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
+    """Give this add-on's panels their new numbers. Nothing moves, and the user's own objects are not written to."""
+    objects = {obj.name: obj for obj in panel_objects(context.scene)}
+    for panel in outcome.panels:
+        if panel.id in objects:
+            write_forecast(objects[panel.id], panel)
+
+
+def clear_panels(context: bpy.types.Context) -> int:
+    """Remove all of this add-on's panels from the scene, and say how many there were."""
+    objects = panel_objects(context.scene)
+    _remove(context, objects)
+    empty = [item for item in _our_collections(context.scene) if not item.objects and not item.children]
+    bpy.data.batch_remove(empty)
+    return len(objects)
+
+
+def _our_collections(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
+    return [item for item in scene.collection.children_recursive if MADE in item and item.is_editable]
+
+
+def _collection(context: bpy.types.Context) -> bpy.types.Collection:
+    for collection in _our_collections(context.scene):
+        return collection
+    collection = bpy.data.collections.new(COLLECTION)
+    collection[MADE] = True
+    context.scene.collection.children.link(collection)
+    return collection
+
+
+def _remove(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+    if any(obj.mode != "OBJECT" for obj in objects):
+        bpy.ops.object.mode_set(mode="OBJECT")
+    context.view_layer.update()
+    _release_children(set(objects))
+    meshes = {obj.data for obj in objects}
+    materials = {material for mesh in meshes for material in mesh.materials if material and material.node_tree}
+    images = {node.image for item in materials for node in item.node_tree.nodes if getattr(node, "image", None)}
+    bpy.data.batch_remove(objects)
+    for data in (meshes, materials, images):
+        _remove_unused(data)
+
+
+def _release_children(parents: set[bpy.types.Object]) -> None:
+    """What the user parented to a panel stays where it is."""
+    for obj in bpy.data.objects:
+        if obj.parent in parents and obj not in parents:
+            world = world_matrix(obj)
+            obj.parent = None
+            obj.matrix_world = world
+
+
+def _remove_unused(data: Iterable[bpy.types.ID]) -> None:
+    bpy.data.batch_remove([item for item in data if MADE in item and not item.users])
