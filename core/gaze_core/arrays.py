@@ -42,3 +42,33 @@ def best_of_each(group: Ints, cost: Floats) -> Ints:
     """The index of the cheapest item of each group that occurs, in the order of the groups."""
     order = np.lexsort((cost, group))
     return order[np.diff(group[order], prepend=-1) != 0]
+
+
+def median_of_each(group: Ints, values: Floats) -> Floats:
+    """The lower median of each group, for groups numbered from 0 with none missing."""
+    counts = np.bincount(group)
+    return values[np.lexsort((values, group))[np.cumsum(counts) - counts + (counts - 1) // 2]]
+
+
+def range_of_each(group: Ints, values: Floats) -> tuple[Floats, Floats]:
+    """The least and the greatest value of each group, for groups numbered from 0."""
+    low, high = np.full((2, group.max(initial=-1) + 1), np.inf)
+    np.minimum.at(low, group, values)
+    np.minimum.at(high, group, -values)
+    return low, -high
+
+
+def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+    """The index of the first of each distinct row, and each row's number among the distinct ones."""
+    order = np.lexsort(rows.T[::-1])
+    new = np.ones(len(rows), bool)
+    new[1:] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1)
+    number = np.empty(len(rows), np.intp)
+    number[order] = np.cumsum(new) - 1
+    return order[new], number
+
+
+def compass(count: int, start: float = 0.0) -> Floats:
+    """(count, 3) level unit vectors, evenly round the horizon from the angle `start`."""
+    angles = start + np.arange(count) * 2 * np.pi / count
+    return np.stack([np.cos(angles), np.sin(angles), np.zeros(count)], axis=1)

@@ -1,0 +1,52 @@
+"""How much gaze each panel loses to each other one: much to a close neighbour, a little to all seen with it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_matrix, identity
+
+from ..arrays import Floats, Ints, dot, length
+from ..level.graphs import pairs_within, point_tree, symmetric
+from ..level.rays import Rays
+from ..progress import Progress, Work, slices
+
+SEEN_TOGETHER_M = 7.0
+_STAND_OFF_M = 0.25
+
+
+@dataclass(frozen=True)
+class Crowding:
+    """crowding_ij = rivalry(distance) * pull(area of j), between panels in sight of each other."""
+
+    near: float
+    near_m: float
+    far: float
+    size_power: float
+
+    def rivalry(self, distance: Floats) -> Floats:
+        return (self.near * np.exp(-distance / self.near_m) + self.far) * (1 - (distance / SEEN_TOGETHER_M) ** 4)
+
+    def pull(self, area: Floats) -> Floats:
+        return area**self.size_power
+
+
+def seen_together(center: Floats, normal: Floats, sight: Rays) -> Work[tuple[Ints, Floats]]:
+    """(k, 2) the pairs that are near, face the same space and have no wall between them, and their distances."""
+    tree, front, found = point_tree(center), center + _STAND_OFF_M * normal, []
+    for batch in slices(len(center), 2000):
+        yield Progress("Forecasting gaze", 0.7 + 0.3 * batch.start / max(len(center), 1))
+        a, b = pairs_within(center[batch], tree, SEEN_TOGETHER_M)
+        a, b = a[a + batch.start < b] + batch.start, b[a + batch.start < b]
+        apart = center[b] - center[a]
+        behind = np.minimum(dot(apart, normal[a]), -dot(apart, normal[b]))
+        kept = np.flatnonzero(behind > np.where(dot(normal[a], normal[b]) > 0.9, -0.5, -0.02))
+        kept = kept[sight.clear(front[a[kept]], front[b[kept]])]
+        found.append((np.stack([a[kept], b[kept]], axis=1).astype(np.int32), length(apart[kept]).astype(np.float32)))
+    pairs, distance = map(np.concatenate, zip(*found, strict=True))
+    return pairs, distance
+
+
+def rivalry_table(center: Floats, normal: Floats, sight: Rays, crowding: Crowding) -> Work[csr_matrix]:
+    pairs, distance = yield from seen_together(center, normal, sight)
+    itself = identity(len(center), format="csr") * float(crowding.rivalry(np.zeros(1))[0])
+    return symmetric(len(center), pairs, crowding.rivalry(distance.astype(float))) + itself

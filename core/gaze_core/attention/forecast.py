@@ -1,0 +1,34 @@
+"""The gaze that any choice of slots would get."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from ..arrays import Floats, Ints
+from ..level.slots import Slots
+from .features import Features
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """crowding_ij is rivalry[spot[i], spot[j]] * pull[j]: slots of several sizes share a spot, and its row."""
+
+    slots: Slots
+    features: Features
+    alone: Floats  # seconds per visit with no other panel in the level
+    spot: Ints
+    rivalry: csr_matrix
+    pull: Floats
+    budget_s: float  # the length of a visit, which all gaze together cannot exceed
+
+    def crowding(self, chosen: Ints) -> Floats:
+        """For each chosen slot, the sum of the others' crowding."""
+        spot, pull = self.spot[chosen], self.pull[chosen]
+        among = self.rivalry[spot][:, spot]
+        return among @ pull - among.diagonal() * pull
+
+    def gaze(self, chosen: Ints) -> Floats:
+        """Seconds per visit for each chosen slot, when all of them hang."""
+        gaze = self.alone[chosen] / (1 + self.crowding(chosen))
+        return gaze * min(1.0, self.budget_s / max(float(np.sum(gaze)), 1e-12))

@@ -1,0 +1,99 @@
+"""A model on disk: a zip of plain arrays and one JSON header. Nothing in it is ever unpickled."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import asdict, astuple, fields
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import BadInput
+from ..files import write_atomically
+from ..outcome import ModelCard
+from .crowding import Crowding
+from .features import NAMES
+from .model import LEAF, Model, Trees
+
+KIND, FORMAT = "gaze-placement model", 1
+MOST_MB = 200  # unpacked
+SHIPPED = Path(__file__).parent / "models"
+
+
+def shipped_model(venue: str) -> Model:
+    return load_model(SHIPPED / f"{venue}.npz")
+
+
+def save_model(model: Model, path: Path) -> None:
+    header = {"kind": KIND, "format": FORMAT, "features": NAMES, "card": asdict(model.card)}
+    header |= {"crowding": asdict(model.crowding), "offset": model.offset}
+    header |= {"looker_s": model.looker_s, "spread": model.spread}
+    arrays = {"trend": model.trend, "known": model.known, **asdict(model.trees)}
+    content = io.BytesIO()
+    np.savez_compressed(content, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+    write_atomically(path, content.getvalue())
+
+
+def load_model(path: Path) -> Model:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(item.file_size for item in archive.infolist()) > MOST_MB * 1e6:
+                raise BadInput(
+                    f"{path.name} unpacks to over {MOST_MB} MB, so it is no gaze model: choose one from `train`."
+                )
+        with np.load(path, allow_pickle=False) as arrays:
+            return _model_in(arrays, path.name)
+    except BadInput:
+        raise
+    except OSError as error:
+        raise BadInput(f"Cannot read the model {path} ({error.strerror or error}): check the path.") from error
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        IndexError,
+        MemoryError,
+    ) as error:
+        raise BadInput(f"{path.name} is damaged or is not a gaze model: choose a file that `train` wrote.") from error
+
+
+def _model_in(arrays: np.lib.npyio.NpzFile, name: str) -> Model:
+    header = json.loads(arrays["header"].tobytes())
+    if header["kind"] == KIND and header["format"] > FORMAT:
+        raise BadInput(f"{name} is a model of format {header['format']}, from a later release: update Gaze Placement.")
+    model = Model(
+        ModelCard(**header["card"]),
+        float(header["offset"]),
+        arrays["trend"],
+        Trees(*(arrays[item.name] for item in fields(Trees))),
+        Crowding(**header["crowding"]),
+        float(header["looker_s"]),
+        float(header["spread"]),
+        arrays["known"],
+    )
+    if header["kind"] != KIND or tuple(header["features"]) != NAMES or not _is_sound(model):
+        raise ValueError("not a sound model")
+    return model
+
+
+def _is_sound(model: Model) -> bool:
+    """Whether predicting with it will end, stay within its arrays and give finite numbers."""
+    trees, node = model.trees, np.arange(len(model.trees.value))[:, None]
+    numbers = (model.offset, model.trend, model.known, trees.threshold, trees.value, astuple(model.crowding))
+    onward = np.where(trees.feature[:, None] == LEAF, trees.children == node, trees.children > node)
+    return bool(
+        all(np.isfinite(values).all() for values in numbers)
+        and all(values.dtype.kind == "i" for values in (trees.roots, trees.feature, trees.children))
+        and (model.trend.shape, model.known.shape) == ((len(NAMES),), (3, len(NAMES)))
+        and trees.feature.shape == trees.threshold.shape == trees.value.shape == (len(node),)
+        and trees.children.shape == (len(node), 2)
+        and (onward & (trees.children < len(node))).all()
+        and ((trees.feature >= LEAF) & (trees.feature < len(NAMES))).all()
+        and ((trees.roots >= 0) & (trees.roots < len(node))).all()
+        and min(astuple(model.crowding)) >= 0
+        and min(model.crowding.near_m, model.looker_s, model.spread) > 0
+    )

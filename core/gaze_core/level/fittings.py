@@ -1,0 +1,127 @@
+"""Tell bare wall from what is set into it or stands before it: doors, pictures, windows and furniture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .level import Level
+from .relief import COLUMN_M, ROW_M, ROWS, Relief
+from .strips import Strips
+
+IN_PLANE_M = 0.08  # a surface farther from the strip's plane is judged by a strip of its own
+SET_IN_M = 0.3  # doors and pictures lie within this of the wall around them
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """Connected cells of a relief. Region 0 holds the edges between the others."""
+
+    label: Ints  # (c, ROWS)
+    left: Ints  # its first column
+    right: Ints  # one past its last
+    bottom: Ints
+    top: Ints
+    cell: tuple[Ints, Ints]  # the column and row of one cell of each
+
+    @classmethod
+    def between(cls, edges: Bools) -> "Regions":
+        count, label, boxes, _ = cv2.connectedComponentsWithStats((~edges).view(np.uint8), connectivity=4)
+        one = np.zeros(count, np.intp)
+        one[label.ravel()] = np.arange(label.size)
+        bottom, left, rows, columns = np.maximum(boxes[:, :4], 0).T
+        return cls(label, left, left + columns, bottom, bottom + rows, divmod(one, ROWS))
+
+    @property
+    def width_m(self) -> Floats:
+        return (self.right - self.left + 2) * COLUMN_M  # with the edge cells that were taken from it
+
+    @property
+    def top_m(self) -> Floats:
+        return (self.top + 1) * ROW_M
+
+    @property
+    def stands_on_floor(self) -> Bools:
+        return self.bottom <= 2
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """What lies at one cell for each region."""
+
+    depth: Floats
+    material: Ints
+    part: Ints
+
+    def same_wall_as(self, other: "Surface", step: Floats) -> Bools:
+        return (np.abs(self.depth - other.depth) <= 2 * step) & (self.material == other.material) & (self.part >= 0)
+
+
+def bare_wall(relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row: int) -> tuple[Bools, Ints]:
+    """(c, ROWS) where a panel may cover the wall, and the middle column of each door. `seen` columns are in sight."""
+    void = relief.triangle < 0
+    material, part = (np.where(void, -1, ids[relief.triangle]) for ids in (level.material, level.part))
+    apart = np.abs(relief.depth) > IN_PLANE_M
+    shapes = Regions.between(_edges(relief.depth, relief.step) | relief.cut | apart)
+    skins = Regions.between(_edges(material, 0) | _edges(part, 0) | relief.cut | apart)
+
+    walls = _as_tall_as_a_wall(shapes, strips.head_room[relief.strip[shapes.cell[0]]])
+    in_sight = np.zeros(len(walls), bool)
+    in_sight[shapes.label[seen, seen_row - 3 : seen_row + 3]] = True
+    bare = (walls & in_sight)[shapes.label] & (shapes.label > 0) & ~level.glass[relief.triangle]
+    doors = []
+    for regions in (shapes, skins):
+        door, picture = _doors_and_pictures(regions, relief, material, part)
+        fitting = (door | picture)[regions.label].view(np.uint8)
+        bare &= cv2.dilate(fitting, np.ones((5, 5), np.uint8)) == 0  # takes back its edge cells, and a flush frame
+        doors.append((regions.left[door] + regions.right[door]) // 2)
+    return bare, np.concatenate(doors)
+
+
+def _edges(values: Floats | Ints, step: Floats | int) -> Bools:
+    """The cells on both sides of every change greater than `step`."""
+    limit = np.broadcast_to(step, len(values))[:, None]
+    sideways, upward = np.abs(np.diff(values, axis=0)) > limit[1:], np.abs(np.diff(values, axis=1)) > limit
+    edges = np.zeros(values.shape, bool)
+    edges[1:] |= sideways
+    edges[:-1] |= sideways
+    edges[:, 1:] |= upward
+    edges[:, :-1] |= upward
+    return edges
+
+
+def _as_tall_as_a_wall(regions: Regions, head_room: Floats) -> Bools:
+    """Wardrobes, open door leaves and canvases end lower than a wall does, unless that is a long screen."""
+    top = regions.top_m
+    return (top > np.minimum(2.35, head_room - 0.3)) | ((top > 1.95) & (regions.width_m > 2.5))
+
+
+def _doors_and_pictures(regions: Regions, relief: Relief, material: Ints, part: Ints) -> tuple[Bools, Bools]:
+    own_strip, step = relief.strip[regions.cell[0]], relief.step[regions.cell[0]]
+    middle, waist = (regions.left + regions.right) // 2, (regions.bottom + regions.top) // 2
+
+    def surface(column: Ints, row: Ints) -> Surface:
+        at = np.clip(column, 0, len(part) - 1), np.clip(row, 0, ROWS - 1)
+        there = (relief.strip[at[0]] == own_strip) & (row == at[1]) & (np.abs(relief.depth[at]) < SET_IN_M)
+        return Surface(relief.depth[at], material[at], np.where(there, part[at], -1))
+
+    own, above, below = surface(*regions.cell), surface(middle, regions.top + 3), surface(middle, regions.bottom - 4)
+    sides = [surface(regions.left - 7, waist), surface(regions.right + 6, waist)]
+    beside = [side.same_wall_as(above, step) for side in sides]
+
+    # A door differs from the wall over it, and that same wall comes down beside it.
+    differs = ~own.same_wall_as(above, step / 2)
+    let_in = (own.part != above.part) & ((sides[0].part == above.part) | (sides[1].part == above.part))
+    ends_a_passage = (own.depth < above.depth - step) & (sides[0].part < 0) & (sides[1].part < 0) & (above.part >= 0)
+    set_in = ((differs | let_in) & (beside[0] | beside[1])) | ends_a_passage
+    widest = np.where(own.material != above.material, 2.2, 1.35)
+    door_sized = (regions.top_m > 1.75) & (regions.top_m < 2.75) & (regions.width_m > 0.5) & (regions.width_m < widest)
+    door = regions.stands_on_floor & door_sized & set_in
+
+    # A picture is an island in one wall: it stands proud of it, or is of another material.
+    surrounded = above.same_wall_as(below, step) | (beside[0] & beside[1])
+    stands_out = (own.depth > above.depth + step) | (own.material != above.material)
+    picture = ~regions.stands_on_floor & (regions.width_m < 6.5) & surrounded & stands_out
+    door[0] = picture[0] = False
+    return door, picture

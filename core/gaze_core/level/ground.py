@@ -1,0 +1,139 @@
+"""Every cell where a person could stand, and the steps between them. Roofs and table tops are still among them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import UP, Bools, Floats, Ints, compass, distinct_rows, range_of_each
+from ..errors import BadInput
+from ..progress import Progress, Work, slices
+from .graphs import point_tree
+from .level import Level
+from .rays import Rays
+from .settings import LevelSettings
+from .uprights import Uprights
+
+CELL_M = 0.2  # also a body's radius: a cell is kept only if all four of its neighbours can be stepped to
+BLOCK_CELLS = 40
+BLOCKS_FROM_A_WALL = 3  # open ground farther than this from any wall is not searched
+STEEPEST_COS = 0.7  # of 45 degrees
+MOST_GROUND_M2 = 600_000
+_PHASE = np.array([0.4713, 0.4421])  # keeps the grid off the round numbers where modellers put edges
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    points: Floats  # (c, 3)
+    column: Ints  # (c, 2) on a grid turned by `angle`
+    head_room: Floats  # inf under open sky
+    from_behind: Bools  # whether the surface's normal points down
+    steps: Ints  # (k, 2) cells that a visitor can step between
+    angle: float
+
+    @cached_property
+    def tree(self) -> cKDTree:
+        return point_tree(self.points)
+
+
+def find_ground(level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings) -> Work[Ground]:
+    angle = uprights.angle
+    axes = compass(4, angle)[:2]
+    blocks = _blocks_near_walls(uprights, axes)
+    top = float(np.nanmax(level.vertices[:, 2], where=np.isfinite(level.vertices[:, 2]), initial=-np.inf)) + 0.5
+    blocks = _blocks_with_ground(blocks, axes, top, solid)
+    within = np.indices((BLOCK_CELLS, BLOCK_CELLS)).reshape(2, -1).T
+    parts = []
+    for batch in slices(len(blocks), 64):
+        yield Progress("Finding the floor", 0.5 * batch.start / max(len(blocks), 1))
+        columns = (blocks[batch, None] * BLOCK_CELLS + within).reshape(-1, 2)
+        parts.append(_standing_cells(columns, axes, top, solid, settings.head_room))
+    points, column, head_room, from_behind = map(np.concatenate, zip(*parts, strict=True))
+    steps = yield from _steps(points, column, solid, settings)
+    roomy = np.bincount(steps.ravel(), minlength=len(points)) >= 4
+    steps = (np.cumsum(roomy) - 1)[steps[roomy[steps].all(axis=1)]]
+    return Ground(points[roomy], column[roomy], head_room[roomy], from_behind[roomy], steps, angle)
+
+
+def _blocks_near_walls(uprights: Uprights, axes: Floats) -> Ints:
+    """Blocks of columns near anything as tall as a person, so that a huge ground plane costs little."""
+    side = BLOCK_CELLS * CELL_M
+    points, heights = uprights.outline(side / 2)
+    block = np.floor(points @ axes[:, :2].T / side).astype(np.int64)
+    first, number = distinct_rows(block)
+    tall = range_of_each(number, heights[:, 1])[1] - range_of_each(number, heights[:, 0])[0] > 1.5
+    around = np.indices((2 * BLOCKS_FROM_A_WALL + 1,) * 2).reshape(2, -1).T - BLOCKS_FROM_A_WALL
+    near = (block[first[tall], None] + around).reshape(-1, 2)
+    return near[distinct_rows(near)[0]]
+
+
+def _blocks_with_ground(blocks: Ints, axes: Floats, top: float, solid: Rays) -> Ints:
+    """Those that a few rays find anything in: one ray in each row and each column, so no walkway slips between."""
+    rank = np.arange(2 * BLOCK_CELLS)
+    edge = np.arange(0, BLOCK_CELLS, 2)
+    rim = [
+        np.stack(pair, axis=1) for at in (0, BLOCK_CELLS - 1) for pair in ((edge, 0 * edge + at), (0 * edge + at, edge))
+    ]
+    probes = np.concatenate([np.stack([rank // 2, rank * 17 % BLOCK_CELLS], axis=1), *rim])
+    found = [
+        solid.first(_above(blocks[batch, None] * BLOCK_CELLS + probes, axes, top), -UP).triangle.max(axis=1) >= 0
+        for batch in slices(len(blocks), 4096)
+    ]
+    blocks = blocks[np.concatenate(found)]
+    if len(blocks) * (BLOCK_CELLS * CELL_M) ** 2 > MOST_GROUND_M2:
+        raise BadInput(f"The level covers more than {MOST_GROUND_M2:,} m2: check --scale, or split it into parts.")
+    return blocks
+
+
+def _above(columns: Ints, axes: Floats, top: float) -> Floats:
+    return (columns + _PHASE) * CELL_M @ axes + UP * top
+
+
+def _standing_cells(columns: Ints, axes: Floats, top: float, solid: Rays, head_room: float) -> tuple[Floats, ...]:
+    origins = _above(columns, axes, top)
+    overhead = np.full(len(columns), -np.inf)
+    found = [(np.zeros((0, 3)), columns[:0], np.zeros(0), np.zeros(0, bool))]
+    for ray, hits in solid.layers(origins, -UP, np.inf):
+        room, tilt = hits.distance - overhead[ray], hits.normal[:, 2]
+        overhead[ray] = hits.distance
+        stands = (room >= head_room) & (np.abs(tilt) > STEEPEST_COS)
+        ray = ray[stands]
+        found.append((origins[ray] - UP * hits.distance[stands, None], columns[ray], room[stands], tilt[stands] < 0))
+    return tuple(map(np.concatenate, zip(*found, strict=True)))
+
+
+def _steps(points: Floats, column: Ints, solid: Rays, settings: LevelSettings) -> Work[Ints]:
+    """Pairs of neighbouring cells with nothing between them at the knee, the waist or the head."""
+    body = np.array([settings.step_height + 0.05, 0.95, settings.head_room - 0.2])[:, None, None] * UP
+    steps = []
+    for axis in (0, 1):
+        pairs = _neighbours(points[:, 2], column, axis, settings.step_height)
+        for batch in slices(len(pairs), 100_000):
+            yield Progress("Finding the floor", 0.5 + (axis + batch.start / max(len(pairs), 1)) / 4)
+            here, there = points[pairs[batch, 0]], points[pairs[batch, 1]]
+            here[:, 2] = there[:, 2] = np.maximum(here[:, 2], there[:, 2])
+            steps.append(pairs[batch][solid.clear(here + body, there + body).all(axis=0)])
+    return np.concatenate(steps)
+
+
+def _neighbours(z: Floats, column: Ints, axis: int, step_height: float) -> Ints:
+    """Each cell with the next along an axis, or with the one after that if a crack in the floor lies between."""
+    if not len(z):
+        return np.zeros((0, 2), np.intp)
+    # Ranks keep the key exact in a float however far apart the parts of a level lie; gaps of 3 stay gaps.
+    across = np.unique(column[:, 1 - axis], return_inverse=True)[1]
+    values, along = np.unique(column[:, axis], return_inverse=True)
+    along = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), 3))[along]
+    pitch = np.ptp(z) + 10
+    key = (across * (along.max() + 3) + along) * pitch + (z - z.min())
+    order = np.argsort(key)
+    key = np.append(key[order], np.inf)
+    pairs, open_end = [], np.arange(len(z))
+    for stride in (1, 2):
+        wanted = key[open_end] + stride * pitch
+        found = np.searchsorted(key, wanted - step_height)
+        near = key[found] <= wanted + step_height
+        pairs.append(np.stack([open_end[near], found[near]], axis=1))
+        open_end = open_end[~near]
+    return order[np.concatenate(pairs)]

@@ -1,0 +1,64 @@
+"""Build the floor and its network from the chosen patches."""
+
+import numpy as np
+from scipy.sparse import triu
+
+from ..arrays import UP, Bools, Floats, Ints, distinct_rows, length
+from ..progress import Progress, Work
+from .floor import Floor, Network, storey_heights
+from .graphs import symmetric
+from .ground import Ground
+from .passages import Passages
+from .patches import Patches, look_around
+from .rays import Rays
+from .rooms import find_rooms
+from .strips import LEVEL_RISE_M
+
+
+def build_floor(
+    ground: Ground, patches: Patches, chosen: Bools, passages: Passages, solid: Rays
+) -> Work[tuple[Floor, Network]]:
+    node = np.cumsum(chosen) - 1
+    points, area = ground.points[patches.cell[chosen]], patches.area[chosen]
+    storey_z = storey_heights(points[:, 2], area * np.where(patches.rise[chosen] <= LEVEL_RISE_M, 1, 0.01))
+
+    def storey_at(points: Floats) -> Ints:
+        return np.searchsorted((storey_z[1:] + storey_z[:-1]) / 2, points[:, 2])
+
+    inner, opened = chosen[patches.pairs].all(axis=1), chosen[passages.pairs].all(axis=1)
+    pairs, gates = node[patches.pairs[inner]], ground.points[patches.gate[inner]]
+    clearance = patches.around[chosen].min(axis=1)
+    at_gates = (yield from look_around(gates, ground.angle, solid))[0].min(axis=1)
+    room = find_rooms(pairs, at_gates, clearance, area, storey_at(points))
+    yield Progress("Finding the rooms", 1.0)
+
+    # Where the straight way between two patches clips a corner, and at every passage, the way goes by one more node.
+    straight = _walkable(points[pairs[:, 0]], points[pairs[:, 1]], solid)
+    bent = np.concatenate([pairs[~straight], node[passages.pairs[opened]]])
+    bends = np.concatenate([gates[~straight], passages.point[opened]])
+    bend = len(points) + np.arange(len(bent))
+    links = [pairs[straight], _short_cuts(points, pairs, solid), *(np.stack([end, bend], axis=1) for end in bent.T)]
+    points, links = np.concatenate([points, bends]), np.concatenate(links)
+    lengths = symmetric(len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01))
+    area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))
+    network = Network(points, area, clearance, lengths, np.append(room, room[bent[:, 0]]), storey_at(points))
+
+    cells = chosen[patches.of_cell]
+    floor_points = ground.points[cells]
+    return Floor(floor_points, ground.angle, node[patches.of_cell[cells]], storey_at(floor_points), storey_z), network
+
+
+def _short_cuts(points: Floats, pairs: Ints, solid: Rays) -> Ints:
+    """Diagonals across level squares of four patches, which lie wholly on the floor."""
+    level = np.abs(np.diff(points[pairs, 2]))[:, 0] < 0.1
+    touching = symmetric(len(points), pairs[level], np.ones(level.sum()))
+    ways = touching @ touching
+    two_ways = triu(ways - ways.multiply(touching), k=1).tocoo()
+    cuts = np.stack([two_ways.row, two_ways.col], axis=1)[two_ways.data >= 2]
+    cuts = cuts[distinct_rows(cuts)[0]]
+    return cuts[_walkable(points[cuts[:, 0]], points[cuts[:, 1]], solid)]
+
+
+def _walkable(starts: Floats, ends: Floats, solid: Rays) -> Bools:
+    body = np.array([0.55, 1.5])[:, None, None] * UP
+    return solid.clear(starts + body, ends + body).all(axis=0)

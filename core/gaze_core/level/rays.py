@@ -1,0 +1,128 @@
+"""Rays in batches, through Embree, on every core."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from embreex.mesh_construction import TriangleMesh
+from embreex.rtcore_scene import EmbreeScene
+
+from ..arrays import Bools, Floats, Ints, unit
+from ..progress import slices
+from .level import Level
+
+BATCH = 16_384  # rays for one thread at a time: their arrays stay in cache
+MOST_LAYERS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    distance: Floats  # inf where nothing is hit
+    triangle: Ints  # -1 where nothing is hit
+    facing: Floats  # the triangle's normal as wound, of any length
+
+    @property
+    def normal(self) -> Floats:
+        return unit(self.facing.astype(float))
+
+
+class Rays:
+    """Casts rays at some of a level's triangles. Origins and directions broadcast against each other, as (..., 3)."""
+
+    def __init__(self, origin: Floats, scenes: list[tuple[EmbreeScene, Ints]]) -> None:
+        self._origin, self._scenes = origin, scenes
+
+    @classmethod
+    def solid_and_sight(cls, level: Level) -> tuple["Rays", "Rays"]:
+        """Rays that everything stops, and rays that pass through glass. They share one tree of the opaque triangles."""
+        # Embree works in float32, which keeps millimetres only near its origin.
+        sample = level.vertices[:: len(level.vertices) // 1000 + 1]
+        sample = sample[np.isfinite(sample).all(axis=1)]
+        origin = np.round(np.median(sample, axis=0) / 64) * 64 if len(sample) else np.zeros(3)
+        vertices = (level.vertices - origin).astype(np.float32)
+        opaque, glass = (_scenes(vertices, level.triangles, kept) for kept in (~level.glass, level.glass))
+        return cls(origin, opaque + glass), cls(origin, opaque)
+
+    def first(self, origins: Floats, directions: Floats, reach: Floats | float = np.inf) -> Hits:
+        """The nearest hit within `reach`, in lengths of the direction."""
+        shape, origins, directions = self._flatten(origins, directions)
+        limit = np.broadcast_to(np.asarray(reach, np.float32), shape).flatten()
+        triangle, facing = np.full(len(limit), -1, np.int32), np.zeros((len(limit), 3), np.float32)
+
+        def cast(batch: slice) -> None:
+            for scene, numbers in self._scenes:
+                found = scene.run(origins[batch], directions[batch], dists=limit[batch], output=1)
+                hit = found["primID"] >= 0
+                np.copyto(limit[batch], found["tfar"], where=hit)
+                np.copyto(triangle[batch], numbers[found["primID"]], where=hit)
+                np.copyto(facing[batch], found["Ng"], where=hit[:, None])
+
+        _in_batches(cast, len(limit))
+        distance = np.where(triangle >= 0, limit, np.inf).astype(float)
+        return Hits(distance.reshape(shape), triangle.reshape(shape), facing.reshape(*shape, 3))
+
+    def clear(self, starts: Floats, ends: Floats) -> Bools:
+        """Whether nothing lies between each start and its end."""
+        return ~self.blocked(starts, ends - starts)
+
+    def blocked(self, origins: Floats, spans: Floats) -> Bools:
+        """Whether anything lies along each span from its origin."""
+        shape, origins, spans = self._flatten(origins, spans)
+        blocked = np.zeros(len(origins), bool)
+
+        def cast(batch: slice) -> None:
+            whole = np.ones(batch.stop - batch.start, np.float32)
+            for scene, _ in self._scenes:
+                blocked[batch] |= scene.run(origins[batch], spans[batch], dists=whole, query="OCCLUDED") >= 0
+
+        _in_batches(cast, len(blocked))
+        return blocked.reshape(shape)
+
+    def layers(self, origins: Floats, directions: Floats, reach: Floats | float) -> Iterator[tuple[Ints, Hits]]:
+        """Every surface along (n, 3) unit rays, nearest first: the rays that are still hitting, and their hits."""
+        directions, reach = np.broadcast_to(directions, origins.shape), np.broadcast_to(reach, len(origins))
+        ray, done = np.arange(len(origins)), np.zeros(len(origins))
+        for _ in range(MOST_LAYERS):
+            hits = self.first(origins[ray] + directions[ray] * done[:, None], directions[ray], reach[ray] - done)
+            hit = hits.triangle >= 0
+            if not hit.any():
+                return
+            ray, done = ray[hit], done[hit] + hits.distance[hit]
+            yield ray, Hits(done, hits.triangle[hit], hits.facing[hit])
+            done = done + 0.01  # steps past doubled faces too
+
+    def _flatten(self, origins: Floats, directions: Floats) -> tuple[tuple[int, ...], Floats, Floats]:
+        shape = np.broadcast_shapes(origins.shape, directions.shape)
+        near, along = (origins - self._origin).astype(np.float32), directions.astype(np.float32, copy=False)
+        return shape[:-1], _rows(near, shape), _rows(along, shape)
+
+
+def _rows(vectors: Floats, shape: tuple[int, ...]) -> Floats:
+    """Broadcast to a writable (n, 3) array. Copying each vector as one 12-byte item is several times quicker."""
+    items = np.ascontiguousarray(vectors).view("V12")
+    if vectors.shape != shape:
+        items = np.broadcast_to(items, (*shape[:-1], 1)).copy()
+    return items.view(np.float32).reshape(-1, 3)
+
+
+def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[EmbreeScene, Ints]]:
+    numbers = np.flatnonzero(kept).astype(np.int32)
+    if not len(numbers):
+        return []
+    scene = EmbreeScene(robust=True)
+    TriangleMesh(scene, vertices, triangles[numbers].astype(np.int32))
+    scene.run(*np.ones((2, 1, 3), np.float32))  # the first ray builds the tree, which threads must not race to do
+    return [(scene, numbers)]
+
+
+def _in_batches(cast: Callable[[slice], None], count: int) -> None:
+    batches = list(slices(count, BATCH)) if count else []
+    threads = min(len(batches), int(os.environ.get("GAZE_THREADS") or os.cpu_count() or 1))
+    if threads <= 1:
+        for batch in batches:
+            cast(batch)
+        return
+    with ThreadPoolExecutor(threads) as pool:  # joined here: a thread that outlives the call can crash Blender
+        list(pool.map(cast, batches))

@@ -1,0 +1,154 @@
+"""Rectangles that could hold a panel: on the bare walls, or wherever a designer drew them."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ..arrays import UP, Bools, Floats, Ints, dot, ragged, rightward, unit
+from ..errors import BadInput
+from .level import Rectangle
+from .relief import BOTTOM_M, COLUMN_M, ROW_M, ROWS
+from .settings import WallSettings
+from .survey import Survey
+
+PANEL_DEPTH_M = 0.03
+SPACING_M = 0.25
+LOWEST_EDGE_M = 0.45  # a panel too tall for the centre line keeps its lower edge this far above the floor
+MOST_UNEVEN_M = 0.06
+MOST_SLOTS = 3_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Slots:
+    center: Floats  # (n, 3) the middle of the visible face
+    normal: Floats  # (n, 3)
+    size: Floats  # (n, 2) width and height
+    floor_z: Floats  # of the floor in front
+    node: Ints  # of the walking network, in front
+    bay: Ints  # one bare stretch of wall; -1 for a designer's rectangle
+    along: Floats  # metres rightward, comparable within a bay
+    span: Floats  # (n, 2) the bay's two ends, in `along`
+
+    def __len__(self) -> int:
+        return len(self.center)
+
+    def take(self, which: Ints | Bools | slice) -> "Slots":
+        return Slots(*(getattr(self, item.name)[which] for item in fields(self)))
+
+    @staticmethod
+    def join(parts: Sequence["Slots"]) -> "Slots":
+        return Slots(*(np.concatenate([getattr(part, item.name) for part in parts]) for item in fields(Slots)))
+
+    @property
+    def names(self) -> list[str]:
+        """Ids made from each rectangle's own place and size, so edits elsewhere do not change them."""
+        rows = np.round(np.hstack([self.center * 100 + 0.013, self.normal * 10, self.size * 1000])).astype("<i8")
+        return [f"{zlib.crc32(row.tobytes()):08x}" for row in rows]
+
+
+@dataclass(frozen=True, eq=False)
+class Bays:
+    """Stretches of wall that are bare along the centre line."""
+
+    survey: Survey
+    settings: WallSettings
+    first: Ints  # column of the walls
+    span: Floats  # (b, 2)
+    deepest_pit: float
+
+    @classmethod
+    def of(cls, survey: Survey, settings: WallSettings, across_pits: bool = True) -> "Bays":
+        walls, row = survey.walls, int((settings.centre_line - BOTTOM_M) / ROW_M)
+        bare = np.isfinite(walls.depth[:, row - 2 : row + 3]).all(axis=1)
+        first, end = np.flatnonzero(np.diff(bare, prepend=False, append=False)).reshape(-1, 2).T
+        span = (walls.number[first, None] + np.stack([0 * first, end - first], axis=1)) * COLUMN_M
+        return cls(survey, settings, first, span, np.inf if across_pits else 0.35)
+
+    def free_slots(self, sizes: Sequence[tuple[float, float]]) -> Slots:
+        """Slots of every size, SPACING_M apart from the middle of each bay outward."""
+        size = np.array(sizes, float).reshape(-1, 2)
+        room = np.diff(self.span) - size[:, 0] - 2 * self.settings.margin
+        counts = np.where(room >= 0, 2 * (room // (2 * SPACING_M)) + 1, 0).astype(int).ravel()
+        if counts.sum() > MOST_SLOTS:
+            raise BadInput(f"These sizes make over {MOST_SLOTS:,} slots on this level: use fewer sizes, or split it.")
+        group, rank = ragged(counts)
+        bay, kind = np.divmod(group, max(len(size), 1))
+        slots, fits = self.slots_at(
+            bay, self.span[bay].mean(axis=1) + (rank - counts[group] // 2) * SPACING_M, size[kind]
+        )
+        return slots.take(fits)
+
+    def slots_at(self, bay: Ints, along: Floats, size: Floats) -> tuple[Slots, Bools]:
+        """Slots at any place in their bays, and whether each is wholly backed and clear."""
+        walls, span = self.survey.walls, self.span[bay]
+        height = np.maximum(self.settings.centre_line, LOWEST_EDGE_M + size[:, 1] / 2)
+        ends = along[:, None] + (size[:, :1] / 2 + self.settings.margin - 1e-6) * (-1, 1)
+        columns = self.first[bay, None] + ((np.clip(ends, span[:, :1], span[:, 1:]) - span[:, :1]) // COLUMN_M).astype(
+            int
+        )
+        rows = ((height[:, None] + size[:, 1:] / 2 * (-1, 1) - BOTTOM_M) // ROW_M).astype(int)
+        nearest, farthest = _depth_range(walls.depth, columns, np.minimum(rows, ROWS - 1))
+        middle = columns.sum(axis=1) // 2
+        fits = (ends[:, 0] >= span[:, 0]) & (ends[:, 1] <= span[:, 1]) & (rows[:, 1] < ROWS) & np.isfinite(nearest)
+        fits[fits] = nearest[fits] - farthest[fits] <= MOST_UNEVEN_M
+        fits &= walls.drop[middle] < self.deepest_pit
+        strip = walls.strip[self.first[bay]]
+        center = walls.strips.point(strip, along, height, np.where(fits, nearest, 0) + PANEL_DEPTH_M).round(4)
+        normal = walls.strips.normal[strip]
+        return Slots(center, normal, size, *_floor_before(self.survey, center, normal), bay, along, span), fits
+
+
+def _depth_range(depth: Floats, columns: Ints, rows: Ints) -> tuple[Floats, Floats]:
+    """The greatest and least depth in each block of cells, given by its first and last column and row."""
+    high, low = np.zeros((2, len(columns)))
+    kinds = rows @ (ROWS, 1)
+    for kind in np.unique(kinds):
+        which = np.flatnonzero(kinds == kind)
+        which = which[np.argsort(columns[which, 0])]  # reduceat also reduces the gaps between blocks
+        start = columns[which, 0].min()
+        band = depth[start : columns[which, 1].max() + 2, kind // ROWS : kind % ROWS + 1]
+        bounds = np.minimum(columns[which] + (0, 1) - start, len(band) - 1).ravel()
+        high[which] = np.maximum.reduceat(band.max(axis=1), bounds)[::2]
+        low[which] = np.minimum.reduceat(band.min(axis=1), bounds)[::2]
+    return high, low
+
+
+def slots_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Slots:
+    """A designer's rectangles as slots, each turned to the side where there is a room."""
+    center = np.array([item.center for item in rectangles], float).reshape(-1, 3)
+    normal = unit(np.array([item.normal for item in rectangles], float).reshape(-1, 3))
+    size = np.array([(item.width, item.height) for item in rectangles], float).reshape(-1, 2)
+    normal[_faces_away(survey, center, normal)] *= -1
+    along = dot(center, rightward(normal))
+    span = along[:, None] + _wall_ends(survey, center, normal, size[:, 0] / 2)
+    return Slots(center, normal, size, *_floor_before(survey, center, normal), np.full(len(center), -1), along, span)
+
+
+def _faces_away(survey: Survey, center: Floats, normal: Floats) -> Bools:
+    """Whether the wall is in front of a rectangle and not behind it; failing that, whether the floor is behind."""
+    sides = np.stack([normal, -normal])
+    free = np.minimum(survey.solid.first(center + 0.001 * sides, sides).distance, 0.35)
+    to_floor = survey.floor.nearest((center + sides - UP * 1.5).reshape(-1, 3))[1].reshape(2, -1)
+    return np.where(np.abs(free[0] - free[1]) > 0.01, free[0] < free[1], to_floor[0] > to_floor[1] + 0.5)
+
+
+def _wall_ends(survey: Survey, center: Floats, normal: Floats, least: Floats) -> Floats:
+    """(n, 2) metres to where the wall behind ends or meets another: negative to the left, positive to the right."""
+    steps = np.arange(0.025, 20, 0.05)
+    sideways = rightward(normal)[:, None] * np.array([[-1.0], [1.0]])
+    before = (center + 0.05 * normal)[:, None]
+    probes = before[:, :, None] + sideways[:, :, None] * steps[:, None]
+    backed = ~survey.solid.clear(probes, probes - 0.25 * normal[:, None, None])
+    ends = np.minimum(np.cumprod(backed, axis=2).sum(axis=2) * 0.05, survey.solid.first(before, sideways).distance)
+    return np.maximum(ends, least[:, None]) * (-1, 1)
+
+
+def _floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats, Ints]:
+    """The height of the floor in front of each rectangle, and the network's node there."""
+    front = center + 0.4 * normal
+    drop = survey.solid.first(front, -UP).distance
+    # Over furniture or a pit, what lies beneath is not the floor, but the floor is close to it.
+    cell = survey.floor.nearest(front - UP * np.where(np.isfinite(drop), np.maximum(drop - 0.3, 1.2), 1.5)[:, None])[0]
+    return survey.floor.points[cell, 2], survey.floor.node[cell]

@@ -1,0 +1,104 @@
+"""Choose, among all the connected spaces that could be stood in, those that people would call the level."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows
+from ..errors import BadInput
+from .graphs import components
+from .ground import Ground
+from .level import Level, Role
+from .patches import Patches
+
+LEAST_SPACE_M2 = 1.0
+NEAR_WALL_M = 8.0
+
+
+@dataclass(frozen=True, eq=False)
+class Spaces:
+    of_patch: Ints
+    area: Floats
+    merit: Floats  # how much each is like a place made for people
+    indoors: Bools
+
+    @classmethod
+    def rate(cls, ground: Ground, patches: Patches, ramps: Ints) -> "Spaces":
+        """Merit is indoor floor near walls, and the variety that is seen from it: a void sees only a few big faces."""
+        space = components(len(patches.cell), np.concatenate([patches.pairs, ramps]))
+        area = np.bincount(space, patches.area)
+
+        def mean(values: Floats | Bools) -> Floats:
+            return np.bincount(space, patches.area * values) / area
+
+        walled = (patches.around < NEAR_WALL_M).mean(axis=1) + 0.02
+        shelter = np.where(patches.indoors, np.where(patches.roofed, 1.0, 0.6), 0.1)
+        sights = np.stack([space.repeat(patches.seen.shape[1]), patches.seen.ravel()], axis=1)
+        variety = np.bincount(sights[distinct_rows(sights)[0], 0]) ** 0.25
+        right_side_up = 1 - 0.25 * mean(ground.from_behind[patches.cell])  # a hint only: normals are often wrong
+        merit = (area >= LEAST_SPACE_M2) * area * mean(walled * shelter) * variety * right_side_up
+        return cls(space, area, merit, mean(patches.indoors) > 0.7)
+
+
+def first_choice(spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None) -> Bools:
+    """For each space: whether it holds the start or a marker, or else is the one of most merit."""
+    points = ground.points[patches.cell]
+    chosen = np.zeros(len(spaces.area), bool)
+    if start is not None:
+        chosen[_space_at_start(spaces, ground, patches, start)] = True
+        return chosen
+    markers = [np.array([place.low]) for place in level.places if place.low == place.high] + list(level.routes)
+    if markers:
+        chosen[_spaces_near(np.concatenate(markers), points, spaces)] = True
+    if not chosen.any():
+        chosen[spaces.merit.argmax()] = True
+    for lift in (place for place in level.places if place.role == Role.LIFT):
+        beside = (
+            (points > np.subtract(lift.low, (1.5, 1.5, 0.5))) & (points < np.add(lift.high, (1.5, 1.5, -1.5)))
+        ).all(axis=1)
+        served = spaces.of_patch[beside]
+        if chosen[served].any():
+            chosen[served] |= spaces.indoors[served] & (spaces.merit[served] > 0.05 * spaces.merit[chosen].max())
+    return chosen
+
+
+def without_outdoors(chosen: Bools, patches: Patches, keep_outdoors: bool) -> Bools:
+    """Drop the grounds around a building, or, in a level that is mostly open air, the ground far from any wall."""
+    at_a_wall = patches.area * (patches.around.min(axis=1) < 1.2) * chosen
+    is_a_building = at_a_wall[patches.indoors].sum() > 0.4 * at_a_wall.sum() and not keep_outdoors
+    kept = chosen & (patches.indoors | (not is_a_building and patches.around.min(axis=1) < 1.5 * NEAR_WALL_M))
+    # Under the eaves, scraps of the grounds pass for indoors, but they are small and cut off from the rooms.
+    piece = components(len(kept), patches.pairs[kept[patches.pairs].all(axis=1)])
+    weight = np.bincount(piece, patches.area * kept * np.isfinite(patches.around).mean(axis=1) ** 4)
+    touches_grounds = np.zeros(len(weight), bool)
+    touches_grounds[piece[patches.pairs[~kept[patches.pairs].all(axis=1)]]] = True
+    kept &= (~touches_grounds | (weight >= 0.1 * weight.max()))[piece]
+    return kept if kept.any() else chosen
+
+
+def _space_at_start(spaces: Spaces, ground: Ground, patches: Patches, start: Floats) -> int:
+    offset = ground.points - start
+    # A start at eye level counts as well as one at the feet.
+    miss = (
+        np.hypot(offset[:, 0], offset[:, 1])
+        + np.maximum(offset[:, 2] - 0.3, 0) * 3
+        + np.maximum(-offset[:, 2] - 2, 0) * 3
+    )
+    space = spaces.of_patch[patches.of_cell]
+    miss = np.where(spaces.merit[space] > 0, miss, np.inf)
+    if miss.min() > 1.5:
+        raise BadInput(
+            "There is no floor to stand on at the start point: give a point on the floor, in the file's units."
+        )
+    return int(space[(miss + 0.2 * np.abs(offset[:, 2])).argmin()])
+
+
+def _spaces_near(markers: Floats, points: Floats, spaces: Spaces) -> Ints:
+    """For each marker, the best space with floor around its foot."""
+    found = cKDTree(markers - UP * 0.7).sparse_distance_matrix(cKDTree(points), 2.2, output_type="ndarray")
+    found = found[
+        (points[found["j"], 2] < markers[found["i"], 2] + 0.6) & (spaces.merit[spaces.of_patch[found["j"]]] > 0)
+    ]
+    space = spaces.of_patch[found["j"]]
+    return space[best_of_each(found["i"], 3 * found["v"] - np.log(spaces.merit[space]))]

@@ -1,0 +1,31 @@
+"""Where a visitor would stand to take in a panel and its surroundings."""
+
+import numpy as np
+
+from ..arrays import UP, Floats, length, rightward
+from .slots import Slots
+from .survey import Survey
+
+_TURNS = np.radians([20, -20, 0, 40, -40, 60, -60])
+_SHARES = np.array([1.0, 0.8, 0.6, 0.45, 0.3])
+_CORNERS = np.array([(0, 0), (-0.5, -0.5), (0.5, -0.5), (-0.5, 0.5), (0.5, 0.5)])
+
+
+def standpoints(slots: Slots, survey: Survey, eye_height: float) -> Floats:
+    """(n, 3) eyes over the floor, a few metres back and a little to one side, with the whole panel in sight."""
+    wanted = 2.6 + 1.1 * slots.size.max(axis=1, initial=0)
+    right = rightward(slots.normal)
+    turn, share = (grid.ravel() for grid in np.meshgrid(_TURNS, _SHARES))
+    outward = slots.normal[:, None] * np.cos(turn)[:, None] + right[:, None] * np.sin(turn)[:, None]
+    feet = slots.center[:, None] + outward * (wanted[:, None] * share)[..., None]
+    feet[..., 2] = slots.floor_z[:, None]
+    eyes = survey.floor.points[survey.floor.nearest(feet)[0]] + UP * eye_height
+
+    offsets = _CORNERS * slots.size[:, None]
+    corners = (slots.center + 0.02 * slots.normal)[:, None] + right[:, None] * offsets[..., :1] + UP * offsets[..., 1:]
+    hidden = ~survey.sight.clear(eyes[:, :, None], corners[:, None])
+    to_eye = eyes - slots.center[:, None]
+    distance = length(to_eye) + 1e-9
+    slant = np.arccos(np.clip((to_eye * slots.normal[:, None]).sum(axis=2) / distance, -1, 1))
+    flaws = 3 * hidden.sum(axis=2) + 2 * np.abs(np.log(distance / wanted[:, None])) + np.abs(slant - _TURNS[0])
+    return eyes[np.arange(len(eyes)), flaws.round(4).argmin(axis=1)]

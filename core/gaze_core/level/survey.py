@@ -1,0 +1,95 @@
+"""From triangles to the visitors' floor and its bare walls."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools
+from ..errors import BadInput
+from ..progress import Progress, Work
+from .floor import Floor, Network
+from .graphs import components
+from .ground import Ground, find_ground
+from .level import Level
+from .network import build_floor
+from .passages import Passages, closed_doors, uncut_ramps
+from .patches import Patches, find_patches
+from .rays import Rays
+from .scale import Size
+from .settings import LevelSettings
+from .spaces import Spaces, first_choice, without_outdoors
+from .strips import find_strips
+from .uprights import find_uprights
+from .walls import Walls, find_walls
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    level: Level
+    solid: Rays
+    sight: Rays  # these pass through glass
+    floor: Floor
+    network: Network
+    walls: Walls
+
+
+def survey_level(level: Level, settings: LevelSettings) -> Work[Survey]:
+    uprights = yield from find_uprights(level)
+    yield Progress("Measuring the level", 1.0)
+    solid, sight = Rays.solid_and_sight(level)
+    size = Size.measure(uprights, solid, level.metres_per_unit)
+    size.refuse_too_large(stated=settings.scale is not None)
+    ground = yield from find_ground(level, uprights, solid, settings)
+    if not len(ground.steps):
+        size.refuse_too_small()
+        raise _no_floor()
+    patches = yield from find_patches(ground, solid)
+    ramps = uncut_ramps(ground, patches, solid, settings.head_room)
+    spaces = Spaces.rate(ground, patches, ramps.pairs)
+    if not spaces.merit.any():
+        size.refuse_too_small()
+        raise _no_floor()
+    chosen, walls, doors = yield from _visited(level, settings, ground, patches, spaces, solid)
+    if not np.isfinite(walls.depth).any():
+        size.refuse_too_small()
+    floor, network = yield from build_floor(ground, patches, chosen, doors + ramps, solid)
+    return Survey(level, solid, sight, floor, network, walls)
+
+
+def _visited(
+    level: Level, settings: LevelSettings, ground: Ground, patches: Patches, spaces: Spaces, solid: Rays
+) -> Work[tuple[Bools, Walls, Passages]]:
+    """The patches that visitors reach, with the walls they see and the closed doors they pass."""
+    start = None if settings.start is None else np.multiply(settings.start, level.metres_per_unit)
+    first = first_choice(spaces, ground, patches, level, start)
+    starts_outdoors = (
+        start is not None and not patches.indoors[np.linalg.norm(ground.points[patches.cell] - start, axis=1).argmin()]
+    )
+
+    def patches_of(chosen: Bools) -> Bools:
+        return without_outdoors(chosen[spaces.of_patch], patches, starts_outdoors)
+
+    def walls_of(chosen: Bools) -> Work[Walls]:
+        return (yield from find_walls((yield from find_strips(ground, patches, chosen, solid)), level, solid))
+
+    walls = yield from walls_of(patches_of(first))
+    if not settings.open_doors:
+        return patches_of(first), walls, Passages(np.zeros((0, 3)), np.zeros((0, 2), np.intp))
+    doors = closed_doors(walls, ground, patches, solid)
+    others = spaces.indoors & (spaces.merit > 0) & ~first
+    leads_on = others[spaces.of_patch[doors.pairs]].any()
+    if not leads_on:
+        return patches_of(first), walls, doors
+    # Rooms lie behind doors, and may have doors of their own: look at every indoor space, then keep those reached.
+    doors = closed_doors((yield from walls_of(patches_of(first | others))), ground, patches, solid)
+    building = components(len(first), spaces.of_patch[doors.pairs])
+    reached = np.isin(building, building[first])
+    if start is None:  # a flat with a front door of its own belongs to the same building
+        rooms = np.bincount(building, others)
+        reached |= (rooms > 1)[building]
+    chosen = patches_of(first | (others & reached))
+    return chosen, (yield from walls_of(chosen)), doors
+
+
+def _no_floor() -> BadInput:
+    return BadInput("The level has no floor that a visitor could stand on: add one, or check --scale and that Z is up.")

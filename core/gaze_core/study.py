@@ -1,0 +1,171 @@
+"""Everything before placement: floor, visits and forecasts, each reused while its inputs are unchanged."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from .attention.crowding import rivalry_table
+from .attention.features import distinct_spots, features_of
+from .attention.forecast import Forecast
+from .attention.model import Model
+from .attention.model_file import SHIPPED, load_model
+from .attention.reasons import reasons, unfamiliar
+from .errors import BadInput
+from .level.level import Level, Rectangle
+from .level.slots import Bays, Slots, slots_of
+from .level.standpoints import standpoints
+from .level.survey import Survey, survey_level
+from .outcome import Panel
+from .progress import Work
+from .visitors.exposure import Traffic
+from .visitors.logs import log_files
+from .visitors.routes import generate_visits
+from .visitors.tracks import recorded_visits
+from .visitors.viewability import Viewability, viewability
+from .visitors.visits import Visits
+
+if TYPE_CHECKING:
+    from .placement.brief import Brief
+
+Value = TypeVar("Value")
+_Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
+
+
+class Study:
+    survey: Survey
+    bays: Bays
+    visits: Visits
+    traffic: Traffic
+    model: Model
+    warnings: tuple[str, ...] = ()
+    last_candidates: Forecast | None = None
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+
+    def update(self, level: Level, brief: "Brief") -> Work[None]:
+        """Bring the study up to date. If cancelled, it keeps the stages that were finished."""
+        visitors = brief.visitors
+        model_file = Path(visitors.model) if visitors.model else SHIPPED / f"{visitors.venue}.npz"
+        model = load_model(model_file)
+        if model.card.venue != visitors.venue:
+            raise BadInput(f"{model_file.name} is a model of {model.card.venue} visitors: set the venue to match.")
+        markers = level.places, tuple(route.tobytes() for route in level.routes)
+        ground = level.shape_key, level.metres_per_unit, markers, brief.level
+        survey = replace(
+            (yield from self._reuse("survey", ground, lambda: survey_level(level, brief.level))), level=level
+        )
+        walking = ground, replace(visitors, model=""), brief.seed, brief.tracks, _track_stamps(brief)
+        visits, traffic, warnings = yield from self._reuse("visits", walking, lambda: _walk(survey, brief))
+
+        self.survey, self.visits, self.traffic, self.model, self._brief = survey, visits, traffic, model, brief
+        self.bays = Bays.of(survey, brief.walls, across_pits=visitors.venue == "transit")
+        self.warnings = (*level.warnings, *warnings)
+        self._walking = walking
+        self._forecasting = walking, level.lights, level.candidates, brief.walls, _stamp(model_file)
+
+    def candidates(self, sizes: Sequence[tuple[float, float]]) -> Work[Forecast]:
+        """The forecast for every free slot in these sizes, then the designer's candidates."""
+
+        def work() -> Work[Forecast]:
+            drawn = self.slots_of(self.survey.level.candidates)
+            free = self.bays.free_slots(() if self._brief.walls.only_candidates else sizes)
+            return (yield from self.forecast(Slots.join([free, drawn])))
+
+        forecast = yield from self._reuse("candidates", (self._forecasting, tuple(map(tuple, sizes))), work)
+        self.last_candidates = forecast
+        return forecast
+
+    def slots_of(self, rectangles: Sequence[Rectangle]) -> Slots:
+        return slots_of(self.survey, rectangles)
+
+    def forecast(self, slots: Slots) -> Work[Forecast]:
+        features = yield from features_of(slots, self.survey, self.traffic, self._brief.visitors.eye_height)
+        first, spot = distinct_spots(slots)
+        crowding, budget_s = self.model.crowding, self.visits.visit_s
+        rivalry = yield from rivalry_table(slots.center[first], slots.normal[first], self.survey.sight, crowding)
+        pull = crowding.pull(features["area"])
+        return Forecast(slots, features, self.model.alone(features), spot, rivalry, pull, budget_s)
+
+    def viewability(self, slots: Slots) -> Work[Viewability]:
+        def work() -> Work[Viewability]:
+            return viewability(slots, self.visits, self._brief.camera, self.survey.sight)
+
+        if self.last_candidates is None or slots is not self.last_candidates.slots:
+            return (yield from work())
+        return (yield from self._reuse("viewability", (self._walking, self._brief.camera, slots), work))
+
+    def bounds(self, metric: str, value: float) -> tuple[float, float]:
+        """The range of a forecast. For impressions and reach it covers only the chance of who was simulated."""
+        if metric == "gaze":
+            return value / self.model.spread, min(value * self.model.spread, max(self.visits.visit_s, value))
+        slack = _Z_80**2 / self.visits.count
+        if metric == "reach":  # Wilson's interval
+            half = np.sqrt(slack * max(value * (1 - value), 0) + slack**2 / 4)
+            return max(float(value + slack / 2 - half) / (1 + slack), 0.0), float(value + slack / 2 + half) / (
+                1 + slack
+            )
+        half = np.sqrt(slack * value + slack**2 / 4)  # its counterpart for counts
+        return max(float(value + slack / 2 - half), 0.0), float(value + slack / 2 + half)
+
+    def describe(self, slots: Slots) -> Work[list[Panel]]:
+        """These slots as panels that hang together. Adds to `warnings` if they are strange to the model."""
+        forecast, everyone = (yield from self.forecast(slots)), np.arange(len(slots))
+        viewable = yield from viewability(slots, self.visits, self._brief.camera, self.survey.sight)
+        gaze, network = forecast.gaze(everyone), self.survey.network
+        looked = self.model.looked(gaze, forecast.features["noticed"])
+        why = reasons(self.model, forecast.features, forecast.crowding(everyone))
+        eye = standpoints(slots, self.survey, self._brief.visitors.eye_height)
+        reach = np.diff(viewable.seen_by.indptr) / self.visits.count
+        self.warnings = tuple(dict.fromkeys([*self.warnings, *unfamiliar(self.model, forecast.features)]))
+        return [
+            Panel(
+                name,
+                "",
+                tuple(slots.center[i].tolist()),
+                tuple(slots.normal[i].tolist()),
+                *slots.size[i].tolist(),
+                float(gaze[i]),
+                *self.bounds("gaze", float(gaze[i])),
+                looked=float(looked[i]),
+                reasons=why[i],
+                impressions=float(viewable.impressions[i]),
+                in_view_s=float(viewable.in_view_s[i]),
+                reach=float(reach[i]),
+                slot=name,
+                storey=int(network.storey[slots.node[i]]),
+                room=int(network.room[slots.node[i]]),
+                floor_z=float(slots.floor_z[i]),
+                eye=tuple(eye[i].tolist()),
+                wall_left=float(slots.along[i] - slots.span[i, 0]),
+                wall_right=float(slots.span[i, 1] - slots.along[i]),
+            )
+            for i, name in enumerate(slots.names)
+        ]
+
+    def _reuse(self, stage: str, key: Hashable, work: Callable[[], Work[Value]]) -> Work[Value]:
+        if stage not in self._kept or self._kept[stage][0] != key:
+            self._kept.pop(stage, None)  # frees the old result first
+            self._kept[stage] = key, (yield from work())
+        return self._kept[stage][1]
+
+
+def _walk(survey: Survey, brief: "Brief") -> Work[tuple[Visits, Traffic, tuple[str, ...]]]:
+    warnings: tuple[str, ...] = ()
+    if brief.tracks.file:
+        visits, warnings = yield from recorded_visits(survey, brief.tracks, brief.visitors)
+    else:
+        visits = yield from generate_visits(survey, brief.visitors, brief.seed)
+    return visits, Traffic.of(visits, survey, brief.visitors), tuple(warnings)
+
+
+def _track_stamps(brief: "Brief") -> Hashable:
+    return tuple(map(_stamp, log_files(brief.tracks.file))) if brief.tracks.file else ()
+
+
+def _stamp(file: Path) -> Hashable:
+    """Changes when the file does."""
+    return file, file.stat().st_mtime_ns, file.stat().st_size

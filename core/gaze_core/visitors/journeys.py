@@ -1,0 +1,132 @@
+"""Transit visitors are on their way: from a platform to an exit, from an entrance to a platform, or across."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import permutations
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components, dijkstra
+
+from ..arrays import Floats, Ints
+from ..errors import BadInput
+from ..level.floor import Network
+from ..level.level import Role
+from ..level.survey import Survey
+from ..progress import Progress, Work
+from .settings import Journey
+from .ways import efforts, nodes_of, spread_over, trace
+
+FAR_ENDS = 10  # that stand in for exits where none is marked
+WHIMS = 6  # visitors differ in which way they like best
+GATES = (Role.ENTRANCE, Role.EXIT)
+
+
+@dataclass(frozen=True, eq=False)
+class End:
+    name: str
+    role: Role | None
+    nodes: Ints
+
+
+Trip = tuple[End, End, float]  # from, to, share
+
+
+def journeys(
+    survey: Survey, count: int, asked: tuple[Journey, ...], seed: int
+) -> Work[tuple[list[Floats], list[bool]]]:
+    """Each visitor's polyline on the floor, and whether they wait on a platform at its end."""
+    network, random = survey.network, np.random.default_rng(seed)
+    piece = connected_components(network.lengths)[1]
+    ends = _marked_ends(survey, piece)
+    trips = _asked_trips(ends, asked, piece) if asked else _usual_trips(ends, network, piece)
+    whims = [efforts(network, _whim(network, random)) for _ in range(WHIMS)]
+    trees: dict[tuple[End, int], Ints] = {}
+    paths, waits = [], []
+    for visitor, trip in enumerate(spread_over(np.array([share for *_, share in trips]), count, random)):
+        yield Progress("Walking the visitors", visitor / count)
+        origin, destination, _ = trips[trip]
+        root, leaf = sorted((origin, destination), key=lambda end: (len(end.nodes), end.name))
+        whim = visitor % WHIMS
+        if (root, whim) not in trees:
+            trees[root, whim] = dijkstra(whims[whim], indices=random.choice(root.nodes), return_predecessors=True)[1]
+        nodes = trace(trees[root, whim], leaf.nodes[int(visitor * 0.6180339887 % 1 * len(leaf.nodes))])
+        if len(nodes) > 1:
+            paths.append(network.points[nodes if leaf is origin else nodes[::-1]])
+            waits.append(destination.role == Role.PLATFORM)
+    return paths, waits
+
+
+def _whim(network: Network, random: np.random.Generator) -> Floats:
+    """A liking that varies smoothly over the floor, so that parallel stairs and both sides of a hall get used."""
+    waves = np.sin(network.points @ random.normal(0, 0.25, (3, 6)) + random.uniform(0, 2 * np.pi, 6))
+    return np.exp(0.15 * waves.sum(axis=1))
+
+
+def _marked_ends(survey: Survey, piece: Ints) -> list[End]:
+    """Places where a journey can start or end. Modelled stairs are walked over instead."""
+    ends = []
+    for place in survey.level.places:
+        if place.role not in (Role.STAIRS, Role.ESCALATOR) or place.low == place.high:
+            nodes = nodes_of(place, survey.network)
+            if len(nodes):
+                ends.append(End(place.name, place.role, nodes[piece[nodes] == np.bincount(piece[nodes]).argmax()]))
+    return ends
+
+
+def _asked_trips(ends: list[End], asked: tuple[Journey, ...], piece: Ints) -> list[Trip]:
+    def matching(pattern: str) -> list[End]:
+        found = [end for end in ends if fnmatchcase(end.name.lower(), (pattern or "*").lower())]
+        if not found:
+            names = ", ".join(end.name for end in ends[:12]) or "none is marked yet"
+            raise BadInput(f"A journey names {pattern!r}, which is no place on the floor: choose a place ({names}).")
+        return found
+
+    trips: list[Trip] = []
+    for journey in asked:
+        pairs = [(a, b) for a in matching(journey.origin) for b in matching(journey.destination) if a is not b]
+        pairs = [(a, b) for a, b in pairs if piece[a.nodes[0]] == piece[b.nodes[0]]]
+        if not pairs:
+            raise BadInput(
+                f"No way leads from {journey.origin!r} to {journey.destination!r}: join them with floor, stairs or ramps."
+            )
+        trips += [(a, b, journey.share / len(pairs)) for a, b in pairs]
+    if not any(share for *_, share in trips):
+        raise BadInput("Every journey has a share of 0: give at least one a share above 0.")
+    return trips
+
+
+def _usual_trips(ends: list[End], network: Network, piece: Ints) -> list[Trip]:
+    """Trips within each connected piece of floor, which gets visitors in proportion to its area."""
+    trips: list[Trip] = []
+    for number, area in enumerate(np.bincount(piece, network.area)):
+        nodes = np.flatnonzero(piece == number)
+        here = [end for end in ends if piece[end.nodes[0]] == number]
+        local = [(a, b, _usual_share(a.role, b.role)) for a, b in permutations(here, 2)]
+        if not any(end.role in (*GATES, Role.PLATFORM) for end in here) or not local:
+            far, anywhere = _far_ends(network, nodes), End("anywhere", None, nodes)
+            gates = here if any(end.role in GATES for end in here) else here + far
+            local = [(a, b, 1.0) for a, b in permutations(here + far, 2) if a in gates or b in gates]
+            local += [(*pair, len(far) / 3) for end in gates for pair in ((end, anywhere), (anywhere, end))]
+        total = sum(share for *_, share in local)
+        trips += [(a, b, share / total * area) for a, b, share in local]
+    return trips
+
+
+def _usual_share(origin: Role | None, destination: Role | None) -> float:
+    roles = {origin, destination}
+    if Role.PLATFORM in roles and roles & set(GATES):
+        return 1.0
+    wrong_way = origin == Role.EXIT and destination == Role.ENTRANCE
+    return 0.15 if roles <= {*GATES, Role.PLATFORM} and not wrong_way else 0.05
+
+
+def _far_ends(network: Network, nodes: Ints) -> list[End]:
+    """Nodes as far from each other as can be walked."""
+    ends: list[End] = []
+    distance = dijkstra(network.lengths, indices=nodes[0])
+    for _ in range(min(FAR_ENDS, len(nodes))):
+        node = nodes[distance[nodes].argmax()]
+        further = dijkstra(network.lengths, indices=node)
+        distance = np.minimum(distance, further) if ends else further
+        ends.append(End(f"far end {len(ends)}", None, np.array([node])))
+    return ends

@@ -1,0 +1,141 @@
+"""Museum visitors roam: each goes from stop to nearby stop, room by room, until they have seen what they came for."""
+
+import heapq
+import random as stdlib_random
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from ..arrays import Floats, Ints, best_of_each, compass, distinct_rows, length
+from ..level.level import Role
+from ..level.survey import Survey
+from ..progress import Progress, Work
+from .ways import efforts, nodes_of, spread_over, trace
+
+STOP_SPACING_M = 4.0
+LAYOUTS = 10  # sets of stops, so that no single choice of stops shows in the forecast
+THOROUGHNESS = 0.8  # the share of stops that a visitor makes for
+VIEWING_DISTANCE_M = 1.7
+LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours one part
+
+
+class Stops:
+    """Stops all over the floor, and the way from each to its neighbours."""
+
+    def __init__(self, survey: Survey, doors: Ints, random: np.random.Generator) -> None:
+        network = survey.network
+        tile = (network.points @ compass(4, survey.floor.angle)[:2].T / STOP_SPACING_M + random.random(2)) // 1
+        group = distinct_rows(np.column_stack([network.room, tile]).astype(np.int64))[1]
+        appeal = network.area * np.exp(-0.5 * np.abs(network.clearance.clip(max=20) - VIEWING_DISTANCE_M)) + 1e-9
+        self.nodes = np.union1d(best_of_each(group, random.exponential(size=len(group)) / appeal), doors)
+        self.points, self.room = network.points[self.nodes], network.room[self.nodes].tolist()
+        # A sliver of floor is wanted less than a whole tile, so that traffic does not depend on how tiles fall.
+        self.chance = THOROUGHNESS * np.minimum(np.bincount(group, network.area)[group[self.nodes]] / 5, 1)
+
+        costs = efforts(network).tocoo()
+        distance, previous, source = dijkstra(costs, indices=self.nodes, min_only=True, return_predecessors=True)
+        stop = np.searchsorted(self.nodes, source)
+        border = np.flatnonzero(stop[costs.row] != stop[costs.col])
+        here, there = costs.row[border], costs.col[border]
+        cost = distance[here] + costs.data[border] + distance[there]
+        best = best_of_each(stop[here].astype(np.int64) * len(self.nodes) + stop[there], cost)
+        self._previous = previous.tolist()
+        self._ways: dict[tuple[int, int], list[int]] = {}
+        self._crossing: dict[tuple[int, int], tuple[int, int]] = {}
+        self.neighbours: list[list[tuple[int, float]]] = [[] for _ in self.nodes]
+        rows = (stop[here[best]], stop[there[best]], here[best], there[best], cost[best])
+        for a, b, from_node, to_node, effort in zip(*(row.tolist() for row in rows), strict=True):
+            self._crossing[a, b] = from_node, to_node
+            self.neighbours[a].append((b, effort))
+
+    def way(self, a: int, b: int) -> list[int]:
+        """The nodes from stop `a` to its neighbour `b`, without the first."""
+        if (a, b) not in self._ways:
+            here, there = self._crossing[a, b]
+            self._ways[a, b] = trace(self._previous, here)[-2::-1] + trace(self._previous, there)
+        return self._ways[a, b]
+
+    def onward(self, start: int, wanted: set[int], whim: stdlib_random.Random) -> list[int]:
+        """The stops after `start` up to a near one that is wanted, in the same room if possible. Empty if cut off."""
+        near = [
+            (effort * (0.6 + whim.random()) * (1 if self.room[stop] == self.room[start] else 3), stop)
+            for stop, effort in self.neighbours[start]
+            if stop in wanted
+        ]
+        if near:
+            return [min(near)[1]]
+        queue, previous = [(0.0, start, -1)], {}
+        while queue:
+            so_far, stop, before = heapq.heappop(queue)
+            if stop in previous:
+                continue
+            previous[stop] = before
+            if stop in wanted:
+                return trace(previous, stop)[-2::-1]
+            for neighbour, effort in self.neighbours[stop]:
+                if neighbour not in previous:
+                    heapq.heappush(queue, (so_far + effort, neighbour, stop))
+        return []
+
+
+def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[tuple[list[Floats], list[int]]]:
+    """Polylines on the floor and the visitor of each. With `metres`, each visitor walks at least that far."""
+    random, whim = np.random.default_rng(seed), stdlib_random.Random(seed)
+    entrances, exits = _ways_in_and_out(survey)
+    foci = spread_over(survey.network.area, count, random)
+    layouts, paths, visitors = [], [], []
+    for visitor in range(count):
+        yield Progress("Walking the visitors", visitor / count)
+        if visitor < LAYOUTS:
+            layouts.append(Stops(survey, np.append(entrances, exits), random))
+        stops = layouts[visitor % LAYOUTS]
+        reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / THOROUGHNESS)
+        part = np.argsort(length((stops.points - survey.network.points[foci[visitor]]) * (1, 1, 5)))[: max(reach, 2)]
+        doors = np.searchsorted(stops.nodes, entrances)
+        at = int(doors[visitor // LAYOUTS % len(doors)] if len(doors) else part[0])
+        legs, walked = [[int(stops.nodes[at])]], 0.0
+        while not walked or walked < (metres or 0):
+            at = _tour(stops, at, set(part[random.random(len(part)) < stops.chance[part]].tolist()), legs, whim)
+            walked = max(walked + 1, sum(length(np.diff(survey.network.points[leg], axis=0)).sum() for leg in legs))
+        if len(exits) and stops.nodes[at] not in exits:
+            _follow(stops, at, stops.onward(at, set(np.searchsorted(stops.nodes, exits).tolist()), whim), legs)
+        paths += [survey.network.points[leg] for leg in legs]
+        visitors += [visitor] * len(legs)
+    return paths, visitors
+
+
+def _tour(stops: Stops, at: int, wanted: set[int], legs: list[list[int]], whim: stdlib_random.Random) -> int:
+    """Extend `legs` through all the wanted stops, and return the last. Floor that is cut off starts a new leg."""
+    wanted.discard(at)
+    while wanted:
+        onward = stops.onward(at, wanted, whim)
+        if onward:
+            at = _follow(stops, at, onward, legs)
+        else:
+            at = whim.choice(sorted(wanted))
+            legs.append([int(stops.nodes[at])])
+        wanted.discard(at)
+    return at
+
+
+def _follow(stops: Stops, at: int, onward: list[int], legs: list[list[int]]) -> int:
+    for stop in onward:
+        legs[-1] += stops.way(at, stop)
+        at = stop
+    return at
+
+
+def _ways_in_and_out(survey: Survey) -> tuple[Ints, Ints]:
+    """Without an entrance, visitors arrive by the stairs and lifts that empties mark, as on an upper floor."""
+
+    def nodes(*roles: Role, marked_by_empty: bool = False) -> Ints:
+        places = [p for p in survey.level.places if p.role in roles and (p.low == p.high or not marked_by_empty)]
+        return np.concatenate([np.zeros(0, int), *(nodes_of(place, survey.network) for place in places)])
+
+    arrivals = (
+        nodes(Role.ENTRANCE),
+        nodes(Role.EXIT),
+        nodes(Role.STAIRS, Role.ESCALATOR, Role.LIFT, marked_by_empty=True),
+    )
+    entrances = next((found for found in arrivals if len(found)), arrivals[0])
+    return entrances, arrivals[1] if len(arrivals[1]) else entrances

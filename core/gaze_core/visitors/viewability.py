@@ -1,0 +1,102 @@
+"""Viewable impressions by the IAB/MRC in-game limits of 2022: a forecast, not an accredited measurement."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_matrix, vstack
+
+from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
+from ..level.graphs import pairs_within, point_tree
+from ..level.rays import Rays
+from ..level.slots import Slots
+from ..progress import Progress, Work, slices
+from .settings import CameraSettings
+from .visits import Visits
+
+LEAST_VISIBLE = 0.5
+LEAST_SCREEN = 0.015
+WIDEST_ANGLE_DEG = 55.0
+LEAST_SECONDS = 1.0
+_SAMPLES = np.array([(u, v) for u in (-0.375, -0.125, 0.125, 0.375) for v in (-0.25, 0.25)])
+
+
+@dataclass(frozen=True, eq=False)
+class Viewability:
+    impressions: Floats  # (n,) per visit
+    in_view_s: Floats  # (n,) per visit, within those impressions
+    seen_by: csr_matrix  # (n, visitors) who has at least one
+
+    def reach(self, chosen: Ints) -> float:
+        """The share of visitors with an impression of any of these slots, each visitor counted once."""
+        return len(np.unique(self.seen_by[np.asarray(chosen, int)].indices)) / self.seen_by.shape[1]
+
+
+def viewability(slots: Slots, visits: Visits, camera: CameraSettings, sight: Rays) -> Work[Viewability]:
+    first, pose = visits.poses
+    eye, heading = visits.eye[first], visits.heading[first]
+    tree, step = point_tree(eye), np.arange(len(pose))
+    steps_of_pose = csr_matrix((np.ones(len(pose), bool), (pose, step)))
+    parts = []
+    for batch in slices(len(slots), 128):
+        yield Progress("Judging viewability", batch.start / max(len(slots), 1))
+        some = slots.take(batch)
+        slot, near = pairs_within(some.center, tree, _farthest(some.size.prod(axis=1).max(initial=0), camera))
+        kept = qualifies(some, slot, eye[near], heading[near], camera, sight)
+        poses = csr_matrix((np.ones(kept.sum(), bool), (slot[kept], near[kept])), shape=(len(some), len(eye)))
+        parts.append(_impressions(poses @ steps_of_pose, visits))
+    impressions, in_view_s, seen_by = zip(*parts, strict=True)
+    return Viewability(np.concatenate(impressions), np.concatenate(in_view_s), vstack(seen_by, format="csr"))
+
+
+def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: CameraSettings, sight: Rays) -> Bools:
+    """For each pairing of a slot and a camera pose, whether the slot is viewable at that instant."""
+    half_width, half_height = _half_screen(camera)
+    to_eye = eye - slots.center[slot]
+    out, ahead = dot(to_eye, slots.normal[slot]), -dot(to_eye, heading)
+    pair = np.flatnonzero((out >= np.cos(np.radians(WIDEST_ANGLE_DEG)) * length(to_eye)) & (out > 0) & (ahead > 0))
+    # A flat patch of area a covers a * out / depth^3 of the image plane. Half in view cannot cover more than twice this.
+    screen = slots.size[slot[pair]].prod(axis=1) * out[pair] / (4 * half_width * half_height)
+    likely = 2 * screen >= LEAST_SCREEN * ahead[pair] ** 3
+    pair, screen = pair[likely], screen[likely]
+
+    right = rightward(slots.normal)
+    axes = np.stack([right, np.cross(slots.normal, right)], axis=1) * slots.size[:, :, None]
+    to_samples = (_SAMPLES @ axes)[slot[pair]] - to_eye[pair, None]
+    forward = heading[pair]
+    sideways = np.where(np.abs(forward[:, 2:]) < 0.999, rightward(forward), np.roll(UP, 1))
+    depth, x, y = (dot(to_samples, axis[:, None]) for axis in (forward, sideways, np.cross(forward, sideways)))
+    visible = (np.abs(x) <= half_width * depth) & (np.abs(y) <= half_height * depth)
+    visible &= (visible.mean(axis=1) >= LEAST_VISIBLE)[:, None]
+    row, _ = np.nonzero(visible)
+    visible[visible] = ~sight.blocked(eye[pair[row]], to_samples[visible] + 0.01 * slots.normal[slot[pair[row]]])
+    covered = screen * (visible / np.maximum(depth, 1e-3) ** 3).mean(axis=1)
+    result = np.zeros(len(slot), bool)
+    result[pair] = (visible.mean(axis=1) >= LEAST_VISIBLE) & (covered >= LEAST_SCREEN)
+    return result
+
+
+def _half_screen(camera: CameraSettings) -> tuple[float, float]:
+    half_width = float(np.tan(np.radians(camera.field_of_view) / 2))
+    return half_width, half_width / camera.aspect
+
+
+def _farthest(area: float, camera: CameraSettings) -> float:
+    """Perspective stretches what lies in a corner of the screen, so that is where a panel qualifies from farthest."""
+    half_width, half_height = _half_screen(camera)
+    stretch = (1 + half_width**2 + half_height**2) ** 1.5
+    return float(np.sqrt(area * stretch / (4 * half_width * half_height * LEAST_SCREEN)))
+
+
+def _impressions(steps: csr_matrix, visits: Visits) -> tuple[Floats, Floats, csr_matrix]:
+    """From the steps at which each slot qualifies, to unbroken spells that last long enough."""
+    steps.sort_indices()
+    count = steps.shape[0]
+    slot, step = np.repeat(np.arange(count), np.diff(steps.indptr)), steps.indices
+    visitor = visits.visitor[step]
+    begins = (np.diff(step, prepend=-2) != 1) | (np.diff(slot * visits.count + visitor, prepend=-1) != 0)
+    seconds = np.bincount(np.cumsum(begins) - 1, visits.seconds[step])
+    counted = seconds >= LEAST_SECONDS - 1e-9
+    slot, visitor = slot[begins][counted], visitor[begins][counted]
+    seen_by = csr_matrix((np.ones(len(slot), bool), (slot, visitor)), shape=(count, visits.count))
+    impressions, in_view_s = np.bincount(slot, minlength=count), np.bincount(slot, seconds[counted], count)
+    return impressions / visits.count, in_view_s / visits.count, seen_by

@@ -1,0 +1,74 @@
+"""Where each visitor is and which way they face, step by step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import UP, Bools, Floats, Ints, length, ragged, unit
+
+STEP_M = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Visits:
+    """Steps in order, visitor after visitor."""
+
+    visitor: Ints  # (k,) numbered from 0
+    eye: Floats  # (k, 3)
+    heading: Floats  # (k, 3) unit vectors
+    seconds: Floats  # (k,) spent at each step
+
+    @property
+    def count(self) -> int:
+        return int(self.visitor[-1]) + 1
+
+    @property
+    def visit_s(self) -> float:
+        return float(self.seconds.sum() / self.count)
+
+    @cached_property
+    def elapsed(self) -> Floats:
+        """Seconds since the start of the visit, at the start of each step."""
+        clock = np.cumsum(self.seconds) - self.seconds
+        return clock - clock[np.searchsorted(self.visitor, self.visitor)]
+
+    @cached_property
+    def poses(self) -> tuple[Ints, Ints]:
+        """One step for each distinct eye and heading, and each step's number among those. Routes share most poses."""
+        mix = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+        key = np.round(self.eye * 200).astype(np.int64).view(np.uint64) @ mix
+        key = (key ^ key >> np.uint64(31)) + np.round(self.heading * 200).astype(np.int64).view(np.uint64) @ mix[::-1]
+        _, first, number = np.unique(key, return_index=True, return_inverse=True)
+        return first, number
+
+    def take(self, which: Ints | Bools) -> "Visits":
+        return Visits(self.visitor[which], self.eye[which], self.heading[which], self.seconds[which])
+
+    def until(self, seconds: float) -> "Visits":
+        """Each visit cut short at this length."""
+        left = seconds - self.elapsed
+        return Visits(self.visitor, self.eye, self.heading, np.minimum(self.seconds, left)).take(left > 0)
+
+    def polylines(self, visitors: int) -> list[Floats]:
+        """The eye's path for a few of the visitors, broken wherever they jump, as between floors with no stairs."""
+        shown = self.take(self.visitor % max(self.count // visitors, 1) == 0)
+        breaks = (np.diff(shown.visitor) != 0) | (length(np.diff(shown.eye, axis=0)) > 3 * STEP_M)
+        return [line for line in np.split(shown.eye, np.flatnonzero(breaks) + 1) if len(line) > 1]
+
+
+def visits_from_paths(paths: Sequence[Floats], visitors: Sequence[int], pace: float, eye_height: float) -> Visits:
+    """Walk (k, 3) polylines on the floor at `pace` m/s. `visitors` gives each one's walker, in rising order."""
+    path = ragged(np.array([len(points) for points in paths]))[0]
+    points = np.concatenate(paths)
+    stride = np.diff(points, axis=0)
+    real = (np.diff(path) == 0) & (length(stride[:, :2]) > 1e-6)
+    start, stride, path = points[:-1][real], stride[real], path[:-1][real]
+    metres = length(stride)
+    counts = np.ceil(metres / STEP_M - 1e-6).astype(int)
+    segment, rank = ragged(counts)
+    feet = start[segment] + stride[segment] * ((rank + 0.5) / counts[segment])[:, None]
+    visitor = np.unique(np.asarray(visitors)[path], return_inverse=True)[1]
+    heading = unit(stride * (1, 1, 0))
+    return Visits(visitor[segment], feet + UP * eye_height, heading[segment], (metres / counts / pace)[segment])
