@@ -25,7 +25,7 @@ MOST_SIZES = 16
 class Group(Settings):
     """Panels that share one goal: an exhibition, or one advertiser's campaign."""
 
-    name: str = setting("Panels", "Name", "Names the group in results, and starts the name of each of its panels")
+    name: str = setting("Panels", "Name", "Names the group in results, and its panels in the outliner")
     goal: str = setting(
         "auto",
         "Goal",
@@ -57,7 +57,7 @@ class Group(Settings):
     formats: tuple[str, ...] = setting((), "Formats", "Standard ad formats to mix in", choices=tuple(FORMATS))
     zones: tuple[str, ...] = setting((), "Zones", "Hang only inside the zones with these names; * matches anything")
     fixed: tuple[str, ...] = setting(
-        (), "Fixed Locations", "Always hang a panel at each: a candidate's name, a slot id, or near a named place"
+        (), "Fixed Locations", "Always hang a panel at each: a candidate's name, a place's name, or x, y, z in metres"
     )
     competitors: tuple[str, ...] = setting((), "Competitors", "Names of the groups to keep at a distance")
     images: str = setting("", "Images", "A folder of pictures for the panels; they keep their aspect", unit="folder")

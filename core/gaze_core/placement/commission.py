@@ -1,0 +1,54 @@
+"""A brief with its files read and its sizes settled."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..progress import Work
+from .brief import Brief, Output, Size
+from .defaults import SIZES, sizes_for_pictures, suitable_count
+from .pictures import Picture, read_pictures
+from .site import Site
+from .works import Artwork, read_works
+
+
+@dataclass(frozen=True)
+class Commission:
+    brief: Brief
+    works: dict[int, list[Artwork]]  # by the number of the group
+    pictures: dict[int, list[Picture]]
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def read(cls, brief: Brief) -> "Commission":
+        works, pictures, warnings = {}, {}, []
+        for number, group in enumerate(brief.groups):
+            if group.is_exhibition:
+                works[number], notes = read_works(group, SIZES[brief.visitors.venue][0])
+                warnings += notes
+            elif group.images:
+                pictures[number] = read_pictures(Path(group.images))
+        return cls(brief, works, pictures, tuple(warnings))
+
+    @property
+    def key(self) -> str:
+        """The same for briefs that ask for the same hang, so that a second run can keep what the first one made."""
+        asked = replace(self.brief, output=Output()), self.works, self.pictures
+        return hashlib.sha256(repr(asked).encode(errors="replace")).hexdigest()[:16]
+
+    def sizes(self, site: Site) -> Work[dict[int, tuple[Size, ...]]]:
+        """Of each group that is not an exhibition. The usual sizes shrink until the walls have room for them."""
+        groups = {number: group for number, group in enumerate(self.brief.groups) if number not in self.works}
+        venue, wanted = self.brief.visitors.venue, sum(group.count or 0 for group in groups.values())
+        for usual in SIZES[venue]:
+            sizes = {number: group.given_sizes or self._shaped(number, usual) for number, group in groups.items()}
+            if all(group.given_sizes for group in groups.values()) or self.brief.walls.only_candidates:
+                break
+            slots = (yield from site.study.candidates(sorted({size for each in sizes.values() for size in each}))).slots
+            if suitable_count(slots, site.study.survey.network, venue) >= max(wanted / 2, 3):
+                break
+        return sizes
+
+    def _shaped(self, group: int, sizes: tuple[Size, ...]) -> tuple[Size, ...]:
+        pictures = self.pictures.get(group)
+        return sizes_for_pictures([picture.aspect for picture in pictures], sizes) if pictures else sizes

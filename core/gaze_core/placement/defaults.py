@@ -1,0 +1,61 @@
+"""The sizes and the number of panels that a person would choose, where the brief gives none."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, range_of_each
+from ..level.floor import Network
+from ..level.slots import Slots
+from .brief import FORMATS, MOST_PANELS, Size
+
+_SMALL: tuple[tuple[Size, ...], ...] = (((0.6, 0.45), (0.45, 0.6)), ((0.3, 0.4),))
+# The first set that the walls have room for is used.
+SIZES: dict[str, tuple[tuple[Size, ...], ...]] = {
+    "museum": (((1.4, 1.0), (1.0, 0.75), (0.7, 0.9)), ((0.8, 0.6), (0.5, 0.7)), *_SMALL),
+    "transit": ((FORMATS["6-sheet"], FORMATS["subway-2-sheet"]), ((0.6, 0.85),), *_SMALL),
+}
+BARE_WALL_M = {"museum": 2.6, "transit": 6.0}  # beside each panel
+FLOOR_M2 = {"museum": 7.0, "transit": 30.0}  # for each panel, at least
+MOST_BY_DEFAULT = 200
+CROWDED = 0.8  # the part of its lone gaze that a well-spaced panel keeps
+
+
+def suitable_count(slots: Slots, network: Network, venue: str) -> int:
+    """As many panels as furnish the walls that have these slots, without crowding them."""
+    drawn, on_wall = int((slots.bay < 0).sum()), slots.take(slots.bay >= 0)
+    if not len(on_wall):
+        return math.ceil(drawn / 2)
+    left, right = range_of_each(np.unique(on_wall.bay, return_inverse=True)[1], on_wall.along)
+    width = float(np.median(on_wall.size[:, 0]))
+    by_wall = np.maximum((right - left + width) / (width + BARE_WALL_M[venue]), 0.4).sum()
+    by_floor = max(network.area.sum() / FLOOR_M2[venue], 3)
+    return max(round(min(by_wall, by_floor)), 1)
+
+
+def count_for_total(aim: str, metric: str, total: float, worth: Floats, suitable: int) -> int:
+    """The number of panels to expect for a goal, from what each slot is worth alone."""
+    worth = worth[worth > 0]
+    if not len(worth):
+        return 1
+    usual, best = (_needed(metric, total, each) for each in np.percentile(worth, [50, 95]))
+    count = best if aim == "guarantee" else max(min(usual, suitable), best)
+    return int(np.clip(round(count), 1, min(3 * suitable, MOST_PANELS)))
+
+
+def sizes_for_pictures(aspects: Sequence[float], sizes: Sequence[Size]) -> tuple[Size, ...]:
+    """Panels about as large as `sizes`, in the pictures' commonest shapes."""
+    shapes = np.unique(np.percentile(aspects, [10, 30, 50, 70, 90], method="nearest"))
+    return tuple(dict.fromkeys(shaped(aspect, sizes) for aspect in shapes.tolist()))
+
+
+def shaped(aspect: float, sizes: Sequence[Size]) -> Size:
+    area = sum(width * height for width, height in sizes) / len(sizes)
+    return round(math.sqrt(area * aspect), 3), round(math.sqrt(area / aspect), 3)
+
+
+def _needed(metric: str, total: float, each: float) -> float:
+    if metric == "reach":
+        return math.log(1 - min(total, 0.99)) / math.log(1 - min(each, 0.99))
+    return total / (each * CROWDED if metric == "gaze" else each)

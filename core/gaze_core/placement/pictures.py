@@ -1,0 +1,60 @@
+"""A folder of pictures, and which panel gets which."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..errors import BadInput
+from .panels import Panels
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".tga")
+MOST_PICTURES = 2000
+
+
+@dataclass(frozen=True)
+class Picture:
+    path: Path
+    pixels: tuple[int, int]
+    dots_per_inch: float  # 0 if the file does not say
+
+    @property
+    def aspect(self) -> float:
+        return self.pixels[0] / self.pixels[1]
+
+
+def read_picture(path: Path) -> Picture:
+    from PIL import Image
+
+    try:
+        with Image.open(path) as image:  # reads the header alone
+            return Picture(path.absolute(), image.size, float(image.info.get("dpi", (0,))[0]))
+    except Image.DecompressionBombError as error:
+        raise BadInput(f"{path.name} has too many pixels for a texture: scale it down.") from error
+    except (OSError, ValueError) as error:
+        raise BadInput(f"{path.name} cannot be read as a picture: save it as PNG or JPEG, or remove it.") from error
+
+
+def read_pictures(folder: Path) -> list[Picture]:
+    """In the order that a file browser shows: 2 before 10."""
+    try:
+        paths = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and path.name[0] != "."]
+    except OSError as error:
+        raise BadInput(f"Cannot read the folder {folder} ({error.strerror}): check the path.") from error
+    if not 1 <= len(paths) <= MOST_PICTURES:
+        raise BadInput(f"{folder} holds {len(paths):,} pictures: give a folder of 1 to {MOST_PICTURES:,} PNG or JPEG.")
+    paths.sort(key=lambda path: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold()), path.name))
+    return [read_picture(path) for path in paths]
+
+
+def with_pictures(panels: Panels, group: int, pictures: Sequence[Picture]) -> Panels:
+    """Give each of the group's blank panels a picture of about its shape, and of those the least used."""
+    uses, tags = Counter(tag.image for tag in panels.tags), list(panels.tags)
+    for row, (width, height) in enumerate(panels.slots.size.tolist()):
+        if tags[row].group == group and not tags[row].image:
+            misfits = [abs(math.log(each.aspect * height / width)) + 0.3 * uses[str(each.path)] for each in pictures]
+            tags[row] = replace(tags[row], image=str(pictures[misfits.index(min(misfits))].path))
+            uses[tags[row].image] += 1
+    return panels.tagged(tags)

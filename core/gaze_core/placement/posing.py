@@ -1,0 +1,113 @@
+"""Turn a brief's groups and an offer of slots into a problem for the annealer."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats
+from ..level.slots import Slots
+from .brief import Search
+from .defaults import MOST_BY_DEFAULT, count_for_total, suitable_count
+from .goals import Goal, GoalCost
+from .layout import lay_out
+from .offer import Offer
+from .panels import Panels
+from .problem import Problem, worth
+from .site import Site
+
+CORNER_COST, CORNER_M = 0.25, 0.4  # for a panel squeezed against the end of its wall, and how fast that fades
+OFF_CENTRE_COST = 0.05
+CANDIDATE_FAVOUR = 0.1
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What is asked of one search, beyond the brief."""
+
+    groups: Collection[int]  # those being placed; the others only hang there
+    counts: Mapping[int, int] = field(default_factory=dict)  # in place of the brief's
+    costs: Mapping[str, GoalCost] = field(default_factory=dict)  # by group name, in place of the goal's own
+
+    def count(self, site: Site, group: int) -> int | None:
+        return self.counts.get(group, site.brief.groups[group].count)
+
+
+def goals_for(site: Site, offer: Offer, held: Panels, wishes: Wishes) -> tuple[Goal, ...]:
+    hung = np.bincount(held.group, minlength=len(site.brief.groups)).tolist()
+    return tuple(
+        _goal(site, offer, wishes, group, count) if group in wishes.groups else Goal("score", "gaze", 1.0, count)
+        for group, count in enumerate(hung)
+    )
+
+
+def pose(
+    site: Site,
+    offer: Offer,
+    held: Panels,
+    goals: tuple[Goal, ...],
+    bias: Floats,
+    search: Search,
+    rng: np.random.Generator,
+) -> Problem:
+    """The offer's last slots are those of `held`. `bias` (slots,) is the same for all groups."""
+    biases = np.full((len(goals), len(offer.slots)), np.inf)
+    biases[: len(offer.allowed)] = np.where(offer.allowed, bias, np.inf)
+    fixed = tuple((tag.group, row) for row, tag in enumerate(held.tags, len(offer.slots) - len(held)))
+    layout = lay_out(offer.slots, site.study.survey.network, sum(goal.planned for goal in goals), rng)
+    competitors = site.competitors[: len(goals)]
+    return Problem(
+        offer.forecast, goals, biases, layout, site.spacing(offer.slots), search, competitors, fixed, offer.viewability
+    )
+
+
+def taste(slots: Slots) -> Floats:
+    """What each slot costs by itself: people hang away from corners, in the middle of a wall."""
+    off_centre = np.abs(slots.along - slots.span.mean(axis=1))
+    spare = (slots.span[:, 1] - slots.span[:, 0] - slots.size[:, 0]) / 2 - off_centre
+    on_wall = CORNER_COST * np.exp(-np.maximum(spare, 0) / CORNER_M) + OFF_CENTRE_COST * (off_centre > 0.01)
+    return CANDIDATE_FAVOUR * (slots.bay >= 0).any() * (slots.bay >= 0) + on_wall * (slots.bay >= 0)
+
+
+def usual_count(site: Site, offer: Offer, group: int) -> int:
+    """The group's part of the panels that suit its walls, which other groups may share."""
+    allowed = offer.allowed[group]
+    suitable = suitable_count(offer.slots.take(allowed), site.study.survey.network, site.brief.visitors.venue)
+    walls = np.unique(offer.slots.bay[allowed])
+    sharers = sum(np.isin(walls, offer.slots.bay[other]).mean() for other in offer.allowed) if len(walls) else 1
+    return max(round(suitable / sharers), 1)
+
+
+def _goal(site: Site, offer: Offer, wishes: Wishes, number: int, hung: int) -> Goal:
+    group, count = site.brief.groups[number], wishes.count(site, number)
+    worths = worth(group.metric, offer.forecast, offer.viewability)[offer.allowed[number]]
+    cost = wishes.costs.get(group.name)
+    custom = np.vectorize(cost, otypes=[float]) if cost else None
+    planned = count or group.prior_count
+    if group.aim == "most" or group.target is None:
+        planned = max(planned or min(usual_count(site, offer, number), MOST_BY_DEFAULT), hung)
+        target = _ceiling(group.metric, worths, planned)
+        exact = bool(count) or not (group.prior_count or custom)
+    else:
+        target = group.target
+        if group.aim == "guarantee":
+            target = _least_sure(lambda total: site.study.bounds(group.metric, total)[0], target)
+        planned = planned or count_for_total(group.aim, group.metric, target, worths, usual_count(site, offer, number))
+        planned, exact = max(planned, hung), bool(count)
+    grain = (group.metric != "gaze") / site.study.visits.count
+    return Goal(group.aim, group.metric, target, planned, exact, None if exact else group.prior_count, grain, custom)
+
+
+def _ceiling(metric: str, worths: Floats, count: int) -> float:
+    """More than `count` panels can get: each as good as the best few slots, with no crowding."""
+    best = float(np.sort(worths)[-count:].mean() * count) if worths.any() else 1.0
+    return min(best, 1.0) if metric == "reach" else best
+
+
+def _least_sure(low_end: Callable[[float], float], guarantee: float) -> float:
+    """The least total whose low end reaches the guarantee, with a hair to spare for rounding."""
+    least, most = 0.0, guarantee * 100
+    for _ in range(40):
+        middle = (least + most) / 2
+        least, most = (least, middle) if low_end(middle) >= guarantee else (middle, most)
+    return most * (1 + 1e-5)

@@ -1,0 +1,59 @@
+"""Where panels may hang: inside a group's zones, and clear of every keep-out."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from ..arrays import UP, Bools, Floats, dot, rightward
+from ..level.level import Level, Role, Volume
+from ..level.slots import Slots
+from .brief import Box, Rules
+
+SLACK_M = 0.05  # a zone drawn to the walls of a room holds the panels on them
+
+
+def volumes_of(level: Level, rules: Rules, role: Role) -> list[Volume]:
+    return [volume for volume in (*level.volumes, *map(_volume, rules.boxes)) if volume.role == role]
+
+
+def is_named(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name.casefold(), pattern.strip().casefold())
+
+
+def inside(slots: Slots, zones: Sequence[Volume]) -> Bools:
+    """Whether every corner of each slot lies in one of the zones."""
+    within = np.zeros((4, len(slots)), bool)
+    for zone in zones:
+        middle, across, up = _in_unit_cube(slots, zone)
+        corners = np.stack([middle + across * u + up * v for u in (-1, 1) for v in (-1, 1)])
+        within |= (np.abs(corners) <= 1 + SLACK_M * np.linalg.norm(zone.to_unit[:3, :3], axis=1)).all(axis=2)
+    return within.all(axis=0)
+
+
+def touching(slots: Slots, volumes: Sequence[Volume]) -> Bools:
+    """Whether any part of each slot lies in one of the volumes: no axis separates them."""
+    touches = np.zeros(len(slots), bool)
+    for volume in volumes:
+        middle, across, up = _in_unit_cube(slots, volume)
+        near = np.flatnonzero((np.abs(middle) <= 1 + np.abs(across) + np.abs(up)).all(axis=1))
+        middle, across, up = middle[near], across[near], up[near]
+        edges = [np.cross(side, edge) for side in (across, up) for edge in np.eye(3)]
+        axes = np.stack([np.cross(across, up), *edges])
+        reach = np.abs(axes).sum(axis=2) + np.abs(dot(axes, across)) + np.abs(dot(axes, up))
+        touches[near] |= (np.abs(dot(axes, middle)) <= reach).all(axis=0)
+    return touches
+
+
+def _in_unit_cube(slots: Slots, volume: Volume) -> tuple[Floats, Floats, Floats]:
+    """Each slot's middle, and the vectors from there to its right and top edges."""
+    linear = volume.to_unit[:3, :3].T
+    across, up = rightward(slots.normal) * slots.size[:, :1] / 2, UP * slots.size[:, 1:] / 2
+    return slots.center @ linear + volume.to_unit[:3, 3], across @ linear, up @ linear
+
+
+def _volume(box: Box) -> Volume:
+    half = np.maximum(np.abs(np.subtract(box.high, box.low)) / 2, 1e-3)
+    to_unit = np.diag([*(1 / half), 1.0])
+    to_unit[:3, 3] = -np.add(box.low, box.high) / 2 / half
+    return Volume(box.name, Role.KEEP_OUT if box.keep_out else Role.ZONE, to_unit)
