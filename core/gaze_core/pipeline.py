@@ -75,7 +75,7 @@ class Pipeline:
         yield from self.study.update(level, brief)
         site = Site.of(self.study, brief, [panel for panel in hung if panel.state == "forbidden"])
         placer = Placer(site, commission, hung)
-        yield from placer.prepare()
+        yield from placer.hang_fixed()
         return site, commission, placer
 
     def _outcome(self, panels: tuple[Panel, ...], groups: Sequence[GroupResult], warnings: Sequence[str]) -> Outcome:

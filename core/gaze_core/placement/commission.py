@@ -4,11 +4,10 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..progress import Work
+from ..study import Study
 from .brief import Brief, Output, Size
 from .defaults import SIZES, sizes_for_pictures, suitable_count
 from .pictures import Picture, read_pictures
-from .site import Site
 from .works import Artwork, read_works
 
 
@@ -36,7 +35,7 @@ class Commission:
         asked = replace(self.brief, output=Output()), self.works, self.pictures
         return hashlib.sha256(repr(asked).encode(errors="replace")).hexdigest()[:16]
 
-    def sizes(self, site: Site) -> Work[dict[int, tuple[Size, ...]]]:
+    def sizes(self, study: Study) -> dict[int, tuple[Size, ...]]:
         """Of each group that is not an exhibition. The usual sizes shrink until the walls have room for them."""
         groups = {number: group for number, group in enumerate(self.brief.groups) if number not in self.works}
         venue, wanted = self.brief.visitors.venue, sum(group.count or 0 for group in groups.values())
@@ -44,8 +43,8 @@ class Commission:
             sizes = {number: group.given_sizes or self._shaped(number, usual) for number, group in groups.items()}
             if all(group.given_sizes for group in groups.values()) or self.brief.walls.only_candidates:
                 break
-            slots = (yield from site.study.candidates(sorted({size for each in sizes.values() for size in each}))).slots
-            if suitable_count(slots, site.study.survey.network, venue) >= max(wanted / 2, 3):
+            slots = study.bays.free_slots(sorted({size for each in sizes.values() for size in each}))
+            if suitable_count(slots, study.survey.network, venue) >= max(wanted / 2, 3):
                 break
         return sizes
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Dealer:
         """The cheapest deal, by dynamic programming over (wall, works dealt). A work that would spoil it is skipped."""
         works = [self.works[number] for number in sequence]
         skips = _running([(SKIP_COST if w.order is None else SKIP_ORDERED_COST) * (1 + 3 * w.priority) for w in works])
-        same_section = np.array([False, *(a.section == b.section for a, b in zip(works, works[1:], strict=False))])
+        same_section = np.array([False, *(a.section == b.section for a, b in pairwise(works))])
         mid_section = np.append(same_section[: len(works)], False) * (len({work.section for work in works}) > 1)
         sums = _running(self.widths[sequence]), _running([w.priority for w in works]), _running(~same_section[1:])
         best, trail = skips.copy(), []

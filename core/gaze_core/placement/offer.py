@@ -37,7 +37,7 @@ class Offer:
 def free_walls(site: Site, sizes: Sizes) -> Work[Offer]:
     """Every free slot in the groups' sizes. A designer's candidate is used whole, unless sizes were asked for."""
     study, groups = site.study, site.brief.groups
-    forecast = yield from study.candidates(sorted({size for each in sizes.values() for size in each}))
+    forecast = yield from study.candidates(site.sizes)
     views = (yield from study.viewability(forecast.slots)) if _needs_views(site) else None
     slots, drawn = forecast.slots, forecast.slots.bay < 0
     sized = {group: has_size(slots, each) | (drawn & (not groups[group].given_sizes)) for group, each in sizes.items()}

@@ -1,6 +1,7 @@
 """One placement from start to finish: what is pinned, then fixed locations, exhibitions, and all other groups."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,11 +27,14 @@ from .works import Artwork
 
 class Placer:
     def __init__(self, site: Site, commission: Commission, hung: Sequence[HungPanel]) -> None:
-        self._site, self._commission = site, commission
+        self._commission, self._sizes = commission, commission.sizes(site.study)
+        every_size = {
+            size for sizes in (*self._sizes.values(), *map(trial_sizes, commission.works.values())) for size in sizes
+        }
+        self._site = replace(site, sizes=tuple(sorted(every_size)))
         key = commission.key
         self._previous = [panel for panel in hung if panel.state == "free" and panel.brief_key == key]
         self._taken = {*site.study.survey.level.part_names, *(panel.name for panel in site.forbidden)}
-        self._sizes: Sizes = {}
         self._unhung: dict[int, tuple[tuple[str, str], ...]] = {}
         self._held = as_panels(site, [panel for panel in hung if panel.state == "pinned"], adopt=True)
         self.warnings = [*commission.warnings, *_pin_warnings(site, self._held)]
@@ -40,10 +44,8 @@ class Placer:
     def unhung(self) -> tuple[tuple[str, str], ...]:
         return sum(self._unhung.values(), ())
 
-    def prepare(self) -> Work[None]:
-        """Settle the sizes and hang the fixed locations."""
+    def hang_fixed(self) -> Work[None]:
         site = self._site
-        self._sizes = yield from self._commission.sizes(site)
         for number in self._sizes:
             group = site.brief.groups[number]
             if group.fixed:

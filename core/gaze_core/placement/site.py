@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from ..level.level import Rectangle, Role
 from ..level.slots import Slots
 from ..study import Study
-from .brief import Brief
+from .brief import Brief, Size
 from .panels import Panels
 from .spacing import Ruler, Spacing
 from .zones import inside, is_named, touching, volumes_of
@@ -28,6 +28,7 @@ class Site:
     brief: Brief
     forbidden: tuple[Rectangle, ...]
     gap: float
+    sizes: tuple[Size, ...] = ()  # of all groups, so that one forecast of the free walls serves the whole run
     lenient: bool = False  # whether walls that few people see may be used
 
     @classmethod

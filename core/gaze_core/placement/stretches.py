@@ -31,7 +31,7 @@ class Stretches:
         ends = edges[order[starts]]
         np.maximum.at(ends[:, 1], of_slot, edges[:, 1])
         # Slots come in steps, so the last one stops a little short of what its bay allows.
-        limits = first.span + (margin, -margin)
+        limits = first.span + np.array([margin, -margin])
         return cls(
             first, np.where((np.abs(ends - limits) <= SPACING_M) & (first.bay >= 0)[:, None], limits, ends), of_slot
         )
