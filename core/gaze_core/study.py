@@ -98,10 +98,11 @@ class Study:
             return (yield from work())
         return (yield from self._reuse("viewability", (self._walking, self._brief.camera, slots), work))
 
-    def bounds(self, metric: str, value: float) -> tuple[float, float]:
-        """The range of a forecast. For impressions and reach it covers only the chance of who was simulated."""
+    def bounds(self, metric: str, value: float, panels: int = 1) -> tuple[float, float]:
+        """The range of a total over some panels. For impressions and reach it covers only who was simulated."""
         if metric == "gaze":
-            return value / self.model.spread, min(value * self.model.spread, max(self.visits.visit_s, value))
+            spread = self.model.spread_of(panels)
+            return value / spread, min(value * spread, max(self.visits.visit_s, value))
         slack = _Z_80**2 / self.visits.count
         if metric == "reach":  # Wilson's interval
             half = np.sqrt(slack * max(value * (1 - value), 0) + slack**2 / 4)

@@ -9,6 +9,7 @@ from ..level.slots import Slots
 from ..level.survey import Survey
 from ..progress import Progress, Work, slices
 from ..visitors.exposure import Traffic, exposure_at
+from ..visitors.habits import off_eye_level
 from .surroundings import NO_PLACE_M, surroundings
 
 
@@ -74,7 +75,7 @@ def features_of(slots: Slots, survey: Survey, traffic: Traffic, eye_height: floa
             values[rows, NAMES.index(name)] = column
 
     fill(slice(None), width=slots.size[:, 0], height=slots.size[:, 1], area=area, above_floor=above_floor)
-    fill(slice(None), off_eye_level=np.abs(above_floor - eye_height))
+    fill(slice(None), off_eye_level=off_eye_level(above_floor, eye_height))
     sight = traffic.habits.sight(area)
     first, spot = distinct_spots(slots, sight)
     by_spot, counts = np.argsort(spot, kind="stable"), np.bincount(spot)

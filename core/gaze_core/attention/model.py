@@ -15,6 +15,7 @@ from .crowding import Crowding
 from .features import FEATURES, Features
 
 LEAF = -1
+SHARED_ERROR = 0.2  # of the variance of a forecast's logarithm
 _LOGGED = np.array([feature.trend == "log" for feature in FEATURES.values()])
 
 
@@ -75,6 +76,10 @@ class Model:
 
     def log_alone(self, values: Floats) -> Floats:
         return self.offset + trend_terms(values) @ self.trend + self.trees.predict(values)
+
+    def spread_of(self, panels: int) -> float:
+        """The spread of a total. Each panel's own error averages out; the error that a whole level shares does not."""
+        return float(self.spread ** np.sqrt(SHARED_ERROR + (1 - SHARED_ERROR) / max(panels, 1)))
 
     def looked(self, gaze: Floats, noticed: Floats) -> Floats:
         """The share of visitors who look: some of those who notice it."""

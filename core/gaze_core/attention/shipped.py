@@ -26,11 +26,11 @@ from .model_file import SHIPPED, save_model
 
 HANGS_PER_LEVEL, VISITS_PER_ROUTE = 3, 6
 TESTED_ON = {
-    "museum": "Checked against 51 real visitors on two floors of one museum (BIRD, Nancy), which also guided its constants.",
+    "museum": "Checked against 51 real visitors on two floors of one museum (BIRD), which also guided its constants.",
     "transit": "Not yet tested against real people: use it to compare places, not to promise seconds.",
 }
 # How far real means stray from forecasts: see docs/accuracy.md. Transit has no measurement, so it gets a wider guess.
-SPREAD = {"museum": 2.0, "transit": 2.5}
+SPREAD = {"museum": 2.8, "transit": 3.0}
 
 
 @dataclass(frozen=True, eq=False)

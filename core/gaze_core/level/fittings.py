@@ -55,7 +55,11 @@ class Surface:
     part: Ints
 
     def same_wall_as(self, other: "Surface", step: Floats) -> Bools:
-        return (np.abs(self.depth - other.depth) <= 2 * step) & (self.material == other.material) & (self.part >= 0)
+        return (
+            (np.abs(self.depth - other.depth) <= 2 * step)
+            & (self.material == other.material)
+            & (np.minimum(self.part, other.part) >= 0)
+        )
 
 
 def bare_wall(relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row: int) -> tuple[Bools, Ints]:
@@ -72,9 +76,13 @@ def bare_wall(relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row
     bare = (walls & in_sight)[shapes.label] & (shapes.label > 0) & ~level.glass[relief.triangle]
     doors = []
     for regions in (shapes, skins):
-        door, picture = _doors_and_pictures(regions, relief, material, part)
+        door, picture = np.zeros((2, len(regions.left)), bool)
+        for away_m in (0.15, 0.35):  # past a slim frame, and past a heavy one
+            surfaces, step = _surroundings(regions, relief, material, part, away_m), relief.step[regions.cell[0]]
+            door[1:] |= _is_door(regions, surfaces, step)[1:]
+            picture[1:] |= _is_picture(regions, surfaces, step)[1:]
         fitting = (door | picture)[regions.label].view(np.uint8)
-        bare &= cv2.dilate(fitting, np.ones((5, 5), np.uint8)) == 0  # takes back its edge cells, and a flush frame
+        bare &= cv2.dilate(fitting, np.ones((5, 3), np.uint8)) == 0  # with the cells at its edges
         doors.append((regions.left[door] + regions.right[door]) // 2)
     return bare, np.concatenate(doors)
 
@@ -92,13 +100,15 @@ def _edges(values: Floats | Ints, step: Floats | int) -> Bools:
 
 
 def _as_tall_as_a_wall(regions: Regions, head_room: Floats) -> Bools:
-    """Wardrobes, open door leaves and canvases end lower than a wall does, unless that is a long screen."""
+    """Wardrobes, open door leaves and framed mirrors end lower than a wall does, unless that is a long screen."""
     top = regions.top_m
-    return (top > np.minimum(2.35, head_room - 0.3)) | ((top > 1.95) & (regions.width_m > 2.5))
+    inset = (regions.bottom > 5) & (regions.width_m < 1.6) & (top < np.minimum(2.6, head_room - 0.08))
+    return ((top > np.minimum(2.35, head_room - 0.3)) & ~inset) | ((top > 1.95) & (regions.width_m > 2.5))
 
 
-def _doors_and_pictures(regions: Regions, relief: Relief, material: Ints, part: Ints) -> tuple[Bools, Bools]:
-    own_strip, step = relief.strip[regions.cell[0]], relief.step[regions.cell[0]]
+def _surroundings(regions: Regions, relief: Relief, material: Ints, part: Ints, away_m: float) -> list[Surface]:
+    """What lies in each region, then this far above it, below it, to its left and to its right."""
+    own_strip, columns, rows = relief.strip[regions.cell[0]], round(away_m / COLUMN_M), int(away_m / ROW_M)
     middle, waist = (regions.left + regions.right) // 2, (regions.bottom + regions.top) // 2
 
     def surface(column: Ints, row: Ints) -> Surface:
@@ -106,22 +116,35 @@ def _doors_and_pictures(regions: Regions, relief: Relief, material: Ints, part: 
         there = (relief.strip[at[0]] == own_strip) & (row == at[1]) & (np.abs(relief.depth[at]) < SET_IN_M)
         return Surface(relief.depth[at], material[at], np.where(there, part[at], -1))
 
-    own, above, below = surface(*regions.cell), surface(middle, regions.top + 3), surface(middle, regions.bottom - 4)
-    sides = [surface(regions.left - 7, waist), surface(regions.right + 6, waist)]
-    beside = [side.same_wall_as(above, step) for side in sides]
+    above, below = surface(middle, regions.top + rows), surface(middle, regions.bottom - 1 - rows)
+    sides = surface(regions.left - 1 - columns, waist), surface(regions.right + columns, waist)
+    return [surface(*regions.cell), above, below, *sides]
 
-    # A door differs from the wall over it, and that same wall comes down beside it.
-    differs = ~own.same_wall_as(above, step / 2)
-    let_in = (own.part != above.part) & ((sides[0].part == above.part) | (sides[1].part == above.part))
-    ends_a_passage = (own.depth < above.depth - step) & (sides[0].part < 0) & (sides[1].part < 0) & (above.part >= 0)
-    set_in = ((differs | let_in) & (beside[0] | beside[1])) | ends_a_passage
+
+def _is_door(regions: Regions, surfaces: list[Surface], step: Floats) -> Bools:
+    """A door differs from the wall over it, and that same wall comes down beside it."""
+    own, above, _, left, right = surfaces
+    framed = left.same_wall_as(above, step) | right.same_wall_as(above, step)
+    let_in = (own.part != above.part) & ((left.part == above.part) | (right.part == above.part))
+    set_in = framed & (let_in | ~own.same_wall_as(above, step / 2))
+    ends_a_passage = (own.depth < above.depth - step) & (left.part < 0) & (right.part < 0) & (above.part >= 0)
+    up_to_the_ceiling = (above.part < 0) & left.same_wall_as(right, step) & (own.material != left.material)
     widest = np.where(own.material != above.material, 2.2, 1.35)
-    door_sized = (regions.top_m > 1.75) & (regions.top_m < 2.75) & (regions.width_m > 0.5) & (regions.width_m < widest)
-    door = regions.stands_on_floor & door_sized & set_in
+    sized = (regions.top_m > 1.75) & (regions.top_m < 2.75) & (regions.width_m > 0.5) & (regions.width_m < widest)
+    return regions.stands_on_floor & sized & (set_in | ends_a_passage | (up_to_the_ceiling & (regions.top_m < 2.35)))
 
-    # A picture is an island in one wall: it stands proud of it, or is of another material.
-    surrounded = above.same_wall_as(below, step) | (beside[0] & beside[1])
-    stands_out = (own.depth > above.depth + step) | (own.material != above.material)
-    picture = ~regions.stands_on_floor & (regions.width_m < 6.5) & surrounded & stands_out
-    door[0] = picture[0] = False
-    return door, picture
+
+def _is_picture(regions: Regions, surfaces: list[Surface], step: Floats) -> Bools:
+    """A picture, mirror or window is an island in one wall: it stands proud of it, or is of another material."""
+    own, above, below, left, right = surfaces
+
+    def stands_out_from(wall: Surface) -> Bools:
+        return (wall.part >= 0) & ((own.depth > wall.depth + step) | (own.material != wall.material))
+
+    island = np.zeros(len(step), bool)
+    for wall, same in ((above, below), (above, left), (above, right), (below, left), (below, right)):
+        island |= wall.same_wall_as(same, step) & stands_out_from(wall)
+    narrow = regions.width_m < 2.5
+    island |= narrow & left.same_wall_as(right, step) & stands_out_from(left)
+    island |= narrow & (regions.bottom > 5) & stands_out_from(above)
+    return island & ~regions.stands_on_floor & (regions.width_m < 6.5)

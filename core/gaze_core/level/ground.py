@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Bools, Floats, Ints, compass, distinct_rows, range_of_each
+from ..arrays import UP, Bools, Floats, Ints, compass, distinct_rows, ragged, range_of_each
 from ..errors import BadInput
 from ..progress import Progress, Work, slices
-from .graphs import point_tree
+from .graphs import components, point_tree
 from .level import Level
 from .rays import Rays
 from .settings import LevelSettings
@@ -18,7 +18,10 @@ from .uprights import Uprights
 CELL_M = 0.2  # also a body's radius: a cell is kept only if all four of its neighbours can be stepped to
 BLOCK_CELLS = 40
 BLOCKS_FROM_A_WALL = 3  # open ground farther than this from any wall is not searched
-STEEPEST_COS = 0.7  # of 45 degrees
+WIDEST_HALL_BLOCKS = 32  # unless walls this far apart surround it
+STEEPEST_COS = 0.64  # of 50 degrees
+HIGHEST_RISER_M = 0.21
+LARGEST_FURNITURE_M2, HIGHEST_FURNITURE_M = 8.0, 0.75
 MOST_GROUND_M2 = 600_000
 _PHASE = np.array([0.4713, 0.4421])  # keeps the grid off the round numbers where modellers put edges
 
@@ -51,6 +54,7 @@ def find_ground(level: Level, uprights: Uprights, solid: Rays, settings: LevelSe
         parts.append(_standing_cells(columns, axes, top, solid, settings.head_room))
     points, column, head_room, from_behind = map(np.concatenate, zip(*parts, strict=True))
     steps = yield from _steps(points, column, solid, settings)
+    steps = steps[~_on_furniture(points[:, 2], steps)[steps].any(axis=1)]
     roomy = np.bincount(steps.ravel(), minlength=len(points)) >= 4
     steps = (np.cumsum(roomy) - 1)[steps[roomy[steps].all(axis=1)]]
     return Ground(points[roomy], column[roomy], head_room[roomy], from_behind[roomy], steps, angle)
@@ -65,7 +69,18 @@ def _blocks_near_walls(uprights: Uprights, axes: Floats) -> Ints:
     tall = range_of_each(number, heights[:, 1])[1] - range_of_each(number, heights[:, 0])[0] > 1.5
     around = np.indices((2 * BLOCKS_FROM_A_WALL + 1,) * 2).reshape(2, -1).T - BLOCKS_FROM_A_WALL
     near = (block[first[tall], None] + around).reshape(-1, 2)
-    return near[distinct_rows(near)[0]]
+    near = near[distinct_rows(near)[0]]
+    gaps = np.concatenate([_gaps_in_rows(near), _gaps_in_rows(near[:, ::-1])[:, ::-1]])
+    first, number = distinct_rows(gaps)
+    return np.concatenate([near, gaps[first[np.bincount(number) == 2]]])
+
+
+def _gaps_in_rows(blocks: Ints) -> Ints:
+    """The missing blocks between two that lie in one row, no more than a hall's width apart."""
+    blocks = blocks[np.lexsort(blocks.T[::-1])]
+    across, along = np.diff(blocks, axis=0).T
+    before, rank = ragged(np.where((across == 0) & (along <= WIDEST_HALL_BLOCKS), along - 1, 0))
+    return blocks[before] + np.outer(rank + 1, (0, 1))
 
 
 def _blocks_with_ground(blocks: Ints, axes: Floats, top: float, solid: Rays) -> Ints:
@@ -115,6 +130,26 @@ def _steps(points: Floats, column: Ints, solid: Rays, settings: LevelSettings) -
             here[:, 2] = there[:, 2] = np.maximum(here[:, 2], there[:, 2])
             steps.append(pairs[batch][solid.clear(here + body, there + body).all(axis=0)])
     return np.concatenate(steps)
+
+
+def _on_furniture(z: Floats, steps: Ints) -> Bools:
+    """Cells on something small that is more than a stair's riser up and leads no higher, such as a low bed."""
+    rise = z[steps[:, 1]] - z[steps[:, 0]]
+    high = np.abs(rise) > HIGHEST_RISER_M
+    if not high.any():
+        return np.zeros(len(z), bool)
+    surface = components(len(z), steps[~high])
+    lower, upper = surface[np.where(rise[high, None] > 0, steps[high], steps[high, ::-1])].T
+    small = np.bincount(surface) * CELL_M**2 < LARGEST_FURNITURE_M2
+    furniture, base = np.zeros(len(small), bool), np.full(len(small), np.inf)
+    foot = z[steps[high]].min(axis=1)
+    for _ in range(3):
+        np.minimum.at(base, upper, np.where(small[lower], base[lower], foot))
+    low = range_of_each(surface, z)[1] - base < HIGHEST_FURNITURE_M
+    for _ in range(3):  # the pillow, then the mattress, then its frame
+        leads_higher = np.bincount(lower[~furniture[upper]], minlength=len(small)) > 0
+        furniture |= small & low & np.isfinite(base) & ~leads_higher
+    return furniture[surface]
 
 
 def _neighbours(z: Floats, column: Ints, axis: int, step_height: float) -> Ints:

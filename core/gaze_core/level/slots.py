@@ -63,13 +63,19 @@ class Bays:
         walls, row = survey.walls, int((settings.centre_line - BOTTOM_M) / ROW_M)
         bare = np.isfinite(walls.depth[:, row - 2 : row + 3]).all(axis=1)
         first, end = np.flatnonzero(np.diff(bare, prepend=False, append=False)).reshape(-1, 2).T
-        span = (walls.number[first, None] + np.stack([0 * first, end - first], axis=1)) * COLUMN_M
+        # The columns beside a bay are not bare because they are next to its end, which lies beyond them.
+        span = (walls.number[first, None] + np.stack([0 * first - 1, end - first + 1], axis=1)) * COLUMN_M
         return cls(survey, settings, first, span, np.inf if across_pits else 0.35)
+
+    @property
+    def margin(self) -> float:
+        """The least distance from a panel to the end of its bay."""
+        return max(self.settings.margin, COLUMN_M)
 
     def free_slots(self, sizes: Sequence[tuple[float, float]]) -> Slots:
         """Slots of every size, SPACING_M apart from the middle of each bay outward."""
         size = np.array(sizes, float).reshape(-1, 2)
-        room = np.diff(self.span) - size[:, 0] - 2 * self.settings.margin
+        room = np.diff(self.span) - size[:, 0] - 2 * self.margin + 1e-6
         counts = np.where(room >= 0, 2 * (room // (2 * SPACING_M)) + 1, 0).astype(int).ravel()
         if counts.sum() > MOST_SLOTS:
             raise BadInput(f"These sizes make over {MOST_SLOTS:,} slots on this level: use fewer sizes, or split it.")
@@ -84,8 +90,9 @@ class Bays:
         """Slots at any place in their bays, and whether each is wholly backed and clear."""
         walls, span = self.survey.walls, self.span[bay]
         height = np.maximum(self.settings.centre_line, LOWEST_EDGE_M + size[:, 1] / 2)
-        ends = along[:, None] + (size[:, :1] / 2 + self.settings.margin - 1e-6) * (-1, 1)
-        columns = self.first[bay, None] + ((np.clip(ends, span[:, :1], span[:, 1:]) - span[:, :1]) // COLUMN_M).astype(
+        ends = along[:, None] + (size[:, :1] / 2 + self.margin - 1e-6) * (-1, 1)
+        bare = span + np.array([1.001, -1.001]) * COLUMN_M
+        columns = self.first[bay, None] + ((np.clip(ends, bare[:, :1], bare[:, 1:]) - bare[:, :1]) // COLUMN_M).astype(
             int
         )
         rows = ((height[:, None] + size[:, 1:] / 2 * (-1, 1) - BOTTOM_M) // ROW_M).astype(int)

@@ -34,6 +34,11 @@ class Habits:
         return self.sight_m * np.ceil(np.clip(8 * np.sqrt(area) / self.sight_m, 1, 4))
 
 
+def off_eye_level(height: Floats, eye_height: float) -> Floats:
+    """Metres above or below the eyes. The first 0.2 m count for little, since people differ in height by that much."""
+    return np.hypot(height - eye_height, 0.2) - 0.2
+
+
 def prominence(facing_cos: Floats, distance: Floats) -> Floats:
     """The solid angle of a square metre, levelling off within arm's reach, where no more of it can be taken in."""
     return facing_cos / (distance**2 + 4)

@@ -12,7 +12,7 @@ from ..arrays import UP, Floats, Ints, dot, length, unit
 from ..level.rays import Rays
 from ..level.slots import Slots
 from .exposure import GRAZING_COS, STOREYS_APART
-from .habits import HABITS, prominence
+from .habits import HABITS, off_eye_level, prominence
 from .settings import VisitorSettings
 from .visits import Visits
 
@@ -27,11 +27,11 @@ class Taste:
 
 
 TASTES = {
-    "museum": Taste(odds=0.85, look_log_s=(2.16, 1.06), returns=0.11, sated_by_s=120.0, stops=True),
+    "museum": Taste(odds=0.92, look_log_s=(2.16, 1.06), returns=0.11, sated_by_s=120.0, stops=True),
     "transit": Taste(odds=0.9, look_log_s=(0.3, 0.8), returns=0.3, sated_by_s=6.0, stops=False),
 }
-SIZE_POWER = 0.2  # larger works are both chosen more often and looked at for longer, by this power of area
-FALL_PER_M = 1.0  # of the wish to look, away from eye level
+SIZE_POWER = 0.26  # larger works are both chosen more often and looked at for longer, by this power of area
+FALL_PER_M = 1.4  # of the wish to look, away from eye level
 LIGHT_GAIN = 0.25
 HALF_TIRED_S = 3600.0
 MEMORY_S = 60.0  # of recent looking
@@ -66,8 +66,8 @@ class Audience:
         self.dose = np.cumsum(rate[:, pose] * visits.seconds, axis=1)
         self.in_view_s = np.add.reduceat(heed.astype(np.float32)[:, pose] * visits.seconds, self.starts, axis=1).T
         self.size_gain = area**SIZE_POWER
-        off_eye_level = np.abs(slots.center[:, 2] - slots.floor_z - settings.eye_height)
-        self.appeal = self.size_gain * np.exp(-FALL_PER_M * off_eye_level) * (1 + LIGHT_GAIN * light)
+        off = off_eye_level(slots.center[:, 2] - slots.floor_z, settings.eye_height)
+        self.appeal = self.size_gain * np.exp(-FALL_PER_M * off) * (1 + LIGHT_GAIN * light)
         self.rivals = _rivals(slots, settings, sight)
 
     def look(self, random: np.random.Generator) -> Looks:

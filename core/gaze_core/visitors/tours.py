@@ -14,7 +14,7 @@ from .ways import efforts, nodes_of, spread_over, trace
 
 STOP_SPACING_M = 4.0
 LAYOUTS = 10  # sets of stops, so that no single choice of stops shows in the forecast
-THOROUGHNESS = 0.8  # the share of stops that a visitor makes for
+THOROUGH_UP_TO_M2 = 300.0  # on a larger floor visitors skip more: BIRD's walks grow as the root of the area
 VIEWING_DISTANCE_M = 1.7
 LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours one part
 
@@ -30,7 +30,7 @@ class Stops:
         self.nodes = np.union1d(best_of_each(group, random.exponential(size=len(group)) / appeal), doors)
         self.points, self.room = network.points[self.nodes], network.room[self.nodes].tolist()
         # A sliver of floor is wanted less than a whole tile, so that traffic does not depend on how tiles fall.
-        self.chance = THOROUGHNESS * np.minimum(np.bincount(group, network.area)[group[self.nodes]] / 5, 1)
+        self.chance = _thoroughness(survey) * np.minimum(np.bincount(group, network.area)[group[self.nodes]] / 5, 1)
 
         costs = efforts(network).tocoo()
         distance, previous, source = dijkstra(costs, indices=self.nodes, min_only=True, return_predecessors=True)
@@ -89,7 +89,7 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
         if visitor < LAYOUTS:
             layouts.append(Stops(survey, np.append(entrances, exits), random))
         stops = layouts[visitor % LAYOUTS]
-        reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / THOROUGHNESS)
+        reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / np.sqrt(_thoroughness(survey)))
         part = np.argsort(length((stops.points - survey.network.points[foci[visitor]]) * (1, 1, 5)))[: max(reach, 2)]
         doors = np.searchsorted(stops.nodes, entrances)
         at = int(doors[visitor // LAYOUTS % len(doors)] if len(doors) else part[0])
@@ -102,6 +102,11 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
         paths += [survey.network.points[leg] for leg in legs]
         visitors += [visitor] * len(legs)
     return paths, visitors
+
+
+def _thoroughness(survey: Survey) -> float:
+    """The share of stops that a visitor makes for."""
+    return 0.8 * float(np.clip(np.sqrt(THOROUGH_UP_TO_M2 / survey.network.area.sum()), 0.15, 1))
 
 
 def _tour(stops: Stops, at: int, wanted: set[int], legs: list[list[int]], whim: stdlib_random.Random) -> int:
