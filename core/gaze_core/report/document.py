@@ -46,18 +46,21 @@ def dumps(report: Report) -> str:
 
 
 def load(path: Path) -> Report:
-    text = read_text(path, LIMIT_MB)
+    return loads(read_text(path, LIMIT_MB), path.name)
+
+
+def loads(text: str, name: str) -> Report:
     try:
         document = json.loads(text)
         version = _typed(int, document["format"], "format")
         if version > FORMAT:
-            raise BadInput(f"{path.name} has format {version}, from a newer Gaze Placement: update to read it.")
+            raise BadInput(f"{name} has format {version}, from a newer Gaze Placement: update to read it.")
         return _report(document)
     except BadInput:
         raise
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise BadInput(f"{path.name} is not a whole report ({cause}): give the report.json of a placement.") from error
+        raise BadInput(f"{name} is not a whole report ({cause}): give the report.json of a placement.") from error
 
 
 def thinned(costs: tuple[tuple[int, float, float], ...]) -> list[tuple[int, float, float]]:

@@ -3,17 +3,51 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..outcome import Outcome
+from ..placement.brief import Brief
+from ..progress import Progress, Work, finish
 from . import document
-from .mounting import Mounting
+from .cost_plot import cost_plot
+from .mounting import mountings
+from .page import report_page
+from .plan import Plans
+
+if TYPE_CHECKING:
+    from ..study import Study
 
 FORECAST_SETTINGS = ("seed", "level", "walls", "visitors", "camera", "tracks")
+STAGE = "Writing the report"
 
 
-def write_report(folder: Path, outcome: Outcome, study: Any, brief: Any, previews: Sequence[Path] = ()) -> None:
-    """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are PNG files."""
+def write_report(
+    folder: Path, outcome: Outcome, study: "Study", brief: Brief, previews: Sequence[Path] = (), title: str = ""
+) -> None:
+    """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files."""
+    finish(writing_report(folder, outcome, study, brief, previews, title))
+
+
+def writing_report(
+    folder: Path, outcome: Outcome, study: "Study", brief: Brief, previews: Sequence[Path] = (), title: str = ""
+) -> Work[None]:
+    """`write_report`, a storey at a time."""
+    yield Progress(STAGE)
+    (folder / "plans").mkdir(exist_ok=True)
+    plans, drawn = Plans(study, outcome.panels, brief.visitors.eye_height), []
+    for plan in plans:
+        (folder / "plans" / f"storey_{plan.storey + 1}.png").write_bytes(plan.png)
+        drawn.append(plan)
+        yield Progress(STAGE, len(drawn) / (len(study.survey.floor.storey_z) + 1))
+    costs = document.thinned(outcome.costs)
+    plot = cost_plot(costs) if len(costs) > 1 else None
+    if plot:
+        (folder / "cost.svg").write_bytes(plot.encode())
+    page = report_page(title or "Placement report", outcome, brief, drawn, plans.scale_s[-1], previews, plot)
+    (folder / "report.html").write_bytes(page.encode())
+    (folder / "report.json").write_bytes(document.dumps(report_of(outcome, study, brief)).encode())
+
+
+def report_of(outcome: Outcome, study: "Study", brief: Brief) -> document.Report:
     settings = {name: value for name, value in asdict(brief).items() if name in FORECAST_SETTINGS}
-    report = document.Report(outcome, settings, (Mounting(),) * len(outcome.panels))
-    (folder / "report.json").write_bytes(document.dumps(report).encode())
+    return document.Report(outcome, settings, mountings(outcome.panels, study.survey.solid, study.survey.sight))

@@ -1,0 +1,22 @@
+"""Names and amounts, said the same way in plans, pages and the terminal."""
+
+GOALS = {"most": "Most attention", "target": "Hit a target", "guarantee": "Guarantee", "score": "Existing hang"}
+METRICS = {"gaze": "gaze per visit", "impressions": "viewable impressions per visit", "reach": "visitors reached"}
+
+
+def amount(value: float, metric: str = "gaze") -> str:
+    if metric == "reach":
+        return f"{value:.0%}"
+    return f"{value:,.{1 if value >= 10 else 2}f}" + (" s" if metric == "gaze" else "")
+
+
+def span(low: float, high: float, metric: str = "gaze") -> str:
+    return f"{amount(low, metric).removesuffix(' s')} to {amount(high, metric)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def storey_name(storey: int) -> str:
+    return f"Storey {storey + 1}"

@@ -1,0 +1,1 @@
+"""Many levels, each in a process of its own. Only that process loads Blender."""

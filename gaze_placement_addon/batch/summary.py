@@ -1,0 +1,78 @@
+"""`summary.json` and `summary.html`: how each level of a batch came out."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from gaze_core.errors import BadInput
+from gaze_core.files import read_text, staged_folder
+from gaze_core.report.markup import Markup, cell, figures, number, page, table, tag
+from gaze_core.report.wording import amount
+
+from ..cli import BAD_INPUT, DONE
+from .jobs import STATUS, WORST_FIRST, Job, Result
+
+FORMAT = 1
+HEADERS = ("Level", "Result", "#Panels", "#Gaze per visit", "Notes")
+
+
+def write_summary(out: Path, results: Mapping[Job, Result]) -> int:
+    """Gives the worst level's exit code."""
+    rows = [_row(job, results[job]) for job in sorted(results, key=lambda job: job.name)]
+    code = min((row["code"] for row in rows), key=WORST_FIRST.index)
+    with staged_folder(out) as stage:
+        (stage / "summary.html").write_bytes(_page(rows).encode(errors="replace"))
+        (stage / "summary.json").write_bytes(
+            json.dumps({"format": FORMAT, "code": code, "levels": rows}, indent=1).encode()
+        )
+    return code
+
+
+def _row(job: Job, result: Result) -> dict[str, Any]:
+    found: dict[str, Any] = {"report": None, "panels": None, "predicted_s": None, "groups": [], "warnings": []}
+    if result.written:
+        try:
+            found = _from_report(job)
+        except (BadInput, ValueError, KeyError, TypeError):
+            result = Result(BAD_INPUT, f"Its report cannot be read from {job.folder}: check that storage is shared.")
+    status = {"code": result.code, "status": STATUS[result.code], "skipped": result.skipped, "message": result.message}
+    return {"name": job.name, "level": job.level} | status | found
+
+
+def _from_report(job: Job) -> dict[str, Any]:
+    report = json.loads(read_text(job.folder / "report.json", limit_mb=50))
+    return {
+        "report": f"{job.name}/report.json",
+        "panels": len(report["panels"]),
+        "predicted_s": round(sum(group["predicted_s"] for group in report["groups"]), 6),
+        "groups": report["groups"],
+        "warnings": report["warnings"],
+    }
+
+
+def _page(rows: list[dict[str, Any]]) -> str:
+    counts = {status.capitalize(): sum(row["code"] == code for row in rows) for code, status in STATUS.items()}
+    worst_first = sorted(rows, key=lambda row: WORST_FIRST.index(row["code"]))
+    return page(
+        "Batch summary",
+        tag("h1", "Batch summary"),
+        figures({"Levels": len(rows)} | counts),
+        table(HEADERS, map(_table_row, worst_first), class_="sortable"),
+    )
+
+
+def _table_row(row: dict[str, Any]) -> Markup:
+    name, gaze = row["name"], row["predicted_s"]
+    return tag(
+        "tr",
+        cell(tag("a", name, href=f"./{quote(name)}/report.html") if row["report"] else name),
+        cell(
+            tag("b", row["status"].capitalize(), class_="good" if row["code"] == DONE else "bad"),
+            tag("small", "unchanged") if row["skipped"] else None,
+        ),
+        number(row["panels"], row["panels"]),
+        number(gaze, None if gaze is None else amount(gaze)),
+        cell(row["message"], (tag("small", warning) for warning in row["warnings"])),
+    )

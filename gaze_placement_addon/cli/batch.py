@@ -1,0 +1,106 @@
+"""`batch`: place panels in many levels, each in a process of its own."""
+
+import argparse
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from gaze_core.errors import BadInput
+from gaze_core.files import staged_folder
+from gaze_core.placement import brief_toml
+from gaze_core.progress import Progress
+from gaze_core.report.wording import counted
+
+from ..batch.cluster import cluster
+from ..batch.jobs import STATUS, Job, Result
+from ..batch.levels import find_levels, folder_names
+from ..batch.process import cores, run_job
+from ..batch.summary import write_summary
+from . import options
+from .terminal import ProgressBar
+
+USUAL_JOBS, MOST_JOBS = 4, 256  # a large level takes gigabytes, so more than a few at once must be asked for
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("levels", nargs="+", metavar="LEVELS", help="folders (searched in depth), globs or level files")
+    options.add_out(parser)
+    group = parser.add_argument_group("running")
+    jobs = f"levels at a time (default: one for each core, up to {USUAL_JOBS}; on a cluster, as many as it takes)"
+    group.add_argument("--jobs", type=int, metavar="N", help=jobs)
+    limit = "end a level that takes longer (default: 3600)"
+    group.add_argument("--time-limit", "--timeout", type=options.number, default=3600.0, metavar="SECONDS", help=limit)
+    group.add_argument("--force", action="store_true", help="also run the levels whose inputs are unchanged")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster whose scheduler is here")
+    options.add_brief_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_limits(args)
+    jobs = _jobs(args)
+    with staged_folder(args.out):  # refuses a folder that cannot be written before any level runs
+        pass
+    at_once = min(args.jobs or (MOST_JOBS if args.scheduler else min(cores(), USUAL_JOBS)), len(jobs))
+    # The runner closes first, which ends the jobs that the pool would otherwise wait for.
+    with ThreadPoolExecutor(at_once) as pool, cluster(args.scheduler) if args.scheduler else _here(at_once) as runner:
+        results = _run_all(pool, runner, jobs)
+    code = write_summary(args.out, results)
+    tally = Counter(_status(result) for result in results.values())
+    print(
+        f"{counted(len(jobs), 'level')}: {'; '.join(f'{count} {status}' for status, count in sorted(tally.items()))}."
+    )
+    print(f"Open {args.out / 'summary.html'}")
+    return code
+
+
+def _check_limits(args: argparse.Namespace) -> None:
+    if args.jobs is not None and not 1 <= args.jobs <= MOST_JOBS:
+        raise BadInput(f"--jobs cannot be {args.jobs}: give a number from 1 to {MOST_JOBS}.")
+    if not args.time_limit > 0:
+        raise BadInput(f"--time-limit cannot be {args.time_limit:g}: give a number of seconds above 0.")
+
+
+def _jobs(args: argparse.Namespace) -> list[Job]:
+    """The largest levels come first, so that no core is left waiting for one at the end."""
+    levels, out = find_levels(args.levels, args.out), os.path.realpath(args.out)
+    jobs = (
+        Job(name, str(level), out, brief_toml.dumps(options.brief_from(args, level)), args.time_limit, args.force)
+        for name, level in zip(folder_names(levels), levels, strict=True)
+    )
+    return sorted(jobs, key=lambda job: -Path(job.level).stat().st_size if os.access(job.level, os.R_OK) else 0)
+
+
+@contextmanager
+def _here(at_once: int) -> Iterator[Callable[[Job], Result]]:
+    stop = Event()
+    try:
+        yield partial(run_job, at_once=at_once, stop=stop)
+    finally:
+        stop.set()
+
+
+def _run_all(pool: ThreadPoolExecutor, runner: Callable[[Job], Result], jobs: Sequence[Job]) -> dict[Job, Result]:
+    results: dict[Job, Result] = {}
+    bar = ProgressBar()
+    try:
+        running = {pool.submit(runner, job): job for job in jobs}
+        bar(Progress(f"0 of {len(jobs)} levels"))
+        for future in as_completed(running):
+            job, result = running[future], future.result()
+            results[job] = result
+            bar.clear()
+            print(f"[{len(results)}/{len(jobs)}] {job.name}: {_status(result)}. {result.message}".rstrip(), flush=True)
+            bar(Progress(f"{len(results)} of {len(jobs)} levels", len(results) / len(jobs)))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        bar.clear()
+    return results
+
+
+def _status(result: Result) -> str:
+    return STATUS[result.code] + ", unchanged" * result.skipped

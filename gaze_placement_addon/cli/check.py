@@ -1,0 +1,67 @@
+"""`check`: say which panels of an earlier placement no longer work. It changes nothing."""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gaze_core.errors import BadInput
+from gaze_core.placement.brief import Brief
+from gaze_core.placement.overrides import overlay
+from gaze_core.progress import Progress, Work
+from gaze_core.report import document
+from gaze_core.report.wording import counted
+
+from ..scene.formats import check_level_file
+from . import DONE, GOAL_NOT_MET, options
+from .terminal import run_with_bar
+
+if TYPE_CHECKING:
+    from gaze_core.report.check import Finding
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_level(parser)
+    parser.add_argument("report", type=Path, metavar="REPORT", help="the report.json of place or score")
+    parser.add_argument("--json", action="store_true", help="print the faults as JSON")
+    parser.add_argument("--model", type=Path, metavar="FILE", help="the placement's own model, if it has moved")
+    parser.add_argument("--tracks", type=Path, metavar="FILE", help="the placement's own tracks, if they have moved")
+
+
+def run(args: argparse.Namespace) -> int:
+    report = document.load(args.report)
+    findings = run_with_bar(_check_file(args.level, report, _brief(args, report)))
+    count, faulty = len(report.outcome.panels), len({finding.panel for finding in findings})
+    if args.json:
+        print(json.dumps({"format": 1, "panels": count, "faults": [asdict(finding) for finding in findings]}))
+    else:
+        for finding in findings:
+            print(f"{finding.panel} is {finding.fault}: {finding.detail}.")
+        print(f"{counted(count, 'panel')} checked, {faulty or 'none'} at fault.")
+    return GOAL_NOT_MET if findings else DONE
+
+
+def _brief(args: argparse.Namespace, report: document.Report) -> Brief:
+    try:
+        brief = overlay(Brief(), report.settings)
+    except BadInput as error:
+        raise BadInput(f"{args.report.name}: {error}") from error
+    moved = {"visitors": {"model": args.model}, "tracks": {"file": args.tracks}}
+    return overlay(brief, {part: paths for part, paths in moved.items() if any(paths.values())}, Path.cwd())
+
+
+def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work[list["Finding"]]:
+    check_level_file(level_file)
+    yield Progress("Opening the level")
+    import bpy
+
+    from gaze_core.report.check import check
+
+    from ..scene import files, read
+
+    files.open_level(level_file)
+    # Panels that were scored are the designer's own objects, and would stand in their own way.
+    own = [panel.id for panel in report.outcome.panels]
+    level = yield from read.read_level(bpy.context, brief.level, without=own)
+    return (yield from check(level, report, brief))

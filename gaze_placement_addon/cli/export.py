@@ -1,0 +1,43 @@
+"""`export`: write the placed panels, without the level, for a game engine."""
+
+import argparse
+from pathlib import Path
+
+from gaze_core.errors import BadInput
+from gaze_core.report.engines import ENGINES
+from gaze_core.report.wording import counted
+
+from ..scene.formats import check_level_file
+from . import DONE
+from .place import PLACED
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("placed", type=Path, metavar="PLACED", help="a .blend with placed panels, or place's folder")
+    out = "a .glb or .csv file, or a folder for panels.glb and panels.csv"
+    parser.add_argument("--out", type=Path, required=True, metavar="PATH", help=out)
+    engine = "whose axes, units and angles the CSV uses (default: blender)"
+    parser.add_argument("--engine", type=str.lower, choices=ENGINES, default="blender", help=engine)
+    units = "give lengths in the level's own units, for an engine that took those for metres"
+    parser.add_argument("--level-units", action="store_true", help=units)
+
+
+def run(args: argparse.Namespace) -> int:
+    source = args.placed / PLACED if args.placed.is_dir() else args.placed
+    if source.suffix.lower() != ".blend":
+        raise BadInput(f"{source.name} is not a .blend file: give the {PLACED} of a placement, or its folder.")
+    check_level_file(source)
+    is_folder = args.out.is_dir() or not args.out.suffix
+    targets = [args.out / "panels.glb", args.out / "panels.csv"] if is_folder else [args.out]
+
+    import bpy
+
+    from ..scene import export, files
+
+    for target in targets:
+        export.check_target(target)
+    files.open_level(source)
+    for target in targets:
+        count = export.export_panels(bpy.context, target, args.engine, level_units=args.level_units)
+        print(f"Wrote {counted(count, 'panel')} to {target}")
+    return DONE
