@@ -14,8 +14,9 @@ from ..visitors.visits import STEP_M
 from . import canvas
 from .backdrop import backdrop
 from .canvas import INK, PAPER, Pixels
-from .colours import heat, ticks
+from .colours import heat
 from .frame import Frame, sheet_axes
+from .heat import comparable, scale_ticks
 from .labels import LabelRoom
 from .legend import PLACE, badge, draw_legend, place_mark
 from .section import Sections
@@ -45,9 +46,7 @@ class Plans:
         self._study, self._panels, self._floor = study, panels, study.survey.floor
         self._sections, self._axes = Sections(study.survey.level), sheet_axes(self._floor.points, self._floor.angle)
         self._free = _free_wall(study, panels)
-        # A few outstanding slots must not press all the others into one colour.
-        usual = np.quantile(self._free[:, 7], 0.98) if len(self._free) else 0.0
-        self.scale_s = ticks(max(usual, 0.0, *(panel.gaze_s for panel in panels)), 7)
+        self.scale_s = scale_ticks(self._free[:, 7], panels)
 
     def __iter__(self) -> Iterator[Plan]:
         return (self._plan(storey) for storey in np.flatnonzero(np.bincount(self._floor.storey)).tolist())
@@ -103,21 +102,14 @@ def _storeys(low: Sequence[float], high: Sequence[float], heights: Floats) -> In
 
 
 def _free_wall(study: "Study", panels: Sequence[Panel]) -> Floats:
-    """Rows of centre, normal, width, gaze and storey: the designer's candidates, and the slots of one size.
-
-    Gaze grows with size, so walls compare only at one size: the nearest to that of the middling panel.
-    """
+    """Rows of centre, normal, width, gaze and storey, for the candidates to colour."""
     forecast = study.last_candidates
-    if forecast is None or not len(forecast.slots):
+    if forecast is None:
         return np.zeros((0, 9))
-    slots = forecast.slots
-    shown = slots.bay < 0
-    if not shown.all():
-        usual = np.median([(panel.width, panel.height) for panel in panels] or slots.size, axis=0)
-        misfit = np.where(shown, np.inf, np.abs(np.log(slots.size / usual)).sum(axis=1))
-        shown |= (slots.size == slots.size[misfit.argmin()]).all(axis=1)
+    shown = comparable(forecast.slots, panels)
+    slots = forecast.slots.take(shown)
     storey = study.survey.network.storey[slots.node]
-    return np.column_stack([slots.center, slots.normal, slots.size[:, 0], forecast.alone, storey])[shown]
+    return np.column_stack([slots.center, slots.normal, slots.size[:, 0], forecast.alone[shown], storey])
 
 
 def _bars(frame: Frame, centres: Floats, normals: Floats, widths: Floats, depth: float, rim: float = 0) -> Floats:
