@@ -1,0 +1,31 @@
+"""python -m sample_scenes museum OUT.blend"""
+
+import argparse
+from pathlib import Path
+
+from gaze_core.errors import BadInput
+from gaze_core.files import staged_folder
+from gaze_placement_addon.cli.terminal import own_terminal
+
+from . import SAMPLES, build
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m sample_scenes", description="Build a sample level.")
+    parser.add_argument("sample", choices=SAMPLES)
+    parser.add_argument("out", type=Path, metavar="OUT.blend")
+    args = parser.parse_args()
+    if args.out.suffix != ".blend":
+        parser.error("the name of the file must end in .blend")
+    try:
+        with own_terminal(mute_blender=True), staged_folder(args.out.parent) as stage:
+            from gaze_placement_addon.scene.files import save_copy
+
+            build(args.sample)
+            save_copy(stage / args.out.name)
+    except BadInput as error:
+        parser.exit(2, f"{error}\n")
+    print(f"Built {args.out}")
+
+
+main()
