@@ -17,7 +17,19 @@ MODULES = (
     "command",
     "lists",
     "pictures",
+    "placing",
+    "steering",
+    "staleness",
+    "overlay",
     "main_panel",
+    "roles",
+    "visitors",
+    "groups",
+    "results",
+    "cost_chart",
+    "hand_over",
+    "previews",
+    "advanced",
 )
 
 

@@ -48,6 +48,10 @@ class Operator(bpy.types.Operator):
         except BadInput as error:
             self.report({"ERROR"}, str(error))
             state = {"CANCELLED"}
+        except KeyboardInterrupt:  # Blender takes an Esc for itself while it renders
+            if bpy.app.background:
+                raise
+            state = {"CANCELLED"}
         redraw(context, sidebar_only="RUNNING_MODAL" in state)
         return state
 

@@ -1,12 +1,14 @@
 """What the sidebar's panels share: their place, wrapped text, and the drawing of derived settings."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import blf
 import bpy
 
 from .derived import Field, fields_of
+from .pictures import icon_of
 
 _MARGINS_PX = 62  # the tabs, and the padding of a panel and a box
 _ICON_PX = 22
@@ -93,3 +95,9 @@ def _lines(text: str, margins_px: int) -> Iterator[str]:
             line = ""
         line = f"{line} {word}".lstrip()
     yield line
+
+
+def draw_picture(layout: bpy.types.UILayout, path: Path) -> None:
+    """As wide as the sidebar allows."""
+    width_px = bpy.context.region.width / bpy.context.preferences.system.ui_scale - _MARGINS_PX
+    layout.template_icon(icon_of(path), scale=min(width_px, 256) / 20)

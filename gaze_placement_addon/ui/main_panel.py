@@ -2,17 +2,53 @@
 
 import bpy
 
-from . import session
-from .base_panel import Panel, draw_settings
+from gaze_core.errors import BadInput
+
+from . import overlay, session, staleness
+from .base_panel import Panel, draw_text
+from .placing import summary
+from .stored import outcome_of
 
 
 class GAZE_PT_main(Panel):
     bl_label = "Gaze Placement"
 
     def draw(self, context: bpy.types.Context) -> None:
-        draw_settings(self.layout, context.scene.gaze_placement.brief.visitors, "venue")
-        if progress := session.current().progress:
-            self.layout.progress(factor=progress.fraction, text=progress.stage)
+        layout, progress = self.layout, session.current().progress
+        button = layout.row()
+        button.scale_y = 1.7
+        if progress:
+            button.progress(factor=progress.fraction, text=f"{progress.fraction:.0%}")
+            draw_text(layout, f"{progress.stage}. Esc cancels.")
+            return
+        button.operator("gaze_placement.place", icon="IMAGE_DATA")
+        layout.row().prop(context.scene.gaze_placement.brief.visitors, "venue", expand=True)
+        row = layout.row(align=True)
+        row.operator("gaze_placement.score")
+        row.operator("gaze_placement.clear")
+        overlay.draw_controls(layout, context)
+        try:
+            _draw_summary(layout, context)
+        except BadInput as error:
+            draw_text(layout, str(error), "ERROR")
+
+
+def _draw_summary(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    outcome = outcome_of(context.scene)
+    if outcome is None:
+        return
+    box = layout.box()
+    draw_text(box, f"{summary(outcome)}.")
+    if not outcome.met:
+        draw_text(box, "A goal is not met: see Results.", "ERROR")
+    elif outcome.warnings or outcome.unhung:
+        draw_text(box, "See the notes in Results.", "INFO")
+    draw_text(box, outcome.model.tested_on, dim=True)
+    seen = staleness.last_seen(context)
+    if change := seen and staleness.what_changed(context.scene, seen):
+        notice = layout.box()
+        notice.alert = True
+        draw_text(notice, f"{change}: score or place again.", "FILE_REFRESH")
 
 
 CLASSES = [GAZE_PT_main]

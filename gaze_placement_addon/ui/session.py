@@ -1,7 +1,10 @@
 """What is kept between operators while one file is open. It holds arrays only, never Blender's data."""
 
-from dataclasses import dataclass
+import shutil
+import tempfile
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -11,15 +14,24 @@ from gaze_core.progress import Progress, Work
 from .properties import brief_of
 
 if TYPE_CHECKING:
+    from gaze_core.level.level import Level
     from gaze_core.pipeline import Pipeline
 
-    from gaze_core.level.level import Level
+    from .overlay_shapes import Layers
 
 
 @dataclass
 class Session:
     running: Work[Any] | None = None  # of the modal operator
     progress: Progress | None = None
+    layers: "Layers | None" = None  # of the overlay
+    ranges: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)  # by what they were found for
+    previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
+    seen: tuple[str, str] | None = None  # checksums of the level and the panels, when last looked at
+    edited: bool = True  # since then
+    _known: dict[int, str] = field(default_factory=dict)
+    _edits: int = 0
+    _level: "tuple[object, Level] | None" = None
 
     @cached_property
     def pipeline(self) -> "Pipeline":
@@ -27,16 +39,58 @@ class Session:
 
         return Pipeline()
 
-    def level(self, context: bpy.types.Context) -> Work["Level"]:
+    @cached_property
+    def folder(self) -> Path:
+        """For pictures; it goes when the file is closed."""
+        return Path(tempfile.mkdtemp(prefix="gaze-", dir=bpy.app.tempdir or None))
+
+    def level(self, context: bpy.types.Context, without: frozenset[str] = frozenset()) -> Work["Level"]:
         """The open scene as a level; it is read again only after it has changed."""
         from ..scene.read import read_level
 
-        return (yield from read_level(context, brief_of(context.scene).level))
+        if self._level is None or self._level[0] != (self._level_inputs(context), without):
+            self._level = None
+            level = yield from read_level(context, brief_of(context.scene).level, without)
+            self._level = (self._level_inputs(context), without), level
+        return self._level[1]
+
+    def look_again(self, context: bpy.types.Context) -> tuple[str, str]:
+        from . import fingerprint
+
+        context.view_layer.update()
+        self.seen = fingerprint.of_level(context, self._known), fingerprint.of_panels(context)
+        self.edited = False
+        return self.seen
+
+    def note_edits(self, depsgraph: bpy.types.Depsgraph) -> None:
+        """Checksums miss some edits, such as a pose or a texture that displaces, so any edit also counts by itself."""
+        self.edited = True
+        for update in depsgraph.updates if self._known else ():
+            data = update.id.original
+            if isinstance(data, bpy.types.Object):
+                data = data.data if update.is_updated_geometry else None
+            if data and data.session_uid in self._known:
+                self._known[data.session_uid] = ""
+                self._edits += 1
+
+    def note_undo(self) -> None:
+        self.stop()  # work may hold Blender's data, which an undo in another window frees
+        self.edited, self._known = True, dict.fromkeys(self._known, "")
 
     def stop(self) -> None:
         work, self.running, self.progress = self.running, None, None
         if work:
             work.close()
+
+    def close(self) -> None:
+        self.stop()
+        if "folder" in vars(self):
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _level_inputs(self, context: bpy.types.Context) -> object:
+        scene = context.scene
+        where = scene.session_uid, context.view_layer.name, scene.frame_current, scene.unit_settings.system == "NONE"
+        return self.look_again(context)[0], self._edits, where, brief_of(scene).level.scale
 
 
 _current = Session()
@@ -49,16 +103,22 @@ def current() -> Session:
 @bpy.app.handlers.persistent
 def _forget(*_: object) -> None:
     global _current
-    _current.stop()
+    _current.close()
     _current = Session()
 
 
 @bpy.app.handlers.persistent
-def _stop(*_: object) -> None:
-    _current.stop()  # work may hold Blender's data, which an undo in another window frees
+def _undone(*_: object) -> None:
+    _current.note_undo()
 
 
-_HANDLERS = {"load_pre": _forget, "undo_pre": _stop, "redo_pre": _stop}
+@bpy.app.handlers.persistent
+def _edited(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if depsgraph.mode == "VIEWPORT":
+        _current.note_edits(depsgraph)
+
+
+_HANDLERS = {"load_pre": _forget, "undo_pre": _undone, "redo_pre": _undone, "depsgraph_update_post": _edited}
 
 
 def register() -> None:

@@ -1,0 +1,95 @@
+"""The overlay's floor, routes and wall heat as arrays, in metres. Nothing here needs a GPU."""
+
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gaze_core.arrays import UP, Floats, Ints, rightward
+from gaze_core.attention.forecast import Forecast
+from gaze_core.level.floor import CELL_M, Floor
+from gaze_core.level.slots import PANEL_DEPTH_M, SPACING_M
+from gaze_core.report.colours import heat, ticks
+from gaze_core.study import Study
+from gaze_core.visitors.visits import Visits
+
+LIFT_M = 0.03  # clear of the floor, so that the two do not flicker
+ROUTES = 6  # more would hide the floor
+_QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]]) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes:
+    corners: Floats  # (n, 6, 3) of two triangles each, or (n, 2, 3) of lines
+    storey: Ints  # (n,)
+    colours: Floats | None = None  # (n, 3) sRGB
+
+
+class Layers:
+    """One study as the overlay shows it. The shapes are made when first drawn, so placing does not pay for them."""
+
+    def __init__(self, study: Study, eye_height: float, scene: int) -> None:
+        self.scene, self.metres_per_unit = scene, study.survey.level.metres_per_unit
+        self.batches: dict[tuple[str, int], Any] = {}  # by layer and storey
+        self._study, self._eye_height = copy(study), eye_height  # the study moves on, even if it is then cancelled
+
+    @property
+    def has_heat(self) -> bool:
+        return self._study.last_candidates is not None
+
+    @cached_property
+    def _walls(self) -> tuple[Shapes, list[float]]:
+        assert self._study.last_candidates is not None
+        return wall_shapes(self._study.last_candidates, self._study.survey.network.storey)
+
+    @property
+    def legend(self) -> list[float]:
+        return self._walls[1]
+
+    def shapes(self, layer: str) -> Shapes:
+        floor = self._study.survey.floor
+        if layer == "heat":
+            return self._walls[0]
+        return floor_shapes(floor) if layer == "floor" else route_shapes(self._study.visits, floor, self._eye_height)
+
+
+def floor_shapes(floor: Floor) -> Shapes:
+    """Runs of level cells are joined, so that a large level is a few thousand strips."""
+    along = np.array([np.cos(floor.angle), np.sin(floor.angle), 0.0])
+    across = np.cross(UP, along)
+    column, row = (np.rint((floor.points - floor.points[0]) @ axis / CELL_M).astype(int) for axis in (along, across))
+    height = np.rint(floor.points[:, 2] / (LIFT_M / 2)).astype(int)
+    order = np.lexsort((column, row, height))
+    goes_on = (np.diff(column[order]) == 1) & (np.diff(row[order]) == 0) & (np.diff(height[order]) == 0)
+    first, last = order[np.append(True, ~goes_on)], order[np.append(~goes_on, True)]
+    middles = (floor.points[first] + floor.points[last]) / 2 + UP * LIFT_M
+    lengths = (column[last] - column[first] + 1) * CELL_M
+    return Shapes(_quads(middles, lengths[:, None] * along, CELL_M * across[None]), floor.storey[first])
+
+
+def route_shapes(visits: Visits, floor: Floor, eye_height: float) -> Shapes:
+    steps = [np.stack([line[:-1], line[1:]], axis=1) for line in visits.polylines(ROUTES)]
+    ends = np.concatenate([np.empty((0, 2, 3)), *steps]) - UP * (eye_height - 2 * LIFT_M)
+    return Shapes(ends, floor.storey[floor.nearest(ends[:, 0])[0]])
+
+
+def wall_shapes(forecast: Forecast, node_storey: Ints) -> tuple[Shapes, list[float]]:
+    """A band along the free walls, and its legend. Gaze depends on size, so the band shows one: the commonest."""
+    slots = forecast.slots
+    free = slots.bay >= 0
+    shown = ~free
+    if free.any():
+        sizes, counts = np.unique(slots.size[free], axis=0, return_counts=True)
+        shown |= (slots.size == sizes[counts.argmax()]).all(axis=1)
+    slots, gaze = slots.take(shown), forecast.alone[shown]
+    legend = ticks(float(gaze.max(initial=0.0)), 5)
+    width = np.where(slots.bay >= 0, SPACING_M, slots.size[:, 0])
+    behind_panels = slots.center - slots.normal * PANEL_DEPTH_M / 2
+    corners = _quads(behind_panels, rightward(slots.normal) * width[:, None], UP * slots.size[:, 1:])
+    return Shapes(corners, node_storey[slots.node], heat(gaze / legend[-1])), legend
+
+
+def _quads(middles: Floats, wide: Floats, high: Floats) -> Floats:
+    return middles[:, None] + _QUAD[:, :1] * wide[:, None] + _QUAD[:, 1:] * high[:, None]

@@ -1,0 +1,140 @@
+"""The operators that run the pipeline: place, score and survey."""
+
+from dataclasses import replace
+
+import bpy
+
+from gaze_core.outcome import Outcome
+from gaze_core.placement.brief import Brief
+from gaze_core.progress import Progress, Work
+from gaze_core.report.wording import amount, counted
+
+from . import session
+from .base_operator import WorkOperator
+from .checksum import checksum
+from .derived import store
+from .properties import brief_of
+from .stored import brief_key, keep_outcome, nothing_hangs, own_pictures
+
+
+def summary(outcome: Outcome) -> str:
+    total = sum(panel.gaze_s for panel in outcome.panels)
+    return f"{counted(len(outcome.panels), 'panel')}, {amount(total)} of gaze per visit"
+
+
+def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
+    """What the achievable ranges depend on: all but the targets, which a designer picks from them."""
+    groups = tuple(replace(group, target=None, goal="auto") for group in brief.groups)
+    return checksum([brief_key(replace(brief, groups=groups)), seen and seen[0]])
+
+
+def _update_overlay(context: bpy.types.Context, brief: Brief) -> None:
+    from .overlay_shapes import Layers
+
+    state = session.current()
+    state.layers = Layers(state.pipeline.study, brief.visitors.eye_height, context.scene.session_uid)
+
+
+class _Forecasting(WorkOperator):
+    def write(self, context: bpy.types.Context, outcome: Outcome, brief: Brief) -> Outcome:
+        from ..scene.panels import write_forecasts
+
+        write_forecasts(context, outcome)
+        return outcome
+
+    def apply(self, context: bpy.types.Context, result: Outcome) -> None:
+        if self.options.is_invoke and context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")  # an undo step in Edit Mode would hold that mesh alone
+        brief, settings = brief_of(context.scene), context.scene.gaze_placement.brief
+        outcome = self.write(context, result, brief)
+        if not settings.groups:
+            store(brief.groups[0], settings.groups.add())
+        keep_outcome(context, outcome, brief)
+        _update_overlay(context, brief)
+        shortfalls = [group.shortfall for group in outcome.groups if not group.met]
+        self.report({"WARNING" if shortfalls else "INFO"}, " ".join(shortfalls) or summary(outcome))
+
+
+class GAZE_OT_place(_Forecasting):
+    """Hang panels where visitors will look. Pinned panels stay, and the others are replaced"""
+
+    bl_idname = "gaze_placement.place"
+    bl_label = "Place"
+    bl_options = {"REGISTER", "UNDO"}
+
+    def work(self, context: bpy.types.Context) -> Work[Outcome]:
+        yield Progress("Starting")
+        from ..scene.panels import read_panels
+
+        state, brief = session.current(), brief_of(context.scene)
+        level = yield from state.level(context)
+        return (yield from state.pipeline.place(level, brief, read_panels(context, level.metres_per_unit)))
+
+    def write(self, context: bpy.types.Context, outcome: Outcome, brief: Brief) -> Outcome:
+        from ..scene.panels import write_panels
+
+        return write_panels(context, outcome, brief.seed)
+
+
+class GAZE_OT_score(_Forecasting):
+    """Forecast again for the panels as they hang now, without moving anything"""
+
+    bl_idname = "gaze_placement.score"
+    bl_label = "Score Again"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return nothing_hangs(context)
+
+    def work(self, context: bpy.types.Context) -> Work[Outcome]:
+        from ..scene.panels import panel_objects, read_panels
+        from ..scene.scoring import score_objects
+
+        state, brief = session.current(), brief_of(context.scene)
+        if theirs := own_pictures(context.scene):
+            names = theirs | {obj.name for obj in panel_objects(context.scene)}
+            return (yield from score_objects(context, state.pipeline, brief, names))
+        level = yield from state.level(context)
+        return (yield from state.pipeline.score(level, brief, read_panels(context, level.metres_per_unit)))
+
+
+class GAZE_OT_score_selected(_Forecasting):
+    """Forecast attention for the selected objects, as pictures that hang already. They are not changed"""
+
+    bl_idname = "gaze_placement.score_selected"
+    bl_label = "Score Selected"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        meshes = any(obj.type == "MESH" for obj in context.view_layer.objects.selected)
+        return "" if meshes else "Select the meshes of pictures that hang already"
+
+    def work(self, context: bpy.types.Context) -> Work[Outcome]:
+        from ..scene.scoring import score_objects
+
+        names = [obj.name for obj in context.view_layer.objects.selected]
+        return (yield from score_objects(context, session.current().pipeline, brief_of(context.scene), names))
+
+
+class GAZE_OT_survey(WorkOperator):
+    """Find the floor, routes and wall heat, and the range that each group can achieve, without placing anything"""
+
+    bl_idname = "gaze_placement.survey"
+    bl_label = "Survey the Level"
+    bl_options = set()
+
+    def work(self, context: bpy.types.Context) -> Work[dict[str, tuple[float, float]]]:
+        yield Progress("Starting")
+        from ..scene.panels import read_panels
+
+        state, brief = session.current(), brief_of(context.scene)
+        level = yield from state.level(context)
+        return (yield from state.pipeline.achievable(level, brief, read_panels(context, level.metres_per_unit)))
+
+    def apply(self, context: bpy.types.Context, result: dict[str, tuple[float, float]]) -> None:
+        state, brief = session.current(), brief_of(context.scene)
+        state.ranges = {ranges_key(brief, state.seen): result}
+        _update_overlay(context, brief)
+
+
+CLASSES = [GAZE_OT_place, GAZE_OT_score, GAZE_OT_score_selected, GAZE_OT_survey]

@@ -1,0 +1,43 @@
+"""Say when the numbers in the sidebar no longer describe the scene."""
+
+import bpy
+
+from . import session
+from .base_operator import redraw
+from .properties import brief_of
+from .stored import brief_key
+
+_PAUSE_S = 0.3
+
+
+def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
+    results = scene.gaze_placement.results
+    if seen[0] != results.level_key:
+        return "The level has changed since the forecast"
+    if seen[1] != results.panels_key:
+        return "Panels have changed since the forecast"
+    return "" if brief_key(brief_of(scene)) == results.brief_key else "Settings have changed since the forecast"
+
+
+def last_seen(context: bpy.types.Context) -> tuple[str, str] | None:
+    """For drawing, which must be quick: the scene is looked at again shortly after an edit, not during it."""
+    state = session.current()
+    if state.edited and not bpy.app.timers.is_registered(_look_again):
+        bpy.app.timers.register(_look_again, first_interval=_PAUSE_S)
+    return state.seen
+
+
+def _look_again() -> float | None:
+    windows = bpy.context.window_manager.windows
+    if any(
+        operator.bl_idname.startswith(("TRANSFORM", "GAZE")) for item in windows for operator in item.modal_operators
+    ):
+        return _PAUSE_S
+    session.current().look_again(bpy.context)
+    redraw(bpy.context, sidebar_only=True)
+    return None
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(_look_again):
+        bpy.app.timers.unregister(_look_again)

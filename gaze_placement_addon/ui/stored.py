@@ -1,0 +1,87 @@
+"""Keep the last outcome in the scene, where it follows undo and is saved with the file."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from gaze_core.outcome import Outcome, Panel
+from gaze_core.placement.brief import Brief, Output
+
+from . import session
+from .checksum import checksum
+from .properties import FORMAT
+
+_last: dict[str, Outcome] = {}  # the sidebar asks at every redraw
+
+
+def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief) -> None:
+    from gaze_core.report import document, mounting
+
+    scene = context.scene
+    scene.gaze_placement.format, results = FORMAT, scene.gaze_placement.results
+    results.document = document.dumps(document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels)))
+    results.key, results.brief_key = checksum([results.document]), brief_key(brief)
+    results.level_key, results.panels_key = session.current().look_again(context)
+    results.rows.clear()
+    objects = {obj.name: obj for obj in scene.objects}
+    for index, panel in sorted(enumerate(outcome.panels), key=lambda pair: -pair[1].gaze_s):
+        row = results.rows.add()
+        row.name, row.panel, row.gaze_s, row.object = panel.title, index, panel.gaze_s, objects.get(panel.id)
+
+
+def forget_outcome(scene: bpy.types.Scene) -> None:
+    scene.gaze_placement.property_unset("results")
+
+
+def brief_key(brief: Brief) -> str:
+    """The size of previews changes no forecast."""
+    return checksum([replace(brief, output=Output())])
+
+
+def outcome_of(scene: bpy.types.Scene) -> Outcome | None:
+    results = scene.gaze_placement.results
+    if results.key and results.key not in _last:
+        from gaze_core.report import document
+
+        _last.clear()
+        _last[results.key] = document.loads(results.document, "This file's result").outcome
+    return _last.get(results.key)
+
+
+def renamed_outcome(scene: bpy.types.Scene) -> Outcome:
+    """The outcome, with each panel under the name that its object has now."""
+    outcome = outcome_of(scene)
+    assert outcome is not None
+    names = {row.panel: row.object.name for row in scene.gaze_placement.results.rows if row.object}
+    panels = (replace(panel, id=names.get(index, panel.id)) for index, panel in enumerate(outcome.panels))
+    return replace(outcome, panels=tuple(panels))
+
+
+def panel_of(scene: bpy.types.Scene, obj: Any) -> tuple[Panel, float] | None:
+    """An object's forecast, and the metres per unit that it was made for."""
+    row = next((row for row in scene.gaze_placement.results.rows if obj and row.object == obj), None)
+    outcome = outcome_of(scene)
+    return (outcome.panels[row.panel], outcome.metres_per_unit) if row and outcome else None
+
+
+def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
+    """Names of the designer's objects that were scored as panels, and so are no part of the level."""
+    from ..scene.roles import is_panel
+
+    objects = (row.object for row in scene.gaze_placement.results.rows)
+    return frozenset(obj.name for obj in objects if obj and not is_panel(obj))
+
+
+def no_results(context: bpy.types.Context) -> str:
+    """As an operator's obstacle."""
+    return "" if context.scene.gaze_placement.results.rows else "Place or score some panels first"
+
+
+def nothing_hangs(context: bpy.types.Context) -> str:
+    """As an operator's obstacle. A file from the command line has panels but no results."""
+    if context.scene.gaze_placement.results.key:
+        return ""
+    from ..scene.roles import is_panel
+
+    return "" if any(is_panel(obj) for obj in context.scene.objects) else "Place some panels first"
