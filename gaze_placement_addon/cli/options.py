@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -45,6 +45,14 @@ COMMON_FLAGS = {
         "--eye-height": "visitors.eye_height",
         "--seed": "seed",
     },
+    "recorded tracks": {
+        "--tracks": "tracks.file",
+        "--axes": "tracks.axes",
+        "--length-unit": "tracks.length_unit",
+        "--time-unit": "tracks.time_unit",
+        "--positions": "tracks.positions",
+        "--columns": "tracks.columns",
+    },
     "previews": {
         "--previews": "output.previews",
         "--preview-width": "output.width",
@@ -63,12 +71,13 @@ def add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
 
 
-def add_brief_flags(parser: argparse.ArgumentParser, placing: bool = True) -> None:
+def add_brief_flags(parser: argparse.ArgumentParser, placing: bool = True, without: Collection[str] = ()) -> None:
     parser.add_argument("--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them")
     for heading, flags in ((PLACING_FLAGS if placing else {}) | COMMON_FLAGS).items():
-        group = parser.add_argument_group(heading)
+        group = parser.add_argument_group(heading)  # the help leaves out an empty one
         for flag, key in flags.items():
-            group.add_argument(flag, dest=_DEST + key, default=argparse.SUPPRESS, **_described(key))
+            if flag not in without:
+                group.add_argument(flag, dest=_DEST + key, default=argparse.SUPPRESS, **_described(key))
 
 
 def brief_from(args: argparse.Namespace, level: Path | None = None) -> Brief:
@@ -120,7 +129,7 @@ def _size(text: str) -> Size:
 _READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
     int: (_whole, "N"),
     float: (number, "X"),
-    str: (str, "NAME"),
+    str: (str, "TEXT"),
     Size: (_size, "WxH"),
     tuple[float, float, float]: (point, "X,Y,Z"),
 }

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,20 +15,21 @@ from gaze_core.progress import Work
 if TYPE_CHECKING:
     from gaze_core.study import Study
 
+PICTURES = ("previews/*.png", "plans/*.png")
 LEDGER = ".pictures.json"  # what the last run drew, so that the next can tell it from the user's own files
 LEDGER_FORMAT = 1
 
 
 @contextmanager
-def results_folder(out: Path) -> Iterator[Path]:
+def results_folder(out: Path, patterns: Sequence[str] = PICTURES, ledger: str = LEDGER) -> Iterator[Path]:
     """Enter it before the work starts, so that a folder which cannot be written is refused at once."""
     with staged_folder(out) as stage:
         yield stage
-        earlier = _read_ledger(out)
-        pictures = _pictures(stage)
-        ledger = {"format": LEDGER_FORMAT, "pictures": {name: _checksum(path) for name, path in pictures.items()}}
-        (stage / LEDGER).write_text(json.dumps(ledger), encoding="utf-8")
-    for name, path in _pictures(out).items():
+        earlier = _read_ledger(out / ledger)
+        pictures = _pictures(stage, patterns)
+        drawn = {"format": LEDGER_FORMAT, "pictures": {name: _checksum(path) for name, path in pictures.items()}}
+        (stage / ledger).write_text(json.dumps(drawn), encoding="utf-8")
+    for name, path in _pictures(out, patterns).items():
         with suppress(OSError):
             if name in earlier and name not in pictures and earlier[name] == _checksum(path):
                 path.unlink()
@@ -46,8 +47,8 @@ def write_results(stage: Path, outcome: Outcome, study: "Study", brief: Brief, t
     yield from writing_report(stage, outcome, study, brief, previews, title)
 
 
-def _pictures(folder: Path) -> dict[str, Path]:
-    paths = sorted([*folder.glob("previews/*.png"), *folder.glob("plans/*.png")])
+def _pictures(folder: Path, patterns: Sequence[str]) -> dict[str, Path]:
+    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
     return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
@@ -55,10 +56,10 @@ def _checksum(path: Path) -> int:
     return zlib.crc32(path.read_bytes())
 
 
-def _read_ledger(out: Path) -> dict[str, int]:
+def _read_ledger(path: Path) -> dict[str, int]:
     """Without a ledger that can be understood, nothing counts as ours."""
     with suppress(ValueError, KeyError, TypeError):
-        ledger = json.loads(read_text(out / LEDGER, limit_mb=1))
+        ledger = json.loads(read_text(path, limit_mb=1))
         if ledger["format"] == LEDGER_FORMAT:
             return dict(ledger["pictures"])
     return {}

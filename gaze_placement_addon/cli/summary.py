@@ -4,16 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gaze_core.outcome import GroupResult, Outcome
+from gaze_core.report.wording import METRICS, amount, counted, span
 
 from . import DONE, GOAL_NOT_MET
 
 MOST_UNHUNG = 5
-_AMOUNTS = {"gaze": "{:.1f} s", "impressions": "{:.2f}", "reach": "{:.0%}"}
-_MEASURES = {
-    "gaze": "of gaze per visit",
-    "impressions": "viewable impressions per visit",
-    "reach": "of visitors reached",
-}
 
 
 def conclude(outcome: Outcome, out: Path) -> int:
@@ -26,7 +21,7 @@ def _lines(outcome: Outcome) -> Iterator[str]:
     rooms = len({(panel.storey, panel.room) for panel in outcome.panels})
     storeys = len({panel.storey for panel in outcome.panels})
     yield (
-        f"{_counted(len(outcome.panels), 'panel')} in {_counted(rooms, 'room')} on {_counted(storeys, 'storey')}; "
+        f"{counted(len(outcome.panels), 'panel')} in {counted(rooms, 'room')} on {counted(storeys, 'storey')}; "
         f"a visit lasts {outcome.visit_s / 60:.1f} min."
     )
     yield from (f"  {_group_line(group)}" for group in outcome.groups)
@@ -38,15 +33,12 @@ def _lines(outcome: Outcome) -> Iterator[str]:
 
 
 def _group_line(group: GroupResult) -> str:
-    amount = _AMOUNTS[group.metric].format
     line = (
-        f"{group.name or 'All'}: {group.count} with {amount(group.value)} {_MEASURES[group.metric]} "
-        f"(likely {amount(group.low)} to {amount(group.high)})."
+        f"{group.name or 'All'}: {counted(group.count, 'panel')}, {amount(group.value, group.metric)} {METRICS[group.metric]} "
+        f"(likely {span(group.low, group.high, group.metric)})."
     )
     if group.target is not None:
-        line += f" {group.goal.capitalize()} of {amount(group.target)} {'met' if group.met else 'NOT met'}."
+        line += (
+            f" {group.goal.capitalize()} of {amount(group.target, group.metric)} {'met' if group.met else 'NOT met'}."
+        )
     return f"{line} {group.shortfall}".rstrip()
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

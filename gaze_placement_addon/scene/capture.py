@@ -41,11 +41,12 @@ class Batch:
 
 
 class Capture:
-    def __init__(self, scale: float, without: Collection[str]) -> None:
+    def __init__(self, scale: float, without: Collection[str], as_seen: bool) -> None:
         self.batches: dict[tuple[int, tuple[Surface, ...], bool], Batch] = {}
         self.lights: list[Light] = []
         self.markup = Markup(scale)
-        self._scale, self._without = scale, without
+        self.without = without
+        self._scale, self._as_seen = scale, as_seen
         self._shapes: dict[int, Shape] = {}
         self._surfaces: dict[int, Surface] = {}
         self._roles: dict[int, Role | None] = {}
@@ -71,7 +72,7 @@ class Capture:
     def _role(self, obj: bpy.types.Object) -> Role | None:
         key = obj.as_pointer()
         if key not in self._roles:
-            left_out = is_panel(obj) or obj.name in self._without
+            left_out = (is_panel(obj) and not self._as_seen) or obj.name in self.without
             self._roles[key] = Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
         return self._roles[key]
 
@@ -99,7 +100,7 @@ class Capture:
         key = pointer, surfaces, glass
         if key not in self.batches:
             self.batches[key] = Batch(self._shapes[pointer], surfaces, glass)
-        self.batches[key].names.append(obj.name)
+        self.batches[key].names.append((instance.parent if self._as_seen and instance.is_instance else obj).name)
         self.batches[key].matrices.append(instance.matrix_world.copy())
 
     def _count(self, triangles: int) -> None:

@@ -1,7 +1,8 @@
 """Open a level file as Blender's current scene, and save a copy of it."""
 
 import io
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import bpy
@@ -16,7 +17,7 @@ def open_level(path: Path) -> None:
     path = Path(path).absolute()
     check_level_file(path)
     try:
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # importers in Python narrate
+        with _silence():
             _load(path)
     except (RuntimeError, UnicodeError) as error:
         raise BadInput(f"Blender cannot read {path.name} ({_cause(error)}): save or export it again.") from error
@@ -26,15 +27,24 @@ def save_copy(path: Path) -> None:
     """Save what is open under another name. Its textures and libraries resolve from there, and after it is moved."""
     # Paths cannot be made relative to the folder that is written to: it is a stage, one level below the output.
     if bpy.data.filepath:
-        bpy.ops.file.make_paths_absolute()
+        with _silence():
+            bpy.ops.file.make_paths_absolute()
     try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=False, compress=False)
+        with _silence():
+            bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=False, compress=False)
     except RuntimeError as error:
         raise OSError(0, _cause(error)) from error
 
 
 def library_paths() -> list[Path]:
     return [Path(bpy.path.abspath(library.filepath)) for library in bpy.data.libraries]
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """Operators print their reports, and importers written in Python narrate."""
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        yield
 
 
 def _load(path: Path) -> None:

@@ -12,21 +12,25 @@ from gaze_core.progress import Progress, Work
 
 from .assemble import STAGE, assemble
 from .capture import Capture
-from .markup import Markup
 from .roles import role_of
 from .scratch import scratch_scene, with_render_graph
 from .units import metres_per_unit
 
 
-def read_level(context: bpy.types.Context, settings: LevelSettings, without: Collection[str] = ()) -> Work[Level]:
+def read_level(
+    context: bpy.types.Context, settings: LevelSettings, without: Collection[str] = (), as_seen: bool = False
+) -> Work[Level]:
     """The current scene and view layer, less the objects named in `without`.
 
+    `as_seen` is for questions about a view: the panels are in it, and an instance goes by its instancer's name.
     Blender's data is read within one slice, so it may change freely between slices.
     """
     yield Progress(STAGE)
     _check_libraries()
     scale = metres_per_unit(context.scene, settings.scale)
-    capture, markup = _capture(context, scale, frozenset(without))
+    capture = Capture(scale, frozenset(without), as_seen)
+    _fill(context, capture)
+    markup = capture.markup
     yield Progress(STAGE, 0.4)
     level = yield from assemble(list(capture.batches.values()), scale)
     return replace(
@@ -39,21 +43,20 @@ def read_level(context: bpy.types.Context, settings: LevelSettings, without: Col
     )
 
 
-def _capture(context: bpy.types.Context, scale: float, without: frozenset[str]) -> tuple[Capture, Markup]:
-    capture = Capture(scale, without)
-    markup = capture.markup
+def _fill(context: bpy.types.Context, capture: Capture) -> None:
     with scratch_scene(context) as scratch:
         # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins stand in.
-        twins = [(obj.name, role, scratch.twin(obj)) for obj, role in _marked(context) if obj.name not in without]
+        twins = [
+            (obj.name, role, scratch.twin(obj)) for obj, role in _marked(context) if obj.name not in capture.without
+        ]
 
         def visit(depsgraph: bpy.types.Depsgraph) -> None:
             capture.take(depsgraph)
             for name, role, twin in twins:
                 evaluated = twin.evaluated_get(depsgraph)
-                markup.add(name, role, evaluated, evaluated.matrix_world)
+                capture.markup.add(name, role, evaluated, evaluated.matrix_world)
 
         with_render_graph(scratch, visit)
-    return capture, markup
 
 
 def _marked(context: bpy.types.Context) -> Iterator[tuple[bpy.types.Object, Role]]:
