@@ -3,8 +3,9 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .errors import BadInput
 
@@ -41,6 +42,9 @@ class Header:
     places: dict[str, list[int]]  # for each column found, the cells that fit it best
 
 
+_NO_HEADER = Header(0, ",", [], {})
+
+
 def unit_named(word: str) -> str:
     """The short name of a unit, such as "cm" for "Centimetres". An unknown word stays as it is."""
     return _UNITS.get(word.strip().casefold(), word.strip().casefold())
@@ -59,9 +63,8 @@ def split_unit(header: str) -> tuple[str, str]:
 
 def find_header(file_name: str, lines: list[str], columns: Columns, required: Collection[str]) -> Header:
     """The first line that names all required columns, split in the way that finds the most columns."""
-    nearest = Header(0, ",", [], {})
-    for number, line in enumerate(lines, 1):
-        header = max((_split(number, line, mark, columns) for mark in SEPARATORS), key=_merit)
+    nearest = _NO_HEADER
+    for header in _candidates(lines, columns):
         if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(header.places):
             return _without_twins(file_name, header)
         nearest = max(nearest, header, key=_merit)
@@ -73,10 +76,21 @@ def find_header(file_name: str, lines: list[str], columns: Columns, required: Co
     raise BadInput(f"{file_name} has no {missing} column (line {nearest.line} has: {found}): head one {names}.")
 
 
+def likeliest_header(lines: list[str], columns: Columns) -> Header:
+    """The line that names most columns, to tell what kind of table a file is."""
+    return max(_candidates(lines, columns), key=_merit, default=_NO_HEADER)
+
+
+def _candidates(lines: list[str], columns: Columns) -> Iterator[Header]:
+    for number, line in enumerate(lines, 1):
+        yield max((_split(number, line, mark, columns) for mark in SEPARATORS), key=_merit)
+
+
 def _merit(header: Header) -> tuple[int, int]:
     return len(header.places), len(header.cells)
 
 
+@lru_cache(4096)
 def name_key(text: str) -> str:
     """What is left of a name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

@@ -15,7 +15,7 @@ from .arrays import Floats, Ints
 from .errors import BadInput
 from .files import read_text
 from .progress import Progress, Work, finish
-from .table_header import LINES_SEARCHED, Columns, Header, find_header, split_unit, unit_named
+from .table_header import LINES_SEARCHED, Columns, Header, find_header, likeliest_header, split_unit, unit_named
 from .table_numbers import CELL_BREAK, parse_quantity, plain_numbers, shows_decimal_mark
 from .table_rows import TOTAL, data_rows, text_lines
 
@@ -139,13 +139,8 @@ def read_table(path: Path, columns: Columns, required: Collection[str] = ()) -> 
 
 def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) -> Work[Table]:
     """`read_table` in slices."""
-    text = read_text(path, LIMIT_MB)
-    line_count = text.count("\n")
-    if CELL_BREAK in text:
-        raise BadInput(f"{path.name} is not UTF-8 text: save it as UTF-8 (in a spreadsheet, 'CSV UTF-8').")
-    if line_count > LIMIT_ROWS + 1:
-        raise BadInput(f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples.")
-    header = find_header(path.name, list(islice(text_lines(path.name, text), LINES_SEARCHED)), columns, required)
+    text, line_count, first_lines = _open(path)
+    header = find_header(path.name, first_lines, columns, required)
     blocks: dict[str, list[str]] = {name: [] for name in header.places}
     lines: list[Ints] = [np.zeros(0, int)]
     rows = data_rows(path.name, text, header, required or list(header.places)[:2])
@@ -158,6 +153,23 @@ def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) 
     if len(lines) == 1:
         raise BadInput(f"{path.name} has no rows under its header: add some, or choose another file.")
     return _without_total(Table(path.name, np.concatenate(lines), header, blocks))
+
+
+def find_columns(path: Path, columns: Columns) -> dict[str, list[int]]:
+    """Which of `columns` a file has, and where, without reading its rows."""
+    return likeliest_header(_open(path)[2], columns).places
+
+
+def _open(path: Path) -> tuple[str, int, list[str]]:
+    """A file's text, its number of lines, and the lines among which the header is sought."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise BadInput(f"{path.name} is a workbook: save its sheet as 'CSV UTF-8'.")
+    text = read_text(path, LIMIT_MB)
+    if CELL_BREAK in text:
+        raise BadInput(f"{path.name} holds NUL characters, so it is not UTF-8 text: save it as 'CSV UTF-8'.")
+    if (line_count := text.count("\n")) > LIMIT_ROWS + 1:
+        raise BadInput(f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples.")
+    return text, line_count, list(islice(text_lines(path.name, text), LINES_SEARCHED))
 
 
 def _without_total(table: Table) -> Table:

@@ -14,7 +14,7 @@ TOBII = "Participant name\tRecording name\tEye movement type\tGaze event duratio
 
 def dwell(folder, text, **options):
     (folder / "log.csv").write_text(text, encoding="utf-8")
-    return finish(read_dwell(str(folder / "log.csv"), PANELS, TrackSettings(**options)))
+    return finish(read_dwell(TrackSettings(str(folder / "log.csv"), **options), PANELS))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_visitor_who_looked_at_no_panel_still_counts(tmp_path):
 def test_a_folder_has_a_visitor_in_each_file(tmp_path):
     for name, seconds in (("a.csv", 1), ("b.CSV", 3)):
         (tmp_path / name).write_text(f"panel,dwell_s\nPoster,{seconds}\n")
-    assert finish(read_dwell(str(tmp_path), PANELS, TrackSettings())).mean.tolist() == [0, 0, 2]
+    assert finish(read_dwell(TrackSettings(str(tmp_path)), PANELS)).mean.tolist() == [0, 0, 2]
 
 
 @pytest.mark.parametrize(

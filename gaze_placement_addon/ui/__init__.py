@@ -29,6 +29,7 @@ MODULES = (
     "cost_chart",
     "hand_over",
     "previews",
+    "train",
     "advanced",
 )
 

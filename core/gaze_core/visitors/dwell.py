@@ -39,9 +39,9 @@ class Dwell:
         return self.seconds.sum(axis=0) / self.visits
 
 
-def read_dwell(pattern: str, panels: Sequence[str], settings: TrackSettings) -> Work[Dwell]:
+def read_dwell(settings: TrackSettings, panels: Sequence[str]) -> Work[Dwell]:
     """The dwell on the named panels. The visitors of different files are different people."""
-    files = log_files(pattern)
+    files = log_files(settings.file)
     by_name = _PanelNames(panels)
     parts = []
     for path in files:

@@ -11,7 +11,8 @@ from ..arrays import Ints
 from ..errors import BadInput
 from ..progress import Work
 from ..table_header import Columns, name_key
-from ..tables import Table, reading_table
+from ..tables import Table, find_columns, reading_table
+from .track_settings import TrackSettings
 
 MOST_FILES = 10_000
 
@@ -50,26 +51,30 @@ def log_files(pattern: str) -> list[Path]:
     path = Path(pattern)
     if path.is_dir():
         files = [file for file in path.glob("[!.]*") if file.suffix.lower() in (".csv", ".tsv")]
-    elif path.exists() or "*" not in pattern:
+    elif path.exists():
         files = [path]
     else:
         files = [Path(name) for name in glob.iglob(pattern, recursive=True)]  # noqa: PTH207 (it may be absolute)
     if not files:
-        raise BadInput(f"There is no CSV file in {pattern}: give a log, or a folder of logs.")
+        raise BadInput(f"There is no log at {pattern}: give a CSV file, or a folder of them.")
     if len(files) > MOST_FILES:
         raise BadInput(f"{pattern} has over {MOST_FILES:,} files: give fewer.")
     return sorted(files)
 
 
+def is_track(settings: TrackSettings) -> bool:
+    """Whether the logs hold positions over time, and not dwell on named panels."""
+    found = find_columns(log_files(settings.file)[0], _with_mapping({**DWELL, **TRACK}, settings.columns))
+    has_dwell = "dwell" in found and not ("x" in found and found["dwell"] == found.get("time"))  # both can be "seconds"
+    return not (has_dwell and "panel" in found) if "x" in found else "time" in found and not has_dwell
+
+
 def read_log(path: Path, columns: Columns, required: Collection[str], mapping: str) -> Work[Table]:
     """A log's table. `mapping`, such as "x=HeadX, time=Clock", names headers that replace the usual ones."""
-    columns = {**WHO, **columns}
-    mapped = {name: header for name, header in _mapped_headers(mapping).items() if name in columns}
-    table = yield from reading_table(
-        path, columns | {name: (header, name) for name, header in mapped.items()}, required
-    )
-    for name, header in mapped.items():
-        if not table.has(name) or not name_key(table.header(name)).startswith(name_key(header)):
+    columns = _with_mapping(columns, mapping)
+    table = yield from reading_table(path, columns, required)
+    for name, header in _mapped_headers(mapping).items():
+        if name in columns and not (table.has(name) and name_key(table.header(name)).startswith(name_key(header))):
             raise BadInput(f"{path.name} has no column '{header}' to use as {name}: correct the column mapping.")
     return table
 
@@ -85,6 +90,11 @@ def visits_of_rows(table: Table) -> Ints:
         _, same = np.unique([name.casefold() for name in names], return_inverse=True)
         visit = visit * len(names) + same[codes]
     return np.unique(visit, return_inverse=True)[1]
+
+
+def _with_mapping(columns: Columns, mapping: str) -> Columns:
+    mapped = _mapped_headers(mapping)
+    return {name: (mapped[name], name) if name in mapped else usual for name, usual in {**WHO, **columns}.items()}
 
 
 def _mapped_headers(mapping: str) -> dict[str, str]:
