@@ -12,17 +12,16 @@ from .frame import FOOTER, HEADER, Frame
 
 FLOOR, ROUTE, WALL, GLASS = (241, 238, 231), (226, 128, 96), (62, 68, 80), (120, 178, 214)
 THICKEST_WALL_M = 0.45
-ROUTE_LAYERS = 4
 
 
-def backdrop(frame: Frame, floor: Floats, cell_m: float, walls: Floats, glass: Bools, steps: Floats) -> Pixels:
-    """A sheet with (n, 3) floor cells, (k, 2, 2) wall segments and (j, 2, 3) steps of visitors."""
+def backdrop(frame: Frame, floor: Floats, cell_m: float, walls: Floats, glass: Bools, routes: Pixels) -> Pixels:
+    """A sheet with (n, 3) floor cells, (k, 2, 2) wall segments and a mask of routes."""
     walked = _floor_mask(frame, floor, cell_m)
     pen = min(max(0.03 * frame.scale, 1), 2)
     solid = _filled(_line_mask(frame, walls[~glass], pen), walked, frame.scale)
     ground = _rounded(walked, cell_m * frame.scale)
     panes = cv2.subtract(_line_mask(frame, walls[glass], 2), solid)
-    layers = [ground, cv2.min(_route_mask(frame, steps), ground), solid, panes]
+    layers = [ground, cv2.min(routes, ground), solid, panes]
     # Each layer is an ink that takes light from the paper, so one pass mixes them all.
     inks = np.column_stack([np.array([FLOOR, ROUTE, WALL, GLASS]).T / 255 - 1, canvas.PAPER])
     image = cv2.transform(cv2.merge(layers), inks)
@@ -61,13 +60,3 @@ def _filled(outlines: Pixels, walked: Pixels, scale: float) -> Pixels:
     side = round(THICKEST_WALL_M * scale) | 1
     between = cv2.morphologyEx(cv2.compare(outlines, 100, cv2.CMP_GT), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
     return cv2.max(outlines, cv2.convertScaleAbs(cv2.subtract(between, walked), alpha=0.45))
-
-
-def _route_mask(frame: Frame, steps: Floats) -> Pixels:
-    """Faint lines that darken where many visitors pass."""
-    mask = np.zeros((frame.height, frame.width), np.uint8)
-    for share in np.array_split(frame.pixels(steps), ROUTE_LAYERS):
-        layer = np.zeros_like(mask)
-        canvas.lines(layer, share, (170 / ROUTE_LAYERS,))
-        mask = cv2.add(mask, layer)
-    return mask

@@ -44,7 +44,8 @@ def check(level: Level, report: Report, brief: Brief) -> Work[list[Finding]]:
     for group in report.outcome.groups:
         if group.goal == "guarantee" and group.target is not None:
             members = [index for index, panel in enumerate(before) if panel.group == group.name]
-            low = study.bounds(group.metric, (yield from _total(study, slots, now, members, group.metric)))[0]
+            total = yield from _total(study, slots, now, members, group.metric)
+            low = study.bounds(group.metric, total, max(len(members), 1))[0]
             if low < group.target * (1 - GUARANTEE_SLACK):
                 findings += _to_blame(group, low, [(before[index], now[index]) for index in members], faults)
     order = {panel.id: index for index, panel in enumerate(before)}

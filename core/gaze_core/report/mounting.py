@@ -1,7 +1,7 @@
 """How each panel sits on its wall, measured by rays. A report keeps this, so that `check` can tell what changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 WALL_GAP_M = 0.15  # the farthest that a wall may lie behind a panel's face
 CLEARANCE_M = 0.4
 VIEW_M = 2.0  # most visitors look from nearer than this
+END_DOUBT_M = 0.15
 ACROSS, UPWARD = 15, 7  # rays over a face; more across, since what stands in the way is mostly upright
 
 
@@ -34,6 +35,26 @@ def mountings(panels: Sequence[Panel], solid: "Rays", sight: "Rays") -> tuple[Mo
     view = np.quantile(np.minimum(sight.first(points, normals, VIEW_M).distance, VIEW_M), 0.1, axis=1, method="lower")
     rows = np.column_stack([backed.mean(axis=1), clear.mean(axis=1), view]).round(3)
     return tuple(Mounting(*row) for row in rows.tolist())
+
+
+def with_exact_ends(panels: Sequence[Panel], solid: "Rays") -> list[Panel]:
+    """The ends of each panel's wall to the millimetre, for a tape. The survey knows them to a few centimetres."""
+    if not panels:
+        return []
+    centre, normal = (np.array([getattr(panel, name) for panel in panels])[:, None] for name in ("center", "normal"))
+    rough = np.array([(panel.wall_left, panel.wall_right) for panel in panels])
+    sideways = rightward(normal) * np.array([[-1.0], [1.0]])
+    depth = np.minimum(solid.first(centre, -normal).distance, WALL_GAP_M)[..., None]
+    near, far = np.maximum(rough - END_DOUBT_M, 0), rough + END_DOUBT_M
+    skim = centre - normal * (depth - 0.004)
+    corner = near + solid.first(skim + sideways * near[..., None], sideways).distance
+    for _ in range(9):  # halve the stretch within which the wall falls away, as at a doorway
+        middle = (near + far) / 2
+        backed = solid.first(skim + sideways * middle[..., None], -normal, 0.02).triangle >= 0
+        near, far = np.where(backed, middle, near), np.where(backed, far, middle)
+    found = np.minimum(corner, far)
+    ends = np.where(np.abs(found - rough) < END_DOUBT_M - 0.002, found, rough).round(3).tolist()
+    return [replace(panel, wall_left=left, wall_right=right) for panel, (left, right) in zip(panels, ends, strict=True)]
 
 
 def face_points(panels: Sequence[Panel]) -> tuple[Floats, Floats]:

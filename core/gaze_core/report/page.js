@@ -18,7 +18,7 @@ function sortBy(header) {
 
 for (const header of document.querySelectorAll("table.sortable th")) {
   const button = document.createElement("button");
-  button.append(...header.childNodes);
+  button.setAttribute("aria-label", `Sort by ${header.textContent}`);
   header.append(button);
   header.addEventListener("click", () => sortBy(header));
 }

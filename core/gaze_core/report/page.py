@@ -18,8 +18,8 @@ from .plan import Plan
 from .wording import GOALS, METRICS, amount, counted, span, storey_name
 
 GOAL_HEADERS = ("Group", "Goal", "#Panels", "#Target", "#Forecast", "Range", "#Impressions", "#Reach", "Result")
-PANEL_HEADERS = ("#No.", "Panel", "Group", "#Storey", "#Size, m", "#Gaze", "#Range", "#Look at it", "#Impressions",
-                 "#In view", "#Reach", "Why")  # fmt: skip
+PANEL_HEADERS = ("#No.", "Panel, and why", "Group", "#Storey", "#Size, m", "#Gaze", "#Range", "#Look at it",
+                 "#Impressions", "#In view", "#Reach")  # fmt: skip
 
 
 def report_page(
@@ -135,7 +135,7 @@ def _panel_rows(panels: Sequence[Panel], top_s: float) -> Iterator[Markup]:
         yield tag(
             "tr",
             number(index, tag("a", index, href=f"#plan-{index}")),
-            cell(panel.title or panel.id, tag("small", panel.id) if panel.title else None),
+            cell(tag("span", panel.title or panel.id, title=panel.id), tag("small", "; ".join(panel.reasons))),
             cell(panel.group),
             number(panel.storey, panel.storey + 1),
             number(panel.width * panel.height, f"{panel.width:.2f} \u00d7 {panel.height:.2f}"),
@@ -145,7 +145,6 @@ def _panel_rows(panels: Sequence[Panel], top_s: float) -> Iterator[Markup]:
             number(panel.impressions, amount(panel.impressions, "impressions")),
             number(panel.in_view_s, amount(panel.in_view_s)),
             number(panel.reach, amount(panel.reach, "reach")),
-            cell(tag("small", "; ".join(panel.reasons))),
             id=f"panel-{index}",
             data_panel=index,
         )

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Ints, distinct_rows, length, rightward, unit
+from ..arrays import Floats, Ints, distinct_rows, rightward, unit
 from ..level.floor import CELL_M
 from ..level.slots import SPACING_M
 from ..outcome import Panel
-from ..visitors.visits import STEP_M
 from . import canvas
 from .backdrop import backdrop
 from .canvas import INK, PAPER, Pixels
@@ -20,12 +19,12 @@ from .heat import comparable, scale_ticks
 from .labels import LabelRoom
 from .legend import PLACE, badge, draw_legend, place_mark
 from .section import Sections
+from .traffic import route_mask
 from .wording import counted, storey_name
 
 if TYPE_CHECKING:
     from ..study import Study
 
-MOST_ROUTE_PIXELS = 90_000  # of line on one sheet; more would hide the floor
 MOST_PLACES = 60
 
 
@@ -56,7 +55,9 @@ class Plans:
         hung = {number: panel for number, panel in enumerate(self._panels, 1) if panel.storey == storey}
         centres = np.array([panel.center for panel in hung.values()]).reshape(-1, 3)
         frame = Frame.around(np.vstack([cells, free[:, :3], centres]), self._axes, len(hung))
-        image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), self._steps(cells, frame))
+        eyes = cells[:, 2] + self._eye_height
+        routes = route_mask(frame, self._study.visits, eyes.min() - 0.3, eyes.max() + 0.3)
+        image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), routes)
         pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelRoom(frame)
         _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
         _draw_panels(image, frame, room, list(hung.values()), self.scale_s[-1], pen)
@@ -67,17 +68,6 @@ class Plans:
         facts = f"floor at {round(self._floor.storey_z[storey], 1) + 0.0:.1f} m  ·  {counted(len(hung), 'panel')}"
         draw_legend(image, frame, storey_name(storey), facts + f"  ·  {gaze:.1f} s of gaze" * bool(hung), self.scale_s)
         return Plan(storey, canvas.png(image), (frame.width, frame.height), badges, radius)
-
-    def _steps(self, cells: Floats, frame: Frame) -> Floats:
-        """(k, 2, 3) steps at the height of these cells, of as many visitors as the sheet has room for."""
-        visits = self._study.visits
-        feet = visits.eye[:-1, 2] - self._eye_height
-        here = (feet > cells[:, 2].min() - 0.3) & (feet < cells[:, 2].max() + 0.3)
-        first = np.flatnonzero(here & (np.diff(visits.visitor) == 0))
-        metres = length(visits.eye[first + 1] - visits.eye[first])
-        walked = (metres > 0) & (metres < 3 * STEP_M)  # anything longer is a jump, as in a lift
-        every = 1 + int(metres[walked].sum() * frame.scale / MOST_ROUTE_PIXELS)
-        return visits.eye[first[walked & (visits.visitor[first] % every == 0), None] + (0, 1)]
 
     def _draw_places(self, image: Pixels, frame: Frame, room: LabelRoom, storey: int) -> None:
         heights = self._floor.storey_z
@@ -123,7 +113,8 @@ def _bars(frame: Frame, centres: Floats, normals: Floats, widths: Floats, depth:
 def _draw_free_wall(image: Pixels, frame: Frame, free: Floats, top_s: float, pen: float) -> None:
     """Slots overlap, so each colours the wall about its middle, and those at the end of a run their whole width."""
     free = free[distinct_rows(np.rint(np.hstack([frame.pixels(free[:, :3]) / 3, free[:, 3:5]])).astype(int))[0]]
-    colours = (heat(free[:, 7] / top_s) * 255).tolist()
+    free = free[np.argsort(free[:, 7], kind="stable")]  # where walls lie one above another, the better shows
+    colours = heat(free[:, 7] / top_s) * 255
     for widths in (free[:, 6], np.minimum(free[:, 6], max(SPACING_M, 3 / frame.scale))):
         canvas.polygons(image, _bars(frame, free[:, :3], free[:, 3:6], widths, pen - 1), colours)
 

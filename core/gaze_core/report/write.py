@@ -1,7 +1,7 @@
 """Write all that a placement hands over."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from ..placement.brief import Brief
 from ..progress import Progress, Work, finish
 from . import document
 from .cost_plot import cost_plot
-from .mounting import mountings
+from .mounting import mountings, with_exact_ends
 from .page import report_page
 from .plan import Plans
 
@@ -43,7 +43,8 @@ def writing_report(
     plot = cost_plot(costs) if len(costs) > 1 else None
     if plot:
         (folder / "cost.svg").write_bytes(plot.encode())
-    page = report_page(title or "Placement report", outcome, brief, drawn, plans.scale_s[-1], previews, plot)
+    measured = replace(outcome, panels=tuple(with_exact_ends(outcome.panels, study.survey.solid)))
+    page = report_page(title or "Placement report", measured, brief, drawn, plans.scale_s[-1], previews, plot)
     (folder / "report.html").write_bytes(page.encode())
     (folder / "report.json").write_bytes(document.dumps(report_of(outcome, study, brief)).encode())
 
