@@ -30,6 +30,9 @@ MODULES = (
     "hand_over",
     "previews",
     "train",
+    "search_state",
+    "search",
+    "fovea",
     "advanced",
 )
 

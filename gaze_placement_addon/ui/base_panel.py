@@ -8,7 +8,7 @@ import blf
 import bpy
 
 from .derived import Field, fields_of
-from .pictures import icon_of
+from .pictures import THUMBNAIL_PX, icon_of
 
 _MARGINS_PX = 62  # the tabs, and the padding of a panel and a box
 _ICON_PX = 22
@@ -100,4 +100,4 @@ def _lines(text: str, margins_px: int) -> Iterator[str]:
 def draw_picture(layout: bpy.types.UILayout, path: Path) -> None:
     """As wide as the sidebar allows."""
     width_px = bpy.context.region.width / bpy.context.preferences.system.ui_scale - _MARGINS_PX
-    layout.template_icon(icon_of(path), scale=min(width_px, 256) / 20)
+    layout.template_icon(icon_of(path), scale=min(width_px, THUMBNAIL_PX) / 20)

@@ -6,10 +6,11 @@ import bpy
 
 from . import session
 from .base_panel import draw_picture, draw_text
+from .pictures import THUMBNAIL_PX as SIZE
 from .results import OfResults
 from .stored import outcome_of
 
-SIZE, MARGIN = 256, 30  # Blender keeps pictures for panels at 256 pixels
+MARGIN = 30
 BACKGROUND, RULE, LETTERS, CURRENT, BEST = (40, 40, 40), (80, 80, 80), (200, 200, 200), (226, 128, 96), (110, 200, 235)
 
 
@@ -19,7 +20,9 @@ def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
     from gaze_core.report import canvas
 
     steps, *curves = np.array(costs, float).T
-    low, high, right, bottom = np.min(curves), np.max(curves), SIZE - 8, SIZE - MARGIN
+    # A few wild moves would flatten the rest of the plot, so they are cut off.
+    low, high = np.min(curves), max(np.quantile(curves[0], 0.95), curves[1].max())
+    right, bottom = SIZE - 8, SIZE - MARGIN
     image = np.full((SIZE, SIZE, 3), BACKGROUND, np.uint8)
     image[[MARGIN, bottom], 8:right] = RULE
     xs = np.interp(steps, (0, steps[-1]), (8, right))
@@ -27,8 +30,8 @@ def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
         canvas.lines(
             image, np.column_stack([xs, np.interp(values, (low, high), (bottom, MARGIN))])[None], colour, width
         )
-    canvas.text(image, f"{high:.3g}", (8, MARGIN / 2), 16, LETTERS)
-    canvas.text(image, f"{low:.3g}", (8, SIZE - MARGIN / 2), 16, LETTERS)
+    canvas.text(image, f"{high:.4g}", (8, MARGIN / 2), 16, LETTERS)
+    canvas.text(image, f"{low:.4g}", (8, SIZE - MARGIN / 2), 16, LETTERS)
     canvas.text(image, f"{steps[-1]:,.0f} steps", (right, SIZE - MARGIN / 2), 16, LETTERS, align=1)
     canvas.text(image, "Best", (right, MARGIN / 2), 16, BEST, align=1)
     canvas.text(image, "Current", (right - 48, MARGIN / 2), 16, CURRENT, align=1)

@@ -24,7 +24,7 @@ CLASSES: list[type] = []  # each after those that it points to
 _LARGEST = 2**31 - 1
 _CHOICE_LABELS = {"gltf": "glTF"}
 # Blender 4.5 wants to be told that a path may start with //, and earlier versions refuse the option.
-_PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ def _stored(field: Field, text: dict[str, Any]) -> Any:
         return props.BoolProperty(default=field.default, **text)
     if about.unit in ("file", "folder"):
         subtype = "FILE_PATH" if about.unit == "file" else "DIR_PATH"
-        return props.StringProperty(default=field.default, subtype=subtype, **text | {"options": _PATH_OPTIONS})
+        return props.StringProperty(default=field.default, subtype=subtype, **text | {"options": PATH_OPTIONS})
     if field.kind is str:
         return props.StringProperty(default=field.default or "", **text)
     return _number(field, **text, min=max(about.low, -_LARGEST), max=min(about.high, _LARGEST))

@@ -9,6 +9,8 @@ from bpy.props import BoolProperty, StringProperty
 
 from gaze_core.errors import BadInput
 
+from .derived import PATH_OPTIONS
+
 
 def only(pattern: str) -> Any:
     """The `filter_glob` property, which limits what the file browser lists."""
@@ -16,7 +18,7 @@ def only(pattern: str) -> Any:
 
 
 class FileChooser:
-    filepath: StringProperty(name="File", subtype="FILE_PATH")
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         context.window_manager.fileselect_add(self)

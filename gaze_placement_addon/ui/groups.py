@@ -16,6 +16,8 @@ from .derived import store
 from .placing import ranges_key
 from .properties import brief_of
 
+_TARGET_UNITS = {"gaze": "Seconds", "impressions": "Impressions", "reach": "Share, up to 1"}
+
 
 def active_group(context: bpy.types.Context) -> Any:
     settings = context.scene.gaze_placement
@@ -75,13 +77,16 @@ class GAZE_PT_groups(SubPanel):
             layout.operator(GAZE_OT_add_group.bl_idname, text="Set a Goal", icon="ADD")
             return
         row = layout.row()
-        row.template_list("GAZE_UL_groups", "", settings.brief, "groups", settings, "active_group", rows=2)
+        row.template_list("GAZE_UL_groups", "", settings.brief, "groups", settings, "active_group", rows=3)
         buttons = row.column(align=True)
         buttons.operator(GAZE_OT_add_group.bl_idname, text="", icon="ADD")
         buttons.operator(GAZE_OT_remove_group.bl_idname, text="", icon="REMOVE")
         draw_settings(layout, group, "goal", "metric")
         if group.goal != "most" or group.use_target:
-            draw_settings(layout, group, "target")
+            column = layout.column(align=True)
+            column.prop(group, "use_target")
+            if group.use_target:
+                column.prop(group, "target", text=_TARGET_UNITS[group.metric])
         _draw_range(layout, context, group)
         draw_settings(layout, group, "count", "prior_count")
 
@@ -120,7 +125,7 @@ class GAZE_PT_works(_OfGroup):
     def draw(self, context: bpy.types.Context) -> None:
         draw_settings(self.layout, active_group(context), "works")
         hint = "Columns: title, width, height, unit, image; if you like, priority, section, order, hook drop."
-        draw_text(self.layout, hint, dim=True)
+        draw_text(self.layout, hint)
 
 
 class GAZE_PT_rules(_OfGroup):

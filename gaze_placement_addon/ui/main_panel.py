@@ -43,7 +43,10 @@ def _draw_summary(layout: bpy.types.UILayout, context: bpy.types.Context) -> Non
         draw_text(box, "A goal is not met: see Results.", "ERROR")
     elif outcome.warnings or outcome.unhung:
         draw_text(box, "See the notes in Results.", "INFO")
-    draw_text(box, outcome.model.tested_on, dim=True)
+    draw_text(box, outcome.model.tested_on)
+    shading = context.space_data.shading
+    if shading.type == "SOLID" and shading.color_type != "TEXTURE" and outcome.brief_key:
+        layout.prop_enum(shading, "color_type", "TEXTURE", text="Show Pictures", icon="TEXTURE")
     seen = staleness.last_seen(context)
     if change := seen and staleness.what_changed(context.scene, seen):
         notice = layout.box()

@@ -126,7 +126,9 @@ def draw_controls(layout: bpy.types.UILayout, context: bpy.types.Context) -> Non
     options = context.scene.gaze_placement.overlay
     row = layout.row(align=True)
     row.prop(options, "show", toggle=True, icon="OVERLAY")
-    row.popover("GAZE_PT_overlay", text="")
+    arrow = row.row(align=True)
+    arrow.ui_units_x = 1.2
+    arrow.popover("GAZE_PT_overlay", text="")
     layers = _shown(context)
     if options.show and not context.space_data.overlay.show_overlays:
         draw_text(layout, "The viewport's overlays are off.", "INFO")

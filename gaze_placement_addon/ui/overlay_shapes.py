@@ -1,5 +1,6 @@
 """The overlay's floor, routes and wall heat as arrays, in metres. Nothing here needs a GPU."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,9 @@ from gaze_core.arrays import UP, Floats, Ints, rightward
 from gaze_core.attention.forecast import Forecast
 from gaze_core.level.floor import CELL_M, Floor
 from gaze_core.level.slots import PANEL_DEPTH_M, SPACING_M
-from gaze_core.report.colours import heat, ticks
+from gaze_core.outcome import Panel
+from gaze_core.report.colours import heat
+from gaze_core.report.heat import comparable, scale_ticks
 from gaze_core.study import Study
 from gaze_core.visitors.visits import Visits
 
@@ -30,10 +33,11 @@ class Shapes:
 class Layers:
     """One study as the overlay shows it. The shapes are made when first drawn, so placing does not pay for them."""
 
-    def __init__(self, study: Study, eye_height: float, scene: int) -> None:
+    def __init__(self, study: Study, panels: Sequence[Panel], eye_height: float, scene: int) -> None:
         self.scene, self.metres_per_unit = scene, study.survey.level.metres_per_unit
         self.batches: dict[tuple[str, int], Any] = {}  # by layer and storey
-        self._study, self._eye_height = copy(study), eye_height  # the study moves on, even if it is then cancelled
+        self._panels, self._eye_height = panels, eye_height
+        self._study = copy(study)  # the study moves on, even if it is then cancelled
 
     @property
     def has_heat(self) -> bool:
@@ -42,7 +46,7 @@ class Layers:
     @cached_property
     def _walls(self) -> tuple[Shapes, list[float]]:
         assert self._study.last_candidates is not None
-        return wall_shapes(self._study.last_candidates, self._study.survey.network.storey)
+        return wall_shapes(self._study.last_candidates, self._study.survey.network.storey, self._panels)
 
     @property
     def legend(self) -> list[float]:
@@ -75,20 +79,16 @@ def route_shapes(visits: Visits, floor: Floor, eye_height: float) -> Shapes:
     return Shapes(ends, floor.storey[floor.nearest(ends[:, 0])[0]])
 
 
-def wall_shapes(forecast: Forecast, node_storey: Ints) -> tuple[Shapes, list[float]]:
-    """A band along the free walls, and its legend. Gaze depends on size, so the band shows one: the commonest."""
-    slots = forecast.slots
-    free = slots.bay >= 0
-    shown = ~free
-    if free.any():
-        sizes, counts = np.unique(slots.size[free], axis=0, return_counts=True)
-        shown |= (slots.size == sizes[counts.argmax()]).all(axis=1)
-    slots, gaze = slots.take(shown), forecast.alone[shown]
-    legend = ticks(float(gaze.max(initial=0.0)), 5)
-    width = np.where(slots.bay >= 0, SPACING_M, slots.size[:, 0])
-    behind_panels = slots.center - slots.normal * PANEL_DEPTH_M / 2
-    corners = _quads(behind_panels, rightward(slots.normal) * width[:, None], UP * slots.size[:, 1:])
-    return Shapes(corners, node_storey[slots.node], heat(gaze / legend[-1])), legend
+def wall_shapes(forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]) -> tuple[Shapes, list[float]]:
+    """A band along the free walls, behind the panels; the designer's candidates in full; and the legend."""
+    shown = comparable(forecast.slots, panels)
+    slots, gaze = forecast.slots.take(shown), forecast.alone[shown]
+    legend, free = scale_ticks(gaze, panels), (slots.bay >= 0)[:, None]
+    middles = slots.center + slots.normal * np.where(free, -PANEL_DEPTH_M / 2, 0.005)
+    wide = rightward(slots.normal) * np.where(free, SPACING_M, slots.size[:, :1])
+    return Shapes(
+        _quads(middles, wide, UP * slots.size[:, 1:]), node_storey[slots.node], heat(gaze / legend[-1])
+    ), legend
 
 
 def _quads(middles: Floats, wide: Floats, high: Floats) -> Floats:

@@ -5,6 +5,8 @@ from pathlib import Path
 import bpy
 import bpy.utils.previews
 
+THUMBNAIL_PX = 256
+
 _thumbnails: list[bpy.utils.previews.ImagePreviewCollection] = []
 
 
@@ -28,7 +30,19 @@ def icon_of(path: Path) -> int:
     if not _thumbnails:
         _thumbnails.append(bpy.utils.previews.new())
     icons, key = _thumbnails[0], str(path)
-    return (icons[key] if key in icons else icons.load(key, key, "IMAGE")).icon_id
+    if key not in icons:
+        _fill(icons.new(key), path)
+    return icons[key].icon_id
+
+
+def _fill(preview: bpy.types.ImagePreview, path: Path) -> None:
+    """Blender's own loader makes a blurred thumbnail, and leaves a copy in the user's cache."""
+    from PIL import Image, ImageOps
+
+    with Image.open(path) as image:
+        small = ImageOps.flip(ImageOps.contain(image.convert("RGBA"), (THUMBNAIL_PX, THUMBNAIL_PX)))
+    preview.image_size = small.size
+    preview.image_pixels.foreach_set(memoryview(small.tobytes()).cast("i"))
 
 
 def unregister() -> None:

@@ -14,7 +14,7 @@ from .base_operator import WorkOperator
 from .checksum import checksum
 from .derived import store
 from .properties import brief_of
-from .stored import brief_key, keep_outcome, nothing_hangs, own_pictures
+from .stored import brief_key, keep_outcome, nothing_hangs, outcome_of, own_pictures
 
 
 def summary(outcome: Outcome) -> str:
@@ -31,8 +31,9 @@ def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
 def _update_overlay(context: bpy.types.Context, brief: Brief) -> None:
     from .overlay_shapes import Layers
 
-    state = session.current()
-    state.layers = Layers(state.pipeline.study, brief.visitors.eye_height, context.scene.session_uid)
+    state, outcome = session.current(), outcome_of(context.scene)
+    panels = outcome.panels if outcome else ()
+    state.layers = Layers(state.pipeline.study, panels, brief.visitors.eye_height, context.scene.session_uid)
 
 
 class _Forecasting(WorkOperator):

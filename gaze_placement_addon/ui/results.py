@@ -31,7 +31,7 @@ class OfResults(SubPanel):
 
 
 def _row_name(row: Any) -> str:
-    return row.name or (row.object.name if row.object else "Deleted")
+    return row.name or (row.object.name.removeprefix("Panel_") if row.object else "Deleted")
 
 
 class GAZE_UL_panels(bpy.types.UIList):
@@ -88,7 +88,9 @@ def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -
     figures |= {"Forecast": amount(group.value, group.metric), "Likely": span(group.low, group.high, group.metric)}
     _draw_figures(layout, figures)
     if for_ads:
-        _draw_figures(layout, ({} if group.metric == "gaze" else {"Gaze": amount(group.gaze_s)}) | _viewability(group))
+        others = {"Gaze": amount(group.gaze_s)} | _viewability(group)
+        del others[group.metric.capitalize()]
+        _draw_figures(layout, others)
     if group.shortfall:
         draw_text(layout, group.shortfall)
 
@@ -100,10 +102,12 @@ def _draw_panel(layout: bpy.types.UILayout, panel: Panel, scene: bpy.types.Scene
         "Who look": amount(panel.looked, "reach"),
         "Width": length_text(panel.width, scene),
         "Height": length_text(panel.height, scene),
+        "Storey": str(panel.storey + 1),
     }
     _draw_figures(layout, figures | (_viewability(panel) if for_ads else {}))
+    reasons = layout.column(align=True)
     for reason in panel.reasons:
-        draw_text(layout, reason[:1].upper() + reason[1:], "DOT")
+        draw_text(reasons, reason[:1].upper() + reason[1:], "DOT")
 
 
 def _draw_steering(layout: bpy.types.UILayout) -> None:
@@ -143,6 +147,7 @@ class GAZE_PT_results(SubPanel):
             _draw_steering(layout)
         else:
             draw_text(layout, "Place panels, or select pictures that hang already and score them.")
+        layout.separator(factor=0.3)
         layout.operator("gaze_placement.score_selected", icon="RESTRICT_SELECT_OFF")
 
 

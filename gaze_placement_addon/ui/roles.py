@@ -93,8 +93,10 @@ class GAZE_PT_level(SubPanel):
 
 
 def _role_text(obj: bpy.types.Object) -> tuple[str, str]:
-    from ..scene.roles import role_of
+    from ..scene.roles import is_panel, role_of
 
+    if is_panel(obj):
+        return "A placed panel is active", "IMAGE_DATA"
     try:
         role = role_of(obj)
     except BadInput as error:

@@ -1,0 +1,96 @@
+"""The real window, with real keys and clicks."""
+
+import shutil
+
+import bpy
+import pytest
+from sidebar_scene import build_rooms
+from window import open_window
+
+pytestmark = pytest.mark.skipif(
+    not (bpy.app.binary_path and shutil.which("Xvfb") and shutil.which("xdotool")),
+    reason="needs the Blender program, Xvfb and xdotool: run .ci/real-blender",
+)
+
+PLACE_BUTTON_PX = 52  # below the top of the sidebar
+RUNNING = "session.current().running"
+DATA = "[sorted(getattr(bpy.data, kind).keys()) for kind in ('objects', 'meshes', 'materials', 'images', 'scenes')]"
+STATE = f"{DATA}, bpy.context.scene.gaze_placement.results.key"
+# The level is small, so the work is held after the pipeline's last step, for Esc to find it running on any machine.
+HOLD = """
+from gaze_core.progress import Progress
+def held(*arguments, place=session.current().pipeline.place):
+    outcome = yield from place(*arguments)
+    while hold:
+        yield Progress("Held")
+    return outcome
+hold, session.current().pipeline.place = True, held
+"""
+# Blender only prints an error in a panel's drawing, and draws no closed panel.
+OPEN_ALL = """
+from gaze_placement_addon import ui
+sections = [cls for cls in ui._classes() if getattr(cls, "bl_category", "") == "Gaze"]
+class GAZE_PT_all(bpy.types.Panel):
+    bl_space_type, bl_region_type, bl_category, bl_label = "VIEW_3D", "UI", "Gaze", "All"
+    def draw(self, context):
+        for cls in sections:
+            if not hasattr(cls, "poll") or cls.poll(context):
+                cls.draw(self, context)
+                drawn.add(cls.__name__)
+drawn = set()
+bpy.utils.register_class(GAZE_PT_all)
+bpy.context.scene.gaze_placement.overlay.show = True
+bpy.context.scene.gaze_placement.results.active_row = 0
+"""
+
+
+def click_place(window):
+    window.point_at_sidebar(PLACE_BUTTON_PX)
+    window.send("click", 1)
+
+
+def test_place_esc_place_undo_redo_reload(tmp_path):
+    build_rooms()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"))
+    with open_window(tmp_path / "level.blend", tmp_path) as window:
+        window.open_sidebar()
+        bare = window.ask(STATE)
+
+        window.do(HOLD)
+        click_place(window)
+        window.wait_for("session.current().progress and session.current().progress.stage == 'Held'")
+        window.point_at_level()
+        view = window.ask("view().spaces.active.region_3d.view_distance")
+        window.send("click", 4)  # the wheel still zooms
+        window.wait_for(f"view().spaces.active.region_3d.view_distance < {view}")
+        window.press("a")  # but nothing can be selected or edited
+        assert window.ask("len(bpy.context.view_layer.objects.selected)") == 0
+        window.press("Escape")
+        window.wait_for(f"not {RUNNING}")
+        assert window.ask(STATE) == bare
+
+        window.do("hold = False")
+        click_place(window)
+        window.wait_for("panels()")
+        hung = window.ask(STATE)
+
+        window.point_at_level()
+        window.press("ctrl+z")
+        window.wait_for("not panels()")
+        assert window.ask(STATE) == bare
+        window.press("ctrl+shift+z")
+        window.wait_for("panels()")
+        assert window.ask(STATE) == hung
+
+        window.do(OPEN_ALL)
+        window.wait_for("len(drawn) == len(sections) and len(session.current().layers.batches) == 3")
+        window.do("bpy.utils.unregister_class(GAZE_PT_all)")
+
+        window.press("ctrl+s")
+        window.wait_for("not bpy.data.is_dirty")
+        window.do("bpy.ops.wm.revert_mainfile()")
+        assert window.ask("session.current().layers") is None
+        assert window.ask(STATE) == hung
+        window.wait_for("session.current().seen")
+        assert window.ask("session.current().seen[0] == bpy.context.scene.gaze_placement.results.level_key")
+        assert "Traceback" not in window.log.read_text()
