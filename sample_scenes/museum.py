@@ -14,14 +14,14 @@ DOORS_X = (2.0, 15.0)  # from the hall into the front and the back galleries
 STAIRS_X, STAIRS_Y = (5.8, 13.0), (-1.4, 1.4)
 BRIDGE_X = 3.8
 GALLERIES = {
-    "Red": (0.3, 0.045, 0.04),
+    "Red": (0.24, 0.05, 0.045),
     "Sage": (0.3, 0.37, 0.29),
     "Blue": (0.045, 0.11, 0.2),
     "Ivory": (0.74, 0.69, 0.6),
     "Green": (0.04, 0.15, 0.12),
     "Ochre": (0.58, 0.38, 0.16),
     "Grey": (0.33, 0.36, 0.4),
-    "Plum": (0.17, 0.07, 0.12),
+    "Plum": (0.15, 0.085, 0.12),
 }
 VASE = [
     (0, 0),
@@ -40,7 +40,7 @@ class Museum:
     def __init__(self) -> None:
         self.white = finishes.paint("Plaster", (0.82, 0.8, 0.76))
         self.trim = finishes.paint("Trim", (0.85, 0.83, 0.78), roughness=0.4)
-        self.oak = finishes.tiles("Oak", ((0.42, 0.24, 0.11), (0.29, 0.15, 0.065)), (1.3, 0.13), 0.32, stagger=0.37)
+        self.oak = finishes.tiles("Oak", ((0.34, 0.21, 0.11), (0.23, 0.13, 0.065)), (1.3, 0.13), 0.32, stagger=0.37)
         self.stone = finishes.tiles("Limestone", ((0.66, 0.61, 0.52), (0.56, 0.51, 0.43)), (1.0, 1.0), 0.25, stagger=0)
         self.walnut = finishes.paint("Walnut", (0.16, 0.075, 0.03), roughness=0.35)
         self.leather = finishes.paint("Leather", (0.2, 0.075, 0.03), roughness=0.45)

@@ -33,8 +33,9 @@ def _lines(outcome: Outcome) -> Iterator[str]:
 
 
 def _group_line(group: GroupResult) -> str:
+    total = f"{amount(group.value, group.metric)} {METRICS[group.metric]}"
     line = (
-        f"{group.name or 'All'}: {counted(group.count, 'panel')}, {amount(group.value, group.metric)} {METRICS[group.metric]} "
+        f"{group.name or 'All'}: {counted(group.count, 'panel')}, {total} "
         f"(likely {span(group.low, group.high, group.metric)})."
     )
     if group.target is not None:

@@ -4,19 +4,18 @@ import numpy as np
 
 from gaze_core.arrays import Floats
 
-LEAST_FILL = 0.12  # as a share of the light on the subject, so that no shadow is black
+LEAST_FILL = 0.18  # as a share of the light on the subject, so that no shadow is black
 TYPICAL_ALBEDO = 0.5
-HIGHLIGHT = 0.8  # where the brightest tenth of the picture begins, at most
+HIGHLIGHT = 0.68  # where the brightest tenth of the picture begins, at most
 DARKEST_MIDDLE = 0.07
 
 
-def meter(own: Floats, filled: Floats) -> tuple[float, float]:
+def meter(own: Floats, albedo: Floats) -> tuple[float, float]:
     """The fill's strength, and the exposure as a factor.
 
-    `own` is the (h, w) luminance under the level's own light, and `filled` the same with a fill of strength 1.
-    Their difference is about each surface's albedo, which tells a dark wall from a dark room.
+    `own` is the (h, w) luminance under the level's own light, and `albedo` what a fill of strength 1 adds to it,
+    which tells a dark wall from a dark room.
     """
-    albedo = np.maximum(filled - own, 0.0)
     height, width = own.shape
     subject = np.s_[height // 4 : -height // 4, width // 3 : -width // 3]
     reflects = albedo[subject] > 0.02
@@ -25,5 +24,5 @@ def meter(own: Floats, filled: Floats) -> tuple[float, float]:
     wanted = max(on_subject, float(np.median(own)) / TYPICAL_ALBEDO / 1.5)
     fill = max(wanted - on_subject, LEAST_FILL * wanted) if wanted > 1e-3 else 1.0
     middle, bright = np.percentile(own + fill * albedo, [50, 90]).clip(1e-6)
-    exposure = min(max(1.1 / (on_subject + fill), DARKEST_MIDDLE / middle), 4 / (on_subject + fill))
-    return fill, float(min(exposure, max(HIGHLIGHT / bright, exposure / 3)))
+    exposure = min(max(1.0 / (on_subject + fill), DARKEST_MIDDLE / middle), 4 / (on_subject + fill))
+    return fill, float(min(exposure, max(HIGHLIGHT / bright, exposure / 2)))

@@ -16,7 +16,7 @@ from gaze_core.progress import Progress, Work
 
 from .render import Studio, studio
 
-USUAL_VIEW_DEG, WIDEST_VIEW_DEG = 84.0, 120.0
+USUAL_VIEW_DEG, WIDEST_VIEW_DEG = 74.0, 120.0
 MARGIN = 1.7  # the view's size over the panel's, at least: it shows what the panel hangs between
 
 

@@ -22,11 +22,12 @@ from .scratch import Scratch, scratch_scene
 from .textures import missing_textures, muted
 
 STAGE = "Rendering"
-PROBE_WIDTH = 48
+PROBE_WIDTH = 36
 # Python waits while Blender renders, so a picture is made in bands of about this many samples.
-BAND_SAMPLES = {"window": 1_500_000, "background": 20_000_000}
+BAND_SAMPLES = {"window": 600_000, "background": 6_000_000}
 BAND_OVERLAP = 12  # rows for the denoiser to look at beyond a band
-AMBIENT, KEY = 0.85, 1.0  # the fill's two parts: light from all round, and a shadowless sun over the shoulder
+FEW_LIGHTS = 24  # up to so many, the light tree costs more time than it saves noise
+AMBIENT, KEY = 0.62, 1.7  # the fill's two parts: light from all round, and a shadowless sun over the shoulder
 
 
 class Studio:
@@ -44,7 +45,9 @@ class Studio:
         """(height, width, 3) sRGB bytes."""
         yield Progress(STAGE)
         self._key.rotation_euler = (self.camera.matrix_basis.to_3x3() @ Euler((-0.5, -0.45, 0)).to_matrix()).to_euler()
-        fill, exposure = meter(self._probe(fill=0.0), self._probe(fill=1.0))
+        own = self._probe(fill=0.0)
+        flash = 1 + 20 * float(own.mean())  # far above the noise of the level's own light
+        fill, exposure = meter(own, (self._probe(flash) - own) / flash)
         self._set_fill(fill)
         self._scratch.scene.view_settings.exposure = math.log2(exposure)
         width, height, samples = self._output.width, self._output.height, self._output.samples
@@ -63,7 +66,7 @@ class Studio:
         self._set_fill(fill)
         self._scratch.scene.render.use_border = False
         height = max(round(PROBE_WIDTH * self._output.height / self._output.width), 8)
-        path = self._render(PROBE_WIDTH, height, samples=12, denoise=False, file_format="OPEN_EXR")
+        path = self._render(PROBE_WIDTH, height, samples=24, denoise=False, file_format="OPEN_EXR")
         image = bpy.data.images.load(str(path))
         try:
             return np.nan_to_num(np.array(image.pixels[:]).reshape(height, -1, 4)[..., :3]) @ [0.2126, 0.7152, 0.0722]
@@ -113,10 +116,11 @@ def _use_cycles(scene: bpy.types.Scene) -> bool:
     render, cycles, threads = scene.render, scene.cycles, os.environ.get("GAZE_THREADS", "")
     render.engine, render.use_persistent_data, render.film_transparent = "CYCLES", True, False
     render.threads_mode, render.threads = ("FIXED", int(threads)) if threads.isdecimal() else ("AUTO", 1)
-    cycles.device, cycles.adaptive_threshold, cycles.adaptive_min_samples = "CPU", 0.1, 6
-    cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transparent_max_bounces = 6, 2, 2, 24
+    cycles.device, cycles.use_adaptive_sampling = "CPU", False
+    cycles.use_light_tree = sum(obj.type == "LIGHT" for obj in bpy.data.objects) > FEW_LIGHTS
+    cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transparent_max_bounces = 6, 1, 1, 24
     cycles.caustics_reflective = cycles.caustics_refractive = False
-    cycles.denoising_prefilter, cycles.denoising_quality = "NONE", "FAST"
+    cycles.denoising_prefilter, cycles.denoising_quality = "ACCURATE", "FAST"
     _use_plain_colour(scene)
     return _cycles.with_openimagedenoise
 
@@ -146,7 +150,9 @@ def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:
 
 def _plain_sky() -> bpy.types.World:
     world = bpy.data.worlds.new("Gaze Sky")
-    world.color = (0.45, 0.52, 0.62)
+    world.color = (0.5, 0.62, 0.78)
+    world.cycles_visibility.diffuse = False  # a backdrop: the fill does the lighting
+    world.cycles.sampling_method = "NONE"
     for node in world.node_tree.nodes if world.node_tree else ():
         if node.type == "BACKGROUND":
             node.inputs["Color"].default_value = (*world.color, 1.0)
