@@ -99,9 +99,7 @@ def _plain(value: Any) -> Any:
 
 
 def _report(document: dict[str, Any]) -> Report:
-    groups = [
-        row | {"gaze_s": row["predicted_s"], "target": row[TARGET_KEYS[row["metric"]]]} for row in document["groups"]
-    ]
+    groups = [_group_fields(row) for row in document["groups"]]
     unhung = [[row["title"], row["reason"]] for row in document["unhung"]]
     outcome = _typed(Outcome, document | {"groups": groups, "unhung": unhung}, "report")
     for panel in outcome.panels:
@@ -111,6 +109,12 @@ def _report(document: dict[str, Any]) -> Report:
         raise ValueError("metres_per_unit is not above zero")
     mountings = tuple(_typed(Mounting, row["mounting"], "mounting") for row in document["panels"])
     return Report(outcome, _typed(dict, document["settings"], "settings"), mountings)
+
+
+def _group_fields(row: dict[str, Any]) -> dict[str, Any]:
+    if row["metric"] not in TARGET_KEYS:
+        raise ValueError(f"metric cannot be {row['metric']!r:.40}")
+    return row | {"gaze_s": row["predicted_s"], "target": row[TARGET_KEYS[row["metric"]]]}
 
 
 def _typed(kind: Any, value: Any, name: str) -> Any:

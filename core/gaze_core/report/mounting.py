@@ -22,7 +22,7 @@ ACROSS, UPWARD = 15, 7  # rays over a face; more across, since what stands in th
 @dataclass(frozen=True)
 class Mounting:
     backed: float = 1.0  # share of the face with wall just behind it
-    clear: float = 1.0  # share of the face with nothing just in front of it, and not sunk into anything
+    clear: float = 1.0  # share of the face with nothing just in front of it
     view_m: float = 0.0  # how far straight ahead nine tenths of the face can be seen from
 
 

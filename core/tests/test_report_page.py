@@ -1,0 +1,102 @@
+import base64
+import re
+from dataclasses import replace
+
+import pytest
+from browser import chromium
+from PIL import Image
+from reported import placed
+
+from gaze_core.level.level import Rectangle
+from gaze_core.progress import finish
+from gaze_core.report.hanging import walls_of
+from gaze_core.report.mounting import with_exact_ends
+from gaze_core.report.write import write_report
+
+MARKUP = "</title></script><b id='loose'>\"Bold\" & 夜</b><img src=x>"
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    folder, (outcome, study, brief) = tmp_path_factory.mktemp("report"), placed()
+    Image.new("RGB", (64, 36), "teal").save(picture := folder / f"01_{outcome.panels[2].id}.png")
+    first = replace(outcome.panels[0], id=MARKUP, title=MARKUP, section=MARKUP, image=str(picture), hook_drop=0.08)
+    outcome = replace(
+        outcome,
+        panels=(first, *outcome.panels[1:]),
+        groups=(replace(outcome.groups[0], name=MARKUP, target=999.0, met=False, shortfall=MARKUP),),
+        model=replace(outcome.model, trained_on=MARKUP),
+        warnings=(MARKUP,),
+        unhung=((MARKUP, MARKUP),),
+    )
+    brief = replace(brief, visitors=replace(brief.visitors, model=str(folder / "playtests.npz")))
+    write_report(folder, outcome, study, brief, [picture], MARKUP)
+    return (folder / "report.html").rename(tmp_path_factory.mktemp("alone") / "report.html")
+
+
+@pytest.fixture(scope="module")
+def browser(page, tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("profile")) as browser:
+        browser.send("/url", {"url": page.as_uri()})
+        yield browser
+
+
+def test_the_page_names_no_folder_and_no_address(page):
+    text = page.read_text(encoding="utf-8")
+    assert "playtests.npz" in text and str(page.parent.parent) not in text
+    assert all(link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)"', text))
+
+
+def test_it_loads_alone_and_without_complaint(browser):
+    assert browser.evaluate("[...document.images].map(image => image.naturalWidth)") == [64, 1400]
+    assert browser.evaluate("performance.getEntriesByType('resource').length") == 0
+    assert browser.send("/se/log", {"type": "browser"}) == []
+    assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_names_stay_text(browser):
+    assert browser.evaluate("document.title") == MARKUP
+    assert browser.texts("h1") == [MARKUP] and browser.texts("#loose") == []
+    assert browser.texts("#panel-1 td:nth-child(2) span") == [MARKUP]
+
+
+def test_goals_stand_beside_forecasts(browser):
+    group, cells = placed()[0].groups[0], browser.texts("#goals tr:first-child td")
+    assert cells[3:6] == ["999.0 s", f"{group.value:.1f} s", f"{group.low:.1f} to {group.high:.1f} s"]
+    assert cells[8] == "Not met"
+    assert browser.texts("#previews figcaption") == [f"3. {placed()[0].panels[2].id}"]
+
+
+def test_a_click_sorts_by_number_and_another_reverses(browser):
+    rising = [str(n + 1) for n in sorted(range(8), key=lambda n: placed()[0].panels[n].gaze_s)]
+    for expected in (rising, rising[::-1]):
+        browser.click("#panels th:nth-child(6)")
+        assert browser.texts("#panels td:first-child") == expected
+
+
+def test_plan_and_table_lead_to_each_other(browser):
+    browser.click("#plan-5")
+    assert browser.texts("tr:target td:first-child") == ["5"]
+    browser.click("#panel-7 a")
+    assert browser.evaluate("document.querySelector(':target').id") == "plan-7"
+    assert 0 < browser.evaluate("document.querySelector(':target').getBoundingClientRect().top") < 900
+
+
+def test_the_hook_is_the_top_less_the_drop(browser):
+    assert browser.texts("#hanging td b") == ["172"]  # 150 + 60 / 2 - 8
+
+
+def test_it_prints(browser):
+    pdf = base64.b64decode(browser.send("/print", {}))
+    assert 4 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 10
+
+
+def test_walls_are_measured_from_their_true_corners_and_doorways():
+    _, study, _ = placed()
+    spots = [((5.0, 5.87), (0, -1)), ((7.87, 4.5), (-1, 0)), ((2.0, 5.87), (0, -1)), ((11.0, 5.87), (0, -1))]
+    slots = study.slots_of([Rectangle("", (*at, 1.5), (*facing, 0), 0.8, 0.6) for at, facing in spots])
+    walls = walls_of(with_exact_ends(finish(study.describe(slots)), study.survey.solid))
+    assert [[hanging.number for hanging in wall.hangings] for wall in walls] == [[3, 1], [2], [4]]
+    assert [wall.length for wall in walls] == pytest.approx([7.8, 5.9 - 3.21, 5.8], abs=0.002)
+    lefts = [hanging.from_left for wall in walls for hanging in wall.hangings]
+    assert lefts == pytest.approx([1.9, 4.9, 1.4, 2.9], abs=0.002)
