@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
+# The names are for readers: numpy 1.26 and 2 disagree about the dtypes that their functions return.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+Bools = NDArray[Any]
 Point = tuple[float, float, float]
 
 UP = np.array([0.0, 0.0, 1.0])

@@ -45,6 +45,7 @@ class Study:
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[Hashable, Any]] = {}
+        self._forecasting: Hashable = None
 
     def update(self, level: Level, brief: "Brief") -> Work[None]:
         """Bring the study up to date. If cancelled, it keeps the stages that were finished."""
@@ -65,7 +66,9 @@ class Study:
         self.bays = Bays.of(survey, brief.walls, across_pits=visitors.venue == "transit")
         self.warnings = (*level.warnings, *warnings)
         self._walking = walking
-        self._forecasting = walking, level.lights, level.candidates, brief.walls, _stamp(model_file)
+        forecasting = walking, level.lights, level.candidates, brief.walls, _stamp(model_file)
+        if forecasting != self._forecasting:
+            self._forecasting, self.last_candidates = forecasting, None
 
     def candidates(self, sizes: Sequence[tuple[float, float]]) -> Work[Forecast]:
         """The forecast for every free slot in these sizes, then the designer's candidates."""
@@ -120,17 +123,20 @@ class Study:
         looked = self.model.looked(gaze, forecast.features["noticed"])
         why = reasons(self.model, forecast.features, forecast.crowding(everyone))
         eye = standpoints(slots, self.survey, self._brief.visitors.eye_height)
+        ranges = [self.bounds("gaze", seconds) for seconds in gaze.tolist()]
         reach = np.diff(viewable.seen_by.indptr) / self.visits.count
         self.warnings = tuple(dict.fromkeys([*self.warnings, *unfamiliar(self.model, forecast.features)]))
         return [
             Panel(
-                name,
-                "",
-                tuple(slots.center[i].tolist()),
-                tuple(slots.normal[i].tolist()),
-                *slots.size[i].tolist(),
-                float(gaze[i]),
-                *self.bounds("gaze", float(gaze[i])),
+                id=name,
+                group="",
+                center=tuple(slots.center[i].tolist()),
+                normal=tuple(slots.normal[i].tolist()),
+                width=float(slots.size[i, 0]),
+                height=float(slots.size[i, 1]),
+                gaze_s=float(gaze[i]),
+                gaze_low_s=ranges[i][0],
+                gaze_high_s=ranges[i][1],
                 looked=float(looked[i]),
                 reasons=why[i],
                 impressions=float(viewable.impressions[i]),

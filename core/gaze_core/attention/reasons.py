@@ -58,10 +58,9 @@ def reasons(model: Model, features: Features, crowding: Floats) -> list[tuple[st
 def unfamiliar(model: Model, features: Features) -> list[str]:
     """A warning if a good part of the panels lie outside what the model was trained on."""
     values = features.values[features["noticed"] > 0]
-    outside = (values < 0.8 * model.known[0]) | (values > 1.25 * model.known[2])
+    outside = (values < 0.8 * model.known[0]) | (values > 1.1 * model.known[2])
     strange = [words for name, words in _STRANGE.items() if outside[:, NAMES.index(name)].sum() > 0.2 * len(values)]
     if not strange:
         return []
-    return [
-        f"This level lies outside what the {model.card.name} model was trained on ({', '.join(strange)}): trust its numbers less."
-    ]
+    how = ", ".join(strange)
+    return [f"This level lies outside what the {model.card.name} model was trained on ({how}): trust its numbers less."]

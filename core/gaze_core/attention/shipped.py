@@ -8,7 +8,8 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from sklearn.ensemble import RandomForestRegressor
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from ..level.graphs import symmetric
 from ..level.settings import LevelSettings, WallSettings
 from ..level.slots import Bays
 from ..level.survey import survey_level
@@ -43,7 +44,7 @@ class Examples:
 
     def crowded(self, crowding: Crowding) -> Floats:
         rivalry, pull = crowding.rivalry(self.distance), crowding.pull(self.features["area"])
-        return 1 + sum(np.bincount(a, rivalry * pull[b], len(pull)) for a, b in (self.pairs.T, self.pairs.T[::-1]))
+        return 1 + symmetric(len(pull), self.pairs, rivalry) @ pull
 
 
 def simulate(venue: str, levels: int, seed: int) -> Examples:
@@ -95,7 +96,7 @@ def fit(examples: Examples, venue: str, levels: int, seed: int) -> Model:
     return Model(card, offset, trend, Trees.none().plus(forest, 1.0), crowding, float(looker_s), SPREAD[venue], known)
 
 
-def _fit_trend(examples: Examples, seen: Ints) -> tuple[float, Floats, Crowding]:
+def _fit_trend(examples: Examples, seen: Bools) -> tuple[float, Floats, Crowding]:
     """The trend and the crowding constants together, by Poisson deviance, each weight held to its feature's sense."""
     used = np.array([bool(feature.trend) for feature in FEATURES.values()])
     senses = np.array([feature.sense for feature in FEATURES.values()])[used]

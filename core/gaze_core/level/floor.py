@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints
+from .frame import Frame
 from .graphs import point_tree
 from .ground import CELL_M
 
@@ -19,10 +20,14 @@ LEAST_STOREY_M = 2.2
 @dataclass(frozen=True, eq=False)
 class Floor:
     points: Floats  # (c, 3) the middles of cells CELL_M wide
-    angle: float  # of their grid about Z
+    frame: Frame  # of their grid
     node: Ints  # (c,) of the network
     storey: Ints  # (c,)
     storey_z: Floats  # (s,) from the lowest up
+
+    @property
+    def angle(self) -> float:
+        return self.frame.angle
 
     @cached_property
     def _tree(self) -> cKDTree:
@@ -54,7 +59,8 @@ class Network:
 
 def storey_heights(z: Floats, area: Floats) -> Floats:
     """The heights that hold most level floor, at least a storey apart. Landings are too small to count."""
-    heights, areas = [], []
+    heights: list[float] = []
+    areas: list[float] = []
     z, area = z[np.argsort(z)], area[np.argsort(z)]
     while area.any():
         total = np.append(0, np.cumsum(area))

@@ -6,34 +6,35 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Bools, Floats, Ints, compass, distinct_rows, ragged, range_of_each
+from ..arrays import UP, Bools, Floats, Ints, distinct_rows, ragged, range_of_each
 from ..errors import BadInput
 from ..progress import Progress, Work, slices
+from .frame import Frame
 from .graphs import components, point_tree
 from .level import Level
 from .rays import Rays
 from .settings import LevelSettings
 from .uprights import Uprights
 
-CELL_M = 0.2  # also a body's radius: a cell is kept only if all four of its neighbours can be stepped to
+# Not a round number, so that rays miss the edges that modellers put at round numbers.
+CELL_M = 0.1987  # also a body's radius: a cell is kept only if all four of its neighbours can be stepped to
 BLOCK_CELLS = 40
 BLOCKS_FROM_A_WALL = 3  # open ground farther than this from any wall is not searched
 WIDEST_HALL_BLOCKS = 32  # unless walls this far apart surround it
 STEEPEST_COS = 0.64  # of 50 degrees
 HIGHEST_RISER_M = 0.21
-LARGEST_FURNITURE_M2, HIGHEST_FURNITURE_M = 8.0, 0.75
+LARGEST_FURNITURE_M2 = 8.0
 MOST_GROUND_M2 = 600_000
-_PHASE = np.array([0.4713, 0.4421])  # keeps the grid off the round numbers where modellers put edges
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
     points: Floats  # (c, 3)
-    column: Ints  # (c, 2) on a grid turned by `angle`
+    column: Ints  # (c, 2) on a grid in the frame
     head_room: Floats  # inf under open sky
     from_behind: Bools  # whether the surface's normal points down
     steps: Ints  # (k, 2) cells that a visitor can step between
-    angle: float
+    frame: Frame
 
     @cached_property
     def tree(self) -> cKDTree:
@@ -41,30 +42,29 @@ class Ground:
 
 
 def find_ground(level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings) -> Work[Ground]:
-    angle = uprights.angle
-    axes = compass(4, angle)[:2]
-    blocks = _blocks_near_walls(uprights, axes)
+    frame = Frame.of(uprights)
+    blocks = _blocks_near_walls(uprights, frame)
     top = float(np.nanmax(level.vertices[:, 2], where=np.isfinite(level.vertices[:, 2]), initial=-np.inf)) + 0.5
-    blocks = _blocks_with_ground(blocks, axes, top, solid)
+    blocks = _blocks_with_ground(blocks, frame, top, solid)
     within = np.indices((BLOCK_CELLS, BLOCK_CELLS)).reshape(2, -1).T
     parts = []
     for batch in slices(len(blocks), 64):
         yield Progress("Finding the floor", 0.5 * batch.start / max(len(blocks), 1))
         columns = (blocks[batch, None] * BLOCK_CELLS + within).reshape(-1, 2)
-        parts.append(_standing_cells(columns, axes, top, solid, settings.head_room))
+        parts.append(_standing_cells(columns, frame, top, solid, settings.head_room))
     points, column, head_room, from_behind = map(np.concatenate, zip(*parts, strict=True))
     steps = yield from _steps(points, column, solid, settings)
-    steps = steps[~_on_furniture(points[:, 2], steps)[steps].any(axis=1)]
     roomy = np.bincount(steps.ravel(), minlength=len(points)) >= 4
+    roomy &= ~_on_furniture(points[:, 2], steps)
     steps = (np.cumsum(roomy) - 1)[steps[roomy[steps].all(axis=1)]]
-    return Ground(points[roomy], column[roomy], head_room[roomy], from_behind[roomy], steps, angle)
+    return Ground(points[roomy], column[roomy], head_room[roomy], from_behind[roomy], steps, frame)
 
 
-def _blocks_near_walls(uprights: Uprights, axes: Floats) -> Ints:
+def _blocks_near_walls(uprights: Uprights, frame: Frame) -> Ints:
     """Blocks of columns near anything as tall as a person, so that a huge ground plane costs little."""
     side = BLOCK_CELLS * CELL_M
     points, heights = uprights.outline(side / 2)
-    block = np.floor(points @ axes[:, :2].T / side).astype(np.int64)
+    block = np.floor(frame.local(points)[:, :2] / side).astype(np.int64)
     first, number = distinct_rows(block)
     tall = range_of_each(number, heights[:, 1])[1] - range_of_each(number, heights[:, 0])[0] > 1.5
     around = np.indices((2 * BLOCKS_FROM_A_WALL + 1,) * 2).reshape(2, -1).T - BLOCKS_FROM_A_WALL
@@ -83,7 +83,7 @@ def _gaps_in_rows(blocks: Ints) -> Ints:
     return blocks[before] + np.outer(rank + 1, (0, 1))
 
 
-def _blocks_with_ground(blocks: Ints, axes: Floats, top: float, solid: Rays) -> Ints:
+def _blocks_with_ground(blocks: Ints, frame: Frame, top: float, solid: Rays) -> Ints:
     """Those that a few rays find anything in: one ray in each row and each column, so no walkway slips between."""
     rank = np.arange(2 * BLOCK_CELLS)
     edge = np.arange(0, BLOCK_CELLS, 2)
@@ -92,7 +92,7 @@ def _blocks_with_ground(blocks: Ints, axes: Floats, top: float, solid: Rays) -> 
     ]
     probes = np.concatenate([np.stack([rank // 2, rank * 17 % BLOCK_CELLS], axis=1), *rim])
     found = [
-        solid.first(_above(blocks[batch, None] * BLOCK_CELLS + probes, axes, top), -UP).triangle.max(axis=1) >= 0
+        solid.first(_above(blocks[batch, None] * BLOCK_CELLS + probes, frame, top), -UP).triangle.max(axis=1) >= 0
         for batch in slices(len(blocks), 4096)
     ]
     blocks = blocks[np.concatenate(found)]
@@ -101,12 +101,12 @@ def _blocks_with_ground(blocks: Ints, axes: Floats, top: float, solid: Rays) -> 
     return blocks
 
 
-def _above(columns: Ints, axes: Floats, top: float) -> Floats:
-    return (columns + _PHASE) * CELL_M @ axes + UP * top
+def _above(columns: Ints, frame: Frame, top: float) -> Floats:
+    return (columns + 0.5) * CELL_M @ frame.axes[:2] + frame.origin + UP * top
 
 
-def _standing_cells(columns: Ints, axes: Floats, top: float, solid: Rays, head_room: float) -> tuple[Floats, ...]:
-    origins = _above(columns, axes, top)
+def _standing_cells(columns: Ints, frame: Frame, top: float, solid: Rays, head_room: float) -> tuple[Floats, ...]:
+    origins = _above(columns, frame, top)
     overhead = np.full(len(columns), -np.inf)
     found = [(np.zeros((0, 3)), columns[:0], np.zeros(0), np.zeros(0, bool))]
     for ray, hits in solid.layers(origins, -UP, np.inf):
@@ -140,15 +140,12 @@ def _on_furniture(z: Floats, steps: Ints) -> Bools:
         return np.zeros(len(z), bool)
     surface = components(len(z), steps[~high])
     lower, upper = surface[np.where(rise[high, None] > 0, steps[high], steps[high, ::-1])].T
-    small = np.bincount(surface) * CELL_M**2 < LARGEST_FURNITURE_M2
-    furniture, base = np.zeros(len(small), bool), np.full(len(small), np.inf)
-    foot = z[steps[high]].min(axis=1)
-    for _ in range(3):
-        np.minimum.at(base, upper, np.where(small[lower], base[lower], foot))
-    low = range_of_each(surface, z)[1] - base < HIGHEST_FURNITURE_M
+    cells = np.bincount(surface)
+    # A landing is reached at one narrow place; furniture can be stepped onto along a whole side or more.
+    could_be = (cells * CELL_M**2 < LARGEST_FURNITURE_M2) & (np.bincount(upper, minlength=len(cells)) > np.sqrt(cells))
+    furniture = np.zeros(len(cells), bool)
     for _ in range(3):  # the pillow, then the mattress, then its frame
-        leads_higher = np.bincount(lower[~furniture[upper]], minlength=len(small)) > 0
-        furniture |= small & low & np.isfinite(base) & ~leads_higher
+        furniture = could_be & (np.bincount(lower[~furniture[upper]], minlength=len(cells)) == 0)
     return furniture[surface]
 
 

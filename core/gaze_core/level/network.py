@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import triu
 
-from ..arrays import UP, Bools, Floats, Ints, distinct_rows, length
+from ..arrays import UP, Bools, Floats, Ints, length, rightward
 from ..progress import Progress, Work
 from .floor import Floor, Network, storey_heights
 from .graphs import symmetric
@@ -13,6 +13,9 @@ from .patches import Patches, look_around
 from .rays import Rays
 from .rooms import find_rooms
 from .strips import LEVEL_RISE_M
+
+SHOULDER_M = 0.12
+CLIPPING_M = 3.0  # added to a link that still clips a corner, so that it is taken only if there is no other way
 
 
 def build_floor(
@@ -28,24 +31,37 @@ def build_floor(
     inner, opened = chosen[patches.pairs].all(axis=1), chosen[passages.pairs].all(axis=1)
     pairs, gates = node[patches.pairs[inner]], ground.points[patches.gate[inner]]
     clearance = patches.around[chosen].min(axis=1)
-    at_gates = (yield from look_around(gates, ground.angle, solid))[0].min(axis=1)
+    at_gates = (yield from look_around(gates, ground.frame.angle, solid))[0].min(axis=1)
     room = find_rooms(pairs, at_gates, clearance, area, storey_at(points))
     yield Progress("Finding the rooms", 1.0)
 
     # Where the straight way between two patches clips a corner, and at every passage, the way goes by one more node.
     straight = _walkable(points[pairs[:, 0]], points[pairs[:, 1]], solid)
     bent = np.concatenate([pairs[~straight], node[passages.pairs[opened]]])
-    bends = np.concatenate([gates[~straight], passages.point[opened]])
+    bends = np.concatenate([_bends(points[pairs[~straight]], gates[~straight], ground, solid), passages.point[opened]])
     bend = len(points) + np.arange(len(bent))
     links = [pairs[straight], _short_cuts(points, pairs, solid), *(np.stack([end, bend], axis=1) for end in bent.T)]
     points, links = np.concatenate([points, bends]), np.concatenate(links)
-    lengths = symmetric(len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01))
+    starts, ends = points[links[:, 0]], points[links[:, 1]]
+    clips = (links[:, 1] < len(points) - opened.sum()) & ~solid.clear(starts + UP, ends + UP)
+    lengths = symmetric(len(points), links, np.maximum(length(ends - starts), 0.01) + CLIPPING_M * clips)
     area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))
     network = Network(points, area, clearance, lengths, np.append(room, room[bent[:, 0]]), storey_at(points))
 
     cells = chosen[patches.of_cell]
     floor_points = ground.points[cells]
-    return Floor(floor_points, ground.angle, node[patches.of_cell[cells]], storey_at(floor_points), storey_z), network
+    return Floor(floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points), storey_z), network
+
+
+def _bends(ends: Floats, gates: Floats, ground: Ground, solid: Rays) -> Floats:
+    """For (k, 2, 3) ends, the cell near the gate that both can walk straight to by the shortest way."""
+    if not len(gates):
+        return gates
+    near = ground.points[ground.tree.query(gates, k=min(20, len(ground.points)))[1]]
+    legs = ends.transpose(1, 0, 2)[:, :, None]
+    cost = (length(legs - near) + 10 * ~_walkable(legs, near, solid)).sum(axis=0)
+    cost += 100 * ~solid.clear(gates[:, None] + UP, near + UP)
+    return near[np.arange(len(near)), cost.round(4).argmin(axis=1)]
 
 
 def _short_cuts(points: Floats, pairs: Ints, solid: Rays) -> Ints:
@@ -55,10 +71,11 @@ def _short_cuts(points: Floats, pairs: Ints, solid: Rays) -> Ints:
     ways = touching @ touching
     two_ways = triu(ways - ways.multiply(touching), k=1).tocoo()
     cuts = np.stack([two_ways.row, two_ways.col], axis=1)[two_ways.data >= 2]
-    cuts = cuts[distinct_rows(cuts)[0]]
     return cuts[_walkable(points[cuts[:, 0]], points[cuts[:, 1]], solid)]
 
 
 def _walkable(starts: Floats, ends: Floats, solid: Rays) -> Bools:
-    body = np.array([0.55, 1.5])[:, None, None] * UP
-    return solid.clear(starts + body, ends + body).all(axis=0)
+    """Whether a body fits along each straight line."""
+    shoulder = SHOULDER_M * rightward(ends - starts)
+    body = np.stack([0 * shoulder + UP * 0.55, UP * 1.5 + shoulder, UP * 1.5 - shoulder])
+    return ~solid.blocked(starts + body, ends - starts).any(axis=0)

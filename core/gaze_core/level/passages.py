@@ -1,4 +1,4 @@
-"""Ways through that the triangles do not show: closed doors, and ramps whose opening in the floor above was never cut."""
+"""Ways that the triangles do not show: closed doors, and ramps whose opening in the floor above was never cut."""
 
 from dataclasses import dataclass
 

@@ -49,7 +49,7 @@ def find_patches(ground: Ground, solid: Rays) -> Work[Patches]:
     detour = length(ground.points[crossings[:, :1]] - ground.points[cell[touching]]).sum(axis=1)
     best = best_of_each(distinct_rows(touching)[1], detour.round(4))
 
-    around, seen = yield from look_around(ground.points[cell], ground.angle, solid)
+    around, seen = yield from look_around(ground.points[cell], ground.frame.angle, solid)
     roofed = ground.head_room[cell] < HIGHEST_ROOF_M
     return Patches(
         of_cell, cell, count * CELL_M**2, high - low, touching[best], crossings[best, 0], around, seen, roofed

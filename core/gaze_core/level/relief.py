@@ -1,4 +1,4 @@
-"""A depth map of each strip, as seen from just in front. The maps stand side by side in one array of columns by rows."""
+"""A depth map of each strip, seen from just in front. The maps stand side by side in one array."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,6 @@ BOTTOM_M = 0.02  # of the lowest row, above the floor
 CLEAR_M = 0.55  # rays start this far in front of the wall, so anything nearer shows in the map
 VOID_M = -0.4  # the depth where no surface is found
 LEAST_STEP_M, MOST_NOISE_M = 0.003, 0.04
-_SWEEP_DEPTHS_M = np.array([0.09, 0.3])
 _GOLDEN = 0.6180339887
 
 
@@ -44,23 +43,28 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     cut = np.zeros(depth.shape, bool)
     starts = np.cumsum(widths) - widths
     cut[starts] = cut[starts + widths - 1] = True
-    _sweep_along(cut, strips, which, first, widths, solid)
-    _sweep_up(cut, strips, strip, number, solid)
-    return Relief(strip, number, depth, hits.triangle, _least_steps(depth, starts, widths)[owner], cut)
+    step = _least_steps(depth, starts, widths)
+    sweeps = np.stack([np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])  # one skims the wall
+    _sweep_along(cut, strips, which, first, widths, sweeps, solid)
+    _sweep_up(cut, strips, strip, number, sweeps[:, owner], solid)
+    return Relief(strip, number, depth, hits.triangle, step[owner], cut)
 
 
-def _sweep_along(cut: Bools, strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) -> None:
+def _sweep_along(
+    cut: Bools, strips: Strips, which: Ints, first: Ints, widths: Ints, depths: Floats, solid: Rays
+) -> None:
     """Rays beside the wall meet what the map sees only edge-on, such as a partition with no thickness."""
-    owner, row, depth = (index.ravel() for index in np.indices((len(which), ROWS, len(_SWEEP_DEPTHS_M))))
+    owner, row, depth = (index.ravel() for index in np.indices((len(which), ROWS, len(depths))))
     height = (row + 0.5) * ROW_M + BOTTOM_M
-    origins = strips.point(which[owner], first[owner] * COLUMN_M, height, _SWEEP_DEPTHS_M[depth])
+    origins = strips.point(which[owner], first[owner] * COLUMN_M, height, depths[depth, owner])
     directions, starts = rightward(strips.normal[which])[owner], np.cumsum(widths) - widths
-    for ray, hits in solid.layers(origins, directions, (widths[owner] - 0.5) * COLUMN_M):
-        cut[starts[owner[ray]] + (hits.distance / COLUMN_M).astype(int), row[ray]] = True
+    for ray, hits in solid.layers(origins, directions, (widths[owner] - 1) * COLUMN_M):
+        after = starts[owner[ray]] + (hits.distance / COLUMN_M + 0.47).astype(int)
+        cut[after, row[ray]] = cut[after - 1, row[ray]] = True
 
 
-def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, solid: Rays) -> None:
-    origins = strips.point(strip, (number + 0.5) * COLUMN_M, BOTTOM_M, _SWEEP_DEPTHS_M[:, None]).reshape(-1, 3)
+def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays) -> None:
+    origins = strips.point(strip, (number + 0.5) * COLUMN_M, BOTTOM_M, depths).reshape(-1, 3)
     for ray, hits in solid.layers(origins, UP, (ROWS - 0.01) * ROW_M):
         cut[ray % len(strip), (hits.distance / ROW_M).astype(int)] = True
 

@@ -11,6 +11,7 @@ from ..errors import BadInput
 from .level import Rectangle
 from .relief import BOTTOM_M, COLUMN_M, ROW_M, ROWS
 from .settings import WallSettings
+from .strips import EVEN_FLOOR_M
 from .survey import Survey
 
 PANEL_DEPTH_M = 0.03
@@ -104,7 +105,9 @@ class Bays:
         strip = walls.strip[self.first[bay]]
         center = walls.strips.point(strip, along, height, np.where(fits, nearest, 0) + PANEL_DEPTH_M).round(4)
         normal = walls.strips.normal[strip]
-        return Slots(center, normal, size, *_floor_before(self.survey, center, normal), bay, along, span), fits
+        floor_z, node = _floor_before(self.survey, center, normal)
+        fits &= np.abs(floor_z - walls.strips.floor_z[strip]) <= EVEN_FLOOR_M
+        return Slots(center, normal, size, floor_z, node, bay, along, span), fits
 
 
 def _depth_range(depth: Floats, columns: Ints, rows: Ints) -> tuple[Floats, Floats]:

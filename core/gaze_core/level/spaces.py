@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows
+from ..arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, range_of_each
 from ..errors import BadInput
 from .graphs import components
-from .ground import Ground
+from .ground import CELL_M, Ground
 from .level import Level, Role
-from .patches import Patches
+from .patches import HIGHEST_ROOF_M, Patches
 
 LEAST_SPACE_M2 = 1.0
 NEAR_WALL_M = 8.0
+BOX_TRIANGLES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +34,30 @@ class Spaces:
             return np.bincount(space, patches.area * values) / area
 
         walled = (patches.around < NEAR_WALL_M).mean(axis=1) + 0.02
-        shelter = np.where(patches.indoors, np.where(patches.roofed, 1.0, 0.6), 0.1)
+        shelter = np.where(patches.indoors, np.where(patches.roofed, 1.0, 0.6), 0.1 * walled)
         sights = np.stack([space.repeat(patches.seen.shape[1]), patches.seen.ravel()], axis=1)
-        variety = np.bincount(sights[distinct_rows(sights)[0], 0]) ** 0.25
+        variety = np.bincount(sights[distinct_rows(sights)[0], 0])
         right_side_up = 1 - 0.25 * mean(ground.from_behind[patches.cell])  # a hint only: normals are often wrong
-        merit = (area >= LEAST_SPACE_M2) * area * mean(walled * shelter) * variety * right_side_up
+        merit = (area >= LEAST_SPACE_M2) * area * mean(walled * shelter) * variety**0.25 * right_side_up
+        # A sealed, bare box is more likely the inside of a solid block than a room, the more so if there are many.
+        sealed = mean(patches.roofed & np.isfinite(patches.around).all(axis=1)) > 0.99
+        bare_box = sealed & (variety <= BOX_TRIANGLES) & (merit > 0)
+        merit[bare_box] *= 0.1 / max(bare_box.sum(), 1)
+        merit[_shells(space, area, sealed & (merit > 0), ground, patches)] *= 0.001
         return cls(space, area, merit, mean(patches.indoors) > 0.7)
+
+
+def _shells(space: Ints, area: Floats, sealed: Bools, ground: Ground, patches: Patches) -> Ints:
+    """Sealed spaces with nothing standing on their floor, though a walled floor of some size hangs in their air."""
+    points = np.column_stack([ground.column[patches.cell] * CELL_M, ground.points[patches.cell, 2]])
+    low, high = np.stack([range_of_each(space, axis) for axis in points.T], axis=2)
+    ceiling = range_of_each(space, points[:, 2] + np.minimum(ground.head_room[patches.cell], HIGHEST_ROOF_M))[1]
+    bare = np.flatnonzero(sealed & (area > (high - low)[:, :2].prod(axis=1)) & (ceiling - high[:, 2] > 5))
+    walled = np.bincount(space, patches.area * ((patches.around < NEAR_WALL_M).mean(axis=1) > 0.5)) > 10
+    inside = ((low[walled] > low[bare, None] + (1, 1, 1.8)) & (high[walled] < high[bare, None] + (-1, -1, np.inf))).all(
+        axis=2
+    )
+    return bare[(inside & (low[walled, 2] < ceiling[bare, None] - 2)).any(axis=1)]
 
 
 def first_choice(spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None) -> Bools:

@@ -54,7 +54,7 @@ def find_strips(ground: Ground, patches: Patches, chosen: Bools, solid: Rays) ->
     """The strips in sight of the chosen patches."""
     on_the_rim = np.bincount(ground.steps.ravel(), minlength=len(ground.points)) < 4
     cells = np.flatnonzero(chosen[patches.of_cell] & on_the_rim)
-    point, normal = yield from _wall_points(ground.points[cells], ground.angle, solid)
+    point, normal = yield from _wall_points(ground.points[cells], ground.frame.angle, solid)
     normal = _steady_normals(point, normal, solid)
 
     feet = point + 0.35 * normal - UP * LOOK_HEIGHT_M

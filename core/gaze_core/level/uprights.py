@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, length, ragged
+from ..arrays import Floats, length, ragged, rightward
 from ..errors import BadInput
 from ..progress import Progress, Work, slices
 from .level import Level
@@ -20,24 +20,13 @@ class Uprights:
     ends: Floats  # (k, 2): how far it runs to either side of its centre, along the wall
     heights: Floats  # (k, 2): its lowest and highest z
 
-    @property
-    def angle(self) -> float:
-        """The turn about Z, under 90 degrees, that most wall area is square to."""
-        turn = np.arctan2(self.normal[:, 1], self.normal[:, 0])
-        weight = np.minimum(self.area, 20.0)
-        degree = np.round(np.degrees(turn)).astype(int) % 90
-        usual = degree == np.bincount(degree, weight).argmax()
-        angle = np.angle(np.sum(weight[usual] * np.exp(4j * turn[usual]))) / 4
-        return round(float(angle), 4)  # so that an added object does not nudge the floor's grid
-
     def outline(self, spacing: float) -> tuple[Floats, Floats]:
-        """Points along every triangle, (p, 2), at most `spacing` apart, and the heights there, (p, 2)."""
+        """Points along every triangle, (p, 3), at most `spacing` apart, and the heights there, (p, 2)."""
         width = self.ends[:, 1] - self.ends[:, 0]
         counts = np.where(width < LONGEST_M, width // spacing + 1, 0).astype(int)
         triangle, rank = ragged(counts)
         along = self.ends[triangle, 0] + (rank + 0.5) / counts[triangle] * width[triangle]
-        sideways = self.normal[triangle][:, [1, 0]] * (-1, 1)
-        return self.center[triangle, :2] + sideways * along[:, None], self.heights[triangle]
+        return self.center[triangle] + rightward(self.normal[triangle]) * along[:, None], self.heights[triangle]
 
 
 def find_uprights(level: Level) -> Work[Uprights]:

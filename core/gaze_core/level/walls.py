@@ -44,7 +44,8 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
     seen = (starts - first)[strips.seen_strip] + np.floor(strips.seen_along / COLUMN_M).astype(np.int64)
     walls = Walls(
         strips,
-        *np.zeros((2, total), np.int64),
+        np.zeros(total, np.int64),
+        np.zeros(total, np.int64),
         np.zeros((total, ROWS), np.float32),
         _drops(seen, strips.seen_drop, total),
         np.zeros(total, bool),

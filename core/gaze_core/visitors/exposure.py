@@ -7,13 +7,14 @@ from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, compass, distinct_rows, dot, length
+from ..level.floor import CELL_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.survey import Survey
 from .habits import HABITS, Habits, prominence
 from .settings import VisitorSettings
 from .visits import Visits
 
-VIEWPOINT_SPACING_M = 2.0
+VIEWPOINT_SPACING_M = 10 * CELL_M
 BEARINGS = 24
 GRAZING_COS = 0.1  # a panel seen more obliquely than this is not seen
 STOREYS_APART = np.array([1.0, 1.0, 2.0])  # people look up and down less far than across
@@ -38,7 +39,7 @@ class Traffic:
         first, pose = visits.poses
         eye, heading, angle = visits.eye[first], visits.heading[first], survey.floor.angle
         node = survey.floor.node[survey.floor.nearest(eye - UP * settings.eye_height)[0]]
-        tile = (eye @ np.vstack([compass(4, angle)[:2], UP]).T + 0.07) // VIEWPOINT_SPACING_M
+        tile = survey.floor.frame.local(eye - UP * survey.floor.storey_z[0]) // VIEWPOINT_SPACING_M
         at = distinct_rows(np.column_stack([survey.network.room[node], tile]).astype(np.int64))[1]
         weight = np.bincount(pose, visits.seconds) / visits.count + 1e-12
         gather = csr_matrix((weight, (at, np.arange(len(at)))))

@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from ..arrays import Floats, Ints
+from ..arrays import UP, Floats, Ints
 from ..errors import BadInput
 from ..level.floor import Network
 from ..level.level import Role
@@ -17,7 +17,7 @@ from .settings import Journey
 from .ways import efforts, nodes_of, spread_over, trace
 
 FAR_ENDS = 10  # that stand in for exits where none is marked
-WHIMS = 6  # visitors differ in which way they like best
+WHIMS = 6, 40  # visitors differ in which way they like best; on a large floor fewer kinds are afforded
 GATES = (Role.ENTRANCE, Role.EXIT)
 
 
@@ -39,14 +39,15 @@ def journeys(
     piece = connected_components(network.lengths)[1]
     ends = _marked_ends(survey, piece)
     trips = _asked_trips(ends, asked, piece) if asked else _usual_trips(ends, network, piece)
-    whims = [efforts(network, _whim(network, random)) for _ in range(WHIMS)]
+    local = survey.floor.frame.local(network.points - UP * survey.floor.storey_z[0])
+    whims = [efforts(network, _whim(local, random)) for _ in range(np.clip(200_000 // len(piece), *WHIMS))]
     trees: dict[tuple[End, int], Ints] = {}
     paths, waits = [], []
     for visitor, trip in enumerate(spread_over(np.array([share for *_, share in trips]), count, random)):
         yield Progress("Walking the visitors", visitor / count)
         origin, destination, _ = trips[trip]
         root, leaf = sorted((origin, destination), key=lambda end: (len(end.nodes), end.name))
-        whim = visitor % WHIMS
+        whim = visitor % len(whims)
         if (root, whim) not in trees:
             trees[root, whim] = dijkstra(whims[whim], indices=random.choice(root.nodes), return_predecessors=True)[1]
         nodes = trace(trees[root, whim], leaf.nodes[int(visitor * 0.6180339887 % 1 * len(leaf.nodes))])
@@ -56,9 +57,9 @@ def journeys(
     return paths, waits
 
 
-def _whim(network: Network, random: np.random.Generator) -> Floats:
+def _whim(points: Floats, random: np.random.Generator) -> Floats:
     """A liking that varies smoothly over the floor, so that parallel stairs and both sides of a hall get used."""
-    waves = np.sin(network.points @ random.normal(0, 0.25, (3, 6)) + random.uniform(0, 2 * np.pi, 6))
+    waves = np.sin(points @ random.normal(0, 0.25, (3, 6)) + random.uniform(0, 2 * np.pi, 6))
     return np.exp(0.15 * waves.sum(axis=1))
 
 
@@ -87,7 +88,7 @@ def _asked_trips(ends: list[End], asked: tuple[Journey, ...], piece: Ints) -> li
         pairs = [(a, b) for a, b in pairs if piece[a.nodes[0]] == piece[b.nodes[0]]]
         if not pairs:
             raise BadInput(
-                f"No way leads from {journey.origin!r} to {journey.destination!r}: join them with floor, stairs or ramps."
+                f"No way leads from {journey.origin!r} to {journey.destination!r}: join them with floor or stairs."
             )
         trips += [(a, b, journey.share / len(pairs)) for a, b in pairs]
     if not any(share for *_, share in trips):

@@ -6,7 +6,8 @@ import random as stdlib_random
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import Floats, Ints, best_of_each, compass, distinct_rows, length
+from ..arrays import Floats, Ints, best_of_each, distinct_rows, length
+from ..level.floor import Network
 from ..level.level import Role
 from ..level.survey import Survey
 from ..progress import Progress, Work
@@ -15,7 +16,7 @@ from .ways import efforts, nodes_of, spread_over, trace
 STOP_SPACING_M = 4.0
 LAYOUTS = 10  # sets of stops, so that no single choice of stops shows in the forecast
 THOROUGH_UP_TO_M2 = 300.0  # on a larger floor visitors skip more: BIRD's walks grow as the root of the area
-VIEWING_DISTANCE_M = 1.7
+VIEWING_DISTANCE_M, BROWSING_M = 1.7, 8.0
 LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours one part
 
 
@@ -24,10 +25,11 @@ class Stops:
 
     def __init__(self, survey: Survey, doors: Ints, random: np.random.Generator) -> None:
         network = survey.network
-        tile = (network.points @ compass(4, survey.floor.angle)[:2].T / STOP_SPACING_M + random.random(2)) // 1
+        tile = (survey.floor.frame.local(network.points)[:, :2] / STOP_SPACING_M + random.random(2)) // 1
         group = distinct_rows(np.column_stack([network.room, tile]).astype(np.int64))[1]
         appeal = network.area * np.exp(-0.5 * np.abs(network.clearance.clip(max=20) - VIEWING_DISTANCE_M)) + 1e-9
-        self.nodes = np.union1d(best_of_each(group, random.exponential(size=len(group)) / appeal), doors)
+        picks = best_of_each(group, random.exponential(size=len(group)) / appeal)
+        self.nodes = np.union1d(picks[np.bincount(group, _browsable(network)) > 0], doors)
         self.points, self.room = network.points[self.nodes], network.room[self.nodes].tolist()
         # A sliver of floor is wanted less than a whole tile, so that traffic does not depend on how tiles fall.
         self.chance = _thoroughness(survey) * np.minimum(np.bincount(group, network.area)[group[self.nodes]] / 5, 1)
@@ -82,14 +84,14 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
     """Polylines on the floor and the visitor of each. With `metres`, each visitor walks at least that far."""
     random, whim = np.random.default_rng(seed), stdlib_random.Random(seed)
     entrances, exits = _ways_in_and_out(survey)
-    foci = spread_over(survey.network.area, count, random)
+    foci = spread_over(_browsable(survey.network), count, random)
+    reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / np.sqrt(_thoroughness(survey)))
     layouts, paths, visitors = [], [], []
     for visitor in range(count):
         yield Progress("Walking the visitors", visitor / count)
         if visitor < LAYOUTS:
             layouts.append(Stops(survey, np.append(entrances, exits), random))
         stops = layouts[visitor % LAYOUTS]
-        reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / np.sqrt(_thoroughness(survey)))
         part = np.argsort(length((stops.points - survey.network.points[foci[visitor]]) * (1, 1, 5)))[: max(reach, 2)]
         doors = np.searchsorted(stops.nodes, entrances)
         at = int(doors[visitor // LAYOUTS % len(doors)] if len(doors) else part[0])
@@ -104,9 +106,14 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
     return paths, visitors
 
 
+def _browsable(network: Network) -> Floats:
+    """Each node's floor area, but none in the empty middle of a great hall, which visitors only cross."""
+    return network.area * (network.clearance < network.clearance[network.area > 0].min() + BROWSING_M)
+
+
 def _thoroughness(survey: Survey) -> float:
     """The share of stops that a visitor makes for."""
-    return 0.8 * float(np.clip(np.sqrt(THOROUGH_UP_TO_M2 / survey.network.area.sum()), 0.15, 1))
+    return 0.8 * float(np.clip(np.sqrt(THOROUGH_UP_TO_M2 / _browsable(survey.network).sum()), 0.15, 1))
 
 
 def _tour(stops: Stops, at: int, wanted: set[int], legs: list[list[int]], whim: stdlib_random.Random) -> int:

@@ -54,7 +54,7 @@ def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: Ca
     to_eye = eye - slots.center[slot]
     out, ahead = dot(to_eye, slots.normal[slot]), -dot(to_eye, heading)
     pair = np.flatnonzero((out >= np.cos(np.radians(WIDEST_ANGLE_DEG)) * length(to_eye)) & (out > 0) & (ahead > 0))
-    # A flat patch of area a covers a * out / depth^3 of the image plane. Half in view cannot cover more than twice this.
+    # A flat patch of area a covers a * out / depth^3 of the image plane. A slant cannot double that.
     screen = slots.size[slot[pair]].prod(axis=1) * out[pair] / (4 * half_width * half_height)
     likely = 2 * screen >= LEAST_SCREEN * ahead[pair] ** 3
     pair, screen = pair[likely], screen[likely]

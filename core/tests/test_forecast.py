@@ -1,0 +1,157 @@
+"""The shipped models are held to common sense."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from buildings import SIZE, marker, moved, panels, rectangle, room, study, subdivided, two_rooms, two_storeys
+
+from gaze_core import Brief, finish
+from gaze_core.attention.surroundings import HALF_LIT, LIGHT_RANGE_M, NO_PLACE_M
+from gaze_core.level.level import Light, Role
+from gaze_core.visitors.settings import VisitorSettings
+
+SOUTH = (0, 1, 0)
+
+
+@pytest.fixture(scope="module", params=["museum", "transit"])
+def visitors(request):
+    return VisitorSettings(request.param)
+
+
+@pytest.fixture(scope="module")
+def rooms(visitors):
+    return study(two_rooms().level(), visitors=visitors)
+
+
+@pytest.fixture(scope="module")
+def free(rooms):
+    return rooms.bays.free_slots([SIZE])
+
+
+def alone(studied, slots):
+    return finish(studied.forecast(slots)).alone
+
+
+def test_larger_never_gets_less(rooms, free):
+    gaze = np.array([alone(rooms, replace(free, size=free.size * scale)) for scale in (0.3, 0.9, 1, 1.02, 2, 6)])
+    assert (np.diff(gaze, axis=0) > 0).all()
+
+
+@pytest.mark.parametrize("heights", [(1.6, 1.8, 2.1, 2.8), (1.6, 1.4, 1.1, 0.5)])
+def test_nearer_eye_level_never_gets_less(rooms, free, heights):
+    gaze = np.array([alone(rooms, replace(free, center=free.center * (1, 1, 0) + (0, 0, z))) for z in heights])
+    assert (np.diff(gaze, axis=0) < 0).all()
+
+
+def test_better_lit_never_gets_less(visitors, free):
+    lamps = [(), (Light((4, 2, 3), 20),), (Light((4, 2, 3), 200),), (Light((4, 2, 3), 200), Light((11, 3, 3), 90))]
+    gaze = np.array([alone(study(two_rooms().level(lights=lights), visitors=visitors), free) for lights in lamps])
+    assert (np.diff(gaze, axis=0) >= 0).all() and (gaze[-1] > gaze[0]).all()
+
+
+def test_facing_the_flow_gets_more(visitors):
+    level = room(20, 4).level(routes=(np.array([(2, 2, 0.0), (18, 2, 0.0)]),))
+    ahead, behind = rectangle((19.87, 2, 1.5), (-1, 0, 0)), rectangle((0.13, 2, 1.5), (1, 0, 0))
+    ahead, behind = panels(study(level, visitors=visitors), ahead, behind)
+    assert ahead.gaze_s > 1.1 * behind.gaze_s
+
+
+def test_a_close_neighbour_takes_more_than_a_far_one_and_none_is_taken_through_a_wall(rooms):
+    own = rectangle((7.2, 0.13, 1.5), SOUTH)
+
+    def beside(*others):
+        return panels(rooms, own, *others)[0].gaze_s
+
+    close, far, next_door = (rectangle((x, 0.13, 1.5), SOUTH) for x in (6.2, 2.0, 8.8))
+    assert beside(close) < 0.85 * beside() and beside(close) < beside(far) < beside()
+    assert beside(next_door) == beside() == beside(rectangle((8.13, 0.7, 1.5), (1, 0, 0)))
+
+
+def test_gaze_is_the_formula_of_the_design(rooms, free):
+    forecast, chosen = finish(rooms.forecast(free)), np.arange(0, len(free), 9)
+    rivalry = forecast.rivalry.toarray()
+    for gaze, i in zip(forecast.gaze(chosen), chosen, strict=True):
+        crowding = sum(rivalry[forecast.spot[i], forecast.spot[j]] * forecast.pull[j] for j in chosen if j != i)
+        assert gaze == pytest.approx(forecast.alone[i] / (1 + crowding))
+    assert finish(rooms.forecast(free.take(chosen))).gaze(np.arange(len(chosen))) == pytest.approx(
+        forecast.gaze(chosen)
+    )
+
+
+def test_a_total_levels_off_and_never_outlasts_the_visit(rooms, free):
+    forecast = finish(rooms.forecast(free))
+    few, many, every = (forecast.gaze(np.arange(0, len(free), step)).sum() for step in (24, 4, 1))
+    assert few < many < 4 * few and every < 1.6 * many and every <= rooms.visits.visit_s + 1e-9
+
+
+@pytest.mark.parametrize("change", ["turned", "far away", "mirrored", "flipped", "subdivided"])
+def test_changing_how_a_level_is_modelled_changes_almost_nothing(visitors, change):
+    level = two_storeys().level(places=(marker("Entrance", Role.ENTRANCE, 13, 7), marker("Exit", Role.EXIT, 1, 7, 3.4)))
+    other, move = {
+        "turned": moved(level, 37),
+        "far away": moved(level, 0, (10_000.3, -9_999.6, 120)),
+        "mirrored": moved(level, 90, mirror=True),
+        "flipped": (replace(level, triangles=level.triangles[:, ::-1]), np.asarray),
+        "subdivided": (subdivided(level, 2), np.asarray),
+    }[change]
+    before, after = study(level, visitors=visitors), study(other, visitors=visitors)
+    slots, again = before.bays.free_slots([SIZE]), after.bays.free_slots([SIZE])
+    assert len(again) == pytest.approx(len(slots), rel=0.04)
+    twins = np.linalg.norm(move(slots.center)[:, None] - again.center, axis=2).argmin(axis=1)
+    gaze, same = alone(before, slots), alone(after, again)[twins]
+    assert same.sum() == pytest.approx(gaze.sum(), rel=0.03 if visitors.venue == "museum" else 0.06)
+    assert np.median(np.abs(same - gaze)) < 0.06 * gaze.mean()
+
+
+def test_the_papers_features_have_their_closed_forms():
+    lamps = Light((20, 3.13, 10), 100), Light((20, -3, 10), 100), Light((20, 30, 10), 100)
+    level = room(40, 40, height=20).level(lights=lamps, places=(marker("Exit", Role.EXIT, 23, 4.13),))
+    studied = study(level, visitors=VisitorSettings(simulated=10))
+    high, low = (rectangle((20, 0.13, z), SOUTH) for z in (10, 2.5))
+    features = finish(studied.forecast(studied.slots_of([high, low]))).features
+    assert features["occlusion"] == pytest.approx([0, 25], abs=2)  # the floor cuts a cap of (1 - 2.5 / 5) / 2
+    assert features["to_entrance"] == pytest.approx(np.hypot(5, [10, 2.5]))
+    assert features["to_room_centre"] == pytest.approx(19.87, abs=0.2)
+    assert features["above_floor"] == pytest.approx([10, 2.5], abs=1e-3)
+    assert (features["to_light"][0], features["lights_near"][0]) == pytest.approx((2.98, 1))
+    falling = 100 / (4 * np.pi * 2.98**2)
+    assert features["light"][0] == pytest.approx(falling / (falling + HALF_LIT), rel=0.01)
+
+
+def test_features_are_defined_where_a_level_has_no_lights_or_places(rooms, free):
+    features = finish(rooms.forecast(free)).features
+    assert np.isfinite(features.values).all()
+    assert set(features["to_lift"]) == {NO_PLACE_M} and set(features["to_light"]) == {LIGHT_RANGE_M}
+
+
+def test_each_panel_has_a_range_a_share_and_reasons(rooms):
+    usual = [rectangle((x, 0.13, 1.55), SOUTH) for x in (1.5, 4, 6.5, 11)]
+    *_, large, high = hung = panels(
+        rooms, *usual, rectangle((4, 5.87, 1.55), (0, -1, 0), (3, 2)), rectangle((11, 5.87, 2.8), (0, -1, 0))
+    )
+    assert large.reasons[0] == "larger than most" and high.reasons[0] == "away from eye level"
+    for panel in hung:
+        assert panel.gaze_low_s < panel.gaze_s < panel.gaze_high_s and 0 < panel.looked < 1
+        assert len(panel.reasons) in (2, 3)
+
+
+def test_a_level_outside_the_training_is_called_out(visitors):
+    studied = study(room(30, 20, height=12).level(), visitors=visitors)
+    panels(studied, rectangle((15, 0.13, 1.5), SOUTH))
+    assert not studied.warnings
+    panels(studied, rectangle((15, 0.13, 5), SOUTH))
+    assert "height above the floor" in studied.warnings[0]
+
+
+def test_stages_are_reused_until_their_inputs_change():
+    studied = study(room().level())
+    floor, visits, candidates = studied.survey.floor, studied.visits, finish(studied.candidates([SIZE]))
+    finish(studied.update(room().level(), Brief()))
+    assert finish(studied.candidates([SIZE])) is candidates
+    finish(studied.update(room().level(lights=(Light((4, 3, 3), 50),)), Brief()))
+    assert studied.visits is visits and finish(studied.candidates([SIZE])) is not candidates
+    finish(studied.update(room().level(), Brief(seed=1)))
+    assert studied.survey.floor is floor and studied.visits is not visits
+    finish(studied.update(room(9).level(), Brief(seed=1)))
+    assert studied.survey.floor is not floor

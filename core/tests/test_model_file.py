@@ -1,0 +1,57 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.ensemble import RandomForestRegressor
+
+from gaze_core import BadInput
+from gaze_core.attention import shipped
+from gaze_core.attention.features import NAMES
+from gaze_core.attention.model import Trees
+from gaze_core.attention.model_file import SHIPPED, load_model, save_model, shipped_model
+
+
+def test_plain_arrays_predict_what_scikit_learn_does():
+    random = np.random.default_rng(0)
+    values, unseen = random.normal(size=(2, 1500, len(NAMES)))
+    forest = RandomForestRegressor(5, max_depth=9, random_state=0).fit(values, values[:, 0] * values[:, 3])
+    assert Trees.none().plus(forest, 1).plus(forest, 0.5).predict(unseen) == pytest.approx(1.5 * forest.predict(unseen))
+
+
+def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
+    first, second = (shipped.fit(shipped.simulate("museum", 2, 5), "museum", 2, 5) for _ in range(2))
+    save_model(first, tmp_path / "model.npz")
+    loaded = load_model(tmp_path / "model.npz")
+    assert (loaded.log_alone(first.known) == second.log_alone(first.known)).all()
+    assert loaded.card == first.card and "model-labelled" in loaded.card.trained_on
+
+
+def rewrite(path, **changes):
+    with np.load(SHIPPED / "museum.npz") as arrays:
+        header = json.dumps(json.loads(arrays["header"].tobytes()) | changes).encode()
+        np.savez(path, **dict(arrays) | {"header": np.frombuffer(header, np.uint8)})
+
+
+def looping(path):
+    model = shipped_model("museum")
+    save_model(replace(model, trees=replace(model.trees, children=0 * model.trees.children)), path)
+
+
+@pytest.mark.parametrize(
+    ("write", "message"),
+    [
+        (lambda path: None, "check the path"),
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (lambda path: path.write_bytes((SHIPPED / "museum.npz").read_bytes()[:3000]), "damaged"),
+        (lambda path: np.savez(path, weights=np.ones(3)), "not a gaze model"),
+        (lambda path: np.savez(path, header=np.array([{}], object)), "not a gaze model"),
+        (lambda path: rewrite(path, offset=float("nan")), "damaged"),
+        (lambda path: rewrite(path, format=2), "later release"),
+        (looping, "damaged"),
+    ],
+)
+def test_a_damaged_or_foreign_model_is_refused(tmp_path, write, message):
+    write(tmp_path / "model.npz")
+    with pytest.raises(BadInput, match=message):
+        load_model(tmp_path / "model.npz")
