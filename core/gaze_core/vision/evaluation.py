@@ -12,10 +12,11 @@ from ..progress import Progress, Work, finish
 from .combined import WEIGHTS, CombinedModel, Tuning
 from .regions import from_clusters
 from .scanpaths import Recording, Saccades, Scanpath
+from .searches import Searcher
 from .semantic import SemanticModel
 from .spatial import SpatialModel
 from .spots import CELL_PX, Spots
-from .transitions import ObjectMoves, SoftCounts
+from .transitions import ObjectMoves
 from .tuning import FOLDS, Example, folds, split, tune
 
 FORMAT = 1
@@ -83,10 +84,10 @@ def _case(recording: Recording, train: list[Scanpath], test: list[Scanpath]) -> 
 
 def _score(scores: _Scores, scene: int, example: Example, test: list[Scanpath], tuning: Tuning) -> None:
     regions, train = example.spots.regions, example.scanpaths
-    counts, combined = SoftCounts.of(regions, train), CombinedModel.fit(example.spots, train, tuning)
+    combined = CombinedModel.fit(example.spots, train, tuning)
     spatial = SpatialModel.fit(regions, [path for path in train if path.correct])
     chains = {
-        "semantic": SemanticModel(regions, counts.smoothed(tuning.smoothing), tuning.revisit),
+        "semantic": SemanticModel.smoothed(regions, train, tuning.smoothing, tuning.revisit),
         "semantic_unsmoothed": SemanticModel.fit(regions, train),
     }
     left, reached, visited = ObjectMoves.of(regions, test).changes()
@@ -104,7 +105,8 @@ def _score(scores: _Scores, scene: int, example: Example, test: list[Scanpath], 
         scores.add(f"{name}.zero_probability_share", scene, chain.transitions[left, reached] == 0)
     _score_fixations(scores, scene, combined, Saccades.of(test))
     starts = np.repeat([path.points[0] for path in test], _SEARCHES_A_TRIAL, axis=0)
-    for name, model in {"spatial": spatial, **chains, "combined": combined}.items():
+    models: dict[str, Searcher] = {"spatial": spatial, **chains, "combined": combined}
+    for name, model in models.items():
         curve = model.simulate(starts, CURVE_FIXATIONS, np.random.default_rng(scene)).found_within()
         scores.add(f"{name}.found_within", scene, np.tile(curve, (len(test), 1)))
     ends = [(len(path.points), regions.locate(path.points)[-1] == regions.target) for path in test]
@@ -137,6 +139,7 @@ def people_found_within(lengths: Floats, found: Floats, limit: int) -> Floats:
 
 
 def _summary(scores: _Scores, tunings: list[Tuning], people: int) -> dict[str, Any]:
+    lengths, found = scores.pooled("ends").T
     summary: dict[str, Any] = {
         "format": FORMAT,
         "scenes": len(scores.values["ends"]),
@@ -144,7 +147,7 @@ def _summary(scores: _Scores, tunings: list[Tuning], people: int) -> dict[str, A
         "folds": FOLDS,
         "moves_between_regions": len(scores.pooled("chance.next_object_accuracy")),
         "next_fixations": len(scores.pooled("combined.bits_over_density")),
-        "people": {"found_within": people_found_within(*scores.pooled("ends").T, CURVE_FIXATIONS).round(4).tolist()},
+        "people": {"found_within": people_found_within(lengths, found, CURVE_FIXATIONS).round(4).tolist()},
     }
     for figure in [figure for figure in scores.values if "." in figure]:
         model, name = figure.split(".")

@@ -6,10 +6,11 @@ from functools import cached_property, partial
 
 import cv2
 import numpy as np
+from scipy.cluster.vq import kmeans
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Ints
-from .scanpaths import Bounds, Scanpath, Size
+from .scanpaths import Bounds, Scanpath, Size, size_of
 
 NOTHING = -1
 CLUSTERS = 11  # as many as the thesis's example has objects
@@ -31,6 +32,11 @@ class Regions:
     @cached_property
     def distances(self) -> Floats:
         return cdist(self.centers, self.centers)
+
+    def labels(self) -> Ints:
+        """(height, width) the region of each pixel."""
+        across, down = (np.arange(0.5, end) for end in self.size)
+        return self.locate(np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)).reshape(self.size[::-1])
 
     def nearest(self, points: Floats) -> Ints:
         """The region under each point, or else the one with the nearest centre."""
@@ -61,7 +67,7 @@ def from_labels(labels: Ints, names: Sequence[str], target: int) -> Regions:
     centers = _means(owner, pixels, len(names))
     rim = outline_pixels(labels)[rows, columns]
     spreads = _spreads(owner[rim], pixels[rim], centers)
-    return Regions(tuple(names), target, labels.shape[::-1], centers, spreads, partial(_look_up, labels))
+    return Regions(tuple(names), target, size_of(labels), centers, spreads, partial(_look_up, labels))
 
 
 def outline_pixels(labels: Ints) -> np.ndarray:
@@ -70,44 +76,56 @@ def outline_pixels(labels: Ints) -> np.ndarray:
     return np.any([labels != other for other in beside], axis=0)
 
 
-def from_polygons(polygons: Sequence[Floats], names: Sequence[str], target: int, size: Size) -> Regions:
-    """Where polygons overlap, the smaller is in front, and the target is in front of all."""
+def from_polygons(polygons: Sequence[Floats], owners: Ints, names: Sequence[str], target: int, size: Size) -> Regions:
+    """`owners` gives each polygon's region. Where they overlap, the target is in front, and then the smaller."""
     labels = np.full(size[::-1], NOTHING, np.int32)
-    moments = [cv2.moments(np.asarray(polygon, np.float32)) for polygon in polygons]
-    for index in sorted(range(len(polygons)), key=lambda index: (index == target, -moments[index]["m00"])):
-        cv2.fillPoly(labels, [np.rint(polygons[index] - 0.5).astype(np.int32)], index)
-    centers = np.array(
-        [
-            (moment["m10"] / moment["m00"], moment["m01"] / moment["m00"]) if moment["m00"] else polygon.mean(axis=0)
-            for polygon, moment in zip(polygons, moments, strict=True)
-        ]
-    )
-    owner = np.repeat(np.arange(len(polygons)), [len(polygon) for polygon in polygons])
-    spreads = _spreads(owner, np.concatenate(polygons), centers)
+    areas, centroids = map(np.array, zip(*map(_area_and_centroid, polygons), strict=True))
+    for index in np.lexsort((-areas, owners == target)):
+        cv2.fillPoly(labels, [np.rint(polygons[index] - 0.5).astype(np.int32)], int(owners[index]))
+    centers = _means(owners, centroids * areas[:, None], len(names)) / _means(owners, areas[:, None], len(names))
+    spreads = _spreads(owners.repeat([len(polygon) for polygon in polygons]), np.concatenate(polygons), centers)
     return Regions(tuple(names), target, size, centers, spreads, partial(_look_up, labels))
+
+
+def _area_and_centroid(polygon: Floats) -> tuple[float, Floats]:
+    moments = cv2.moments(np.asarray(polygon, np.float32).reshape(-1, 1, 2))
+    if not moments["m00"]:
+        return 1e-9, polygon.mean(axis=0)
+    return moments["m00"], np.array([moments["m10"], moments["m01"]]) / moments["m00"]
 
 
 def from_clusters(scanpaths: Sequence[Scanpath], target_box: Bounds, size: Size) -> Regions:
     """The target, and k-means clusters of the fixations elsewhere. Each point belongs to one."""
-    from sklearn.cluster import KMeans
-
     low, high = np.reshape(target_box, (2, 2))
     center, spread = (low + high)[None] / 2, np.diag((high - low) ** 2 / 4)[None]
     alone = Regions(("Target",), 0, size, center, spread, partial(_in_box_or_nearest, target_box, center[:0]), grain=8)
     points = np.concatenate([center, *(path.points for path in scanpaths)])
     points = points[alone.locate(points) == NOTHING].clip(0, size)
-    count = min(CLUSTERS, len(np.unique(points, axis=0)))
-    if not count:
+    if not len(points):
         return alone
-    clusters = KMeans(count, n_init=3, random_state=0).fit(points)
-    centers = clusters.cluster_centers_
+    random = np.random.default_rng(0)
+    tries = [kmeans(points, _far_apart(points, random), thresh=0.01) for _ in range(3)]
+    centers, _ = min(tries, key=lambda result: result[1])
     return replace(
         alone,
         names=("Target", *(f"Around {x:.0f}, {y:.0f}" for x, y in centers)),
         centers=np.concatenate([center, centers]),
-        spreads=np.concatenate([spread, _spreads(clusters.labels_, points, centers)]),
+        spreads=np.concatenate([spread, _spreads(_nearest(centers, points), points, centers)]),
         locate=partial(_in_box_or_nearest, target_box, centers),
     )
+
+
+def _far_apart(points: Floats, random: np.random.Generator) -> Floats:
+    """First centres by greedy k-means++: of a few points drawn far from the others, the one that helps most."""
+    chosen = [points[random.integers(len(points))]]
+    gaps = cdist(chosen, points, "sqeuclidean")[0]
+    while len(chosen) < CLUSTERS and gaps.any():
+        drawn = points[random.choice(len(points), 4, p=gaps / gaps.sum())]
+        options = np.minimum(gaps, cdist(drawn, points, "sqeuclidean"))
+        best = options.sum(axis=1).argmin()
+        chosen.append(drawn[best])
+        gaps = options[best]
+    return np.array(chosen)
 
 
 def _look_up(labels: Ints, points: Floats) -> Ints:

@@ -101,7 +101,8 @@ def _from_table(path: Path) -> list[Recording]:
     (images, image), (subjects, subject), (_, trial) = (_keys(table, name) for name in ("image", "subject", "trial"))
     points = np.column_stack([_pixels(table, "x"), _pixels(table, "y")])
     seconds = table.numbers("duration", blank=np.nan, units=SECONDS) if table.has("duration") else None
-    correct, paths = table.text("correct"), [[] for _ in images]
+    correct = table.text("correct")
+    paths: list[list[Scanpath]] = [[] for _ in images]
     for rows in _trials(table, np.column_stack([image, subject, trial])):
         first = rows[0]
         found = _truth(correct[first], f"{table.name}, line {table.lines[first]},")
@@ -111,7 +112,7 @@ def _from_table(path: Path) -> list[Recording]:
     return [
         Recording(
             name,
-            None if sizes is None else picture_size(*sizes[index], f"{table.name}, image '{name}',"),
+            None if sizes is None else picture_size(sizes[index, 0], sizes[index, 1], f"{table.name}, image '{name}',"),
             None if boxes is None else _target_box(boxes[index], f"{table.name}, image '{name}',"),
             tuple(paths[index]),
         )

@@ -42,6 +42,10 @@ class Recording:
         return Recording(self.image, size, box, paths)  # type: ignore[arg-type]
 
 
+def size_of(picture: np.ndarray) -> Size:
+    return picture.shape[1], picture.shape[0]
+
+
 def scale_between(source: Size, wanted: Size, what: str) -> Floats:
     scale = np.divide(wanted, source)
     if abs(scale[0] / scale[1] - 1) > 0.02:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -46,9 +47,14 @@ class Searches:
         lengths = np.linalg.norm(np.diff(self.points, axis=1), axis=-1)[self.made[:, 1:]]
         return float(lengths.mean(dtype=float)) if len(lengths) else 0.0
 
-    def scanpath(self, index: int, weight: float = 1.0) -> Scanpath:
+    def scanpath(self, index: int) -> Scanpath:
         points = self.points[index, : self.lengths[index]].astype(float)
-        return Scanpath(f"simulated {index}", points, bool(self.found[index]), weight=weight)
+        return Scanpath(f"simulated {index}", points, bool(self.found[index]))
+
+
+class Searcher(Protocol):
+    def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
+        """One search from each of (n, 2) starts, of at most `limit` fixations."""
 
 
 def walk_objects(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.special import ndtr
 
 from ..arrays import Floats, Ints
@@ -46,7 +47,7 @@ class Spots:
     area: Floats  # (m,) in cells
     cell: Ints  # (m,)
     region: Ints  # (m,) or NOTHING
-    owner: Ints  # the spot of each sample of the picture, row by row
+    owner: Ints  # (rows, columns) the spot of each sample of the picture
 
     @classmethod
     def of(cls, regions: Regions) -> "Spots":
@@ -61,12 +62,12 @@ class Spots:
         points = np.column_stack([np.bincount(owner, axis) for axis in samples.T]) / counts[used, None]
         cell, region = np.divmod(used, len(regions) + 1)
         area = counts[used] * (regions.grain / CELL_PX) ** 2
-        return cls(regions, grid, points, area, cell, region - 1, owner[: len(lattice)])
+        return cls(regions, grid, points, area, cell, region - 1, owner[: len(lattice)].reshape(len(down), -1))
 
     def __len__(self) -> int:
         return len(self.points)
 
     def under(self, points: Floats) -> Ints:
         """The nearest spot of the object under each point."""
-        apart = (self.points**2).sum(axis=1) - 2 * points @ self.points.T
+        apart = cdist(points, self.points, "sqeuclidean")
         return np.argmin(apart + 1e12 * (self.regions.locate(points)[:, None] != self.region), axis=1)

@@ -13,7 +13,7 @@ from .spots import Spots
 from .transitions import ObjectMoves, SoftCounts, shares
 
 FOLDS = 5
-BANDWIDTHS = (8.0, 12.0, 16.0, 20.0, 24.0, 28.0, 34.0, 42.0, 54.0, 72.0, 96.0)
+BANDWIDTHS = (2.0, 6.0, 12.0, 18.0, 24.0, 30.0, 37.0, 48.0, 68.0, 100.0)
 FLOORS = (0.003, 0.01, 0.02, 0.035, 0.05, 0.08, 0.12, 0.2, 0.35)
 SMOOTHINGS = (2.0, 4.0, 8.0, 12.0, 16.0, 24.0, 40.0, 100.0)
 REVISITS = (0.2, 0.4, 0.6, 0.8, 1.0)
@@ -116,7 +116,8 @@ def _best_weights(choices: list[_Choices], stated: Floats) -> Floats:
     best, best_value, step = stated, -np.inf, np.zeros_like(stated)
     for _ in range(30):
         weights = best + step
-        value, gradient, curvature = map(sum, zip(*(choice.likelihood(weights) for choice in choices), strict=True))
+        terms = zip(*(choice.likelihood(weights) for choice in choices), strict=True)
+        value, gradient, curvature = (np.sum(term, axis=0) for term in terms)
         value -= _STIFFNESS * np.square(weights - stated).sum() / 2
         if value < best_value:
             step = step / 2

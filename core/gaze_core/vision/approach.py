@@ -1,0 +1,64 @@
+"""Viewpoints along a typical visitor's way towards a target."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, length, rightward
+from ..progress import Progress, Work, slices
+from ..visitors.settings import CameraSettings
+from ..visitors.visits import Visits
+from .sighting import Sighting
+from .viewpoint import Viewpoint
+
+APPROACH_M = 30.0  # of walking, before the nearest sight of the target
+_FRAME_SHARE = 0.85  # a target on the picture's very edge makes a poor view
+
+
+def along_route(
+    sighting: Sighting, visits: Visits, camera: CameraSettings, count: int
+) -> Work[tuple[list[Viewpoint], float]]:
+    """Views, facing the way of walking, from first sight to nearest sight; and the share of visitors with any sight.
+
+    The visitor is the one with the median length of sight among those who have any. If nobody has, it is whoever
+    passes nearest, so that the views show what is in the way.
+    """
+    distinct, pose = visits.poses
+    in_sight, distance = np.zeros(len(distinct), bool), np.zeros(len(distinct))
+    for part in slices(len(distinct), 4096):
+        steps = distinct[part]
+        in_sight[part], distance[part] = _sight(sighting, visits.eye[steps], visits.heading[steps], camera)
+        yield Progress("Following the route", part.stop / len(distinct))
+    in_sight, distance = in_sight[pose], distance[pose]
+    sightings = np.bincount(visits.visitor, in_sight)
+    seeing = np.flatnonzero(sightings)
+    if len(seeing):
+        typical = seeing[np.argsort(sightings[seeing], kind="stable")[len(seeing) // 2]]
+        steps = np.flatnonzero(in_sight & (visits.visitor == typical))
+    else:
+        steps = np.flatnonzero(visits.visitor == visits.visitor[distance.argmin()])
+    views = [
+        Viewpoint.facing(f"Route {number}", visits.eye[step], visits.heading[step], camera.field_of_view, camera.aspect)
+        for number, step in enumerate(_spread(steps, visits.eye, distance, count), 1)
+    ]
+    return views, len(seeing) / visits.count
+
+
+def _sight(sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSettings) -> tuple[Bools, Floats]:
+    """Whether at least half of the target is in the picture and unblocked, and how far away it is."""
+    offsets = sighting.points - eyes[:, None]
+    right = -rightward(headings)
+    ahead, aside, above = (
+        np.einsum("kpi,ki->kp", offsets, axis) for axis in (headings, right, np.cross(right, headings))
+    )
+    half_width = ahead * np.tan(np.radians(camera.field_of_view / 2)) * _FRAME_SHARE
+    step, point = np.nonzero((np.abs(aside) < half_width) & (np.abs(above) < half_width / camera.aspect))
+    seen = np.bincount(step, sighting.unblocked(eyes[step], sighting.points[point]), len(eyes))
+    return seen >= len(sighting.points) / 2, length(offsets).min(axis=1)
+
+
+def _spread(steps: Ints, eyes: Floats, distance: Floats, count: int) -> Ints:
+    """Up to `count` of one visitor's steps, evenly spread over the approach to the nearest of them."""
+    steps = steps[: distance[steps].argmin() + 1]
+    walked = np.concatenate([[0.0], length(np.diff(eyes[steps[0] : steps[-1] + 1], axis=0)).cumsum()])[steps - steps[0]]
+    steps = steps[walked >= walked[-1] - APPROACH_M]
+    places = np.linspace(0, 1, count) if count > 1 else np.array([0.5])
+    return np.unique(steps[np.rint(places * (len(steps) - 1)).astype(int)])

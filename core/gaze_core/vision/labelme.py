@@ -1,0 +1,95 @@
+"""Read the outlines of a photograph's objects from LabelMe: the desktop tool's JSON, or the web tool's XML."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import BadInput
+from ..files import read_text
+from .json_input import LIMIT_MB, entries, entry, numbers, picture_size, read_json
+from .regions import Regions, from_polygons
+from .scanpaths import Size, scale_between
+
+MOST_SHAPES = 1000
+_CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    file: str
+    size: Size | None
+    names: list[str]
+    polygons: list[Floats]
+
+    def regions(self, target: str, photograph: Size, size: Size) -> Regions:
+        """At `size`, with every shape whose label matches `target`, in any letter case, as the one target."""
+        scale = scale_between(self.size or photograph, size, f"The outlines in {self.file}")
+        wanted = target.strip().casefold()
+        matches = [name.casefold() == wanted or fnmatchcase(name.casefold(), wanted) for name in self.names]
+        if not any(matches):
+            known = ", ".join(list(dict.fromkeys(self.names))[:12])
+            raise BadInput(f"{self.file} has no shape labelled '{target}': choose from {known}.")
+        owners = np.where(matches, 0, np.cumsum(np.logical_not(matches)))
+        names = [target, *(name for name, match in zip(self.names, matches, strict=True) if not match)]
+        return from_polygons([polygon * scale for polygon in self.polygons], owners, names, 0, size)
+
+
+def read_labels(path: Path) -> Labels:
+    document = _from_xml(path) if path.suffix.lower() == ".xml" else read_json(path)
+    shapes = entries(document, "shapes", path.name)
+    if len(shapes) > MOST_SHAPES:
+        raise BadInput(f"{path.name} is over the limit of {MOST_SHAPES:,} shapes: leave the smallest out.")
+    names, polygons = [], []
+    for number, shape in enumerate(shapes, 1):
+        where = f"{path.name}, shape {number},"
+        name = str(entry(shape, "label", where)).strip()
+        if (polygon := _polygon(shape, where)) is not None:
+            names.append(name)
+            polygons.append(polygon)
+    if not polygons:
+        raise BadInput(f"{path.name} outlines nothing: draw polygons, rectangles or circles.")
+    size = None
+    if document.get("imageWidth") and document.get("imageHeight"):
+        width, height = (float(numbers(document, key, path.name, ())) for key in ("imageWidth", "imageHeight"))
+        size = picture_size(width, height, path.name)
+    return Labels(path.name, size, names, polygons)
+
+
+def _polygon(shape: Any, where: str) -> Floats | None:
+    """None for points and lines, which enclose nothing."""
+    kind, points = shape.get("shape_type") or "polygon", numbers(shape, "points", where, (-1, 2))
+    if kind in ("point", "points", "line", "linestrip"):
+        return None
+    if kind == "rectangle" and len(points) == 2:
+        return points[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
+    if kind == "circle" and len(points) == 2:
+        return points[0] + _CIRCLE * np.hypot(*(points[1] - points[0]))
+    if len(points) < 3:
+        raise BadInput(f"{where} is a {str(kind)[:20]} of {len(points)} points: draw it as a polygon of three or more.")
+    return points
+
+
+def _from_xml(path: Path) -> dict[str, Any]:
+    """The web tool's annotation, in the desktop tool's terms."""
+    text = read_text(path, LIMIT_MB / 10)
+    if "<!ENTITY" in text:
+        raise BadInput(f"{path.name} defines XML entities, which LabelMe does not: export it again.")
+    try:
+        root = ElementTree.fromstring(text.strip())
+    except ElementTree.ParseError as error:
+        raise BadInput(f"{path.name} is not XML ({error}): export it again.") from error
+    shapes = [
+        {
+            "label": item.findtext("name"),
+            "points": [[point.findtext("x"), point.findtext("y")] for point in item.iterfind("polygon/pt")],
+        }
+        for item in root.iterfind("object[polygon]")
+        if item.findtext("deleted", "").strip() != "1"
+    ]
+    width, height = (root.findtext(f"imagesize/{side}", "").strip() for side in ("ncols", "nrows"))
+    return {"shapes": shapes, "imageWidth": width, "imageHeight": height}

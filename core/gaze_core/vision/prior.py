@@ -1,0 +1,50 @@
+"""Where the eye goes in a picture that nobody has been recorded on. The constants are stated, not fitted to people.
+
+A spot draws the next fixation by its size, by the contrast that it keeps in the foveated picture, and by its
+nearness.
+"""
+
+import cv2
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..arrays import Floats
+from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
+from .spots import Spots
+from .transitions import shares
+
+SIZE_POWER = 0.5
+SPAN_SIGMAS = 16.0  # the distance at which a spot draws half as much: about where the last band fades out
+BLANK_CONTRAST = 0.004  # one grey level: even a bare wall is looked at now and then
+GUIDANCE = 30.0  # how many times more a plainly recognisable target draws the eye than its looks alone would
+HALF_RECOGNISED = 0.06  # the contrast of the target's detail at which it gets half of that
+_COARSE_BANDS = 2  # of the pyramid's base, which foveation leaves alone
+
+
+class ContrastPrior:
+    def __init__(self, picture: Pixels, spots: Spots, sigma: float) -> None:
+        """`picture` is 8-bit sRGB, of the size of the spots' regions. `sigma` is the Foveator's."""
+        self._spots, self._sigma = spots, sigma
+        *bands, _ = laplacian_pyramid(picture / np.float32(255), BANDS + _COARSE_BANDS)
+        self._energy = np.array([self._mean_square(band) for band in bands], np.float32)
+
+    def __call__(self, fixations: Floats) -> Floats:
+        """(k, m) each spot's share of the next fixation."""
+        spots, distance = self._spots, cdist(fixations, self._spots.points).astype(np.float32)
+        detail = self.detail(distance)
+        pull = (np.sqrt(detail**2 + self._energy[BANDS:].sum(axis=0)) + BLANK_CONTRAST) * spots.area**SIZE_POWER
+        pull /= 1 + np.square(distance / (SPAN_SIGMAS * self._sigma))
+        target = spots.region == spots.regions.target
+        pull[:, target] *= 1 + GUIDANCE * detail[:, target] ** 2 / (detail[:, target] ** 2 + HALF_RECOGNISED**2)
+        return shares(pull)
+
+    def detail(self, distance: Floats) -> Floats:
+        """(k, m) the RMS contrast that the foveated bands keep at each spot, at (k, m) distances from the fixation."""
+        kept = [band_weight(distance, self._sigma, level) ** 2 * self._energy[level] for level in range(BANDS)]
+        return np.sqrt(np.sum(kept, axis=0))
+
+    def _mean_square(self, band: Floats) -> Floats:
+        owner = self._spots.owner
+        squares = cv2.resize(np.einsum("ijc,ijc->ij", band, band) / band.shape[2], owner.shape[::-1])
+        sums, counts = (np.bincount(owner.ravel(), values, len(self._spots)) for values in (squares.ravel(), None))
+        return sums / np.maximum(counts, 1)

@@ -1,0 +1,144 @@
+"""The designer's question: in this view, will a visitor find that object?"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..progress import Progress, Work
+from .combined import CombinedModel
+from .foveation import sigma_in_pixels
+from .prior import ContrastPrior
+from .pyramid import Pixels
+from .regions import NOTHING, Regions
+from .scanpaths import Scanpath
+from .searches import Searcher
+from .semantic import SemanticModel
+from .settings import SearchSettings
+from .spatial import SpatialModel
+from .spots import Spots
+from .tuning import Example, tune
+
+GIVE_UP = 100  # fixations, about half a minute
+FIXATION_S = 0.267  # the median on pictures, in the IntCDC/BTST recordings
+SACCADE_S = 0.04
+START_SPREAD = 0.06  # of the picture's width, about its middle
+DISTRACTORS = 5
+_PRIOR_PEOPLE, _PRIOR_WALKS, _PRIOR_WALK_LENGTH = 3.0, 400, 20
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    name: str
+    picture: Pixels  # 8-bit sRGB, of the working size
+    field_of_view: float  # horizontal, in degrees
+    regions: Regions | None  # None if the target is out of view
+    unseen: str = ""  # why, if it is
+    distance: float | None = None  # metres to the target
+
+
+@dataclass(frozen=True)
+class Distractor:
+    name: str
+    fixations: float  # its share of the fixations that miss the target
+    area: float  # its share of the picture
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    found_within: Floats  # (GIVE_UP,) the share of searches, after 1, 2, ... fixations; the first is the start
+    median_fixations: int | None  # None if most searches give up
+    median_s: float | None
+    mean_saccade_deg: float
+    distractors: tuple[Distractor, ...]
+    typical: Scanpath  # a search of the median length
+    fixations: Floats  # (k, 2) of all searches, without their starts
+    sigma: float  # of the fovea, in pixels
+    people: int  # who were recorded on this view
+    prior_share: float
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether recordings outweigh the prior."""
+        return self.prior_share < 0.5
+
+    @property
+    def basis(self) -> str:
+        if not self.people:
+            return "Uncalibrated: from size, nearness and contrast, with no recordings. Use it to compare designs."
+        people = "1 person" if self.people == 1 else f"{self.people} people"
+        return f"From recordings of {people}; the uncalibrated prior still counts for {self.prior_share:.0%}."
+
+
+def ask(view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (), seed: int = 0) -> Work[Answer]:
+    """Simulate searches of a view that shows its target."""
+    assert view.regions is not None
+    regions, random = view.regions, np.random.default_rng(seed)
+    yield Progress("Searching")
+    sigma = sigma_in_pixels(settings.fovea, view.field_of_view, regions.size[0])
+    spots, recorded = Spots.of(regions), [regions.until_found(path) for path in recorded]
+    prior = ContrastPrior(view.picture, spots, sigma)
+    tuning = yield from tune([Example(spots, recorded, prior)])
+    combined = CombinedModel.fit(spots, recorded, tuning, prior)
+    yield Progress("Searching", 0.4)
+    model: Searcher = combined
+    if settings.model != "combined":
+        walks = _prior_walks(CombinedModel.fit(spots, [], tuning, prior), random)
+        fit = SemanticModel.fit if settings.model == "semantic" else SpatialModel.fit
+        model = fit(regions, [*walks, *(path for path in recorded if path.correct)])
+    searches = model.simulate(_starts(regions, recorded, settings.searches, random), GIVE_UP, random)
+    yield Progress("Searching", 0.9)
+    curve, later = searches.found_within(), searches.made & (np.arange(GIVE_UP) > 0)
+    median = int(np.argmax(curve >= 0.5)) + 1 if curve[-1] >= 0.5 else None
+    return Answer(
+        curve,
+        median,
+        None if median is None else (median - 1) * (_fixation_s(recorded) + SACCADE_S),
+        searches.mean_saccade() / sigma_in_pixels(1.0, view.field_of_view, regions.size[0]),
+        _distractors(spots, searches.objects[later]),
+        searches.scanpath(int(np.abs(searches.lengths - (median or GIVE_UP)).argmin())),
+        searches.points[later],
+        sigma,
+        len({path.subject for path in recorded}),
+        float(combined.prior_share),
+    )
+
+
+def _starts(regions: Regions, recorded: Sequence[Scanpath], count: int, random: np.random.Generator) -> Floats:
+    """Near the middle of the picture, or where recorded people began."""
+    middle = random.normal(np.divide(regions.size, 2), START_SPREAD * regions.size[0], (count, 2))
+    drawn = np.floor(random.uniform(-_PRIOR_PEOPLE, len(recorded), count)).astype(int)
+    middle[drawn >= 0] = np.reshape([path.points[0] for path in recorded], (-1, 2))[drawn[drawn >= 0]]
+    return middle.clip(0, np.subtract(regions.size, 1))
+
+
+def _prior_walks(unrecorded: CombinedModel, random: np.random.Generator) -> list[Scanpath]:
+    """The thesis's models learn only from scanpaths, so the prior speaks to them as a few people's worth of those."""
+    starts = _starts(unrecorded.spots.regions, [], _PRIOR_WALKS, random)
+    searches = unrecorded.simulate(starts, _PRIOR_WALK_LENGTH, random)
+    return [
+        replace(searches.scanpath(index), correct=True, weight=_PRIOR_PEOPLE / _PRIOR_WALKS)
+        for index in range(_PRIOR_WALKS)
+    ]
+
+
+def _fixation_s(recorded: Sequence[Scanpath]) -> float:
+    # A trial's last fixation lasts until the person answers.
+    timed = np.concatenate([[], *(path.seconds[:-1] for path in recorded if path.seconds is not None)])
+    return float(np.median(timed[timed > 0])) if (timed > 0).any() else FIXATION_S
+
+
+def _distractors(spots: Spots, fixated: np.ndarray) -> tuple[Distractor, ...]:
+    """Those whose share of the fixations most exceeds their share of the picture: size alone would name the walls."""
+    regions, missed = spots.regions, fixated[fixated != spots.regions.target]
+    counts = np.bincount(missed[missed != NOTHING], minlength=len(regions)) / max(len(missed), 1)
+    areas = np.bincount(spots.region + 1, spots.area, len(regions) + 1)[1:] / spots.area.sum()
+    fixations, area = Counter[str](), Counter[str]()
+    for name, count, share in zip(regions.names, counts.tolist(), areas.tolist(), strict=True):
+        fixations[name] += count  # instances of one object go by one name
+        area[name] += share
+    return tuple(
+        Distractor(name, fixations[name], area[name]) for name, _ in (fixations - area).most_common(DISTRACTORS)
+    )
