@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -121,7 +122,7 @@ def test_a_round_room_takes_panels(facets):
     blockout = Blockout()
     blockout.box((-8, -8, -0.2), (8, 8, 0))
     ring = [(7 * np.cos(turn), 7 * np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, facets + 1)]
-    for a, b in zip(ring, ring[1:], strict=False):
+    for a, b in pairwise(ring):
         blockout.quad([(*a, 0), (*b, 0), (*b, 3), (*a, 3)])
     found = slots(blockout)
     assert len(np.unique(np.arctan2(found.normal[:, 1], found.normal[:, 0]) // (np.pi / 4))) >= 8

@@ -3,7 +3,7 @@
 A forest alone moves in steps and is flat beyond its data; the trend lets a billboard get more than a poster.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -84,10 +84,6 @@ class Model:
     def looked(self, gaze: Floats, noticed: Floats) -> Floats:
         """The share of visitors who look: some of those who notice it."""
         return noticed * -np.expm1(-gaze / np.maximum(noticed * self.looker_s, 1e-12))
-
-    def corrected(self, forest: Any, weight: float, offset: float, card: ModelCard) -> "Model":
-        """This model, with `offset` and `weight` times a scikit-learn forest added to its logarithm."""
-        return replace(self, card=card, offset=self.offset + offset, trees=self.trees.plus(forest, weight))
 
 
 def trend_terms(values: Floats) -> Floats:

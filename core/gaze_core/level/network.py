@@ -6,7 +6,7 @@ from scipy.sparse import triu
 from ..arrays import UP, Bools, Floats, Ints, length, rightward
 from ..progress import Progress, Work
 from .floor import Floor, Network, storey_heights
-from .graphs import symmetric
+from .graphs import components, symmetric
 from .ground import Ground
 from .passages import Passages
 from .patches import Patches, look_around
@@ -15,7 +15,6 @@ from .rooms import find_rooms
 from .strips import LEVEL_RISE_M
 
 SHOULDER_M = 0.12
-CLIPPING_M = 3.0  # added to a link that still clips a corner, so that it is taken only if there is no other way
 
 
 def build_floor(
@@ -42,9 +41,8 @@ def build_floor(
     bend = len(points) + np.arange(len(bent))
     links = [pairs[straight], _short_cuts(points, pairs, solid), *(np.stack([end, bend], axis=1) for end in bent.T)]
     points, links = np.concatenate([points, bends]), np.concatenate(links)
-    starts, ends = points[links[:, 0]], points[links[:, 1]]
-    clips = (links[:, 1] < len(points) - opened.sum()) & ~solid.clear(starts + UP, ends + UP)
-    lengths = symmetric(len(points), links, np.maximum(length(ends - starts), 0.01) + CLIPPING_M * clips)
+    links = _without_needless_clips(points, links, len(points) - opened.sum(), solid)
+    lengths = symmetric(len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01))
     area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))
     network = Network(points, area, clearance, lengths, np.append(room, room[bent[:, 0]]), storey_at(points))
 
@@ -62,6 +60,13 @@ def _bends(ends: Floats, gates: Floats, ground: Ground, solid: Rays) -> Floats:
     cost = (length(legs - near) + 10 * ~_walkable(legs, near, solid)).sum(axis=0)
     cost += 100 * ~solid.clear(gates[:, None] + UP, near + UP)
     return near[np.arange(len(near)), cost.round(4).argmin(axis=1)]
+
+
+def _without_needless_clips(points: Floats, links: Ints, first_passage: int, solid: Rays) -> Ints:
+    """Drop each link that still clips a corner, unless it is the only way."""
+    clips = (links[:, 1] < first_passage) & ~solid.clear(points[links[:, 0]] + UP, points[links[:, 1]] + UP)
+    piece = components(len(points), links[~clips])
+    return links[~clips | (piece[links[:, 0]] != piece[links[:, 1]])]
 
 
 def _short_cuts(points: Floats, pairs: Ints, solid: Rays) -> Ints:
