@@ -142,7 +142,7 @@ class Output(Settings):
     previews: int = setting(3, "Previews", "How many eye-level pictures to render", low=0, high=200)
     width: int = setting(960, "Width", "Width of a preview in pixels", low=32, high=8192)
     height: int = setting(540, "Height", "Height of a preview in pixels", low=32, high=8192)
-    samples: int = setting(16, "Samples", "More samples give cleaner previews and take longer", low=1, high=4096)
+    samples: int = setting(4, "Samples", "More samples give cleaner previews and take longer", low=1, high=4096)
 
 
 @dataclass(frozen=True)

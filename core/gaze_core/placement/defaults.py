@@ -16,7 +16,7 @@ SIZES: dict[str, tuple[tuple[Size, ...], ...]] = {
     "museum": (((1.4, 1.0), (1.0, 0.75), (0.7, 0.9)), ((0.8, 0.6), (0.5, 0.7)), *_SMALL),
     "transit": ((FORMATS["6-sheet"], FORMATS["subway-2-sheet"]), ((0.6, 0.85),), *_SMALL),
 }
-BARE_WALL_M = {"museum": 2.6, "transit": 6.0}  # beside each panel
+BARE_WALL_M = {"museum": 3.0, "transit": 6.0}  # beside each panel
 FLOOR_M2 = {"museum": 7.0, "transit": 30.0}  # for each panel, at least
 MOST_BY_DEFAULT = 200
 CROWDED = 0.8  # the part of its lone gaze that a well-spaced panel keeps

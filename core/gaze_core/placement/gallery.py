@@ -31,7 +31,7 @@ class Gallery:
     def of(cls, site: Site, offer: Offer, group: int, held: Panels) -> "Gallery":
         is_open = offer.allowed[group] & site.clear_of(held, group, offer.slots)
         slots = offer.slots.take(is_open)
-        stretches = Stretches.covering(slots, site.brief.walls.margin)
+        stretches = Stretches.covering(slots, site.study.bays.margin)
         middle = site.slide(stretches.first, stretches.ends.mean(axis=1), stretches.first.size)[0]
         gaze = np.bincount(stretches.of_slot, offer.forecast.alone[is_open]) / np.bincount(stretches.of_slot)
         order, rightward = route_order(site.study, middle)
@@ -59,7 +59,7 @@ class Gallery:
         size, along = np.array([each.size for each in works])[work], np.zeros(len(work))
         for number in np.unique(wall):
             row = wall == number
-            along[row] = even_row(self.ends[number], size[row, 0], self.site.gap, self.site.brief.walls.margin)
+            along[row] = even_row(self.ends[number], size[row, 0], self.site.gap, self.site.study.bays.margin)
         slots, fits = self.site.slide(self.middle.take(wall), along, size)
         return slots, fits & self.site.permits(self.group, slots), wall, work
 

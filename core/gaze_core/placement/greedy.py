@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Ints
 from .brief import MOST_PANELS
+from .goals import PROMISED_WITHIN
 from .hang import Hang
 from .moves import trade
 from .problem import Pick
@@ -139,8 +140,8 @@ class Greedy:
         """Try one panel fewer, or one more, with the others moved to suit. Returns whether that was better."""
         hang, goal = self._hang, self._problem.goals[group]
         before, picks = hang.cost, hang.picks
-        missed = not goal.is_met(hang.totals[group], 0.001)
-        if missed and hang.totals[group] < goal.target:
+        missed = not goal.is_met(hang.totals[group], hang.counts[group], PROMISED_WITHIN)
+        if missed and hang.totals[group] < goal.needed(hang.counts[group]):
             changed = self.grow(group)
         else:
             changed = (missed or goal.aim == "guarantee") and self._drop_weakest(group)

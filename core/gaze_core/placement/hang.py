@@ -11,6 +11,7 @@ from .regularity import Regularity
 from .spread import Spread
 from .tally import GazeTally, ImpressionTally, ReachTally
 
+CROWDING_WEIGHT = 0.8
 _TALLIES: dict[str, type[ImpressionTally | ReachTally]] = {"impressions": ImpressionTally, "reach": ReachTally}
 
 
@@ -30,6 +31,7 @@ class Hang:
         self._spread, self._regularity = Spread(problem), Regularity(problem.layout)
         self._blocked = np.zeros(problem.bias.shape, np.int32)
         self._bias = 0.0
+        self._alone: list[Any] = [0.0] * len(problem.goals)  # each group's gaze if no panel crowded another
         for group, slot in problem.fixed:
             self._enter(group, slot)
 
@@ -52,7 +54,7 @@ class Hang:
     @property
     def priced_cost(self) -> float:
         """All of the cost that `costs_with` foresees: everything but regularity, which needs a tour."""
-        return float(self._goals_cost(self.totals, self.counts) + self._spread.cost + self._bias)
+        return float(self._goals_cost(self.totals, self._alone, self.counts) + self._spread.cost + self._bias)
 
     @property
     def regularity(self) -> float:
@@ -64,10 +66,11 @@ class Hang:
         totals = list(self._gaze.totals_with(group, slots))
         for other, tally in self._views.items():
             totals[other] = tally.total_with(slots) if other == group else tally.total
-        counts = self.counts.copy()
+        counts, alone = self.counts.copy(), self._alone.copy()
         counts[group] += 1
+        alone[group] += self.problem.forecast.alone[slots]
         costs = self._spread.prices(group, slots) + self.problem.bias[group][slots] * self.problem.share
-        costs += self._goals_cost(totals, counts) + (self._spread.cost + self._bias)
+        costs += self._goals_cost(totals, alone, counts) + (self._spread.cost + self._bias)
         costs[self._blocked[group][slots] > 0] = np.inf
         return costs
 
@@ -98,8 +101,8 @@ class Hang:
 
     def unmet(self, within: float) -> list[int]:
         """The groups whose goal is missed by more than the share `within`."""
-        results = zip(self.problem.goals, self.totals, strict=True)
-        return [group for group, (goal, total) in enumerate(results) if not goal.is_met(total, within)]
+        results = zip(self.problem.goals, self.totals, self.counts, strict=True)
+        return [group for group, (goal, total, n) in enumerate(results) if not goal.is_met(total, n, within)]
 
     def _enter(self, group: int, slot: int) -> None:
         self._gaze.add(group, slot)
@@ -108,6 +111,7 @@ class Hang:
 
     def _count(self, group: int, slot: int, sign: int) -> None:
         self.counts[group] += sign
+        self._alone[group] += sign * float(self.problem.forecast.alone[slot])
         self._regularity.toggle(slot)
         if group in self._views:
             self._views[group].count(slot, sign)
@@ -115,8 +119,12 @@ class Hang:
         for competitor in self.problem.competitors[group]:
             self._blocked[competitor, self.problem.spacing.within_competitor_distance(slot)] += sign
 
-    def _goals_cost(self, totals: list[Any], counts: list[int]) -> Any:
-        cost, prior_weight = 0.0, self.problem.search.prior_weight
-        for goal, total, count, pending in zip(self.problem.goals, totals, counts, self.pending, strict=True):
-            cost += self.goal_weight * goal.cost(total + pending, count) + prior_weight * goal.prior_cost(count)
+    def _goals_cost(self, totals: list[Any], alone: list[Any], counts: list[int]) -> Any:
+        cost, search = 0.0, self.problem.search
+        for group, goal in enumerate(self.problem.goals):
+            cost += self.goal_weight * goal.cost(totals[group] + self.pending[group], counts[group])
+            cost += search.prior_weight * goal.prior_cost(counts[group])
+            if goal.aim == "target" and goal.metric == "gaze" and search.spread_weight:
+                # Gaze that is lost to crowding costs too, or a low target would be met by bunching the panels.
+                cost += (alone[group] - totals[group]) * (CROWDING_WEIGHT * search.spread_weight / goal.target)
         return cost

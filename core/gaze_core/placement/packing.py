@@ -47,7 +47,7 @@ def _finely(site: Site, usable: Slots, size: Size) -> Slots:
     """Slots of one size at every small step along the bays where it fits at all."""
     usable = usable.take((usable.bay >= 0) & has_size(usable, [size]))
     bays = usable.take(np.unique(usable.bay, return_index=True)[1])
-    inset = site.brief.walls.margin + size[0] / 2
+    inset = site.study.bays.margin + size[0] / 2
     bay, step = ragged(((bays.span[:, 1] - bays.span[:, 0] - 2 * inset + 1e-6) // STEP_M).astype(int) + 1)
     slots, fits = site.slide(bays.take(bay), bays.span[bay, 0] + inset + step * STEP_M, bays.size[bay])
     return slots.take(fits)

@@ -21,6 +21,7 @@ from .panels import Panels
 from .pictures import with_pictures
 from .posing import Wishes
 from .results import short_of, with_range
+from .route_order import route_order
 from .site import Site
 from .works import Artwork
 
@@ -68,6 +69,8 @@ class Placer:
             panels, self.costs = panels + hung.panels, hung.costs
         for number, pictures in self._commission.pictures.items():
             panels = with_pictures(panels, number, pictures)
+        panels = panels.take(route_order(self._site.study, panels.slots)[0]) if len(panels) else panels
+        panels = panels.take(np.argsort(panels.group, kind="stable"))
         return named(panels, self._site.brief, self._taken)
 
     def achievable(self) -> Work[dict[str, tuple[float, float]]]:

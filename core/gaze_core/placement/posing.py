@@ -1,12 +1,14 @@
 """Turn a brief's groups and an offer of slots into a problem for the annealer."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 import numpy as np
 
 from ..arrays import Floats
 from ..level.slots import Slots
+from ..study import Study
 from .brief import Search
 from .defaults import MOST_BY_DEFAULT, count_for_total, suitable_count
 from .goals import Goal, GoalCost
@@ -83,19 +85,19 @@ def _goal(site: Site, offer: Offer, wishes: Wishes, number: int, hung: int) -> G
     worths = worth(group.metric, offer.forecast, offer.viewability)[offer.allowed[number]]
     cost = wishes.costs.get(group.name)
     custom = np.vectorize(cost, otypes=[float]) if cost else None
-    planned = count or group.prior_count
+    planned, usual = count or group.prior_count, usual_count(site, offer, number)
+    exact, sure_from = bool(count), None
     if group.aim == "most" or group.target is None:
-        planned = max(planned or min(usual_count(site, offer, number), MOST_BY_DEFAULT), hung)
-        target = _ceiling(group.metric, worths, planned)
-        exact = bool(count) or not (group.prior_count or custom)
+        planned = max(planned or min(usual, MOST_BY_DEFAULT), hung)
+        target, exact = _ceiling(group.metric, worths, planned), exact or not (group.prior_count or custom)
     else:
         target = group.target
         if group.aim == "guarantee":
-            target = _least_sure(lambda total: site.study.bounds(group.metric, total)[0], target)
-        planned = planned or count_for_total(group.aim, group.metric, target, worths, usual_count(site, offer, number))
-        planned, exact = max(planned, hung), bool(count)
-    grain = (group.metric != "gaze") / site.study.visits.count
-    return Goal(group.aim, group.metric, target, planned, exact, None if exact else group.prior_count, grain, custom)
+            sure_from = cache(partial(_least_sure, site.study, group.metric, target))
+        total = sure_from(usual) if sure_from else target
+        planned = max(planned or count_for_total(group.aim, group.metric, total, worths, usual), hung)
+    grain, prior = (group.metric != "gaze") / site.study.visits.count, None if exact else group.prior_count
+    return Goal(group.aim, group.metric, target, planned, exact, prior, grain, custom, sure_from)
 
 
 def _ceiling(metric: str, worths: Floats, count: int) -> float:
@@ -104,10 +106,10 @@ def _ceiling(metric: str, worths: Floats, count: int) -> float:
     return min(best, 1.0) if metric == "reach" else best
 
 
-def _least_sure(low_end: Callable[[float], float], guarantee: float) -> float:
+def _least_sure(study: Study, metric: str, guarantee: float, count: int) -> float:
     """The least total whose low end reaches the guarantee, with a hair to spare for rounding."""
     least, most = 0.0, guarantee * 100
     for _ in range(40):
         middle = (least + most) / 2
-        least, most = (least, middle) if low_end(middle) >= guarantee else (middle, most)
+        least, most = (least, middle) if study.bounds(metric, middle, count)[0] >= guarantee else (middle, most)
     return most * (1 + 1e-5)

@@ -67,7 +67,7 @@ def _judged(site: Site, group: Group, rows: Sequence[Panel], reach: float) -> Gr
         float(sum(getattr(row, name) for row in rows)) for name in ("gaze_s", "impressions", "in_view_s")
     )
     value = {"gaze": gaze, "impressions": impressions, "reach": reach}[group.metric]
-    low, high = map(float, site.study.bounds(group.metric, value))
+    low, high = map(float, site.study.bounds(group.metric, value, len(rows)))
     target = None if group.aim == "most" else group.target
     result = GroupResult(
         group.name,
@@ -86,6 +86,6 @@ def _judged(site: Site, group: Group, rows: Sequence[Panel], reach: float) -> Gr
     )
     got, what = (low, "The low end of the forecast") if group.aim == "guarantee" else (value, "The forecast")
     grain = (group.metric != "gaze") / site.study.visits.count
-    if target is None or Goal(group.aim, group.metric, target, len(rows), grain=grain).is_met(got):
+    if target is None or Goal(group.aim, group.metric, target, len(rows), grain=grain).is_met(got, len(rows)):
         return result
     return short_of(result, f"{what} is {got:.4g} {_UNITS[group.metric]} against a {group.aim} of {target:.4g}.")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import cKDTree
 
 from ..arrays import Bools, Floats, Ints
+from ..level.graphs import point_tree
 from ..level.level import Rectangle, Role
 from ..level.slots import Slots
 from ..study import Study
@@ -116,5 +116,5 @@ def nearest(among: Slots, slots: Slots) -> tuple[Ints, Floats]:
     def features(some: Slots) -> Floats:
         return np.hstack([some.center, 3 * some.normal, 0.2 * some.size])
 
-    distance, index = cKDTree(features(among), balanced_tree=False, compact_nodes=False).query(features(slots))
+    distance, index = point_tree(features(among)).query(features(slots))
     return index, distance

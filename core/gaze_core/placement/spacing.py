@@ -4,9 +4,9 @@ from functools import cache, partial
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import cKDTree
 
 from ..arrays import Bools, Floats, Ints
+from ..level.graphs import point_tree
 from ..level.slots import Slots
 from ..level.survey import Survey
 
@@ -29,7 +29,7 @@ class Ruler:
 
     def __init__(self, slots: Slots, survey: Survey | None) -> None:
         self._slots, self._survey = slots, survey
-        self._tree = cKDTree(slots.center, balanced_tree=False)
+        self._tree = point_tree(slots.center)
         self._radius = np.hypot(*slots.size.T) / 2
         self._widest = self._radius.max(initial=0) + SAME_WALL_M
         # On the plan, as complex numbers: turning into a panel's own axes is then one product.

@@ -25,7 +25,7 @@ def tidy(site: Site, walls: Offer, held: Panels, loose: Panels) -> Panels:
     stretch, ends = _stretches_of(site, walls, held, loose)
     order = movable[np.lexsort((loose.slots.along[movable], stretch[movable]))]
     rows = np.split(order, np.flatnonzero(np.diff(stretch[order])) + 1)
-    margin, gap = site.brief.walls.margin, site.gap
+    margin, gap = site.study.bays.margin, site.gap
 
     def whole_wall(ends: Floats, _: Floats, widths: Floats) -> Floats:
         return even_row(ends, widths, gap, margin)
@@ -48,7 +48,7 @@ def _stretches_of(site: Site, walls: Offer, held: Panels, loose: Panels) -> tupl
     slots = walls.slots.take(np.isin(walls.slots.bay, loose.slots.bay[loose.slots.bay >= 0]))
     groups = np.unique(loose.group).tolist()
     is_open = np.any([site.permits(group, slots) & site.clear_of(held, group, slots) for group in groups], axis=0)
-    stretches = Stretches.covering(Slots.join([loose.slots, slots.take(is_open)]), site.brief.walls.margin)
+    stretches = Stretches.covering(Slots.join([loose.slots, slots.take(is_open)]), site.study.bays.margin)
     return stretches.of_slot[: len(loose)], stretches.ends
 
 
