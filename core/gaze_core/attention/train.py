@@ -33,8 +33,7 @@ class Training:
     model: Model
     held_out: str  # "rooms" or "levels"
     scores: tuple[Score, ...]  # of the new model, the one it started from, and area alone
-    trust: float  # from 0, where only the overall amount of gaze has changed, to 1
-    lesson: str
+    lesson: str  # what has changed, in words
     regressors: tuple[Regressor, ...]
     notes: tuple[str, ...]
 
@@ -53,14 +52,15 @@ def train(
         score("Shipped", _within_visits(rows.expected, rows, budgets), rows),
         replace(score("Area alone", by_area, rows), spearman=score("", _area(rows), rows).spearman),
     )
-    if not correction.trust:  # its ranking is then exactly the starting model's
+    if not correction.lessons:  # its ranking is then exactly the starting model's
         scores = (replace(scores[0], spearman=scores[1].spearman), *scores[1:])
     held_out = "levels" if rows.by_level else "rooms"
     card = _card(start.card, name, playtests, held_out, scores)
-    model = start.corrected(correction.forest, correction.trust, correction.offset, card)
-    model = replace(model, spread=_spread(start, trained, rows), known=_known(start, rows))
+    model = replace(
+        correction.added_to(start), card=card, spread=_spread(start, trained, rows), known=_known(start, rows)
+    )
     notes = tuple(f"{playtest.name}: {note}" for playtest in playtests for note in _notes(playtest))
-    return Training(model, held_out, scores, correction.trust, _lesson(correction, rows), regressors, notes)
+    return Training(model, held_out, scores, _lesson(correction, rows), regressors, notes)
 
 
 def score(name: str, forecast: Floats, rows: Rows) -> Score:
@@ -134,16 +134,18 @@ def _card(
 
 
 def _lesson(correction: Correction, rows: Rows) -> str:
-    amount = float(rows.expected @ correction.factor(rows.values) / rows.expected.sum())
-    overall = f"Gaze is now {amount:.2f} times the old forecast overall"
-    if correction.trust:
-        importance = correction.forest.feature_importances_
-        main = [NAMES[index].replace("_", " ") for index in np.argsort(-importance)[:3] if importance[index] > 0.1]
-        return (
-            f"{overall}, and depends differently on: {', '.join(main) or 'many things'} (trust {correction.trust:.0%})."
-        )
-    why = f"that takes {LEAST_PANELS} panels" if len(rows) < LEAST_PANELS else "no other lesson clearly held elsewhere"
-    return f"{overall}. The ranking of panels is unchanged: {why}."
+    factor = correction.factor(rows.values)
+    overall = f"Gaze is now {rows.expected @ factor / rows.expected.sum():.2f} times the shipped forecast overall"
+    if not correction.lessons:
+        why = f"that takes {LEAST_PANELS} panels" if len(rows) < LEAST_PANELS else "no pattern held in other rooms"
+        return f"{overall}. The ranking of panels is unchanged: {why}."
+    weight = sum(
+        lesson.trust * lesson.forest.predict(rows.values).std() * lesson.forest.feature_importances_
+        for lesson in correction.lessons
+    ) + np.zeros(len(NAMES))
+    main = [NAMES[index] for index in np.argsort(-weight)[:3] if weight[index] >= weight.max() / 3]
+    low, high = np.quantile(factor, (0.05, 0.95))
+    return f"{overall}, and from {low:.2f} to {high:.2f} times by panel, mostly according to {', '.join(main)}."
 
 
 def _notes(playtest: Playtest) -> list[str]:

@@ -1,0 +1,122 @@
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from gaze_core.attention.model_file import load_model, save_model, shipped_model
+from gaze_core.attention.train import train
+from gaze_core.attention.train_compare import compare_regressors
+from gaze_core.attention.train_data import Playtest, Rows
+from gaze_core.attention.train_fit import fit_correction, log_ratios
+from gaze_core.errors import BadInput
+from gaze_core.level.blockout import Blockout
+from gaze_core.level.level import Place, Rectangle, Role
+from gaze_core.placement.brief import Brief
+from gaze_core.progress import Progress, finish
+from gaze_core.study import Study
+from gaze_core.visitors.dwell import Dwell
+from gaze_core.visitors.settings import VisitorSettings
+
+NEAR_M = 8.0
+
+
+def gallery(columns, rows, stairs):
+    """The forecast for four panels in each room of a grid, and their rooms."""
+    blockout, panels, random = Blockout(), [], np.random.default_rng(columns)
+    blockout.room((0, 0), (6 * columns, 6 * rows))
+    for x, y in product(range(0, 6 * columns, 6), range(0, 6 * rows, 6)):
+        for end in [(x, y + 6)] * (x > 0) + [(x + 6, y)] * (y > 0):
+            blockout.wall((x, y), end, doorway=(2.3, 3.7))
+        for along, (across, facing) in product((1.2, 4.8), ((0.13, 1), (5.87, -1))):
+            size = random.uniform(0.6, 1.4, 2)
+            panels.append(Rectangle(f"P{len(panels)}", (x + along, y + across, 1.5), (0, facing, 0), *size))
+    places = [Place("Entrance", Role.ENTRANCE, (1, 3, 0), (1, 3, 0))]
+    places += [Place("Stairs", Role.STAIRS, (*at, 0), (*at, 0)) for at in stairs]
+    study = Study()
+    finish(study.update(blockout.level(places=tuple(places)), Brief(visitors=VisitorSettings(simulated=40))))
+    slots = study.slots_of(panels)
+    return replace(finish(study.forecast(slots)), budget_s=1e6), study.survey.network.room[slots.node]
+
+
+@pytest.fixture(scope="module")
+def level():
+    return gallery(6, 4, [(33, 3), (3, 21)])
+
+
+def playtest(level, factor=1.0, visitors=100, seed=0):
+    """Visitors whose looks come by chance and last 5 s on average, `factor` times as often as forecast."""
+    forecast, room = level
+    random, gaze = np.random.default_rng(seed), forecast.gaze(np.arange(len(room)))
+    seconds = random.gamma(random.poisson(gaze * factor / 5, (visitors, len(room))), 5)
+    return Playtest("gallery", forecast, room, Dwell(sparse.csr_array(seconds)))
+
+
+def correction_from(*playtests):
+    return finish(fit_correction(Rows.of(playtests), 0, Progress("")))
+
+
+def test_a_planted_effect_is_learnt_and_carries_over_to_another_level(level, tmp_path):
+    shipped, doubled = shipped_model("museum"), np.where(level[0].features["to_stairs"] < NEAR_M, 2, 1)
+    training = finish(train(shipped, [playtest(level, doubled)], "ours"))
+    save_model(training.model, tmp_path / "ours.npz")
+    other = gallery(4, 3, [(15, 9)])[0].features
+    gain = load_model(tmp_path / "ours.npz").alone(other) / shipped.alone(other)
+    assert np.median(gain[other["to_stairs"] < NEAR_M - 1]) == pytest.approx(2, rel=0.2)
+    assert np.median(gain[other["to_stairs"] > NEAR_M + 1]) == pytest.approx(1, rel=0.1)
+    trained, before, _ = training.scores
+    assert trained.rmse_s < 0.8 * before.rmse_s
+    assert "to_stairs" in training.lesson
+    assert "gallery (100 visits, 96 panels)" in training.model.card.trained_on
+    assert f"Spearman {trained.spearman:.2f}" in training.model.card.tested_on
+
+
+def test_noise_teaches_next_to_nothing(level):
+    def change(seed, visitors):
+        taste = np.random.default_rng(seed).lognormal(0, 0.4, len(level[1]))
+        return np.log(correction_from(playtest(level, taste, visitors, seed)).factor(level[0].features.values)).std()
+
+    assert np.mean([change(seed, visitors) for seed, visitors in enumerate((1, 2, 4, 10, 50))]) < 0.04
+
+
+def test_the_overall_amount_is_believed_as_visitors_add_up(level):
+    few, many = (np.exp(correction_from(playtest(level, 3, visitors)).offset) for visitors in (1, 100))
+    assert 1.2 < few < 2.7
+    assert many == pytest.approx(3, rel=0.05)
+
+
+def test_no_look_counts_for_more_where_more_was_expected(level):
+    rows = Rows.of([playtest(level, 0.5, visitors=1)])
+    target, weight = log_ratios(rows)
+    unseen = np.flatnonzero(rows.observed == 0)
+    unseen = unseen[np.argsort(rows.expected[unseen])]
+    assert len(unseen) > 3
+    assert (np.diff(target[unseen]) <= 0).all() and (np.diff(weight[unseen]) >= 0).all()
+
+
+def test_folds_hold_out_whole_rooms_or_whole_levels(level):
+    one, three = (Rows.of([playtest(level)] * count) for count in (1, 3))
+    assert np.sum(one.folds(), axis=0).tolist() == [1] * len(one)
+    assert not any(set(level[1][held]) & set(level[1][~held]) for held in one.folds())
+    assert [set(three.level[held]) for held in three.folds()] == [{0}, {1}, {2}]
+
+
+def test_one_hall_is_held_out_in_parts(level):
+    assert len(Rows.of([playtest((level[0], 0 * level[1]))]).folds()) == 5
+
+
+def test_the_comparison_finds_a_step_that_a_tree_can_fit_exactly(level):
+    rows = Rows.of([playtest(level)])
+    large = np.arange(len(rows)) % 2
+    rows = replace(rows, values=np.column_stack([large, rows.expected]), observed=2.0 + 6 * large)
+    svr, tree, forest = finish(compare_regressors(rows, 0))
+    assert (tree.test_rmse_s, forest.folds_rmse_s) == pytest.approx((0, 0), abs=1e-9)
+    assert 0 < svr.test_rmse_s < 1
+
+
+def test_too_little_is_refused(level):
+    with pytest.raises(BadInput, match="no gaze"):
+        finish(train(shipped_model("museum"), [playtest(level, 0)], "ours"))
+    with pytest.raises(BadInput, match="needs 6 panels"):
+        finish(train(shipped_model("museum"), [playtest(gallery(1, 1, []))], "ours"))
