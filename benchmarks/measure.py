@@ -3,8 +3,12 @@
 import os
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from gaze_core.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -41,3 +45,33 @@ def process(command: Sequence[object], expect: Sequence[int] = (0,)) -> tuple[fl
     if child.returncode not in expect:
         raise subprocess.CalledProcessError(child.returncode, child.args)
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held (Linux)."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
+def shared_folder() -> Path:
+    """Where the outside levels and recordings are, if they are anywhere."""
+    return Path(os.environ.get("GAZE_SHARED", Path(__file__).parents[2] / "shared"))
+
+
+class Stages:
+    """Give it to `finish` as the reporter, and it adds up the seconds of each stage."""
+
+    def __init__(self) -> None:
+        self.seconds: Counter[str] = Counter()
+        self._stage, self._since = "", time.perf_counter()
+
+    def __call__(self, progress: Progress) -> None:
+        now = time.perf_counter()
+        self.seconds[self._stage or progress.stage] += now - self._since
+        self._stage, self._since = progress.stage, now
+
+    def stop(self) -> float:
+        self(Progress(""))
+        return sum(self.seconds.values())
+
+    def __str__(self) -> str:
+        return ", ".join(f"{stage.lower()} {spent:.1f}" for stage, spent in self.seconds.most_common(6) if spent > 0.05)

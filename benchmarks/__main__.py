@@ -1,0 +1,43 @@
+"""Run the benchmarks and print one table: `python -m benchmarks [TOPIC ...]`. Exits 3 if a bar is missed."""
+
+import argparse
+import subprocess
+import sys
+from importlib import import_module
+
+from .measure import Row
+
+TOPICS = ("features", "commands", "scaling", "optimizer", "operator", "previews", "logs", "vision", "batch", "transfer")
+
+
+def line(row: Row) -> str:
+    limits = (("at least", row.at_least), ("at most", row.at_most))
+    bar = ", ".join(f"{words} {limit:g}" for words, limit in limits if limit is not None)
+    value = f"{row.value:,.0f}" if abs(row.value) >= 100 else f"{row.value:.3g}"
+    return f"| {row.what} | {value} {row.unit} | {bar}{' (missed)' if row.missed else ''} | {row.detail} |"
+
+
+def run_topic(topic: str) -> int:
+    from gaze_placement_addon.cli.terminal import own_terminal
+
+    with own_terminal(mute_blender=True):
+        rows = import_module(f".{topic}", __package__).run()
+        print(f"\n### {topic.capitalize()}\n\n| What | Measured | Bar | Detail |\n|---|---|---|---|")
+        print(*map(line, rows), sep="\n", flush=True)
+    return 3 * any(row.missed for row in rows)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=", ".join(TOPICS))
+    topics = parser.parse_args().topics or TOPICS
+    for unknown in set(topics) - set(TOPICS):
+        parser.error(f"there is no topic {unknown!r}: choose from {', '.join(TOPICS)}")
+    if len(topics) == 1:
+        return run_topic(topics[0])
+    # A process each, so that no topic is timed in memory or a Blender that another has filled.
+    codes = {subprocess.run([sys.executable, "-m", "benchmarks", topic], check=False).returncode for topic in topics}
+    return 1 if codes - {0, 3} else max(codes)
+
+
+sys.exit(main())
