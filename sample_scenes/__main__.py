@@ -22,7 +22,7 @@ def main() -> None:
             from gaze_placement_addon.scene.files import save_copy
 
             build(args.sample)
-            save_copy(stage / args.out.name)
+            save_copy(stage, args.out.name)
     except BadInput as error:
         parser.exit(2, f"{error}\n")
     print(f"Built {args.out}")

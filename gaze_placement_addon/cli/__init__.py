@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from gaze_core.errors import BadInput
 
-from .terminal import own_terminal
+from .terminal import interrupted, own_terminal
 
 DONE, OUR_FAULT, BAD_INPUT, GOAL_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -42,16 +42,20 @@ def main(argv: Sequence[str] | None = None) -> int:
             return args.run(args)
         except SystemExit as end:  # from --help; inside Blender it must not reach the program
             return int(end.code or DONE)
-        except BadInput as error:
-            print(" ".join(str(error).splitlines()), file=sys.stderr)
-            return BAD_INPUT
-        except KeyboardInterrupt:
-            print("Stopped.", file=sys.stderr)
-            return INTERRUPTED
-        except Exception:
-            traceback.print_exc()
-            print("This is a fault in Gaze Placement: please report it, with the lines above.", file=sys.stderr)
-            return OUR_FAULT
+        except (Exception, KeyboardInterrupt) as error:
+            return _explain(error)
+
+
+def _explain(error: BaseException) -> int:
+    if isinstance(error, KeyboardInterrupt) or interrupted.is_set():
+        print("Stopped.", file=sys.stderr)
+        return INTERRUPTED
+    if isinstance(error, BadInput):
+        print(" ".join(str(error).splitlines()), file=sys.stderr)
+        return BAD_INPUT
+    traceback.print_exception(error)
+    print("This is a fault in Gaze Placement: please report it, with the lines above.", file=sys.stderr)
+    return OUR_FAULT
 
 
 def _parser(words: Sequence[str]) -> Parser:

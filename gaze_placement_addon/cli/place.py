@@ -37,6 +37,7 @@ def place_file(level_file: Path, out: Path, brief: Brief) -> Work[Outcome]:
     with results_folder(out) as stage:
         yield Progress("Opening the level")
         import bpy
+
         from gaze_core.pipeline import Pipeline
 
         from ..scene import files, panels, read, units
@@ -49,7 +50,7 @@ def place_file(level_file: Path, out: Path, brief: Brief) -> Work[Outcome]:
         yield Progress("Hanging the panels")
         outcome = panels.write_panels(context, outcome, brief.seed)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
-        files.save_copy(stage / PLACED)
+        files.save_copy(stage, PLACED)
         yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)
     return outcome
 

@@ -14,6 +14,8 @@ from gaze_core.progress import Progress, Result, Work, finish
 
 BAR_CELLS = 24
 REDRAW_S = 0.1
+# Blender swallows a KeyboardInterrupt that is raised while it runs an importer or a render, so Ctrl-C is also noted.
+interrupted = threading.Event()
 
 
 class ProgressBar:
@@ -23,6 +25,8 @@ class ProgressBar:
         self._stage, self._due = "", 0.0
 
     def __call__(self, progress: Progress) -> None:
+        if interrupted.is_set():
+            raise KeyboardInterrupt
         if progress.stage == self._stage and time.monotonic() < self._due:
             return
         self._stage, self._due = progress.stage, time.monotonic() + REDRAW_S
@@ -51,12 +55,18 @@ def own_terminal(mute_blender: bool) -> Iterator[None]:
     """Python's `print` still reaches the user, and Ctrl-C raises KeyboardInterrupt, inside the Blender program too."""
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
-            before = signal.signal(signal.SIGINT, signal.default_int_handler)
+            before = signal.signal(signal.SIGINT, _interrupt)
+            stack.callback(interrupted.clear)
             stack.callback(signal.signal, signal.SIGINT, before or signal.SIG_DFL)
         if mute_blender:
             stack.enter_context(_muted("stdout", 1))
             stack.enter_context(_muted("stderr", 2))
         yield
+
+
+def _interrupt(*_: object) -> None:
+    interrupted.set()
+    raise KeyboardInterrupt
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from .markup import Markup
 from .materials import is_fog, is_glass
 from .meshes import Shape, mesh_of, shape_of, triangle_count
 from .rectangles import as_point
-from .roles import NOT_GEOMETRY, is_panel, role_of
+from .roles import NOT_GEOMETRY, PLACES, is_panel, role_of
 
 MAX_TRIANGLES = 30_000_000
 MAX_INSTANCES = 1_000_000
@@ -81,6 +81,12 @@ class Capture:
         role = self._role(parent) if parent and parent.type == "EMPTY" else None
         return role if role in (Role.IGNORE, Role.GLASS) else None
 
+    def _place_group(self, obj: bpy.types.Object | None) -> str:
+        """The name of the nearest empty, from this object upward, that is a place."""
+        while obj and not (obj.type == "EMPTY" and self._role(obj) in PLACES):
+            obj = obj.parent
+        return obj.name if obj else ""
+
     def _take_markup(self, instance: bpy.types.DepsgraphObjectInstance, role: Role) -> None:
         obj = instance.object
         if obj.type == obj.original.type:
@@ -93,6 +99,8 @@ class Capture:
         if not count:
             return
         self._count(count)
+        if group := self._place_group((instance.parent if instance.is_instance else obj).original):
+            self.markup.add_member(group, obj, instance.matrix_world)
         pointer = obj.data.as_pointer()
         if pointer not in self._shapes:
             self._shapes[pointer] = shape_of(mesh)

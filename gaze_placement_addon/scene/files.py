@@ -23,17 +23,17 @@ def open_level(path: Path) -> None:
         raise BadInput(f"Blender cannot read {path.name} ({_cause(error)}): save or export it again.") from error
 
 
-def save_copy(path: Path) -> None:
-    """Save what is open under another name. Its textures and libraries resolve from there, and after it is moved."""
-    # Paths cannot be made relative to the folder that is written to: it is a stage, one level below the output.
-    if bpy.data.filepath:
-        with _silence():
-            bpy.ops.file.make_paths_absolute()
+def save_copy(stage: Path, name: str) -> None:
+    """Save what is open into the stage of a `staged_folder`. Its relative paths will hold once it is in that folder."""
+    beside = Path(f"{stage.absolute()}.blend")  # Blender makes paths relative to where it writes
     try:
         with _silence():
-            bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=False, compress=False)
+            bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, relative_remap=True, compress=False)
+        beside.replace(stage / name)
     except RuntimeError as error:
         raise OSError(0, _cause(error)) from error
+    finally:
+        beside.unlink(missing_ok=True)
 
 
 def library_paths() -> list[Path]:
@@ -54,6 +54,8 @@ def _load(path: Path) -> None:
     # Unlike read_factory_settings, this keeps the preferences, and so keeps this add-on enabled.
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     module, name = IMPORTERS[path.suffix.lower()].split(".")
+    if name not in dir(getattr(bpy.ops, module)):
+        raise BadInput(f"This Blender has no importer for {path.suffix} files: enable it, or use another format.")
     if getattr(getattr(bpy.ops, module), name)(filepath=str(path)) != {"FINISHED"}:
         raise RuntimeError("the importer gave up")
 

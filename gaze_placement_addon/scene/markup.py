@@ -9,6 +9,7 @@ from gaze_core.arrays import Floats, length
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Place, Rectangle, Role, Volume
 
+from .curves import centre_lines
 from .meshes import in_metres, mesh_of, transformed, vertices_of
 from .rectangles import as_point, slab_of
 from .roles import PLACES, VOLUMES
@@ -21,20 +22,35 @@ FLAT_VOLUME_M = 3.0  # a plane drawn on the floor stands for the storey above it
 class Markup:
     scale: float
     places: list[Place] = field(default_factory=list)
-    routes: list[tuple[str, Floats]] = field(default_factory=list)
+    curves: list[tuple[str, bpy.types.Object, Floats]] = field(default_factory=list)  # with their world matrices
+    routes: list[Floats] = field(default_factory=list)
     candidates: list[Rectangle] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
+    members: dict[str, list[Floats]] = field(default_factory=dict)  # corners of what an empty stands for
 
-    def add(self, name: str, role: Role, obj: bpy.types.Object, matrix: object) -> None:
+    def trace_routes(self) -> None:
+        """Call it once the render graph is gone, since it makes data-blocks; it lets go of Blender's objects."""
+        for _, obj, world in sorted(self.curves, key=lambda curve: curve[0]):
+            self.routes += [transformed(line, world) for line in centre_lines(obj)]
+        self.curves.clear()
+
+    def add_member(self, group: str, obj: bpy.types.Object, matrix: Floats) -> None:
+        """An empty that holds or instances meshes marks where they are, since its own origin may be anywhere."""
+        points = transformed(_points(obj), in_metres(matrix, self.scale))
+        self.members.setdefault(group, []).extend((points.min(axis=0), points.max(axis=0)))
+
+    def add(self, name: str, role: Role, obj: bpy.types.Object, matrix: Floats) -> None:
         """Take in one evaluated object."""
         world = in_metres(matrix, self.scale)
         if role in PLACES:
-            points = transformed(_points(obj), world)
+            points = np.vstack(self.members[name]) if name in self.members else transformed(_points(obj), world)
             self.places.append(Place(name, role, as_point(points.min(axis=0)), as_point(points.max(axis=0))))
         elif role in VOLUMES:
             self.volumes.append(Volume(name, role, _to_unit(obj, world)))
         elif role is Role.ROUTE:
-            self.routes += [(name, transformed(line, world)) for line in _polylines(name, obj)]
+            if obj.type != "CURVE":
+                raise BadInput(f"The route {name} is not a curve: convert it to one, or take its role away.")
+            self.curves.append((name, obj.original, world))
         elif role is Role.CANDIDATE:
             if obj.type != "MESH":
                 raise BadInput(f"The candidate {name} is not a mesh: use an upright plane, or take its role away.")
@@ -62,45 +78,3 @@ def _to_unit(obj: bpy.types.Object, world: Floats) -> Floats:
         half[axis] = across * (FLAT_VOLUME_M / 2 if lying else 0.25)
         centre[2] += FLAT_VOLUME_M / 2 - 0.01 if lying else 0.0
     return np.linalg.inv(np.vstack([np.column_stack([half.T, centre]), [0, 0, 0, 1]]))
-
-
-def _polylines(name: str, obj: bpy.types.Object) -> list[Floats]:
-    """The centre line of each spline, whatever bevel or fill the curve has."""
-    if obj.type != "CURVE":
-        raise BadInput(f"The route {name} is not a curve: convert it to one, or take its role away.")
-    lines = [_spline_points(spline) for spline in obj.data.splines]
-    return [line for line in lines if len(line) > 1 and np.isfinite(line).all()]
-
-
-def _spline_points(spline: bpy.types.Spline) -> Floats:
-    if spline.type == "BEZIER":
-        return _bezier_points(spline)
-    points = np.array([point.co for point in spline.points]).reshape(-1, 4)
-    if spline.type == "NURBS" and len(points) > 2:
-        return _nurbs_points(spline, points)
-    return np.vstack([points, points[:1]] if spline.use_cyclic_u else [points])[:, :3]
-
-
-def _bezier_points(spline: bpy.types.Spline) -> Floats:
-    from mathutils.geometry import interpolate_bezier
-
-    knots = spline.bezier_points[:]
-    ends = knots[1:] + knots[:1] if spline.use_cyclic_u else knots[1:]
-    points = [knot.co for knot in knots[:1]]
-    for first, second in zip(knots, ends, strict=False):
-        points += interpolate_bezier(first.co, first.handle_right, second.handle_left, second.co, 13)[1:]
-    return np.array(points).reshape(-1, 3)
-
-
-def _nurbs_points(spline: bpy.types.Spline, points: Floats) -> Floats:
-    from scipy.interpolate import BSpline
-
-    degree = min(spline.order_u, len(points)) - 1
-    control = np.column_stack([points[:, :3] * points[:, 3:], points[:, 3]])
-    if spline.use_cyclic_u:
-        control = np.vstack([control, control[:degree]])
-    knots = np.arange(len(control) + degree + 1.0)
-    if spline.use_endpoint_u and not spline.use_cyclic_u:
-        knots = knots.clip(degree, len(control))
-    weighted = BSpline(knots, control, degree)(np.linspace(degree, len(control), 12 * len(control)))
-    return weighted[:, :3] / weighted[:, 3:]

@@ -37,7 +37,7 @@ def read_level(
         level,
         lights=tuple(sorted(capture.lights, key=lambda light: (light.position, light.watts))),
         places=tuple(sorted(markup.places, key=lambda place: place.name)),
-        routes=tuple(line for _, line in sorted(markup.routes, key=lambda route: route[0])),
+        routes=tuple(markup.routes),
         candidates=tuple(sorted(markup.candidates, key=lambda candidate: candidate.name)),
         volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
     )
@@ -57,6 +57,7 @@ def _fill(context: bpy.types.Context, capture: Capture) -> None:
                 capture.markup.add(name, role, evaluated, evaluated.matrix_world)
 
         with_render_graph(scratch, visit)
+        capture.markup.trace_routes()
 
 
 def _marked(context: bpy.types.Context) -> Iterator[tuple[bpy.types.Object, Role]]:

@@ -18,7 +18,7 @@ Some = TypeVar("Some", Rectangle, Panel)
 
 
 def slab_of(
-    name: str, mesh: bpy.types.Mesh, matrix: object, scale: float, first_faces_front: bool = False
+    name: str, mesh: bpy.types.Mesh, matrix: Floats, scale: float, first_faces_front: bool = False
 ) -> tuple[Rectangle, float]:
     """The rectangle midway through the object, since either side may face the room, and the object's depth."""
     if not triangle_count(mesh):

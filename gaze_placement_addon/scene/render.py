@@ -139,7 +139,12 @@ def _use_plain_colour(scene: bpy.types.Scene) -> None:
 def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:
     """Ambient occlusion lights any level evenly and without noise, however closed it is. Returns the key light."""
     scene = scratch.scene
-    scene.world = scratch.own(scene.world.copy() if scene.world else _plain_sky())
+    if scene.world:
+        scene.world = scratch.own(scene.world.copy())
+    else:
+        scene.world = scratch.own(_plain_sky())
+        with bpy.context.temp_override(scene=scene):  # Cycles reacts to this change through the context's scene
+            scene.world.cycles_visibility.diffuse = False  # a backdrop: the fill does the lighting
     scene.world.light_settings.distance = 1.2 / scale
     scene.cycles.use_fast_gi, scene.cycles.fast_gi_method = True, "ADD"
     key = scratch.add(bpy.data.lights.new("Gaze Fill", "SUN"))
@@ -151,8 +156,6 @@ def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:
 def _plain_sky() -> bpy.types.World:
     world = bpy.data.worlds.new("Gaze Sky")
     world.color = (0.5, 0.62, 0.78)
-    world.cycles_visibility.diffuse = False  # a backdrop: the fill does the lighting
-    world.cycles.sampling_method = "NONE"
     for node in world.node_tree.nodes if world.node_tree else ():
         if node.type == "BACKGROUND":
             node.inputs["Color"].default_value = (*world.color, 1.0)

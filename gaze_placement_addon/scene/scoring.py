@@ -5,11 +5,11 @@ from dataclasses import asdict, replace
 from fnmatch import fnmatchcase
 
 import bpy
-from gaze_core.pipeline import Pipeline
 
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel
 from gaze_core.outcome import Outcome
+from gaze_core.pipeline import Pipeline
 from gaze_core.placement.brief import MOST_PANELS, Brief
 from gaze_core.progress import Work
 
@@ -68,7 +68,8 @@ def _read_objects(
     objects = sorted((obj for obj in context.scene.objects if obj.name in wanted), key=lambda obj: obj.name)
     hung = [read_panel(obj, scale) for obj in objects if is_panel(obj) and state_of(obj) != "forbidden"]
     theirs = [obj for obj in objects if not is_panel(obj) and obj.type == "MESH"]
-    depths, faults = {}, []
+    depths: dict[str, float] = {}
+    faults: list[str] = []
 
     def visit(depsgraph: bpy.types.Depsgraph) -> None:
         for name, twin in twins:

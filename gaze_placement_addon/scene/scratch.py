@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import bpy
 
+from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
 
 from .roles import set_role
@@ -61,6 +62,8 @@ class Scratch:
 
 @contextmanager
 def scratch_scene(context: bpy.types.Context) -> Iterator[Scratch]:
+    if bpy.app.is_job_running("RENDER"):
+        raise BadInput("Blender is rendering: wait for it to finish, or cancel it.")
     had_result = any(image.type == "RENDER_RESULT" for image in bpy.data.images)
     scratch = Scratch(context)
     try:

@@ -1,0 +1,84 @@
+"""Previews are well exposed in any light, and leave no trace."""
+
+import bpy
+import numpy as np
+import pytest
+from PIL import Image
+from props import add, box, inventory, outcome, panel, room, values
+
+from gaze_core.placement.brief import Output
+from gaze_core.progress import finish
+from gaze_placement_addon.scene import render
+from gaze_placement_addon.scene.panel_object import new_material
+from gaze_placement_addon.scene.panels import write_panels
+from gaze_placement_addon.scene.previews import render_previews, showcase
+
+pytestmark = pytest.mark.usefixtures("scene")
+SMALL = Output(previews=1, width=64, height=36, samples=4)
+
+
+def preview(folder, output=SMALL, scale=1.0):
+    hung = write_panels(bpy.context, outcome(panel(), scale=scale))
+    (path,) = finish(render_previews(bpy.context, hung, output, folder))
+    with Image.open(path) as image:
+        return np.array(image, float)
+
+
+def assert_shows_a_painting_on_a_pale_wall(pixels):
+    wall, painting = pixels[8:28, 4:16], pixels[15:21, 28:36]
+    assert 140 < wall.mean() < 240
+    assert np.ptp(wall.mean(axis=(0, 1))) < 12
+    assert 50 < painting.mean() < wall.mean() - 20
+
+
+@pytest.mark.parametrize(("watts", "scale"), [(0, 1.0), (0, 0.001), (2, 1.0), (50_000, 1.0)])
+def test_exposure_suits_any_light(tmp_path, watts, scale):
+    room(1 / scale)
+    if watts:
+        add("Lamp", bpy.data.lights.new("Lamp", "POINT"), at=(3, 2, 2.5)).data.energy = watts
+    assert_shows_a_painting_on_a_pale_wall(preview(tmp_path, scale=scale))
+
+
+def test_glass_is_seen_through_and_a_missing_texture_is_not_magenta(tmp_path):
+    paper, shader = new_material("Paper", (0.8, 0.8, 0.8))
+    texture = paper.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.new("Lost", 4, 4)
+    texture.image.source, texture.image.filepath = "FILE", str(tmp_path / "lost.png")
+    paper.node_tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+    room().data.materials.append(paper)
+    glass, shader = new_material("Glass", (1, 1, 1), roughness=0)
+    shader.inputs["Transmission Weight"].default_value = 1
+    box("Pane", (0, 3, 0), (6, 3.02, 3)).data.materials.append(glass)
+    assert_shows_a_painting_on_a_pale_wall(preview(tmp_path))
+    assert not texture.mute
+
+
+def test_bands_join_into_the_same_picture(tmp_path, monkeypatch):
+    room()
+    output = Output(previews=1, width=64, height=131, samples=4)
+    whole = preview(tmp_path, output)
+    monkeypatch.setitem(render.BAND_SAMPLES, "background", 1)
+    assert np.abs(preview(tmp_path, output) - whole)[4:-4].mean(axis=(1, 2)).max() < 4
+
+
+def test_the_scene_is_left_as_it_was_also_when_cancelled(scene, tmp_path):
+    room()
+    scene.render.film_transparent, scene.view_settings.exposure, scene.cycles.film_exposure = True, -5, 0.01
+    hung = write_panels(bpy.context, outcome(panel()))
+
+    def state():
+        render = scene.render
+        return inventory(), values(scene, render, render.image_settings, scene.cycles, scene.view_settings)
+
+    before = state()
+    work = render_previews(bpy.context, hung, SMALL, tmp_path)
+    next(work), next(work)
+    work.close()
+    assert state() == before
+    assert_shows_a_painting_on_a_pale_wall(preview(tmp_path))
+    assert state() == before
+
+
+def test_previews_visit_every_room_before_any_twice():
+    panels = [panel("best", gaze_s=9), panel("second", gaze_s=8), panel("elsewhere", gaze_s=1, room=1)]
+    assert [each.id for each in showcase(panels, 5)] == ["best", "elsewhere", "second"]
