@@ -21,7 +21,7 @@ def shows_decimal_mark(cells: str, mark: str) -> bool:
     fraction = rf"(?!{_GROUPED[mark]}(?![\de]))(?:\d*|{_GROUPED[other]}){own}\d+(?:e[-+]?\d+)?"
     millions = rf"{_GROUPED[other]}{re.escape(other)}\d{{3}}"
     number = rf"(?i)(?<![^\0]) *[-+\u2212]?(?:{fraction}|{millions}) *[a-z]{{0,3}} *(?![^\0])"
-    return (mark in cells or other in cells) and bool(re.search(number, cells))
+    return (mark in cells or other in cells) and bool(re.search(number, _THOUSANDS_GAP.sub("", cells)))
 
 
 def plain_numbers(cells: str, decimal: str | None) -> Floats | None:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -17,14 +16,13 @@ from .files import read_text
 from .progress import Progress, Work, finish
 from .table_header import LINES_SEARCHED, Columns, Header, find_header, likeliest_header, split_unit, unit_named
 from .table_numbers import CELL_BREAK, parse_quantity, plain_numbers, shows_decimal_mark
-from .table_rows import TOTAL, data_rows, text_lines
+from .table_rows import TOTAL, data_blocks, text_lines
 
 LIMIT_MB = 300
 LIMIT_ROWS = 5_000_000
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0}
 
-_BLOCK_CELLS = 16_384
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
@@ -143,12 +141,10 @@ def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) 
     header = find_header(path.name, first_lines, columns, required)
     blocks: dict[str, list[str]] = {name: [] for name in header.places}
     lines: list[Ints] = [np.zeros(0, int)]
-    rows = data_rows(path.name, text, header, required or list(header.places)[:2])
-    while block := list(islice(rows, _BLOCK_CELLS // len(header.cells))):
-        numbers, cells = zip(*block, strict=True)
+    for numbers, cells in data_blocks(path.name, text, header, required or list(header.places)[:2]):
         lines.append(np.array(numbers))
-        for name, (place,) in header.places.items():
-            blocks[name].append(CELL_BREAK.join(map(itemgetter(place), cells)))
+        for name, column in cells.items():
+            blocks[name].append(CELL_BREAK.join(column))
         yield Progress(f"Reading {path.name}", numbers[-1] / (line_count + 1))
     if len(lines) == 1:
         raise BadInput(f"{path.name} has no rows under its header: add some, or choose another file.")

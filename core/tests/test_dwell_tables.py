@@ -20,7 +20,7 @@ def dwell(folder, text, **options):
 @pytest.mark.parametrize(
     ("text", "options"),
     [
-        ("visitor,panel,dwell_s\na,Ad.001,1\na,Ad.001,1\nb,Ad.002,3\n", {}),
+        ("visitor,panel,dwell_s\na,Ad.001,1\na,Ad.001,1\na Total,,2\nb,Ad.002,3\n", {}),
         ("Visitor;Panel;Milliseconds\na;ad_001;2000\nb;AD 002;1500\nB;Ad.002;1500\n", {}),
         (
             "Who,What,For\na,Ad.001,2000\nb,Ad.002,3000\n",
@@ -68,6 +68,7 @@ def test_a_folder_has_a_visitor_in_each_file(tmp_path):
         ("visitor,panel,dwell_s\na,Postr,1\na,Ad.001,1\n", {}, "'Postr'.*'Poster'"),
         ("visitor,panel,dwell_s\na,Door,1\n", {}, "none of the panels"),
         ("visitor,panel,dwell_s\na,Poster,1\n,Ad.001,1\n", {}, "line 3: visitor is empty"),
+        ("visitor,panel,dwell_s\na,Poster,1\nExported today,,\n", {}, "line 3: there is no panel and no time"),
         ("guest,panel,dwell_s\na,Poster,1\n", {}, "no visitor column"),
         ("visitor,thing,dwell_s\na,Poster,1\n", {}, "no panel column"),
         ("visitor,panel,dwell_s\na,Poster,1\n", {"columns": "visitor=Guest"}, "no column 'Guest'"),

@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--log",
         dest="logs",
+        metavar="LOG",
         action="extend",
         nargs="+",
         required=True,

@@ -13,7 +13,7 @@ from ..errors import BadInput
 from ..progress import Work
 from ..table_header import name_key
 from ..tables import SECONDS, Table
-from .logs import DWELL, WHO, log_files, read_log, visits_of_rows
+from .logs import DWELL, TRACK, WHO, log_columns, log_files, read_log, visits_of_rows
 from .track_settings import TrackSettings
 
 LONGEST_S = 4 * 3600.0  # a longer look is a mistaken unit
@@ -45,7 +45,8 @@ def read_dwell(settings: TrackSettings, panels: Sequence[str]) -> Work[Dwell]:
     by_name = _PanelNames(panels)
     parts = []
     for path in files:
-        table = yield from read_log(path, DWELL, ["dwell"], settings.columns)
+        by_area = log_columns(path, settings.columns).keys() - {*WHO, *DWELL, *TRACK}
+        table = yield from read_log(path, DWELL, ["dwell"] if by_area else ["panel", "dwell"], settings.columns)
         if len(files) == 1 and not any(map(table.has, WHO)):
             raise BadInput(f"{table.name} has no visitor column: head one 'visitor', or give a file for each visitor.")
         parts.append(_dwell_of(table, by_name, settings.time_unit).seconds)
@@ -82,8 +83,8 @@ class _PanelNames:
                     f"{log} names '{label}', which is no panel, and never names '{near}': "
                     "correct the name, or remove its rows."
                 )
-        notes = {"names in the log are not panels and were left out": unknown, "panels have no row: 0 s": unseen}
-        return tuple(f"{len(names)} {note} (such as '{names[0]}')." for note, names in notes.items() if names)
+        notes = {"Names left out as they are no panels": unknown, "Panels with no row, taken as 0 s": unseen}
+        return tuple(f"{note}: {len(names)}, such as '{names[0]}'." for note, names in notes.items() if names)
 
 
 def _dwell_of(table: Table, by_name: _PanelNames, time_unit: str) -> Dwell:
@@ -125,14 +126,17 @@ def _events(table: Table, visit: Ints, seconds: Floats) -> Ints:
 def _hits(table: Table, by_name: _PanelNames, counts: Bools) -> Iterator[tuple[Ints, Ints]]:
     """Rows and the panels that they hit, from a column of names or from Tobii's column of 0 and 1 for each area."""
     areas = [column for column in table.columns if column not in DWELL and column not in WHO]
-    if not areas and not table.has("panel"):
-        raise BadInput(f"{table.name} has no panel column: head one 'panel' or 'aoi label'.")
     for area in areas:
         panel = by_name.index(re.sub(r"^[^\[]*\[(.*? - )?|\]$", "", area))  # AOI hit [stimulus - name]
         rows = np.flatnonzero(counts & (table.numbers(area, blank=0.0) > 0) & (panel >= 0))
         yield rows, np.full(len(rows), panel)
     if not areas:
         labels, label = table.labels("panel")
+        if "" in labels:  # a remark under the table must not count as a visitor
+            for row in np.flatnonzero(
+                counts & (label == labels.index("")) & (table.numbers("dwell", -1.0, SECONDS, "s") < 0)
+            )[:1]:
+                raise table.fault(row, "there is no panel and no time: remove the row, or write 0 if nothing was seen")
         panels = np.array([by_name.index(name) for name in labels])[label]
         rows = np.flatnonzero(counts & (panels >= 0))
         yield rows, panels[rows]

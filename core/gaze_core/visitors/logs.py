@@ -4,6 +4,7 @@ import glob
 import re
 from collections.abc import Collection
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -64,9 +65,13 @@ def log_files(pattern: str) -> list[Path]:
 
 def is_track(settings: TrackSettings) -> bool:
     """Whether the logs hold positions over time, and not dwell on named panels."""
-    found = find_columns(log_files(settings.file)[0], _with_mapping({**DWELL, **TRACK}, settings.columns))
+    found = log_columns(log_files(settings.file)[0], settings.columns)
     has_dwell = "dwell" in found and not ("x" in found and found["dwell"] == found.get("time"))  # both can be "seconds"
     return not (has_dwell and "panel" in found) if "x" in found else "time" in found and not has_dwell
+
+
+def log_columns(path: Path, mapping: str) -> dict[str, list[int]]:
+    return find_columns(path, _with_mapping({**DWELL, **TRACK}, mapping))
 
 
 def read_log(path: Path, columns: Columns, required: Collection[str], mapping: str) -> Work[Table]:
@@ -87,7 +92,7 @@ def visits_of_rows(table: Table) -> Ints:
         if "" in names and len(names) > 1:
             row = int(np.argmax(codes == names.index("")))
             raise table.fault(row, f"{table.header(column)} is empty: fill it in on every row")
-        _, same = np.unique([name.casefold() for name in names], return_inverse=True)
+        _, same = np.unique([normalize("NFKC", name).casefold().rstrip(".") for name in names], return_inverse=True)
         visit = visit * len(names) + same[codes]
     return np.unique(visit, return_inverse=True)[1]
 

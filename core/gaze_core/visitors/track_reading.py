@@ -41,6 +41,7 @@ def read_recording(path: Path, settings: TrackSettings) -> Work[Recording]:
     position = yield from _vectors(table, names, length_unit)
     gaze, gaze_is_point = yield from _gaze(table, axes, length_unit)
     visit, time_s = visits_of_rows(table), _times(table, settings.time_unit)
+    yield Progress(f"Reading {table.name}", 1.0)
     order = np.lexsort((time_s, visit))
     order = order[np.isfinite(position[order]).all(axis=1)]
     if len(order) < 2:

@@ -49,6 +49,7 @@ def read_tracks(survey: Survey, settings: TrackSettings, eye_height: float) -> W
     for path in log_files(settings.file):
         recording = yield from read_recording(path, settings)
         eye, gaze, on_floor = yield from _eyes(survey, recording, settings, eye_height)
+        yield Progress("Finding the tracks' floor", 1.0)
         parts.append((recording.visit + visits, eye, gaze, *_steps(recording, eye), on_floor))
         visits += int(recording.visit[-1]) + 1
     return Tracks(Path(settings.file).name, *(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
