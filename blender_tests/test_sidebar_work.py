@@ -103,6 +103,18 @@ def test_an_edited_level_is_noticed_and_read_again(placed, edit):
     assert level().shape_key != before
 
 
+def test_placing_in_edit_mode_follows_the_edits(placed):
+    select(bpy.data.objects["Partition"])
+    bpy.ops.object.mode_set(mode="EDIT")
+    ops.place()
+    before = len(level().triangles)
+    bpy.ops.mesh.primitive_cube_add(location=(3, 2.5, 1), size=1)
+    ops.place()
+    assert len(level().triangles) == before + 12
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert change() == ""
+
+
 def test_what_does_not_affect_the_forecast_is_no_change(placed, tmp_path):
     partition = bpy.data.objects["Partition"]
     partition.location.x += 1
@@ -205,8 +217,7 @@ def test_bad_input_is_a_report_and_the_old_panels_stay(group, placed):
 
 def test_the_scene_is_untouched_wherever_esc_could_land(group):
     before, steps = inventory(), 0
-    work = placing.GAZE_OT_place.work(None, bpy.context)
-    for _ in work:
+    for _ in placing.placement(bpy.context):
         assert inventory() == before
         steps += 1
     assert steps > 5
@@ -238,9 +249,9 @@ def test_the_overlay_covers_the_floor_and_lies_on_the_walls(placed):
     area = np.linalg.norm(np.cross(floor[:, 1] - floor[:, 0], floor[:, 2] - floor[:, 0]), axis=1).sum()
     assert 0.75 * 60 < area <= 60
     assert len(routes) and np.abs(routes[..., 2]).max() < 0.1
-    x, y = walls.mean(axis=1)[:, :2].T
+    x, y = walls[:, [2, 5]].mean(axis=1)[:, :2].T  # the middle of each top edge
     to_wall = np.abs([x, x - 5.9, x - 6.1, x - 12, y, y - 3.4, y - 5]).min(axis=0)
-    assert ((to_wall > 0.005) & (to_wall < 0.03)).all()
+    assert to_wall == pytest.approx(0.03, abs=0.005)
 
 
 def test_previews_report_and_export(placed, tmp_path):

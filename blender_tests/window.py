@@ -10,7 +10,7 @@ from pathlib import Path
 
 import bpy
 
-PATIENCE_S = 120
+PATIENCE_S = 90
 
 
 class Window:
@@ -38,7 +38,8 @@ class Window:
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE_S
         while not self.ask(f"bool({condition})"):
-            assert time.monotonic() < deadline, f"Never true: {condition}\n{self.log.read_text()}"
+            log = self.log.read_text()
+            assert time.monotonic() < deadline and "Traceback" not in log, f"Never true: {condition}\n{log}"
 
     def send(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self._environment, check=True)

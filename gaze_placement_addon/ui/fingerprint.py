@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 import bpy
+import numpy as np
 
 from ..scene.materials import is_glass
 from ..scene.meshes import vertices_of
@@ -60,7 +61,7 @@ def _object(obj: bpy.types.Object, known: dict[int, str]) -> Iterator[object]:
 
 def _data(data: bpy.types.ID) -> Iterator[object]:
     if isinstance(data, bpy.types.Mesh):
-        yield zlib.crc32(vertices_of(data).ravel().data), len(data.loops)
+        yield zlib.crc32(_positions(data).ravel().data), len(data.loops)
     elif isinstance(data, bpy.types.Material):
         yield is_glass(data)
     elif isinstance(data, bpy.types.Light):
@@ -68,6 +69,15 @@ def _data(data: bpy.types.ID) -> Iterator[object]:
     elif isinstance(data, bpy.types.Curve):
         yield getattr(data, "body", ""), data.extrude, data.bevel_depth
         yield [point.co[:] for spline in data.splines for point in (*spline.points, *spline.bezier_points)]
+
+
+def _positions(mesh: bpy.types.Mesh) -> np.ndarray:
+    if not mesh.is_editmode:
+        return vertices_of(mesh)
+    # Attributes cannot be read in Edit Mode. These are the vertices as last flushed; the edits count when it is left.
+    positions = np.empty(3 * len(mesh.vertices), np.float32)
+    mesh.vertices.foreach_get("co", positions)
+    return positions
 
 
 def _node_values() -> Iterator[object]:

@@ -11,7 +11,7 @@ import numpy as np
 from gaze_core.arrays import UP, Floats, Ints, rightward
 from gaze_core.attention.forecast import Forecast
 from gaze_core.level.floor import CELL_M, Floor
-from gaze_core.level.slots import PANEL_DEPTH_M, SPACING_M
+from gaze_core.level.slots import SPACING_M
 from gaze_core.outcome import Panel
 from gaze_core.report.colours import heat
 from gaze_core.report.heat import comparable, scale_ticks
@@ -19,6 +19,7 @@ from gaze_core.study import Study
 from gaze_core.visitors.visits import Visits
 
 LIFT_M = 0.03  # clear of the floor, so that the two do not flicker
+BAND_HIGH_M, BAND_DEEP_M = 0.7, 0.3
 ROUTES = 6  # more would hide the floor
 _QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]]) / 2
 
@@ -80,15 +81,20 @@ def route_shapes(visits: Visits, floor: Floor, eye_height: float) -> Shapes:
 
 
 def wall_shapes(forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]) -> tuple[Shapes, list[float]]:
-    """A band along the free walls, behind the panels; the designer's candidates in full; and the legend."""
+    """The heat, and its legend. A designer's candidate is coloured in full.
+
+    Free wall gets a band that leans against its foot: that hides no picture, and shows from above as well.
+    """
     shown = comparable(forecast.slots, panels)
     slots, gaze = forecast.slots.take(shown), forecast.alone[shown]
     legend, free = scale_ticks(gaze, panels), (slots.bay >= 0)[:, None]
-    middles = slots.center + slots.normal * np.where(free, -PANEL_DEPTH_M / 2, 0.005)
+    foot = np.column_stack([slots.center[:, :2], slots.floor_z + LIFT_M])
+    middles = np.where(
+        free, foot + (UP * BAND_HIGH_M + slots.normal * BAND_DEEP_M) / 2, slots.center + slots.normal * 0.005
+    )
     wide = rightward(slots.normal) * np.where(free, SPACING_M, slots.size[:, :1])
-    return Shapes(
-        _quads(middles, wide, UP * slots.size[:, 1:]), node_storey[slots.node], heat(gaze / legend[-1])
-    ), legend
+    high = np.where(free, UP * BAND_HIGH_M - slots.normal * BAND_DEEP_M, UP * slots.size[:, 1:])
+    return Shapes(_quads(middles, wide, high), node_storey[slots.node], heat(gaze / legend[-1])), legend
 
 
 def _quads(middles: Floats, wide: Floats, high: Floats) -> Floats:

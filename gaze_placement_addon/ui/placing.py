@@ -1,6 +1,7 @@
 """The operators that run the pipeline: place, score and survey."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import bpy
 
@@ -16,6 +17,9 @@ from .derived import store
 from .properties import brief_of
 from .stored import brief_key, keep_outcome, nothing_hangs, outcome_of, own_pictures
 
+if TYPE_CHECKING:
+    from gaze_core.level.level import HungPanel, Level
+
 
 def summary(outcome: Outcome) -> str:
     total = sum(panel.gaze_s for panel in outcome.panels)
@@ -26,6 +30,20 @@ def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
     """What the achievable ranges depend on: all but the targets, which a designer picks from them."""
     groups = tuple(replace(group, target=None, goal="auto") for group in brief.groups)
     return checksum([brief_key(replace(brief, groups=groups)), seen and seen[0]])
+
+
+def _inputs(context: bpy.types.Context) -> Work[tuple["Level", Brief, tuple["HungPanel", ...]]]:
+    yield Progress("Starting")
+    from ..scene.panels import read_panels
+
+    brief = brief_of(context.scene)
+    level = yield from session.current().level(context)
+    return level, brief, read_panels(context, level.metres_per_unit)
+
+
+def placement(context: bpy.types.Context) -> Work[Outcome]:
+    inputs = yield from _inputs(context)
+    return (yield from session.current().pipeline.place(*inputs))
 
 
 def _update_overlay(context: bpy.types.Context, brief: Brief) -> None:
@@ -46,6 +64,8 @@ class _Forecasting(WorkOperator):
     def apply(self, context: bpy.types.Context, result: Outcome) -> None:
         if self.options.is_invoke and context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")  # an undo step in Edit Mode would hold that mesh alone
+        for obj in context.objects_in_mode if context.mode == "EDIT_MESH" else ():
+            obj.update_from_editmode()  # for the level's checksum
         brief, settings = brief_of(context.scene), context.scene.gaze_placement.brief
         outcome = self.write(context, result, brief)
         if not settings.groups:
@@ -64,12 +84,7 @@ class GAZE_OT_place(_Forecasting):
     bl_options = {"REGISTER", "UNDO"}
 
     def work(self, context: bpy.types.Context) -> Work[Outcome]:
-        yield Progress("Starting")
-        from ..scene.panels import read_panels
-
-        state, brief = session.current(), brief_of(context.scene)
-        level = yield from state.level(context)
-        return (yield from state.pipeline.place(level, brief, read_panels(context, level.metres_per_unit)))
+        return placement(context)
 
     def write(self, context: bpy.types.Context, outcome: Outcome, brief: Brief) -> Outcome:
         from ..scene.panels import write_panels
@@ -88,15 +103,15 @@ class GAZE_OT_score(_Forecasting):
         return nothing_hangs(context)
 
     def work(self, context: bpy.types.Context) -> Work[Outcome]:
-        from ..scene.panels import panel_objects, read_panels
+        from ..scene.panels import panel_objects
         from ..scene.scoring import score_objects
 
         state, brief = session.current(), brief_of(context.scene)
         if theirs := own_pictures(context.scene):
             names = theirs | {obj.name for obj in panel_objects(context.scene)}
             return (yield from score_objects(context, state.pipeline, brief, names))
-        level = yield from state.level(context)
-        return (yield from state.pipeline.score(level, brief, read_panels(context, level.metres_per_unit)))
+        inputs = yield from _inputs(context)
+        return (yield from state.pipeline.score(*inputs))
 
 
 class GAZE_OT_score_selected(_Forecasting):
@@ -125,12 +140,8 @@ class GAZE_OT_survey(WorkOperator):
     bl_options = set()
 
     def work(self, context: bpy.types.Context) -> Work[dict[str, tuple[float, float]]]:
-        yield Progress("Starting")
-        from ..scene.panels import read_panels
-
-        state, brief = session.current(), brief_of(context.scene)
-        level = yield from state.level(context)
-        return (yield from state.pipeline.achievable(level, brief, read_panels(context, level.metres_per_unit)))
+        inputs = yield from _inputs(context)
+        return (yield from session.current().pipeline.achievable(*inputs))
 
     def apply(self, context: bpy.types.Context, result: dict[str, tuple[float, float]]) -> None:
         state, brief = session.current(), brief_of(context.scene)
