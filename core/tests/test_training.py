@@ -67,7 +67,7 @@ def test_a_planted_effect_is_learnt_and_carries_over_to_another_level(level, tmp
     assert np.median(gain[other["to_stairs"] > NEAR_M + 1]) == pytest.approx(1, rel=0.1)
     trained, before, _ = training.scores
     assert trained.rmse_s < 0.8 * before.rmse_s
-    assert "to_stairs" in training.lesson
+    assert "near the stairs" in training.lesson
     assert "gallery (100 visits, 96 panels)" in training.model.card.trained_on
     assert f"Spearman {trained.spearman:.2f}" in training.model.card.tested_on
 
@@ -100,6 +100,13 @@ def test_folds_hold_out_whole_rooms_or_whole_levels(level):
     assert np.sum(one.folds(), axis=0).tolist() == [1] * len(one)
     assert not any(set(level[1][held]) & set(level[1][~held]) for held in one.folds())
     assert [set(three.level[held]) for held in three.folds()] == [{0}, {1}, {2}]
+
+
+def test_three_levels_are_judged_level_by_level():
+    halves = [playtest(gallery(columns, 1, []), 0.5) for columns in (1, 2, 3)]
+    training = finish(train(shipped_model("museum"), halves, "ours"))
+    assert training.held_out == "levels"
+    assert [score.total_ratio for score in training.scores[:2]] == pytest.approx([1, 2], rel=0.15)
 
 
 def test_one_hall_is_held_out_in_parts(level):

@@ -14,7 +14,8 @@ from .features import NAMES
 from .model import Model
 from .train_compare import Regressor, compare_regressors, rmse
 from .train_data import Playtest, Rows
-from .train_fit import LEAST_PANELS, Correction, fit_correction
+from .train_fit import fit_correction
+from .train_words import lesson_in_words, notes_on
 
 LEAST_TO_JUDGE = 6  # panels
 PRIOR_PANELS = 50  # the starting model's range counts as much as this many held-out panels
@@ -59,8 +60,8 @@ def train(
     model = replace(
         correction.added_to(start), card=card, spread=_spread(start, trained, rows), known=_known(start, rows)
     )
-    notes = tuple(f"{playtest.name}: {note}" for playtest in playtests for note in _notes(playtest))
-    return Training(model, held_out, scores, _lesson(correction, rows), regressors, notes)
+    notes = tuple(f"{playtest.name}: {note}" for playtest in playtests for note in notes_on(playtest))
+    return Training(model, held_out, scores, lesson_in_words(start, correction, rows), regressors, notes)
 
 
 def score(name: str, forecast: Floats, rows: Rows) -> Score:
@@ -131,30 +132,3 @@ def _card(
         trained_on=f"Playtests of {levels} ({visits} visits, {panels} panels), starting from: {start.trained_on}",
         tested_on=f"Held-out {held_out} of its own playtests: Spearman {own} (shipped {before}, area alone {area}).",
     )
-
-
-def _lesson(correction: Correction, rows: Rows) -> str:
-    factor = correction.factor(rows.values)
-    overall = f"Gaze is now {rows.expected @ factor / rows.expected.sum():.2f} times the shipped forecast overall"
-    if not correction.lessons:
-        why = f"that takes {LEAST_PANELS} panels" if len(rows) < LEAST_PANELS else "no pattern held in other rooms"
-        return f"{overall}. The ranking of panels is unchanged: {why}."
-    weight = sum(
-        lesson.trust * lesson.forest.predict(rows.values).std() * lesson.forest.feature_importances_
-        for lesson in correction.lessons
-    ) + np.zeros(len(NAMES))
-    main = [NAMES[index] for index in np.argsort(-weight)[:3] if weight[index] >= weight.max() / 3]
-    low, high = np.quantile(factor, (0.05, 0.95))
-    return f"{overall}, and from {low:.2f} to {high:.2f} times by panel, mostly according to {', '.join(main)}."
-
-
-def _notes(playtest: Playtest) -> list[str]:
-    notes, mean, forecast = [*playtest.notes, *playtest.dwell.warnings], playtest.dwell.mean, playtest.forecast
-    if missed := np.count_nonzero((forecast.alone == 0) & (mean > 0)):
-        notes.append(f"{missed} panels were looked at that no simulated visitor sees: check the start and the routes.")
-    if mean.sum() > forecast.budget_s:
-        notes.append(
-            f"visitors looked for {mean.sum():.0f} s, but forecasts cannot pass the {forecast.budget_s:.0f} s of a "
-            "simulated visit: set the visit length, and check the time unit."
-        )
-    return notes
