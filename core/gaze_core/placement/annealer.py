@@ -8,11 +8,12 @@ from ..progress import Progress, Work
 from .goals import AIMED_WITHIN
 from .greedy import Greedy
 from .hang import Hang
-from .moves import Moves
+from .moves import TRIES, Moves
 from .problem import Pick, Problem
 
-LEAST_STEPS, STEPS_PER_PANEL = 300, 12
-INSISTENCE = 4.0  # how much heavier the goal gets, each time that it is still missed
+LEAST_STEPS, STEPS_PER_PANEL = 700, 12
+HEAT_PER_STEP, HOTTEST, COOLING = 0.005, 1.5, 25
+INSISTENCE = 5.0  # how much heavier the goal gets, each time that it is still missed
 MOST_INSISTED = 4
 STEPS_PER_SLICE = 32
 MOST_COSTS = 400  # kept for the plot
@@ -22,7 +23,7 @@ class Annealer:
     def __init__(self, problem: Problem, rng: np.random.Generator, start: Iterable[Pick] = ()) -> None:
         self.hang = Hang(problem)
         self.hang.restore(start)
-        self._greedy, self._moves = Greedy(self.hang, rng), Moves(self.hang, rng)
+        self._greedy, self._rng = Greedy(self.hang, rng), rng
         self._costs: list[float] = []
 
     @property
@@ -61,18 +62,23 @@ class Annealer:
         hang.goal_weight = hang.problem.search.goal_weight
 
     def _steps(self) -> int:
-        steps, movable = self.hang.problem.search.steps, len(self.hang.picks)
-        return steps if steps is not None else LEAST_STEPS + STEPS_PER_PANEL * movable
+        steps, few_slots = self.hang.problem.search.steps, self.hang.problem.bias.shape[1] <= TRIES
+        least = LEAST_STEPS * (3 if few_slots else 1)  # each step then prices fewer hangs
+        return steps if steps is not None else max(least, STEPS_PER_PANEL * len(self.hang.picks))
 
     def _anneal(self) -> Iterator[None]:
-        hang, search = self.hang, self.hang.problem.search
-        best_cost, best = hang.cost, hang.picks
-        for temperature in np.geomspace(search.start_temperature, search.end_temperature, self._steps()).tolist():
-            self._moves.step(temperature * hang.problem.share)
-            if (cost := hang.cost) < best_cost:
-                best_cost, best = cost, hang.picks
+        problem, steps = self.hang.problem, self._steps()
+        # A hang may be melted only as far as there are steps to rebuild it.
+        start = problem.search.start_temperature or min(
+            HEAT_PER_STEP * (steps + 1) / max(len(self.hang.picks), 1), HOTTEST
+        )
+        moves = Moves(self.hang, self._rng)
+        for temperature in np.geomspace(
+            start, min(problem.search.end_temperature or start / COOLING, start), steps
+        ).tolist():
+            moves.step(temperature * problem.share)
             yield
-        hang.restore(best)
+        self.hang.restore(moves.best.picks)
 
 
 def _reported(steps: Iterator[None], stage: str, expected: int) -> Work[None]:

@@ -120,17 +120,21 @@ class Search(Settings):
     regularity_weight: float = setting(
         0.1, "Regularity", "Weight of even distances from panel to panel", low=0.0, high=1000.0
     )
-    prior_weight: float = setting(0.1, "Preferred Count", "Weight of the preferred count", low=0.0, high=1000.0)
+    prior_weight: float = setting(1.0, "Preferred Count", "Weight of the preferred count", low=0.0, high=1000.0)
     mix_weight: float = setting(1.0, "Size Mix", "Weight of using each size as often", low=0.0, high=1000.0)
     add: float = setting(0.4, "Add", "How often the search tries adding a panel", low=0.01, high=1.0)
     remove: float = setting(0.2, "Remove", "How often the search tries removing a panel", low=0.01, high=1.0)
     modify: float = setting(0.4, "Modify", "How often the search tries moving a panel", low=0.01, high=1.0)
-    start_temperature: float = setting(
-        0.1, "Start Temperature", "How freely the search explores at first, in one panel's share of the cost",
+    start_temperature: float | None = setting(
+        None, "Start Temperature", "How freely the search explores at first; by default hotter when it has more steps",
         low=1e-6, high=1000.0,
     )  # fmt: skip
-    end_temperature: float = setting(
-        0.005, "End Temperature", "How freely the search explores at its end", low=1e-6, high=1000.0
+    end_temperature: float | None = setting(
+        None,
+        "End Temperature",
+        "How freely the search explores at its end; by default a 25th of the start",
+        low=1e-6,
+        high=1000.0,
     )
     steps: int | None = setting(
         None, "Steps", "Moves to try; by default in proportion to the number of panels", low=0, high=10_000_000

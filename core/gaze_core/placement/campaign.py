@@ -56,7 +56,7 @@ class Campaign:
     def _settled(self, attempt: Attempt, loose: Panels, keep_counts: bool) -> Work[Retouched]:
         hang = attempt.annealer.hang
         goals = tuple(
-            _to_keep(goal, count, keep_counts) for goal, count in zip(hang.problem.goals, hang.counts, strict=True)
+            _to_keep(*each, keep_counts) for each in zip(hang.problem.goals, hang.totals, hang.counts, strict=True)
         )
         if all(goal.aim == "score" for goal in goals) or not len(loose):
             return Retouched(loose, 0.0)
@@ -85,8 +85,10 @@ class Campaign:
         return kept.take(stays)
 
 
-def _to_keep(goal: Goal, count: int, keep_count: bool) -> Goal:
+def _to_keep(goal: Goal, total: float, count: int, keep_count: bool) -> Goal:
     """A goal as it matters once the hang is made: only targets and guarantees are worth an untidy change."""
-    if goal.custom or goal.aim not in ("target", "guarantee"):
+    if goal.custom:
+        return replace(goal, planned=count, exact=True, good_enough=float(goal.cost(total, count)))
+    if goal.aim not in ("target", "guarantee"):
         return Goal("score", "gaze", 1.0, count)
     return replace(goal, planned=count, exact=goal.exact or keep_count)

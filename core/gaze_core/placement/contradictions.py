@@ -1,5 +1,6 @@
 """Name what cannot be meant in a brief, before any long work starts."""
 
+import math
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
@@ -27,7 +28,7 @@ def _faults(brief: Brief, level: Level) -> Iterator[str]:
     zones = [zone.name for zone in volumes_of(level, brief.rules, Role.ZONE)]
     if sum(group.count or 0 for group in brief.groups) > MOST_PANELS:
         yield f"The counts add up to more than the limit of {MOST_PANELS:,} panels: lower them."
-    if brief.search.end_temperature > brief.search.start_temperature:
+    if (brief.search.end_temperature or 0) > (brief.search.start_temperature or math.inf):
         yield "end_temperature is above start_temperature: lower it, since the search must cool."
     if brief.walls.only_candidates and not level.candidates:
         yield "only_candidates is on, but the level has no candidate: give a rectangle that role, or turn it off."

@@ -24,6 +24,12 @@ class Goal:
     grain: float = 0.0  # the step in which the total moves: one simulated visitor, for impressions and reach
     custom: Callable[[Any, int], Any] | None = None
     sure_from: Callable[[int], float] | None = None  # by count, the least total whose low end reaches the target
+    ceiling: float = math.inf  # more than can be had: errors count against this, or a wild target would flatten them
+    good_enough: float = math.inf  # of a custom cost
+
+    @property
+    def scale(self) -> float:
+        return min(self.target, self.ceiling)
 
     def needed(self, count: int) -> float:
         """The total to aim for with this many panels."""
@@ -34,23 +40,22 @@ class Goal:
         if self.custom:
             return self.custom(total, count)
         if self.aim == "target":
-            return abs(total / self.target - 1)
+            return abs(total - self.target) / self.scale
         if self.aim == "guarantee":
-            short = total < (needed := self.needed(count))
-            return UNMET * (short * (2 - total / needed) + (1 - short) * count / (count + self.planned))
+            lack = self.needed(count) - total
+            return UNMET * ((lack > 0) * (1 + lack / self.scale) + (lack <= 0) * count / (count + self.planned))
         return (1 - total / self.target) * (self.aim == "most")
 
     def prior_cost(self, count: int) -> float:
         """Equation 4, turned the right way up."""
         return 0.0 if self.prior is None else 1 - math.exp(-((count - self.prior) ** 2) / 2)
 
-    def is_met(self, total: float, count: int, within: float = MET_WITHIN) -> bool:
-        if self.custom or self.aim not in ("target", "guarantee"):
-            return True
+    def miss(self, total: float, count: int, within: float | None = None) -> float:
+        """The relative error, or 0 if it is within the share `within`: by default, what is promised for the count."""
+        within = (PROMISED_WITHIN if count >= PROMISED_FROM else MET_WITHIN / 2) if within is None else within
+        if self.custom:
+            return max(float(self.custom(total, count)) - self.good_enough - within, 0.0)
         if self.aim == "guarantee":
-            return total >= self.needed(count)
-        return abs(total - self.target) <= max(within * self.target, self.grain / 2 + 1e-9)
-
-    def is_settled(self, total: float, count: int) -> bool:
-        """Whether it is met as closely as is promised for this many panels."""
-        return self.is_met(total, count, PROMISED_WITHIN if count >= PROMISED_FROM else MET_WITHIN / 2)
+            return max(self.needed(count) - total, 0.0) / self.scale
+        error = abs(total - self.target) * (self.aim == "target")
+        return error / self.scale if error > max(within * self.target, self.grain / 2 + 1e-9) else 0.0

@@ -1,21 +1,23 @@
 """Downhill moves: a first hang for the annealer to start from, and the polish after it."""
 
+import math
 from collections.abc import Generator, Iterator
 from itertools import combinations
 
 import numpy as np
 
 from ..arrays import Ints
+from .best import Best
 from .brief import MOST_PANELS
-from .goals import PROMISED_WITHIN
+from .exchange import exchange
 from .hang import Hang
-from .moves import trade
 from .problem import Pick
 
 SAMPLE = 192  # slots priced from the whole level for one decision, and as many nearby
 GAIN = 1e-9  # less is rounding error
 MOST_SWEEPS = 4
-MOST_PAIRS = 200
+MOST_PAIR_TRIALS = 400
+LEAST_EXCHANGES, PANELS_PER_EXCHANGE = 3, 10
 
 
 class Greedy:
@@ -52,6 +54,7 @@ class Greedy:
         for _ in range(MOST_SWEEPS):
             before = self._hang.cost
             yield from self.sweep()
+            yield from self._exchange()
             yield from self._top_up()
             if before - self._hang.cost < 0.01 * self._problem.share:
                 break
@@ -65,14 +68,19 @@ class Greedy:
             yield
 
     def polish_pairs(self) -> Iterator[None]:
-        """Trades between groups, which are few enough to try in a small hang."""
+        """Take down every two panels and hang them in the best two slots, if the problem is small enough to try all."""
         hang = self._hang
-        if len(hang.picks) ** 2 > 2 * MOST_PAIRS:
+        if math.comb(len(hang.picks), 2) * self._problem.bias.shape[1] > MOST_PAIR_TRIALS:
             return
-        for first, second in combinations(hang.picks, 2):
-            before, present = hang.cost, {first, second} <= set(hang.picks)
-            if present and trade(hang, first, second) and hang.cost > before - GAIN:
-                trade(hang, (first[0], second[1]), (second[0], first[1]))
+        for ranks in [*combinations(range(len(hang.picks)), 2)] * 2:
+            best, picks = Best(hang), sorted(hang.picks)
+            (group, _), (other, _) = pair = [picks[rank] for rank in ranks]
+            hang.restore(set(picks) - set(pair))
+            for slot in hang.free_among(group, self._problem.allowed[group]).tolist():
+                hang.add(group, slot)
+                best.consider_with(other, slots := self._problem.allowed[other], hang.costs_with(other, slots))
+                hang.remove(group, slot)
+            hang.restore(best.picks)
             yield
 
     def add_best(self, group: int) -> Pick | None:
@@ -123,6 +131,13 @@ class Greedy:
             hang.remove(group, int(slots[best]))
         hang.add(group, slot)
 
+    def _exchange(self) -> Iterator[None]:
+        for group, goal in enumerate(self._problem.goals):
+            if goal.aim == "target":
+                for _ in range(LEAST_EXCHANGES + len(self._hang.movable[group]) // PANELS_PER_EXCHANGE):
+                    exchange(self._hang, group, self._rng)
+                    yield
+
     def _top_up(self) -> Iterator[None]:
         """Add what a count still lacks, and whatever lowers the cost."""
         hang = self._hang
@@ -140,7 +155,7 @@ class Greedy:
         """Try one panel fewer, or one more, with the others moved to suit. Returns whether that was better."""
         hang, goal = self._hang, self._problem.goals[group]
         before, picks = hang.cost, hang.picks
-        missed = not goal.is_met(hang.totals[group], hang.counts[group], PROMISED_WITHIN)
+        missed = not goal.custom and goal.miss(hang.totals[group], hang.counts[group])
         if missed and hang.totals[group] < goal.needed(hang.counts[group]):
             changed = self.grow(group)
         else:

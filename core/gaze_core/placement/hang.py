@@ -58,19 +58,27 @@ class Hang:
 
     @property
     def regularity(self) -> float:
-        weight = self.problem.search.regularity_weight
-        return weight and weight * self._regularity.cost
+        return self.regularity_after(())
 
-    def costs_with(self, group: int, slots: Ints) -> Floats:
-        """The priced cost with one more panel, in each of `slots`; inf where a rule forbids it."""
+    def regularity_after(self, toggled: Iterable[int]) -> float:
+        """If these slots were emptied or filled."""
+        weight = self.problem.search.regularity_weight
+        return weight and weight * self._regularity.cost_after(toggled)
+
+    def totals_with(self, group: int, slots: Ints) -> list[Any]:
+        """Each group's total with one more panel, in each of `slots`."""
         totals = list(self._gaze.totals_with(group, slots))
         for other, tally in self._views.items():
             totals[other] = tally.total_with(slots) if other == group else tally.total
+        return totals
+
+    def costs_with(self, group: int, slots: Ints) -> Floats:
+        """The priced cost with one more panel, in each of `slots`; inf where a rule forbids it."""
         counts, alone = self.counts.copy(), self._alone.copy()
         counts[group] += 1
         alone[group] += self.problem.forecast.alone[slots]
         costs = self._spread.prices(group, slots) + self.problem.bias[group][slots] * self.problem.share
-        costs += self._goals_cost(totals, alone, counts) + (self._spread.cost + self._bias)
+        costs += self._goals_cost(self.totals_with(group, slots), alone, counts) + (self._spread.cost + self._bias)
         costs[self._blocked[group][slots] > 0] = np.inf
         return costs
 
@@ -102,7 +110,7 @@ class Hang:
     def unmet(self, within: float) -> list[int]:
         """The groups whose goal is missed by more than the share `within`."""
         results = zip(self.problem.goals, self.totals, self.counts, strict=True)
-        return [group for group, (goal, total, n) in enumerate(results) if not goal.is_met(total, n, within)]
+        return [group for group, (goal, total, n) in enumerate(results) if goal.miss(total, n, within)]
 
     def _enter(self, group: int, slot: int) -> None:
         self._gaze.add(group, slot)
@@ -126,5 +134,5 @@ class Hang:
             cost += search.prior_weight * goal.prior_cost(counts[group])
             if goal.aim == "target" and goal.metric == "gaze" and search.spread_weight:
                 # Gaze that is lost to crowding costs too, or a low target would be met by bunching the panels.
-                cost += (alone[group] - totals[group]) * (CROWDING_WEIGHT * search.spread_weight / goal.target)
+                cost += (alone[group] - totals[group]) * (CROWDING_WEIGHT * search.spread_weight / goal.scale)
         return cost

@@ -13,6 +13,7 @@ import math
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .best import Best
 from .hang import Hang
 from .problem import Pick
 
@@ -24,6 +25,7 @@ FAR_SHARE = 0.25  # of the modify moves look at the whole level; the others stay
 class Moves:
     def __init__(self, hang: Hang, rng: np.random.Generator, tries: int = TRIES) -> None:
         self._hang, self._problem, self._rng, self._tries = hang, hang.problem, rng, tries
+        self.best = Best(hang)
 
     def step(self, temperature: float) -> None:
         search = self._problem.search
@@ -37,12 +39,13 @@ class Moves:
             self.swap(temperature)
         else:
             self.modify(temperature)
+        self.best.consider()
 
     def add(self, temperature: float) -> None:
         """Equation 6, with the mean weight of the tries in place of one slot's."""
         group = self._one_of(self._problem.open_groups)
         slots = self._draw(self._problem.allowed[group])
-        costs = self._hang.costs_with(group, slots)
+        costs = self._priced(group, slots)
         if costs.min() < np.inf and self._accepts(self._log_add_ratio(group, costs, temperature)):
             before = self._hang.regularity
             pick = group, self._choose(slots, costs, temperature)
@@ -57,7 +60,7 @@ class Moves:
             return
         slot, before = self._one_of(self._hang.movable[group]), self._hang.regularity
         self._hang.remove(group, slot)
-        costs = self._hang.costs_with(group, self._draw(self._problem.allowed[group], slot))
+        costs = self._priced(group, self._draw(self._problem.allowed[group], slot))
         jumps = self._accepts(-self._log_add_ratio(group, costs, temperature))
         if not (jumps and self._accepts((before - self._hang.regularity) / temperature)):
             self._hang.add(group, slot)
@@ -72,7 +75,7 @@ class Moves:
             return
         before = self._hang.regularity
         self._hang.remove(group, slot)
-        new = self._choose(slots, self._hang.costs_with(group, slots), temperature)
+        new = self._choose(slots, self._priced(group, slots), temperature)
         self._hang.add(group, new)
         if new != slot and not self._accepts((before - self._hang.regularity) / temperature):
             self._hang.remove(group, new)
@@ -82,8 +85,13 @@ class Moves:
         """Two groups trade places, which modifying cannot do when every good slot is taken."""
         first, second = self._any_panel(), self._any_panel()
         before = self._hang.priced_cost
-        if trade(self._hang, first, second) and not self._accepts((before - self._hang.priced_cost) / temperature):
-            trade(self._hang, (first[0], second[1]), (second[0], first[1]))
+        if _trade(self._hang, first, second) and not self._accepts((before - self._hang.priced_cost) / temperature):
+            _trade(self._hang, (first[0], second[1]), (second[0], first[1]))
+
+    def _priced(self, group: int, slots: Ints) -> Floats:
+        costs = self._hang.costs_with(group, slots)
+        self.best.consider_with(group, slots, costs)
+        return costs
 
     def _log_add_ratio(self, group: int, costs: Floats, temperature: float) -> float:
         search, best = self._problem.search, costs.min()
@@ -118,7 +126,7 @@ class Moves:
         raise IndexError("no panel is movable")
 
 
-def trade(hang: Hang, first: Pick, second: Pick) -> bool:
+def _trade(hang: Hang, first: Pick, second: Pick) -> bool:
     """Give each of two panels the other's slot, if the rules allow it."""
     traded = (first[0], second[1]), (second[0], first[1])
     if first[0] == second[0] or any(hang.problem.bias[pick] == np.inf for pick in traded):

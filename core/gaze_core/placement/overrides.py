@@ -96,6 +96,8 @@ def _items(value: Any, kind: Any, name: str) -> Iterable[Any]:
 
 
 def _text(text: str, about: About, folder: Path | None) -> str:
+    if is_path(about) and re.search(r"[\0-\x1f]", text):
+        raise BadInput(f"the path {text!r} holds a control character, as \\n or \\t gives: write paths with /.")
     if is_path(about) and text and folder:
         return str(folder / text.replace("\\", "/"))
     return next((choice for choice in about.choices if choice.lower() == text.strip().lower()), text)
@@ -110,7 +112,7 @@ def _scalar(value: Any, kind: type, name: str) -> Any:
 
 def _suggestion(key: str, where: str, siblings: Iterable[str]) -> str:
     """The right spelling, or the right table for a key that stands in the wrong one."""
-    homes = {name: table for table, name in reversed(_all_keys(Brief, "")) if table != where} | {"version": ""}
+    homes = {name: table for table, name in reversed(all_keys(Brief)) if table != where} | {"version": ""}
     spelt = re.sub(r"[\s-]+", "_", key.strip().lower())
     pool = [*siblings, *homes]
     near = get_close_matches(spelt, pool, 1) or [name for name in pool if spelt in name.split("_")]
@@ -122,13 +124,14 @@ def _suggestion(key: str, where: str, siblings: Iterable[str]) -> str:
     return f"write {near[0]!r} {f'in the table {table}' if table else 'at the top, above every table'}"
 
 
-def _all_keys(kind: type, where: str) -> list[tuple[str, str]]:
+def all_keys(kind: type, where: str = "") -> list[tuple[str, str]]:
+    """Each key with the dotted name of its table."""
     keys = []
     for name, hint in get_type_hints(kind).items():
         keys.append((where, name))
         inner = get_args(hint)[0] if get_origin(hint) is tuple else hint
         if get_origin(inner) is None and issubclass(inner, Settings):
-            keys += _all_keys(inner, f"{where}.{name}".lstrip("."))
+            keys += all_keys(inner, f"{where}.{name}".lstrip("."))
     return keys
 
 

@@ -69,9 +69,7 @@ class Placer:
             panels, self.costs = panels + hung.panels, hung.costs
         for number, pictures in self._commission.pictures.items():
             panels = with_pictures(panels, number, pictures)
-        panels = panels.take(route_order(self._site.study, panels.slots)[0]) if len(panels) else panels
-        panels = panels.take(np.argsort(panels.group, kind="stable"))
-        return named(panels, self._site.brief, self._taken)
+        return named(self._in_order(panels), self._site.brief, self._taken)
 
     def achievable(self) -> Work[dict[str, tuple[float, float]]]:
         ranges = {}
@@ -93,6 +91,16 @@ class Placer:
             works = len(self._commission.works[number])
             return short_of(result, f"{len(unhung)} of the {works} works do not fit: see the list of unhung works.")
         return result if result.count else short_of(result, "Other panels take all of its walls: lower their counts.")
+
+    def _in_order(self, panels: Panels) -> Panels:
+        """Group by group: works as they are listed, and other panels as a visitor meets them."""
+        if not len(panels):
+            return panels
+        rank = np.argsort(route_order(self._site.study, panels.slots)[0])
+        for number, works in self._commission.works.items():
+            rows = _recognized(panels, number, works)[1]
+            rank[list(rows.values())] = list(rows)
+        return panels.take(np.lexsort((rank, panels.group)))
 
     def _kept(self, sizes: Sizes) -> Work[Panels]:
         names = {self._site.brief.groups[number].name for number in sizes}

@@ -97,7 +97,8 @@ def _goal(site: Site, offer: Offer, wishes: Wishes, number: int, hung: int) -> G
         total = sure_from(usual) if sure_from else target
         planned = max(planned or count_for_total(group.aim, group.metric, total, worths, usual), hung)
     grain, prior = (group.metric != "gaze") / site.study.visits.count, None if exact else group.prior_count
-    return Goal(group.aim, group.metric, target, planned, exact, prior, grain, custom, sure_from)
+    ceiling = _ceiling(group.metric, worths, planned)
+    return Goal(group.aim, group.metric, target, planned, exact, prior, grain, custom, sure_from, ceiling)
 
 
 def _ceiling(metric: str, worths: Floats, count: int) -> float:

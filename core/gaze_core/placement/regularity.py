@@ -1,5 +1,6 @@
 """The paper's equation 3: how unevenly the panels lie along a nearest-neighbour tour."""
 
+from collections.abc import Iterable
 from functools import lru_cache, partial
 
 import numpy as np
@@ -18,9 +19,11 @@ class Regularity:
         self._members = [frozenset[int]()] * len(self._scales)
         self._variance = lru_cache(2 * len(self._scales) + 64)(partial(_tour_variance, layout.plan))
 
-    @property
-    def cost(self) -> float:
-        tours = zip(self._members, self._scales, strict=True)
+    def cost_after(self, toggled: Iterable[int]) -> float:
+        members = self._members.copy()
+        for slot in toggled:
+            members[self._district[slot]] ^= {slot}
+        tours = zip(members, self._scales, strict=True)
         return sum(self._variance(slots) * scale for slots, scale in tours) / len(self._scales)
 
     def toggle(self, slot: int) -> None:

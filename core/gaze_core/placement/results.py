@@ -8,7 +8,7 @@ import numpy as np
 from ..outcome import GroupResult, Panel
 from ..progress import Work
 from .brief import Group
-from .goals import Goal
+from .goals import MET_WITHIN, Goal
 from .panels import Panels, Tag
 from .site import Site
 
@@ -86,6 +86,8 @@ def _judged(site: Site, group: Group, rows: Sequence[Panel], reach: float) -> Gr
     )
     got, what = (low, "The low end of the forecast") if group.aim == "guarantee" else (value, "The forecast")
     grain = (group.metric != "gaze") / site.study.visits.count
-    if target is None or Goal(group.aim, group.metric, target, len(rows), grain=grain).is_met(got, len(rows)):
+    if target is None or not Goal(group.aim, group.metric, target, len(rows), grain=grain).miss(
+        got, len(rows), MET_WITHIN
+    ):
         return result
     return short_of(result, f"{what} is {got:.4g} {_UNITS[group.metric]} against a {group.aim} of {target:.4g}.")

@@ -60,10 +60,7 @@ def retouch(
 
 def miss(goals: tuple[Goal, ...], totals: list[float], counts: list[int]) -> float:
     """The sum of the errors that are worth moving panels for."""
-    results = zip(goals, totals, counts, strict=True)
-    return sum(
-        abs(total / goal.needed(count) - 1) for goal, total, count in results if not goal.is_settled(total, count)
-    )
+    return sum(map(Goal.miss, goals, totals, counts))
 
 
 def _alternatives(

@@ -1,0 +1,22 @@
+"""The best hang so far, among all that the search has priced: it need not have visited them."""
+
+from ..arrays import Floats, Ints
+from .hang import Hang
+
+
+class Best:
+    def __init__(self, hang: Hang) -> None:
+        self._hang, self.cost, self.picks = hang, hang.cost, hang.picks
+
+    def consider(self) -> None:
+        """The hang as it is."""
+        if (cost := self._hang.cost) < self.cost:
+            self.cost, self.picks = cost, self._hang.picks
+
+    def consider_with(self, group: int, slots: Ints, costs: Floats) -> None:
+        """The hang with one more panel, in the cheapest of `slots`."""
+        cheapest = costs.argmin()
+        if costs[cheapest] < self.cost:
+            slot = int(slots[cheapest])
+            if (cost := costs[cheapest] + self._hang.regularity_after([slot])) < self.cost:
+                self.cost, self.picks = cost, [*self._hang.picks, (group, slot)]
