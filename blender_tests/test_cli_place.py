@@ -92,7 +92,7 @@ def test_textures_resolve_from_the_output_folder(scene, tmp_path):
     image.filepath = "//paper.png"
     assert run("place", save(level), tmp_path / "deep/out", "--count", "1") == 0
     open_level(tmp_path / "deep/out/placed.blend")
-    assert sorted(tuple(image.size)[0] > 1 for image in bpy.data.images) == [True, True]
+    assert sorted(image.size[0] > 1 for image in bpy.data.images) == [True, True]
 
 
 def test_a_rerun_removes_its_own_old_pictures_and_no_others(level, tmp_path):

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
 
 from gaze_core.progress import Progress, Result, Work, finish
 
@@ -64,9 +65,11 @@ def own_terminal(mute_blender: bool) -> Iterator[None]:
         yield
 
 
-def _interrupt(*_: object) -> None:
+def _interrupt(signal_number: int, frame: FrameType | None) -> None:
     interrupted.set()
-    raise KeyboardInterrupt
+    # Raised within Cycles, it would keep a dead render engine alive. The next report of progress raises it instead.
+    if not (frame and frame.f_globals.get("__name__", "").startswith("cycles")):
+        raise KeyboardInterrupt
 
 
 @contextmanager

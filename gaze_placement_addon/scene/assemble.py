@@ -26,11 +26,11 @@ class _Soup(NamedTuple):
     glass: Bools
 
 
-def assemble(batches: Sequence[Batch], scale: float) -> Work[Level]:
+def assemble(batches: Sequence[Batch], matrices: Floats, scale: float) -> Work[Level]:
     """Mirrored instances are rewound. Fog, and triangles with no area or no position, are dropped."""
     batches = sorted(batches, key=lambda batch: min(batch.names))
     names = sorted({surface.name for batch in batches for surface in batch.surfaces})
-    soup = yield from _fill(batches, {name: index for index, name in enumerate(names)}, scale)
+    soup = yield from _fill(batches, {name: index for index, name in enumerate(names)}, in_metres(matrices, scale))
     damaged = ~(np.abs(soup.vertices) < FARTHEST_M).all(axis=1)
     soup.vertices[damaged] = np.nan
     soup = yield from _sound(soup)
@@ -41,14 +41,14 @@ def assemble(batches: Sequence[Batch], scale: float) -> Work[Level]:
     return Level(*soup, part_names, tuple(names), metres_per_unit=scale, warnings=(warning,) if damaged.any() else ())
 
 
-def _fill(batches: Sequence[Batch], material_index: dict[str, int], scale: float) -> Work[_Soup]:
+def _fill(batches: Sequence[Batch], material_index: dict[str, int], world: Floats) -> Work[_Soup]:
     count = sum(len(batch.names) * len(batch.shape.triangles) for batch in batches)
     points = sum(len(batch.names) * len(batch.shape.vertices) for batch in batches)
     part, material = np.empty((2, count), np.int32)
     soup = _Soup(np.empty((points, 3)), np.empty((count, 3), np.int32), part, material, np.empty(count, bool))
     vertex = triangle = first_part = work = 0
     for batch in batches:
-        for piece in _pieces(batch, material_index, scale):
+        for piece in _pieces(batch, material_index, world):
             rows = slice(triangle, triangle + len(piece.triangles))
             soup.vertices[vertex : vertex + len(piece.vertices)] = piece.vertices
             soup.triangles[rows], soup.part[rows] = piece.triangles + vertex, piece.part + first_part
@@ -62,14 +62,14 @@ def _fill(batches: Sequence[Batch], material_index: dict[str, int], scale: float
     return soup
 
 
-def _pieces(batch: Batch, material_index: dict[str, int], scale: float) -> Iterator[_Soup]:
+def _pieces(batch: Batch, material_index: dict[str, int], world: Floats) -> Iterator[_Soup]:
     """A batch's instances, some at a time. Fog has the material -1."""
     shape = batch.shape
     slot = shape.slot.clip(0, len(batch.surfaces) - 1)
     material = np.array([-1 if surface.fog else material_index[surface.name] for surface in batch.surfaces])[slot]
     glass = np.array([surface.glass or batch.glass for surface in batch.surfaces])[slot]
     for some in slices(len(batch.names), max(SLICE_TRIANGLES // len(slot), 1)):
-        matrices = in_metres(batch.matrices[some], scale)
+        matrices = world[batch.rows[some]]
         count = len(matrices)
         triangles = shape.triangles + (np.arange(count, dtype=np.int32) * len(shape.vertices))[:, None, None]
         with np.errstate(invalid="ignore", over="ignore"):

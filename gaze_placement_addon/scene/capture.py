@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
+import numpy as np
 
+from gaze_core.arrays import Floats
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Light, Role
 
@@ -37,12 +39,13 @@ class Batch:
     surfaces: tuple[Surface, ...]  # by material slot
     glass: bool  # by its role, whatever the materials
     names: list[str] = field(default_factory=list)
-    matrices: list[Any] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # into the capture's matrices
 
 
 class Capture:
     def __init__(self, scale: float, without: Collection[str], as_seen: bool) -> None:
         self.batches: dict[tuple[int, tuple[Surface, ...], bool], Batch] = {}
+        self.matrices: Floats = np.empty((0, 4, 4))
         self.lights: list[Light] = []
         self.markup = Markup(scale)
         self.without = without
@@ -54,7 +57,7 @@ class Capture:
 
     def take(self, depsgraph: bpy.types.Depsgraph) -> None:
         # Curves, text and metaballs come a second time, as instances of the mesh that they render as.
-        for instance in depsgraph.object_instances:
+        for row, instance in enumerate(depsgraph.object_instances):
             obj = instance.object
             role = self._role(obj.original)
             outer = self._role(instance.parent.original) if instance.is_instance else None
@@ -67,7 +70,10 @@ class Capture:
             if obj.type == "LIGHT":
                 self.lights.append(_light(obj.data, instance.matrix_world, self._scale))
             elif obj.type == "MESH" and obj.visible_camera:
-                self._take_mesh(instance, Role.GLASS in (role, outer))
+                self._take_mesh(instance, row, Role.GLASS in (role, outer))
+        columns = np.empty(len(depsgraph.object_instances) * 16, np.float32)
+        depsgraph.object_instances.foreach_get("matrix_world", columns)
+        self.matrices = columns.reshape(-1, 4, 4).swapaxes(1, 2)
 
     def _role(self, obj: bpy.types.Object) -> Role | None:
         key = obj.as_pointer()
@@ -92,7 +98,7 @@ class Capture:
         if obj.type == obj.original.type:
             self.markup.add(f"{obj.name} in {instance.parent.name}", role, obj, instance.matrix_world)
 
-    def _take_mesh(self, instance: bpy.types.DepsgraphObjectInstance, glass: bool) -> None:
+    def _take_mesh(self, instance: bpy.types.DepsgraphObjectInstance, row: int, glass: bool) -> None:
         obj = instance.object
         mesh = mesh_of(obj)
         count = triangle_count(mesh)
@@ -109,7 +115,7 @@ class Capture:
         if key not in self.batches:
             self.batches[key] = Batch(self._shapes[pointer], surfaces, glass)
         self.batches[key].names.append((instance.parent if self._as_seen and instance.is_instance else obj).name)
-        self.batches[key].matrices.append(instance.matrix_world.copy())
+        self.batches[key].rows.append(row)
 
     def _count(self, triangles: int) -> None:
         self._triangles += triangles

@@ -1,8 +1,5 @@
 """Open a level file as Blender's current scene, and save a copy of it."""
 
-import io
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import bpy
@@ -10,6 +7,7 @@ import bpy
 from gaze_core.errors import BadInput
 
 from .formats import IMPORTERS, check_level_file
+from .quiet import quietly
 
 
 def open_level(path: Path) -> None:
@@ -17,7 +15,7 @@ def open_level(path: Path) -> None:
     path = Path(path).absolute()
     check_level_file(path)
     try:
-        with _silence():
+        with quietly():
             _load(path)
     except (RuntimeError, UnicodeError) as error:
         raise BadInput(f"Blender cannot read {path.name} ({_cause(error)}): save or export it again.") from error
@@ -27,7 +25,7 @@ def save_copy(stage: Path, name: str) -> None:
     """Save what is open into the stage of a `staged_folder`. Its relative paths will hold once it is in that folder."""
     beside = Path(f"{stage.absolute()}.blend")  # Blender makes paths relative to where it writes
     try:
-        with _silence():
+        with quietly():
             bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, relative_remap=True, compress=False)
         beside.replace(stage / name)
     except RuntimeError as error:
@@ -38,13 +36,6 @@ def save_copy(stage: Path, name: str) -> None:
 
 def library_paths() -> list[Path]:
     return [Path(bpy.path.abspath(library.filepath)) for library in bpy.data.libraries]
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    """Operators print their reports, and importers written in Python narrate."""
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        yield
 
 
 def _load(path: Path) -> None:

@@ -22,8 +22,10 @@ def panel_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 
 def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ...]:
-    context.view_layer.update()
-    return tuple(read_panel(obj, scale) for obj in panel_objects(context.scene))
+    objects = panel_objects(context.scene)
+    if objects:
+        context.view_layer.update()
+    return tuple(read_panel(obj, scale) for obj in objects)
 
 
 def write_panels(context: bpy.types.Context, outcome: Outcome, seed: int = 0) -> Outcome:
@@ -43,7 +45,6 @@ def write_panels(context: bpy.types.Context, outcome: Outcome, seed: int = 0) ->
         write_identity(obj, panel, outcome.brief_key)
         write_forecast(obj, panel)
         named.append(replace(panel, id=obj.name))
-    context.view_layer.update()
     return replace(outcome, panels=tuple(named))
 
 
@@ -78,6 +79,8 @@ def _collection(context: bpy.types.Context) -> bpy.types.Collection:
 
 
 def _remove(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+    if not objects:
+        return
     if any(obj.mode != "OBJECT" for obj in objects):
         bpy.ops.object.mode_set(mode="OBJECT")
     context.view_layer.update()

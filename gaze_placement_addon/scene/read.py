@@ -32,7 +32,7 @@ def read_level(
     _fill(context, capture)
     markup = capture.markup
     yield Progress(STAGE, 0.4)
-    level = yield from assemble(list(capture.batches.values()), scale)
+    level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
     return replace(
         level,
         lights=tuple(sorted(capture.lights, key=lambda light: (light.position, light.watts))),
@@ -44,11 +44,10 @@ def read_level(
 
 
 def _fill(context: bpy.types.Context, capture: Capture) -> None:
+    marked = [(obj, role) for obj, role in _marked(context) if obj.name not in capture.without]
     with scratch_scene(context) as scratch:
         # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins stand in.
-        twins = [
-            (obj.name, role, scratch.twin(obj)) for obj, role in _marked(context) if obj.name not in capture.without
-        ]
+        twins = [(obj.name, role, scratch.twin(obj)) for obj, role in marked]
 
         def visit(depsgraph: bpy.types.Depsgraph) -> None:
             capture.take(depsgraph)

@@ -24,7 +24,7 @@ from .textures import missing_textures, muted
 STAGE = "Rendering"
 PROBE_WIDTH = 36
 # Python waits while Blender renders, so a picture is made in bands of about this many samples.
-BAND_SAMPLES = {"window": 600_000, "background": 6_000_000}
+BAND_SAMPLES = {"window": 250_000, "background": 6_000_000}
 BAND_OVERLAP = 12  # rows for the denoiser to look at beyond a band
 FEW_LIGHTS = 24  # up to so many, the light tree costs more time than it saves noise
 AMBIENT, KEY = 0.62, 1.7  # the fill's two parts: light from all round, and a shadowless sun over the shoulder
@@ -38,6 +38,8 @@ class Studio:
         self.camera.data.clip_start, self.camera.data.clip_end = 0.05 / scale, 2000 / scale
         self._scratch, self._output, self._folder = scratch, output, folder
         self._denoises = _use_cycles(scratch.scene)
+        self._samples = output.samples if self._denoises else 4 * output.samples
+        self._overlap = BAND_OVERLAP if self._denoises else 1
         self._key = _add_fill(scratch, scale)
         self._missing = missing_textures()
 
@@ -50,10 +52,10 @@ class Studio:
         fill, exposure = meter(own, (self._probe(flash) - own) / flash)
         self._set_fill(fill)
         self._scratch.scene.view_settings.exposure = math.log2(exposure)
-        width, height, samples = self._output.width, self._output.height, self._output.samples
+        width, height = self._output.width, self._output.height
         budget = BAND_SAMPLES["background" if bpy.app.background else "window"]
         bands = []
-        for rows in slices(height, max(budget // (width * samples), 4 * BAND_OVERLAP)):
+        for rows in slices(height, max(budget // (width * self._samples), 4 * self._overlap, 8)):
             yield Progress(STAGE, rows.start / height)
             bands.append(self._band(rows))
         return np.vstack(bands)
@@ -75,12 +77,11 @@ class Studio:
 
     def _band(self, rows: slice) -> np.ndarray:
         output, render = self._output, self._scratch.scene.render
-        top, bottom = max(rows.start - BAND_OVERLAP, 0), min(rows.stop + BAND_OVERLAP, output.height)
+        top, bottom = max(rows.start - self._overlap, 0), min(rows.stop + self._overlap, output.height)
         render.use_border, render.use_crop_to_border = True, False
         render.border_min_x, render.border_max_x = 0.0, 1.0
         render.border_min_y, render.border_max_y = 1 - bottom / output.height, 1 - top / output.height
-        samples = output.samples if self._denoises else 4 * output.samples
-        with Image.open(self._render(output.width, output.height, samples, self._denoises, "PNG")) as image:
+        with Image.open(self._render(output.width, output.height, self._samples, self._denoises, "PNG")) as image:
             return np.asarray(image.convert("RGB"))[rows]
 
     def _render(self, width: int, height: int, samples: int, denoise: bool, file_format: str) -> Path:

@@ -9,6 +9,7 @@ import bpy
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
 
+from .quiet import quietly
 from .roles import set_role
 
 Result = TypeVar("Result")
@@ -54,7 +55,8 @@ class Scratch:
         return twin
 
     def render(self, write: bool = False) -> None:
-        bpy.ops.render.render(scene=self.scene.name, layer=self._layer, write_still=write)
+        with quietly():
+            bpy.ops.render.render(scene=self.scene.name, layer=self._layer, write_still=write)
 
     def remove(self) -> None:
         bpy.data.batch_remove(self._made)
