@@ -55,7 +55,10 @@ def every_hang(problem):
         counts = [goal.planned] if goal.exact else range(len(slots) + 1)
         return [[(group, slot) for slot in some] for count in counts for some in itertools.combinations(slots, count)]
 
-    hangs = (sum(parts, []) for parts in itertools.product(*itertools.starmap(choices, enumerate(problem.goals))))
+    hangs = (
+        list(itertools.chain(*parts))
+        for parts in itertools.product(*itertools.starmap(choices, enumerate(problem.goals)))
+    )
     return [picks for picks in hangs if is_allowed(problem, picks)]
 
 
