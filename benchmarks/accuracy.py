@@ -57,7 +57,7 @@ summaries of this museum: walking speed, the length of a look, viewing distance,
 space and falls with height. Five were set with these two floors' results in view: how much of a large floor a
 visitor covers, how readily visitors stop, the power of size, the fall away from eye level, and the range's width.
 
-The model cannot know what a work shows or how famous it is. That is most of what it misses.
+The model cannot know what a work shows or how famous it is.
 
 ## Simulated and real visitors
 

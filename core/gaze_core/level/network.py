@@ -30,7 +30,7 @@ def build_floor(
     inner, opened = chosen[patches.pairs].all(axis=1), chosen[passages.pairs].all(axis=1)
     pairs, gates = node[patches.pairs[inner]], ground.points[patches.gate[inner]]
     clearance = patches.around[chosen].min(axis=1)
-    at_gates = (yield from look_around(gates, ground.frame.angle, solid))[0].min(axis=1)
+    at_gates = (yield from look_around(gates, ground.frame, solid)).distance.min(axis=1)
     room = find_rooms(pairs, at_gates, clearance, area, storey_at(points))
     yield Progress("Finding the rooms", 1.0)
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import UP, Bools, Floats, Ints, best_of_each, compass, distinct_rows, length, range_of_each
+from ..arrays import UP, Bools, Floats, Ints, best_of_each, compass, distinct_rows, dot, length, range_of_each
 from ..progress import Progress, Work, slices
+from .frame import Frame
 from .graphs import components
 from .ground import CELL_M, Ground
-from .rays import Rays
+from .rays import Hits, Rays
 
 PATCH_CELLS = 5
 LOOK_HEIGHT_M = 1.5
@@ -25,7 +26,7 @@ class Patches:
     pairs: Ints  # (k, 2) patches that touch
     gate: Ints  # (k,) a cell on the way between them
     around: Floats  # (m, 16) the distance to what surrounds it at eye level; inf toward open country
-    seen: Ints  # (m, 16) the triangles there
+    seen: Ints  # (m, 16) the planes there
     roofed: Bools
 
     @property
@@ -49,17 +50,28 @@ def find_patches(ground: Ground, solid: Rays) -> Work[Patches]:
     detour = length(ground.points[crossings[:, :1]] - ground.points[cell[touching]]).sum(axis=1)
     best = best_of_each(distinct_rows(touching)[1], detour.round(4))
 
-    around, seen = yield from look_around(ground.points[cell], ground.frame.angle, solid)
+    hits = yield from look_around(ground.points[cell], ground.frame, solid)
+    around, seen = hits.distance, _planes(ground.points[cell], hits, ground.frame)
     roofed = ground.head_room[cell] < HIGHEST_ROOF_M
     return Patches(
         of_cell, cell, count * CELL_M**2, high - low, touching[best], crossings[best, 0], around, seen, roofed
     )
 
 
-def look_around(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, Ints]]:
-    """The distance and the triangle in each of 16 directions, from eye level above these points."""
+def look_around(feet: Floats, frame: Frame, solid: Rays) -> Work[Hits]:
+    """What lies in each of 16 directions, from eye level above these points."""
     found = []
     for batch in slices(len(feet), 16_000):
         yield Progress("Finding the rooms", batch.start / max(len(feet), 1))
-        found.append(solid.first(feet[batch, None] + UP * LOOK_HEIGHT_M, compass(16, angle), HORIZON_M))
-    return np.concatenate([hits.distance for hits in found]), np.concatenate([hits.triangle for hits in found])
+        hits = solid.first(feet[batch, None] + UP * LOOK_HEIGHT_M, compass(16, frame.angle), HORIZON_M)
+        found.append((hits.distance, hits.triangle, hits.facing))
+    return Hits(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _planes(feet: Floats, hits: Hits, frame: Frame) -> Ints:
+    """A number for the plane of each surface that is seen, the same however it is split or wound."""
+    ways, normal = compass(16)[:, :2], (hits.normal @ frame.axes.T)[..., :2]
+    normal *= -np.sign(dot(normal, ways))[..., None]
+    offset = dot(normal, frame.local(feet)[:, None, :2] + ways * np.minimum(hits.distance, HORIZON_M)[..., None])
+    turn = np.rint(np.arctan2(normal[..., 1], normal[..., 0]) / (np.pi / 6)) % 12
+    return np.where(hits.triangle >= 0, 12 * np.floor(offset / 0.3 + 0.417) + turn, 0).astype(np.int64)

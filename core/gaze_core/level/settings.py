@@ -14,7 +14,7 @@ class LevelSettings(Settings):
         None, "Start", "A point on the visitors' floor, in the file's own units; found by itself if not given"
     )
     step_height: float = setting(
-        0.35, "Step Height", "The highest step that visitors climb", unit="m", low=0.05, high=1.0
+        0.45, "Step Height", "The highest step that visitors climb", unit="m", low=0.05, high=1.0
     )
     head_room: float = setting(
         1.75, "Head Room", "The lowest ceiling that visitors walk under", unit="m", low=1.2, high=3.0

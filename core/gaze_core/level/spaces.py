@@ -14,7 +14,7 @@ from .patches import HIGHEST_ROOF_M, Patches
 
 LEAST_SPACE_M2 = 1.0
 NEAR_WALL_M = 8.0
-BOX_TRIANGLES = 10
+BOX_PLANES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Spaces:
 
     @classmethod
     def rate(cls, ground: Ground, patches: Patches, ramps: Ints) -> "Spaces":
-        """Merit is indoor floor near walls, and the variety that is seen from it: a void sees only a few big faces."""
+        """Merit is indoor floor near walls, and the variety that is seen from it: a void sees only a few planes."""
         space = components(len(patches.cell), np.concatenate([patches.pairs, ramps]))
         area = np.bincount(space, patches.area)
 
@@ -38,10 +38,10 @@ class Spaces:
         sights = np.stack([space.repeat(patches.seen.shape[1]), patches.seen.ravel()], axis=1)
         variety = np.bincount(sights[distinct_rows(sights)[0], 0])
         right_side_up = 1 - 0.25 * mean(ground.from_behind[patches.cell])  # a hint only: normals are often wrong
-        merit = (area >= LEAST_SPACE_M2) * area * mean(walled * shelter) * variety**0.25 * right_side_up
+        merit = (area >= LEAST_SPACE_M2) * area**0.8 * mean(walled * shelter) * variety**0.7 * right_side_up
         # A sealed, bare box is more likely the inside of a solid block than a room, the more so if there are many.
         sealed = mean(patches.roofed & np.isfinite(patches.around).all(axis=1)) > 0.99
-        bare_box = sealed & (variety <= BOX_TRIANGLES) & (merit > 0)
+        bare_box = sealed & (variety <= BOX_PLANES) & (merit > 0)
         merit[bare_box] *= 0.1 / max(bare_box.sum(), 1)
         merit[_shells(space, area, sealed & (merit > 0), ground, patches)] *= 0.001
         return cls(space, area, merit, mean(patches.indoors) > 0.7)
@@ -60,6 +60,12 @@ def _shells(space: Ints, area: Floats, sealed: Bools, ground: Ground, patches: P
     return bare[(inside & (low[walled, 2] < ceiling[bare, None] - 2)).any(axis=1)]
 
 
+def markers(level: Level) -> Floats:
+    """(k, 3) points that a designer put on the visitors' floor: empties and the points of routes."""
+    empties = [np.array([place.low]) for place in level.places if place.low == place.high]
+    return np.concatenate([np.zeros((0, 3)), *empties, *level.routes])
+
+
 def first_choice(spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None) -> Bools:
     """For each space: whether it holds the start or a marker, or else is the one of most merit."""
     points = ground.points[patches.cell]
@@ -67,9 +73,7 @@ def first_choice(spaces: Spaces, ground: Ground, patches: Patches, level: Level,
     if start is not None:
         chosen[_space_at_start(spaces, ground, patches, start)] = True
         return chosen
-    markers = [np.array([place.low]) for place in level.places if place.low == place.high] + list(level.routes)
-    if markers:
-        chosen[_spaces_near(np.concatenate(markers), points, spaces)] = True
+    chosen[_spaces_near(markers(level), points, spaces)] = True
     if not chosen.any():
         chosen[spaces.merit.argmax()] = True
     for lift in (place for place in level.places if place.role == Role.LIFT):
@@ -113,11 +117,11 @@ def _space_at_start(spaces: Spaces, ground: Ground, patches: Patches, start: Flo
     return int(space[(miss + 0.2 * np.abs(offset[:, 2])).argmin()])
 
 
-def _spaces_near(markers: Floats, points: Floats, spaces: Spaces) -> Ints:
+def _spaces_near(marks: Floats, points: Floats, spaces: Spaces) -> Ints:
     """For each marker, the best space with floor around its foot."""
-    found = cKDTree(markers - UP * 0.7).sparse_distance_matrix(cKDTree(points), 2.2, output_type="ndarray")
+    found = cKDTree(marks - UP * 0.7).sparse_distance_matrix(cKDTree(points), 2.2, output_type="ndarray")
     found = found[
-        (points[found["j"], 2] < markers[found["i"], 2] + 0.6) & (spaces.merit[spaces.of_patch[found["j"]]] > 0)
+        (points[found["j"], 2] < marks[found["i"], 2] + 0.6) & (spaces.merit[spaces.of_patch[found["j"]]] > 0)
     ]
     space = spaces.of_patch[found["j"]]
     return space[best_of_each(found["i"], 3 * found["v"] - np.log(spaces.merit[space]))]

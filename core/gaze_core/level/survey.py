@@ -17,7 +17,7 @@ from .patches import Patches, find_patches
 from .rays import Rays
 from .scale import Size
 from .settings import LevelSettings
-from .spaces import Spaces, first_choice, without_outdoors
+from .spaces import Spaces, first_choice, markers, without_outdoors
 from .strips import find_strips
 from .uprights import find_uprights
 from .walls import Walls, find_walls
@@ -77,17 +77,19 @@ def _visited(
         return patches_of(first), walls, Passages(np.zeros((0, 3)), np.zeros((0, 2), np.intp))
     doors = closed_doors(walls, ground, patches, solid)
     others = spaces.indoors & (spaces.merit > 0) & ~first
-    leads_on = others[spaces.of_patch[doors.pairs]].any()
-    if not leads_on:
+    free_to_choose = start is None and not len(markers(level))
+    # A storey that is cut off may have more merit than any one room of a flat, but less than its rooms together.
+    rivalled = free_to_choose and spaces.merit[others].sum() > spaces.merit[first].sum()
+    if not rivalled and not others[spaces.of_patch[doors.pairs]].any():
         return patches_of(first), walls, doors
-    # Rooms lie behind doors, and may have doors of their own: look at every indoor space, then keep those reached.
-    doors = closed_doors((yield from walls_of(patches_of(first | others))), ground, patches, solid)
-    building = components(len(first), spaces.of_patch[doors.pairs])
-    reached = np.isin(building, building[first])
-    if start is None:  # a flat with a front door of its own belongs to the same building
-        rooms = np.bincount(building, others)
-        reached |= (rooms > 1)[building]
-    chosen = patches_of(first | (others & reached))
+    rooms = first | others
+    doors = closed_doors((yield from walls_of(patches_of(rooms))), ground, patches, solid)
+    flat = components(len(rooms), spaces.of_patch[doors.pairs])
+    reached = np.isin(flat, np.bincount(flat, spaces.merit * rooms).argmax() if free_to_choose else flat[first])
+    has_doors = np.bincount(flat, rooms)[flat] > 1
+    if start is None and has_doors[reached].any():  # a flat with a front door of its own is in the same building
+        reached |= has_doors
+    chosen = patches_of(rooms & reached)
     return chosen, (yield from walls_of(chosen)), doors
 
 
