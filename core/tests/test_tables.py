@@ -28,7 +28,7 @@ def widths(folder, text):
         "title,width_cm\nCafé,80.5\nSea,1200\n",
         "\ufeffTITLE ,Width (cm) \r\nCafe\u0301,80.5\r\nSea,1200",
         "sep=;\nName;Width [CM]\nCafé;80,5\nSea;1.200\n;\n;\n",
-        "title\twidth in centimetres\nCafé\t80,5\nSea\t1\u00a0200\n",
+        "title\twidth in centimetres\nCafé\t80,5\nSea\t1\u00a0200,0\n",
         'Spring show, draft\n\nwidthCm,extra,title,\n"80.5",x,"Café",\n\n"1,200",,Sea,\n',
         "title, width\nCafé, 805 mm\nSea, 12m\n",
         "title,width_cm\nCafé,80.5\nSea,1.2e3\nTotal,1280.5\n",
@@ -82,10 +82,12 @@ def test_sizes_past_the_limits_are_refused_before_any_row_is_parsed(tmp_path):
         read_table(tmp_path / "huge.csv", COLUMNS)
 
 
-def test_rows_keep_their_lines_across_blocks(tmp_path):
-    table = read(tmp_path, "title,width\n" + "".join(f"w{row % 7},{row or ''}\n\n" for row in range(20_000)))
+@pytest.mark.parametrize(("title", "step"), [("Show", 1), ("Show", 2), ('"Show"', 1)], ids=["tidy", "gaps", "quotes"])
+def test_rows_keep_their_lines_across_blocks(tmp_path, title, step):
+    rows = (f"w{row % 7},{row or ''}" + "\n" * step for row in range(20_000))
+    table = read(tmp_path, f"{title}\ntitle,width\n" + "".join(rows))
     assert table.numbers("width", blank=-1).tolist() == [-1, *range(1, 20_000)]
-    assert table.lines.tolist() == list(range(2, 40_001, 2))
+    assert table.lines.tolist() == list(range(3, 3 + 20_000 * step, step))
     assert table.labels("title")[1].tolist() == [row % 7 for row in range(20_000)]
 
 
