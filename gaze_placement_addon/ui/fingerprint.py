@@ -4,7 +4,7 @@ They depend on content alone, so they hold across undo and reload, and an edit t
 """
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import bpy
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from ..scene.materials import is_glass
 from ..scene.meshes import vertices_of
 from ..scene.panel_properties import STATE
+from ..scene.panels import panel_objects
 from ..scene.roles import ROLE, is_panel
 from .checksum import checksum
 
@@ -23,9 +24,14 @@ def of_level(context: bpy.types.Context, known: dict[int, str]) -> str:
     """`known` keeps the checksums of meshes and the like by `session_uid`; the caller blanks those that are edited."""
     instanced: dict[int, str] = {}
 
-    def of_objects(objects: Iterable[bpy.types.Object]) -> str:
-        parts = (obj for obj in objects if obj and obj.type != "CAMERA" and not is_panel(obj))
-        return checksum(sorted(checksum([*_object(obj, known), of_instance(obj)]) for obj in parts))
+    def of_objects(objects: bpy.types.bpy_prop_collection) -> str:
+        matrices = np.empty((len(objects), 16), np.float32)
+        objects.foreach_get("matrix_world", matrices.ravel())
+        parts = sorted(
+            (obj.name, index, obj) for index, obj in enumerate(objects) if obj.type != "CAMERA" and not is_panel(obj)
+        )
+        placing = _rounded(matrices[[index for _, index, _ in parts]])
+        return checksum([placing, [(name, _object(obj, known), of_instance(obj)) for name, _, obj in parts]])
 
     def of_instance(obj: bpy.types.Object) -> str:
         collection = obj.instance_type == "COLLECTION" and obj.instance_collection
@@ -39,24 +45,29 @@ def of_level(context: bpy.types.Context, known: dict[int, str]) -> str:
 
 
 def of_panels(context: bpy.types.Context) -> str:
-    """Where the placed panels hang and how large they are, whatever they are called."""
-    panels = (obj for obj in context.scene.objects if is_panel(obj) and obj.type == "MESH")
-    hanging = (obj for obj in panels if obj.get(STATE) != "forbidden")
-    return checksum(sorted((_placing(obj), *_data(obj.data)) for obj in hanging))
+    """Where the placed panels hang and how large they are, whatever they are called. It needs no evaluated scene."""
+    hanging = (obj for obj in panel_objects(context.scene) if obj.get(STATE) != "forbidden")
+    return checksum(sorted((_rounded(np.array(_placing(obj))), *_data(obj.data)) for obj in hanging))
 
 
-def _placing(obj: bpy.types.Object) -> list[float]:
-    return [round(value, 4) + 0.0 for row in obj.matrix_world[:3] for value in row]
+def _placing(obj: bpy.types.Object) -> list[object]:
+    return [obj.matrix_basis, obj.parent.matrix_world] if obj.parent else [obj.matrix_basis]
 
 
-def _object(obj: bpy.types.Object, known: dict[int, str]) -> Iterator[object]:
-    yield obj.name, _placing(obj), obj.hide_render, obj.visible_camera, obj.get(ROLE), obj.empty_display_size
+def _rounded(numbers: np.ndarray) -> int:
+    return zlib.crc32((numbers.astype(float).round(4) + 0.0).tobytes())  # adding zero turns -0 into 0
+
+
+def _object(obj: bpy.types.Object, known: dict[int, str]) -> list[object]:
+    facts = [obj.hide_render, obj.visible_camera, obj.get(ROLE), obj.empty_display_size]
     for modifier in obj.modifiers:
-        yield from _values(modifier)
-    for data in (obj.data, *(slot.material for slot in obj.material_slots)):
-        if data and not known.get(data.session_uid):
-            known[data.session_uid] = checksum(_data(data))
-        yield data and known[data.session_uid]
+        facts += _values(modifier)
+    for data in filter(None, (obj.data, *[slot.material for slot in obj.material_slots])):
+        key = data.session_uid
+        if not known.get(key):
+            known[key] = checksum(_data(data))
+        facts.append(known[key])
+    return facts
 
 
 def _data(data: bpy.types.ID) -> Iterator[object]:

@@ -1,5 +1,6 @@
 """The operators that run the pipeline: place, score and survey."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -46,6 +47,15 @@ def placement(context: bpy.types.Context) -> Work[Outcome]:
     return (yield from session.current().pipeline.place(*inputs))
 
 
+def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Outcome]:
+    yield Progress("Starting")
+    from ..scene.scoring import score_objects
+
+    state = session.current()
+    state.look_again(context)
+    return (yield from score_objects(context, state.pipeline, brief_of(context.scene), names))
+
+
 def _update_overlay(context: bpy.types.Context, brief: Brief) -> None:
     from .overlay_shapes import Layers
 
@@ -62,18 +72,27 @@ class _Forecasting(WorkOperator):
         return outcome
 
     def apply(self, context: bpy.types.Context, result: Outcome) -> None:
-        if self.options.is_invoke and context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")  # an undo step in Edit Mode would hold that mesh alone
-        for obj in context.objects_in_mode if context.mode == "EDIT_MESH" else ():
-            obj.update_from_editmode()  # for the level's checksum
+        state = session.current()
+        if context.mode != "OBJECT":
+            self._flush_edits(context)
+            state.look_again(context)
+        assert state.seen is not None
+        level_key = state.seen[0]  # as the work found it
         brief, settings = brief_of(context.scene), context.scene.gaze_placement.brief
         outcome = self.write(context, result, brief)
         if not settings.groups:
             store(brief.groups[0], settings.groups.add())
-        keep_outcome(context, outcome, brief)
+        keep_outcome(context, outcome, brief, level_key)
         _update_overlay(context, brief)
         shortfalls = [group.shortfall for group in outcome.groups if not group.met]
         self.report({"WARNING" if shortfalls else "INFO"}, " ".join(shortfalls) or summary(outcome))
+
+    def _flush_edits(self, context: bpy.types.Context) -> None:
+        if self.options.is_invoke:
+            bpy.ops.object.mode_set(mode="OBJECT")  # an undo step in Edit Mode would hold that mesh alone
+        elif context.mode == "EDIT_MESH":
+            for obj in context.objects_in_mode:
+                obj.update_from_editmode()
 
 
 class GAZE_OT_place(_Forecasting):
@@ -104,14 +123,11 @@ class GAZE_OT_score(_Forecasting):
 
     def work(self, context: bpy.types.Context) -> Work[Outcome]:
         from ..scene.panels import panel_objects
-        from ..scene.scoring import score_objects
 
-        state, brief = session.current(), brief_of(context.scene)
         if theirs := own_pictures(context.scene):
-            names = theirs | {obj.name for obj in panel_objects(context.scene)}
-            return (yield from score_objects(context, state.pipeline, brief, names))
+            return (yield from _scoring(context, theirs | {obj.name for obj in panel_objects(context.scene)}))
         inputs = yield from _inputs(context)
-        return (yield from state.pipeline.score(*inputs))
+        return (yield from session.current().pipeline.score(*inputs))
 
 
 class GAZE_OT_score_selected(_Forecasting):
@@ -126,10 +142,7 @@ class GAZE_OT_score_selected(_Forecasting):
         return "" if meshes else "Select the meshes of pictures that hang already"
 
     def work(self, context: bpy.types.Context) -> Work[Outcome]:
-        from ..scene.scoring import score_objects
-
-        names = [obj.name for obj in context.view_layer.objects.selected]
-        return (yield from score_objects(context, session.current().pipeline, brief_of(context.scene), names))
+        return _scoring(context, {obj.name for obj in context.view_layer.objects.selected})
 
 
 class GAZE_OT_survey(WorkOperator):

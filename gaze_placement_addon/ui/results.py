@@ -1,5 +1,6 @@
 """The Results section: each group against its goal, the list of panels, and why each gets what it gets."""
 
+import re
 from contextlib import suppress
 from fnmatch import fnmatch
 from typing import Any
@@ -31,7 +32,8 @@ class OfResults(SubPanel):
 
 
 def _row_name(row: Any) -> str:
-    return row.name or (row.object.name.removeprefix("Panel_") if row.object else "Deleted")
+    """A work's title, or else the object's name, whose prefix gives way to a group's name."""
+    return row.name or (re.sub(r"^Panel_(?=.+_)", "", row.object.name) if row.object else "Deleted")
 
 
 class GAZE_UL_panels(bpy.types.UIList):

@@ -28,7 +28,7 @@ class Session:
     ranges: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)  # by what they were found for
     previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
     seen: tuple[str, str] | None = None  # checksums of the level and the panels, when last looked at
-    edited: bool = True  # since then
+    _seen_where: object = None  # None if anything was edited since
     _known: dict[int, str] = field(default_factory=dict)
     _edits: int = 0
     _level: "tuple[object, Level] | None" = None
@@ -48,10 +48,11 @@ class Session:
         """The open scene as a level; it is read again only after it has changed."""
         from ..scene.read import read_level
 
-        if self._level is None or self._level[0] != (self._level_inputs(context), without):
-            self._level = None
-            level = yield from read_level(context, brief_of(context.scene).level, without)
-            self._level = (self._level_inputs(context), without), level
+        settings = brief_of(context.scene).level
+        inputs = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
+        if self._level is None or self._level[0] != inputs:
+            self._level = None  # frees the old one first
+            self._level = inputs, (yield from read_level(context, settings, without))
         return self._level[1]
 
     def look_again(self, context: bpy.types.Context) -> tuple[str, str]:
@@ -59,12 +60,15 @@ class Session:
 
         context.view_layer.update()
         self.seen = fingerprint.of_level(context, self._known), fingerprint.of_panels(context)
-        self.edited = False
+        self._seen_where = _where(context)
         return self.seen
+
+    def has_seen(self, context: bpy.types.Context) -> bool:
+        return self._seen_where == _where(context)
 
     def note_edits(self, depsgraph: bpy.types.Depsgraph) -> None:
         """Checksums miss some edits, such as a pose or a texture that displaces, so any edit also counts by itself."""
-        self.edited = True
+        self._seen_where = None
         for update in depsgraph.updates if self._known else ():
             data = update.id.original
             if isinstance(data, bpy.types.Object):
@@ -75,7 +79,7 @@ class Session:
 
     def note_undo(self) -> None:
         self.stop()  # work may hold Blender's data, which an undo in another window frees
-        self.edited, self._known = True, dict.fromkeys(self._known, "")
+        self._seen_where, self._known = None, dict.fromkeys(self._known, "")
 
     def stop(self) -> None:
         work, self.running, self.progress = self.running, None, None
@@ -87,10 +91,10 @@ class Session:
         if "folder" in vars(self):
             shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _level_inputs(self, context: bpy.types.Context) -> object:
-        scene = context.scene
-        where = scene.session_uid, context.view_layer.name, scene.frame_current, scene.unit_settings.system == "NONE"
-        return self.look_again(context)[0], self._edits, where, brief_of(scene).level.scale
+
+def _where(context: bpy.types.Context) -> object:
+    scene = context.scene
+    return scene.session_uid, context.view_layer.name, scene.frame_current, scene.unit_settings.system
 
 
 _current = Session()

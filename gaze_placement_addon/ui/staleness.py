@@ -8,6 +8,7 @@ from .properties import brief_of
 from .stored import brief_key
 
 _PAUSE_S = 0.3
+_asking_window = 0
 
 
 def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
@@ -21,19 +22,26 @@ def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
 
 def last_seen(context: bpy.types.Context) -> tuple[str, str] | None:
     """For drawing, which must be quick: the scene is looked at again shortly after an edit, not during it."""
+    global _asking_window
     state = session.current()
-    if state.edited and not bpy.app.timers.is_registered(_look_again):
+    if not state.has_seen(context) and not bpy.app.timers.is_registered(_look_again):
+        _asking_window = context.window.as_pointer()  # each window has its own scene, and a timer gets the first's
         bpy.app.timers.register(_look_again, first_interval=_PAUSE_S)
     return state.seen
 
 
+def _is_busy(window: bpy.types.Window) -> bool:
+    modal = any(operator.bl_idname.startswith(("TRANSFORM", "GAZE")) for operator in window.modal_operators)
+    return modal or window.screen.is_animation_playing or bpy.app.is_job_running("RENDER")
+
+
 def _look_again() -> float | None:
     windows = bpy.context.window_manager.windows
-    if any(
-        operator.bl_idname.startswith(("TRANSFORM", "GAZE")) for item in windows for operator in item.modal_operators
-    ):
+    if any(map(_is_busy, windows)):
         return _PAUSE_S
-    session.current().look_again(bpy.context)
+    for window in (window for window in windows if window.as_pointer() == _asking_window):
+        with bpy.context.temp_override(window=window):
+            session.current().look_again(bpy.context)
     redraw(bpy.context, sidebar_only=True)
     return None
 

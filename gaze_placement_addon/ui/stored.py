@@ -15,14 +15,16 @@ from .properties import FORMAT
 _last: dict[str, Outcome] = {}  # the sidebar asks at every redraw
 
 
-def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief) -> None:
+def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief, level_key: str) -> None:
     from gaze_core.report import document, mounting
+
+    from .fingerprint import of_panels
 
     scene = context.scene
     scene.gaze_placement.format, results = FORMAT, scene.gaze_placement.results
     results.document = document.dumps(document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels)))
     results.key, results.brief_key = checksum([results.document]), brief_key(brief)
-    results.level_key, results.panels_key = session.current().look_again(context)
+    results.level_key, results.panels_key = session.current().seen = level_key, of_panels(context)
     results.rows.clear()
     objects = {obj.name: obj for obj in scene.objects}
     for index, panel in sorted(enumerate(outcome.panels), key=lambda pair: -pair[1].gaze_s):
