@@ -39,6 +39,7 @@ VASE = [
 class Museum:
     def __init__(self) -> None:
         self.white = finishes.paint("Plaster", (0.82, 0.8, 0.76))
+        self.stucco = finishes.paint("Hall Wall", (0.5, 0.44, 0.36), roughness=0.85)
         self.trim = finishes.paint("Trim", (0.85, 0.83, 0.78), roughness=0.4)
         self.oak = finishes.tiles("Oak", ((0.34, 0.21, 0.11), (0.23, 0.13, 0.065)), (1.3, 0.13), 0.32, stagger=0.37)
         self.stone = finishes.tiles("Limestone", ((0.66, 0.61, 0.52), (0.56, 0.51, 0.43)), (1.0, 1.0), 0.25, stagger=0)
@@ -61,7 +62,7 @@ class Museum:
                 for side, (sx, sy) in _sides(x, y, LINING).items():
                     doors = DOORS_X if side[0] == "y" else (0.0,) * (side == "x0" and z == 0)
                     walls.wall(
-                        sx, sy, (z, z + height), self.white, [around(at, DOOR_WIDTH) for at in doors], z + DOOR_HEAD
+                        sx, sy, (z, z + height), self.stucco, [around(at, DOOR_WIDTH) for at in doors], z + DOOR_HEAD
                     )
                     self._trim(trim, x, y, z, side, doors)
         self._ceiling("Hall", x, y, top, (11.0, 5.0), 620)
@@ -157,4 +158,4 @@ def build() -> None:
     museum.entrance()
     for name, (z, wing, back) in zip(GALLERIES, product((0.0, STOREY), (1, -1), (0, 1)), strict=True):
         museum.gallery(name, z, wing, back)
-    camera((0.9, 5.6, 1.6), (8.0, 10.6, 1.6))
+    camera((7.4, -5.4, 1.6), (1.0, -11.5, 1.6))

@@ -16,7 +16,7 @@ from gaze_core.progress import Progress, Work
 
 from .render import Studio, studio
 
-USUAL_VIEW_DEG, WIDEST_VIEW_DEG = 74.0, 120.0
+USUAL_VIEW_DEG, WIDEST_VIEW_DEG, MOST_TURN_DEG = 78.0, 120.0, 13.0
 MARGIN = 1.7  # the view's size over the panel's, at least: it shows what the panel hangs between
 
 
@@ -46,11 +46,15 @@ def showcase(panels: Sequence[Panel], count: int) -> list[Panel]:
 def aim_at(camera: bpy.types.Object, panel: Panel, scale: float, aspect: float) -> None:
     """Stand at the panel's `eye`, with the whole of it in view. `aspect` is the picture's width over its height."""
     sight = Vector([at - eye for at, eye in zip(panel.center, panel.eye, strict=True)])
+    needed = 2 * math.atan2(MARGIN * max(panel.width, panel.height * aspect) / 2, sight.length)
+    view = min(max(needed, math.radians(USUAL_VIEW_DEG)), math.radians(WIDEST_VIEW_DEG))
+    # From aslant, the view turns a little further along the wall, to take in the neighbours and the room.
+    aslant = (-Vector(panel.normal)).cross(sight.normalized()).z
+    spare = min(max(view - needed, 0.0) / 2, math.radians(MOST_TURN_DEG))
+    sight.rotate(Matrix.Rotation(min(max(aslant, -spare), spare), 3, "Z"))
     place = [value / scale for value in panel.eye]
     camera.matrix_world = Matrix.LocRotScale(place, sight.to_track_quat("-Z", "Y"), None)
-    needed = 2 * math.atan2(MARGIN * max(panel.width, panel.height * aspect) / 2, sight.length)
-    camera.data.sensor_fit = "HORIZONTAL"
-    camera.data.angle_x = min(max(needed, math.radians(USUAL_VIEW_DEG)), math.radians(WIDEST_VIEW_DEG))
+    camera.data.sensor_fit, camera.data.angle_x = "HORIZONTAL", view
 
 
 def _photograph(photographer: Studio, path: Path, done: int, count: int) -> Work[None]:

@@ -138,5 +138,5 @@ def _brushwork() -> Image.Image:
         coarse = Image.fromarray(noise.random((rows, columns), np.float32))
         return np.asarray(coarse.resize((LONG_SIDE, LONG_SIDE), Image.Resampling.BICUBIC))
 
-    shade = 255 - 20 * layer(130, 22) - 14 * layer(9, 9) - 14 * layer(260, 260)
+    shade = 266 - 20 * layer(130, 22) - 14 * layer(9, 9) - 14 * layer(260, 260)
     return Image.fromarray(shade.clip(0, 255).astype(np.uint8)).convert("RGB")
