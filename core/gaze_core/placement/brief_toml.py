@@ -49,7 +49,11 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        remedy = "write paths with /" if "\\" in text else 'put text in "straight quotes" and write decimals as 1.5'
+        remedy = (
+            "write paths with /"
+            if "\\" in text
+            else 'retype that line with plain spaces, "straight quotes" and 1.5 for 1,5'
+        )
         raise BadInput(f"this is not valid TOML ({error}): {remedy}.") from error
     version = table.pop("version", VERSION)
     if type(version) is not int or version < 1:
