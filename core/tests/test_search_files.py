@@ -21,7 +21,7 @@ SPREADSHEET = """\ufeffPilot study\r\n\r
 Stimulus;Participant;Order;X [px];Y [px];Duration (s);Found;Width;Height;Target X0;Target Y0;Target X1;Target Y1\r
 hall;1;2;20;40;0,3;Yes;640;480;1;2;30;45\r
 hall;2;1;50;60;0,25;No;640;480;1;2;30;45\r
-hall;1;1;10,5;30;0,2;Yes;640;480;1;2;30;45\r
+Hall ;1;1;10,5;30;0,2;Yes;640;480;1;2;30;45\r
 """
 
 

@@ -16,6 +16,7 @@ from gaze_core.vision.photograph import search_photograph
 from gaze_core.vision.picture_files import SUFFIXES
 from gaze_core.vision.settings import SearchSettings
 from gaze_core.vision.viewpoint import Viewpoint
+from gaze_core.visitors.settings import Journey
 
 from ..scene.formats import check_level_file
 from . import options
@@ -45,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     where.add_argument("--eye", type=options.point, metavar="X,Y,Z", help="a point in the file's units, with --toward")
     where.add_argument("--toward", type=options.point, metavar="X,Y,Z", help="the point in the middle of that view")
+    where.add_argument("--journey", nargs=2, metavar=("FROM", "TO"), help="the route between two places, in transit")
     add_field_of_view(parser)
     parser.add_argument("--labels", type=Path, metavar="FILE", help="a photograph's objects, from LabelMe")
     search = parser.add_argument_group("the search")
@@ -59,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="|".join(about.choices) or _SHOWN.get(name, "N"),
             help=f"{about.help} (default: {default})" if default else about.help,
         )
-    options.add_brief_flags(parser, placing=False)
+    options.add_brief_flags(parser, placing=False, without=("--previews", "--preview-height"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -67,6 +69,10 @@ def run(args: argparse.Namespace) -> int:
     brief = options.brief_from(args, args.level)
     if args.fov is not None:
         brief = replace(brief, camera=replace(brief.camera, field_of_view=args.fov))
+    if args.journey:
+        if brief.visitors.venue != "transit":
+            raise BadInput("Only transit visitors make journeys: add --venue transit.")
+        brief = replace(brief, visitors=replace(brief.visitors, journeys=(Journey(*args.journey),)))
     search = _in_photograph if args.level.suffix.lower() in SUFFIXES else _in_level
     with results_folder(args.out, (f"{FOLDER}/*",), ".views.json") as stage:
         findings = run_with_bar(search(args, settings, brief, stage))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _TIPS = {
     "scanpath": "Show a typical search, from blue to red",
-    "heat": "Show where all the searches look",
+    "heat": "Show where searches look before they find the target",
     "objects": "Show the outline of each object",
     "foveated": "Play a typical search as the eye sees it",
     "view": "Look at this view with a fovea that follows the mouse",

@@ -129,7 +129,7 @@ def _draw_finding(box: bpy.types.UILayout, result: Result, index: int, finding: 
     box.label(text=finding.heading, icon="CAMERA_DATA" if finding.answer else "HIDE_ON", translate=False)
     for sentence in finding.sentences(result.findings.settings.within):
         draw_text(box, sentence)
-    box.template_icon(icon_of(result.folder / finding.files.get("scanpath", finding.files["view"])), scale=7)
+    box.template_icon(icon_of(result.folder / finding.files.get("scanpath", finding.files["view"])), scale=10)
     row = box.row(align=True)
     row.alignment = "CENTER"
     row.scale_x = 1.4

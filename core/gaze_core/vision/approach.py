@@ -10,6 +10,7 @@ from .sighting import Sighting
 from .viewpoint import Viewpoint
 
 APPROACH_M = 30.0  # of walking, before the nearest sight of the target
+_LEEWAY_M = 1.0
 _FRAME_SHARE = 0.85  # a target on the picture's very edge makes a poor view
 
 
@@ -18,8 +19,8 @@ def along_route(
 ) -> Work[tuple[list[Viewpoint], float]]:
     """Views, facing the way of walking, from first sight to nearest sight; and the share of visitors with any sight.
 
-    The visitor is the one with the median length of sight among those who have any. If nobody has, it is whoever
-    passes nearest, so that the views show what is in the way.
+    The visitor is the one with the median length of sight among those who come nearest. If nobody has any, it is
+    whoever passes nearest, so that the views show what is in the way.
     """
     distinct, pose = visits.poses
     in_sight, distance = np.zeros(len(distinct), bool), np.zeros(len(distinct))
@@ -31,7 +32,10 @@ def along_route(
     sightings = np.bincount(visits.visitor, in_sight)
     seeing = np.flatnonzero(sightings)
     if len(seeing):
-        typical = seeing[np.argsort(sightings[seeing], kind="stable")[len(seeing) // 2]]
+        nearest = np.full(visits.count, np.inf)
+        np.minimum.at(nearest, visits.visitor[in_sight], distance[in_sight])
+        coming = seeing[nearest[seeing] <= np.quantile(nearest[seeing], 0.25) + _LEEWAY_M]
+        typical = coming[np.argsort(sightings[coming], kind="stable")[len(coming) // 2]]
         steps = np.flatnonzero(in_sight & (visits.visitor == typical))
     else:
         steps = np.flatnonzero(visits.visitor == visits.visitor[distance.argmin()])

@@ -1,4 +1,4 @@
-"""Pictures of a search: the objects, one scanpath, where all searches look, and what the searcher sees."""
+"""Pictures of a search: the objects, one scanpath, where searches look, and what the searcher sees."""
 
 import cv2
 import numpy as np
@@ -45,13 +45,13 @@ def scanpath_picture(picture: Pixels, regions: Regions, points: Floats) -> Pixel
 
 
 def heat_picture(picture: Pixels, regions: Regions, fixations: Floats) -> Pixels:
+    """Where searches look before they find the target."""
     width, height = regions.size
     columns, rows = fixations.clip(0, (width - 1, height - 1)).astype(int).T
     counts = np.bincount(rows * width + columns, minlength=width * height).reshape(height, width)
     density = cv2.GaussianBlur(counts.astype(np.float32), (0, 0), 14)
-    # The root, because nearly every search ends on the target, which would leave all else dark.
-    level = np.sqrt(density / max(density.max(), 1e-9))
-    grey, cover = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)[..., None], 0.35 + 0.35 * level[..., None]
+    level = density / max(density.max(), 1e-9)
+    grey, cover = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)[..., None], 0.3 + 0.4 * level[..., None]
     image = (grey * (1 - cover) + 255 * heat(level) * cover).astype(np.uint8)
     _heat_legend(image)
     return _with_target(image, regions.labels() == regions.target)

@@ -12,7 +12,7 @@ from . import drawings
 from .picture_files import animated, encoded
 from .question import Answer, View, ask
 from .scanpath_files import read_recordings
-from .scanpaths import Recording, Size
+from .scanpaths import Recording, Size, name_key
 from .settings import SearchSettings
 
 FORMAT = 1
@@ -65,7 +65,7 @@ class Findings:
 def recording_for(recordings: Sequence[Recording], name: str, size: Size, alone: bool) -> Recording | None:
     """The recording whose image is named like this view. A file's only recording also fits a search's only view."""
     for recording in recordings:
-        if name.casefold() in (recording.image.casefold(), Path(recording.image).stem.casefold()):
+        if name_key(name) in (recording.image, Path(recording.image).stem):
             return recording.scaled_to(size)
     return recordings[0].scaled_to(size) if alone and len(recordings) == 1 else None
 

@@ -47,7 +47,8 @@ def numbers(item: Any, key: str, where: str, shape: tuple[int, ...]) -> Floats:
         values = np.array(np.nan)
     fits = values.ndim == len(shape) and all(want in (-1, got) for want, got in zip(shape, values.shape, strict=True))
     if not (fits and (np.abs(values) <= FURTHEST).all()):
-        wanted = " x ".join(str(count) if count >= 0 else "n" for count in shape) + " numbers" if shape else "a number"
+        count = f"{shape[0]} " if shape and shape[0] >= 0 else ""
+        wanted = ("a number", f"a list of {count}numbers", "a list of [x, y] numbers")[len(shape)]
         raise BadInput(f"{where} has a wrong '{key}': give {wanted}, no larger than {FURTHEST:,.0f}.")
     return values
 

@@ -13,7 +13,7 @@ from ..errors import BadInput
 from ..files import read_text
 from .json_input import LIMIT_MB, entries, entry, numbers, picture_size, read_json
 from .regions import Regions, from_polygons
-from .scanpaths import Size, scale_between
+from .scanpaths import Size, name_key, scale_between
 
 MOST_SHAPES = 1000
 _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)
@@ -29,8 +29,8 @@ class Labels:
     def regions(self, target: str, photograph: Size, size: Size) -> Regions:
         """At `size`, with every shape whose label matches `target`, in any letter case, as the one target."""
         scale = scale_between(self.size or photograph, size, f"The outlines in {self.file}")
-        wanted = target.strip().casefold()
-        matches = [name.casefold() == wanted or fnmatchcase(name.casefold(), wanted) for name in self.names]
+        wanted = name_key(target)
+        matches = [name == wanted or fnmatchcase(name, wanted) for name in map(name_key, self.names)]
         if not any(matches):
             known = ", ".join(list(dict.fromkeys(self.names))[:12])
             raise BadInput(f"{self.file} has no shape labelled '{target}': choose from {known}.")
@@ -47,7 +47,7 @@ def read_labels(path: Path) -> Labels:
     names, polygons = [], []
     for number, shape in enumerate(shapes, 1):
         where = f"{path.name}, shape {number},"
-        name = str(entry(shape, "label", where)).strip()
+        name = " ".join(str(entry(shape, "label", where)).split())
         if (polygon := _polygon(shape, where)) is not None:
             names.append(name)
             polygons.append(polygon)

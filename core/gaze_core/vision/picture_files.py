@@ -53,7 +53,7 @@ def encoded(pixels: Pixels, suffix: str) -> bytes:
 
 def animated(frames: Iterable[Pixels]) -> bytes:
     """A looping GIF that rests on its last frame."""
-    images = [Image.fromarray(as_rgb(frame)).quantize(method=Image.Quantize.FASTOCTREE) for frame in frames]
+    images = [_in_256_colours(Image.fromarray(as_rgb(frame))) for frame in frames]
     durations, buffer = [1000 * FRAME_S] * (len(images) - 1) + [1500], io.BytesIO()
     images[0].save(buffer, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
     return buffer.getvalue()
@@ -73,6 +73,16 @@ def as_rgb(pixels: Pixels) -> Pixels:
 
 def resized(pixels: Pixels, size: Size) -> Pixels:
     return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_LINEAR)
+
+
+def _in_256_colours(image: Image.Image) -> Image.Image:
+    """Half of them suit the common colours, which keeps blur smooth; half the rare, which keeps a small sign green."""
+    sample, palette = image.reduce(max(max(image.size) // 200, 1)), Image.new("P", (1, 1))
+    methods = (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette(
+        [value for method in methods for value in (sample.quantize(128, method).getpalette() or [])[:384]]
+    )
+    return image.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
 def _swapped(pixels: Pixels) -> Pixels:

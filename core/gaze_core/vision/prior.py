@@ -17,8 +17,9 @@ SIZE_POWER = 0.5
 SPAN_SIGMAS = 16.0  # the distance at which a spot draws half as much: about where the last band fades out
 BLANK_CONTRAST = 0.004  # one grey level: even a bare wall is looked at now and then
 GUIDANCE = 30.0  # how many times more a plainly recognisable target draws the eye than its looks alone would
-HALF_RECOGNISED = 0.06  # the contrast of the target's detail at which it gets half of that
+HALF_RECOGNISED = 0.06  # the target's contrast at which it gets half of that
 _COARSE_BANDS = 2  # of the pyramid's base, which foveation leaves alone
+_COARSE_CELLS = 4.0  # the area of a thing that is seen in those
 
 
 class ContrastPrior:
@@ -31,11 +32,13 @@ class ContrastPrior:
     def __call__(self, fixations: Floats) -> Floats:
         """(k, m) each spot's share of the next fixation."""
         spots, distance = self._spots, cdist(fixations, self._spots.points).astype(np.float32)
-        detail = self.detail(distance)
-        pull = (np.sqrt(detail**2 + self._energy[BANDS:].sum(axis=0)) + BLANK_CONTRAST) * spots.area**SIZE_POWER
+        fine, coarse = self.detail(distance) ** 2, self._energy[BANDS:].sum(axis=0)
+        pull = (np.sqrt(fine + coarse) + BLANK_CONTRAST) * spots.area**SIZE_POWER
         pull /= 1 + np.square(distance / (SPAN_SIGMAS * self._sigma))
         target = spots.region == spots.regions.target
-        pull[:, target] *= 1 + GUIDANCE * detail[:, target] ** 2 / (detail[:, target] ** 2 + HALF_RECOGNISED**2)
+        # Around a small target, coarse contrast belongs to its surroundings and does not help to recognise it.
+        own = fine[:, target] + coarse[target] * min(spots.area[target].sum() / _COARSE_CELLS, 1.0)
+        pull[:, target] *= 1 + GUIDANCE * own / (own + HALF_RECOGNISED**2)
         return shares(pull)
 
     def detail(self, distance: Floats) -> Floats:

@@ -1,12 +1,13 @@
 """The designer's question: in this view, will a visitor find that object?"""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import rel_entr
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..progress import Progress, Work
 from .combined import CombinedModel
 from .foveation import sigma_in_pixels
@@ -26,6 +27,7 @@ FIXATION_S = 0.267  # the median on pictures, in the IntCDC/BTST recordings
 SACCADE_S = 0.04
 START_SPREAD = 0.06  # of the picture's width, about its middle
 DISTRACTORS = 5
+_REACH = 4.0  # the sigma of eq. 8 and 9, in sigmas of the fovea
 _PRIOR_PEOPLE, _PRIOR_WALKS, _PRIOR_WALK_LENGTH = 3.0, 400, 20
 
 
@@ -54,7 +56,7 @@ class Answer:
     mean_saccade_deg: float
     distractors: tuple[Distractor, ...]
     typical: Scanpath  # a search of the median length
-    fixations: Floats  # (k, 2) of all searches, without their starts
+    fixations: Floats  # (k, 2) of all searches, without their starts and finds
     sigma: float  # of the fovea, in pixels
     people: int  # who were recorded on this view
     prior_share: float
@@ -86,8 +88,9 @@ def ask(view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (),
     model: Searcher = combined
     if settings.model != "combined":
         walks = _prior_walks(CombinedModel.fit(spots, [], tuning, prior), random)
-        fit = SemanticModel.fit if settings.model == "semantic" else SpatialModel.fit
-        model = fit(regions, [*walks, *(path for path in recorded if path.correct)])
+        walks += [path for path in recorded if path.correct]
+        spatial = settings.model == "spatial"
+        model = SpatialModel.fit(regions, walks, _REACH * sigma) if spatial else SemanticModel.fit(regions, walks)
     searches = model.simulate(_starts(regions, recorded, settings.searches, random), GIVE_UP, random)
     yield Progress("Searching", 0.9)
     curve, later = searches.found_within(), searches.made & (np.arange(GIVE_UP) > 0)
@@ -99,7 +102,7 @@ def ask(view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (),
         searches.mean_saccade() / sigma_in_pixels(1.0, view.field_of_view, regions.size[0]),
         _distractors(spots, searches.objects[later]),
         searches.scanpath(int(np.abs(searches.lengths - (median or GIVE_UP)).argmin())),
-        searches.points[later],
+        searches.points[later & (searches.objects != regions.target)],
         sigma,
         len({path.subject for path in recorded}),
         float(combined.prior_share),
@@ -130,15 +133,14 @@ def _fixation_s(recorded: Sequence[Scanpath]) -> float:
     return float(np.median(timed[timed > 0])) if (timed > 0).any() else FIXATION_S
 
 
-def _distractors(spots: Spots, fixated: np.ndarray) -> tuple[Distractor, ...]:
-    """Those whose share of the fixations most exceeds their share of the picture: size alone would name the walls."""
+def _distractors(spots: Spots, fixated: Ints) -> tuple[Distractor, ...]:
+    """Those that draw many fixations, and many for their size: by fixations alone, the walls would always win."""
     regions, missed = spots.regions, fixated[fixated != spots.regions.target]
-    counts = np.bincount(missed[missed != NOTHING], minlength=len(regions)) / max(len(missed), 1)
-    areas = np.bincount(spots.region + 1, spots.area, len(regions) + 1)[1:] / spots.area.sum()
-    fixations, area = Counter[str](), Counter[str]()
-    for name, count, share in zip(regions.names, counts.tolist(), areas.tolist(), strict=True):
-        fixations[name] += count  # instances of one object go by one name
-        area[name] += share
-    return tuple(
-        Distractor(name, fixations[name], area[name]) for name, _ in (fixations - area).most_common(DISTRACTORS)
-    )
+    # Copies of one object, which Blender numbers, count as one.
+    names, kind = np.unique([re.sub(r"\.\d{3,}$", "", name) for name in regions.names], return_inverse=True)
+    others = (spots.region != NOTHING) & (spots.region != regions.target)
+    drawn = np.bincount(kind[missed[missed != NOTHING]], minlength=len(names)) / max(len(missed), 1)
+    area = np.bincount(kind[spots.region[others]], spots.area[others], len(names)) / spots.area.sum()
+    surprise = rel_entr(drawn, np.maximum(area, 1e-6))
+    worst = [index for index in np.argsort(-surprise)[:DISTRACTORS] if surprise[index] > 0]
+    return tuple(Distractor(str(names[index]), float(drawn[index]), float(area[index])) for index in worst)

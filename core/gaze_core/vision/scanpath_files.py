@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints
 from ..errors import BadInput
 from ..tables import SECONDS, Table, read_table
 from .json_input import FURTHEST, entries, entry, numbers, picture_size, read_json
-from .scanpaths import Bounds, Recording, Scanpath
+from .scanpaths import Bounds, Recording, Scanpath, name_key
 
 FORMAT = 1
 MOST_FIXATIONS = 2_000_000
@@ -70,7 +70,9 @@ def _scene(scene: Any, where: str) -> Recording:
         )
     if "target_box" in scene:
         box = _target_box(numbers(scene, "target_box", where, (4,)), where)
-    return Recording(str(scene.get("image") or ""), size, box, tuple(path for path in paths if len(path.points)))
+    return Recording(
+        name_key(str(scene.get("image") or "")), size, box, tuple(path for path in paths if len(path.points))
+    )
 
 
 def _trial(trial: Any, where: str) -> Scanpath:
@@ -78,7 +80,7 @@ def _trial(trial: Any, where: str) -> Scanpath:
     points = np.column_stack([x, numbers(trial, "y", where, x.shape)])
     seconds = None if trial.get("dur_ms") is None else numbers(trial, "dur_ms", where, x.shape) / 1000
     subject = entry(trial, "subject", where)
-    subject = f"{subject:.15g}" if isinstance(subject, float) else str(subject).strip()
+    subject = f"{subject:.15g}" if isinstance(subject, float) else name_key(str(subject))
     return Scanpath(subject, points, _truth(str(trial.get("correct", True)), where), seconds)
 
 
@@ -126,7 +128,8 @@ def _keys(table: Table, column: str) -> tuple[list[str], Ints]:
     names, codes = table.labels(column)
     if "" in names:
         raise table.fault(int(np.argmax(codes == names.index(""))), f"{table.header(column)} is empty: fill it in")
-    return names, codes
+    keys = {key: index for index, key in enumerate(dict.fromkeys(map(name_key, names)))}
+    return list(keys), np.array([keys[name_key(name)] for name in names])[codes]
 
 
 def _pixels(table: Table, column: str) -> Floats:

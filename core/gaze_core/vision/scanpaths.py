@@ -1,5 +1,6 @@
 """Recorded searches, in pixels from the picture's top left."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -42,13 +43,18 @@ class Recording:
         return Recording(self.image, size, box, paths)  # type: ignore[arg-type]
 
 
+def name_key(name: str) -> str:
+    """The same for all the ways in which one person, picture or object gets typed."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
 def size_of(picture: np.ndarray) -> Size:
     return picture.shape[1], picture.shape[0]
 
 
 def scale_between(source: Size, wanted: Size, what: str) -> Floats:
     scale = np.divide(wanted, source)
-    if abs(scale[0] / scale[1] - 1) > 0.02:
+    if abs(scale[0] / scale[1] - 1) > 0.02 + 1 / min(wanted):  # sides are rounded
         raise BadInput(
             f"{what} are for {source[0]} x {source[1]} pixels, which is not the shape of this {wanted[0]} x {wanted[1]}"
             " view: use the picture that they were made on."

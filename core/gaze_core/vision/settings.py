@@ -8,7 +8,11 @@ from ..settings import Settings, setting
 @dataclass(frozen=True)
 class SearchSettings(Settings):
     within: int = setting(
-        10, "Within", "Give the share of searches that find the target within this many fixations", low=1, high=100
+        10,
+        "Within Fixations",
+        "Give the share of searches that find the target within this many fixations",
+        low=1,
+        high=100,
     )
     points: int = setting(3, "Route Points", "How many views to take along the way to the target", low=1, high=20)
     fovea: float = setting(
