@@ -46,7 +46,7 @@ class Museum:
         self.walnut = finishes.paint("Walnut", (0.16, 0.075, 0.03), roughness=0.35)
         self.leather = finishes.paint("Leather", (0.2, 0.075, 0.03), roughness=0.45)
         self.brass = finishes.paint("Brass", (0.7, 0.48, 0.18), roughness=0.3, metallic=1.0)
-        self.porcelain = finishes.paint("Porcelain", (0.03, 0.14, 0.3), roughness=0.12)
+        self.porcelain = finishes.paint("Porcelain", (0.5, 0.13, 0.04), roughness=0.12)
         self.daylight = finishes.glow("Daylight", (1.0, 0.98, 0.94), 1.5)
         self.glass = finishes.glass()
 
