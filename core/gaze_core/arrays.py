@@ -28,6 +28,11 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(length(vectors), 1e-30)[..., None]
 
 
+def steady(values: Floats) -> Floats:
+    """Drop the last bits, which can differ between equal calls of exp and log: ties must break alike in each run."""
+    return values.astype(np.float32).astype(float)
+
+
 def rightward(normals: Floats) -> Floats:
     """The level direction to the right hand of someone who faces surfaces with these normals."""
     return unit(np.stack([-normals[..., 1], normals[..., 0], np.zeros_like(normals[..., 0])], axis=-1))

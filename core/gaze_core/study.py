@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from .arrays import steady
 from .attention.crowding import rivalry_table
 from .attention.features import distinct_spots, features_of
 from .attention.forecast import Forecast
@@ -90,16 +91,16 @@ class Study:
         first, spot = distinct_spots(slots)
         crowding, budget_s = self.model.crowding, self.visits.visit_s
         rivalry = yield from rivalry_table(slots.center[first], slots.normal[first], self.survey.sight, crowding)
-        pull = crowding.pull(features["area"])
+        pull = steady(crowding.pull(features["area"]))
         return Forecast(slots, features, self.model.alone(features), spot, rivalry, pull, budget_s)
 
     def viewability(self, slots: Slots) -> Work[Viewability]:
         def work() -> Work[Viewability]:
             return viewability(slots, self.visits, self._brief.camera, self.survey.sight)
 
-        if self.last_candidates is None or slots is not self.last_candidates.slots:
-            return (yield from work())
-        return (yield from self._reuse("viewability", (self._walking, self._brief.camera, slots), work))
+        of_candidates = self.last_candidates is not None and slots is self.last_candidates.slots
+        stage = "viewability of candidates" if of_candidates else "viewability"
+        return (yield from self._reuse(stage, (self._walking, self._brief.camera, slots), work))
 
     def bounds(self, metric: str, value: float, panels: int = 1) -> tuple[float, float]:
         """The range of a total over some panels. For impressions and reach it covers only who was simulated."""
@@ -118,7 +119,7 @@ class Study:
     def describe(self, slots: Slots) -> Work[list[Panel]]:
         """These slots as panels that hang together. Adds to `warnings` if they are strange to the model."""
         forecast, everyone = (yield from self.forecast(slots)), np.arange(len(slots))
-        viewable = yield from viewability(slots, self.visits, self._brief.camera, self.survey.sight)
+        viewable = yield from self.viewability(slots)
         gaze, network = forecast.gaze(everyone), self.survey.network
         looked = self.model.looked(gaze, forecast.features["noticed"])
         why = reasons(self.model, forecast.features, forecast.crowding(everyone))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix, identity
 
-from ..arrays import Floats, Ints, dot, length
+from ..arrays import Floats, Ints, dot, length, steady
 from ..level.graphs import pairs_within, point_tree, symmetric
 from ..level.rays import Rays
 from ..progress import Progress, Work, slices
@@ -49,4 +49,4 @@ def seen_together(center: Floats, normal: Floats, sight: Rays) -> Work[tuple[Int
 def rivalry_table(center: Floats, normal: Floats, sight: Rays, crowding: Crowding) -> Work[csr_matrix]:
     pairs, distance = yield from seen_together(center, normal, sight)
     itself = identity(len(center), format="csr") * float(crowding.rivalry(np.zeros(1))[0])
-    return symmetric(len(center), pairs, crowding.rivalry(distance.astype(float))) + itself
+    return symmetric(len(center), pairs, steady(crowding.rivalry(distance.astype(float)))) + itself

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, steady
 from ..outcome import ModelCard
 from ..progress import slices
 from .crowding import Crowding
@@ -72,7 +72,7 @@ class Model:
 
     def alone(self, features: Features) -> Floats:
         """Seconds per visit for each slot, were it the only panel; 0 where nobody can see it."""
-        return np.where(features["noticed"] > 0, np.exp(self.log_alone(features.values)), 0.0)
+        return np.where(features["noticed"] > 0, steady(np.exp(self.log_alone(features.values))), 0.0)
 
     def log_alone(self, values: Floats) -> Floats:
         return self.offset + trend_terms(values) @ self.trend + self.trees.predict(values)
