@@ -56,6 +56,7 @@ CHAINS = {
 def test_a_chain_visits_each_hang_as_often_as_its_weight_says(kind):
     slots, goals, tries, move = CHAINS[kind]
     problem, temperature, steps = random_problem(5, slots, goals, Search(regularity_weight=5.0)), 0.7, 10_000
+    steps *= 1 + 2 * (kind == "all moves")  # which has the most hangs
     hangs = every_hang(problem)
     if kind == "swap":  # which keeps both the slots and the counts
         hangs = [picks for picks in hangs if len(picks) == 4]

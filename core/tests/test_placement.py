@@ -87,6 +87,11 @@ def test_an_impossible_goal_gives_the_best_result_and_a_range_that_can_be_met(si
     assert six_rooms(Group(count=12, target=0.98 * high)).met and six_rooms(Group(count=12, target=1.1 * low)).met
 
 
+def test_a_tiny_target_still_hangs_one_panel_that_is_seen(six_rooms):
+    outcome = six_rooms(Group(target=0.01))
+    assert not outcome.met and [panel.gaze_s > 1 for panel in outcome.panels] == [True]
+
+
 def test_a_caller_can_replace_the_goal_cost(six_rooms):
     result = six_rooms(Group(), goal_costs={"Panels": lambda total, count: max(0, abs(total - 40) - 2) / 4}).groups[0]
     assert 38 <= result.value <= 42
@@ -101,6 +106,7 @@ def test_a_count_is_met_whenever_it_physically_fits():
     over = place(pipeline, level, Group(count=25, sizes=SMALL))
     assert not over.met and over.groups[0].shortfall.startswith("Only 24 of the 25")
     spaced = place(pipeline, level, Group(count=24, sizes=SMALL), rules=Rules(min_gap=0.9))
+    assert "min_gap" in spaced.groups[0].shortfall
     assert not spaced.met and min(gaps[1:-1].min() for gaps in gaps_on_walls(spaced.panels)) >= 0.9 - 1e-3
 
 

@@ -10,13 +10,17 @@ class Best:
 
     def consider(self) -> None:
         """The hang as it is."""
-        if (cost := self._hang.cost) < self.cost:
+        if (cost := self._hang.cost) < self.cost and not self._empty_groups():
             self.cost, self.picks = cost, self._hang.picks
 
     def consider_with(self, group: int, slots: Ints, costs: Floats) -> None:
         """The hang with one more panel, in the cheapest of `slots`."""
         cheapest = costs.argmin()
-        if costs[cheapest] < self.cost:
+        if costs[cheapest] < self.cost and self._empty_groups() <= {group}:
             slot = int(slots[cheapest])
             if (cost := costs[cheapest] + self._hang.regularity_after([slot])) < self.cost:
                 self.cost, self.picks = cost, [*self._hang.picks, (group, slot)]
+
+    def _empty_groups(self) -> set[int]:
+        """No panel at all comes nearest to a tiny target, but is no answer to it."""
+        return {group for group in self._hang.problem.open_groups if not self._hang.counts[group]}

@@ -96,7 +96,7 @@ def _distances(site: Site, slots: Slots, name: str) -> Floats:
         node for place in survey.level.places if is_named(place.name, name) for node in nodes_of(place, survey.network)
     ]
     if not nodes:
-        known = (each.name for each in (*survey.level.candidates, *survey.level.places))
+        known = [each.name for each in survey.level.candidates] + [each.name for each in survey.level.places]
         remedy = choices(name, known) or "give a point as 'x, y, z' in metres"
         raise BadInput(f"The fixed location {name!r} is no candidate, and no place by the visitors' floor: {remedy}.")
     return dijkstra(survey.network.lengths, indices=nodes, min_only=True)[slots.node] + taste(slots) * 10

@@ -81,16 +81,30 @@ class Placer:
     def explained(self, number: int, result: GroupResult) -> Work[GroupResult]:
         """A group's result with all that falls short of its brief."""
         count = self._site.brief.groups[number].count
+        rules = "".join(f", or ease {rule}" for rule in self._limiting_rules(number))
         if not result.met:
             achievable = yield from achievable_range(self._site, self._sizes, self._held, number)
             result = with_range(result, achievable, counted=bool(count))
         if count and result.count < count:
-            remedy = "lower the count, give smaller sizes, or ease the rules"
-            return short_of(result, f"Only {result.count} of the {count} panels fit: {remedy}.")
+            sentence = f"Only {result.count} of the {count} panels fit: lower the count, or give smaller sizes{rules}."
+            return short_of(result, sentence)
         if unhung := self._unhung.get(number):
             works = len(self._commission.works[number])
             return short_of(result, f"{len(unhung)} of the {works} works do not fit: see the list of unhung works.")
-        return result if result.count else short_of(result, "Other panels take all of its walls: lower their counts.")
+        if not result.count:
+            return short_of(result, f"Other panels take all of its walls: lower their counts{rules}.")
+        return result
+
+    def _limiting_rules(self, number: int) -> list[str]:
+        brief = self._site.brief
+        rules = {
+            "min_gap": brief.rules.min_gap,
+            "min_gaze": brief.rules.min_gaze,
+            "its zones": brief.groups[number].zones,
+        }
+        return [
+            name for name, given in (*rules.items(), ("competitor_distance", self._site.competitors[number])) if given
+        ]
 
     def _in_order(self, panels: Panels) -> Panels:
         """Group by group: works as they are listed, and other panels as a visitor meets them."""

@@ -1,6 +1,7 @@
 """Bring a finished hang back to its goals with the fewest and smallest changes, on exact forecasts."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def _alternatives(
     row = np.arange(len(loose)).repeat(len(NUDGES_M))
     nudge = np.tile(NUDGES_M, len(loose))
     nudged, fits = site.slide(loose.slots.take(row), loose.slots.along[row] + nudge, loose.slots.size[row])
-    parts = [
+    parts: list[Any] = [
         (loose.slots, loose.group, 0.0),
         (nudged.take(fits), loose.group[row[fits]], NUDGE_COST + NUDGE_COST_PER_M * np.abs(nudge[fits])),
     ]

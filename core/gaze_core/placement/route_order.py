@@ -47,7 +47,7 @@ def _room_by_room(network: Network, walls: Slots, start: Floats) -> Ints:
     """Each room clockwise from where it is entered, which passes every wall from left to right."""
     room = network.room[walls.node]
     middles = np.stack([np.bincount(network.room, axis) for axis in network.points.T], axis=1)
-    middles /= np.maximum(np.bincount(network.room), 1)[:, None]
+    middles = middles / np.maximum(np.bincount(network.room), 1)[:, None]
     first = int(network.room[length(network.points - start).argmin()])
     rooms = np.append(first, np.setdiff1d(room, first))
     distances, before = _between_rooms(network, middles, rooms)

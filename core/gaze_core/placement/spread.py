@@ -17,7 +17,9 @@ class Spread:
         several = len(problem.goals) > 1
         quotas = [_quota(problem, self._cells, group, 0.5 if several else 1.0) for group in range(len(problem.goals))]
         if several:
-            quotas.append((sum(due for due, _ in quotas), _weights(problem, self._cells, 0.5, 0.0) * problem.share))
+            quotas.append(
+                (np.sum([due for due, _ in quotas], axis=0), _weights(problem, self._cells, 0.5, 0.0) * problem.share)
+            )
         self._tables = [(group, -1) if several else (group,) for group in range(len(problem.goals))]
         self._step, self._price = [], []
         for due, weight in quotas:

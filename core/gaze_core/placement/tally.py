@@ -40,7 +40,7 @@ class GazeTally:
         else:
             bins = self._owner[who] * len(slots) + np.arange(len(slots))[:, None]
             sums = np.bincount(bins.ravel(), change.ravel(), groups * len(slots)).reshape(groups, -1)
-            sums += self._sums[:, None]
+            sums = sums + self._sums[:, None]
         sums[group] += self._alone[slots] / (1 + np.einsum("ij,ij->i", rivalry, self._pull[who]))
         whole, budget = sums.sum(axis=0), self._forecast.budget_s
         return sums if whole.max() <= budget else sums * np.minimum(budget / np.maximum(whole, 1e-30), 1)
