@@ -3,13 +3,12 @@
 import json
 import socket
 from contextlib import ExitStack, suppress
+from importlib.util import find_spec
 
 import pytest
 from studio import QUICK, Trap, command, has_ended, needs_module, reports, save_room, started, summary, until
 
-from gaze_placement_addon.batch import cluster
-
-pytest.importorskip("distributed", reason="needs the extra [cluster]")
+pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="needs the extra [cluster]")
 psutil = pytest.importorskip("psutil")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -20,7 +19,7 @@ def address_in(file):
 
 
 def holder_of(level, workers):
-    """The worker and its child that have this level's material file open."""
+    """The worker and its child that are running this level."""
     for worker in workers:
         for child in psutil.Process(worker.pid).children():
             with suppress(psutil.Error):
@@ -53,10 +52,13 @@ def test_a_batch_outlives_a_killed_worker(tmp_path, monkeypatch):
     assert all(row["skipped"] for row in summary(out).values())
 
 
-def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_S", 0.2)
+@needs_module
+def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path, capfd, monkeypatch):
+    # In a process of its own: Dask leaves a thread behind, and then the bpy module hangs at exit.
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "0.2s")
+    words = ("gaze_placement_addon.cli", "batch", save_room(tmp_path / "a.obj"), "--out", tmp_path / "out")
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
-        assert command("batch", save_room(tmp_path / "a.obj"), "--out", tmp_path / "out", "--scheduler", address) == 2
-    assert "No Dask scheduler answers" in capsys.readouterr().err and not (tmp_path / "out").exists()
+        with started(*words, "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}") as batch:
+            assert batch.wait(120) == 2
+    assert "No Dask scheduler answers" in capfd.readouterr().err and not (tmp_path / "out").exists()

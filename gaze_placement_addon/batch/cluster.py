@@ -11,7 +11,7 @@ from . import stamp
 from .jobs import Job, Result
 from .process import run_job
 
-CONNECT_S, FIRST_WORKER_S = 10, 120
+FIRST_WORKER_S = 120
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def cluster(address: str) -> Iterator[Callable[[Job], Result]]:
             return Result(OUR_FAULT, f"The cluster could not run it ({error!r:.200}): check the workers' install.")
 
     try:
-        client = Client(address, timeout=CONNECT_S, set_as_default=False)
+        client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(f"No Dask scheduler answers at {address}: start one, or check the address.") from error
     with client:

@@ -30,7 +30,7 @@ class Frame:
         across, down = high - low
         crowded = math.sqrt(panels * PIXELS_PER_PANEL * across / down)
         inside = min(max(WIDTH, round(crowded)), MOST_WIDTH) - 2 * MARGIN
-        scale = min(inside / across, 0.7 * inside / down, FINEST)
+        scale = min(inside / across, (0.7 if crowded < WIDTH else 1.0) * inside / down, FINEST)
         return cls(
             axes, (low + high) / 2, scale, inside + 2 * MARGIN, round(down * scale) + HEADER + FOOTER + 2 * MARGIN
         )

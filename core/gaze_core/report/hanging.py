@@ -1,12 +1,13 @@
 """The hanging sheet: each wall in elevation, with the measures that someone with a tape needs."""
 
-import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
+from ..arrays import rightward
 from ..outcome import Panel
 from .markup import Markup, cell, data_url, number, table, tag
 from .pictures import small_jpeg
@@ -46,15 +47,21 @@ class Wall:
 
 
 def walls_of(panels: Sequence[Panel]) -> list[Wall]:
-    """Panels that face one way from one plane, and whose stretches of wall overlap, share a wall."""
-    rooms: dict[int, list[list[int]]] = defaultdict(list)
-    for index, panel in enumerate(panels):
-        known = rooms[panel.storey]
-        if shared := next((wall for wall in known if _share_wall(panels[wall[0]], panel)), None):
-            shared.append(index)
-        else:
-            known.append([index])
-    return [_wall(panels, indices) for storey in sorted(rooms) for indices in rooms[storey]]
+    """Panels that face one way from one plane, within the first one's stretch of wall, share a wall."""
+    centres, normals = (np.array([getattr(panel, name) for panel in panels]) for name in ("center", "normal"))
+    storeys, rights = np.array([panel.storey for panel in panels]), rightward(normals)
+    waiting, walls = np.argsort(storeys, kind="stable"), []
+    while len(waiting):
+        first, offsets = waiting[0], centres[waiting] - centres[waiting[0]]
+        along, ahead = offsets @ rights[first], offsets @ normals[first]
+        shared = (storeys[waiting] == storeys[first]) & (normals[waiting] @ normals[first] > 0.9995)
+        shared &= (
+            (np.abs(ahead) < SAME_WALL_M) & (along >= -panels[first].wall_left) & (along <= panels[first].wall_right)
+        )
+        shared[0] = True
+        walls.append(_wall(panels, dict(zip(waiting[shared].tolist(), along[shared].tolist(), strict=True))))
+        waiting = waiting[~shared]
+    return walls
 
 
 def hanging_sheet(panels: Sequence[Panel]) -> Iterator[Markup]:
@@ -75,25 +82,10 @@ def hanging_sheet(panels: Sequence[Panel]) -> Iterator[Markup]:
         yield tag("div", tag("h3", title), _elevation(wall, pictures), table(HEADERS, rows), class_="wall")
 
 
-def _offset(first: Panel, second: Panel) -> tuple[float, float]:
-    """How far `second` lies to the right of `first`, and in front of it."""
-    x, y = second.center[0] - first.center[0], second.center[1] - first.center[1]
-    return y * first.normal[0] - x * first.normal[1], x * first.normal[0] + y * first.normal[1]
-
-
-def _share_wall(first: Panel, second: Panel) -> bool:
-    if math.dist(first.normal, second.normal) > 0.03:
-        return False
-    right, front = _offset(first, second)
-    return abs(front) < SAME_WALL_M and -first.wall_left < right < first.wall_right
-
-
-def _wall(panels: Sequence[Panel], indices: list[int]) -> Wall:
-    first = panels[indices[0]]
-    along = {index: _offset(first, panels[index])[0] for index in indices}
-    left = min(along[index] - panels[index].wall_left for index in indices)
-    right = max(along[index] + panels[index].wall_right for index in indices)
-    ordered = sorted(indices, key=along.__getitem__)
+def _wall(panels: Sequence[Panel], along: dict[int, float]) -> Wall:
+    left = min(metres - panels[index].wall_left for index, metres in along.items())
+    right = max(metres + panels[index].wall_right for index, metres in along.items())
+    ordered = sorted(along, key=along.__getitem__)
     return Wall(right - left, tuple(Hanging(index + 1, panels[index], along[index] - left) for index in ordered))
 
 

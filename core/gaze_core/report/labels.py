@@ -6,7 +6,7 @@ from ..arrays import Floats
 from .frame import FOOTER, HEADER, Frame
 
 CELL = 4  # pixels
-TURNS = np.exp(1j * np.radians([0, 35, -35, 70, -70, 180]))
+TURNS = np.exp(1j * np.radians([0, 35, -35, 70, -70]))
 
 
 class LabelRoom:
@@ -19,7 +19,7 @@ class LabelRoom:
 
     def find(self, anchor: Floats, toward: Floats, distance: float, half: Floats) -> Floats:
         """The middle of a free box, `half` its size, near `distance` from `anchor`; if there is none, right there."""
-        steps = ((distance + 1.5 * half[1] * np.arange(4))[:, None] * TURNS * complex(*toward)).ravel()
+        steps = ((distance + 1.5 * half[1] * np.arange(5))[:, None] * TURNS * complex(*toward)).ravel()
         spots = np.clip(anchor + np.column_stack([steps.real, steps.imag]), self._low + half, self._high - half)
         spot = next((spot for spot in spots if not self._box(spot, half).any()), spots[0])
         self.take(spot, half)

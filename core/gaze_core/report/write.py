@@ -45,7 +45,7 @@ def writing_report(
         (folder / "cost.svg").write_bytes(plot.encode())
     measured = replace(outcome, panels=tuple(with_exact_ends(outcome.panels, study.survey.solid)))
     page = report_page(title or "Placement report", measured, brief, drawn, plans.scale_s[-1], previews, plot)
-    (folder / "report.html").write_bytes(page.encode())
+    (folder / "report.html").write_bytes(page.encode(errors="replace"))
     (folder / "report.json").write_bytes(document.dumps(report_of(outcome, study, brief)).encode())
 
 
