@@ -42,4 +42,8 @@ def test_the_fovea_follows_the_mouse_and_a_search_plays(tmp_path):
             window.wait_for(f"{SCREEN}._texture is not None")
             window.press("Escape")
             window.wait_for("not fovea._showing")
+
+        window.do("question.source, question.target = 'VIEWPORT', bpy.data.objects['Roof']; press('search')")
+        window.wait_for("search_state.last_result().findings.views[0].view.name == 'Viewport'")
+        assert window.ask("search_state.last_result().findings.views[0].answer is not None")
         assert "Traceback" not in window.log.read_text()

@@ -130,8 +130,11 @@ def test_the_sidebar_searches_saves_and_leaves_the_scene_alone(tmp_path):
         before = props.inventory()
         assert bpy.ops.gaze_placement.search() == {"FINISHED"}
         assert props.inventory() == before
+        assert search_state.last_result().findings.views[0].answer.found_within[9] > 0.5
+        question.source, question.settings.points = "ROUTE", 1
+        bpy.ops.gaze_placement.search()
         result = search_state.last_result()
-        assert result.findings.views[0].answer.found_within[9] > 0.5
+        assert result.findings.route_share > 0
         for name in ("search-Sign", "search-Sign-2"):
             bpy.ops.gaze_placement.save_search(directory=str(tmp_path))
             assert (tmp_path / name / "views" / "1-foveated.gif").exists()

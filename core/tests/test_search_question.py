@@ -152,3 +152,10 @@ def test_a_photograph_with_labelme_outlines_or_with_recordings_alone(tmp_path):
     assert finish(search_photograph(photo, None, "", 90, settings, 0, tmp_path)).views[0].answer.people == 20
     with pytest.raises(BadInput, match="choose from Sign, Loud"):
         finish(search_photograph(photo, labels, "Door", 90, settings, 0, tmp_path))
+
+
+def test_one_sign_of_several_is_a_sight_of_the_target():
+    signs = {f"Sign {n}": (100 * n - 0.5, 100 * n + 0.5, 20, 2, 2.5) for n in range(3)}
+    visits = visits_from_paths([np.array([(0.0, 0, 0), (0, 15, 0)])], [0], 1.0, 1.6)
+    _, share = finish(along_route(Sighting(upright_quads(**signs), signs, "Sign*"), visits, CameraSettings(), 2))
+    assert share == 1

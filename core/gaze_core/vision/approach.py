@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, length, rightward
+from ..arrays import Floats, Ints, length, rightward
 from ..progress import Progress, Work, slices
 from ..visitors.settings import CameraSettings
 from ..visitors.visits import Visits
@@ -23,12 +23,13 @@ def along_route(
     whoever passes nearest, so that the views show what is in the way.
     """
     distinct, pose = visits.poses
-    in_sight, distance = np.zeros(len(distinct), bool), np.zeros(len(distinct))
+    seen, distance = np.zeros((2, len(distinct)))
     for part in slices(len(distinct), 4096):
         steps = distinct[part]
-        in_sight[part], distance[part] = _sight(sighting, visits.eye[steps], visits.heading[steps], camera)
+        seen[part], distance[part] = _sight(sighting, visits.eye[steps], visits.heading[steps], camera)
         yield Progress("Following the route", part.stop / len(distinct))
-    in_sight, distance = in_sight[pose], distance[pose]
+    # Half of the best sight, not of the whole: a target may be several signs that are never seen together.
+    in_sight, distance = seen[pose] >= max(seen.max() / 2, 1), distance[pose]
     sightings = np.bincount(visits.visitor, in_sight)
     seeing = np.flatnonzero(sightings)
     if len(seeing):
@@ -46,8 +47,8 @@ def along_route(
     return views, len(seeing) / visits.count
 
 
-def _sight(sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSettings) -> tuple[Bools, Floats]:
-    """Whether at least half of the target is in the picture and unblocked, and how far away it is."""
+def _sight(sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSettings) -> tuple[Floats, Floats]:
+    """How many of the target's points are in the picture and unblocked, and how far away the nearest is."""
     offsets = sighting.points - eyes[:, None]
     right = -rightward(headings)
     ahead, aside, above = (
@@ -56,7 +57,7 @@ def _sight(sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSet
     half_width = ahead * np.tan(np.radians(camera.field_of_view / 2)) * _FRAME_SHARE
     step, point = np.nonzero((np.abs(aside) < half_width) & (np.abs(above) < half_width / camera.aspect))
     seen = np.bincount(step, sighting.unblocked(eyes[step], sighting.points[point]), len(eyes))
-    return seen >= len(sighting.points) / 2, length(offsets).min(axis=1)
+    return seen, length(offsets).min(axis=1)
 
 
 def _spread(steps: Ints, eyes: Floats, distance: Floats, count: int) -> Ints:

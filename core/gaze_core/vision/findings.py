@@ -33,9 +33,8 @@ class Finding:
         if self.answer is None:
             return [f"Out of view: {self.view.unseen}."]
         answer = self.answer
-        median = (
-            f"Median {answer.median_s:.1f} s, {answer.median_fixations} fixations." if answer.median_fixations else ""
-        )
+        count = answer.median_fixations
+        median = f"Median {answer.median_s:.1f} s, {count} fixation{'s' * (count > 1)}." if count else ""
         worst = sorted(answer.distractors[:3], key=lambda each: -each.fixations)
         distractors = ", ".join(f"{each.name} ({each.fixations:.0%})" for each in worst)
         return [
@@ -55,9 +54,7 @@ class Findings:
     @property
     def notes(self) -> list[str]:
         route = (
-            []
-            if self.route_share is None
-            else [f"{self.route_share:.0%} of visitors have half or more of it in view on their way."]
+            [] if self.route_share is None else [f"{self.route_share:.0%} of visitors have it in view on their way."]
         )
         return [*route, *dict.fromkeys(each.answer.basis for each in self.views if each.answer)]
 

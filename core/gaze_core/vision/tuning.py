@@ -10,7 +10,7 @@ from ..progress import Progress, Work
 from .combined import CombinedModel, Prior, Tuning, softmax, with_floor
 from .scanpaths import Saccades, Scanpath
 from .spots import Spots
-from .transitions import ObjectMoves, SoftCounts, shares
+from .transitions import ObjectMoves, SoftCounts
 
 FOLDS = 5
 BANDWIDTHS = (2.0, 6.0, 12.0, 18.0, 24.0, 30.0, 37.0, 48.0, 68.0, 100.0)
@@ -81,13 +81,14 @@ def _density_scores(spots: Spots, train: Saccades, test: Saccades) -> Floats:
 
 
 def _chain_scores(spots: Spots, train: Sequence[Scanpath], test: Sequence[Scanpath]) -> Floats:
-    counts, (left, reached, visited) = (
-        SoftCounts.of(spots.regions, train),
-        ObjectMoves.of(spots.regions, test).changes(),
-    )
-    chains = np.array([counts.smoothed(smoothing)[left] for smoothing in SMOOTHINGS])
-    odds = chains[:, None] * np.where(visited, np.array(REVISITS)[:, None, None], 1.0)
-    return np.log(shares(odds)[..., np.arange(len(left)), reached]).sum(axis=-1)
+    counts, revisits = SoftCounts.of(spots.regions, train), np.array(REVISITS)[:, None]
+    left, reached, visited = ObjectMoves.of(spots.regions, test).changes()
+    factors, scores = np.where(visited[np.arange(len(left)), reached], revisits, 1.0), []
+    for smoothing in SMOOTHINGS:
+        chain = counts.smoothed(smoothing)
+        total = 1 - (1 - revisits) * (chain[left] * visited).sum(axis=1)
+        scores.append(np.log(chain[left, reached] * factors / total).sum(axis=1))
+    return np.array(scores)
 
 
 @dataclass(frozen=True, eq=False)
