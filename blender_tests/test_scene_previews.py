@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from PIL import Image
-from props import add, box, inventory, outcome, panel, room, values
+from props import add, box, inventory, outcome, panel, read, room, values
 
 from gaze_core.placement.brief import Output
 from gaze_core.progress import finish
@@ -64,6 +64,9 @@ def test_bands_join_into_the_same_picture(tmp_path, monkeypatch):
 def test_the_scene_is_left_as_it_was_also_when_cancelled(scene, tmp_path):
     room()
     scene.render.film_transparent, scene.view_settings.exposure, scene.cycles.film_exposure = True, -5, 0.01
+    if hasattr(scene.render.image_settings, "media_type"):
+        scene.render.image_settings.media_type = "VIDEO"
+    scene.render.image_settings.file_format, scene.render.use_border = "FFMPEG", True
     hung = write_panels(bpy.context, outcome(panel()))
 
     def state():
@@ -74,6 +77,7 @@ def test_the_scene_is_left_as_it_was_also_when_cancelled(scene, tmp_path):
     work = render_previews(bpy.context, hung, SMALL, tmp_path)
     next(work), next(work)
     work.close()
+    assert read().part_names == ("Room",)
     assert state() == before
     assert_shows_a_painting_on_a_pale_wall(preview(tmp_path))
     assert state() == before

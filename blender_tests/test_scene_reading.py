@@ -240,6 +240,17 @@ def test_every_format_gives_the_same_level(tmp_path, suffix, export):
     assert bounds(read()) == pytest.approx(np.array([(4, 5, 6), (5, 7, 9)]), abs=1e-5)
 
 
+@pytest.mark.parametrize("ending", ["v 1.0 2", "f 1 2", "f 1/1 2/1 3/"])
+def test_an_obj_may_lack_its_last_newline_but_not_half_a_line(tmp_path, ending):
+    path, whole = tmp_path / "level.obj", "v 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nvt 0 0\r\nf 1/1 2/1 3/1"
+    path.write_bytes(whole.encode())
+    open_level(path)
+    assert len(read().triangles) == 1
+    path.write_bytes(f"{whole}\n{ending}".encode())
+    with pytest.raises(BadInput, match="cut off"):
+        open_level(path)
+
+
 def test_scripts_in_a_file_never_run(tmp_path):
     script = bpy.data.texts.new("startup.py")
     script.write(f"open({str(tmp_path / 'ran')!r}, 'w').close()")

@@ -1,5 +1,6 @@
 """Open a level file as Blender's current scene, and save a copy of it."""
 
+import re
 from pathlib import Path
 
 import bpy
@@ -18,6 +19,10 @@ def open_level(path: Path) -> None:
         with quietly():
             _load(path)
     except (RuntimeError, UnicodeError) as error:
+        if codec := re.search("draco|meshopt", str(error).replace(str(path), ""), re.IGNORECASE):
+            raise BadInput(
+                f"This Blender cannot unpack {path.name} ({codec[0]}): export it without compression."
+            ) from error
         raise BadInput(f"Blender cannot read {path.name} ({_cause(error)}): save or export it again.") from error
 
 

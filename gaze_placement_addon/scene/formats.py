@@ -1,5 +1,6 @@
 """The kinds of level file. This needs no Blender, so a bad path is refused before Blender loads."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from gaze_core.errors import BadInput
@@ -29,3 +30,15 @@ def check_level_file(path: Path) -> None:
         raise BadInput(f"{path.name} is empty: save or export the level again.")
     if size > MAX_FILE_GB * 1e9:
         raise BadInput(f"{path.name} is over the limit of {MAX_FILE_GB} GB: split the level, or unpack its textures.")
+    if path.suffix.lower() == ".obj" and _ends_mid_statement(path, size):
+        raise BadInput(f"{path.name} is cut off in the middle of a line: copy or export it again.")
+
+
+def _ends_mid_statement(path: Path, size: int) -> bool:
+    """OBJ has no end mark, and Blender would import the first part of a truncated file as if it were all."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(max(size - 4096, 0))
+        keyword, *corners = file.read().rpartition(b"\n")[2].split() or [b""]
+        forms = {tuple(map(bool, corner.split(b"/"))) for corner in corners}
+        return keyword in (b"v", b"vt", b"vn") or (keyword == b"f" and (len(corners) < 3 or len(forms) > 1))
+    return False

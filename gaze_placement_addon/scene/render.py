@@ -133,8 +133,6 @@ def _use_plain_colour(scene: bpy.types.Scene) -> None:
         view.view_transform = "Khronos PBR Neutral"
     view.look, view.gamma, view.use_curve_mapping = "None", 1.0, False
     image.color_management, image.compression = "FOLLOW_SCENE", 0
-    if hasattr(image, "media_type"):  # from Blender 5
-        image.media_type = "IMAGE"
 
 
 def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:

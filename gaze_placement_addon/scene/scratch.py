@@ -31,7 +31,10 @@ class Scratch:
         # The compositor stays off above all because its File Output nodes would overwrite the user's renders.
         render.use_compositing = render.use_sequencer = render.use_freestyle = False
         render.use_border = render.use_multiview = render.use_stamp = render.use_motion_blur = False
-        render.resolution_percentage = 100
+        render.resolution_percentage, render.use_render_cache = 100, False
+        if hasattr(render.image_settings, "media_type"):  # from Blender 5
+            render.image_settings.media_type = "IMAGE"
+        render.image_settings.file_format = "PNG"  # Blender refuses small or single pictures in a video format
         render.pixel_aspect_x = render.pixel_aspect_y = 1.0
 
     def own(self, data: Any) -> Any:

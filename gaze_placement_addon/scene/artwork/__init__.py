@@ -2,12 +2,14 @@
 
 import io
 import random
+from functools import lru_cache
 
 from .ads import ad
 from .canvas import Canvas
 from .paintings import painting
 
 
+@lru_cache(maxsize=256)  # a re-solve hangs the same pictures again
 def artwork(venue: str, seed: int, number: int, aspect: float) -> bytes:
     """A JPEG whose width over height is `aspect`. Consecutive numbers differ in style and colour."""
     canvas = Canvas(aspect, random.Random(f"{seed}/{number}"))
