@@ -11,7 +11,7 @@ from .hang import Hang
 from .moves import TRIES, Moves
 from .problem import Pick, Problem
 
-LEAST_STEPS, STEPS_PER_PANEL = 700, 12
+LEAST_STEPS, STEPS_PER_PANEL = 700, 4
 HEAT_PER_STEP, HOTTEST, COOLING = 0.005, 1.5, 25
 INSISTENCE = 5.0  # how much heavier the goal gets, each time that it is still missed
 MOST_INSISTED = 4

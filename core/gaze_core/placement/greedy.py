@@ -15,7 +15,7 @@ from .problem import Pick
 
 SAMPLE = 192  # slots priced from the whole level for one decision, and as many nearby
 GAIN = 1e-9  # less is rounding error
-MOST_SWEEPS = 4
+MOST_SWEEPS, LEAST_PROGRESS = 4, 0.01  # the share of the cost that makes another sweep worthwhile
 MOST_PAIR_TRIALS = 400
 LEAST_EXCHANGES, PANELS_PER_EXCHANGE = 3, 10
 
@@ -56,7 +56,7 @@ class Greedy:
             yield from self.sweep()
             yield from self._exchange()
             yield from self._top_up()
-            if before - self._hang.cost < 0.01 * self._problem.share:
+            if before - self._hang.cost < max(LEAST_PROGRESS * min(before, 1), 0.01 * self._problem.share):
                 break
         for group in self._problem.open_groups:
             while (yield from self._recount(group)):

@@ -94,7 +94,10 @@ def _needs_views(site: Site) -> bool:
 
 
 def _extended(many: Forecast, few: Forecast) -> Forecast:
-    """Both as one, without weighing up all pairs again: each of the few competes as its nearest of the many does."""
+    """Both as one, without weighing up all pairs again: each of the few competes as its nearest of the many does.
+
+    The features stay those of the many, as the search reads none.
+    """
     if not len(many.slots):
         return few
     like, unlike = nearest(many.slots, few.slots)
