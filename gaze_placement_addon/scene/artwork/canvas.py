@@ -7,7 +7,7 @@ from functools import cache
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 Colour = tuple[int, ...]
-LONG_SIDE = 448
+LONG_SIDE = 400
 OVERSAMPLING = 2  # Pillow draws without anti-aliasing
 
 
@@ -16,7 +16,8 @@ def colours(codes: str) -> list[Colour]:
 
 
 def blend(first: Colour, second: Colour, share: float) -> Colour:
-    return tuple(round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    (r, g, b), (red, green, blue) = first, second
+    return round(r + (red - r) * share), round(g + (green - g) * share), round(b + (blue - b) * share)
 
 
 class Canvas:
@@ -30,10 +31,10 @@ class Canvas:
     def box(self, left: float, top: float, right: float, bottom: float, colour: Colour, corner: float = 0) -> None:
         self._draw.rounded_rectangle(self._pixels([(left, top), (right, bottom)]), corner * self._short, colour)
 
-    def fade(self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 48) -> None:
+    def fade(self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 32) -> None:
         for band in range(bands):
-            upper, lower = (top + (bottom - top) * edge / bands for edge in (band, band + 1))
-            self.box(0, upper, 1, lower, blend(first, second, band / bands))
+            upper, lower = (round((top + (bottom - top) * edge / bands) * self._height) for edge in (band, band + 1))
+            self._image.paste(blend(first, second, band / bands), (0, upper, self._width, lower))
 
     def disc(self, x: float, y: float, radius: float, colour: Colour, start: float = 0, end: float = 360) -> None:
         """The radius is a share of the shorter side."""

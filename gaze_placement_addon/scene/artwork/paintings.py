@@ -120,7 +120,7 @@ def _meadow(canvas: Canvas, palette: Palette) -> None:
     for _ in range(60):
         canvas.disc(uniform(0, 1), uniform(0.34, 0.43), uniform(0.02, 0.05), blend(dark, deep, uniform(0.2, 1)))
     canvas.fade(0.42, 1, middle, deep)
-    for _ in range(380):
+    for _ in range(280):
         x, near = uniform(0, 1), uniform(0, 1) ** 1.4
         y = 0.44 + 0.58 * near
         blade = blend(canvas.chance.choice((dark, light)), middle, uniform(0.3, 0.9))
