@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(
 HEAVY = ["scipy", "sklearn", "cv2", "embreex", "PIL"]
 PLACE = """
 import addon_utils, bpy, json, sys
-before = [name for name in {heavy} if name in sys.modules]
+before = [name for name in [*{heavy}, "numpy"] if name in sys.modules]
 bpy.ops.wm.read_homefile(use_empty=True)
 bpy.ops.import_scene.gltf(filepath={level!r})
 state = bpy.ops.gaze_placement.place()
@@ -87,3 +87,12 @@ def test_the_command_has_the_command_lines_exit_codes(blender, level, tmp_path):
     missing = place(tmp_path / "missing.glb")
     assert missing.returncode == 2
     assert "missing.glb" in missing.stderr
+
+
+def test_a_batch_runs_each_level_in_a_blender_of_its_own(blender, level, tmp_path):
+    (tmp_path / "cut.glb").write_bytes(level.read_bytes()[:500])
+    words = ("batch", level, tmp_path / "cut.glb", "--out", tmp_path / "out", "--previews", 0, "--count", 3)
+    done = blender("--command", "gaze_placement", *words)
+    assert done.returncode == 2, done.stdout + done.stderr
+    rows = json.loads((tmp_path / "out" / "summary.json").read_text())["levels"]
+    assert {row["name"]: row["panels"] for row in rows} == {"cut": None, level.stem: 3}

@@ -215,6 +215,19 @@ def test_bad_input_is_a_report_and_the_old_panels_stay(group, placed):
     assert inventory() == before
 
 
+def test_a_level_in_the_wrong_units_names_the_setting_that_mends_it():
+    build_rooms(unit=0.001)
+    bpy.context.scene.unit_settings.scale_length = 1
+    with enabled():
+        ask_for(2)
+        with pytest.raises(RuntimeError, match=r"Level and Roles > Scale 0\.001"):
+            ops.place()
+        settings = bpy.context.scene.gaze_placement.brief.level
+        settings.use_scale, settings.scale = True, 0.001
+        ops.place()
+        assert [obj.location.z for obj in panels()] == pytest.approx([1500, 1500])
+
+
 def test_the_scene_is_untouched_wherever_esc_could_land(group):
     before, steps = inventory(), 0
     for _ in placing.placement(bpy.context):

@@ -1,5 +1,6 @@
 """The two kinds of operator: one that acts at once, and one that drives long `Work`."""
 
+import re
 import time
 from collections.abc import Callable
 from typing import Any, cast
@@ -11,8 +12,9 @@ from gaze_core.progress import Work, finish
 
 from . import session
 
-_FIRST_SLICE_S = 0.15  # quick work ends within it, and shows no progress bar
+_FIRST_SLICE_S = 0.3  # a re-solve ends within it, and shows no progress bar
 _SLICE_S = 0.04
+_FLAGS = re.compile(r"(?<= )--(scale|start)\b")  # the command line's names for two settings
 # While work runs the view can be moved, but nothing can be edited under it.
 _NAVIGATION = ("MOUSEMOVE", "MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF_MOTION", "MOUSEROTATE", "TIMER", "WINDOW")
 
@@ -46,7 +48,7 @@ class Operator(bpy.types.Operator):
         try:
             state = action() or {"FINISHED"}
         except BadInput as error:
-            self.report({"ERROR"}, str(error))
+            self.report({"ERROR"}, _FLAGS.sub(lambda flag: f"Level and Roles > {flag[1].capitalize()}", str(error)))
             state = {"CANCELLED"}
         except KeyboardInterrupt:  # Blender takes an Esc for itself while it renders
             if bpy.app.background:

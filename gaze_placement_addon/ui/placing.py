@@ -1,12 +1,13 @@
 """The operators that run the pipeline: place, score and survey."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import bpy
 
-from gaze_core.outcome import Outcome
 from gaze_core.placement.brief import Brief
 from gaze_core.progress import Progress, Work
 from gaze_core.report.wording import amount, counted
@@ -20,6 +21,7 @@ from .stored import brief_key, keep_outcome, nothing_hangs, outcome_of, own_pict
 
 if TYPE_CHECKING:
     from gaze_core.level.level import HungPanel, Level
+    from gaze_core.outcome import Outcome
 
 
 def summary(outcome: Outcome) -> str:
@@ -28,12 +30,17 @@ def summary(outcome: Outcome) -> str:
 
 
 def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
-    """What the achievable ranges depend on: all but the targets, which a designer picks from them."""
-    groups = tuple(replace(group, target=None, goal="auto") for group in brief.groups)
+    """What the achievable ranges depend on: all but the targets, which a designer picks from them.
+
+    The range of a guarantee is in low ends, so it differs from that of the other goals.
+    """
+    groups = tuple(
+        replace(group, target=None, goal="guarantee" if group.aim == "guarantee" else "auto") for group in brief.groups
+    )
     return checksum([brief_key(replace(brief, groups=groups)), seen and seen[0]])
 
 
-def _inputs(context: bpy.types.Context) -> Work[tuple["Level", Brief, tuple["HungPanel", ...]]]:
+def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPanel, ...]]]:
     yield Progress("Starting")
     from ..scene.panels import read_panels
 

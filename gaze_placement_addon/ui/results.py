@@ -1,20 +1,24 @@
 """The Results section: each group against its goal, the list of panels, and why each gets what it gets."""
 
+from __future__ import annotations
+
 import re
 from contextlib import suppress
 from fnmatch import fnmatch
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from gaze_core.errors import BadInput
-from gaze_core.outcome import GroupResult, Outcome, Panel
 from gaze_core.report.wording import METRICS, amount, counted, span
 
 from .base_panel import SubPanel, draw_text
 from .steering import STATES
 from .stored import outcome_of, panel_of
 from .units import length_text
+
+if TYPE_CHECKING:
+    from gaze_core.outcome import GroupResult, Outcome, Panel
 
 MOST_NOTES = 8
 

@@ -9,7 +9,7 @@ from mathutils import Vector
 
 from gaze_core.report.wording import counted
 
-from . import viewport
+from . import session, viewport
 from .base_operator import Operator
 from .stored import forget_outcome, nothing_hangs, panel_of
 
@@ -47,6 +47,7 @@ class GAZE_OT_set_state(_OnSelectedPanels):
 
         for obj in _selected_panels(context):
             set_state(obj, self.state)
+        session.current().ranges.clear()  # they count the pinned panels, and leave out forbidden walls
 
 
 class _AlongWall(_OnSelectedPanels):

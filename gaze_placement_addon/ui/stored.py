@@ -1,16 +1,20 @@
 """Keep the last outcome in the scene, where it follows undo and is saved with the file."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from gaze_core.outcome import Outcome, Panel
 from gaze_core.placement.brief import Brief, Output
 
 from . import session
 from .checksum import checksum
 from .properties import FORMAT
+
+if TYPE_CHECKING:
+    from gaze_core.outcome import Outcome, Panel
 
 _last: dict[str, Outcome] = {}  # the sidebar asks at every redraw
 
