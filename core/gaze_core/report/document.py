@@ -128,9 +128,9 @@ def _typed(kind: Any, value: Any, name: str) -> Any:
             return tuple(_typed(part, item, name) for part, item in zip(kinds, value, strict=True))
     elif isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
         return kind(**{item.name: _typed(item.type, value[item.name], item.name) for item in fields(kind)})
-    elif kind is float:
-        if type(value) in (int, float) and abs(value) < LARGEST:
-            return float(value)
+    elif kind in (int, float):
+        if type(value) in (int, float) and abs(value) < LARGEST and kind(value) == value:
+            return kind(value)
     elif type(value) is kind:
         return value
     raise ValueError(f"{name} cannot be {value!r:.40}")
