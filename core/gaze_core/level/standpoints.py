@@ -8,7 +8,9 @@ from .survey import Survey
 
 _TURNS = np.radians([20, -20, 0, 40, -40, 60, -60])
 _SHARES = np.array([1.0, 0.8, 0.6, 0.45, 0.3])
-_CORNERS = np.array([(0, 0), (-0.5, -0.5), (0.5, -0.5), (-0.5, 0.5), (0.5, 0.5)])
+_SAMPLES = np.stack(
+    [np.linspace(-0.55, 0.55, 16), np.resize([-0.5, 0.5, 0], 16)], axis=1
+)  # close enough to meet a pole
 
 
 def standpoints(slots: Slots, survey: Survey, eye_height: float) -> Floats:
@@ -21,11 +23,11 @@ def standpoints(slots: Slots, survey: Survey, eye_height: float) -> Floats:
     feet[..., 2] = slots.floor_z[:, None]
     eyes = survey.floor.points[survey.floor.nearest(feet)[0]] + UP * eye_height
 
-    offsets = _CORNERS * slots.size[:, None]
-    corners = (slots.center + 0.02 * slots.normal)[:, None] + right[:, None] * offsets[..., :1] + UP * offsets[..., 1:]
-    hidden = ~survey.sight.clear(eyes[:, :, None], corners[:, None])
+    offsets = _SAMPLES * slots.size[:, None]
+    samples = (slots.center + 0.02 * slots.normal)[:, None] + right[:, None] * offsets[..., :1] + UP * offsets[..., 1:]
+    hidden = ~survey.sight.clear(eyes[:, :, None], samples[:, None])
     to_eye = eyes - slots.center[:, None]
     distance = length(to_eye) + 1e-9
     slant = np.arccos(np.clip((to_eye * slots.normal[:, None]).sum(axis=2) / distance, -1, 1))
-    flaws = 3 * hidden.sum(axis=2) + 2 * np.abs(np.log(distance / wanted[:, None])) + np.abs(slant - _TURNS[0])
+    flaws = 2 * hidden.sum(axis=2) + 2 * np.abs(np.log(distance / wanted[:, None])) + np.abs(slant - _TURNS[0])
     return eyes[np.arange(len(eyes)), flaws.round(4).argmin(axis=1)]

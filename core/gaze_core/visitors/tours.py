@@ -1,6 +1,7 @@
 """Museum visitors roam: each goes from stop to nearby stop, room by room, until they have seen what they came for."""
 
 import heapq
+import math
 import random as stdlib_random
 
 import numpy as np
@@ -66,17 +67,15 @@ class Stops:
         ]
         if near:
             return [min(near)[1]]
-        queue, previous = [(0.0, start, -1)], {}
+        queue, best, previous = [(0.0, start)], {start: 0.0}, {start: -1}
         while queue:
-            so_far, stop, before = heapq.heappop(queue)
-            if stop in previous:
-                continue
-            previous[stop] = before
+            so_far, stop = heapq.heappop(queue)
             if stop in wanted:
                 return trace(previous, stop)[-2::-1]
-            for neighbour, effort in self.neighbours[stop]:
-                if neighbour not in previous:
-                    heapq.heappush(queue, (so_far + effort, neighbour, stop))
+            for neighbour, effort in self.neighbours[stop] if so_far <= best[stop] else ():
+                if (total := so_far + effort) < best.get(neighbour, math.inf):
+                    best[neighbour], previous[neighbour] = total, stop
+                    heapq.heappush(queue, (total, neighbour))
         return []
 
 
