@@ -60,7 +60,7 @@ class Study:
         survey = replace(
             (yield from self._reuse("survey", ground, lambda: survey_level(level, brief.level))), level=level
         )
-        walking = ground, replace(visitors, model=""), brief.seed, brief.tracks, _track_stamps(brief)
+        walking = ground, replace(visitors, model=""), brief.tracks, _track_stamps(brief)
         visits, traffic, warnings = yield from self._reuse("visits", walking, lambda: _walk(survey, brief))
 
         self.survey, self.visits, self.traffic, self.model, self._brief = survey, visits, traffic, model, brief
@@ -166,7 +166,8 @@ def _walk(survey: Survey, brief: "Brief") -> Work[tuple[Visits, Traffic, tuple[s
     if brief.tracks.file:
         visits, warnings = yield from recorded_visits(survey, brief.tracks, brief.visitors)
     else:
-        visits = yield from generate_visits(survey, brief.visitors, brief.seed)
+        # Not the brief's seed: that gives another hang, and must not change what the same hang is forecast to get.
+        visits = yield from generate_visits(survey, brief.visitors, seed=0)
     return visits, Traffic.of(visits, survey, brief.visitors), tuple(warnings)
 
 

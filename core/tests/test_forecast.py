@@ -152,6 +152,8 @@ def test_stages_are_reused_until_their_inputs_change():
     finish(studied.update(room().level(lights=(Light((4, 3, 3), 50),)), Brief()))
     assert studied.visits is visits and finish(studied.candidates([SIZE])) is not candidates
     finish(studied.update(room().level(), Brief(seed=1)))
+    assert studied.visits is visits
+    finish(studied.update(room().level(), Brief(visitors=VisitorSettings(speed=1.0))))
     assert studied.survey.floor is floor and studied.visits is not visits
     finish(studied.update(room(9).level(), Brief(seed=1)))
     assert studied.survey.floor is not floor
