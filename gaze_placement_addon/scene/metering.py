@@ -21,7 +21,7 @@ def meter(own: Floats, albedo: Floats) -> tuple[float, float]:
     reflects = albedo[subject] > 0.02
     on_subject = float(np.median(own[subject][reflects] / albedo[subject][reflects])) if reflects.any() else 0.0
     # Walls with baked light glow without lighting anything, and the subject has to keep up with them.
-    wanted = max(on_subject, float(np.median(own)) / TYPICAL_ALBEDO / 1.5)
+    wanted = max(on_subject, float(np.median(own)) / TYPICAL_ALBEDO / 1.2)
     fill = max(wanted - on_subject, LEAST_FILL * wanted) if wanted > 1e-3 else 1.0
     middle, bright = np.percentile(own + fill * albedo, [50, 90]).clip(1e-6)
     exposure = min(max(1.15 / (on_subject + fill), DARKEST_MIDDLE / middle), 4 / (on_subject + fill))

@@ -67,6 +67,7 @@ class Studio:
     def _probe(self, fill: float) -> Floats:
         self._set_fill(fill)
         self._scratch.scene.render.use_border = False
+        self._scratch.scene.cycles.filter_width = 0.01  # so that each pixel reads one surface, not a blend
         height = max(round(PROBE_WIDTH * self._output.height / self._output.width), 8)
         path = self._render(PROBE_WIDTH, height, samples=24, denoise=False, file_format="OPEN_EXR")
         image = bpy.data.images.load(str(path))
@@ -78,6 +79,7 @@ class Studio:
     def _band(self, rows: slice) -> np.ndarray:
         output, render = self._output, self._scratch.scene.render
         top, bottom = max(rows.start - self._overlap, 0), min(rows.stop + self._overlap, output.height)
+        self._scratch.scene.cycles.filter_width = 1.5
         render.use_border, render.use_crop_to_border = True, False
         render.border_min_x, render.border_max_x = 0.0, 1.0
         render.border_min_y, render.border_max_y = 1 - bottom / output.height, 1 - top / output.height
