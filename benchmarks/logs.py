@@ -13,9 +13,9 @@ from gaze_core.level.blockout import Blockout
 from gaze_core.level.settings import LevelSettings, WallSettings
 from gaze_core.level.slots import Bays
 from gaze_core.level.survey import survey_level
-from gaze_core.visitors.track_gaze import cast_gaze
-from gaze_core.visitors.track_settings import TrackSettings
-from gaze_core.visitors.tracks import read_tracks
+from gaze_core.visitors.playtests.track_gaze import cast_gaze
+from gaze_core.visitors.playtests.track_settings import TrackSettings
+from gaze_core.visitors.playtests.tracks import read_tracks
 
 from .measure import Row, seconds
 

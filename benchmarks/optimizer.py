@@ -11,12 +11,12 @@ from scipy.sparse import csr_matrix
 from gaze_core import Brief, Group, Level, Pipeline, finish
 from gaze_core.attention.forecast import Forecast
 from gaze_core.level.blockout import Blockout
-from gaze_core.placement.annealer import Annealer
 from gaze_core.placement.brief import Search
-from gaze_core.placement.goals import Goal
-from gaze_core.placement.layout import lay_out
-from gaze_core.placement.problem import Problem
-from gaze_core.placement.spacing import Spacing
+from gaze_core.placement.search.annealer import Annealer
+from gaze_core.placement.search.goals import Goal
+from gaze_core.placement.search.layout import lay_out
+from gaze_core.placement.search.problem import Problem
+from gaze_core.placement.search.spacing import Spacing
 from gaze_core.study import Study
 
 from .measure import Row

@@ -13,9 +13,9 @@ from scipy import sparse
 from gaze_core import Brief, finish
 from gaze_core.attention.model import Model
 from gaze_core.attention.model_file import shipped_model
-from gaze_core.attention.train import score, train
-from gaze_core.attention.train_data import Playtest, Rows
-from gaze_core.visitors.dwell import Dwell
+from gaze_core.attention.training.data import Playtest, Rows
+from gaze_core.attention.training.train import score, train
+from gaze_core.visitors.playtests.dwell import Dwell
 
 from .measure import Row
 

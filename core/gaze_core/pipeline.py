@@ -10,9 +10,9 @@ from .placement.brief import Brief
 from .placement.commission import Commission
 from .placement.contradictions import refuse_contradictions
 from .placement.existing import as_panels
-from .placement.goals import GoalCost
 from .placement.placer import Placer
 from .placement.results import described, group_results
+from .placement.search.goals import GoalCost
 from .placement.site import Site
 from .progress import Work
 from .study import Study

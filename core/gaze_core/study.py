@@ -22,9 +22,9 @@ from .level.survey import Survey, survey_level
 from .outcome import Panel
 from .progress import Work
 from .visitors.exposure import Traffic
-from .visitors.logs import log_files
+from .visitors.playtests.logs import log_files
+from .visitors.playtests.tracks import recorded_visits
 from .visitors.routes import generate_visits
-from .visitors.tracks import recorded_visits
 from .visitors.viewability import Viewability, viewability
 from .visitors.visits import Visits
 

@@ -9,10 +9,10 @@ from scipy.sparse import csr_matrix
 from gaze_core.attention.forecast import Forecast
 from gaze_core.level.slots import Slots
 from gaze_core.placement.brief import Search
-from gaze_core.placement.hang import CROWDING_WEIGHT
-from gaze_core.placement.layout import Layout
-from gaze_core.placement.problem import Problem
-from gaze_core.placement.spacing import Spacing
+from gaze_core.placement.search.hang import CROWDING_WEIGHT
+from gaze_core.placement.search.layout import Layout
+from gaze_core.placement.search.problem import Problem
+from gaze_core.placement.search.spacing import Spacing
 from gaze_core.visitors.viewability import Viewability
 
 WIDTH, GAP, COMPETITOR_DISTANCE = 0.8, 0.4, 2.0

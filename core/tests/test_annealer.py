@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from placement_problems import every_hang, full_cost, is_allowed, random_problem
 
 from gaze_core import finish
-from gaze_core.placement.annealer import Annealer
 from gaze_core.placement.brief import Search
-from gaze_core.placement.goals import Goal
-from gaze_core.placement.hang import Hang
-from gaze_core.placement.moves import Moves
+from gaze_core.placement.search.annealer import Annealer
+from gaze_core.placement.search.goals import Goal
+from gaze_core.placement.search.hang import Hang
+from gaze_core.placement.search.moves import Moves
 
 MIXED_GOALS = (
     Goal("target", "gaze", 9.0, 4, exact=False, prior=3),

@@ -13,9 +13,9 @@ from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Level
 from gaze_core.report.colours import heat, ticks
 from gaze_core.report.cost_plot import cost_plot
-from gaze_core.report.frame import Frame, sheet_axes
-from gaze_core.report.plan import Plans
-from gaze_core.report.section import Sections
+from gaze_core.report.plans.frame import Frame, sheet_axes
+from gaze_core.report.plans.plan import Plans
+from gaze_core.report.plans.section import Sections
 
 
 def floor_points(x, y, z):

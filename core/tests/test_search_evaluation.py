@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gaze_core import BadInput, finish
-from gaze_core.vision.evaluation import evaluate, people_found_within
+from gaze_core.vision.models.evaluation import evaluate, people_found_within
 from gaze_core.vision.scanpath_files import read_recordings
 from gaze_core.vision.scanpaths import Recording, Scanpath
 

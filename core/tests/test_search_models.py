@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_core import finish
-from gaze_core.vision.combined import WEIGHTS, CombinedModel, Tuning
+from gaze_core.vision.models.combined import WEIGHTS, CombinedModel, Tuning
+from gaze_core.vision.models.semantic import SemanticModel
+from gaze_core.vision.models.spatial import SpatialModel
+from gaze_core.vision.models.spots import Grid, Spots
+from gaze_core.vision.models.transitions import SoftCounts, shares
+from gaze_core.vision.models.tuning import Example, tune
 from gaze_core.vision.regions import NOTHING, from_clusters, from_labels, from_polygons
 from gaze_core.vision.scanpaths import Scanpath
-from gaze_core.vision.semantic import SemanticModel
-from gaze_core.vision.spatial import SpatialModel
-from gaze_core.vision.spots import Grid, Spots
-from gaze_core.vision.transitions import SoftCounts, shares
-from gaze_core.vision.tuning import Example, tune
 
 # The thesis's table V. The third object is the target.
 TABLE_V = np.array(

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gaze_core import tables
 from gaze_core.errors import BadInput
-from gaze_core.tables import METRES, read_table
+from gaze_core.tables import table as tables
+from gaze_core.tables.table import METRES, read_table
 
 COLUMNS = {"title": ("name",), "width": (), "note": ()}
 

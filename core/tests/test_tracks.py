@@ -12,11 +12,11 @@ from gaze_core.level.survey import survey_level
 from gaze_core.placement.brief import Brief
 from gaze_core.progress import finish
 from gaze_core.study import Study
-from gaze_core.visitors.logs import is_track
+from gaze_core.visitors.playtests.logs import is_track
+from gaze_core.visitors.playtests.track_gaze import cast_gaze
+from gaze_core.visitors.playtests.track_settings import TrackSettings
+from gaze_core.visitors.playtests.tracks import read_tracks, recorded_visits
 from gaze_core.visitors.settings import VisitorSettings
-from gaze_core.visitors.track_gaze import cast_gaze
-from gaze_core.visitors.track_settings import TrackSettings
-from gaze_core.visitors.tracks import read_tracks, recorded_visits
 
 PANELS = [
     Rectangle("east", (11.87, 5, 1.6), (-1, 0, 0), 1, 1),

@@ -6,17 +6,17 @@ import pytest
 from scipy import sparse
 
 from gaze_core.attention.model_file import load_model, save_model, shipped_model
-from gaze_core.attention.train import train
-from gaze_core.attention.train_compare import compare_regressors
-from gaze_core.attention.train_data import Playtest, Rows
-from gaze_core.attention.train_fit import fit_correction, log_ratios
+from gaze_core.attention.training.compare import compare_regressors
+from gaze_core.attention.training.data import Playtest, Rows
+from gaze_core.attention.training.fit import fit_correction, log_ratios
+from gaze_core.attention.training.train import train
 from gaze_core.errors import BadInput
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place, Rectangle, Role
 from gaze_core.placement.brief import Brief
 from gaze_core.progress import Progress, finish
 from gaze_core.study import Study
-from gaze_core.visitors.dwell import Dwell
+from gaze_core.visitors.playtests.dwell import Dwell
 from gaze_core.visitors.settings import VisitorSettings
 
 NEAR_M = 8.0

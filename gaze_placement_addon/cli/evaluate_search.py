@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from gaze_core.errors import BadInput
     from gaze_core.files import write_atomically
-    from gaze_core.vision.evaluation import evaluate
     from gaze_core.vision.found_plot import found_plot
+    from gaze_core.vision.models.evaluation import evaluate
     from gaze_core.vision.scanpath_files import read_recordings
 
     if args.plot and args.plot.suffix.lower() != ".png":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gaze_core.attention.train_settings import TrainSettings
+from gaze_core.attention.training.settings import TrainSettings
 from gaze_core.errors import BadInput
 from gaze_core.files import staged_folder
 from gaze_core.progress import Progress, Work
@@ -16,7 +16,7 @@ from . import DONE, options
 from .terminal import run_with_bar
 
 if TYPE_CHECKING:
-    from gaze_core.attention.train import Training
+    from gaze_core.attention.training.train import Training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> None:
-    from gaze_core.visitors.logs import log_files
+    from gaze_core.visitors.playtests.logs import log_files
 
     if len(args.logs) != len(args.levels):
         raise BadInput(
@@ -70,7 +70,7 @@ def _train(args: argparse.Namespace, path: Path) -> Work["Training"]:
     import bpy
 
     from gaze_core.attention.model_file import save_model, shipped_model
-    from gaze_core.attention.train import train
+    from gaze_core.attention.training.train import train
 
     from ..scene.files import open_level
     from ..scene.playtest import playtest_of

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import bpy
 
-from gaze_core.attention.train_data import Playtest
-from gaze_core.attention.train_playtest import read_playtest, starting_brief
+from gaze_core.attention.training.data import Playtest
+from gaze_core.attention.training.playtest import read_playtest, starting_brief
 from gaze_core.level.level import Rectangle
 from gaze_core.pipeline import Pipeline
 from gaze_core.placement.brief import Brief

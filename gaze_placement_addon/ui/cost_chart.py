@@ -17,7 +17,7 @@ BACKGROUND, RULE, LETTERS, CURRENT, BEST = (40, 40, 40), (80, 80, 80), (200, 200
 def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
     import numpy as np
 
-    from gaze_core.report import canvas
+    from gaze_core.report.plans import canvas
 
     steps, *curves = np.array(costs, float).T
     # A few wild moves would flatten the rest of the plot, so they are cut off.

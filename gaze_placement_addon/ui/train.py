@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from gaze_core.attention.train_settings import TrainSettings
+from gaze_core.attention.training.settings import TrainSettings
 from gaze_core.progress import Work
 
 from .base_operator import WorkOperator
@@ -16,7 +16,7 @@ from .file_chooser import FileSaver, only
 from .properties import brief_of
 
 if TYPE_CHECKING:
-    from gaze_core.attention.train import Training
+    from gaze_core.attention.training.train import Training
 
 _Settings = property_group(TrainSettings)
 _results: dict[str, "Training"] = {}  # the last one, by its model's path: shown while that model is in use
@@ -36,7 +36,7 @@ class GAZE_OT_train(FileSaver, WorkOperator):
 
     def work(self, context: bpy.types.Context) -> Work["Training"]:
         from gaze_core.attention.model_file import save_model, shipped_model
-        from gaze_core.attention.train import train
+        from gaze_core.attention.training.train import train
 
         from ..scene.playtest import playtest_of
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..progress import Work
-from .annealer import Annealer
 from .attempts import first_hang
 from .brief import Search
-from .goals import Goal
 from .offer import Sizes
 from .panels import Panels
 from .posing import Wishes
+from .search.annealer import Annealer
+from .search.goals import Goal
 from .site import Site
 
 

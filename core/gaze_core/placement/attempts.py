@@ -7,11 +7,11 @@ import numpy as np
 from ..errors import BadInput
 from ..level.level import Role
 from ..progress import Work
-from .annealer import Annealer
 from .offer import Offer, Sizes, free_walls, has_size, with_held
 from .packing import packed
 from .panels import Panels, Tag
 from .posing import Wishes, goals_for, pose, taste
+from .search.annealer import Annealer
 from .site import Site
 from .zones import touching, volumes_of
 

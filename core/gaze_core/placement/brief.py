@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from ..errors import BadInput
 from ..level.settings import LevelSettings, WallSettings
 from ..settings import Settings, setting
+from ..visitors.playtests.track_settings import TrackSettings
 from ..visitors.settings import CameraSettings, VisitorSettings
-from ..visitors.track_settings import TrackSettings
 
 Size = tuple[float, float]  # width, height
 

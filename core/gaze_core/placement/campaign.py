@@ -6,12 +6,12 @@ import numpy as np
 
 from ..progress import Work
 from .attempts import Attempt, first_hang
-from .goals import Goal
 from .offer import Sizes, free_walls, offer_of
 from .panels import Panels
 from .posing import Wishes, usual_count
-from .problem import total_of
 from .retouch import Retouched, miss, retouch
+from .search.goals import Goal
+from .search.problem import total_of
 from .site import Site
 from .tidy import tidy
 

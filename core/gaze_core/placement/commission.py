@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..study import Study
 from .brief import Brief, Output, Size
+from .curator.works import Artwork, read_works
 from .defaults import SIZES, sizes_for_pictures, suitable_count
 from .pictures import Picture, read_pictures
-from .works import Artwork, read_works
 
 
 @dataclass(frozen=True)

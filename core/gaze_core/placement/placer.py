@@ -12,9 +12,9 @@ from ..progress import Work
 from .achievable import achievable_range
 from .campaign import Campaign
 from .commission import Commission
-from .exhibition import Exhibition, labelled, trial_sizes
+from .curator.exhibition import Exhibition, labelled, trial_sizes
+from .curator.works import Artwork
 from .existing import as_panels, fixed_panels, still_sound
-from .goals import GoalCost
 from .naming import named
 from .offer import Sizes, free_walls
 from .panels import Panels
@@ -22,8 +22,8 @@ from .pictures import with_pictures
 from .posing import Wishes
 from .results import short_of, with_range
 from .route_order import route_order
+from .search.goals import GoalCost
 from .site import Site
-from .works import Artwork
 
 
 class Placer:

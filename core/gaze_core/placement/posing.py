@@ -11,11 +11,11 @@ from ..level.slots import Slots
 from ..study import Study
 from .brief import Search
 from .defaults import MOST_BY_DEFAULT, count_for_total, suitable_count
-from .goals import Goal, GoalCost
-from .layout import lay_out
 from .offer import Offer
 from .panels import Panels
-from .problem import Problem, worth
+from .search.goals import Goal, GoalCost
+from .search.layout import lay_out
+from .search.problem import Problem, worth
 from .site import Site
 
 CORNER_COST, CORNER_M = 0.25, 0.4  # for a panel squeezed against the end of its wall, and how fast that fades

@@ -8,8 +8,8 @@ import numpy as np
 from ..outcome import GroupResult, Panel
 from ..progress import Work
 from .brief import Group
-from .goals import MET_WITHIN, Goal
 from .panels import Panels, Tag
+from .search.goals import MET_WITHIN, Goal
 from .site import Site
 
 _UNITS = {"gaze": "s", "impressions": "impressions", "reach": "of visitors"}

@@ -8,11 +8,11 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..level.slots import Slots
 from ..progress import Work
-from .annealer import Annealer
-from .goals import Goal
 from .offer import Offer, Sizes, offer_of, resized
 from .panels import Panels, Tag
 from .posing import pose, taste
+from .search.annealer import Annealer
+from .search.goals import Goal
 from .site import Site
 
 NUDGES_M = np.array([-0.5, -0.25, -0.12, -0.05, 0.05, 0.12, 0.25, 0.5])

@@ -13,7 +13,7 @@ from ..level.slots import Slots
 from ..study import Study
 from .brief import Brief, Size
 from .panels import Panels
-from .spacing import Ruler, Spacing
+from .search.spacing import Ruler, Spacing
 from .zones import inside, is_named, touching, volumes_of
 
 USUAL_GAP_M = 0.5

@@ -14,7 +14,7 @@ from .colours import heat
 from .hanging import hanging_sheet
 from .markup import Markup, cell, data_url, figures, number, page, table, tag
 from .pictures import small_jpeg
-from .plan import Plan
+from .plans.plan import Plan
 from .wording import GOALS, METRICS, amount, counted, span, storey_name
 
 GOAL_HEADERS = ("Group", "Goal", "#Panels", "#Target", "#Forecast", "Range", "#Impressions", "#Reach", "Result")

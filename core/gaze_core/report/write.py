@@ -12,7 +12,7 @@ from . import document
 from .cost_plot import cost_plot
 from .mounting import mountings, with_exact_ends
 from .page import report_page
-from .plan import Plans
+from .plans.plan import Plans
 
 if TYPE_CHECKING:
     from ..study import Study

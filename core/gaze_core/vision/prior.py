@@ -9,9 +9,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats
+from .models.spots import Spots
+from .models.transitions import shares
 from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
-from .spots import Spots
-from .transitions import shares
 
 SIZE_POWER = 0.5
 SPAN_SIGMAS = 16.0  # the distance at which a spot draws half as much: about where the last band fades out

@@ -9,18 +9,18 @@ from scipy.special import rel_entr
 
 from ..arrays import Floats, Ints
 from ..progress import Progress, Work
-from .combined import CombinedModel
 from .foveation import sigma_in_pixels
+from .models.combined import CombinedModel
+from .models.searches import Searcher
+from .models.semantic import SemanticModel
+from .models.spatial import SpatialModel
+from .models.spots import Spots
+from .models.tuning import Example, tune
 from .prior import ContrastPrior
 from .pyramid import Pixels
 from .regions import NOTHING, Regions
 from .scanpaths import Scanpath
-from .searches import Searcher
-from .semantic import SemanticModel
 from .settings import SearchSettings
-from .spatial import SpatialModel
-from .spots import Spots
-from .tuning import Example, tune
 
 GIVE_UP = 100  # fixations, about half a minute
 FIXATION_S = 0.267  # the median on pictures, in the IntCDC/BTST recordings

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import BadInput
-from ..tables import SECONDS, Table, read_table
+from ..tables.table import SECONDS, Table, read_table
 from .json_input import FURTHEST, entries, entry, numbers, picture_size, read_json
 from .scanpaths import Bounds, Recording, Scanpath, name_key
 

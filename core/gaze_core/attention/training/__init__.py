@@ -1,0 +1,1 @@
+"""Learn from a studio's playtests, starting from a shipped model."""

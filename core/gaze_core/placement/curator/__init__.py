@@ -1,0 +1,1 @@
+"""A curator's list of works, hung in order along the route."""

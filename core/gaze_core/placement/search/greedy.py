@@ -1,0 +1,179 @@
+"""Downhill moves: a first hang for the annealer to start from, and the polish after it."""
+
+import math
+from collections.abc import Generator, Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ...arrays import Ints
+from ..brief import MOST_PANELS
+from .best import Best
+from .exchange import exchange
+from .hang import Hang
+from .problem import Pick
+
+SAMPLE = 192  # slots priced from the whole level for one decision, and as many nearby
+GAIN = 1e-9  # less is rounding error
+MOST_SWEEPS, LEAST_PROGRESS = 4, 0.01  # the share of the cost that makes another sweep worthwhile
+MOST_PAIR_TRIALS = 400
+LEAST_EXCHANGES, PANELS_PER_EXCHANGE = 3, 10
+
+
+class Greedy:
+    """Methods that may take long are generators, which pause after each panel."""
+
+    def __init__(self, hang: Hang, rng: np.random.Generator) -> None:
+        self._hang, self._problem, self._rng = hang, hang.problem, rng
+
+    def build(self) -> Iterator[None]:
+        """Hang each group's planned number, by turns, then more while a guarantee is short."""
+        hang, goals = self._hang, self._problem.goals
+        turns = [
+            ((count + 0.5) / goal.planned, group)
+            for group, goal in enumerate(goals)
+            for count in range(hang.counts[group], goal.planned)
+        ]
+        full = set()
+        for _, group in sorted(turns):
+            if group in full:
+                continue
+            # Without this, the first panels would grab all they can for a target and the last would have to hide.
+            for other, goal in enumerate(goals):
+                left = max(goal.planned - hang.counts[other] - (other == group), 0)
+                hang.pending[other] = goal.target * left / max(goal.planned, 1) * (goal.aim == "target")
+            wanted = goals[group].exact or goals[group].aim != "guarantee" or group in hang.unmet(0)
+            if wanted and not self.add_best(group):
+                full.add(group)
+            yield
+        hang.pending = [0.0] * len(goals)
+        yield from self._cover_guarantees()
+
+    def polish(self) -> Iterator[None]:
+        """Move, add and remove single panels until none of that helps."""
+        for _ in range(MOST_SWEEPS):
+            before = self._hang.cost
+            yield from self.sweep()
+            yield from self._exchange()
+            yield from self._top_up()
+            if before - self._hang.cost < max(LEAST_PROGRESS * min(before, 1), 0.01 * self._problem.share):
+                break
+        for group in self._problem.open_groups:
+            while (yield from self._recount(group)):
+                pass
+
+    def sweep(self) -> Iterator[None]:
+        for pick in self._hang.picks:
+            self._move(*pick)
+            yield
+
+    def polish_pairs(self) -> Iterator[None]:
+        """Take down every two panels and hang them in the best two slots, if the problem is small enough to try all."""
+        hang = self._hang
+        if math.comb(len(hang.picks), 2) * self._problem.bias.shape[1] > MOST_PAIR_TRIALS:
+            return
+        for ranks in [*combinations(range(len(hang.picks)), 2)] * 2:
+            best, picks = Best(hang), sorted(hang.picks)
+            (group, _), (other, _) = pair = [picks[rank] for rank in ranks]
+            hang.restore(set(picks) - set(pair))
+            for slot in hang.free_among(group, self._problem.allowed[group]).tolist():
+                hang.add(group, slot)
+                best.consider_with(other, slots := self._problem.allowed[other], hang.costs_with(other, slots))
+                hang.remove(group, slot)
+            hang.restore(best.picks)
+            yield
+
+    def add_best(self, group: int) -> Pick | None:
+        slots = self._hang.free_among(group, self._sample(self._problem.allowed[group]))
+        if len(slots) < SAMPLE // 8:
+            slots = self._sample(self._hang.free_among(group, self._problem.allowed[group]))
+        if not len(slots) or sum(self._hang.counts) >= MOST_PANELS:
+            return None
+        pick = group, int(slots[self._hang.costs_with(group, slots).argmin()])
+        self._hang.add(*pick)
+        return pick
+
+    def grow(self, group: int) -> bool:
+        """Add a panel if that raises its group's total, whatever else it costs."""
+        before = self._hang.totals[group]
+        pick = self.add_best(group)
+        if pick and self._hang.totals[group] <= before * (1 + 1e-5):
+            self._hang.remove(*pick)
+            return False
+        return pick is not None
+
+    def _cover_guarantees(self) -> Iterator[None]:
+        hang = self._hang
+        hopeful = [group for group in self._problem.open_groups if hang.problem.goals[group].aim == "guarantee"]
+        while short := [group for group in hang.unmet(0) if group in hopeful]:
+            for group in short:
+                if not self.grow(group):
+                    hopeful.remove(group)
+            yield
+
+    def _move(self, group: int, slot: int) -> None:
+        hang, before = self._hang, self._hang.cost
+        slots = self._problem.allowed[group]
+        if len(slots) > 2 * SAMPLE:
+            layers = self._rng.integers(1, self._problem.layout.cells.shape[1], 3)
+            near = np.concatenate([self._problem.around(group, slot, layer) for layer in layers])
+            slots = np.concatenate([self._sample(near), self._sample(slots)])
+        regularity = hang.regularity
+        hang.remove(group, slot)
+        costs = hang.costs_with(group, slots)
+        # Regularity is known only once a panel hangs. The runners-up are worth a try where it could decide.
+        for best in costs.argsort(kind="stable")[:3].tolist():
+            if slots[best] == slot or costs[best] + regularity * (1 - 1 / max(sum(hang.counts), 1)) > before - GAIN:
+                continue
+            hang.add(group, int(slots[best]))
+            if hang.cost < before - GAIN:
+                return
+            hang.remove(group, int(slots[best]))
+        hang.add(group, slot)
+
+    def _exchange(self) -> Iterator[None]:
+        for group, goal in enumerate(self._problem.goals):
+            if goal.aim == "target":
+                for _ in range(LEAST_EXCHANGES + len(self._hang.movable[group]) // PANELS_PER_EXCHANGE):
+                    exchange(self._hang, group, self._rng)
+                    yield
+
+    def _top_up(self) -> Iterator[None]:
+        """Add what a count still lacks, and whatever lowers the cost."""
+        hang = self._hang
+        for group, goal in enumerate(self._problem.goals):
+            while not goal.exact or hang.counts[group] < goal.planned:
+                before, pick = hang.cost, self.add_best(group)
+                if pick and not goal.exact and hang.cost > before - GAIN:
+                    hang.remove(*pick)
+                    break
+                if not pick:
+                    break
+                yield
+
+    def _recount(self, group: int) -> Generator[None, None, bool]:
+        """Try one panel fewer, or one more, with the others moved to suit. Returns whether that was better."""
+        hang, goal = self._hang, self._problem.goals[group]
+        before, picks = hang.cost, hang.picks
+        missed = not goal.custom and goal.miss(hang.totals[group], hang.counts[group])
+        if missed and hang.totals[group] < goal.needed(hang.counts[group]):
+            changed = self.grow(group)
+        else:
+            changed = (missed or goal.aim == "guarantee") and self._drop_weakest(group)
+        for _ in range(2 * changed):
+            for _ in self.sweep():
+                if hang.cost < before - GAIN:
+                    return True
+                yield
+        hang.restore(picks)
+        return False
+
+    def _drop_weakest(self, group: int) -> bool:
+        slots = self._hang.movable[group]
+        if len(slots) < 2:
+            return False
+        self._hang.remove(group, slots[self._problem.worth(group)[slots].argmin()])
+        return True
+
+    def _sample(self, pool: Ints) -> Ints:
+        return pool if len(pool) <= SAMPLE else pool[self._rng.integers(len(pool), size=SAMPLE)]

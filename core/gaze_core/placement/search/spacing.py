@@ -1,0 +1,74 @@
+"""Which slots are too close to hold panels at the same time."""
+
+from functools import cache, partial
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from ...arrays import Bools, Floats, Ints
+from ...level.graphs import point_tree
+from ...level.slots import Slots
+from ...level.survey import Survey
+
+LEAST_GAP_M = 0.01
+SAME_WALL_M = 0.15  # panels this far in front of one another still lie on one wall
+TRUST_DISTANCE_M = 1.0  # panels nearer than this are neighbours, whatever stands between them
+
+
+class Spacing:
+    """Each answer includes the slot itself. It is worked out when first asked for: most slots are never hung."""
+
+    def __init__(self, slots: Slots, gap: float, competitor_distance: float, survey: Survey | None) -> None:
+        ruler = Ruler(slots, survey)
+        self.within_gap = cache(partial(ruler.within, max(gap, LEAST_GAP_M)))
+        self.within_competitor_distance = cache(partial(ruler.within, competitor_distance))
+
+
+class Ruler:
+    """Measures from edge to edge. With a survey, walls and floors part panels that are near only as the crow flies."""
+
+    def __init__(self, slots: Slots, survey: Survey | None) -> None:
+        self._slots, self._survey = slots, survey
+        self._tree = point_tree(slots.center)
+        self._radius = np.hypot(*slots.size.T) / 2
+        self._widest = self._radius.max(initial=0) + SAME_WALL_M
+        # On the plan, as complex numbers: turning into a panel's own axes is then one product.
+        self._middle, facing = slots.center[:, :2] @ (1, 1j), slots.normal[:, :2] @ (1, 1j)
+        self._right = 1j * np.exp(1j * np.angle(facing))
+        self._half_width, self._half_height = slots.size.T / 2
+        self._ends = self._middle + self._right * self._half_width * np.array([[-1], [1]])
+
+    def within(self, distance: float, slot: int) -> Ints:
+        reach = distance + self._radius[slot] + self._widest
+        others = np.array(self._tree.query_ball_point(self._slots.center[slot], reach, return_sorted=False))
+        gaps = self._gaps(slot, others)
+        near = gaps < distance - 1e-4
+        near[others == slot] = True
+        if distance > TRUST_DISTANCE_M and self._survey:
+            doubtful = near & (gaps > TRUST_DISTANCE_M)
+            near[doubtful] = self._connected(self._survey, slot, others[doubtful], distance)
+        return others[near]
+
+    def _gaps(self, slot: int, others: Ints) -> Floats:
+        turn = self._right[others].conj()
+        theirs = (self._ends[:, others] - self._middle[slot]) * self._right[slot].conjugate()
+        ours = (self._ends[:, slot, None] - self._middle[others]) * turn
+        level = np.minimum(_to_panel(theirs, self._half_width[slot]), _to_panel(ours, self._half_width[others]))
+        rise = np.abs(self._slots.center[others, 2] - self._slots.center[slot, 2])
+        gaps = np.hypot(level, np.maximum(rise - self._half_height[others] - self._half_height[slot], 0))
+        back_to_back = ((turn * self._right[slot]).real < -0.9) & (theirs.imag.sum(axis=0) > 0)
+        # Such a pair is never neighbours, but the walk from one to the other may still be short.
+        return np.where(back_to_back, np.maximum(gaps, TRUST_DISTANCE_M + 1e-6), gaps)
+
+    def _connected(self, survey: Survey, slot: int, others: Ints, distance: float) -> Bools:
+        """Whether each of `others` is in sight of `slot`, or less than `distance` from it on foot."""
+        slots = self._slots
+        fronts = slots.center[np.append(others, slot)] + 0.3 * slots.normal[np.append(others, slot)]
+        walk = dijkstra(survey.network.lengths, indices=slots.node[slot], limit=distance)
+        return survey.sight.clear(fronts[-1], fronts[:-1]) | (walk[slots.node[others]] < distance)
+
+
+def _to_panel(ends: np.ndarray, half_width: Floats | float) -> Floats:
+    """The distance to a panel from the nearer of (2, n) points, given in the panel's own axes."""
+    beside = np.maximum(np.abs(ends.real) - half_width, 0)
+    return np.hypot(beside, np.maximum(np.abs(ends.imag) - SAME_WALL_M, 0)).min(axis=0)

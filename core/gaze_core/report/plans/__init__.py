@@ -1,0 +1,1 @@
+"""A plan of each storey."""

@@ -1,0 +1,62 @@
+"""The quiet layers of a plan: floor, routes, walls and glass."""
+
+import math
+
+import cv2
+import numpy as np
+
+from ...arrays import Bools, Floats
+from . import canvas
+from .canvas import Pixels
+from .frame import FOOTER, HEADER, Frame
+
+FLOOR, ROUTE, WALL, GLASS = (241, 238, 231), (226, 128, 96), (62, 68, 80), (120, 178, 214)
+THICKEST_WALL_M = 0.45
+
+
+def backdrop(frame: Frame, floor: Floats, cell_m: float, walls: Floats, glass: Bools, routes: Pixels) -> Pixels:
+    """A sheet with (n, 3) floor cells, (k, 2, 2) wall segments and a mask of routes."""
+    walked = _floor_mask(frame, floor, cell_m)
+    pen = min(max(0.03 * frame.scale, 1), 2)
+    solid = _filled(_line_mask(frame, walls[~glass], pen), walked, frame.scale)
+    ground = _rounded(walked, cell_m * frame.scale)
+    panes = cv2.subtract(_line_mask(frame, walls[glass], 2), solid)
+    layers = [ground, cv2.min(routes, ground), solid, panes]
+    # Each layer is an ink that takes light from the paper, so one pass mixes them all.
+    inks = np.column_stack([np.array([FLOOR, ROUTE, WALL, GLASS]).T / 255 - 1, canvas.PAPER])
+    image = cv2.transform(cv2.merge(layers), inks)
+    image[:HEADER], image[-FOOTER:] = 255, 255
+    return image
+
+
+def _floor_mask(frame: Frame, floor: Floats, cell_m: float) -> Pixels:
+    mask = np.zeros((frame.height, frame.width), np.uint8)
+    x, y = np.rint(frame.pixels(floor)).astype(np.intp).T
+    mask[y, x] = 255
+    side = math.ceil(cell_m * frame.scale) + 1 | 1
+    return cv2.dilate(mask, np.ones((side, side), np.uint8))
+
+
+def _rounded(mask: Pixels, cell: float) -> Pixels:
+    """The cells' outline without its steps, and a little wider: a visitor's body reaches beyond the cell."""
+    side = round(1.8 * cell) + 2 | 1
+    return cv2.convertScaleAbs(cv2.subtract(cv2.blur(mask, (side, side)), 40), alpha=side / 1.5)
+
+
+def _line_mask(frame: Frame, segments: Floats, width: float) -> Pixels:
+    mask = np.zeros((frame.height, frame.width), np.uint8)
+    ends = frame.pixels(segments)
+    # A finely divided mesh gives a great many segments within a pixel, and a dot serves for each.
+    short = np.abs(ends[:, 0] - ends[:, 1]).sum(axis=1) < 1
+    x, y = np.rint(ends[short, 0]).T
+    inside = (x >= 0) & (x < frame.width) & (y >= 0) & (y < frame.height)
+    mask[y[inside].astype(np.intp), x[inside].astype(np.intp)] = 255
+    canvas.lines(mask, ends[~short], (255,), width)
+    return mask
+
+
+def _filled(outlines: Pixels, walked: Pixels, scale: float) -> Pixels:
+    """Walls filled in between their two faces, as an architect draws them."""
+    side = round(THICKEST_WALL_M * scale) | 1
+    between = cv2.morphologyEx(cv2.compare(outlines, 100, cv2.CMP_GT), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    return cv2.max(outlines, cv2.convertScaleAbs(cv2.subtract(between, walked), alpha=0.45))

@@ -1,0 +1,140 @@
+"""A plan of each storey, as in figure 6 of Alghofaili et al.: candidates coloured by gaze, the chosen ones marked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...arrays import Floats, Ints, distinct_rows, rightward, unit
+from ...level.floor import CELL_M
+from ...level.slots import SPACING_M
+from ...outcome import Panel
+from ..colours import heat
+from ..heat import comparable, scale_ticks
+from ..wording import counted, storey_name
+from . import canvas
+from .backdrop import backdrop
+from .canvas import INK, PAPER, Pixels
+from .frame import Frame, sheet_axes
+from .labels import LabelRoom
+from .legend import PLACE, badge, draw_legend, place_mark
+from .section import Sections
+from .traffic import route_mask
+
+if TYPE_CHECKING:
+    from ...study import Study
+
+MOST_PLACES = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    storey: int
+    png: bytes
+    size: tuple[int, int]
+    badges: dict[int, Floats]  # a panel's number, from 1, and the pixel where it is written
+    badge_radius: float
+
+
+class Plans:
+    """The plans of one hang. They share one colour scale and one orientation."""
+
+    def __init__(self, study: "Study", panels: Sequence[Panel], eye_height: float) -> None:
+        self._eye_height = eye_height
+        self._study, self._panels, self._floor = study, panels, study.survey.floor
+        self._sections, self._axes = Sections(study.survey.level), sheet_axes(self._floor.points, self._floor.angle)
+        self._free = _free_wall(study, panels)
+        self.scale_s = scale_ticks(self._free[:, 7], panels)
+
+    def __iter__(self) -> Iterator[Plan]:
+        return (self._plan(storey) for storey in np.flatnonzero(np.bincount(self._floor.storey)).tolist())
+
+    def _plan(self, storey: int) -> Plan:
+        cells, free = self._floor.points[self._floor.storey == storey], self._free[self._free[:, 8] == storey]
+        hung = {number: panel for number, panel in enumerate(self._panels, 1) if panel.storey == storey}
+        centres = np.array([panel.center for panel in hung.values()]).reshape(-1, 3)
+        frame = Frame.around(np.vstack([cells, free[:, :3], centres]), self._axes, len(hung))
+        eyes = cells[:, 2] + self._eye_height
+        routes = route_mask(frame, self._study.visits, eyes.min() - 0.3, eyes.max() + 0.3)
+        image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), routes)
+        pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelRoom(frame)
+        _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
+        _draw_panels(image, frame, room, list(hung.values()), self.scale_s[-1], pen)
+        radius = 14.0 if len(hung) <= 60 and len(self._panels) < 100 else 13.0
+        badges = {number: _draw_badge(image, frame, room, panel, number, radius, pen) for number, panel in hung.items()}
+        self._draw_places(image, frame, room, storey)
+        gaze = sum(panel.gaze_s for panel in hung.values())
+        facts = f"floor at {round(self._floor.storey_z[storey], 1) + 0.0:.1f} m  ·  {counted(len(hung), 'panel')}"
+        draw_legend(image, frame, storey_name(storey), facts + f"  ·  {gaze:.1f} s of gaze" * bool(hung), self.scale_s)
+        return Plan(storey, canvas.png(image), (frame.width, frame.height), badges, radius)
+
+    def _draw_places(self, image: Pixels, frame: Frame, room: LabelRoom, storey: int) -> None:
+        heights = self._floor.storey_z
+        places = [
+            place for place in self._study.survey.level.places if storey in _storeys(place.low, place.high, heights)
+        ]
+        for place in places[:MOST_PLACES]:
+            at = frame.pixels(np.add(place.low, place.high) / 2)
+            place_mark(image, at)
+            # The font has Latin letters only.
+            name = place.name[:24] if place.name.isascii() and place.name.isprintable() else place.role.capitalize()
+            half = np.array(canvas.lettering(name, 16).shape[::-1]) / 2
+            spot = room.find(at, np.array([0.0, 1.0]), 20, half)
+            canvas.polygons(image, spot + (half + 1) * [[[-1, -1], [1, -1], [1, 1], [-1, 1]]], [PAPER])
+            canvas.text(image, name, spot, 16, PLACE, 0.5)
+
+
+def _storeys(low: Sequence[float], high: Sequence[float], heights: Floats) -> Ints:
+    """The storeys whose floor a box reaches, or else the one that it stands on."""
+    reached = np.flatnonzero((heights >= low[2] - 1) & (heights <= high[2] + 0.5))
+    return reached if len(reached) else np.array([max(np.searchsorted(heights, low[2]) - 1, 0)])
+
+
+def _free_wall(study: "Study", panels: Sequence[Panel]) -> Floats:
+    """Rows of centre, normal, width, gaze and storey, for the candidates to colour."""
+    forecast = study.last_candidates
+    if forecast is None:
+        return np.zeros((0, 9))
+    shown = comparable(forecast.slots, panels)
+    slots = forecast.slots.take(shown)
+    storey = study.survey.network.storey[slots.node]
+    return np.column_stack([slots.center, slots.normal, slots.size[:, 0], forecast.alone[shown], storey])
+
+
+def _bars(frame: Frame, centres: Floats, normals: Floats, widths: Floats, depth: float, rim: float = 0) -> Floats:
+    """(n, 4, 2) corners of bars that stand `depth` pixels out from their walls."""
+    out, along = unit(frame.turned(normals))[:, None], frame.turned(rightward(normals))[:, None]
+    half = np.maximum(widths * frame.scale, 2)[:, None, None] / 2 + rim
+    sides, fronts = np.array([[-1], [1], [1], [-1]]), np.array([[-rim], [-rim], [depth + rim], [depth + rim]])
+    return frame.pixels(centres)[:, None] + along * half * sides + out * fronts
+
+
+def _draw_free_wall(image: Pixels, frame: Frame, free: Floats, top_s: float, pen: float) -> None:
+    """Slots overlap, so each colours the wall about its middle, and those at the end of a run their whole width."""
+    free = free[distinct_rows(np.rint(np.hstack([frame.pixels(free[:, :3]) / 3, free[:, 3:5]])).astype(int))[0]]
+    free = free[np.argsort(free[:, 7], kind="stable")]  # where walls lie one above another, the better shows
+    colours = heat(free[:, 7] / top_s) * 255
+    for widths in (free[:, 6], np.minimum(free[:, 6], max(SPACING_M, 3 / frame.scale))):
+        canvas.polygons(image, _bars(frame, free[:, :3], free[:, 3:6], widths, pen - 1), colours)
+
+
+def _draw_panels(image: Pixels, frame: Frame, room: LabelRoom, panels: list[Panel], top_s: float, pen: float) -> None:
+    rows = np.array([(*panel.center, *panel.normal, panel.width, panel.gaze_s) for panel in panels]).reshape(-1, 8)
+    widths = np.maximum(rows[:, 6], 7 / frame.scale)
+    for rim, colours in ((3.5, [PAPER] * len(rows)), (2, [INK] * len(rows)), (-0.5, heat(rows[:, 7] / top_s) * 255)):
+        bars = _bars(frame, rows[:, :3], rows[:, 3:6], widths, pen + 3, rim)
+        canvas.polygons(image, bars, colours)
+    for middle, size in zip(bars.mean(axis=1), np.ptp(bars, axis=1), strict=True):
+        room.take(middle, size / 2)
+
+
+def _draw_badge(
+    image: Pixels, frame: Frame, room: LabelRoom, panel: Panel, number: int, radius: float, pen: float
+) -> Floats:
+    out = unit(frame.turned(np.array(panel.normal)))
+    anchor = frame.pixels(np.array(panel.center)) + out * (pen + 5)
+    at = room.find(anchor, out, radius + 7, np.full(2, radius))
+    canvas.lines(image, np.array([[anchor, at]]), INK)
+    badge(image, at, str(number), radius)
+    return at

@@ -1,0 +1,1 @@
+"""The one reader of CSV tables, as people save them."""

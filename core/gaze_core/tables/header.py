@@ -1,0 +1,121 @@
+"""Find a table's header among its first lines, with its separator and the unit of each column."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..errors import BadInput
+
+# Each column's name, and the other headers that it goes by, best first. The name comes first unless it is listed.
+# A name that ends in * stands for all the columns whose headers start that way; each is then known by its header.
+Columns = Mapping[str, tuple[str, ...]]
+
+SEPARATORS = ",;\t|"
+LINES_SEARCHED = 50
+LIMIT_COLUMNS = 2000
+_SPELLINGS = {
+    "s": "s sec secs second seconds",
+    "ms": "ms msec millisecond milliseconds",
+    "us": "us μs microsecond microseconds",
+    "ns": "ns nanosecond nanoseconds",
+    "min": "min mins minute minutes",
+    "m": "m metre metres meter meters",
+    "cm": "cm centimetre centimetres centimeter centimeters",
+    "mm": "mm millimetre millimetres millimeter millimeters",
+    "in": 'in inch inches "',
+    "ft": "ft foot feet",
+    "px": "px pixel pixels",
+    "deg": "deg degree degrees °",
+    "rad": "rad radian radians",
+}
+_UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int  # counted from 1
+    separator: str
+    cells: list[str]
+    places: dict[str, list[int]]  # for each column found, the cells that fit it best
+
+
+_NO_HEADER = Header(0, ",", [], {})
+
+
+def unit_named(word: str) -> str:
+    """The short name of a unit, such as "cm" for "Centimetres". An unknown word stays as it is."""
+    return _UNITS.get(word.strip().casefold(), word.strip().casefold())
+
+
+def split_unit(header: str) -> tuple[str, str]:
+    """The name and unit in a header such as "Width (cm)", "dwell_ms", "dwellMs" or "Time in seconds"."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header)).casefold().strip(" :*")
+    if match := re.fullmatch(r"(.+?)[(\[](?:in )?([^()\[\]]*)[)\]]", text):
+        return match[1], unit_named(match[2])
+    words = re.split(r"[ _,./-]+", text)
+    if len(words) > 1 and words[-1] in _UNITS:
+        return " ".join(words[: -2 if len(words) > 2 and words[-2] == "in" else -1]), _UNITS[words[-1]]
+    return text, _UNITS.get(text, "")
+
+
+def find_header(file_name: str, lines: list[str], columns: Columns, required: Collection[str]) -> Header:
+    """The first line that names all required columns, split in the way that finds the most columns."""
+    nearest = _NO_HEADER
+    for header in _candidates(lines, columns):
+        if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(header.places):
+            return _without_twins(file_name, header)
+        nearest = max(nearest, header, key=_merit)
+    missing = next(name for name in (*required, *columns) if name not in nearest.places)
+    found = ", ".join(cell.strip()[:30] for cell in nearest.cells[:12] if cell.strip())
+    if not found:
+        raise BadInput(f"{file_name} is empty: give a table with a header row.")
+    names = " or ".join(f"'{name}'" for name in dict.fromkeys((missing, *columns[missing][:2])))
+    raise BadInput(f"{file_name} has no {missing} column (line {nearest.line} has: {found}): head one {names}.")
+
+
+def likeliest_header(lines: list[str], columns: Columns) -> Header:
+    """The line that names most columns, to tell what kind of table a file is."""
+    return max(_candidates(lines, columns), key=_merit, default=_NO_HEADER)
+
+
+def _candidates(lines: list[str], columns: Columns) -> Iterator[Header]:
+    for number, line in enumerate(lines, 1):
+        yield max((_split(number, line, mark, columns) for mark in SEPARATORS), key=_merit)
+
+
+def _merit(header: Header) -> tuple[int, int]:
+    return len(header.places), len(header.cells)
+
+
+@lru_cache(4096)
+def name_key(text: str) -> str:
+    """What is left of a name without its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    if len(cells) > LIMIT_COLUMNS:
+        raise BadInput(f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: remove some.")
+    whole = [name_key(cell) for cell in cells]
+    bare = [name_key(split_unit(cell[:200])[0]) for cell in cells]
+    places: dict[str, list[int]] = {}
+    for name, aliases in columns.items():
+        if name.endswith("*"):
+            places |= {cells[at].strip(): [at] for at, key in enumerate(whole) if key.startswith(name_key(name))}
+            continue
+        wanted = map(name_key, aliases if name in aliases else (name, *aliases))
+        if fit := next(((alias, keys) for alias in wanted for keys in (whole, bare) if alias in keys), None):
+            places[name] = [at for at, key in enumerate(fit[1]) if key == fit[0]]
+    return Header(number, separator, cells, places)
+
+
+def _without_twins(file_name: str, header: Header) -> Header:
+    for name, places in header.places.items():
+        if len(places) > 1:
+            first, second = (header.cells[at].strip() for at in places[:2])
+            raise BadInput(f"{file_name} has two {name} columns, '{first}' and '{second}': remove or rename one.")
+    return header

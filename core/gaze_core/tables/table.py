@@ -1,0 +1,183 @@
+"""The one reader of CSV tables, as people and spreadsheets save them."""
+
+import math
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import BadInput
+from ..files import read_text
+from ..progress import Progress, Work, finish
+from .header import LINES_SEARCHED, Columns, Header, find_header, likeliest_header, split_unit, unit_named
+from .numbers import CELL_BREAK, parse_quantity, plain_numbers, shows_decimal_mark
+from .rows import TOTAL, data_blocks, text_lines
+
+LIMIT_MB = 300
+LIMIT_ROWS = 5_000_000
+METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
+SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0}
+
+_NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The wanted columns of a file. Each is kept as a few long strings, a tenth of the size of separate cells."""
+
+    name: str  # of the file
+    lines: Ints  # (rows,) each row's line in the file, counted from 1
+    _header: Header
+    _blocks: dict[str, list[str]]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._blocks)
+
+    def has(self, column: str) -> bool:
+        return column in self._blocks
+
+    def header(self, column: str) -> str:
+        """A column's header as the file has it."""
+        return self._header.cells[self._header.places[column][0]].strip()
+
+    def unit(self, column: str) -> str:
+        """The unit in a column's header, by its short name ("cm", "ms"), or ""."""
+        return split_unit(self.header(column))[1]
+
+    def fault(self, row: int, problem: str) -> BadInput:
+        """An error to raise about a row. `problem` gives the cause and the remedy, with no full stop."""
+        return BadInput(f"{self.name}, line {self.lines[row]}: {problem}.")
+
+    def text(self, column: str) -> list[str]:
+        """A column's cells, trimmed. They are all empty if the file lacks the column."""
+        return list(self._cells(column)) if self.has(column) else [""] * len(self)
+
+    def labels(self, column: str) -> tuple[list[str], Ints]:
+        """A column's distinct texts in order of appearance, and each row's index among them."""
+        seen: dict[str, int] = {}
+        codes = np.fromiter((seen.setdefault(cell, len(seen)) for cell in self._cells(column)), np.int64, len(self))
+        return list(seen), codes
+
+    def numbers(
+        self, column: str, blank: float | None = None, units: Mapping[str, float] | None = None, unit: str = ""
+    ) -> Floats:
+        """A column's numbers. An empty cell, or a missing column, counts as `blank`; without that it is refused.
+
+        With `units`, such as METRES, each number is multiplied by the worth of the unit typed after it, or else of
+        `unit`, or else of the header's unit. A number with none of these is refused.
+        """
+        if not self.has(column) and blank is not None:
+            return np.full(len(self), blank)
+        worth = {"": 1.0, self.unit(column): 1.0} if units is None else dict(units)
+        if units is not None and (usual := unit or self.unit(column)) in units:
+            worth[""] = units[usual]
+        decimal = self._decimal_mark(column)
+        parts: list[Floats] = [np.zeros(0)]
+        start = 0
+        for block in self._blocks[column]:
+            values = plain_numbers(block, decimal) if "" in worth else None
+            if values is None or (blank is None and np.isnan(values).any()):
+                cells = enumerate(block.split(CELL_BREAK), start)
+                parts.append(np.array([self._number(column, *cell, decimal, blank, worth) for cell in cells]))
+            else:
+                parts.append(np.where(np.isnan(values), blank or 0.0, values * worth[""]))
+            start += len(parts[-1])
+        return np.concatenate(parts)
+
+    def _cells(self, column: str) -> Iterator[str]:
+        blocks = (unicodedata.normalize("NFC", block).split(CELL_BREAK) for block in self._blocks[column])
+        return map(str.strip, chain.from_iterable(blocks))
+
+    def _decimal_mark(self, column: str) -> str | None:
+        """The mark that the column's numbers show, or else the other columns'. None if it stays open."""
+        own = self._blocks[column]
+        commas = any("," in block for block in own)
+        if not commas and (self._header.separator == "," or not any("." in block for block in own)):
+            return "."
+        for block in chain(own, *self._blocks.values()):
+            for mark in ".,":
+                if shows_decimal_mark(block, mark):
+                    return mark
+        # Semicolons come from countries where 1.234 is over a thousand.
+        return None if commas or self._header.separator == ";" else "."
+
+    def _number(
+        self, column: str, row: int, cell: str, decimal: str | None, blank: float | None, worth: dict[str, float]
+    ) -> float:
+        cell = cell.strip()
+        if cell.lower() in _NO_VALUE:
+            if blank is None:
+                raise self.fault(row, f"{self.header(column)} has no value: fill it in, or remove the row")
+            return blank
+        try:
+            value, typed = parse_quantity(cell[:100], decimal)
+            if not math.isfinite(value) or len(cell) > 100:
+                raise ValueError("is too large: correct it")
+            if unit_named(typed) not in worth:
+                known = ", ".join(filter(None, worth))
+                raise ValueError(f"needs a unit: add one of {known} to the header" if known else "is not a number")
+        except ValueError as error:
+            raise self.fault(row, f"{self.header(column)} '{cell[:40]}' {error}") from None
+        return value * worth[unit_named(typed)]
+
+
+def read_table(path: Path, columns: Columns, required: Collection[str] = ()) -> Table:
+    """Read `columns`, each found by its name or an alias, whatever the letter case, spacing and unit in its header."""
+    return finish(reading_table(path, columns, required))
+
+
+def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) -> Work[Table]:
+    """`read_table` in slices."""
+    text, line_count, first_lines = _open(path)
+    header = find_header(path.name, first_lines, columns, required)
+    blocks: dict[str, list[str]] = {name: [] for name in header.places}
+    lines: list[Ints] = [np.zeros(0, int)]
+    for numbers, cells in data_blocks(path.name, text, header, required or list(header.places)[:2]):
+        lines.append(np.array(numbers))
+        for name, column in cells.items():
+            blocks[name].append(CELL_BREAK.join(column))
+        yield Progress(f"Reading {path.name}", numbers[-1] / (line_count + 1))
+    if len(lines) == 1:
+        raise BadInput(f"{path.name} has no rows under its header: add some, or choose another file.")
+    return _without_total(Table(path.name, np.concatenate(lines), header, blocks))
+
+
+def find_columns(path: Path, columns: Columns) -> dict[str, list[int]]:
+    """Which of `columns` a file has, and where, without reading its rows."""
+    return likeliest_header(_open(path)[2], columns).places
+
+
+def _open(path: Path) -> tuple[str, int, list[str]]:
+    """A file's text, its number of lines, and the lines among which the header is sought."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise BadInput(f"{path.name} is a workbook: save its sheet as 'CSV UTF-8'.")
+    text = read_text(path, LIMIT_MB)
+    if CELL_BREAK in text:
+        raise BadInput(f"{path.name} holds NUL characters, so it is not UTF-8 text: save it as 'CSV UTF-8'.")
+    if (line_count := text.count("\n")) > LIMIT_ROWS + 1:
+        raise BadInput(f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples.")
+    return text, line_count, list(islice(text_lines(path.name, text), LINES_SEARCHED))
+
+
+def _without_total(table: Table) -> Table:
+    """A full last row that is called a total is dropped only if it adds up: a painting may be called Total too."""
+    last = {name: blocks[-1].rpartition(CELL_BREAK)[2].strip() for name, blocks in table._blocks.items()}
+    if len(table) < 3 or not any(map(TOTAL.fullmatch, last.values())):
+        return table
+    blocks = {name: [*blocks[:-1], *blocks[-1].rsplit(CELL_BREAK, 1)[:-1]] for name, blocks in table._blocks.items()}
+    above = replace(table, lines=table.lines[:-1], _blocks=blocks)
+    for name in last:
+        with suppress(BadInput):  # a column of text
+            values = table.numbers(name, blank=0.0)
+            if values[-1] and math.isclose(values[-1], values[:-1].sum(), rel_tol=1e-3):
+                return above
+    return table

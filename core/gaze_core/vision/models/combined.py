@@ -1,0 +1,144 @@
+"""The model that the thesis leaves to future work: transitions, flow and saccade length together.
+
+The odds of each spot are a product of cues, each raised to a weight, so the weights can be fitted by likelihood.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...progress import slices
+from ..regions import NOTHING
+from ..scanpaths import Saccades, Scanpath
+from .searches import Searches
+from .spatial import SIGMA_SHARE
+from .spots import CELL_PX, Spots
+from .transitions import SoftCounts, shares
+
+# Lengths are in widths of the picture, which is taken to fill a screen. These weights serve until there are
+# recordings to fit them to. Those for transitions and saccades are rounded from a fit to the Interiors set
+# (Bujia et al. 2022).
+WEIGHTS = {
+    "density": 1.0,  # log of how often people fixate a place, or of the prior
+    "transition": 0.8,  # log of how much likelier this move between objects is than expected
+    "flow": 0.0,  # the flow at the current object, along the saccade
+    "log length": -0.7,
+    "length": -2.7,
+    "steepness": -1.5,  # sine of the saccade's slope
+    "same object": 0.0,
+    "target near": 0.0,  # a target is recognised from close by; a prior has its own cue for this
+}
+PRIOR_FIXATIONS = 30.0  # the prior counts as much as this many recorded fixations
+_SHORTEST = 0.03  # about one cell
+_NEAR = 0.15
+
+Prior = Callable[[Floats], Floats]  # from (k, 2) fixations to each spot's (k, m) share of the next
+
+
+@dataclass(frozen=True)
+class Tuning:
+    bandwidth: float = 30.0  # pixels, of the kernel density
+    floor: float = 0.035  # share of the density that is spread evenly
+    smoothing: float = 16.0  # see SoftCounts.smoothed
+    revisit: float = 0.6  # see SemanticModel
+    weights: tuple[float, ...] = tuple(WEIGHTS.values())
+
+
+@dataclass(frozen=True, eq=False)
+class CombinedModel:
+    spots: Spots
+    weights: Floats
+    density: Floats  # (cells,) shares
+    lift: Floats  # (n + 1, n + 1) the transition cue; the last row and column are for NOTHING
+    flow: Floats  # (n + 1, 2) the mean next fixation, from each object
+    prior: Prior | None
+    prior_share: float
+
+    @classmethod
+    def fit(
+        cls, spots: Spots, scanpaths: Sequence[Scanpath], tuning: Tuning, prior: Prior | None = None
+    ) -> "CombinedModel":
+        """From scanpaths that end where their search did; with a prior there need be none."""
+        moves, counts = Saccades.of(scanpaths), SoftCounts.of(spots.regions, scanpaths)
+        lift = np.log((counts.smoothed(tuning.smoothing) + 1e-30) / (counts.expected + 1e-30))
+        density = with_floor(spots.grid.kernel_sum(moves.end, moves.weight, tuning.bandwidth), tuning.floor)
+        prior_share = PRIOR_FIXATIONS / (PRIOR_FIXATIONS + moves.weight.sum())
+        flow = np.pad(_mean_flow(spots, moves), ((0, 1), (0, 0)))
+        return cls(
+            spots, np.array(tuning.weights), density, np.pad(lift, (0, 1)).astype(np.float32), flow, prior, prior_share
+        )
+
+    def cues(self, points: Floats, objects: Ints) -> list[Floats]:
+        """From k fixations on these objects, the cues of WEIGHTS for every spot. They broadcast to (k, m)."""
+        spots, width = self.spots, self.spots.grid.size[0]
+        across, down = (
+            np.subtract(ends, starts[:, None], dtype=np.float32)
+            for ends, starts in zip(spots.points.T / width, points.T / width, strict=True)
+        )
+        length = np.sqrt(across**2 + down**2)
+        padded = length + _SHORTEST
+        flow = self.flow[objects].astype(np.float32)
+        return [
+            np.log(self._attraction(points)),
+            self.lift[objects][:, spots.region],
+            (flow[:, :1] * across + flow[:, 1:] * down) / padded,
+            np.log(padded),
+            length,
+            np.abs(down) / padded,
+            (objects[:, None] == spots.region) & (spots.region != NOTHING),
+            (spots.region == spots.regions.target) * np.exp(-length / _NEAR),
+        ]
+
+    def chances(self, points: Floats, objects: Ints) -> Floats:
+        """(k, m) the chance that each spot is fixated next."""
+        score = np.tile(np.log(self.spots.area, dtype=np.float32), (len(points), 1))
+        for weight, cue in zip(self.weights.tolist(), self.cues(points, objects), strict=True):
+            score += np.multiply(weight, cue, dtype=np.float32)
+        return softmax(score)
+
+    def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
+        spots, target = self.spots, self.spots.regions.target
+        # Row r of the table runs from r to r + 1, so one binary search draws for all searches at once.
+        ladder = np.empty((len(spots), len(spots)))
+        for rows in slices(len(spots), 64):
+            ladder[rows] = (
+                self.chances(spots.points[rows], spots.region[rows]).cumsum(axis=1, dtype=float).clip(max=1.0)
+            )
+        ladder[:, -1] = 1.0
+        ladder += np.arange(len(spots))[:, None]
+        searches = Searches.starting(starts, spots.regions.locate(starts), target, limit)
+        running = np.flatnonzero(~searches.found)
+        current = np.concatenate([spots.under(starts[running[part]]) for part in slices(len(running), 256)])
+        for _ in range(limit - 1):
+            drawn = np.searchsorted(ladder.ravel(), current + random.random(len(current)), side="right")
+            current = np.minimum(drawn - current * len(spots), len(spots) - 1)
+            scatter = (random.random((len(current), 2)) - 0.5) * CELL_PX * spots.area[current, None].clip(max=1.0)
+            going = searches.extend(running, spots.points[current] + scatter, spots.region[current], target)
+            running, current = running[going], current[going]
+        return searches
+
+    def _attraction(self, points: Floats) -> Floats:
+        """Shares of the next fixation for each cell's worth of area, before the other cues."""
+        recorded = self.density[self.spots.cell]
+        if self.prior is None:
+            return recorded
+        return (1 - self.prior_share) * recorded + self.prior_share * self.prior(points) / self.spots.area
+
+
+def with_floor(density: Floats, floor: Floats | float) -> Floats:
+    return shares((1 - floor) * shares(density) + floor / density.shape[-1])
+
+
+def softmax(scores: Floats) -> Floats:
+    return shares(np.exp(scores - scores.max(axis=-1, keepdims=True)))
+
+
+def _mean_flow(spots: Spots, moves: Saccades) -> Floats:
+    """Eq. 9 as a weighted mean, in picture widths, drawn towards zero where few fixations came near an object."""
+    centers, width = spots.regions.centers, spots.grid.size[0]
+    squared = np.square(moves.start - centers[:, None]).sum(axis=-1)
+    near = moves.weight * np.exp(-squared / (2 * (SIGMA_SHARE * width) ** 2))
+    total = near.sum(axis=1, keepdims=True)
+    return (near @ moves.end - total * centers) / (total + 2.0) / width

@@ -1,0 +1,73 @@
+"""Where a fixation can land: the cells of a grid, split along the outlines of objects."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import ndtr
+
+from ...arrays import Floats, Ints
+from ..regions import Regions
+from ..scanpaths import Size
+
+CELL_PX = 32
+
+
+@dataclass(frozen=True)
+class Grid:
+    size: Size
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns."""
+        return -(-self.size[1] // CELL_PX), -(-self.size[0] // CELL_PX)
+
+    def __len__(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    def cells(self, points: Floats) -> Ints:
+        """A point outside the picture counts for the nearest cell."""
+        columns, rows = (points.clip(0, np.subtract(self.size, 1)) // CELL_PX).astype(int).T
+        return rows * self.shape[1] + columns
+
+    def kernel_sum(self, points: Floats, weight: Floats, bandwidth: float) -> Floats:
+        """(cells,) each point's weight, spread as a Gaussian of `bandwidth` pixels and kept inside the picture."""
+        across, down = (
+            np.diff(ndtr((np.arange(count + 1) * CELL_PX - at.clip(0, end)[:, None]) / bandwidth))
+            for count, at, end in zip(self.shape[::-1], points.T, self.size, strict=True)
+        )
+        return ((down.T * (weight / down.sum(axis=1) / across.sum(axis=1))) @ across).ravel()
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    regions: Regions
+    grid: Grid
+    points: Floats  # (m, 2) the middle of each
+    area: Floats  # (m,) in cells
+    cell: Ints  # (m,)
+    region: Ints  # (m,) or NOTHING
+    owner: Ints  # (rows, columns) the spot of each sample of the picture
+
+    @classmethod
+    def of(cls, regions: Regions) -> "Spots":
+        grid = Grid(regions.size)
+        across, down = (np.arange(0.5, end, regions.grain) + (regions.grain - 1) / 2 for end in regions.size)
+        lattice = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
+        samples = np.concatenate([lattice, regions.centers])  # a coarse lattice could miss a small target
+        keys = grid.cells(samples) * (len(regions) + 1) + regions.locate(samples) + 1
+        counts = np.bincount(keys)
+        used = np.flatnonzero(counts)
+        owner = (np.cumsum(counts > 0) - 1)[keys]
+        points = np.column_stack([np.bincount(owner, axis) for axis in samples.T]) / counts[used, None]
+        cell, region = np.divmod(used, len(regions) + 1)
+        area = counts[used] * (regions.grain / CELL_PX) ** 2
+        return cls(regions, grid, points, area, cell, region - 1, owner[: len(lattice)].reshape(len(down), -1))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def under(self, points: Floats) -> Ints:
+        """The nearest spot of the object under each point."""
+        apart = cdist(points, self.points, "sqeuclidean")
+        return np.argmin(apart + 1e12 * (self.regions.locate(points)[:, None] != self.region), axis=1)

@@ -1,0 +1,1 @@
+"""Recorded visitors: dwell tables, and tracks of poses or gaze."""

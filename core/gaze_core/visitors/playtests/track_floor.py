@@ -1,0 +1,77 @@
+"""Put a recording on the level's floor. One that does not land there has the wrong axes or unit, and is refused."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import UP, Bools, Floats, length
+from ...axes import AXES
+from ...errors import BadInput
+from ...level.floor import Floor
+from ...level.survey import Survey
+from ...tables.table import METRES
+from .track_reading import Recording
+
+BESIDE_M = 0.45  # the walkable floor stops a body's radius short of the walls, and people lean
+HEIGHTS_M = (-0.4, 2.3)  # above the floor
+LEAST_SHARE = 0.5
+GOOD_SHARE = 0.9
+SAMPLES = 500  # enough to judge a share
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One way to read a recording's numbers."""
+
+    axes: str
+    unit: str
+    metres: float  # in that unit
+
+    def vectors(self, recorded: Floats) -> Floats:
+        """Recorded (n, 3) vectors, or (n, 2) on a plan, in Blender's axes and metres."""
+        axes = AXES[self.axes]
+        rows = axes.to_blender if recorded.shape[1] == 3 else np.delete(axes.to_blender, axes.up, axis=0)
+        return recorded @ rows * self.metres
+
+
+def fitting_frame(survey: Survey, recording: Recording, axes: str) -> Frame:
+    """The frame that the settings give, if the recording fits the floor in it."""
+    metres = {**METRES, "level": survey.level.metres_per_unit}
+    sample = recording.position[:: len(recording.position) // SAMPLES + 1]
+
+    def share(frame: Frame) -> float:
+        return float(footing(survey.floor, positions(survey.floor, frame, sample))[1].mean())
+
+    given = Frame(axes, recording.unit, metres[recording.unit])
+    if (own := share(given)) >= 0.97:
+        return given
+    others = [Frame(name, unit, metres[unit]) for unit in (given.unit, *metres) for name in (axes, *AXES)]
+    # Too small a unit shrinks any track to a spot, which proves nothing by being on the floor.
+    others = [other for other in dict.fromkeys(others) if np.ptp(other.vectors(sample)[:, :2], axis=0).max() > 2.0]
+    shares = {other: share(other) for other in others if own < LEAST_SHARE or other.unit == given.unit}
+    best = max(shares, key=lambda other: round(shares[other], 2), default=given)
+    found = f"Only {own:.0%} of {recording.name} lands on the floor with {axes} axes in {given.unit}"
+    if shares.get(best, 0) >= max(own + 0.05, 1 - (1 - own) / 3):
+        raise BadInput(f"{found}, and {shares[best]:.0%} with {best.axes} axes in {best.unit}: choose those.")
+    if own < LEAST_SHARE:
+        raise BadInput(f"{found}: check the axes, the unit, and that it was recorded in this level.")
+    return given
+
+
+def positions(floor: Floor, frame: Frame, recorded: Floats) -> Floats:
+    """Recorded positions in the level. Those on a plan go on the storey that holds most of them."""
+    points = frame.vectors(recorded)
+    if recorded.shape[1] == 3:
+        return points
+    sample = points[:: len(points) // SAMPLES + 1]
+    points[:, 2] = max(floor.storey_z, key=lambda z: footing(floor, sample + z * UP)[1].sum())
+    return points
+
+
+def footing(floor: Floor, points: Floats) -> tuple[Floats, Bools]:
+    """The height of the floor under each point of a body, and whether the point is over walkable floor at all."""
+    # Sought from half a body lower, since eyes can be nearer to the storey above than to their own.
+    under = floor.points[floor.nearest(points - 0.8 * UP)[0]]
+    offset = points - under
+    low, high = HEIGHTS_M
+    return under[:, 2], (length(offset[:, :2]) <= BESIDE_M) & (offset[:, 2] >= low) & (offset[:, 2] <= high)
