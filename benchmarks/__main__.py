@@ -7,7 +7,19 @@ from importlib import import_module
 
 from .measure import Row
 
-TOPICS = ("features", "commands", "scaling", "optimizer", "sidebar", "previews", "logs", "vision", "batch", "transfer")
+TOPICS = (
+    "features",
+    "commands",
+    "scaling",
+    "optimizer",
+    "sidebar",
+    "scenes",
+    "report",
+    "logs",
+    "vision",
+    "batch",
+    "transfer",
+)
 
 
 def line(row: Row) -> str:

@@ -1,4 +1,4 @@
-"""Twenty levels with two jobs on two cores, against one job on one core; and the same batch when nothing has changed."""
+"""Twenty levels with two jobs on two cores, against one job on one core; and a batch in which nothing has changed."""
 
 import os
 import sys

@@ -25,6 +25,7 @@ def holder_of(level, workers):
             with suppress(psutil.Error):
                 if str(level) in child.environ().get("GAZE_BATCH_ORDER", ""):
                     return worker, child
+    return None
 
 
 @needs_module

@@ -39,8 +39,8 @@ def build_floor(
     bent = np.concatenate([pairs[~straight], node[passages.pairs[opened]]])
     bends = np.concatenate([_bends(points[pairs[~straight]], gates[~straight], ground, solid), passages.point[opened]])
     bend = len(points) + np.arange(len(bent))
-    links = [pairs[straight], _short_cuts(points, pairs, solid), *(np.stack([end, bend], axis=1) for end in bent.T)]
-    points, links = np.concatenate([points, bends]), np.concatenate(links)
+    ways = [pairs[straight], _short_cuts(points, pairs, solid), *(np.stack([end, bend], axis=1) for end in bent.T)]
+    points, links = np.concatenate([points, bends]), np.concatenate(ways)
     links = _without_needless_clips(points, links, len(points) - opened.sum(), solid)
     lengths = symmetric(len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01))
     area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))

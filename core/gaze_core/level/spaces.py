@@ -38,7 +38,9 @@ class Spaces:
         sights = np.stack([space.repeat(patches.seen.shape[1]), patches.seen.ravel()], axis=1)
         variety = np.bincount(sights[distinct_rows(sights)[0], 0])
         right_side_up = 1 - 0.25 * mean(ground.from_behind[patches.cell])  # a hint only: normals are often wrong
-        merit = (area >= LEAST_SPACE_M2) * area**0.8 * mean(walled * shelter) * variety**0.7 * right_side_up
+        merit: Floats = (
+            np.where(area >= LEAST_SPACE_M2, area**0.8, 0) * mean(walled * shelter) * variety**0.7 * right_side_up
+        )
         # A sealed, bare box is more likely the inside of a solid block than a room, the more so if there are many.
         sealed = mean(patches.roofed & np.isfinite(patches.around).all(axis=1)) > 0.99
         bare_box = sealed & (variety <= BOX_PLANES) & (merit > 0)
