@@ -37,13 +37,20 @@ def _rows(name: str, build: Callable[[], object]) -> list[Row]:
         bpy.ops.gaze_placement.place()
 
     again = seconds(change_goal)
+    relink = seconds(_add_an_object)
     look = seconds(lambda: session.current().look_again(bpy.context))
     return [
         Row(f"Operator, {name}: first place", first, "s"),
         Row(f"Operator, {name}: re-solve over first place", again / first, detail=f"{again:.2f} s"),
+        Row(f"Operator, {name}: Blender's share of a re-solve", relink / again, detail="to add any one object"),
         Row(f"Operator, {name}: longest slice between redraws", wait, "s", detail=stage),
         Row(f"Operator, {name}: noticing an edit", look, "s"),
     ]
+
+
+def _add_an_object() -> None:
+    bpy.context.scene.collection.objects.link(bpy.data.objects.new("Empty", None))
+    bpy.context.view_layer.update()
 
 
 def _open(build: Callable[[], object]) -> None:

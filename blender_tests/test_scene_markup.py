@@ -34,6 +34,15 @@ def test_places_are_geometry_too_and_other_markup_is_not():
     assert [volume.role for volume in level.volumes] == [Role.KEEP_OUT, Role.ZONE]
 
 
+def test_a_name_alone_takes_no_part_of_the_building_for_markup():
+    for name in ("Exit sign", "Entrance_Hall_Walls", "Pathway", "Zone1_Crate", "Stairs flight"):
+        box(name).data.materials.append(bpy.data.materials.new("Paint"))
+    add("Entrance north wall")
+    level = read()
+    assert (len(level.part_names), level.volumes) == (6, ())
+    assert [place.name for place in level.places] == ["Entrance north wall", "Stairs flight"]
+
+
 def test_an_empty_stands_for_the_meshes_that_it_holds_or_instances():
     box("Object_4", at=(3, 3, 0)).parent = add("Stairs")
     kit = collection("Kit", linked=False)
@@ -47,7 +56,7 @@ def test_an_empty_stands_for_the_meshes_that_it_holds_or_instances():
 
 
 def test_a_property_beats_the_name():
-    sign, pane = box("Exit sign"), box("Pane")
+    sign, pane = box("Exit door"), box("Pane")
     set_role(sign, None), set_role(pane, Role.GLASS)
     level = read()
     assert (level.places, level.glass.sum(), role_of(sign)) == ((), 12, None)

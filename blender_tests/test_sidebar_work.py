@@ -74,6 +74,9 @@ def test_the_sidebar_and_the_command_line_agree(group, tmp_path):
 def test_a_new_goal_does_not_read_the_level_again(group, placed):
     first = level()
     group.count = 6
+    select(placed[0])
+    ops.set_state(state="pinned")
+    placed[0].location.z += 0.1
     ops.place()
     assert len(panels()) == 6
     assert level() is first
@@ -101,6 +104,45 @@ def test_an_edited_level_is_noticed_and_read_again(placed, edit):
     EDITS[edit]()
     assert "level has changed" in change()
     assert level().shape_key != before
+
+
+def shifting_nodes(obj):
+    """A Geometry Nodes modifier, and a function that sets its input as a script does."""
+    tree = bpy.data.node_groups.new("Shift", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Mesh", in_out=side, socket_type="NodeSocketGeometry")
+    key = tree.interface.new_socket("Shift", socket_type="NodeSocketVector").identifier
+    start, shift, end = map(tree.nodes.new, ("NodeGroupInput", "GeometryNodeTransform", "NodeGroupOutput"))
+    tree.links.new(start.outputs["Mesh"], shift.inputs["Geometry"])
+    tree.links.new(start.outputs["Shift"], shift.inputs["Translation"])
+    tree.links.new(shift.outputs[0], end.inputs[0])
+    modifier = obj.modifiers.new("Shift", "NODES")
+    modifier.node_group = tree
+    if hasattr(modifier, "properties"):
+        return lambda: setattr(getattr(modifier.properties.inputs, key), "value", (0.5, 0, 0))
+    return lambda: modifier[key].__setitem__(0, 0.5)
+
+
+def test_edits_that_the_viewport_does_not_show_are_read_too(group):
+    wall, roof = bpy.data.objects["Partition"], bpy.data.objects["Roof"]
+    wall.hide_viewport = True
+    key = [wall.shape_key_add(), wall.shape_key_add()][1]
+    key.value = 1
+    hidden = bpy.data.collections.new("Hidden")
+    hidden.hide_render = True
+    bpy.context.scene.collection.children.link(hidden)
+    edits = (
+        lambda: setattr(wall, "location", (1, 0, 0)),
+        lambda: setattr(key.data[0], "co", (5.5, 0, 0)),
+        shifting_nodes(wall),
+        lambda: (hidden.objects.link(roof), bpy.context.scene.collection.objects.unlink(roof)),
+    )
+    ops.survey()
+    for edit in edits:
+        before = session.current().pipeline.study.survey.level.shape_key
+        edit()
+        ops.survey()
+        assert session.current().pipeline.study.survey.level.shape_key != before
 
 
 def test_placing_in_edit_mode_follows_the_edits(placed):

@@ -35,6 +35,7 @@ _ENGINE_HELPER = re.compile(
     r"^u(cx|bx|sp|cp)_|_lod0*[1-9]|[-_]((conv)?colonly|occonly|navmesh|noimp|collider)(\.\d+)?$"
 )
 _BUILDING = re.compile("wall|floor|ceiling|roof")
+_FITTING = re.compile("wall|ceiling|(?<!de)sign|lamp|(?<!f)light")
 _BOX_VERTICES = 36  # a box whose triangles share no corners
 
 
@@ -75,11 +76,17 @@ def _role_by_name(obj: bpy.types.Object) -> Role | None:
     role = _PREFIXES[prefix.group()]
     if role is Role.ROUTE:
         return role if obj.type == "CURVE" else None
-    return role if role in PLACES or _is_marker(obj) else None
+    if role in PLACES:
+        return None if _FITTING.search(name) and not _is_bare_empty(obj) else role  # such as "Exit sign"
+    return role if _is_bare_empty(obj) or _is_marker_box(obj, role) else None
 
 
-def _is_marker(obj: bpy.types.Object) -> bool:
-    """A name alone must not take part of the building, such as "Zone2_Walls", out of the level."""
-    if obj.type == "EMPTY":
-        return obj.instance_type == "NONE" and not obj.children
-    return obj.type == "MESH" and len(obj.data.vertices) <= _BOX_VERTICES and not _BUILDING.search(obj.name.lower())
+def _is_bare_empty(obj: bpy.types.Object) -> bool:
+    return obj.type == "EMPTY" and obj.instance_type == "NONE" and not obj.children
+
+
+def _is_marker_box(obj: bpy.types.Object, role: Role) -> bool:
+    """A name alone must not take part of the building, such as "Zone2_Walls" or "Zone1_Crate", out of the level."""
+    if obj.type != "MESH" or len(obj.data.vertices) > _BOX_VERTICES or _BUILDING.search(obj.name.lower()):
+        return False
+    return role is not Role.ZONE or obj.hide_render or not any(obj.data.materials)

@@ -46,7 +46,8 @@ class Operator(bpy.types.Operator):
     def _reporting(self, context: bpy.types.Context, action: Callable[[], set[str] | None]) -> set[str]:
         """The one place where bad input becomes a report."""
         try:
-            state = action() or {"FINISHED"}
+            with session.current().own_turn(context):
+                state = action() or {"FINISHED"}
         except BadInput as error:
             self.report({"ERROR"}, _FLAGS.sub(lambda flag: f"Level and Roles > {flag[1].capitalize()}", str(error)))
             state = {"CANCELLED"}

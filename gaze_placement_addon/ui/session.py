@@ -2,6 +2,8 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
 
     from .overlay_shapes import Layers
 
+_LEVEL_KINDS = {
+    *("OBJECT", "COLLECTION", "MESH", "CURVE", "META", "LIGHT", "MATERIAL", "NODETREE"),
+    *("KEY", "LATTICE", "ARMATURE", "TEXTURE", "PARTICLE", "ACTION"),
+}
+
 
 @dataclass
 class Session:
@@ -29,8 +36,8 @@ class Session:
     previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
     seen: tuple[str, str] | None = None  # checksums of the level and the panels, when last looked at
     _seen_where: object = None  # None if anything was edited since
-    _known: dict[int, str] = field(default_factory=dict)
     _edits: int = 0
+    _own_turn: bool = False
     _level: "tuple[object, Level] | None" = None
 
     @cached_property
@@ -49,6 +56,7 @@ class Session:
         from ..scene.read import read_level
 
         settings = brief_of(context.scene).level
+        self._edits += context.mode != "OBJECT"  # what a script does to an open mesh leaves no trace
         inputs = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
         if self._level is None or self._level[0] != inputs:
             self._level = None  # frees the old one first
@@ -59,27 +67,34 @@ class Session:
         from . import fingerprint
 
         context.view_layer.update()
-        self.seen = fingerprint.of_level(context, self._known), fingerprint.of_panels(context)
+        self.seen = fingerprint.of_level(context), fingerprint.of_panels(context)
         self._seen_where = _where(context)
         return self.seen
 
     def has_seen(self, context: bpy.types.Context) -> bool:
         return self._seen_where == _where(context)
 
+    @contextmanager
+    def own_turn(self, context: bpy.types.Context) -> Iterator[None]:
+        """What the add-on does within it, such as hanging panels, is no edit of the level."""
+        context.view_layer.update()
+        before, self._own_turn = self._own_turn, True
+        try:
+            yield
+        finally:
+            context.view_layer.update()
+            self._own_turn = before
+
     def note_edits(self, depsgraph: bpy.types.Depsgraph) -> None:
         """Checksums miss some edits, such as a pose or a texture that displaces, so any edit also counts by itself."""
         self._seen_where = None
-        for update in depsgraph.updates if self._known else ():
-            data = update.id.original
-            if isinstance(data, bpy.types.Object):
-                data = data.data if update.is_updated_geometry else None
-            if data and data.session_uid in self._known:
-                self._known[data.session_uid] = ""
-                self._edits += 1
+        if self._level and not self._own_turn and _edits_level(depsgraph):
+            self._edits += 1
 
     def note_undo(self) -> None:
         self.stop()  # work may hold Blender's data, which an undo in another window frees
-        self._seen_where, self._known = None, dict.fromkeys(self._known, "")
+        self._seen_where = None
+        self._edits += 1
 
     def stop(self) -> None:
         work, self.running, self.progress = self.running, None, None
@@ -90,6 +105,19 @@ class Session:
         self.stop()
         if "folder" in vars(self):
             shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _edits_level(depsgraph: bpy.types.Depsgraph) -> bool:
+    """Of what is disabled in the viewport Blender reports only the kind, so a kind counts unless it is explained."""
+    from ..scene.roles import MADE, is_panel
+
+    explained, edited = set(), set()
+    for data in (update.id.original for update in depsgraph.updates):
+        if data.id_type == "SCENE" or (data.id_type == "OBJECT" and is_panel(data)):
+            explained.add("OBJECT")  # selecting updates the scene
+        else:
+            (explained if MADE in data else edited).add(data.id_type)
+    return any(map(depsgraph.id_type_updated, _LEVEL_KINDS - (explained - edited)))
 
 
 def _where(context: bpy.types.Context) -> object:
