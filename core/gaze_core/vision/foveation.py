@@ -16,12 +16,13 @@ from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
 
 MAX_MEGAPIXELS = 100
 
-# How many grey levels of each band may be left out. Their sum is under one, so a rounded pixel is at most one off
-# the whole-frame result. The coarsest band reaches furthest, so it gets most.
-_LEFT_OUT = (0.05, 0.05, 0.08, 0.7)
+# Grey levels that may be left out. With either all of these, or half a level of rounding and four faint bands, the sum
+# is under one, so a rounded pixel is at most one off the whole-frame result.
+_FAINT = 0.06  # of any band, anywhere
+_UNCHANGED = (_FAINT, _FAINT, _FAINT, 0.7)  # of each band, in a tile that stays blurred; the coarsest reaches furthest
 _TILE = 2**BANDS  # pixels; no coefficient spreads further than one tile when it is expanded
 _FAR = 1e12  # pixels: past any fovea's reach, and still exact in a float
-_STRIP_TILES = 6  # a strip this high stays in the processor's cache between being expanded and being rounded
+_STRIP_TILES = 6  # lower strips follow the fovea's circle more closely, but take more calls
 
 
 class Foveator:
@@ -38,14 +39,14 @@ class Foveator:
         self._shape = image.shape
         *self._bands, self._base = (Patch.whole(level) for level in laplacian_pyramid(image))
         grey_level = _grey_level(image)
-        reaches = [self._reach(level, left_out * grey_level) for level, left_out in enumerate(_LEFT_OUT)]
-        self._radii = [float(reach.max()) for reach in reaches]
+        peaks = [_tile_peaks(band.pixels, _TILE >> level) / grey_level for level, band in enumerate(self._bands)]
+        self._radii = [float(self._reach(level, peaks[level].max() / _FAINT)) for level in range(BANDS)]
+        reaches = [self._reach(level, peaks[level] / _UNCHANGED[level]) for level in range(BANDS)]
         self._squared_reach = np.max(reaches, axis=0) ** 2
-        self._blurred = np.empty(self._bands[0].pixels.shape, image.dtype)
         blurred = self._base
         for band in reversed(self._bands):
             blurred = blurred.expanded(band.box)
-        _store(blurred.pixels, self._blurred)
+        self._blurred = _rounded(blurred.pixels, image.dtype).astype(image.dtype, order="C", copy=False)
 
     @classmethod
     def for_camera(cls, image: Pixels, fovea_deg: float, field_of_view_deg: float) -> "Foveator":
@@ -60,15 +61,28 @@ class Foveator:
         result = Patch.whole(self._blurred.copy())
         strips = [strip.overlap(result.box) for strip in _strips(self._changed_tiles(x, y))]
         if strips:
-            half = self._rebuilt(1, around(strips).coarser(), x, y)
-            for strip in strips:
-                _store(self._refined(half, 0, strip, x, y).pixels, result.cut(strip))
+            self._redraw(result, strips, x, y)
         return result.pixels.reshape(self._shape)
 
-    def _reach(self, level: int, tolerance: float) -> Floats:
-        """For each tile, how near a fixation must come, in full-size pixels, for this band to matter there."""
-        peaks = _tile_peaks(self._bands[level].pixels, _TILE >> level)
-        return self.sigma * 2**level * np.sqrt(2 * np.log(np.maximum(peaks / tolerance, 1.0)))
+    def _redraw(self, result: Patch, strips: list[Box], x: float, y: float) -> None:
+        """The last expansion is most of the work, so beyond the finest band it is done in the picture's own type.
+
+        That needs a half-size picture that is not clipped. A tile or more from the fixation, each band's weight is
+        under the next coarser one's all around it, which makes every pixel a weighted mean of the picture's own.
+        """
+        changed = around(strips)
+        half = self._rebuilt(1, changed.coarser(), x, y)
+        fovea = Box.about(x, y, max(self._radii[0], _TILE)).overlap(changed)
+        sharp = None if fovea.empty else self._refined(half, 0, fovea, x, y)
+        half = Patch(half.box, _rounded(half.pixels, result.pixels.dtype))
+        for strip in strips:
+            result.cut(strip)[:] = half.expanded(strip).pixels
+        if sharp:
+            result.cut(fovea)[:] = _rounded(sharp.pixels, result.pixels.dtype)
+
+    def _reach(self, level: int, excess: Floats) -> Floats:
+        """The full-size pixels from a fixation at which a band's weight has fallen to one in `excess`."""
+        return self.sigma * 2**level * np.sqrt(2 * np.log(np.maximum(excess, 1.0)))
 
     def _changed_tiles(self, x: float, y: float) -> Bools:
         rows, columns = (
@@ -87,19 +101,15 @@ class Foveator:
 
     def _refined(self, coarse: Patch, level: int, box: Box, x: float, y: float) -> Patch:
         """`coarse` expanded to `box`, plus this level's weighted band (eq. 4 and 5)."""
-        patch, lit = coarse.expanded(box), self._lit(level, x, y).overlap(box)
+        patch, scale = coarse.expanded(box), 2**level
+        lit = Box.about(x / scale, y / scale, self._radii[level] / scale).overlap(box)
         if not lit.empty:
-            band, scale = self._bands[level].cut(lit), 2**level
+            band = self._bands[level].cut(lit)
             down = band_weight(np.arange(lit.top, lit.bottom) * scale - y, self.sigma, level).astype(np.float32)
             across = band_weight(np.arange(lit.left, lit.right) * scale - x, self.sigma, level).astype(np.float32)
             weights = np.dot(down[:, None], across.repeat(band.shape[2])[None])
             cv2.accumulateProduct(band, weights.reshape(band.shape), patch.cut(lit))
         return patch
-
-    def _lit(self, level: int, x: float, y: float) -> Box:
-        """The box of a level outside which its weighted band is nothing."""
-        radius = self._radii[level]
-        return Box(*[math.ceil(edge / 2**level) for edge in (y - radius, y + radius, x - radius, x + radius)])
 
 
 def sigma_in_pixels(fovea_deg: float, field_of_view_deg: float, width: int) -> float:
@@ -143,13 +153,12 @@ def _strips(tiles: Bools) -> Iterator[Box]:
             yield Box(top * _TILE, bottom * _TILE, columns[0] * _TILE, (columns[-1] + 1) * _TILE)
 
 
-def _store(values: Floats, into: Pixels) -> None:
-    """Round and clip to the picture's type. `values` is used up."""
-    if into.dtype == np.uint8:
+def _rounded(values: Floats, dtype: np.dtype) -> Pixels:
+    """Round and clip to a type of integers; floats stay as they are. `values` is used up."""
+    if dtype == np.uint8:
         # Two of OpenCV's vectorised passes are several times quicker than numpy's three.
         cv2.threshold(values, 0, 0, cv2.THRESH_TOZERO, values)
-        cv2.convertScaleAbs(values, into)
-    elif into.dtype == np.uint16:
-        into[:] = np.rint(values.clip(0, 65535, out=values), out=values)
-    else:
-        into[:] = values
+        return cv2.convertScaleAbs(values).reshape(values.shape)
+    if dtype == np.uint16:
+        return np.rint(values.clip(0, 65535, out=values), out=values).astype(dtype)
+    return values

@@ -1,5 +1,6 @@
 """Parts of pyramid levels that know where they lie, so that a window can be rebuilt exactly as the whole would be."""
 
+import math
 from typing import NamedTuple
 
 from .pyramid import Pixels, expand
@@ -12,6 +13,10 @@ class Box(NamedTuple):
     bottom: int
     left: int
     right: int
+
+    @classmethod
+    def about(cls, x: float, y: float, radius: float) -> "Box":
+        return cls(*[math.ceil(edge) for edge in (y - radius, y + radius, x - radius, x + radius)])
 
     @property
     def empty(self) -> bool:
