@@ -27,6 +27,14 @@ def test_a_habit_that_everyone_shares_is_predicted():
     assert scores["people"]["found_within"] == [0] * 11 + [1, 1]
 
 
+def test_the_chain_remembers_which_way_a_search_came():
+    """Both ways cross object 5 at the same step, so only what came before tells where each goes on."""
+    ways = [[0, 1, 5, 2, 3, 4, 11], [6, 7, 5, 8, 9, 10, 11]]
+    scores = finish(evaluate([recording(lambda random: ways[random.integers(2)], people=40)]))
+    assert scores["semantic"]["next_object_accuracy"] == 1
+    assert scores["semantic_without_memory"]["next_object_accuracy"] < 0.95
+
+
 def test_held_out_people_do_not_leak_into_their_own_prediction():
     """Random walks cannot be predicted, but with so few people a model that had seen them would seem to."""
     scores = finish(evaluate([recording(lambda random: random.integers(11, size=20))]))

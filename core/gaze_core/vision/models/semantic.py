@@ -1,9 +1,10 @@
 """The thesis's semantic model (section IV-B): a Markov chain over a picture's objects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from ...arrays import Bools, Floats, Ints
 from ..regions import Regions
@@ -12,7 +13,34 @@ from .searches import Searches, walk_objects
 from .transitions import ObjectMoves, SoftCounts, shares
 
 _STAGE_WIDTH = 0.35  # in the logarithm of the number of objects visited
-_STAGE_MOVES = 4.0  # a stage's factor stays near 1 until it rests on more moves than this
+
+
+def _as_many_seen(first: Bools, second: Bools) -> Floats:
+    return np.exp(-0.5 * np.square(np.log(first.sum(axis=1)[:, None] / second.sum(axis=1)) / _STAGE_WIDTH))
+
+
+def _the_same_seen(first: Bools, second: Bools) -> Floats:
+    return np.exp(-cdist(first, second, "cityblock"))
+
+
+# Ways in which two searches are alike so far, each with the number of moves that it takes to be believed.
+_LIKENESSES = ((_as_many_seen, 4.0), (_the_same_seen, 1.0))
+
+
+@dataclass(frozen=True, eq=False)
+class _Precedents:
+    """Where people went after visiting certain objects, against where the chain expected them to go."""
+
+    likeness: Callable[[Bools, Bools], Floats]
+    visited: Bools  # (u, n) distinct rows
+    made: Floats  # (u, n) moves to each object
+    expected: Floats  # (u, n)
+    doubt: float  # moves that are added to both
+
+    def factor(self, visited: Bools) -> Floats:
+        """(k, n) on each object's odds."""
+        alike = self.likeness(visited, self.visited)
+        return (alike @ self.made + self.doubt) / (alike @ self.expected + self.doubt)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +48,7 @@ class SemanticModel:
     regions: Regions
     transitions: Floats  # (n, n) eq. 12; the row of an object that nobody left is all zero
     revisit: float = 0.0  # what is left of an object's odds once it has been visited
-    stages: Floats | None = None  # (n, n) a factor on each object's odds, once 1, 2, ... objects have been visited
+    precedents: tuple[_Precedents, ...] = ()
 
     @classmethod
     def fit(cls, regions: Regions, scanpaths: Sequence[Scanpath]) -> "SemanticModel":
@@ -31,19 +59,23 @@ class SemanticModel:
     def smoothed(
         cls, regions: Regions, scanpaths: Sequence[Scanpath], smoothing: float, revisit: float
     ) -> "SemanticModel":
-        """From all trials. People do look back, and look at other things early in a search than late."""
+        """From all trials. People do look back, and where they go depends on what they have seen already."""
         chain = cls(regions, SoftCounts.of(regions, scanpaths).smoothed(smoothing), revisit)
         left, reached, visited = ObjectMoves.of(regions, scanpaths).changes()
-        apart = np.log(np.arange(1, len(regions) + 1)[:, None] / visited.sum(axis=1))
-        alike = np.exp(-0.5 * np.square(apart / _STAGE_WIDTH))
-        made, expected = alike @ np.eye(len(regions))[reached], alike @ shares(chain.odds(left, visited))
-        return replace(chain, stages=(made + _STAGE_MOVES) / (expected + _STAGE_MOVES))
+        distinct, which = np.unique(visited, axis=0, return_inverse=True)
+        for likeness, doubt in _LIKENESSES:
+            made, expected = np.zeros((2, *distinct.shape))
+            np.add.at(made, (which.ravel(), reached), 1.0)
+            np.add.at(expected, which.ravel(), shares(chain.odds(left, visited)))
+            learnt = _Precedents(likeness, distinct, made, expected, doubt)
+            chain = replace(chain, precedents=(*chain.precedents, learnt))
+        return chain
 
     def odds(self, current: Ints, visited: Bools) -> Floats:
         """(k, n) for the next object, from k current objects and what each search has visited."""
         odds = self.transitions[current]
-        if self.stages is not None:
-            odds *= self.stages[visited.sum(axis=1) - 1]
+        for precedents in self.precedents:
+            odds *= precedents.factor(visited)
         return np.multiply(odds, self.revisit, out=odds, where=visited)
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
