@@ -83,6 +83,19 @@ def test_recordings_override_the_prior_as_they_come(model):
     assert many.median_s == pytest.approx((many.median_fixations - 1) * 0.44)
 
 
+@pytest.mark.parametrize(("side", "contrast", "chance"), [(12, 0.05, 0.5), (40, 1.0, 0.1)])
+def test_many_recordings_set_how_often_the_target_is_fixated(side, contrast, chance):
+    """Against the prior: a faint speck far away that people find at once, and a loud poster that they overlook."""
+    view, random = poster_wall(side, contrast), np.random.default_rng(0)
+    centers = view.regions.centers
+    lengths = random.geometric(chance, 200)
+    people = [
+        Scanpath(str(n), np.vstack([(240, 135), centers[random.integers(2, 10, length - 1)], centers[0]]))
+        for n, length in enumerate(lengths)
+    ]
+    assert answer(view, people).found_within[[3, 6]] == pytest.approx([(lengths <= n).mean() for n in (3, 6)], abs=0.1)
+
+
 def upright_quads(glass=(), **quads):
     """Each is (x0, x1, y, z0, z1)."""
     corners = np.array(

@@ -83,7 +83,7 @@ def ask(view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (),
     spots, recorded = Spots.of(regions), [regions.until_found(path) for path in recorded]
     prior = ContrastPrior(view.picture, spots, sigma)
     tuning = yield from tune([Example(spots, recorded, prior)])
-    combined = CombinedModel.fit(spots, recorded, tuning, prior)
+    combined = CombinedModel.fit(spots, recorded, tuning, prior).matched(recorded)
     yield Progress("Searching", 0.4)
     model: Searcher = combined
     if settings.model != "combined":

@@ -4,7 +4,7 @@ The odds of each spot are a product of cues, each raised to a weight, so the wei
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,6 +33,7 @@ WEIGHTS = {
 PRIOR_FIXATIONS = 30.0  # the prior counts as much as this many recorded fixations
 _SHORTEST = 0.03  # about one cell
 _NEAR = 0.15
+_MATCHING_ROUNDS = 30
 
 Prior = Callable[[Floats], Floats]  # from (k, 2) fixations to each spot's (k, m) share of the next
 
@@ -55,6 +56,7 @@ class CombinedModel:
     flow: Floats  # (n + 1, 2) the mean next fixation, from each object
     prior: Prior | None
     prior_share: float
+    extent: Floats  # (m,) each spot's odds before the cues: its area, until `matched` corrects it
 
     @classmethod
     def fit(
@@ -66,9 +68,25 @@ class CombinedModel:
         density = with_floor(spots.grid.kernel_sum(moves.end, moves.weight, tuning.bandwidth), tuning.floor)
         prior_share = PRIOR_FIXATIONS / (PRIOR_FIXATIONS + moves.weight.sum())
         flow = np.pad(_mean_flow(spots, moves), ((0, 1), (0, 0)))
-        return cls(
-            spots, np.array(tuning.weights), density, np.pad(lift, (0, 1)).astype(np.float32), flow, prior, prior_share
-        )
+        lift = np.pad(lift, (0, 1)).astype(np.float32)
+        return cls(spots, np.array(tuning.weights), density, lift, flow, prior, prior_share, spots.area)
+
+    def matched(self, scanpaths: Sequence[Scanpath]) -> "CombinedModel":
+        """With each object drawing as many fixations as it did from people, but for the prior's share.
+
+        The cues alone do not see to that: the density smears over outlines, and long saccades always count against.
+        """
+        moves, regions = Saccades.of(scanpaths), self.spots.regions
+        if not len(moves.start):
+            return self
+        chances = np.concatenate([self.object_chances(moves.start[part]) for part in slices(len(moves.start), 256)])
+        recorded = np.bincount(regions.locate(moves.end) % (len(regions) + 1), moves.weight, len(regions) + 1)
+        wanted = (1 - self.prior_share) * recorded + self.prior_share * (moves.weight @ chances)
+        factor = np.ones(len(wanted))
+        for _ in range(_MATCHING_ROUNDS):  # proportional fitting
+            drawn = moves.weight @ shares(chances * factor)
+            factor *= np.divide(wanted, drawn, out=np.ones(len(wanted)), where=drawn > 1e-20)
+        return replace(self, extent=self.extent * factor[self.spots.region])
 
     def cues(self, points: Floats, objects: Ints) -> list[Floats]:
         """From k fixations on these objects, the cues of WEIGHTS for every spot. They broadcast to (k, m)."""
@@ -93,10 +111,15 @@ class CombinedModel:
 
     def chances(self, points: Floats, objects: Ints) -> Floats:
         """(k, m) the chance that each spot is fixated next."""
-        score = np.tile(np.log(self.spots.area, dtype=np.float32), (len(points), 1))
+        score = np.tile(np.log(self.extent).astype(np.float32), (len(points), 1))
         for weight, cue in zip(self.weights.tolist(), self.cues(points, objects), strict=True):
             score += np.multiply(weight, cue, dtype=np.float32)
         return softmax(score)
+
+    def object_chances(self, points: Floats) -> Floats:
+        """(k, n + 1) the chance that each object is fixated next; the last is NOTHING."""
+        regions = self.spots.regions
+        return self.chances(points, regions.locate(points)) @ np.eye(len(regions) + 1)[self.spots.region]
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
         spots, target = self.spots, self.spots.regions.target

@@ -84,7 +84,7 @@ def _case(recording: Recording, train: list[Scanpath], test: list[Scanpath]) -> 
 
 def _score(scores: _Scores, scene: int, example: Example, test: list[Scanpath], tuning: Tuning) -> None:
     regions, train = example.spots.regions, example.scanpaths
-    combined = CombinedModel.fit(example.spots, train, tuning)
+    combined = CombinedModel.fit(example.spots, train, tuning).matched(train)
     spatial = SpatialModel.fit(regions, [path for path in train if path.correct])
     chains = {
         "semantic": SemanticModel.smoothed(regions, train, tuning.smoothing, tuning.revisit),
@@ -127,7 +127,7 @@ def _score_fixations(scores: _Scores, scene: int, model: CombinedModel, moves: S
     in_cell = (chances * (spots.cell == cells[:, None])).sum(axis=1)
     scores.add("combined.bits_over_density", scene, np.log2(in_cell / model.density[cells]))
     scores.add("chance.bits_over_density", scene, -np.log2(len(spots.grid) * model.density[cells]))
-    by_region, moved = chances @ (spots.region[:, None] == np.arange(len(spots.regions))), left != reached
+    by_region, moved = model.object_chances(moves.start)[:, :-1], left != reached
     scores.add("combined.next_object_accuracy", scene, _hits(by_region[moved], left[moved], reached[moved]))
 
 
