@@ -44,6 +44,12 @@ def ragged(counts: Ints) -> tuple[Ints, Ints]:
     return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
 
+def runs(flags: Bools) -> tuple[Ints, Ints]:
+    """Where each unbroken run of true flags begins, and one past where it ends."""
+    changes = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return changes[::2], changes[1::2]
+
+
 def best_of_each(group: Ints, cost: Floats) -> Ints:
     """The index of the cheapest item of each group that occurs, in the order of the groups."""
     order = np.lexsort((cost, group))

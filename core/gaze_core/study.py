@@ -16,7 +16,10 @@ from .attention.model_file import SHIPPED, load_model
 from .attention.reasons import reasons, unfamiliar
 from .errors import BadInput
 from .level.level import Level, Rectangle
-from .level.slots import Bays, Slots, slots_of
+from .level.rectangles import slots_of, viewpoints_off_the_floor
+from .level.settings import LevelSettings
+from .level.slots import Bays, Slots
+from .level.spaces import LEAST_WORKS
 from .level.standpoints import standpoints
 from .level.survey import Survey, survey_level
 from .outcome import Panel
@@ -33,6 +36,10 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 _Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
+CUT_OFF = (
+    "Some works hang in rooms that no way leads to, and are forecast as if visitors got there: "
+    "give --start to count only what can be walked to."
+)
 
 
 class Study:
@@ -48,24 +55,23 @@ class Study:
         self._kept: dict[str, tuple[Hashable, Any]] = {}
         self._forecasting: Hashable = None
 
-    def update(self, level: Level, brief: "Brief") -> Work[None]:
-        """Bring the study up to date. If cancelled, it keeps the stages that were finished."""
+    def update(self, level: Level, brief: "Brief", hung: Sequence[Rectangle] = ()) -> Work[None]:
+        """Bring the study up to date. If cancelled, it keeps the stages that were finished.
+
+        Rooms that show several of the `hung` works are visited, even if the level has no way to them.
+        """
         visitors = brief.visitors
         model_file = Path(visitors.model) if visitors.model else SHIPPED / f"{visitors.venue}.npz"
         model = load_model(model_file)
         if model.card.venue != visitors.venue:
             raise BadInput(f"{model_file.name} is a model of {model.card.venue} visitors: set the venue to match.")
-        markers = level.places, tuple(route.tobytes() for route in level.routes)
-        ground = level.shape_key, level.metres_per_unit, markers, brief.level
-        survey = replace(
-            (yield from self._reuse("survey", ground, lambda: survey_level(level, brief.level))), level=level
-        )
+        survey, ground, cut_off = yield from self._survey(level, brief.level, hung)
         walking = ground, replace(visitors, model=""), brief.tracks, _track_stamps(brief)
         visits, traffic, warnings = yield from self._reuse("visits", walking, lambda: _walk(survey, brief))
 
         self.survey, self.visits, self.traffic, self.model, self._brief = survey, visits, traffic, model, brief
         self.bays = Bays.of(survey, brief.walls, across_pits=visitors.venue == "transit")
-        self.warnings = (*level.warnings, *warnings)
+        self.warnings = (*level.warnings, *cut_off, *warnings)
         self._walking = walking
         forecasting = walking, level.lights, level.candidates, brief.walls, _stamp(model_file)
         if forecasting != self._forecasting:
@@ -108,13 +114,10 @@ class Study:
             spread = self.model.spread_of(panels)
             return value / spread, min(value * spread, max(self.visits.visit_s, value))
         slack = _Z_80**2 / self.visits.count
-        if metric == "reach":  # Wilson's interval
-            half = np.sqrt(slack * max(value * (1 - value), 0) + slack**2 / 4)
-            return max(float(value + slack / 2 - half) / (1 + slack), 0.0), float(value + slack / 2 + half) / (
-                1 + slack
-            )
-        half = np.sqrt(slack * value + slack**2 / 4)  # its counterpart for counts
-        return max(float(value + slack / 2 - half), 0.0), float(value + slack / 2 + half)
+        # Wilson's interval for a share, and its counterpart for counts.
+        variance, shrink = (max(value * (1 - value), 0), 1 + slack) if metric == "reach" else (value, 1.0)
+        half = np.sqrt(slack * variance + slack**2 / 4)
+        return max(float(value + slack / 2 - half) / shrink, 0.0), float(value + slack / 2 + half) / shrink
 
     def describe(self, slots: Slots) -> Work[list[Panel]]:
         """These slots as panels that hang together. Adds to `warnings` if they are strange to the model."""
@@ -153,6 +156,21 @@ class Study:
             )
             for i, name in enumerate(slots.names)
         ]
+
+    def _survey(
+        self, level: Level, settings: LevelSettings, hung: Sequence[Rectangle]
+    ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
+        """The survey, a key that changes when it does, and a warning if it took in rooms for their works alone."""
+        markers = level.places, tuple(route.tobytes() for route in level.routes)
+        key = level.shape_key, level.metres_per_unit, markers, settings
+        survey = yield from self._reuse("survey", key, lambda: survey_level(level, settings))
+        strays = viewpoints_off_the_floor(survey, hung)
+        if len(strays) >= LEAST_WORKS and settings.start is None:
+            wider_key = key, strays.tobytes()
+            wider = yield from self._reuse("wider survey", wider_key, lambda: survey_level(level, settings, strays))
+            if len(wider.floor.points) > len(survey.floor.points):
+                return replace(wider, level=level), wider_key, (CUT_OFF,)
+        return replace(survey, level=level), key, ()
 
     def _reuse(self, stage: str, key: Hashable, work: Callable[[], Work[Value]]) -> Work[Value]:
         if stage not in self._kept or self._kept[stage][0] != key:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from buildings import marker, room, survey, two_rooms, two_storeys
+from scipy.spatial import ConvexHull
 
 from gaze_core import BadInput, Level
 from gaze_core.level.blockout import Blockout
@@ -74,6 +75,39 @@ def test_a_closed_door_is_passed_but_a_wall_is_not():
     assert not reaches(survey(two_rooms(doorway=None)), 11, 3, 0)
 
 
+@pytest.mark.parametrize("pane", ["", "glass"])
+def test_a_panelled_or_glazed_door_is_passed(pane):
+    blockout = two_rooms()
+    blockout.box((7.99, 2.5, 0), (8.01, 3.5, 2.1), material=pane)
+    for y, z in zip((2.5, 2.95, 3.4), (0, 0.9, 2), strict=True):
+        blockout.box((7.975, y, 0), (8.025, y + 0.1, 2.1))
+        blockout.box((7.975, 2.5, z), (8.025, 3.5, z + 0.1))
+    assert reaches(survey(blockout), 11, 3, 0)
+
+
+def test_a_niche_in_a_wall_of_one_skin_is_no_door():
+    blockout = room(14, 6)
+    for x, left, right, bottom, top in [(8, 0, 2, 0, 3.2), (8, 3, 6, 0, 3.2), (8, 2, 3, 2.1, 3.2), (8.1, 2, 3, 0, 2.1)]:
+        blockout.quad([(x, left, bottom), (x, right, bottom), (x, right, top), (x, left, top)])
+    assert not reaches(survey(blockout), 11, 3, 0)
+
+
+def test_a_cupboard_is_not_visited():
+    blockout = room(10, 2.4)
+    blockout.wall((8, 0), (8, 2.4), doorway=(0.7, 1.6))
+    blockout.box((7.98, 0.7, 0), (8.02, 1.6, 2.1))
+    assert not reaches(survey(blockout), 9, 1.2, 0)
+
+
+def test_a_doorway_with_no_floor_under_it_is_stepped_over():
+    blockout = Blockout()
+    for left, right in [(0, 7.85), (8.15, 14)]:
+        blockout.box((left, 0, -0.2), (right, 6, 0))
+    blockout.wall((0, 6), (14, 6))
+    found = survey(blockout)
+    assert reaches(found, 4, 3, 0) and reaches(found, 11, 3, 0)
+
+
 def test_glass_blocks_walking_but_not_sight():
     blockout = room(14, 6)
     blockout.box((8, 0, 0), (8.02, 6, 3.2), material="glass")
@@ -86,6 +120,30 @@ def test_the_void_inside_an_outer_shell_is_not_the_level():
     blockout = two_rooms()
     blockout.box((-25, -25, -8), (40, 30, 15))
     assert np.abs(survey(blockout).floor.points[:, 2]).max() < 1e-4
+
+
+@pytest.mark.parametrize(("shape", "radius"), [("dome", 40), ("dome", 1000), ("box", 40), ("box", 1000)])
+def test_a_sky_is_neither_a_room_nor_a_wrong_scale(shape, radius):
+    blockout = two_rooms()
+    if shape == "box":
+        blockout.box((-radius,) * 3, (radius,) * 3)
+    else:
+        turn, rise = np.radians(np.mgrid[0:360:20, 0:91:15].reshape(2, -1))
+        points = radius * np.stack([np.cos(turn) * np.cos(rise), np.sin(turn) * np.cos(rise), np.sin(rise)], axis=1)
+        blockout.add(points[ConvexHull(points).simplices] - (0, 0, 0.2))
+    assert survey(blockout).floor.points == pytest.approx(survey(two_rooms()).floor.points, abs=1e-3)
+
+
+def test_a_furnished_cube_in_centimetres_is_no_sky():
+    blockout = Blockout()
+    blockout.box((0, 0, 0), (800, 600, 300))
+    blockout.box((300, 250, 0), (500, 350, 45))
+    with pytest.raises(BadInput, match=r"--scale 0\.01"):
+        survey(blockout)
+
+
+def test_a_marker_on_the_ceiling_does_not_choose_the_roof():
+    assert reaches(survey(room().level(places=(marker("Exit", Role.EXIT, 3, 1, 3.1),))), 4, 3, 0)
 
 
 def test_a_huge_ground_plane_and_a_stray_object_add_no_floor():

@@ -9,6 +9,8 @@ from buildings import SIZE, marker, moved, panels, rectangle, room, study, subdi
 from gaze_core import Brief, finish
 from gaze_core.attention.surroundings import HALF_LIT, LIGHT_RANGE_M, NO_PLACE_M
 from gaze_core.level.level import Light, Role
+from gaze_core.level.settings import LevelSettings
+from gaze_core.study import Study
 from gaze_core.visitors.settings import VisitorSettings
 
 SOUTH = (0, 1, 0)
@@ -142,6 +144,20 @@ def test_a_level_outside_the_training_is_called_out(visitors):
     assert not studied.warnings
     panels(studied, rectangle((15, 0.13, 5), SOUTH))
     assert "height above the floor" in studied.warnings[0]
+
+
+def test_a_work_sunk_in_its_wall_is_seen_and_one_on_the_outside_is_not(rooms):
+    proud, sunk, outside = (panels(rooms, rectangle((4, y, 1.5), SOUTH))[0] for y in (0.13, 0.09, -0.11))
+    assert sunk.gaze_s == pytest.approx(proud.gaze_s, rel=0.1) and outside.gaze_s == 0
+
+
+@pytest.mark.parametrize(("works", "start", "seen"), [(3, None, True), (2, None, False), (3, (4, 3, 0), False)])
+def test_a_room_that_shows_several_works_is_visited_though_cut_off(works, start, seen):
+    level = two_rooms(doorway=None).level(places=(marker("Entrance", Role.ENTRANCE, 1, 3),))
+    hung, studied = [rectangle((x, 0.13, 1.5), SOUTH) for x in (4, 9, 11, 13)[: works + 1]], Study()
+    finish(studied.update(level, Brief(level=LevelSettings(start=start)), hung))
+    assert [panel.gaze_s > 0 for panel in panels(studied, *hung)] == [True] + [seen] * works
+    assert bool(studied.warnings) == seen
 
 
 def test_stages_are_reused_until_their_inputs_change():

@@ -18,7 +18,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_core.level.blockout import Blockout
-from gaze_core.level.slots import slots_of
+from gaze_core.level.rectangles import slots_of
 
 
 def on_south_wall(found):
@@ -62,6 +62,8 @@ def test_a_tall_panel_stays_off_the_floor_and_one_too_tall_has_no_slot():
         pytest.param((3, 0.1, 0.9), (5.5, 0.12, 2.8), "", id="large picture"),
         pytest.param((3, 0.1, 1.0), (4.8, 0.1005, 2.5), "poster", id="decal"),
         pytest.param((3, 0.1, 0), (5, 0.7, 2.1), "", id="wardrobe"),
+        pytest.param((3, 0.1, 0), (6, 0.7, 2.4), "", id="wide and tall wardrobe"),
+        pytest.param((3, 0.1, 0), (5, 0.14, 2.8), "wood", id="tall door"),
         pytest.param((3, 0.1, 1.53), (5, 0.12, 1.545), "", id="thin rail"),
         pytest.param((4, 0.3, 0), (4.015, 0.315, 3.2), "", id="thin pole"),
         pytest.param((4, 0.1, 0), (4, 1.5, 3.2), "", id="partition of no thickness"),
@@ -92,6 +94,23 @@ def test_a_wall_of_separate_tiles_in_two_colours_is_one_wall():
         blockout.quad(corners[:: 1 if (x + z) % 2 else -1], material="dado" if z == 0 else "paint")
     assert np.diff(np.sort(slots(blockout).center[:, 0])) == pytest.approx(0.25, abs=1e-3)
     assert len(slots(blockout, sizes=[(6, 1)]))
+
+
+@pytest.mark.parametrize("heights", [(0, 0.95), (2.2, 2.25), (2.9, 3.2)], ids=["wainscot", "picture rail", "cornice"])
+def test_panels_hang_between_pilasters(heights):
+    blockout = room(10, 6)
+    blockout.box((0, 0.1, heights[0]), (10, 0.13, heights[1]), material="wood")
+    for x in (3.7, 6):
+        blockout.box((x, 0.1, 0), (x + 0.3, 0.25, 3.2), material="stone")
+    assert (np.abs(on_south_wall(slots(blockout)).center[:, 0] - 5) < 0.3).any()
+
+
+@pytest.mark.parametrize(("width", "height"), [(0.15, 3.2), (0.4, 0.2)], ids=["planks", "bricks"])
+def test_joints_do_not_break_a_wall_up(width, height):
+    blockout = room(6, 6)
+    for x, z in np.mgrid[0:6:width, 0:3.2:height].reshape(2, -1).T:
+        blockout.box((x, 0.1, z), (x + width - 0.01, 0.11, z + height - 0.01))
+    assert len(on_south_wall(slots(blockout))) >= len(on_south_wall(slots(room(6, 6)))) - 2
 
 
 def test_a_panel_can_hang_over_a_sofa():

@@ -6,13 +6,13 @@ from ..arrays import Floats, Ints, dot, length, rightward, unit
 from ..level.graphs import pairs_within, point_tree
 from ..level.level import Light, Place, Role
 from ..level.rays import Rays
+from ..level.slots import LIFT_OFF_M
 from ..level.survey import Survey
 
 NO_PLACE_M = 100.0  # the distance to a kind of place that the level lacks, and the most that counts
 LIGHT_RANGE_M = 15.0  # likewise for lights
 HEMISPHERE_M, HEMISPHERE_RAYS = 5.0, 100
 HALF_LIT = 0.5  # W/m2, as from a 100 W lamp 4 m away
-LIFT_OFF_M = 0.02
 PLACE_FEATURES = {
     "to_entrance": (Role.ENTRANCE, Role.EXIT),
     "to_stairs": (Role.STAIRS,),

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, runs
 from .level import Level
-from .relief import COLUMN_M, ROW_M, ROWS, Relief
+from .relief import COLUMN_M, ROW_M, ROWS, VOID_M, Relief
 from .strips import Strips
 
 IN_PLANE_M = 0.08  # a surface farther from the strip's plane is judged by a strip of its own
@@ -70,7 +70,9 @@ def bare_wall(relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row
     shapes = Regions.between(_edges(relief.depth, relief.step) | relief.cut | apart)
     skins = Regions.between(_edges(material, 0) | _edges(part, 0) | relief.cut | apart)
 
-    walls = _as_tall_as_a_wall(shapes, strips.head_room[relief.strip[shapes.cell[0]]])
+    head_room = strips.head_room[relief.strip]
+    walls = _as_tall_as_a_wall(shapes, head_room[shapes.cell[0]]) | _runs_on_past_a_rail(shapes, relief, material, part)
+    walls &= ~_stands_before_a_wall(shapes, relief, head_room[shapes.cell[0]])
     in_sight = np.zeros(len(walls), bool)
     in_sight[shapes.label[seen, seen_row - 3 : seen_row + 3]] = True
     bare = (walls & in_sight)[shapes.label] & (shapes.label > 0) & ~level.glass[relief.triangle]
@@ -80,11 +82,20 @@ def bare_wall(relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row
         for away_m in (0.15, 0.35):  # past a slim frame, and past a heavy one
             surfaces, step = _surroundings(regions, relief, material, part, away_m), relief.step[regions.cell[0]]
             door[1:] |= _is_door(regions, surfaces, step)[1:]
-            picture[1:] |= _is_picture(regions, surfaces, step)[1:]
+            picture[1:] |= _is_picture(regions, surfaces, step, head_room[regions.cell[0]])[1:]
         fitting = (door | picture)[regions.label].view(np.uint8)
         bare &= cv2.dilate(fitting, np.ones((5, 3), np.uint8)) == 0  # with the cells at its edges
         doors.append((regions.left[door] + regions.right[door]) // 2)
     return bare, np.concatenate(doors)
+
+
+def leaves_in_doorways(relief: Relief) -> Ints:
+    """The middle column of each door that panels, glazing or standing ajar keep from being one region."""
+    leaf = relief.depth[:, 3:19].max(axis=1)
+    under_a_lintel = relief.depth[:, 19:27].max(axis=1) > leaf + np.maximum(relief.step, 0.03)
+    first, end = runs(under_a_lintel & (relief.triangle[:, 3:19] >= 0).all(axis=1) & (np.abs(leaf) < 0.5))
+    width = (end - first) * COLUMN_M
+    return ((first + end) // 2)[(width > 0.5) & (width < 2.05)]
 
 
 def _edges(values: Floats | Ints, step: Floats | int) -> Bools:
@@ -104,6 +115,19 @@ def _as_tall_as_a_wall(regions: Regions, head_room: Floats) -> Bools:
     top = regions.top_m
     inset = (regions.bottom > 5) & (regions.width_m < 1.6) & (top < np.minimum(2.6, head_room - 0.08))
     return ((top > np.minimum(2.35, head_room - 0.3)) & ~inset) | ((top > 1.95) & (regions.width_m > 2.5))
+
+
+def _runs_on_past_a_rail(regions: Regions, relief: Relief, material: Ints, part: Ints) -> Bools:
+    """Wider than a door, with the same wall above it."""
+    own, above, *_ = _surroundings(regions, relief, material, part, 0.35)
+    return own.same_wall_as(above, relief.step[regions.cell[0]] / 2) & (regions.width_m > 1.5) & (regions.top_m > 1.95)
+
+
+def _stands_before_a_wall(regions: Regions, relief: Relief, head_room: Floats) -> Bools:
+    """A tall wardrobe: over its top, the room's own wall shows a little farther back."""
+    behind = relief.depth[(regions.left + regions.right) // 2, np.minimum([regions.top + 1, regions.top + 2], ROWS - 1)]
+    sized = (regions.top_m < np.minimum(2.65, head_room - 0.1)) & (regions.width_m < 4.2)
+    return sized & ((behind < -SET_IN_M) & (behind > VOID_M + 0.01)).all(axis=0)
 
 
 def _surroundings(regions: Regions, relief: Relief, material: Ints, part: Ints, away_m: float) -> list[Surface]:
@@ -129,12 +153,12 @@ def _is_door(regions: Regions, surfaces: list[Surface], step: Floats) -> Bools:
     set_in = framed & (let_in | ~own.same_wall_as(above, step / 2))
     ends_a_passage = (own.depth < above.depth - step) & (left.part < 0) & (right.part < 0) & (above.part >= 0)
     up_to_the_ceiling = (above.part < 0) & left.same_wall_as(right, step) & (own.material != left.material)
-    widest = np.where(own.material != above.material, 2.2, 1.35)
-    sized = (regions.top_m > 1.75) & (regions.top_m < 2.75) & (regions.width_m > 0.5) & (regions.width_m < widest)
+    widest, tallest = np.where(own.material != above.material, [[2.2], [3.2]], [[1.35], [2.75]])
+    sized = (regions.top_m > 1.75) & (regions.top_m < tallest) & (regions.width_m > 0.5) & (regions.width_m < widest)
     return regions.stands_on_floor & sized & (set_in | ends_a_passage | (up_to_the_ceiling & (regions.top_m < 2.35)))
 
 
-def _is_picture(regions: Regions, surfaces: list[Surface], step: Floats) -> Bools:
+def _is_picture(regions: Regions, surfaces: list[Surface], step: Floats, head_room: Floats) -> Bools:
     """A picture, mirror or window is an island in one wall: it stands proud of it, or is of another material."""
     own, above, below, left, right = surfaces
 
@@ -144,7 +168,8 @@ def _is_picture(regions: Regions, surfaces: list[Surface], step: Floats) -> Bool
     island = np.zeros(len(step), bool)
     for wall, same in ((above, below), (above, left), (above, right), (below, left), (below, right)):
         island |= wall.same_wall_as(same, step) & stands_out_from(wall)
-    narrow = regions.width_m < 2.5
-    island |= narrow & left.same_wall_as(right, step) & stands_out_from(left)
-    island |= narrow & (regions.bottom > 5) & stands_out_from(above)
+    in_mid_wall = (regions.bottom > 5) & (regions.top_m < head_room - 0.08)
+    # What is set back between pilasters, or under a cornice, is the wall itself.
+    for wall, enough in ((left, left.same_wall_as(right, step)), (above, in_mid_wall)):
+        island |= enough & (regions.width_m < 2.5) & stands_out_from(wall) & (own.depth > wall.depth - step)
     return island & ~regions.stands_on_floor & (regions.width_m < 6.5)

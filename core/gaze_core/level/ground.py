@@ -150,19 +150,19 @@ def _on_furniture(z: Floats, steps: Ints) -> Bools:
 
 
 def _neighbours(z: Floats, column: Ints, axis: int, step_height: float) -> Ints:
-    """Each cell with the next along an axis, or with the one after that if a crack in the floor lies between."""
+    """Each cell with the next along an axis, or with one a little farther if a crack in the floor lies between."""
     if not len(z):
         return np.zeros((0, 2), np.intp)
-    # Ranks keep the key exact in a float however far apart the parts of a level lie; gaps of 3 stay gaps.
+    # Ranks keep the key exact in a float however far apart the parts of a level lie; gaps of 4 stay gaps.
     across = np.unique(column[:, 1 - axis], return_inverse=True)[1]
     values, along = np.unique(column[:, axis], return_inverse=True)
-    along = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), 3))[along]
+    along = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), 4))[along]
     pitch = np.ptp(z) + 10
-    key = (across * (along.max() + 3) + along) * pitch + (z - z.min())
+    key = (across * (along.max() + 4) + along) * pitch + (z - z.min())
     order = np.argsort(key)
     key = np.append(key[order], np.inf)
     pairs, open_end = [], np.arange(len(z))
-    for stride in (1, 2):
+    for stride in (1, 2, 3):
         wanted = key[open_end] + stride * pitch
         found = np.searchsorted(key, wanted - step_height)
         near = key[found] <= wanted + step_height

@@ -8,10 +8,13 @@ from ..arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, lengt
 from .ground import Ground
 from .patches import Patches
 from .rays import Rays
+from .spaces import Spaces
 from .walls import Walls
 
 THICKEST_DOOR_M = 0.16
 THICKEST_SLAB_M = 0.5
+LARGEST_CLOSET_M2 = 4.0
+_HEIGHTS_M = np.array([1.4, 2.0, 2.2, 2.4, 2.6, 2.8])  # of a leaf, then of where its lintel may be
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +38,20 @@ def closed_doors(walls: Walls, ground: Ground, patches: Patches, solid: Rays) ->
     sides = np.stack([normal, -normal])
     feet = threshold + 0.5 * sides
     distance, cell = _nearest_cells(ground, feet)
-    thickness = 1.0 - solid.first(feet + UP * 1.4, -sides, 0.7).distance.sum(axis=0)
-    passable = (distance < 0.35).all(axis=0) & (thickness < THICKEST_DOOR_M) & np.isfinite(thickness)
+    to_leaf, *higher = solid.first(feet + UP * _HEIGHTS_M[:, None, None, None], -sides, 1.0).distance
+    thickness = 1.0 - to_leaf.sum(axis=0)
+    # A niche in a wall of one skin has floor behind it too, but from there it is a bulge.
+    bulges = (np.isfinite(higher) & (higher > to_leaf + 0.02)).any(axis=(0, 1)) & (thickness < 0.005)
+    passable = (distance < 0.35).all(axis=0) & (np.abs(thickness) < THICKEST_DOOR_M) & ~bulges
     return Passages.among(threshold, patches.of_cell[cell.T], passable)
+
+
+def without_closets(doors: Passages, spaces: Spaces, entered: Bools) -> Passages:
+    """Visitors open no door to a cupboard, lavatory or balcony: a small space that leads nowhere else."""
+    sides = spaces.of_patch[doors.pairs]
+    ways_out = np.bincount(np.unique(np.sort(sides, axis=1), axis=0).ravel(), minlength=len(entered))
+    closet = (spaces.area < LARGEST_CLOSET_M2) & (ways_out < 2) & ~entered
+    return Passages.among(doors.point, doors.pairs, ~closet[sides].any(axis=1))
 
 
 def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float) -> Passages:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints, ragged, rightward
@@ -11,8 +12,9 @@ from .strips import Strips
 COLUMN_M, ROW_M, ROWS = 0.05, 0.1, 44
 BOTTOM_M = 0.02  # of the lowest row, above the floor
 CLEAR_M = 0.55  # rays start this far in front of the wall, so anything nearer shows in the map
-VOID_M = -0.4  # the depth where no surface is found
+VOID_M = -0.8  # the depth where no surface is found: past the wall behind a wardrobe
 LEAST_STEP_M, MOST_NOISE_M = 0.003, 0.04
+DEEPEST_JOINT_M = 0.03
 _GOLDEN = 0.6180339887
 
 
@@ -44,6 +46,7 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     starts = np.cumsum(widths) - widths
     cut[starts] = cut[starts + widths - 1] = True
     step = _least_steps(depth, starts, widths)
+    depth = _without_joints(depth, owner, step)
     sweeps = np.stack([np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])  # one skims the wall
     _sweep_along(cut, strips, which, first, widths, sweeps, solid)
     _sweep_up(cut, strips, strip, number, sweeps[:, owner], solid)
@@ -67,6 +70,16 @@ def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Flo
     origins = strips.point(strip, (number + 0.5) * COLUMN_M, BOTTOM_M, depths).reshape(-1, 3)
     for ray, hits in solid.layers(origins, UP, (ROWS - 0.01) * ROW_M):
         cut[ray % len(strip), (hits.distance / ROW_M).astype(int)] = True
+
+
+def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
+    """Fill the joints of walls of planks, bricks or tiles. A lone joint stays, since it may be the edge of a door."""
+    filled = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    joint = (filled - depth > LEAST_STEP_M) & (filled - depth < DEEPEST_JOINT_M) & (np.abs(filled) < LEAST_STEP_M)
+    face = np.abs(depth) < LEAST_STEP_M
+    joints, faces = (np.bincount(owner, cells[:, 10:22].sum(axis=1)) for cells in (joint, face))
+    jointed = (joints > 0.025 * faces) & (step <= LEAST_STEP_M)
+    return np.where(joint & jointed[owner, None], filled, depth)
 
 
 def _least_steps(depth: Floats, starts: Ints, widths: Ints) -> Floats:

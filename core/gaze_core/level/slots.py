@@ -1,4 +1,4 @@
-"""Rectangles that could hold a panel: on the bare walls, or wherever a designer drew them."""
+"""Rectangles that could hold a panel, and where they fit on the bare walls."""
 
 import zlib
 from collections.abc import Sequence
@@ -6,15 +6,15 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..arrays import UP, Bools, Floats, Ints, dot, ragged, rightward, unit
+from ..arrays import UP, Bools, Floats, Ints, ragged, runs
 from ..errors import BadInput
-from .level import Rectangle
 from .relief import BOTTOM_M, COLUMN_M, ROW_M, ROWS
 from .settings import WallSettings
 from .strips import EVEN_FLOOR_M
 from .survey import Survey
 
 PANEL_DEPTH_M = 0.03
+LIFT_OFF_M = 0.02  # lines of sight end this far before a panel's face, clear of a wall that it is flush with
 SPACING_M = 0.25
 LOWEST_EDGE_M = 0.45  # a panel too tall for the centre line keeps its lower edge this far above the floor
 MOST_UNEVEN_M = 0.06
@@ -63,7 +63,7 @@ class Bays:
     def of(cls, survey: Survey, settings: WallSettings, across_pits: bool = True) -> "Bays":
         walls, row = survey.walls, int((settings.centre_line - BOTTOM_M) / ROW_M)
         bare = np.isfinite(walls.depth[:, row - 2 : row + 3]).all(axis=1)
-        first, end = np.flatnonzero(np.diff(bare, prepend=False, append=False)).reshape(-1, 2).T
+        first, end = runs(bare)
         # The columns beside a bay are not bare because they are next to its end, which lies beyond them.
         span = (walls.number[first, None] + np.stack([0 * first - 1, end - first + 1], axis=1)) * COLUMN_M
         return cls(survey, settings, first, span, np.inf if across_pits else 0.35)
@@ -93,9 +93,8 @@ class Bays:
         height = np.maximum(self.settings.centre_line, LOWEST_EDGE_M + size[:, 1] / 2)
         ends = along[:, None] + (size[:, :1] / 2 + self.margin - 1e-6) * (-1, 1)
         bare = span + np.array([1.001, -1.001]) * COLUMN_M
-        columns = self.first[bay, None] + ((np.clip(ends, bare[:, :1], bare[:, 1:]) - bare[:, :1]) // COLUMN_M).astype(
-            int
-        )
+        into_bay = np.clip(ends, bare[:, :1], bare[:, 1:]) - bare[:, :1]
+        columns = self.first[bay, None] + (into_bay // COLUMN_M).astype(int)
         rows = ((height[:, None] + size[:, 1:] / 2 * (-1, 1) - BOTTOM_M) // ROW_M).astype(int)
         nearest, farthest = _depth_range(walls.depth, columns, np.minimum(rows, ROWS - 1))
         middle = columns.sum(axis=1) // 2
@@ -105,7 +104,7 @@ class Bays:
         strip = walls.strip[self.first[bay]]
         center = walls.strips.point(strip, along, height, np.where(fits, nearest, 0) + PANEL_DEPTH_M).round(4)
         normal = walls.strips.normal[strip]
-        floor_z, node = _floor_before(self.survey, center, normal)
+        floor_z, node = floor_before(self.survey, center, normal)
         fits &= np.abs(floor_z - walls.strips.floor_z[strip]) <= EVEN_FLOOR_M
         return Slots(center, normal, size, floor_z, node, bay, along, span), fits
 
@@ -125,37 +124,7 @@ def _depth_range(depth: Floats, columns: Ints, rows: Ints) -> tuple[Floats, Floa
     return high, low
 
 
-def slots_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Slots:
-    """A designer's rectangles as slots, each turned to the side where there is a room."""
-    center = np.array([item.center for item in rectangles], float).reshape(-1, 3)
-    normal = unit(np.array([item.normal for item in rectangles], float).reshape(-1, 3))
-    size = np.array([(item.width, item.height) for item in rectangles], float).reshape(-1, 2)
-    normal[_faces_away(survey, center, normal)] *= -1
-    along = dot(center, rightward(normal))
-    span = along[:, None] + _wall_ends(survey, center, normal, size[:, 0] / 2)
-    return Slots(center, normal, size, *_floor_before(survey, center, normal), np.full(len(center), -1), along, span)
-
-
-def _faces_away(survey: Survey, center: Floats, normal: Floats) -> Bools:
-    """Whether the wall is in front of a rectangle and not behind it; failing that, whether the floor is behind."""
-    sides = np.stack([normal, -normal])
-    free = np.minimum(survey.solid.first(center + 0.001 * sides, sides).distance, 0.35)
-    to_floor = survey.floor.nearest((center + sides - UP * 1.5).reshape(-1, 3))[1].reshape(2, -1)
-    return np.where(np.abs(free[0] - free[1]) > 0.01, free[0] < free[1], to_floor[0] > to_floor[1] + 0.5)
-
-
-def _wall_ends(survey: Survey, center: Floats, normal: Floats, least: Floats) -> Floats:
-    """(n, 2) metres to where the wall behind ends or meets another: negative to the left, positive to the right."""
-    steps = np.arange(0.025, 20, 0.05)
-    sideways = rightward(normal)[:, None] * np.array([[-1.0], [1.0]])
-    before = (center + 0.05 * normal)[:, None]
-    probes = before[:, :, None] + sideways[:, :, None] * steps[:, None]
-    backed = ~survey.solid.clear(probes, probes - 0.25 * normal[:, None, None])
-    ends = np.minimum(np.cumprod(backed, axis=2).sum(axis=2) * 0.05, survey.solid.first(before, sideways).distance)
-    return np.maximum(ends, least[:, None]) * (-1, 1)
-
-
-def _floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats, Ints]:
+def floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats, Ints]:
     """The height of the floor in front of each rectangle, and the network's node there."""
     front = center + 0.4 * normal
     drop = survey.solid.first(front, -UP).distance

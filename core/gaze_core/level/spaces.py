@@ -10,11 +10,12 @@ from ..errors import BadInput
 from .graphs import components
 from .ground import CELL_M, Ground
 from .level import Level, Role
-from .patches import HIGHEST_ROOF_M, Patches
+from .patches import HIGHEST_ROOF_M, LOOK_HEIGHT_M, Patches
 
 LEAST_SPACE_M2 = 1.0
 NEAR_WALL_M = 8.0
 BOX_PLANES = 4
+LEAST_WORKS = 3  # fewer than this in a sealed space are hidden there, not shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Spaces:
     area: Floats
     merit: Floats  # how much each is like a place made for people
     indoors: Bools
+    sees_walls: Bools
 
     @classmethod
     def rate(cls, ground: Ground, patches: Patches, ramps: Ints) -> "Spaces":
@@ -46,7 +48,7 @@ class Spaces:
         bare_box = sealed & (variety <= BOX_PLANES) & (merit > 0)
         merit[bare_box] *= 0.1 / max(bare_box.sum(), 1)
         merit[_shells(space, area, sealed & (merit > 0), ground, patches)] *= 0.001
-        return cls(space, area, merit, mean(patches.indoors) > 0.7)
+        return cls(space, area, merit, mean(patches.indoors) > 0.7, mean(np.isfinite(patches.around).any(axis=1)) > 0)
 
 
 def _shells(space: Ints, area: Floats, sealed: Bools, ground: Ground, patches: Patches) -> Ints:
@@ -88,6 +90,15 @@ def first_choice(spaces: Spaces, ground: Ground, patches: Patches, level: Level,
     return chosen
 
 
+def galleries(spaces: Spaces, ground: Ground, patches: Patches, viewpoints: Floats) -> Bools:
+    """For each space: whether several works are shown in it, given the points at eye level that they are seen from."""
+    if not len(viewpoints):
+        return np.zeros(len(spaces.area), bool)
+    distance, cell = ground.tree.query(viewpoints - UP * LOOK_HEIGHT_M)
+    works = np.bincount(spaces.of_patch[patches.of_cell[cell[distance < 1]]], minlength=len(spaces.area))
+    return (works >= LEAST_WORKS) & spaces.indoors & (spaces.merit > 0)
+
+
 def without_outdoors(chosen: Bools, patches: Patches, keep_outdoors: bool) -> Bools:
     """Drop the grounds around a building, or, in a level that is mostly open air, the ground far from any wall."""
     at_a_wall = patches.area * (patches.around.min(axis=1) < 1.2) * chosen
@@ -122,8 +133,7 @@ def _space_at_start(spaces: Spaces, ground: Ground, patches: Patches, start: Flo
 def _spaces_near(marks: Floats, points: Floats, spaces: Spaces) -> Ints:
     """For each marker, the best space with floor around its foot."""
     found = cKDTree(marks - UP * 0.7).sparse_distance_matrix(cKDTree(points), 2.2, output_type="ndarray")
-    found = found[
-        (points[found["j"], 2] < marks[found["i"], 2] + 0.6) & (spaces.merit[spaces.of_patch[found["j"]]] > 0)
-    ]
+    usable = ((spaces.merit > 0) & spaces.sees_walls)[spaces.of_patch]  # not the roof above a sign on the ceiling
+    found = found[(points[found["j"], 2] < marks[found["i"], 2] + 0.6) & usable[found["j"]]]
     space = spaces.of_patch[found["j"]]
     return space[best_of_each(found["i"], 3 * found["v"] - np.log(spaces.merit[space]))]

@@ -3,14 +3,13 @@
 import numpy as np
 
 from ..arrays import UP, Floats, length, rightward
-from .slots import Slots
+from .slots import LIFT_OFF_M, Slots
 from .survey import Survey
 
 _TURNS = np.radians([20, -20, 0, 40, -40, 60, -60])
 _SHARES = np.array([1.0, 0.8, 0.6, 0.45, 0.3])
-_SAMPLES = np.stack(
-    [np.linspace(-0.55, 0.55, 16), np.resize([-0.5, 0.5, 0], 16)], axis=1
-)  # close enough to meet a pole
+# Close enough together to meet a pole.
+_SAMPLES = np.stack([np.linspace(-0.55, 0.55, 16), np.resize([-0.5, 0.5, 0], 16)], axis=1)
 
 
 def standpoints(slots: Slots, survey: Survey, eye_height: float) -> Floats:
@@ -24,7 +23,9 @@ def standpoints(slots: Slots, survey: Survey, eye_height: float) -> Floats:
     eyes = survey.floor.points[survey.floor.nearest(feet)[0]] + UP * eye_height
 
     offsets = _SAMPLES * slots.size[:, None]
-    samples = (slots.center + 0.02 * slots.normal)[:, None] + right[:, None] * offsets[..., :1] + UP * offsets[..., 1:]
+    samples = (
+        (slots.center + LIFT_OFF_M * slots.normal)[:, None] + right[:, None] * offsets[..., :1] + UP * offsets[..., 1:]
+    )
     hidden = ~survey.sight.clear(eyes[:, :, None], samples[:, None])
     to_eye = eyes - slots.center[:, None]
     distance = length(to_eye) + 1e-9

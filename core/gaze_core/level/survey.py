@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, Floats
 from ..errors import BadInput
 from ..progress import Progress, Work
 from .floor import Floor, Network
@@ -12,15 +12,17 @@ from .graphs import components
 from .ground import Ground, find_ground
 from .level import Level
 from .network import build_floor
-from .passages import Passages, closed_doors, uncut_ramps
+from .passages import Passages, closed_doors, uncut_ramps, without_closets
 from .patches import Patches, find_patches
 from .rays import Rays
 from .scale import Size
 from .settings import LevelSettings
-from .spaces import Spaces, first_choice, markers, without_outdoors
+from .sky import without_sky
+from .spaces import Spaces, first_choice, galleries, markers, without_outdoors
 from .strips import find_strips
-from .uprights import find_uprights
 from .walls import Walls, find_walls
+
+NOWHERE = np.zeros((0, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,9 @@ class Survey:
     walls: Walls
 
 
-def survey_level(level: Level, settings: LevelSettings) -> Work[Survey]:
-    uprights = yield from find_uprights(level)
+def survey_level(level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE) -> Work[Survey]:
+    """A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way leads to it."""
+    level, uprights = yield from without_sky(level)
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)
     size = Size.measure(uprights, solid, level.metres_per_unit)
@@ -49,7 +52,7 @@ def survey_level(level: Level, settings: LevelSettings) -> Work[Survey]:
     if not spaces.merit.any():
         size.refuse_too_small()
         raise _no_floor()
-    chosen, walls, doors = yield from _visited(level, settings, ground, patches, spaces, solid)
+    chosen, walls, doors = yield from _visited(level, settings, ground, patches, spaces, solid, viewpoints)
     if not np.isfinite(walls.depth).any():
         size.refuse_too_small()
     floor, network = yield from build_floor(ground, patches, chosen, doors + ramps, solid)
@@ -57,11 +60,17 @@ def survey_level(level: Level, settings: LevelSettings) -> Work[Survey]:
 
 
 def _visited(
-    level: Level, settings: LevelSettings, ground: Ground, patches: Patches, spaces: Spaces, solid: Rays
+    level: Level,
+    settings: LevelSettings,
+    ground: Ground,
+    patches: Patches,
+    spaces: Spaces,
+    solid: Rays,
+    viewpoints: Floats,
 ) -> Work[tuple[Bools, Walls, Passages]]:
     """The patches that visitors reach, with the walls they see and the closed doors they pass."""
     start = None if settings.start is None else np.multiply(settings.start, level.metres_per_unit)
-    first = first_choice(spaces, ground, patches, level, start)
+    first = first_choice(spaces, ground, patches, level, start) | galleries(spaces, ground, patches, viewpoints)
     starts_outdoors = (
         start is not None and not patches.indoors[np.linalg.norm(ground.points[patches.cell] - start, axis=1).argmin()]
     )
@@ -74,16 +83,17 @@ def _visited(
 
     walls = yield from walls_of(patches_of(first))
     if not settings.open_doors:
-        return patches_of(first), walls, Passages(np.zeros((0, 3)), np.zeros((0, 2), np.intp))
+        return patches_of(first), walls, Passages(NOWHERE, np.zeros((0, 2), np.intp))
     doors = closed_doors(walls, ground, patches, solid)
     others = spaces.indoors & (spaces.merit > 0) & ~first
-    free_to_choose = start is None and not len(markers(level))
+    free_to_choose = start is None and not len(markers(level)) and not len(viewpoints)
     # A storey that is cut off may have more merit than any one room of a flat, but less than its rooms together.
     rivalled = free_to_choose and spaces.merit[others].sum() > spaces.merit[first].sum()
     if not rivalled and not others[spaces.of_patch[doors.pairs]].any():
         return patches_of(first), walls, doors
     rooms = first | others
     doors = closed_doors((yield from walls_of(patches_of(rooms))), ground, patches, solid)
+    doors = without_closets(doors, spaces, first)
     flat = components(len(rooms), spaces.of_patch[doors.pairs])
     reached = np.isin(flat, np.bincount(flat, spaces.merit * rooms).argmax() if free_to_choose else flat[first])
     has_doors = np.bincount(flat, rooms)[flat] > 1

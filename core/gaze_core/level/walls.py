@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, range_of_each
 from ..progress import Progress, Work
-from .fittings import bare_wall
+from .fittings import bare_wall, leaves_in_doorways
 from .level import Level
 from .patches import LOOK_HEIGHT_M
 from .rays import Rays
@@ -60,7 +60,7 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
         bare, doors = bare_wall(relief, strips, level, seen_here, round(LOOK_HEIGHT_M / ROW_M))
         walls.strip[start:end], walls.number[start:end] = relief.strip, relief.number
         walls.depth[start:end] = np.where(bare & ~named[relief.triangle], relief.depth, np.inf)
-        walls.door[start + doors] = True
+        walls.door[start + np.append(doors, leaves_in_doorways(relief))] = True
     return walls
 
 

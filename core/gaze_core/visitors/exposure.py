@@ -9,6 +9,7 @@ from scipy.spatial import cKDTree
 from ..arrays import UP, Floats, Ints, compass, distinct_rows, dot, length
 from ..level.floor import CELL_M
 from ..level.graphs import pairs_within, point_tree
+from ..level.slots import LIFT_OFF_M
 from ..level.survey import Survey
 from .habits import HABITS, Habits, prominence
 from .settings import VisitorSettings
@@ -89,7 +90,7 @@ def exposure_at(center: Floats, normal: Floats, sight_m: float, traffic: Traffic
     distance = np.maximum(length(to_eye), 1e-6)
     facing = dot(to_eye, normal[spot]) / distance
     seen = np.flatnonzero(facing > GRAZING_COS)
-    seen = seen[~survey.sight.blocked((center + 0.02 * normal)[spot[seen]], to_eye[seen])]
+    seen = seen[~survey.sight.blocked((center + LIFT_OFF_M * normal)[spot[seen]], to_eye[seen])]
     spot, viewpoint, to_eye, distance, facing = (values[seen] for values in (spot, viewpoint, to_eye, distance, facing))
 
     bearing = np.rint((np.arctan2(-to_eye[:, 1], -to_eye[:, 0]) - traffic.angle) / (2 * np.pi) * BEARINGS).astype(int)

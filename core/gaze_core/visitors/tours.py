@@ -107,7 +107,7 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
 
 def _browsable(network: Network) -> Floats:
     """Each node's floor area, but none in the empty middle of a great hall, which visitors only cross."""
-    return network.area * (network.clearance < network.clearance[network.area > 0].min() + BROWSING_M)
+    return network.area * (network.clearance <= network.clearance[network.area > 0].min() + BROWSING_M)
 
 
 def _thoroughness(survey: Survey) -> float:

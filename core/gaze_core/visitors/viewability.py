@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix, vstack
 from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
 from ..level.graphs import pairs_within, point_tree
 from ..level.rays import Rays
-from ..level.slots import Slots
+from ..level.slots import LIFT_OFF_M, Slots
 from ..progress import Progress, Work, slices
 from .settings import CameraSettings
 from .visits import Visits
@@ -68,7 +68,7 @@ def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: Ca
     visible = (np.abs(x) <= half_width * depth) & (np.abs(y) <= half_height * depth)
     visible &= (visible.mean(axis=1) >= LEAST_VISIBLE)[:, None]
     row, _ = np.nonzero(visible)
-    visible[visible] = ~sight.blocked(eye[pair[row]], to_samples[visible] + 0.01 * slots.normal[slot[pair[row]]])
+    visible[visible] = ~sight.blocked(eye[pair[row]], to_samples[visible] + LIFT_OFF_M * slots.normal[slot[pair[row]]])
     covered = screen * (visible / np.maximum(depth, 1e-3) ** 3).mean(axis=1)
     result = np.zeros(len(slot), bool)
     result[pair] = (visible.mean(axis=1) >= LEAST_VISIBLE) & (covered >= LEAST_SCREEN)
