@@ -6,7 +6,7 @@ from dataclasses import replace
 from .errors import BadInput
 from .level.level import HungPanel, Level
 from .outcome import GroupResult, Outcome, Panel
-from .placement.brief import Brief
+from .placement.brief import Brief, Group
 from .placement.commission import Commission
 from .placement.contradictions import refuse_contradictions
 from .placement.existing import as_panels
@@ -54,7 +54,7 @@ class Pipeline:
         hung = [panel for panel in hung if panel.state != "forbidden"]
         if not hung:
             raise BadInput("There are no panels to score: place some, or name the objects that hang already.")
-        yield from self.study.update(level, brief)
+        yield from self.study.update(level, brief, hung)
         site = Site.of(self.study, brief, ())
         panels = as_panels(site, hung, adopt=False)
         rows = yield from described(site, panels)
@@ -65,7 +65,7 @@ class Pipeline:
     ) -> Work[dict[str, tuple[float, float]]]:
         """By group name, the least and the most that a target could be if the group had the walls to itself."""
         # The range is wanted in order to choose a target, so a goal may still lack one.
-        groups = (g if g.target is not None or g.aim == "most" else replace(g, target=1.0) for g in brief.groups)
+        groups = map(_with_some_target, brief.groups)
         *_, placer = yield from self._prepare(level, replace(brief, groups=tuple(groups)), hung)
         return (yield from placer.achievable())
 
@@ -74,7 +74,7 @@ class Pipeline:
         commission = Commission.read(brief)
         yield from self.study.update(level, brief)
         site = Site.of(self.study, brief, [panel for panel in hung if panel.state == "forbidden"])
-        placer = Placer(site, commission, hung)
+        placer = Placer(site, commission, (yield from commission.sizes(self.study)), hung)
         yield from placer.hang_fixed()
         return site, commission, placer
 
@@ -82,3 +82,9 @@ class Pipeline:
         study = self.study
         scale, warnings = study.survey.level.metres_per_unit, tuple(dict.fromkeys((*study.warnings, *warnings)))
         return Outcome(panels, tuple(groups), study.model.card, scale, study.visits.visit_s, warnings=warnings)
+
+
+def _with_some_target(group: Group) -> Group:
+    if group.is_exhibition:
+        return group
+    return replace(group, goal="guarantee" if group.aim == "guarantee" else "target", target=group.target or 1.0)

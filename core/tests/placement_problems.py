@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from gaze_core.attention.forecast import Forecast
 from gaze_core.level.slots import Slots
 from gaze_core.placement.brief import Search
-from gaze_core.placement.search.hang import CROWDING_WEIGHT
+from gaze_core.placement.search.hang import CROWDING_WEIGHT, LACK_WEIGHT
 from gaze_core.placement.search.layout import Layout
 from gaze_core.placement.search.problem import Problem
 from gaze_core.placement.search.spacing import Spacing
@@ -67,13 +67,16 @@ def full_cost(problem, picks):
     search, forecast, views = problem.search, problem.forecast, problem.viewability
     gaze = forecast.gaze(slot)
     cost = sum(problem.bias[pick] for pick in picks) * problem.share
+    if problem.least_gaze:
+        uncapped = forecast.alone[slot] / (1 + forecast.crowding(slot))
+        cost += LACK_WEIGHT * search.goal_weight * np.maximum(1 - uncapped / problem.least_gaze, 0).sum()
     cost += search.regularity_weight * tour_cost(problem.layout.plan, slot)
     for number, goal in enumerate(problem.goals):
         own = slot[group == number]
         totals = {"gaze": gaze[group == number].sum(), "impressions": views.impressions[own].sum()}
         total = views.reach(own) if goal.metric == "reach" else totals[goal.metric]
         cost += search.goal_weight * goal.cost(total, len(own)) + search.prior_weight * goal.prior_cost(len(own))
-        if (goal.aim, goal.metric) == ("target", "gaze"):
+        if goal.metric == "gaze" and goal.aim != "guarantee":
             cost += CROWDING_WEIGHT * search.spread_weight * (forecast.alone[own].sum() - total) / goal.target
         part = 0.5 if len(problem.goals) > 1 else 1.0
         cost += part * _unevenness(problem, own, goal.planned) / goal.planned

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -26,6 +27,7 @@ MIXED_GOALS = (
 @given(st.integers(0, 999), st.sampled_from([1, 2, 4]), st.sampled_from([6.0, 1e9]))
 def test_incremental_and_foreseen_costs_equal_a_full_recomputation(seed, groups, budget_s):
     problem = random_problem(seed, 30, MIXED_GOALS[:groups], fixed=((0, 0),), competing=groups > 1, budget_s=budget_s)
+    problem = replace(problem, least_gaze=1.5 * (seed % 2))
     hang, rng = Hang(problem), np.random.default_rng(seed)
     for group, slot in rng.integers(0, (groups, 30), (30, 2)).tolist():
         foreseen = hang.costs_with(group, np.arange(30))[slot]

@@ -1,4 +1,5 @@
 import itertools
+import math
 import os
 import subprocess
 import sys
@@ -90,6 +91,28 @@ def test_an_impossible_goal_gives_the_best_result_and_a_range_that_can_be_met(si
 def test_a_tiny_target_still_hangs_one_panel_that_is_seen(six_rooms):
     outcome = six_rooms(Group(target=0.01))
     assert not outcome.met and [panel.gaze_s > 1 for panel in outcome.panels] == [True]
+
+
+def test_a_target_that_is_far_too_low_for_the_count_does_not_bunch_the_panels(six_rooms, most_of_twelve):
+    outcome = six_rooms(Group(count=12, target=0.3 * most_of_twelve.groups[0].value))
+    pairs = (pair for pair in itertools.combinations(outcome.panels, 2) if pair[0].room == pair[1].room)
+    assert not outcome.met and len({panel.room for panel in outcome.panels}) >= 5
+    assert min(math.dist(first.center, second.center) for first, second in pairs) > 2
+
+
+@pytest.mark.parametrize("count", [16, 60])
+def test_the_minimum_gaze_holds_after_crowding(six_rooms, most_of_twelve, count):
+    least = 0.9 * min(panel.gaze_s for panel in most_of_twelve.panels)
+    outcome = six_rooms(Group(count=count), rules=Rules(min_gaze=least))
+    assert len(outcome.panels) >= 16 and min(panel.gaze_s for panel in outcome.panels) >= least
+    assert outcome.met if count == 16 else "min_gaze" in outcome.groups[0].shortfall
+
+
+def test_a_large_hang_meets_its_target():
+    pipeline, level = Pipeline(), rooms(5, 4).level(places=(ENTRANCE,))
+    target = 0.85 * place(pipeline, level, Group(count=110, sizes=SMALL)).groups[0].value
+    result = place(pipeline, level, Group(count=110, sizes=SMALL, target=target)).groups[0]
+    assert (result.count, result.value) == (110, pytest.approx(target, rel=0.001))
 
 
 def test_a_caller_can_replace_the_goal_cost(six_rooms):

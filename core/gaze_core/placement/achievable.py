@@ -27,6 +27,8 @@ def achievable_range(site: Site, sizes: Sizes, held: Panels, number: int) -> Wor
     # Seeking the most on a negative scale seeks the least.
     for scale in np.array([-1, 1]) * max(hang.totals[number], 1e-6):
         fewest = not group.count and scale < 0
+        if scale > 0:  # no elbow room is needed against bunching
+            problem = replace(problem, spacing=attempt.site.spacing(attempt.offer.slots))
         goals[number] = Goal("most", group.metric, scale, group.count or 1, exact=bool(group.count) or fewest)
         annealer = Annealer(replace(problem, goals=tuple(goals)), rng, () if fewest else hang.picks)
         yield from annealer.build()

@@ -1,12 +1,13 @@
 """One search of the free walls, giving up the defaults of taste step by step if a count needs it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import BadInput
 from ..level.level import Role
 from ..progress import Work
+from .defaults import elbow_room
 from .offer import Offer, Sizes, free_walls, has_size, with_held
 from .packing import packed
 from .panels import Panels, Tag
@@ -44,7 +45,10 @@ def first_hang(site: Site, sizes: Sizes, held: Panels, wishes: Wishes, rng: np.r
     for group in sizes:
         if not walls.allowed[group].any() and group not in held.group:
             raise BadInput(_why_nowhere(site, walls, sizes, group))
-    best = yield from _built(site, walls, walls, held, wishes, rng)
+    roomy = replace(site, elbow_room=_elbow_room(site, walls, held, wishes))
+    best = yield from _built(roomy, walls, walls, held, wishes, rng)
+    if roomy.elbow_room and best.lacks(wishes):
+        best = yield from _built(site, walls, walls, held, wishes, rng)
     for gap, tight in dict.fromkeys((site.relaxed(gap).gap, tight) for gap, tight in FALLBACKS):
         if not best.lacks(wishes):
             break
@@ -55,6 +59,19 @@ def first_hang(site: Site, sizes: Sizes, held: Panels, wishes: Wishes, rng: np.r
             attempt = yield from _built(relaxed, walls, offer, held, wishes, rng)
             best = min(best, attempt, key=lambda each: each.lacks(wishes))
     return best
+
+
+def _elbow_room(site: Site, walls: Offer, held: Panels, wishes: Wishes) -> float:
+    """Crowding lowers gaze, so only a target is a reason to bunch. The designer's own gap replaces this one."""
+    brief = site.brief
+    tempted = any(brief.groups[group].aim == "target" for group in wishes.groups)
+    if not (tempted and brief.search.spread_weight) or brief.rules.min_gap is not None:
+        return 0.0
+    counts = [goal.planned for goal in goals_for(site, walls, held, wishes)]
+    shares = [(walls.allowed[group], counts[group]) for group in wishes.groups]
+    if len(counts) > 1:
+        shares.append((walls.allowed.any(axis=0), sum(counts)))
+    return wishes.room * min(elbow_room(walls.slots.take(allowed), count) for allowed, count in shares)
 
 
 def _built(

@@ -102,7 +102,8 @@ class Rules(Settings):
         unit="m", low=0.0, high=50.0,
     )  # fmt: skip
     min_gaze: float | None = setting(
-        None, "Minimum Gaze", "Leave out walls where a lone panel gets less; by default a fifth of the median",
+        None, "Minimum Gaze",
+        "Least gaze of each panel; by default, walls where a lone panel gets under a fifth of the median are left out",
         unit="s", low=0.0, high=3600.0,
     )  # fmt: skip
     competitor_distance: float = setting(
@@ -137,7 +138,7 @@ class Search(Settings):
         high=1000.0,
     )
     steps: int | None = setting(
-        None, "Steps", "Moves to try; by default in proportion to the number of panels", low=0, high=10_000_000
+        None, "Steps", "Moves that the annealer tries; by default 400, or 2,100 among few slots", low=0, high=10_000_000
     )
 
 

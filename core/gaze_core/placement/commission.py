@@ -4,10 +4,13 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..progress import Work
 from ..study import Study
 from .brief import Brief, Output, Size
+from .curator.exhibition import trial_sizes
 from .curator.works import Artwork, read_works
 from .defaults import SIZES, sizes_for_pictures, suitable_count
+from .offer import Sizes, has_size
 from .pictures import Picture, read_pictures
 
 
@@ -35,18 +38,27 @@ class Commission:
         asked = replace(self.brief, output=Output()), self.works, self.pictures
         return hashlib.sha256(repr(asked).encode(errors="replace")).hexdigest()[:16]
 
-    def sizes(self, study: Study) -> dict[int, tuple[Size, ...]]:
+    def sizes(self, study: Study) -> Work[dict[int, tuple[Size, ...]]]:
         """Of each group that is not an exhibition. The usual sizes shrink until the walls have room for them."""
         groups = {number: group for number, group in enumerate(self.brief.groups) if number not in self.works}
         venue, wanted = self.brief.visitors.venue, sum(group.count or 0 for group in groups.values())
+        if self.brief.rules.min_gaze:  # smaller panels would only get less
+            wanted = 0
         for usual in SIZES[venue]:
             sizes = {number: group.given_sizes or self._shaped(number, usual) for number, group in groups.items()}
             if all(group.given_sizes for group in groups.values()) or self.brief.walls.only_candidates:
                 break
-            slots = study.bays.free_slots(sorted({size for each in sizes.values() for size in each}))
+            slots = (yield from study.candidates(self.every_size(sizes))).slots
+            slots = slots.take(has_size(slots, sum(sizes.values(), ())) & (slots.bay >= 0))
             if suitable_count(slots, study.survey.network, venue) >= max(wanted / 2, 3):
                 break
         return sizes
+
+    def every_size(self, sizes: Sizes) -> tuple[Size, ...]:
+        """`sizes` and those of the exhibitions, so that one forecast of the free walls serves the whole run."""
+        return tuple(
+            sorted({size for each in (*sizes.values(), *map(trial_sizes, self.works.values())) for size in each})
+        )
 
     def _shaped(self, group: int, sizes: tuple[Size, ...]) -> tuple[Size, ...]:
         pictures = self.pictures.get(group)

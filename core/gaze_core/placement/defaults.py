@@ -19,7 +19,9 @@ SIZES: dict[str, tuple[tuple[Size, ...], ...]] = {
 BARE_WALL_M = {"museum": 3.0, "transit": 6.0}  # beside each panel
 FLOOR_M2 = {"museum": 7.0, "transit": 30.0}  # for each panel, at least
 MOST_BY_DEFAULT = 200
-CROWDED = 0.8  # the part of its lone gaze that a well-spaced panel keeps
+BUNCHED_BELOW, MOST_ELBOW_ROOM_M = 0.65, 4.0  # the first is a share of the even spacing
+USUAL_CROWDING = 0.35  # of a well-spaced panel, in a hang of the suitable count
+CHOICE_GAIN = 1.25  # how much better than the median the walls of a spread hang are
 
 
 def suitable_count(slots: Slots, network: Network, venue: str) -> int:
@@ -27,11 +29,17 @@ def suitable_count(slots: Slots, network: Network, venue: str) -> int:
     drawn, on_wall = int((slots.bay < 0).sum()), slots.take(slots.bay >= 0)
     if not len(on_wall):
         return math.ceil(drawn / 2)
-    left, right = range_of_each(np.unique(on_wall.bay, return_inverse=True)[1], on_wall.along)
-    width = float(np.median(on_wall.size[:, 0]))
-    by_wall = np.maximum((right - left + width) / (width + BARE_WALL_M[venue]), 0.4).sum()
+    lengths, width = _wall_lengths(on_wall)
+    by_wall = np.maximum(lengths / (width + BARE_WALL_M[venue]), 0.4).sum()
     by_floor = max(network.area.sum() / FLOOR_M2[venue], 3)
     return max(round(min(by_wall, by_floor)), 1)
+
+
+def elbow_room(slots: Slots, count: int) -> float:
+    """Nearer than this, from middle to middle, `count` panels look bunched on the walls that have these slots."""
+    if not len(slots) or (slots.bay < 0).any():
+        return 0.0
+    return min(BUNCHED_BELOW * float(_wall_lengths(slots)[0].sum()) / count, MOST_ELBOW_ROOM_M)
 
 
 def count_for_total(aim: str, metric: str, total: float, worth: Floats, suitable: int) -> int:
@@ -39,7 +47,8 @@ def count_for_total(aim: str, metric: str, total: float, worth: Floats, suitable
     worth = worth[worth > 0]
     if not len(worth):
         return 1
-    usual, best = (_needed(metric, total, each) for each in np.percentile(worth, [50, 95]))
+    median, high = np.percentile(worth, [50, 95])
+    usual, best = (_needed(metric, total, each, suitable) for each in (min(CHOICE_GAIN * median, high), high))
     count = best if aim == "guarantee" else max(min(usual, suitable), best)
     return int(np.clip(round(count), 1, min(3 * suitable, MOST_PANELS)))
 
@@ -55,7 +64,15 @@ def shaped(aspect: float, sizes: Sequence[Size]) -> Size:
     return round(math.sqrt(area * aspect), 3), round(math.sqrt(area / aspect), 3)
 
 
-def _needed(metric: str, total: float, each: float) -> float:
+def _wall_lengths(slots: Slots) -> tuple[Floats, float]:
+    """How much of each bay the slots cover, and their usual width."""
+    left, right = range_of_each(np.unique(slots.bay, return_inverse=True)[1], slots.along)
+    width = float(np.median(slots.size[:, 0]))
+    return right - left + width, width
+
+
+def _needed(metric: str, total: float, each: float, suitable: int) -> float:
     if metric == "reach":
         return math.log(1 - min(total, 0.99)) / math.log(1 - min(each, 0.99))
-    return total / (each * CROWDED if metric == "gaze" else each)
+    lost = USUAL_CROWDING * total / suitable * (metric == "gaze")  # from total = count x each / (1 + crowding)
+    return total / max(each - lost, each / 3)

@@ -22,24 +22,22 @@ from .pictures import with_pictures
 from .posing import Wishes
 from .results import short_of, with_range
 from .route_order import route_order
+from .search.annealer import Costs
 from .search.goals import GoalCost
 from .site import Site
 
 
 class Placer:
-    def __init__(self, site: Site, commission: Commission, hung: Sequence[HungPanel]) -> None:
-        self._commission, self._sizes = commission, commission.sizes(site.study)
-        every_size = {
-            size for sizes in (*self._sizes.values(), *map(trial_sizes, commission.works.values())) for size in sizes
-        }
-        self._site = replace(site, sizes=tuple(sorted(every_size)))
+    def __init__(self, site: Site, commission: Commission, sizes: Sizes, hung: Sequence[HungPanel]) -> None:
+        self._commission, self._sizes = commission, sizes
+        self._site = replace(site, sizes=commission.every_size(sizes))
         key = commission.key
         self._previous = [panel for panel in hung if panel.state == "free" and panel.brief_key == key]
         self._taken = {*site.study.survey.level.part_names, *(panel.name for panel in site.forbidden)}
         self._unhung: dict[int, tuple[tuple[str, str], ...]] = {}
         self._held = as_panels(site, [panel for panel in hung if panel.state == "pinned"], adopt=True)
         self.warnings = [*commission.warnings, *_pin_warnings(site, self._held)]
-        self.costs: tuple[tuple[int, float, float], ...] = ()
+        self.costs: Costs = ()
 
     @property
     def unhung(self) -> tuple[tuple[str, str], ...]:
@@ -63,10 +61,11 @@ class Placer:
         panels = self._held
         if self._sizes:
             kept = yield from self._kept(self._sizes)
-            hung = yield from Campaign(self._site, self._sizes, panels, Wishes(self._sizes, costs=goal_costs)).hang(
-                kept
-            )
+            campaign = Campaign(self._site, self._sizes, panels, Wishes(self._sizes, costs=goal_costs))
+            hung = yield from campaign.hang(kept)
             panels, self.costs = panels + hung.panels, hung.costs
+            if hung.bunched:
+                self.warnings.append("The target is met only by hanging panels close together: try a lower count.")
         for number, pictures in self._commission.pictures.items():
             panels = with_pictures(panels, number, pictures)
         return named(self._in_order(panels), self._site.brief, self._taken)

@@ -21,6 +21,7 @@ from .site import Site
 CORNER_COST, CORNER_M = 0.25, 0.4  # for a panel squeezed against the end of its wall, and how fast that fades
 OFF_CENTRE_COST = 0.05
 CANDIDATE_FAVOUR = 0.1
+GAZE_TO_SPARE = 1.01  # over the minimum, as the crowding among candidates is a little rough
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Wishes:
     groups: Collection[int]  # those being placed; the others only hang there
     counts: Mapping[int, int] = field(default_factory=dict)  # in place of the brief's
     costs: Mapping[str, GoalCost] = field(default_factory=dict)  # by group name, in place of the goal's own
+    room: float = 1.0  # the share of the usual elbow room to keep under a target
 
     def count(self, site: Site, group: int) -> int | None:
         return self.counts.get(group, site.brief.groups[group].count)
@@ -57,10 +59,11 @@ def pose(
     biases[: len(offer.allowed)] = np.where(offer.allowed, bias, np.inf)
     fixed = tuple((tag.group, row) for row, tag in enumerate(held.tags, len(offer.slots) - len(held)))
     layout = lay_out(offer.slots, site.study.survey.network, sum(goal.planned for goal in goals), rng)
-    competitors = site.competitors[: len(goals)]
-    return Problem(
-        offer.forecast, goals, biases, layout, site.spacing(offer.slots), search, competitors, fixed, offer.viewability
-    )
+    competitors, spacing = site.competitors[: len(goals)], site.spacing(offer.slots)
+    if site.elbow_room:
+        spacing.widen(site.elbow_room, offer.forecast)
+    least = (site.brief.rules.min_gaze or 0.0) * GAZE_TO_SPARE
+    return Problem(offer.forecast, goals, biases, layout, spacing, search, competitors, fixed, offer.viewability, least)
 
 
 def taste(slots: Slots) -> Floats:
@@ -98,7 +101,8 @@ def _goal(site: Site, offer: Offer, wishes: Wishes, number: int, hung: int) -> G
         planned = max(planned or count_for_total(group.aim, group.metric, total, worths, usual), hung)
     grain, prior = (group.metric != "gaze") / site.study.visits.count, None if exact else group.prior_count
     ceiling = _ceiling(group.metric, worths, planned)
-    return Goal(group.aim, group.metric, target, planned, exact, prior, grain, custom, sure_from, ceiling)
+    floor = ceiling / 2 * (group.aim == "target")
+    return Goal(group.aim, group.metric, target, planned, exact, prior, grain, custom, sure_from, ceiling, floor)
 
 
 def _ceiling(metric: str, worths: Floats, count: int) -> float:

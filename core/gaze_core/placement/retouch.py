@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..level.slots import Slots
 from ..progress import Work
 from .offer import Offer, Sizes, offer_of, resized
@@ -19,6 +19,7 @@ NUDGES_M = np.array([-0.5, -0.25, -0.12, -0.05, 0.05, 0.12, 0.25, 0.5])
 NUDGE_COST, NUDGE_COST_PER_M = 0.1, 2.0
 RESIZE_COST, MOVE_COST = 0.4, 0.6
 LEAST_OTHER_SLOTS = 60
+LEAST_TOUCHED, CHANGE_PER_PANEL = 64, 0.08  # panels that may change, and the share of its worth that each can make up
 SPREAD_KEPT = 0.2  # of its weight: enough to steer a panel that has to move, too little to move one
 
 
@@ -26,6 +27,11 @@ SPREAD_KEPT = 0.2  # of its weight: enough to steer a panel that has to move, to
 class Retouched:
     panels: Panels
     miss: float  # 0 if every goal is met as closely as is promised
+
+
+def touchable(count: int, error: float, rng: np.random.Generator) -> Bools:
+    """Enough of `count` panels to make up a relative error. Forecasting alternatives for all would be slow."""
+    return rng.permutation(count) < max(LEAST_TOUCHED, count * error / CHANGE_PER_PANEL)
 
 
 def retouch(

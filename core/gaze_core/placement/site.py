@@ -28,8 +28,9 @@ class Site:
     brief: Brief
     forbidden: tuple[Rectangle, ...]
     gap: float
-    sizes: tuple[Size, ...] = ()  # of all groups, so that one forecast of the free walls serves the whole run
+    sizes: tuple[Size, ...] = ()  # of all groups
     lenient: bool = False  # whether walls that few people see may be used
+    elbow_room: float = 0.0  # from middle to middle, which the search keeps between panels that are seen together
 
     @classmethod
     def of(cls, study: Study, brief: Brief, forbidden: Sequence[Rectangle]) -> "Site":
@@ -37,7 +38,9 @@ class Site:
 
     def relaxed(self, gap: float) -> "Site":
         """With the defaults of taste given up, down to `gap`. What the designer set still holds."""
-        return replace(self, gap=self.gap if self.brief.rules.min_gap is not None else gap, lenient=True)
+        return replace(
+            self, gap=self.gap if self.brief.rules.min_gap is not None else gap, lenient=True, elbow_room=0.0
+        )
 
     @cached_property
     def competitors(self) -> tuple[tuple[int, ...], ...]:

@@ -14,6 +14,7 @@ from ..brief import Size
 from ..offer import free_walls
 from ..panels import Panels, Tag
 from ..posing import Wishes
+from ..search.annealer import Costs
 from ..site import Site
 from .dealing import Dealer, Rows
 from .gallery import Gallery
@@ -28,7 +29,7 @@ class Shown:
     panels: Panels
     unhung: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
-    costs: tuple[tuple[int, float, float], ...] = ()
+    costs: Costs = ()
 
 
 def trial_sizes(works: Sequence[Artwork]) -> tuple[Size, Size]:
@@ -62,7 +63,7 @@ class Exhibition:
             best = min(best, shown, key=lambda each: len(each.unhung))
         return replace(best, costs=costs)
 
-    def _seats(self) -> Work[tuple[Slots | None, tuple[tuple[int, float, float], ...]]]:
+    def _seats(self) -> Work[tuple[Slots | None, Costs]]:
         """Where the search would hang as many works of the usual size."""
         site, (least, usual) = self._site, trial_sizes(self._works)
         walls = yield from free_walls(site, {self._group: (usual,)})

@@ -1,22 +1,25 @@
 """Simulated annealing over hangs: a greedy start, reversible jumps as the temperature falls, and a polish."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
 from ...progress import Progress, Work
 from .goals import AIMED_WITHIN
-from .greedy import Greedy
+from .greedy import MOST_SWEPT, Greedy
 from .hang import Hang
 from .moves import TRIES, Moves
 from .problem import Pick, Problem
 
-LEAST_STEPS, STEPS_PER_PANEL = 700, 4
+STEPS, STEPS_AMONG_FEW = 400, 2100  # among few slots, each step prices fewer hangs
 HEAT_PER_STEP, HOTTEST, COOLING = 0.005, 1.5, 25
 INSISTENCE = 5.0  # how much heavier the goal gets, each time that it is still missed
 MOST_INSISTED = 4
 STEPS_PER_SLICE = 32
 MOST_COSTS = 400  # kept for the plot
+
+Costs = tuple[tuple[int, float, float], ...]
 
 
 class Annealer:
@@ -27,7 +30,7 @@ class Annealer:
         self._costs: list[float] = []
 
     @property
-    def costs(self) -> tuple[tuple[int, float, float], ...]:
+    def costs(self) -> Costs:
         """Step, cost and best cost so far, for the paper's figure 7."""
         steps = np.unique(np.linspace(0, len(self._costs) - 1, min(MOST_COSTS, len(self._costs))).astype(int))
         best = np.minimum.accumulate(self._costs)
@@ -38,6 +41,8 @@ class Annealer:
 
     def search(self) -> Iterator[None]:
         """Improve the built hang, pausing after each step. It ends on the best hang that was seen."""
+        self._costs.append(self.hang.cost)
+        yield from self._greedy.draft()
         for stage in (self._greedy.polish, self._anneal, self._greedy.polish_pairs, self._greedy.polish):
             for _ in stage():
                 self._costs.append(self.hang.cost)
@@ -45,26 +50,32 @@ class Annealer:
         self._costs.append(self.hang.cost)
 
     def solve(self) -> Work[None]:
-        yield from _reported(self.search(), "Searching", self._steps() + 5 * self.hang.problem.planned)
+        yield from _reported(self.search(), "Searching", self._steps() + self.hang.problem.planned + 4 * MOST_SWEPT)
         yield from self.insist()
 
     def polish(self) -> Work[None]:
-        yield from _reported(self._greedy.polish(), "Polishing", 3 * self.hang.problem.planned)
+        """Downhill moves alone."""
+        steps = chain(self._greedy.draft(), self._greedy.polish())
+        yield from _reported(steps, "Polishing", self.hang.problem.planned + 2 * MOST_SWEPT)
 
     def insist(self) -> Work[None]:
         """Where taste has outweighed a goal, make the goals heavier until they are met."""
-        hang = self.hang
-        for _ in range(MOST_INSISTED):
-            if not hang.unmet(AIMED_WITHIN):
-                break
+        hang, missed = self.hang, self.hang.unmet(AIMED_WITHIN)
+        for turn in range(MOST_INSISTED):
             hang.goal_weight *= INSISTENCE
-            yield from self.polish()
+            for _ in range(1 + len(hang.picks) // (2 * MOST_SWEPT)):
+                if hang.unmet(AIMED_WITHIN):
+                    yield from _reported(self._greedy.polish(), "Polishing", 2 * MOST_SWEPT)
+            if not turn:
+                tasteful = hang.picks
         hang.goal_weight = hang.problem.search.goal_weight
+        if all(hang.problem.goals[group].is_far_too_low(hang.totals[group]) for group in missed):
+            hang.restore(tasteful)  # the panels were tucked away in vain
 
     def _steps(self) -> int:
-        steps, few_slots = self.hang.problem.search.steps, self.hang.problem.bias.shape[1] <= TRIES
-        least = LEAST_STEPS * (3 if few_slots else 1)  # each step then prices fewer hangs
-        return steps if steps is not None else max(least, STEPS_PER_PANEL * len(self.hang.picks))
+        problem = self.hang.problem
+        usual = STEPS_AMONG_FEW if problem.bias.shape[1] <= TRIES else STEPS
+        return usual if problem.search.steps is None else problem.search.steps
 
     def _anneal(self) -> Iterator[None]:
         problem, steps = self.hang.problem, self._steps()

@@ -21,7 +21,8 @@ def exchange(hang: Hang, group: int, rng: np.random.Generator) -> bool:
         return False
     before = hang.cost
     for old, new in _shortlist(hang, group, leaving, free)[:TRIED]:
-        if _replace(hang, group, old, new):
+        if new[1] not in hang.problem.spacing.within_gap(new[0]):
+            _replace(hang, group, old, new)
             if hang.cost < before - 1e-9:
                 return True
             _replace(hang, group, new, old)
@@ -66,11 +67,8 @@ def _without(hang: Hang, group: int, slot: int) -> tuple[float, float]:
     return result
 
 
-def _replace(hang: Hang, group: int, old: list[int], new: list[int]) -> bool:
-    if new[1] in hang.problem.spacing.within_gap(new[0]):
-        return False
+def _replace(hang: Hang, group: int, old: list[int], new: list[int]) -> None:
     for slot in old:
         hang.remove(group, slot)
     for slot in new:
         hang.add(group, slot)
-    return True

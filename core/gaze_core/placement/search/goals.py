@@ -10,6 +10,7 @@ GoalCost = Callable[[float, int], float]  # of a group's total and its number of
 MET_WITHIN = 0.01  # of a target
 PROMISED_WITHIN, PROMISED_FROM = 0.001, 10  # with at least that many panels
 AIMED_WITHIN = 0.0005  # the search goes on until it is this close, or can do no better
+NEAR_MISS = 0.3  # of a target: no more is made up by crowding the panels
 UNMET = 8.0  # a broken guarantee costs more than any number of panels
 
 
@@ -25,11 +26,12 @@ class Goal:
     custom: Callable[[Any, int], Any] | None = None
     sure_from: Callable[[int], float] | None = None  # by count, the least total whose low end reaches the target
     ceiling: float = math.inf  # more than can be had: errors count against this, or a wild target would flatten them
+    floor: float = 0.0  # likewise, or a tiny target would outweigh all taste
     good_enough: float = math.inf  # of a custom cost
 
     @property
     def scale(self) -> float:
-        return min(self.target, self.ceiling)
+        return max(min(self.target, self.ceiling), self.floor)
 
     def needed(self, count: int) -> float:
         """The total to aim for with this many panels."""
@@ -50,6 +52,9 @@ class Goal:
         """Equation 4, turned the right way up."""
         return 0.0 if self.prior is None else 1 - math.exp(-((count - self.prior) ** 2) / 2)
 
+    def is_far_too_low(self, total: float) -> bool:
+        return self.aim == "target" and not self.custom and total > (1 + NEAR_MISS) * self.target
+
     def miss(self, total: float, count: int, within: float | None = None) -> float:
         """The relative error, or 0 if it is within the share `within`: by default, what is promised for the count."""
         within = (PROMISED_WITHIN if count >= PROMISED_FROM else MET_WITHIN / 2) if within is None else within
@@ -58,4 +63,6 @@ class Goal:
         if self.aim == "guarantee":
             return max(self.needed(count) - total, 0.0) / self.scale
         error = abs(total - self.target) * (self.aim == "target")
-        return error / self.scale if error > max(within * self.target, self.grain / 2 + 1e-9) else 0.0
+        return (
+            error / min(self.target, self.ceiling) if error > max(within * self.target, self.grain / 2 + 1e-9) else 0.0
+        )

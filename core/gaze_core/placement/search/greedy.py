@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator
+from contextlib import nullcontext
 from itertools import combinations
 
 import numpy as np
@@ -11,13 +12,16 @@ from ..brief import MOST_PANELS
 from .best import Best
 from .exchange import exchange
 from .hang import Hang
+from .layout import BAY_LAYER
 from .problem import Pick
 
 SAMPLE = 192  # slots priced from the whole level for one decision, and as many nearby
 GAIN = 1e-9  # less is rounding error
 MOST_SWEEPS, LEAST_PROGRESS = 4, 0.01  # the share of the cost that makes another sweep worthwhile
 MOST_PAIR_TRIALS = 400
-LEAST_EXCHANGES, PANELS_PER_EXCHANGE = 3, 10
+EXCHANGES = 3
+MOST_SWEPT = 48  # panels in one sweep of the polish, which so costs the same for any count
+DRAFT_FROM, DRAFT_MOVES = 16, 400  # the fewest panels that are drafted; the moves after which no sweep is begun
 
 
 class Greedy:
@@ -27,7 +31,24 @@ class Greedy:
         self._hang, self._problem, self._rng = hang, hang.problem, rng
 
     def build(self) -> Iterator[None]:
-        """Hang each group's planned number, by turns, then more while a guarantee is short."""
+        """Hang each group's planned number, then more while a guarantee is short."""
+        with self._hang.as_draft() if self._problem.planned >= DRAFT_FROM else nullcontext():
+            yield from self._hang_by_turns()
+        yield from self._cover_guarantees()
+
+    def draft(self) -> Iterator[None]:
+        """Move every panel of a large hang under the easier cost, which does most of the work of the polish."""
+        hang = self._hang
+        if len(hang.picks) < DRAFT_FROM:
+            return
+        with hang.as_draft():
+            for _ in range(min(math.ceil(DRAFT_MOVES / len(hang.picks)), MOST_SWEEPS)):
+                before = hang.cost
+                yield from self._sweep(hang.picks)
+                if self._stalled(before):
+                    break
+
+    def _hang_by_turns(self) -> Iterator[None]:
         hang, goals = self._hang, self._problem.goals
         turns = [
             ((count + 0.5) / goal.planned, group)
@@ -47,25 +68,19 @@ class Greedy:
                 full.add(group)
             yield
         hang.pending = [0.0] * len(goals)
-        yield from self._cover_guarantees()
 
     def polish(self) -> Iterator[None]:
         """Move, add and remove single panels until none of that helps."""
         for _ in range(MOST_SWEEPS):
             before = self._hang.cost
-            yield from self.sweep()
+            yield from self._sweep(self._some_picks())
             yield from self._exchange()
             yield from self._top_up()
-            if before - self._hang.cost < max(LEAST_PROGRESS * min(before, 1), 0.01 * self._problem.share):
+            if self._stalled(before):
                 break
         for group in self._problem.open_groups:
             while (yield from self._recount(group)):
                 pass
-
-    def sweep(self) -> Iterator[None]:
-        for pick in self._hang.picks:
-            self._move(*pick)
-            yield
 
     def polish_pairs(self) -> Iterator[None]:
         """Take down every two panels and hang them in the best two slots, if the problem is small enough to try all."""
@@ -89,8 +104,15 @@ class Greedy:
             slots = self._sample(self._hang.free_among(group, self._problem.allowed[group]))
         if not len(slots) or sum(self._hang.counts) >= MOST_PANELS:
             return None
-        pick = group, int(slots[self._hang.costs_with(group, slots).argmin()])
+        slot = slots[self._hang.costs_with(group, slots).argmin()]
+        if len(self._problem.allowed[group]) > SAMPLE:
+            slots = np.append(slot, self._sample(self._problem.around(group, slot, BAY_LAYER)))
+            slot = slots[self._hang.costs_with(group, slots).argmin()]
+        pick, lack = (group, int(slot)), self._hang.lack
         self._hang.add(*pick)
+        if self._hang.lack > lack + GAIN:
+            self._hang.remove(*pick)
+            return None
         return pick
 
     def grow(self, group: int) -> bool:
@@ -109,6 +131,18 @@ class Greedy:
             for group in short:
                 if not self.grow(group):
                     hopeful.remove(group)
+            yield
+
+    def _stalled(self, before: float) -> bool:
+        return before - self._hang.cost < max(LEAST_PROGRESS * min(before, 1), 0.01 * self._problem.share)
+
+    def _some_picks(self) -> list[Pick]:
+        picks = self._hang.picks
+        return [picks[rank] for rank in self._rng.permutation(len(picks))[:MOST_SWEPT]]
+
+    def _sweep(self, picks: list[Pick]) -> Iterator[None]:
+        for pick in picks:
+            self._move(*pick)
             yield
 
     def _move(self, group: int, slot: int) -> None:
@@ -134,7 +168,7 @@ class Greedy:
     def _exchange(self) -> Iterator[None]:
         for group, goal in enumerate(self._problem.goals):
             if goal.aim == "target":
-                for _ in range(LEAST_EXCHANGES + len(self._hang.movable[group]) // PANELS_PER_EXCHANGE):
+                for _ in range(EXCHANGES):
                     exchange(self._hang, group, self._rng)
                     yield
 
@@ -161,7 +195,7 @@ class Greedy:
         else:
             changed = (missed or goal.aim == "guarantee") and self._drop_weakest(group)
         for _ in range(2 * changed):
-            for _ in self.sweep():
+            for _ in self._sweep(self._some_picks()):
                 if hang.cost < before - GAIN:
                     return True
                 yield

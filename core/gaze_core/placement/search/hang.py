@@ -1,6 +1,7 @@
 """The state of the search: which panels hang, and the total cost (equation 1), kept up to date move by move."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from .spread import Spread
 from .tally import GazeTally, ImpressionTally, ReachTally
 
 CROWDING_WEIGHT = 0.8
+LACK_WEIGHT = 100.0  # times the goal's, since the minimum gaze is a rule
+DRAFT_SLACK = 1.0  # in panels: how far a draft may stray from a target at little cost
 _TALLIES: dict[str, type[ImpressionTally | ReachTally]] = {"impressions": ImpressionTally, "reach": ReachTally}
 
 
@@ -30,7 +33,7 @@ class Hang:
         }
         self._spread, self._regularity = Spread(problem), Regularity(problem.layout)
         self._blocked = np.zeros(problem.bias.shape, np.int32)
-        self._bias = 0.0
+        self._bias, self._draft = 0.0, False
         self._alone: list[Any] = [0.0] * len(problem.goals)  # each group's gaze if no panel crowded another
         for group, slot in problem.fixed:
             self._enter(group, slot)
@@ -54,7 +57,13 @@ class Hang:
     @property
     def priced_cost(self) -> float:
         """All of the cost that `costs_with` foresees: everything but regularity, which needs a tour."""
-        return float(self._goals_cost(self.totals, self._alone, self.counts) + self._spread.cost + self._bias)
+        cost = self._goals_cost(self.totals, self._alone, self.counts) + self._spread.cost + self._bias
+        return float(cost + LACK_WEIGHT * self.goal_weight * self.lack)
+
+    @property
+    def lack(self) -> float:
+        """Of the minimum gaze, over all panels."""
+        return self.problem.least_gaze and self._gaze.lack(self.problem.least_gaze)
 
     @property
     def regularity(self) -> float:
@@ -62,8 +71,17 @@ class Hang:
 
     def regularity_after(self, toggled: Iterable[int]) -> float:
         """If these slots were emptied or filled."""
-        weight = self.problem.search.regularity_weight
+        weight = 0.0 if self._draft else self.problem.search.regularity_weight
         return weight and weight * self._regularity.cost_after(toggled)
+
+    @contextmanager
+    def as_draft(self) -> Iterator[None]:
+        """An easier cost: no regularity, which is slow, and a blunt target, which lets panels move one at a time."""
+        self._draft = True
+        try:
+            yield
+        finally:
+            self._draft = False
 
     def totals_with(self, group: int, slots: Ints) -> list[Any]:
         """Each group's total with one more panel, in each of `slots`."""
@@ -79,6 +97,8 @@ class Hang:
         alone[group] += self.problem.forecast.alone[slots]
         costs = self._spread.prices(group, slots) + self.problem.bias[group][slots] * self.problem.share
         costs += self._goals_cost(self.totals_with(group, slots), alone, counts) + (self._spread.cost + self._bias)
+        if least := self.problem.least_gaze:
+            costs += LACK_WEIGHT * self.goal_weight * self._gaze.lack_with(slots, least)
         costs[self._blocked[group][slots] > 0] = np.inf
         return costs
 
@@ -130,9 +150,12 @@ class Hang:
     def _goals_cost(self, totals: list[Any], alone: list[Any], counts: list[int]) -> Any:
         cost, search = 0.0, self.problem.search
         for group, goal in enumerate(self.problem.goals):
-            cost += self.goal_weight * goal.cost(totals[group] + self.pending[group], counts[group])
+            own = goal.cost(totals[group] + self.pending[group], counts[group])
+            if self._draft and goal.aim == "target" and not goal.custom:
+                own = np.sqrt(own * own + (DRAFT_SLACK / goal.planned) ** 2)
+            cost += self.goal_weight * own
             cost += search.prior_weight * goal.prior_cost(counts[group])
-            if goal.aim == "target" and goal.metric == "gaze" and search.spread_weight:
-                # Gaze that is lost to crowding costs too, or a low target would be met by bunching the panels.
+            if goal.aim in ("target", "most") and goal.metric == "gaze" and search.spread_weight:
+                # Gaze that is lost to crowding costs too: it keeps panels apart, even under a low target.
                 cost += (alone[group] - totals[group]) * (CROWDING_WEIGHT * search.spread_weight / goal.scale)
         return cost

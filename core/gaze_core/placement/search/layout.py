@@ -18,6 +18,7 @@ PATCHES_PER_PANEL = (2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.5, 0.25)
 STOREY_WEIGHT, ROOM_WEIGHT, BAY_WEIGHT, PATCH_WEIGHT = 0.3, 0.35, 0.1, 0.45
 SMALL_ROOM_FAVOUR = 0.25  # a room with twice the wall is due 2 ** (1 - this) times the panels
 PANELS_PER_DISTRICT = 32
+BAY_LAYER = 2
 
 
 @dataclass(frozen=True, eq=False)

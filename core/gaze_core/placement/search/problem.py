@@ -27,6 +27,7 @@ class Problem:
     competitors: tuple[tuple[int, ...], ...]  # of each group
     fixed: tuple[Pick, ...] = ()
     viewability: Viewability | None = None  # needed for goals in impressions or reach
+    least_gaze: float = 0.0  # of each panel, crowding included
 
     @cached_property
     def allowed(self) -> tuple[Ints, ...]:

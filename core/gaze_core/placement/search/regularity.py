@@ -18,16 +18,23 @@ class Regularity:
         self._scales = (1 / np.maximum(sum(extent**2 for extent in extents), 1.0)).tolist()
         self._members = [frozenset[int]()] * len(self._scales)
         self._variance = lru_cache(2 * len(self._scales) + 64)(partial(_tour_variance, layout.plan))
+        self._costs, self._stale = [0.0] * len(self._scales), set[int]()
 
     def cost_after(self, toggled: Iterable[int]) -> float:
-        members = self._members.copy()
-        for slot in toggled:
-            members[self._district[slot]] ^= {slot}
-        tours = zip(members, self._scales, strict=True)
-        return sum(self._variance(slots) * scale for slots, scale in tours) / len(self._scales)
+        while self._stale:
+            district = self._stale.pop()
+            self._costs[district] = self._variance(self._members[district]) * self._scales[district]
+        members, costs = self._members.copy(), self._costs.copy()
+        districts = {slot: self._district[slot] for slot in toggled}
+        for slot, district in districts.items():
+            members[district] ^= {slot}
+        for district in districts.values():
+            costs[district] = self._variance(members[district]) * self._scales[district]
+        return sum(costs) / len(costs)
 
     def toggle(self, slot: int) -> None:
         self._members[self._district[slot]] ^= {slot}
+        self._stale.add(self._district[slot])
 
 
 def _tour_variance(plan: Floats, slots: frozenset[int]) -> float:

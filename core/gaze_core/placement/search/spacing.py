@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Bools, Floats, Ints
+from ...attention.forecast import Forecast
 from ...level.graphs import point_tree
 from ...level.slots import Slots
 from ...level.survey import Survey
@@ -19,9 +20,20 @@ class Spacing:
     """Each answer includes the slot itself. It is worked out when first asked for: most slots are never hung."""
 
     def __init__(self, slots: Slots, gap: float, competitor_distance: float, survey: Survey | None) -> None:
-        ruler = Ruler(slots, survey)
+        ruler = self._ruler = Ruler(slots, survey)
         self.within_gap = cache(partial(ruler.within, max(gap, LEAST_GAP_M)))
         self.within_competitor_distance = cache(partial(ruler.within, competitor_distance))
+
+    def widen(self, elbow_room: float, forecast: Forecast) -> None:
+        """Also keep the middles of panels this far apart, where they are seen together."""
+        within_gap, table, spot = self.within_gap, forecast.rivalry, forecast.spot
+
+        def within(slot: int) -> Ints:
+            others, rivals = self._ruler.around(elbow_room, slot), np.zeros(table.shape[0], bool)
+            rivals[table.indices[table.indptr[spot[slot]] : table.indptr[spot[slot] + 1]]] = True
+            return np.union1d(within_gap(slot), others[rivals[spot[others]]])
+
+        self.within_gap = cache(within)
 
 
 class Ruler:
@@ -38,9 +50,14 @@ class Ruler:
         self._half_width, self._half_height = slots.size.T / 2
         self._ends = self._middle + self._right * self._half_width * np.array([[-1], [1]])
 
+    def around(self, distance: float, slot: int) -> Ints:
+        """From middle to middle, as the crow flies."""
+        return np.array(self._tree.query_ball_point(self._slots.center[slot], distance, return_sorted=False))
+
     def within(self, distance: float, slot: int) -> Ints:
-        reach = distance + self._radius[slot] + self._widest
-        others = np.array(self._tree.query_ball_point(self._slots.center[slot], reach, return_sorted=False))
+        others = self.around(distance + self._radius[slot] + self._widest, slot)
+        if len(others) == 1:
+            return others
         gaps = self._gaps(slot, others)
         near = gaps < distance - 1e-4
         near[others == slot] = True

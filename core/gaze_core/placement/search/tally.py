@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, dot
 from ...attention.forecast import Forecast
 from ...visitors.viewability import Viewability
 
@@ -41,9 +41,22 @@ class GazeTally:
             bins = self._owner[who] * len(slots) + np.arange(len(slots))[:, None]
             sums = np.bincount(bins.ravel(), change.ravel(), groups * len(slots)).reshape(groups, -1)
             sums = sums + self._sums[:, None]
-        sums[group] += self._alone[slots] / (1 + np.einsum("ij,ij->i", rivalry, self._pull[who]))
+        sums[group] += self._alone[slots] / (1 + dot(rivalry, self._pull[who]))
         whole, budget = sums.sum(axis=0), self._forecast.budget_s
         return sums if whole.max() <= budget else sums * np.minimum(budget / np.maximum(whole, 1e-30), 1)
+
+    def lack(self, least: float) -> float:
+        """How far the panels' gaze falls short of `least`, in all, as a share of it."""
+        hung = list(self._entries)
+        return float(_lack(self._alone[hung] / self._load[hung], least).sum())
+
+    def lack_with(self, slots: Ints, least: float) -> Floats:
+        spots = self._forecast.spot[slots]
+        who, rivalry = self._who[spots], self._rivalry[spots]
+        load, alone = self._load[who], self._alone[who]
+        theirs = _lack(alone / (load + rivalry * self._pull[slots, None]), least) - _lack(alone / load, least)
+        own = _lack(self._alone[slots] / (1 + dot(rivalry, self._pull[who])), least)
+        return self.lack(least) + theirs.sum(axis=1) + own
 
     def add(self, group: int, slot: int) -> None:
         spot, table = self._forecast.spot[slot], self._forecast.rivalry
@@ -75,6 +88,10 @@ class GazeTally:
         more = ((0, 0), (0, 2 + self._who.shape[1] // 4))
         self._who, self._rivalry = np.pad(self._who, more, constant_values=self._nobody), np.pad(self._rivalry, more)
         return self._free_columns(spots)
+
+
+def _lack(gaze: Floats, least: float) -> Floats:
+    return np.maximum(1 - gaze / least, 0)
 
 
 class ImpressionTally:
