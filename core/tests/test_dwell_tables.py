@@ -87,3 +87,10 @@ def test_means_match_a_plain_count(tmp_path_factory, looks):
     totals = np.array([sum(ms for _, what, ms in looks if what == panel) for panel in range(3)]) / 1000
     found = dwell(tmp_path_factory.mktemp("log"), text)
     assert found.mean == pytest.approx(totals / len({who for who, _, _ in looks}))
+
+
+def test_a_look_with_no_time_counts_as_zero_and_is_named(tmp_path):
+    (path := tmp_path / "dwell.csv").write_text("visitor,panel,dwell_s\nanna,Sea,4\nben,Sea,n/a\n")
+    dwell = finish(read_dwell(TrackSettings(file=str(path)), ["Sea"]))
+    assert dwell.mean == pytest.approx([2])
+    assert dwell.warnings == ("Looks with no time, taken as 0 s: 1, such as dwell.csv, line 3.",)

@@ -52,6 +52,8 @@ def test_what_cannot_be_evaluated_says_why():
         finish(evaluate([recording(lambda _: [0, 1], people=4)]))
     with pytest.raises(BadInput, match="target box"):
         finish(evaluate([replace(recording(lambda _: [0, 1]), target_box=None)]))
+    with pytest.raises(BadInput, match="outside the picture"):
+        finish(evaluate([replace(recording(lambda _: [0, 1]), target_box=(400, 10, 420, 30))]))
     with pytest.raises(BadInput, match="No move"):
         finish(evaluate([recording(lambda _: [0])]))
 

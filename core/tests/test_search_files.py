@@ -128,3 +128,10 @@ def test_labelme_outlines_put_small_things_in_front(tmp_path, name, content):
 def test_bad_outlines_name_the_cause(tmp_path, name, content, cause):
     with pytest.raises(BadInput, match=cause):
         read_labels(saved(tmp_path, name, content))
+
+
+@pytest.mark.parametrize(("rows", "cause"), [("1,0.5,0.5\n1,0.7,0.2", "shares"), ("1,-40,9\n1,200,-80", "outside")])
+def test_fixations_that_are_not_pixels_from_the_top_left_are_refused(tmp_path, rows, cause):
+    (path := tmp_path / "people.csv").write_text(f"subject,x,y\n{rows}\n")
+    with pytest.raises(BadInput, match=cause):
+        read_recordings(path)

@@ -96,6 +96,11 @@ def name_key(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+def label_key(name: str) -> str:
+    """The same for all the ways in which one person, picture or object gets typed. Inner punctuation counts."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
 def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     if len(cells) > LIMIT_COLUMNS:

@@ -8,11 +8,12 @@ from typing import Any
 
 from ..errors import BadInput
 from ..progress import Progress, Work
+from ..tables.header import label_key
 from . import drawings
 from .picture_files import animated, encoded
 from .question import Answer, View, ask
 from .scanpath_files import read_recordings
-from .scanpaths import Recording, Size, name_key
+from .scanpaths import Recording, Size
 from .settings import SearchSettings
 
 FORMAT = 1
@@ -62,7 +63,7 @@ class Findings:
 def recording_for(recordings: Sequence[Recording], name: str, size: Size, alone: bool) -> Recording | None:
     """The recording whose image is named like this view. A file's only recording also fits a search's only view."""
     for recording in recordings:
-        if name_key(name) in (recording.image, Path(recording.image).stem):
+        if label_key(name) in (recording.image, Path(recording.image).stem):
             return recording.scaled_to(size)
     return recordings[0].scaled_to(size) if alone and len(recordings) == 1 else None
 

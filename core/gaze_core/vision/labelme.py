@@ -11,9 +11,10 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import BadInput
 from ..files import read_text
+from ..tables.header import label_key
 from .json_input import LIMIT_MB, entries, entry, numbers, picture_size, read_json
 from .regions import Regions, from_polygons
-from .scanpaths import Size, name_key, scale_between
+from .scanpaths import Size, scale_between
 
 MOST_SHAPES = 1000
 _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)
@@ -29,8 +30,8 @@ class Labels:
     def regions(self, target: str, photograph: Size, size: Size) -> Regions:
         """At `size`, with every shape whose label matches `target`, in any letter case, as the one target."""
         scale = scale_between(self.size or photograph, size, f"The outlines in {self.file}")
-        wanted = name_key(target)
-        matches = [name == wanted or fnmatchcase(name, wanted) for name in map(name_key, self.names)]
+        wanted = label_key(target)
+        matches = [name == wanted or fnmatchcase(name, wanted) for name in map(label_key, self.names)]
         if not any(matches):
             known = ", ".join(list(dict.fromkeys(self.names))[:12])
             raise BadInput(f"{self.file} has no shape labelled '{target}': choose from {known}.")

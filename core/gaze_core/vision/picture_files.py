@@ -35,7 +35,7 @@ def read_picture(path: Path) -> Pixels:
     except (OSError, ValueError):
         pixels = None
     if pixels is None:
-        raise BadInput(f"{path.name} cannot be read as a picture: save it as PNG, JPEG or TIFF.")
+        raise BadInput(f"{path.name} cannot be read as a picture: save it as PNG, JPEG, or TIFF of 8 or 16 bits.")
     return _swapped(pixels)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import BadInput
+from ..tables.header import label_key
 from ..tables.table import SECONDS, Table, read_table
 from .json_input import FURTHEST, entries, entry, numbers, picture_size, read_json
-from .scanpaths import Bounds, Recording, Scanpath, name_key
+from .scanpaths import Bounds, Recording, Scanpath
 
 FORMAT = 1
 MOST_FIXATIONS = 2_000_000
@@ -41,7 +42,20 @@ def read_recordings(path: Path) -> list[Recording]:
         raise BadInput(f"{path.name} has no fixations: add some, or choose another file.")
     _check_count(path, sum(counts), MOST_FIXATIONS, "fixations")
     _check_count(path, max(counts), MOST_FIXATIONS_A_PICTURE, "fixations on one picture")
-    return [recording for recording in recordings if recording.scanpaths]
+    recordings = [recording for recording in recordings if recording.scanpaths]
+    _check_pixels(path, recordings)
+    return recordings
+
+
+def _check_pixels(path: Path, recordings: list[Recording]) -> None:
+    """Trackers also export shares of the picture, or offsets from its middle. Either would read as nobody finding."""
+    points = [np.concatenate([scanpath.points for scanpath in each.scanpaths]) for each in recordings]
+    remedy = "convert them to pixels from the top left."
+    if np.mean((np.abs(np.concatenate(points)) <= 1).all(axis=1)) > 0.5:
+        raise BadInput(f"Most fixations in {path.name} are between 0 and 1, like shares of the picture: {remedy}")
+    outside = [(at < 0) | (at > (each.size or np.inf)) for at, each in zip(points, recordings, strict=True)]
+    if np.concatenate(outside).any(axis=1).mean() > 0.5:
+        raise BadInput(f"Most fixations in {path.name} lie outside the picture: {remedy}")
 
 
 def _check_count(path: Path, count: int, limit: int, what: str) -> None:
@@ -71,7 +85,7 @@ def _scene(scene: Any, where: str) -> Recording:
     if "target_box" in scene:
         box = _target_box(numbers(scene, "target_box", where, (4,)), where)
     return Recording(
-        name_key(str(scene.get("image") or "")), size, box, tuple(path for path in paths if len(path.points))
+        label_key(str(scene.get("image") or "")), size, box, tuple(path for path in paths if len(path.points))
     )
 
 
@@ -80,7 +94,7 @@ def _trial(trial: Any, where: str) -> Scanpath:
     points = np.column_stack([x, numbers(trial, "y", where, x.shape)])
     seconds = None if trial.get("dur_ms") is None else numbers(trial, "dur_ms", where, x.shape) / 1000
     subject = entry(trial, "subject", where)
-    subject = f"{subject:.15g}" if isinstance(subject, float) else name_key(str(subject))
+    subject = f"{subject:.15g}" if isinstance(subject, float) else label_key(str(subject))
     return Scanpath(subject, points, _truth(str(trial.get("correct", True)), where), seconds)
 
 
@@ -128,8 +142,8 @@ def _keys(table: Table, column: str) -> tuple[list[str], Ints]:
     names, codes = table.labels(column)
     if "" in names:
         raise table.fault(int(np.argmax(codes == names.index(""))), f"{table.header(column)} is empty: fill it in")
-    keys = {key: index for index, key in enumerate(dict.fromkeys(map(name_key, names)))}
-    return list(keys), np.array([keys[name_key(name)] for name in names])[codes]
+    keys = {key: index for index, key in enumerate(dict.fromkeys(map(label_key, names)))}
+    return list(keys), np.array([keys[label_key(name)] for name in names])[codes]
 
 
 def _pixels(table: Table, column: str) -> Floats:

@@ -1,6 +1,5 @@
 """Recorded searches, in pixels from the picture's top left."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -41,11 +40,6 @@ class Recording:
         box = self.target_box and tuple((np.reshape(self.target_box, (2, 2)) * scale).ravel().tolist())
         paths = tuple(replace(path, points=path.points * scale) for path in self.scanpaths)
         return Recording(self.image, size, box, paths)  # type: ignore[arg-type]
-
-
-def name_key(name: str) -> str:
-    """The same for all the ways in which one person, picture or object gets typed."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def size_of(picture: np.ndarray) -> Size:

@@ -72,6 +72,8 @@ def _check(recordings: Sequence[Recording], subjects: set[str]) -> None:
         name = recording.image or "The picture"
         if recording.size is None or recording.target_box is None:
             raise BadInput(f"{name} lacks its width, height or target box: add them to the scanpaths' file.")
+        if (np.array(recording.target_box[:2]) >= recording.size).any() or min(recording.target_box[2:]) <= 0:
+            raise BadInput(f"{name} has its target box outside the picture: give both in the same pixels.")
         if recording.size[0] * recording.size[1] > MOST_CELLS * CELL_PX**2:
             raise BadInput(f"{name} is over the limit of 3840 x 2160 pixels: scale its size and fixations down.")
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -49,9 +49,10 @@ def read_dwell(settings: TrackSettings, panels: Sequence[str]) -> Work[Dwell]:
         table = yield from read_log(path, DWELL, ["dwell"] if by_area else ["panel", "dwell"], settings.columns)
         if len(files) == 1 and not any(map(table.has, WHO)):
             raise BadInput(f"{table.name} has no visitor column: head one 'visitor', or give a file for each visitor.")
-        parts.append(_dwell_of(table, by_name, settings.time_unit).seconds)
-    seconds = sparse.csr_array(sparse.vstack(parts))
-    return Dwell(seconds, by_name.check(files[0].name))
+        parts.append(_dwell_of(table, by_name, settings.time_unit))
+    seconds = sparse.csr_array(sparse.vstack([part.seconds for part in parts]))
+    warnings = [warning for part in parts for warning in part.warnings]
+    return Dwell(seconds, (*by_name.check(files[0].name), *warnings[:3]))
 
 
 class _PanelNames:
@@ -88,16 +89,22 @@ class _PanelNames:
 
 
 def _dwell_of(table: Table, by_name: _PanelNames, time_unit: str) -> Dwell:
-    visit, seconds = visits_of_rows(table), _durations(table, time_unit)
+    visit, written = visits_of_rows(table), _durations(table, time_unit)
+    seconds = np.nan_to_num(written)
     event = _events(table, visit, seconds)
     counts = np.ones(len(table), bool)
     if table.has("event_type"):
         kinds, kind = table.labels("event_type")
         counts = np.array([name.casefold() == "fixation" for name in kinds])[kind]
-    rows, panel = (np.concatenate(part) for part in zip(*_hits(table, by_name, counts), strict=True))
+    rows, panel = (np.concatenate(part) for part in zip(*_hits(table, by_name, counts, np.isnan(written)), strict=True))
     _, once = np.unique(event[rows] * len(by_name.panels) + panel, return_index=True)
     rows, shape = rows[once], (int(visit.max()) + 1, len(by_name.panels))
-    return Dwell.of_looks(visit[rows], panel[once], seconds[rows], shape)
+    untimed = table.lines[rows[np.isnan(written[rows])]]
+    dwell = Dwell.of_looks(visit[rows], panel[once], seconds[rows], shape)
+    if not len(untimed):
+        return dwell
+    warning = f"Looks with no time, taken as 0 s: {len(untimed)}, such as {table.name}, line {untimed[0]}."
+    return replace(dwell, warnings=(warning,))
 
 
 def _from_tobii(table: Table) -> bool:
@@ -106,7 +113,7 @@ def _from_tobii(table: Table) -> bool:
 
 def _durations(table: Table, time_unit: str) -> Floats:
     unit = time_unit if time_unit != "auto" else table.unit("dwell") or ("ms" if _from_tobii(table) else "")
-    seconds = table.numbers("dwell", blank=0.0, units=SECONDS, unit=unit)
+    seconds = table.numbers("dwell", blank=np.nan, units=SECONDS, unit=unit)
     for row in np.flatnonzero((seconds < 0) | (seconds > LONGEST_S))[:1]:
         raise table.fault(row, f"a look cannot last {seconds[row]:g} s: correct it, or the time unit")
     return seconds
@@ -123,7 +130,7 @@ def _events(table: Table, visit: Ints, seconds: Floats) -> Ints:
     return event
 
 
-def _hits(table: Table, by_name: _PanelNames, counts: Bools) -> Iterator[tuple[Ints, Ints]]:
+def _hits(table: Table, by_name: _PanelNames, counts: Bools, untimed: Bools) -> Iterator[tuple[Ints, Ints]]:
     """Rows and the panels that they hit, from a column of names or from Tobii's column of 0 and 1 for each area."""
     areas = [column for column in table.columns if column not in DWELL and column not in WHO]
     for area in areas:
@@ -133,9 +140,7 @@ def _hits(table: Table, by_name: _PanelNames, counts: Bools) -> Iterator[tuple[I
     if not areas:
         labels, label = table.labels("panel")
         if "" in labels:  # a remark under the table must not count as a visitor
-            for row in np.flatnonzero(
-                counts & (label == labels.index("")) & (table.numbers("dwell", -1.0, SECONDS, "s") < 0)
-            )[:1]:
+            for row in np.flatnonzero(counts & (label == labels.index("")) & untimed)[:1]:
                 raise table.fault(row, "there is no panel and no time: remove the row, or write 0 if nothing was seen")
         panels = np.array([by_name.index(name) for name in labels])[label]
         rows = np.flatnonzero(counts & (panels >= 0))

@@ -4,14 +4,13 @@ import glob
 import re
 from collections.abc import Collection
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 
 from ...arrays import Ints
 from ...errors import BadInput
 from ...progress import Work
-from ...tables.header import Columns, name_key
+from ...tables.header import Columns, label_key, name_key
 from ...tables.table import Table, find_columns, reading_table
 from .track_settings import TrackSettings
 
@@ -92,7 +91,7 @@ def visits_of_rows(table: Table) -> Ints:
         if "" in names and len(names) > 1:
             row = int(np.argmax(codes == names.index("")))
             raise table.fault(row, f"{table.header(column)} is empty: fill it in on every row")
-        _, same = np.unique([normalize("NFKC", name).casefold().rstrip(".") for name in names], return_inverse=True)
+        _, same = np.unique([label_key(name) for name in names], return_inverse=True)
         visit = visit * len(names) + same[codes]
     return np.unique(visit, return_inverse=True)[1]
 
