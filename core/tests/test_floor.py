@@ -167,6 +167,20 @@ def test_an_open_street_is_a_level():
     assert not reaches(found, 30, -5, -0.2) and not reaches(found, 30, 15, 9)
 
 
+def test_a_platform_is_chosen_over_the_wider_track_bed_beside_it():
+    blockout = room(40, 10, height=6)
+    blockout.box((0, 0, 0), (40, 3.5, 1.1))
+    assert survey(blockout).floor.storey_z == pytest.approx([1.1])
+
+
+def test_the_open_side_of_a_roofless_set_is_floor():
+    blockout = Blockout()
+    blockout.box((0, 0, -0.2), (10, 8, 0))
+    blockout.wall((0, 0), (0, 8))
+    blockout.wall((0, 8), (10, 8))
+    assert reaches(survey(blockout), 8, 2, 0)
+
+
 def test_a_start_or_a_marker_chooses_the_space():
     level = two_rooms(doorway=None).level()
     for found in (

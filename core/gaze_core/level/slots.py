@@ -116,9 +116,10 @@ def _depth_range(depth: Floats, columns: Ints, rows: Ints) -> tuple[Floats, Floa
     for kind in np.unique(kinds):
         which = np.flatnonzero(kinds == kind)
         which = which[np.argsort(columns[which, 0])]  # reduceat also reduces the gaps between blocks
-        start = columns[which, 0].min()
-        band = depth[start : columns[which, 1].max() + 2, kind // ROWS : kind % ROWS + 1]
-        bounds = np.minimum(columns[which] + (0, 1) - start, len(band) - 1).ravel()
+        begun, ended = (np.bincount(edge, minlength=len(depth) + 2) for edge in (columns[which] + (0, 2)).T)
+        used = np.flatnonzero(np.cumsum(begun - ended))  # each block's columns, and the one after them
+        band = depth[used, kind // ROWS : kind % ROWS + 1]
+        bounds = np.searchsorted(used, columns[which] + (0, 1)).ravel()
         high[which] = np.maximum.reduceat(band.max(axis=1), bounds)[::2]
         low[which] = np.minimum.reduceat(band.min(axis=1), bounds)[::2]
     return high, low

@@ -40,28 +40,37 @@ class Spaces:
         sights = np.stack([space.repeat(patches.seen.shape[1]), patches.seen.ravel()], axis=1)
         variety = np.bincount(sights[distinct_rows(sights)[0], 0])
         right_side_up = 1 - 0.25 * mean(ground.from_behind[patches.cell])  # a hint only: normals are often wrong
-        merit: Floats = (
-            np.where(area >= LEAST_SPACE_M2, area**0.8, 0) * mean(walled * shelter) * variety**0.7 * right_side_up
-        )
+        size = np.where(area >= LEAST_SPACE_M2, area**0.8, 0)
+        merit: Floats = size * mean(walled * shelter) * variety**0.7 * right_side_up
         # A sealed, bare box is more likely the inside of a solid block than a room, the more so if there are many.
         sealed = mean(patches.roofed & np.isfinite(patches.around).all(axis=1)) > 0.99
         bare_box = sealed & (variety <= BOX_PLANES) & (merit > 0)
         merit[bare_box] *= 0.1 / max(bare_box.sum(), 1)
-        merit[_shells(space, area, sealed & (merit > 0), ground, patches)] *= 0.001
+        points = np.column_stack([ground.column[patches.cell] * CELL_M, ground.points[patches.cell, 2]])
+        low, high = np.stack([range_of_each(space, axis) for axis in points.T], axis=2)
+        ceiling = range_of_each(space, points[:, 2] + np.minimum(ground.head_room[patches.cell], HIGHEST_ROOF_M))[1]
+        empty = sealed & (merit > 0) & (area > (high - low)[:, :2].prod(axis=1))
+        merit[_shells(low, high, ceiling, empty, walled=area * mean(walled > 0.55) > 10)] *= 0.001
+        merit[_track_beds(low, high, area)] *= 0.1
         return cls(space, area, merit, mean(patches.indoors) > 0.7, mean(np.isfinite(patches.around).any(axis=1)) > 0)
 
 
-def _shells(space: Ints, area: Floats, sealed: Bools, ground: Ground, patches: Patches) -> Ints:
+def _shells(low: Floats, high: Floats, ceiling: Floats, empty: Bools, walled: Bools) -> Ints:
     """Sealed spaces with nothing standing on their floor, though a walled floor of some size hangs in their air."""
-    points = np.column_stack([ground.column[patches.cell] * CELL_M, ground.points[patches.cell, 2]])
-    low, high = np.stack([range_of_each(space, axis) for axis in points.T], axis=2)
-    ceiling = range_of_each(space, points[:, 2] + np.minimum(ground.head_room[patches.cell], HIGHEST_ROOF_M))[1]
-    bare = np.flatnonzero(sealed & (area > (high - low)[:, :2].prod(axis=1)) & (ceiling - high[:, 2] > 5))
-    walled = np.bincount(space, patches.area * ((patches.around < NEAR_WALL_M).mean(axis=1) > 0.5)) > 10
-    inside = ((low[walled] > low[bare, None] + (1, 1, 1.8)) & (high[walled] < high[bare, None] + (-1, -1, np.inf))).all(
-        axis=2
-    )
-    return bare[(inside & (low[walled, 2] < ceiling[bare, None] - 2)).any(axis=1)]
+    shell = np.flatnonzero(empty & (ceiling - high[:, 2] > 5))[:, None]
+    inside = (low[walled] > low[shell] + (1, 1, 1.8)) & (high[walled] < high[shell] + (-1, -1, np.inf))
+    return shell[(inside.all(axis=2) & (low[walled, 2] < ceiling[shell] - 2)).any(axis=1), 0]
+
+
+def _track_beds(low: Floats, high: Floats, area: Floats) -> Ints:
+    """Long, flat and narrow spaces that have a platform about a metre up, along half their length or more."""
+    extent = high - low
+    width, span = np.sort(extent[:, :2], axis=1).T
+    platform = np.flatnonzero((span > 20) & (area > 1.5 * span))
+    bed = platform[(span[platform] > 3 * width[platform]) & (extent[platform, 2] < 0.5)][:, None]
+    shared = (np.minimum(high[bed], high[platform]) - np.maximum(low[bed], low[platform]))[..., :2]
+    beside = (shared.min(axis=2) > -2) & (shared.max(axis=2) > 0.5 * span[bed])
+    return bed[(beside & (np.abs(low[platform, 2] - low[bed, 2] - 1.1) < 0.5)).any(axis=1), 0]
 
 
 def markers(level: Level) -> Floats:
@@ -103,13 +112,18 @@ def without_outdoors(chosen: Bools, patches: Patches, keep_outdoors: bool) -> Bo
     """Drop the grounds around a building, or, in a level that is mostly open air, the ground far from any wall."""
     at_a_wall = patches.area * (patches.around.min(axis=1) < 1.2) * chosen
     is_a_building = at_a_wall[patches.indoors].sum() > 0.4 * at_a_wall.sum() and not keep_outdoors
-    kept = chosen & (patches.indoors | (not is_a_building and patches.around.min(axis=1) < 1.5 * NEAR_WALL_M))
+    near_a_wall = chosen & (patches.around.min(axis=1) < 1.5 * NEAR_WALL_M)
+    kept = (chosen & patches.indoors) | (near_a_wall & (not is_a_building))
     # Under the eaves, scraps of the grounds pass for indoors, but they are small and cut off from the rooms.
     piece = components(len(kept), patches.pairs[kept[patches.pairs].all(axis=1)])
     weight = np.bincount(piece, patches.area * kept * np.isfinite(patches.around).mean(axis=1) ** 4)
     touches_grounds = np.zeros(len(weight), bool)
     touches_grounds[piece[patches.pairs[~kept[patches.pairs].all(axis=1)]]] = True
     kept &= (~touches_grounds | (weight >= 0.1 * weight.max()))[piece]
+    # The open side of a roofless set is no grounds: nothing is seen from there but its inner walls.
+    inner_walls = patches.seen[kept & ~patches.roofed]
+    rest = np.flatnonzero(near_a_wall & ~kept)
+    kept[rest] = (np.isin(patches.seen[rest], inner_walls) | np.isinf(patches.around[rest])).all(axis=1)
     return kept if kept.any() else chosen
 
 

@@ -40,7 +40,9 @@ def viewability(slots: Slots, visits: Visits, camera: CameraSettings, sight: Ray
     for batch in slices(len(slots), 128):
         yield Progress("Judging viewability", batch.start / max(len(slots), 1))
         some = slots.take(batch)
-        slot, near = pairs_within(some.center, tree, _farthest(some.size.prod(axis=1).max(initial=0), camera))
+        # A slanted panel looks smaller, so every place that it qualifies from lies in this ball before it.
+        farthest = _farthest(some.size.prod(axis=1).max(initial=0), camera)
+        slot, near = pairs_within(some.center + 0.5 * farthest * some.normal, tree, 0.65 * farthest)
         kept = qualifies(some, slot, eye[near], heading[near], camera, sight)
         poses = csr_matrix((np.ones(kept.sum(), bool), (slot[kept], near[kept])), shape=(len(some), len(eye)))
         parts.append(_impressions(poses @ steps_of_pose, visits))
@@ -53,7 +55,10 @@ def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: Ca
     half_width, half_height = _half_screen(camera)
     to_eye = eye - slots.center[slot]
     out, ahead = dot(to_eye, slots.normal[slot]), -dot(to_eye, heading)
-    pair = np.flatnonzero((out >= np.cos(np.radians(WIDEST_ANGLE_DEG)) * length(to_eye)) & (out > 0) & (ahead > 0))
+    distance = length(to_eye)
+    # With half of a panel on the screen, its middle cannot be far off it.
+    on_screen = ahead * np.sqrt(1 + half_width**2 + half_height**2) > distance - length(slots.size)[slot] / 2
+    pair = np.flatnonzero((out >= np.cos(np.radians(WIDEST_ANGLE_DEG)) * distance) & on_screen & (ahead > 0))
     # A flat patch of area a covers a * out / depth^3 of the image plane. A slant cannot double that.
     screen = slots.size[slot[pair]].prod(axis=1) * out[pair] / (4 * half_width * half_height)
     likely = 2 * screen >= LEAST_SCREEN * ahead[pair] ** 3
@@ -64,14 +69,20 @@ def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: Ca
     to_samples = (_SAMPLES @ axes)[slot[pair]] - to_eye[pair, None]
     forward = heading[pair]
     sideways = np.where(np.abs(forward[:, 2:]) < 0.999, rightward(forward), np.roll(UP, 1))
-    depth, x, y = (dot(to_samples, axis[:, None]) for axis in (forward, sideways, np.cross(forward, sideways)))
+    depth, x, y = (to_samples @ np.stack([forward, sideways, np.cross(forward, sideways)], axis=2)).transpose(2, 0, 1)
     visible = (np.abs(x) <= half_width * depth) & (np.abs(y) <= half_height * depth)
-    visible &= (visible.mean(axis=1) >= LEAST_VISIBLE)[:, None]
+    weight = screen[:, None] / np.maximum(depth * depth * depth, 1e-9) / len(_SAMPLES)
+
+    def enough(visible: Bools) -> Bools:
+        return (visible @ np.ones(len(_SAMPLES)) >= LEAST_VISIBLE * len(_SAMPLES)) & (
+            dot(visible, weight) >= LEAST_SCREEN
+        )
+
+    visible &= enough(visible)[:, None]
     row, _ = np.nonzero(visible)
     visible[visible] = ~sight.blocked(eye[pair[row]], to_samples[visible] + LIFT_OFF_M * slots.normal[slot[pair[row]]])
-    covered = screen * (visible / np.maximum(depth, 1e-3) ** 3).mean(axis=1)
     result = np.zeros(len(slot), bool)
-    result[pair] = (visible.mean(axis=1) >= LEAST_VISIBLE) & (covered >= LEAST_SCREEN)
+    result[pair] = enough(visible)
     return result
 
 

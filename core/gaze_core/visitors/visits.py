@@ -24,7 +24,7 @@ class Visits:
     def count(self) -> int:
         return int(self.visitor[-1]) + 1
 
-    @property
+    @cached_property
     def visit_s(self) -> float:
         return float(self.seconds.sum() / self.count)
 
