@@ -23,7 +23,14 @@ TARGET = "Sign Exit"
 
 def run() -> list[Row]:
     view, render_s = _station_view()
-    rows = _foveation(resized(view.picture, (1920, 1080)))
+    random = np.random.default_rng(0)
+    anywhere = (8 * random.integers(0, (240, 135), (24, 2))).tolist()
+    render, noise = resized(view.picture, (1920, 1080)), random.integers(0, 256, (1080, 1920, 3), np.uint8)
+    rows = [
+        *_foveation("a render", render, anywhere),
+        *_foveation("noise", noise, anywhere),
+        *_foveation("a render's middle, the worst place", render, [[960, 536]]),
+    ]
     for model in ("combined", "semantic", "spatial"):
         search_s = seconds(lambda model=model: finish(ask(view, SearchSettings(model=model, searches=10_000))))
         what = f"10,000 searches with the {model} model, over rendering the view's preview"
@@ -50,14 +57,13 @@ def _station_view() -> tuple[View, float]:
     return View(viewpoint.name, picture, viewpoint.field_of_view, sighting.objects(viewpoint)), render_s
 
 
-def _foveation(picture: Pixels) -> list[Row]:
-    fixations = (8 * np.random.default_rng(0).integers(0, (240, 135), (24, 2))).tolist()
+def _foveation(where: str, picture: Pixels, fixations: list[list[int]]) -> list[Row]:
     threads, rows = cv2.getNumThreads(), []
     cv2.setNumThreads(1)
     try:
         for sigma, bar in BARS.items():
             plain, ours = (_per_fixation(kind(picture, sigma), fixations) for kind in (PlainFoveator, Foveator))
-            what = f"Foveation at 1920 x 1080, sigma {sigma}: times faster than whole-frame OpenCV"
+            what = f"Foveation at 1920 x 1080 of {where}, sigma {sigma}: times faster than whole-frame OpenCV"
             rows.append(
                 Row(what, plain / ours, at_least=bar, detail=f"{1e3 * ours:.2f} ms against {1e3 * plain:.1f} ms")
             )
