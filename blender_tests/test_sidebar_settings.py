@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import subprocess
 
 import bpy
 import pytest
@@ -162,3 +163,8 @@ def test_disabling_leaves_nothing_behind():
     gaze_placement_addon.unregister()
     assert traces() == before
     assert not any(cls.is_registered for cls in ui._classes())
+
+
+def test_a_script_that_leaves_the_add_on_enabled_exits_cleanly(command):
+    script = "import bpy, gaze_placement_addon; gaze_placement_addon.register()"
+    assert subprocess.run([command[0], "-c", script], timeout=60).returncode == 0

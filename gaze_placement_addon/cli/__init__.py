@@ -1,6 +1,9 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> int`."""
 
 import argparse
+import atexit
+import gc
+import os
 import re
 import sys
 import traceback
@@ -35,6 +38,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _tune_process()
     words = _join_negatives(sys.argv[1:] if argv is None else argv)
     with own_terminal(mute_blender="--verbose" not in words):
         try:
@@ -44,6 +49,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             return int(end.code or DONE)
         except (Exception, KeyboardInterrupt) as error:
             return _explain(error)
+
+
+def _tune_process() -> None:
+    """A short run would spend a tenth of its time looking for garbage, and on threads for matrices that are small."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _explain(error: BaseException) -> int:

@@ -34,6 +34,7 @@ def score_file(level_file: Path, out: Path, brief: Brief, pattern: str | None) -
     with results_folder(out) as stage:
         yield Progress("Opening the level")
         import bpy
+
         from gaze_core.pipeline import Pipeline
 
         from ..scene import files, scoring

@@ -23,7 +23,7 @@ def open_level(path: Path) -> None:
             raise BadInput(
                 f"This Blender cannot unpack {path.name} ({codec[0]}): export it without compression."
             ) from error
-        raise BadInput(f"Blender cannot read {path.name} ({_cause(error)}): save or export it again.") from error
+        raise BadInput(f"Blender cannot read {path.name} ({_cause(error, path)}): save or export it again.") from error
 
 
 def save_copy(stage: Path, name: str) -> None:
@@ -34,7 +34,7 @@ def save_copy(stage: Path, name: str) -> None:
             bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, relative_remap=True, compress=False)
         beside.replace(stage / name)
     except RuntimeError as error:
-        raise OSError(0, _cause(error)) from error
+        raise OSError(0, _cause(error, beside)) from error
     finally:
         beside.unlink(missing_ok=True)
 
@@ -56,7 +56,8 @@ def _load(path: Path) -> None:
         raise RuntimeError("the importer gave up")
 
 
-def _cause(error: Exception) -> str:
-    """The telling line of Blender's report, which may be a whole traceback."""
+def _cause(error: Exception, path: Path) -> str:
+    """The telling end of Blender's report, which may be a whole traceback and may name the file several times."""
     lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
-    return lines[-1].removeprefix("Error: ").strip(" .")[:200] if lines else "no reason given"
+    last = lines[-1].removeprefix("Error: ") if lines else "no reason given"
+    return re.split(rf"{re.escape(str(path))}['\"]?: ", last)[-1].strip(" .")[:200]

@@ -4,6 +4,7 @@ Each module lists its `CLASSES`, and may have `register()` and `unregister()` fo
 None imports numpy or the pipeline until it has work to do.
 """
 
+import atexit
 from importlib import import_module
 from types import ModuleType
 
@@ -52,9 +53,14 @@ def register() -> None:
     for module in _modules():
         if hasattr(module, "register"):
             module.register()
+    if not bpy.app.binary_path:  # the bpy 4.5 module crashes or hangs at exit while any operator is registered
+        atexit.register(unregister)
 
 
 def unregister() -> None:
+    atexit.unregister(unregister)
+    if not hasattr(bpy.types.Scene, "gaze_placement"):  # Blender asks again after the call at exit
+        return
     for module in reversed(_modules()):
         if hasattr(module, "unregister"):
             module.unregister()

@@ -111,7 +111,8 @@ def _edits_level(depsgraph: bpy.types.Depsgraph) -> bool:
     """Of what is disabled in the viewport Blender reports only the kind, so a kind counts unless it is explained."""
     from ..scene.roles import MADE, is_panel
 
-    explained, edited = set(), set()
+    explained: set[str] = set()
+    edited: set[str] = set()
     for data in (update.id.original for update in depsgraph.updates):
         if data.id_type == "SCENE" or (data.id_type == "OBJECT" and is_panel(data)):
             explained.add("OBJECT")  # selecting updates the scene

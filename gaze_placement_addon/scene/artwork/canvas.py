@@ -7,7 +7,7 @@ from functools import cache
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 Colour = tuple[int, ...]
-LONG_SIDE = 400
+LONG_SIDE = 320
 OVERSAMPLING = 2  # Pillow draws without anti-aliasing
 
 
@@ -31,7 +31,7 @@ class Canvas:
     def box(self, left: float, top: float, right: float, bottom: float, colour: Colour, corner: float = 0) -> None:
         self._draw.rounded_rectangle(self._pixels([(left, top), (right, bottom)]), corner * self._short, colour)
 
-    def fade(self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 32) -> None:
+    def fade(self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 20) -> None:
         for band in range(bands):
             upper, lower = (round((top + (bottom - top) * edge / bands) * self._height) for edge in (band, band + 1))
             self._image.paste(blend(first, second, band / bands), (0, upper, self._width, lower))

@@ -50,7 +50,7 @@ def _sea(canvas: Canvas, palette: Palette) -> None:
     canvas.fade(0, horizon, middle, blend(light, accent, 0.25))
     canvas.disc(sun, horizon - 0.14, 0.07, accent)
     canvas.fade(horizon, 1, blend(deep, middle, 0.6), dark)
-    for _ in range(170):
+    for _ in range(110):
         x, depth = uniform(-0.05, 1), uniform(0, 1) ** 1.6
         glint = accent if abs(x + 0.03 - sun) < 0.07 else blend(deep, light, uniform(0, 0.5))
         y = horizon + 0.01 + depth * (1 - horizon)
@@ -120,7 +120,7 @@ def _meadow(canvas: Canvas, palette: Palette) -> None:
     for _ in range(60):
         canvas.disc(uniform(0, 1), uniform(0.34, 0.43), uniform(0.02, 0.05), blend(dark, deep, uniform(0.2, 1)))
     canvas.fade(0.42, 1, middle, deep)
-    for _ in range(280):
+    for _ in range(170):
         x, near = uniform(0, 1), uniform(0, 1) ** 1.4
         y = 0.44 + 0.58 * near
         blade = blend(canvas.chance.choice((dark, light)), middle, uniform(0.3, 0.9))
