@@ -133,6 +133,11 @@ def test_a_count_is_met_whenever_it_physically_fits():
     assert not spaced.met and min(gaps[1:-1].min() for gaps in gaps_on_walls(spaced.panels)) >= 0.9 - 1e-3
 
 
+def test_default_sizes_shrink_no_further_than_a_count_needs(six_rooms):
+    outcome = six_rooms(Group(count=65))
+    assert outcome.met and min(panel.width * panel.height for panel in outcome.panels) > 0.25
+
+
 def test_default_sizes_shrink_for_a_small_room():
     panels = place(Pipeline(), rooms(1, 1, side=2.6).level(), Group(count=8)).panels
     assert len(panels) == 8 and max(panel.width for panel in panels) <= 0.8

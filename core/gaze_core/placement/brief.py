@@ -138,7 +138,11 @@ class Search(Settings):
         high=1000.0,
     )
     steps: int | None = setting(
-        None, "Steps", "Moves that the annealer tries; by default 400, or 2,100 among few slots", low=0, high=10_000_000
+        None,
+        "Steps",
+        "Moves that the annealer tries; by default 150 to 2,100, and most for small problems",
+        low=0,
+        high=10_000_000,
     )
 
 

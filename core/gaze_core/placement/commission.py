@@ -9,7 +9,7 @@ from ..study import Study
 from .brief import Brief, Output, Size
 from .curator.exhibition import trial_sizes
 from .curator.works import Artwork, read_works
-from .defaults import SIZES, sizes_for_pictures, suitable_count
+from .defaults import SIZES, capacity, sizes_for_pictures, suitable_count
 from .offer import Sizes, has_size
 from .pictures import Picture, read_pictures
 
@@ -50,7 +50,7 @@ class Commission:
                 break
             slots = (yield from study.candidates(self.every_size(sizes))).slots
             slots = slots.take(has_size(slots, sum(sizes.values(), ())) & (slots.bay >= 0))
-            if suitable_count(slots, study.survey.network, venue) >= max(wanted / 2, 3):
+            if suitable_count(slots, study.survey.network, venue) >= 3 and capacity(slots) >= wanted:
                 break
         return sizes
 

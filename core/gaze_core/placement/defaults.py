@@ -18,6 +18,7 @@ SIZES: dict[str, tuple[tuple[Size, ...], ...]] = {
 }
 BARE_WALL_M = {"museum": 3.0, "transit": 6.0}  # beside each panel
 FLOOR_M2 = {"museum": 7.0, "transit": 30.0}  # for each panel, at least
+CLOSE_ROW = 1.8  # widths from one panel to the next, below which smaller ones look better
 MOST_BY_DEFAULT = 200
 BUNCHED_BELOW, MOST_ELBOW_ROOM_M = 0.65, 4.0  # the first is a share of the even spacing
 USUAL_CROWDING = 0.35  # of a well-spaced panel, in a hang of the suitable count
@@ -33,6 +34,12 @@ def suitable_count(slots: Slots, network: Network, venue: str) -> int:
     by_wall = np.maximum(lengths / (width + BARE_WALL_M[venue]), 0.4).sum()
     by_floor = max(network.area.sum() / FLOOR_M2[venue], 3)
     return max(round(min(by_wall, by_floor)), 1)
+
+
+def capacity(slots: Slots) -> int:
+    """How many panels hang in close rows on the walls that have these slots."""
+    lengths, width = _wall_lengths(slots)
+    return int(np.maximum(lengths // (width * CLOSE_ROW), 1).sum())
 
 
 def elbow_room(slots: Slots, count: int) -> float:

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, steady
 from ..level.slots import Slots
 from ..study import Study
 from .brief import Search
@@ -70,7 +70,7 @@ def taste(slots: Slots) -> Floats:
     """What each slot costs by itself: people hang away from corners, in the middle of a wall."""
     off_centre = np.abs(slots.along - slots.span.mean(axis=1))
     spare = (slots.span[:, 1] - slots.span[:, 0] - slots.size[:, 0]) / 2 - off_centre
-    on_wall = CORNER_COST * np.exp(-np.maximum(spare, 0) / CORNER_M) + OFF_CENTRE_COST * (off_centre > 0.01)
+    on_wall = CORNER_COST * steady(np.exp(-np.maximum(spare, 0) / CORNER_M)) + OFF_CENTRE_COST * (off_centre > 0.01)
     return CANDIDATE_FAVOUR * (slots.bay >= 0).any() * (slots.bay >= 0) + on_wall * (slots.bay >= 0)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.csgraph import dijkstra, shortest_path
 
-from ..arrays import UP, Bools, Floats, Ints, distinct_rows, dot, length, rightward
+from ..arrays import UP, Bools, Floats, Ints, distinct_rows, dot, length, rightward, steady
 from ..level.floor import Network
 from ..level.graphs import symmetric
 from ..level.level import Role
@@ -56,7 +56,7 @@ def _room_by_room(network: Network, walls: Slots, start: Floats) -> Ints:
         neighbour = before[last, rooms[here]] if last >= 0 else -1
         entry = (middles[neighbour] if neighbour >= 0 else start) - middles[rooms[here]]
         inside = np.flatnonzero(room == rooms[here])
-        bearing = np.angle((walls.center[inside] - middles[rooms[here]])[:, :2] @ (1, 1j))
+        bearing = steady(np.angle((walls.center[inside] - middles[rooms[here]])[:, :2] @ (1, 1j)))
         order.append(inside[np.argsort((np.angle(entry[:2] @ (1, 1j)) - bearing) % (2 * np.pi), kind="stable")])
     return np.concatenate(order)
 

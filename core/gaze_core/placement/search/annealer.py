@@ -13,6 +13,7 @@ from .moves import TRIES, Moves
 from .problem import Pick, Problem
 
 STEPS, STEPS_AMONG_FEW = 400, 2100  # among few slots, each step prices fewer hangs
+STEPS_WHEN_LARGE = 150  # no affordable number melts a large hang, and its draft leaves little to gain
 HEAT_PER_STEP, HOTTEST, COOLING = 0.005, 1.5, 25
 INSISTENCE = 5.0  # how much heavier the goal gets, each time that it is still missed
 MOST_INSISTED = 4
@@ -74,7 +75,8 @@ class Annealer:
 
     def _steps(self) -> int:
         problem = self.hang.problem
-        usual = STEPS_AMONG_FEW if problem.bias.shape[1] <= TRIES else STEPS
+        usual = STEPS_WHEN_LARGE if problem.planned > MOST_SWEPT else STEPS
+        usual = STEPS_AMONG_FEW if problem.bias.shape[1] <= TRIES else usual
         return usual if problem.search.steps is None else problem.search.steps
 
     def _anneal(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ...arrays import Floats, Ints, distinct_rows
+from ...arrays import Floats, Ints, distinct_rows, steady
 from ...level.floor import Network
 from ...level.slots import Slots
 
@@ -42,7 +42,7 @@ class Layout:
 
 def lay_out(slots: Slots, network: Network, planned: int, rng: np.random.Generator) -> Layout:
     room, storey = network.room[slots.node], network.storey[slots.node]
-    wall = np.bincount(room)[room] ** -SMALL_ROOM_FAVOUR
+    wall = steady(np.bincount(room)[room] ** -SMALL_ROOM_FAVOUR)
     bay = np.where(slots.bay >= 0, slots.bay, -1 - np.arange(len(slots)))
     patches = [_patches(slots.node, wall, network, each * planned, rng) for each in PATCHES_PER_PANEL]
     layers = [np.unique(layer, return_inverse=True)[1] for layer in (storey, room, bay, *patches)]
