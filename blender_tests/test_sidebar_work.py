@@ -211,6 +211,21 @@ def test_clear_removes_only_what_was_placed(group):
     assert outcome() is None
 
 
+def test_a_wall_that_was_joined_to_a_panel_is_never_removed(placed):
+    select(placed[0], bpy.data.objects["Partition"])
+    bpy.ops.object.join()
+    with pytest.raises(RuntimeError, match="pin or delete"):
+        ops.place()
+    ops.clear()
+    assert panels() == placed[:1]
+
+
+def test_new_panels_show_though_the_old_ones_were_hidden(placed):
+    bpy.context.view_layer.layer_collection.children["Gaze Panels"].exclude = True
+    ops.place()
+    assert [obj.visible_get() for obj in panels()] == [True] * 4
+
+
 def test_selected_pictures_are_scored_and_left_alone(group, tmp_path):
     small, large = add_box("Small", (1, 0, 1.3), (1.4, 0.04, 1.7)), add_box("Large", (3, 0, 1), (4.6, 0.04, 2))
     select(small, large)

@@ -5,6 +5,7 @@ import bpy
 from gaze_core.level.slots import PANEL_DEPTH_M
 
 PICTURE, FRAME, MAT = range(3)  # material slots
+MOST_VERTICES = 20  # five rings of four
 RECESS_M = 0.008
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 # For each EXIF orientation, the stored corners that show at the four corners above. Blender does not apply it.

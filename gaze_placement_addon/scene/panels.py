@@ -1,13 +1,15 @@
 """Read, write and clear the panels that this add-on hangs. They are known by a property, never by their names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import bpy
 
+from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel
 from gaze_core.outcome import Outcome
 
+from .panel_mesh import MOST_VERTICES
 from .panel_object import PanelMaker, image_shape
 from .panel_properties import read_panel, set_state, state_of, world_matrix, write_forecast, write_identity
 from .roles import MADE, is_panel
@@ -34,7 +36,10 @@ def write_panels(context: bpy.types.Context, outcome: Outcome, seed: int = 0) ->
         image_shape(image)  # a bad image is refused before anything changes
     old = panel_objects(context.scene)
     pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
-    _remove(context, [obj for obj in old if state_of(obj) == "free"])
+    free = [obj for obj in old if state_of(obj) == "free"]
+    for obj in filter(_is_remodelled, free):
+        raise BadInput(f"{obj.name} was remodelled or joined with other geometry, and would be lost: pin or delete it.")
+    _remove(context, free)
     maker = PanelMaker(outcome.model.venue, seed, outcome.metres_per_unit)
     collection, named = _collection(context), []
     for index, panel in enumerate(outcome.panels):
@@ -57,21 +62,31 @@ def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
 
 
 def clear_panels(context: bpy.types.Context) -> int:
-    """Remove all of this add-on's panels from the scene, and say how many there were."""
-    objects = panel_objects(context.scene)
+    """Remove all of this add-on's panels from the scene, and say how many there were. Remodelled ones stay."""
+    objects = [obj for obj in panel_objects(context.scene) if not _is_remodelled(obj)]
     _remove(context, objects)
-    empty = [item for item in _our_collections(context.scene) if not item.objects and not item.children]
-    bpy.data.batch_remove(empty)
+    ours = (item for item in context.scene.collection.children_recursive if MADE in item and item.is_editable)
+    bpy.data.batch_remove([item for item in ours if not item.objects and not item.children])
     return len(objects)
 
 
-def _our_collections(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
-    return [item for item in scene.collection.children_recursive if MADE in item and item.is_editable]
+def _is_remodelled(obj: bpy.types.Object) -> bool:
+    obj.update_from_editmode()
+    return len(obj.data.vertices) > MOST_VERTICES
+
+
+def _shown(parent: bpy.types.LayerCollection) -> Iterator[bpy.types.Collection]:
+    for layer in parent.children:
+        if not (layer.exclude or layer.collection.hide_render or layer.collection.hide_viewport):
+            yield layer.collection
+            yield from _shown(layer)
 
 
 def _collection(context: bpy.types.Context) -> bpy.types.Collection:
-    for collection in _our_collections(context.scene):
-        return collection
+    """One of ours in which new panels will show."""
+    for collection in _shown(context.view_layer.layer_collection):
+        if MADE in collection and collection.is_editable:
+            return collection
     collection = bpy.data.collections.new(COLLECTION)
     collection[MADE] = True
     context.scene.collection.children.link(collection)
