@@ -95,6 +95,16 @@ def test_textures_resolve_from_the_output_folder(scene, tmp_path):
     assert sorted(image.size[0] > 1 for image in bpy.data.images) == [True, True]
 
 
+def test_a_missing_texture_that_blender_would_pack_is_no_obstacle(level, tmp_path):
+    image = bpy.data.images.new("Lost", 1, 1)
+    image.source, image.filepath, image.use_fake_user, bpy.data.use_autopack = "FILE", "//lost.png", True, True
+    with pytest.raises(RuntimeError, match="pack"):
+        save(level)
+    assert run("place", level, tmp_path / "out", "--count", "1") == 0
+    open_level(tmp_path / "out/placed.blend")
+    assert report(tmp_path / "out")["panels"][0]["id"] in bpy.data.objects
+
+
 def test_a_rerun_removes_its_own_old_pictures_and_no_others(level, tmp_path):
     out = tmp_path / "out"
     assert run("place", level, out, "--count", "2", "--previews", "2", *TINY) == 0

@@ -12,7 +12,8 @@ from PIL import Image
 from studio import QUICK, command, save_room
 
 from gaze_placement_addon.scene.export import export_panels
-from gaze_placement_addon.scene.panels import panel_objects, set_state
+from gaze_placement_addon.scene.panel_properties import set_state
+from gaze_placement_addon.scene.panels import panel_objects
 
 VALIDATE = """
 require("gltf-validator").validateBytes(new Uint8Array(require("fs").readFileSync(process.argv[1])))

@@ -65,6 +65,12 @@ def test_a_property_beats_the_name():
         read()
 
 
+def test_markup_with_no_position_is_named():
+    add("Exit", at=(math.nan, 0, 0))
+    with pytest.raises(BadInput, match="Exit has no valid position"):
+        read()
+
+
 def test_hidden_markup_counts_where_it_is_in_a_file_just_opened(tmp_path):
     markup = collection("Markup")
     add("Exit", at=(1, 1, 0), into=markup).parent = add("Group", at=(2, 0, 0), into=markup)

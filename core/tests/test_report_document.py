@@ -10,6 +10,7 @@ from reported import placed
 from gaze_core.errors import BadInput
 from gaze_core.placement.brief import Brief
 from gaze_core.placement.overrides import overlay
+from gaze_core.progress import finish
 from gaze_core.report import document
 from gaze_core.report.write import report_of, write_report
 
@@ -41,7 +42,7 @@ def test_equal_runs_give_equal_files_wherever_they_go(tmp_path):
     runs = []
     for name, run in (("a", placed()), ("b", placed.__wrapped__())):
         (folder := tmp_path / name).mkdir()
-        write_report(folder, *run)
+        finish(write_report(folder, *run))
         runs.append({str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.*")})
     assert runs[0] == runs[1]
     assert {"report.json", "report.html", "cost.svg"} < set(runs[0])

@@ -30,7 +30,7 @@ def page(tmp_path_factory):
         unhung=((MARKUP, MARKUP),),
     )
     brief = replace(brief, visitors=replace(brief.visitors, model=str(folder / "playtests.npz")))
-    write_report(folder, outcome, study, brief, [picture], MARKUP)
+    finish(write_report(folder, outcome, study, brief, [picture], MARKUP))
     return (folder / "report.html").rename(tmp_path_factory.mktemp("alone") / "report.html")
 
 

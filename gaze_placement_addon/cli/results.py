@@ -39,12 +39,12 @@ def write_results(stage: Path, outcome: Outcome, study: "Study", brief: Brief, t
     """Previews of the open scene, plans and reports."""
     import bpy
 
-    from gaze_core.report.write import writing_report
+    from gaze_core.report.write import write_report
 
     from ..scene.previews import render_previews
 
     previews = yield from render_previews(bpy.context, outcome, brief.output, stage / "previews")
-    yield from writing_report(stage, outcome, study, brief, previews, title)
+    yield from write_report(stage, outcome, study, brief, previews, title)
 
 
 def _pictures(folder: Path, patterns: Sequence[str]) -> dict[str, Path]:

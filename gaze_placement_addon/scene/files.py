@@ -32,11 +32,12 @@ def save_copy(stage: Path, name: str) -> None:
     try:
         with quietly():
             bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, relative_remap=True, compress=False)
-        beside.replace(stage / name)
     except RuntimeError as error:
-        raise OSError(0, _cause(error, beside)) from error
+        if not beside.exists():  # Blender also reports a missing texture that it could not pack, having saved the rest
+            raise OSError(0, _cause(error, beside)) from error
     finally:
-        beside.unlink(missing_ok=True)
+        if beside.exists():
+            beside.replace(stage / name)
 
 
 def library_paths() -> list[Path]:

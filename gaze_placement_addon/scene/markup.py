@@ -42,6 +42,8 @@ class Markup:
     def add(self, name: str, role: Role, obj: bpy.types.Object, matrix: Floats) -> None:
         """Take in one evaluated object."""
         world = in_metres(matrix, self.scale)
+        if not np.isfinite(world).all():
+            raise BadInput(f"{name} has no valid position: move it onto the level, or take its role away.")
         if role in PLACES:
             points = np.vstack(self.members[name]) if name in self.members else transformed(_points(obj), world)
             self.places.append(Place(name, role, as_point(points.min(axis=0)), as_point(points.max(axis=0))))

@@ -11,10 +11,8 @@ from gaze_core.outcome import Outcome
 
 from .panel_mesh import MOST_VERTICES
 from .panel_object import PanelMaker, image_shape
-from .panel_properties import read_panel, set_state, state_of, world_matrix, write_forecast, write_identity
+from .panel_properties import read_panel, state_of, world_matrix, write_forecast, write_identity
 from .roles import MADE, is_panel
-
-__all__ = ["clear_panels", "panel_objects", "read_panels", "set_state", "state_of", "write_forecasts", "write_panels"]
 
 COLLECTION = "Gaze Panels"
 

@@ -69,7 +69,7 @@ class _Report(FileSaver, WorkOperator):
         return no_results(context)
 
     def work(self, context: bpy.types.Context) -> Work[bytes]:
-        from gaze_core.report.write import writing_report
+        from gaze_core.report.write import write_report
 
         scene, state, brief = context.scene, session.current(), brief_of(context.scene)
         self.path_to_write()
@@ -80,7 +80,7 @@ class _Report(FileSaver, WorkOperator):
         yield from study.update(level, brief)  # quick, unless the file was opened since
         with tempfile.TemporaryDirectory(dir=state.folder) as folder:
             title = Path(bpy.data.filepath).stem
-            yield from writing_report(Path(folder), outcome, study, brief, previews_of(scene), title)
+            yield from write_report(Path(folder), outcome, study, brief, previews_of(scene), title)
             return (Path(folder) / f"report{self.suffix}").read_bytes()
 
     def apply(self, context: bpy.types.Context, result: bytes) -> None:

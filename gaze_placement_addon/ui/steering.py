@@ -43,7 +43,7 @@ class GAZE_OT_set_state(_OnSelectedPanels):
         return STATES[properties.state][1]
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..scene.panels import set_state
+        from ..scene.panel_properties import set_state
 
         for obj in _selected_panels(context):
             set_state(obj, self.state)

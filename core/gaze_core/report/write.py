@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..outcome import Outcome
 from ..placement.brief import Brief
-from ..progress import Progress, Work, finish
+from ..progress import Progress, Work
 from . import document
 from .cost_plot import cost_plot
 from .mounting import mountings, with_exact_ends
@@ -23,15 +23,8 @@ STAGE = "Writing the report"
 
 def write_report(
     folder: Path, outcome: Outcome, study: "Study", brief: Brief, previews: Sequence[Path] = (), title: str = ""
-) -> None:
-    """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files."""
-    finish(writing_report(folder, outcome, study, brief, previews, title))
-
-
-def writing_report(
-    folder: Path, outcome: Outcome, study: "Study", brief: Brief, previews: Sequence[Path] = (), title: str = ""
 ) -> Work[None]:
-    """`write_report`, a storey at a time."""
+    """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files."""
     yield Progress(STAGE)
     (folder / "plans").mkdir(exist_ok=True)
     plans, drawn = Plans(study, outcome.panels, brief.visitors.eye_height), []
