@@ -198,6 +198,14 @@ def test_the_terminal_gets_the_summary_and_nothing_of_blenders(command, level, t
     assert (done.returncode, done.stderr, lines) == (0, "", ["2", "Panels:", "Model:", "Open"])
 
 
+def test_the_command_ends_after_a_gltf_level_and_leaves_no_temporary_files(command, level, tmp_path):
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "level.glb"))
+    (tmp_path / "temp").mkdir()
+    words, environment = ["place", "level.glb", "--out", "out", "--previews", "0"], {"TMPDIR": str(tmp_path / "temp")}
+    assert subprocess.run([*command, *words], cwd=tmp_path, env=os.environ | environment, timeout=300).returncode == 0
+    assert not list((tmp_path / "temp").iterdir())
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
 def test_ctrl_c_during_a_render_writes_nothing(command, level, tmp_path):
     words = ["place", level, "--out", tmp_path / "out", "--count", "9", "--previews", "9", *TINY, "--samples", "64"]

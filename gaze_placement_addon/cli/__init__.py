@@ -1,14 +1,16 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> int`."""
 
 import argparse
-import atexit
 import gc
 import os
 import re
+import shutil
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from gaze_core.errors import BadInput
@@ -38,8 +40,6 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:
-        _tune_process()
     words = _join_negatives(sys.argv[1:] if argv is None else argv)
     with own_terminal(mute_blender="--verbose" not in words):
         try:
@@ -51,11 +51,20 @@ def main(argv: Sequence[str] | None = None) -> int:
             return _explain(error)
 
 
-def _tune_process() -> None:
-    """A short run would spend a tenth of its time looking for garbage, and on threads for matrices that are small."""
+def run_as_process() -> NoReturn:
+    """The `gaze-placement` command, which has the process to itself."""
+    # A short run would spend a tenth of its time looking for garbage, and on threads for matrices that are small.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    code = main(sys.argv[1:])
+    # Blender's module can wait for ever while it is torn down, so the process ends without that.
+    bpy = sys.modules.get("bpy")
+    if bpy and Path(bpy.app.tempdir).name.startswith("blender_"):  # its own folder, not the system's
+        shutil.rmtree(bpy.app.tempdir, ignore_errors=True)
+    with suppress(OSError):  # the reader of a pipe may have gone
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code)
 
 
 def _explain(error: BaseException) -> int:

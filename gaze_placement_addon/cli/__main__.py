@@ -1,7 +1,5 @@
 """`python -m gaze_placement_addon.cli` is the same command line."""
 
-import sys
+from . import run_as_process
 
-from . import main
-
-sys.exit(main())
+run_as_process()
