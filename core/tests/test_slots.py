@@ -61,6 +61,7 @@ def test_a_tall_panel_stays_off_the_floor_and_one_too_tall_has_no_slot():
         pytest.param((3, 0.1, 0), (4.9, 0.1005, 2.2), "wood", id="flush double door"),
         pytest.param((3, 0.1, 0.9), (5.5, 0.12, 2.8), "", id="large picture"),
         pytest.param((3, 0.1, 1.0), (4.8, 0.1005, 2.5), "poster", id="decal"),
+        pytest.param((3, 0.1, 1.0), (4.8, 0.101, 2.5), "", id="decal in the wall's own material"),
         pytest.param((3, 0.1, 0), (5, 0.7, 2.1), "", id="wardrobe"),
         pytest.param((3, 0.1, 0), (6, 0.7, 2.4), "", id="wide and tall wardrobe"),
         pytest.param((3, 0.1, 0), (5, 0.14, 2.8), "wood", id="tall door"),
@@ -111,6 +112,21 @@ def test_joints_do_not_break_a_wall_up(width, height):
     for x, z in np.mgrid[0:6:width, 0:3.2:height].reshape(2, -1).T:
         blockout.box((x, 0.1, z), (x + width - 0.01, 0.11, z + height - 0.01))
     assert len(on_south_wall(slots(blockout))) >= len(on_south_wall(slots(room(6, 6)))) - 2
+
+
+@pytest.mark.parametrize(("below", "above"), [(1.1, (1.9, 1.95)), (0.3, (2.7, 3.2)), (0.9, (2.9, 3.2))])
+def test_the_wall_between_two_bands_of_trim_is_bare(below, above):
+    blockout = room(6)
+    for bottom, top in ((0, below), above):
+        blockout.box((0, 0.1, bottom), (6, 0.13, top), material="wood")
+    assert len(on_south_wall(slots(blockout))) == len(on_south_wall(slots(room(6))))
+
+
+def test_a_pleated_curtain_is_no_noisy_wall():
+    blockout = room(10, 6)
+    for a, b in pairwise((3 + fold / 10, 0.3 + fold % 2 * 0.04) for fold in range(31)):
+        blockout.quad([(*a, 0), (*b, 0), (*b, 3), (*a, 3)])
+    assert_kept_off(blockout, 3, 6)
 
 
 def test_a_panel_can_hang_over_a_sofa():

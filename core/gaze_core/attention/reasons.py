@@ -11,7 +11,7 @@ _REASONS = (
     (("area", "width", "height"), "larger than most", "smaller than most"),
     (("off_eye_level", "above_floor"), "away from eye level", "at eye level"),
     (("light", "to_light", "lights_near"), "well lit", "dimly lit"),
-    (("noticed", "to_route"), "most visitors pass it", "few visitors pass it"),
+    (("noticed", "to_route"), "on a busier route", "on a quieter route"),
     (("in_view_s", "apparent_size"), "long in view", "only briefly in view"),
     (("approach",), "faces the flow of visitors", "visitors pass it side-on"),
     (("facing",), "seen squarely", "seen at a slant"),

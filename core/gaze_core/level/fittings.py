@@ -79,10 +79,13 @@ def bare_wall(relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row
     doors = []
     for regions in (shapes, skins):
         door, picture = np.zeros((2, len(regions.left)), bool)
+        ceiling = head_room[regions.cell[0]]
+        between_trim = (regions.bottom <= 5) | _runs_on_past_a_rail(regions, relief, material, part)
+        between_trim |= (regions.top_m > ceiling - 0.45) & (regions.width_m > 2.5)
         for away_m in (0.15, 0.35):  # past a slim frame, and past a heavy one
             surfaces, step = _surroundings(regions, relief, material, part, away_m), relief.step[regions.cell[0]]
             door[1:] |= _is_door(regions, surfaces, step)[1:]
-            picture[1:] |= _is_picture(regions, surfaces, step, head_room[regions.cell[0]])[1:]
+            picture[1:] |= _is_picture(regions, surfaces, step, ceiling, between_trim)[1:]
         fitting = (door | picture)[regions.label].view(np.uint8)
         bare &= cv2.dilate(fitting, np.ones((5, 3), np.uint8)) == 0  # with the cells at its edges
         doors.append((regions.left[door] + regions.right[door]) // 2)
@@ -113,7 +116,7 @@ def _edges(values: Floats | Ints, step: Floats | int) -> Bools:
 def _as_tall_as_a_wall(regions: Regions, head_room: Floats) -> Bools:
     """Wardrobes, open door leaves and framed mirrors end lower than a wall does, unless that is a long screen."""
     top = regions.top_m
-    inset = (regions.bottom > 5) & (regions.width_m < 1.6) & (top < np.minimum(2.6, head_room - 0.08))
+    inset = (regions.bottom > 5) & (regions.width_m < 1.6) & (top < np.minimum(2.6, head_room - 0.02))
     return ((top > np.minimum(2.35, head_room - 0.3)) & ~inset) | ((top > 1.95) & (regions.width_m > 2.5))
 
 
@@ -158,17 +161,24 @@ def _is_door(regions: Regions, surfaces: list[Surface], step: Floats) -> Bools:
     return regions.stands_on_floor & sized & (set_in | ends_a_passage | (up_to_the_ceiling & (regions.top_m < 2.35)))
 
 
-def _is_picture(regions: Regions, surfaces: list[Surface], step: Floats, head_room: Floats) -> Bools:
-    """A picture, mirror or window is an island in one wall: it stands proud of it, or is of another material."""
+def _is_picture(
+    regions: Regions, surfaces: list[Surface], step: Floats, head_room: Floats, between_trim: Bools
+) -> Bools:
+    """A picture, mirror or window is an island in one wall: it stands proud of it, or is of another material.
+
+    A region that could lie `between_trim`, as a wall does from skirting to cornice, is none if it is a little set back.
+    """
     own, above, below, left, right = surfaces
 
     def stands_out_from(wall: Surface) -> Bools:
-        return (wall.part >= 0) & ((own.depth > wall.depth + step) | (own.material != wall.material))
+        is_trim = between_trim & (wall.depth > own.depth + step) & (wall.depth < own.depth + 0.1)
+        return (wall.part >= 0) & ~is_trim & ((own.depth > wall.depth + step) | (own.material != wall.material))
 
-    island = np.zeros(len(step), bool)
+    island = (above.part >= 0) & (own.part != above.part)  # an object of its own amid one other, as a decal is
+    island &= (above.part == below.part) & (above.part == left.part) & (above.part == right.part)
     for wall, same in ((above, below), (above, left), (above, right), (below, left), (below, right)):
         island |= wall.same_wall_as(same, step) & stands_out_from(wall)
-    in_mid_wall = (regions.bottom > 5) & (regions.top_m < head_room - 0.08)
+    in_mid_wall = (regions.bottom > 5) & (regions.top_m < head_room - 0.02)
     # What is set back between pilasters, or under a cornice, is the wall itself.
     for wall, enough in ((left, left.same_wall_as(right, step)), (above, in_mid_wall)):
         island |= enough & (regions.width_m < 2.5) & stands_out_from(wall) & (own.depth > wall.depth - step)

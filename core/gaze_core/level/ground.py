@@ -162,10 +162,10 @@ def _neighbours(z: Floats, column: Ints, axis: int, step_height: float) -> Ints:
     order = np.argsort(key)
     key = np.append(key[order], np.inf)
     pairs, open_end = [], np.arange(len(z))
-    for stride in (1, 2, 3):
+    for stride, rise in ((1, step_height), (2, step_height), (3, 0.03)):  # a wide gap only in a level floor
         wanted = key[open_end] + stride * pitch
-        found = np.searchsorted(key, wanted - step_height)
-        near = key[found] <= wanted + step_height
+        found = np.searchsorted(key, wanted - rise)
+        near = key[found] <= wanted + rise
         pairs.append(np.stack([open_end[near], found[near]], axis=1))
         open_end = open_end[~near]
     return order[np.concatenate(pairs)]

@@ -10,7 +10,6 @@ from .rays import Rays
 from .strips import Strips
 
 COLUMN_M, ROW_M, ROWS = 0.05, 0.1, 44
-BOTTOM_M = 0.02  # of the lowest row, above the floor
 CLEAR_M = 0.55  # rays start this far in front of the wall, so anything nearer shows in the map
 VOID_M = -0.8  # the depth where no surface is found: past the wall behind a wardrobe
 LEAST_STEP_M, MOST_NOISE_M = 0.003, 0.04
@@ -35,7 +34,7 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     # Each row samples a different part of its columns and each column a different part of its rows,
     # so rails and rods much thinner than a cell are met somewhere.
     aside = (np.arange(ROWS) * _GOLDEN + 0.3) % 1 * COLUMN_M
-    height = (np.arange(ROWS) + (number[:, None] * _GOLDEN + 0.3) % 1) * ROW_M + BOTTOM_M
+    height = (np.arange(ROWS) + (number[:, None] * _GOLDEN + 0.3) % 1) * ROW_M
     normal = strips.normal[strip][:, None]
     origins = strips.point(strip, number * COLUMN_M, 0.0, CLEAR_M)[:, None] + rightward(normal) * aside[:, None]
     origins[..., 2] += height
@@ -58,7 +57,7 @@ def _sweep_along(
 ) -> None:
     """Rays beside the wall meet what the map sees only edge-on, such as a partition with no thickness."""
     owner, row, depth = (index.ravel() for index in np.indices((len(which), ROWS, len(depths))))
-    height = (row + 0.5) * ROW_M + BOTTOM_M
+    height = (row + 0.5) * ROW_M
     origins = strips.point(which[owner], first[owner] * COLUMN_M, height, depths[depth, owner])
     directions, starts = rightward(strips.normal[which])[owner], np.cumsum(widths) - widths
     for ray, hits in solid.layers(origins, directions, (widths[owner] - 1) * COLUMN_M):
@@ -67,9 +66,9 @@ def _sweep_along(
 
 
 def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays) -> None:
-    origins = strips.point(strip, (number + 0.5) * COLUMN_M, BOTTOM_M, depths).reshape(-1, 3)
-    for ray, hits in solid.layers(origins, UP, (ROWS - 0.01) * ROW_M):
-        cut[ray % len(strip), (hits.distance / ROW_M).astype(int)] = True
+    origins = strips.point(strip, (number + 0.5) * COLUMN_M, ROW_M, depths).reshape(-1, 3)
+    for ray, hits in solid.layers(origins, UP, (ROWS - 1.01) * ROW_M):
+        cut[ray % len(strip), 1 + (hits.distance / ROW_M).astype(int)] = True
 
 
 def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
@@ -78,7 +77,7 @@ def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
     joint = (filled - depth > LEAST_STEP_M) & (filled - depth < DEEPEST_JOINT_M) & (np.abs(filled) < LEAST_STEP_M)
     face = np.abs(depth) < LEAST_STEP_M
     joints, faces = (np.bincount(owner, cells[:, 10:22].sum(axis=1)) for cells in (joint, face))
-    jointed = (joints > 0.025 * faces) & (step <= LEAST_STEP_M)
+    jointed = (joints > np.maximum(0.015 * faces, 12)) & (step <= LEAST_STEP_M)
     return np.where(joint & jointed[owner, None], filled, depth)
 
 
@@ -88,9 +87,13 @@ def _least_steps(depth: Floats, starts: Ints, widths: Ints) -> Floats:
     near = np.abs(band) < 0.06
     both = near[1:, 1:] & near[:-1, 1:] & near[1:, :-1]
     change = np.maximum(np.abs(band[1:, 1:] - band[:-1, 1:]), np.abs(band[1:, 1:] - band[1:, :-1]))
+    # Rows 8 apart sample nearly the same part of a column: a scan differs between them, a curtain's pleats do not.
+    upward = np.abs(band[1:, 8:] - band[1:, :-8]).mean(axis=1)
     usual = np.zeros(len(starts))
     for index, (start, end) in enumerate(zip(starts, starts + widths - 1, strict=True)):
         changes = change[start:end][both[start:end]]
         if len(changes):
-            usual[index] = np.partition(changes, len(changes) // 2)[len(changes) // 2]
+            median = np.partition(changes, len(changes) // 2)[len(changes) // 2]
+            pleated = median > 0.008 and np.median(upward[start:end][both[start:end].any(axis=1)]) < median / 4
+            usual[index] = 0 if pleated else median
     return np.clip(5 * usual, LEAST_STEP_M, MOST_NOISE_M)

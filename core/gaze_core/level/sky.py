@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, length
+from ..arrays import Floats, length
 from ..progress import Work
 from .level import Level
 from .uprights import Uprights, find_uprights
 
 LOWEST_SKY_M = 25.0
+MOST_SKY_TRIANGLES = 200_000
 SKY_NAMES = "sky|skybox|skydome|skysphere"
 
 
@@ -19,16 +20,17 @@ def without_sky(level: Level) -> Work[tuple[Level, Uprights]]:
     if np.ptp(uprights.heights) < LOWEST_SKY_M / 2:  # only the lower half of a dome is upright
         return level, uprights
     highest = uprights.triangle[uprights.heights[:, 1].argmax()]
-    sky = (level.part == level.part[highest]) & (level.material == level.material[highest])
-    rest = uprights.take(~sky[uprights.triangle])
-    if len(rest.area) and _is_sky(level, sky, rest):
-        return replace(level, triangles=np.where(sky[:, None], 0, level.triangles)), rest
+    named, same_part = level.named(SKY_NAMES), level.part == level.part[highest]
+    for sky in (named, same_part, same_part & (level.material == level.material[highest])):
+        if 0 < sky.sum() <= MOST_SKY_TRIANGLES:
+            rest = uprights.take(~sky[uprights.triangle])
+            if len(rest.area) and _is_sky(level.vertices[level.triangles[sky]], rest, sky is named):
+                return replace(level, triangles=np.where(sky[:, None], 0, level.triangles)), rest
     return level, uprights
 
 
-def _is_sky(level: Level, sky: Bools, rest: Uprights) -> bool:
+def _is_sky(corners: Floats, rest: Uprights, named: bool) -> bool:
     """A bare shell far around all walls. What stands on the floor of a box is furniture, and the box its room."""
-    corners = level.vertices[level.triangles[sky]]
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     if not (high - low > LOWEST_SKY_M).all():
         return False
@@ -44,4 +46,4 @@ def _is_sky(level: Level, sky: Bools, rest: Uprights) -> bool:
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     slanted = np.abs(np.abs(areas[:, 2]) - length(areas) / 2) < 0.45 * length(areas)
     domed = length(areas[slanted]).sum() > 0.5 * length(areas).sum()
-    return bool(domed or bottom > 0.1 or level.named(SKY_NAMES)[sky].any())
+    return bool(named or domed or bottom > 0.1)

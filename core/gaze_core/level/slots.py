@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints, ragged, runs
 from ..errors import BadInput
-from .relief import BOTTOM_M, COLUMN_M, ROW_M, ROWS
+from .relief import COLUMN_M, ROW_M, ROWS
 from .settings import WallSettings
 from .strips import EVEN_FLOOR_M
 from .survey import Survey
@@ -61,8 +61,8 @@ class Bays:
 
     @classmethod
     def of(cls, survey: Survey, settings: WallSettings, across_pits: bool = True) -> "Bays":
-        walls, row = survey.walls, int((settings.centre_line - BOTTOM_M) / ROW_M)
-        bare = np.isfinite(walls.depth[:, row - 2 : row + 3]).all(axis=1)
+        walls, row = survey.walls, round(settings.centre_line / ROW_M)
+        bare = np.isfinite(walls.depth[:, row - 2 : row + 2]).all(axis=1)
         first, end = runs(bare)
         # The columns beside a bay are not bare because they are next to its end, which lies beyond them.
         span = (walls.number[first, None] + np.stack([0 * first - 1, end - first + 1], axis=1)) * COLUMN_M
@@ -95,7 +95,7 @@ class Bays:
         bare = span + np.array([1.001, -1.001]) * COLUMN_M
         into_bay = np.clip(ends, bare[:, :1], bare[:, 1:]) - bare[:, :1]
         columns = self.first[bay, None] + (into_bay // COLUMN_M).astype(int)
-        rows = ((height[:, None] + size[:, 1:] / 2 * (-1, 1) - BOTTOM_M) // ROW_M).astype(int)
+        rows = ((height[:, None] + (size[:, 1:] / 2 - 1e-6) * (-1, 1)) // ROW_M).astype(int)
         nearest, farthest = _depth_range(walls.depth, columns, np.minimum(rows, ROWS - 1))
         middle = columns.sum(axis=1) // 2
         fits = (ends[:, 0] >= span[:, 0]) & (ends[:, 1] <= span[:, 1]) & (rows[:, 1] < ROWS) & np.isfinite(nearest)
