@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from gaze_core.errors import BadInput
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Rectangle
-from gaze_core.level.settings import LevelSettings
 from gaze_core.level.rectangles import slots_of
+from gaze_core.level.settings import LevelSettings
 from gaze_core.level.survey import survey_level
 from gaze_core.placement.brief import Brief
 from gaze_core.progress import finish
