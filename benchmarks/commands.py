@@ -49,6 +49,12 @@ def timed(what: str, arguments: list[object]) -> Row:
     return Row(what, seconds, "s", detail=f"{megabytes:.0f} MB")
 
 
+def generated(path: Path) -> Path:
+    """Built in another process, since a child's peak memory starts from its parent's."""
+    process([sys.executable, "-m", __name__, path])
+    return path
+
+
 def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -58,7 +64,14 @@ def run() -> list[Row]:
         rows = compare("sample museum, over open and save", museum, OPEN_AND_SAVE, [], 5, bar=4)
         rows += compare("sample station, over open and save", station, OPEN_AND_SAVE, ["--venue", "transit"], 3)
         rows += other_commands(museum) + shared_levels(folder / "shared")
-        dense = write_level(folder / "dense.glb", building(2_500), triangles=5_000_000)
+        dense = generated(folder / "dense.glb")
         rows += compare("5 million triangles, over Blender's import", dense, IMPORT, [], 1, bar=3)
-        many = write_level(folder / "many.blend", building(20_000, lights=500), instances=20_000)
+        many = generated(folder / "many.blend")
         return rows + compare("20,000 instances on 20,000 m2, over open and save", many, OPEN_AND_SAVE, [], 1)
+
+
+if __name__ == "__main__":
+    if (file := Path(sys.argv[1])).suffix == ".glb":
+        write_level(file, building(2_500), triangles=5_000_000)
+    else:
+        write_level(file, building(20_000, lights=500), instances=20_000)

@@ -41,8 +41,9 @@ def hemisphere() -> Floats:
 def occlusion(center: Floats, normal: Floats, sight: Rays) -> Floats:
     """How many of 100 rays from the centre meet something within 5 m."""
     right = rightward(normal)
-    axes = np.stack([right, np.cross(normal, right), normal], axis=1).astype(np.float32)
-    spans = (hemisphere() * HEMISPHERE_M).astype(np.float32) @ axes
+    axes = np.hstack([right, np.cross(normal, right), normal]).astype(np.float32)
+    fan = np.kron(hemisphere().T * HEMISPHERE_M, np.eye(3)).astype(np.float32)  # one product turns every fan
+    spans = (axes @ fan).reshape(-1, HEMISPHERE_RAYS, 3)
     return np.count_nonzero(sight.blocked((center + LIFT_OFF_M * normal)[:, None], spans), axis=1).astype(float)
 
 

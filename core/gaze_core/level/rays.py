@@ -112,7 +112,7 @@ def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[Embree
     if not len(numbers):
         return []
     scene = EmbreeScene(robust=True)
-    TriangleMesh(scene, vertices, triangles[numbers].astype(np.int32))
+    TriangleMesh(scene, vertices, triangles if kept.all() else triangles[numbers])
     scene.run(*np.ones((2, 1, 3), np.float32))  # the first ray builds the tree, which threads must not race to do
     return [(scene, numbers)]
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, length, ragged, rightward
+from ..arrays import Bools, Floats, Ints, dot, length, ragged, rightward
 from ..errors import BadInput
 from ..progress import Progress, Work, slices
 from .level import Level
 
 LONGEST_M = 5000.0  # an upright triangle wider than this is a backdrop
+FINE_M, ENOUGH_TRIANGLES = 0.2, 250_000  # of more triangles than this, a sample stands for the fine ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +35,22 @@ class Uprights:
 
 
 def find_uprights(level: Level) -> Work[Uprights]:
-    parts = []
-    for batch in slices(len(level.triangles), 200_000):
+    parts, one_in = [], len(level.triangles) // ENOUGH_TRIANGLES + 1
+    for batch in slices(len(level.triangles), 50_000):
         yield Progress("Measuring the level", batch.start / max(len(level.triangles), 1))
+        a, b, c = (level.vertices.take(corner, axis=0) for corner in level.triangles[batch].T)
+        number = np.arange(batch.start, batch.stop)
         with np.errstate(all="ignore"):  # triangles with NaN corners or no area fail the test for upright
-            parts.append(
-                _measure(batch.start, *(level.vertices[level.triangles[batch, corner]] for corner in range(3)))
-            )
+            fine = dot(b - a, b - a) + dot(c - a, c - a) < FINE_M**2
+            kept = ~fine | (number * 0.6180339887 % 1 < 1 / one_in)
+            parts.append(_measure(number[kept], np.where(fine[kept], one_in, 1), a[kept], b[kept], c[kept]))
     uprights = Uprights(*map(np.concatenate, zip(*parts, strict=True)))
     if not len(uprights.area):
         raise BadInput("The level has no walls: check that it is upright (Z up in Blender) and that its walls render.")
     return uprights
 
 
-def _measure(first: int, a: Floats, b: Floats, c: Floats) -> tuple[Floats, ...]:
+def _measure(number: Ints, stands_for: Ints, a: Floats, b: Floats, c: Floats) -> tuple[Floats, ...]:
     normal = np.cross(b - a, c - a)
     twice_area = length(normal)
     kept = np.flatnonzero((np.abs(normal[:, 2]) < 0.5 * twice_area) & np.isfinite(twice_area))
@@ -56,4 +59,4 @@ def _measure(first: int, a: Floats, b: Floats, c: Floats) -> tuple[Floats, ...]:
     center = corners.mean(axis=0)
     along = (corners[..., 1] - center[:, 1]) * normal[:, 0] - (corners[..., 0] - center[:, 0]) * normal[:, 1]
     ends, heights = (np.stack([value.min(axis=0), value.max(axis=0)], axis=1) for value in (along, corners[..., 2]))
-    return first + kept, center, normal, twice_area[kept] / 2, ends, heights
+    return number[kept], center, normal, (stands_for * twice_area)[kept] / 2, ends, heights
