@@ -36,7 +36,7 @@ def test_an_object_fills_its_rectangle_and_reads_back_exactly():
         (obj,) = hang(wanted, scale=scale)
         offsets = np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices]) * scale - wanted.center
         local = offsets @ np.array([(-math.sin(turn), math.cos(turn), 0), (0, 0, 1), wanted.normal]).T
-        assert local.min(axis=0) == pytest.approx((-width / 2, -height / 2, -0.03), abs=1e-4)
+        assert local.min(axis=0) == pytest.approx((-width / 2, -height / 2, -0.027), abs=1e-4)
         assert local.max(axis=0) == pytest.approx((width / 2, height / 2, 0), abs=1e-4)
         (back,) = read_panels(bpy.context, scale)
         assert (back.center, back.normal, back.width, back.height) == (wanted.center, wanted.normal, width, height)

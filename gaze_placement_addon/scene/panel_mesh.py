@@ -7,6 +7,7 @@ from gaze_core.level.slots import PANEL_DEPTH_M
 PICTURE, FRAME, MAT = range(3)  # material slots
 MOST_VERTICES = 20  # five rings of four
 RECESS_M = 0.008
+AIR_M = 0.003  # behind the panel, or its back would show on the far side of a wall with no thickness
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 # For each EXIF orientation, the stored corners that show at the four corners above. Blender does not apply it.
 _TURNED = {2: "1032", 3: "2301", 4: "3210", 5: "2103", 6: "1230", 7: "0321", 8: "3012"}
@@ -27,7 +28,7 @@ def panel_mesh(name: str, size: Size, border: float, aspect: float, orientation:
         picture = _fitted(opening(window, 0.06 * min(window)), aspect)
     rings = [(picture, RECESS_M, MAT)] if picture != window else []
     rings += [(window, RECESS_M, FRAME), (opening(window, -0.35 * border), 0.0, FRAME), (size, 0.0, FRAME)]
-    rings += [(size, PANEL_DEPTH_M, FRAME)]
+    rings += [(size, PANEL_DEPTH_M - AIR_M, FRAME)]
     vertices = [
         (x * w / 2 / scale, depth / scale, z * h / 2 / scale) for (w, h), depth, _ in rings for x, z in _CORNERS
     ]

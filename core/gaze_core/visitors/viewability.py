@@ -74,9 +74,8 @@ def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: Ca
     weight = screen[:, None] / np.maximum(depth * depth * depth, 1e-9) / len(_SAMPLES)
 
     def enough(visible: Bools) -> Bools:
-        return (visible @ np.ones(len(_SAMPLES)) >= LEAST_VISIBLE * len(_SAMPLES)) & (
-            dot(visible, weight) >= LEAST_SCREEN
-        )
+        share = visible @ np.full(len(_SAMPLES), 1 / len(_SAMPLES))
+        return (share >= LEAST_VISIBLE) & (dot(visible, weight) >= LEAST_SCREEN)
 
     visible &= enough(visible)[:, None]
     row, _ = np.nonzero(visible)
