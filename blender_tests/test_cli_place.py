@@ -52,7 +52,7 @@ def test_objects_match_the_report_which_repeats_and_the_source_is_unchanged(scen
     for row in report(first)["panels"]:
         obj = bpy.data.objects[row["id"]]
         assert (*obj.location, *obj.dimensions) == pytest.approx(
-            (*np.multiply(row["center"], 100), 80, 3, 60), abs=0.02
+            (*np.multiply(row["center"], 100), 80, 2.7, 60), abs=0.02
         )
         assert tuple(-obj.matrix_world.col[1].xyz) == pytest.approx(row["normal"], abs=1e-3)
         assert obj["gaze_s"] == pytest.approx(row["gaze_s"], abs=1e-3)

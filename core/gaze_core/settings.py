@@ -49,5 +49,5 @@ def _check(name: str, value: Any, about: About) -> None:
     elif isinstance(value, float) and not math.isfinite(value):
         raise BadInput(f"{name} cannot be {value}: give an ordinary number.")
     elif isinstance(value, int | float) and not about.low <= value <= about.high:
-        limits = f"{about.low:g} to {about.high:g} {about.unit}".removesuffix("share").strip()
+        limits = f"{about.low:.10g} to {about.high:.10g} {about.unit}".removesuffix("share").strip()
         raise BadInput(f"{name} cannot be {value}: give a value from {limits}.")

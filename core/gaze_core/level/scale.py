@@ -11,7 +11,7 @@ from .uprights import Uprights
 
 LOWEST_ROOM_M = 1.7
 TALLEST_ROOM_M = 75.0  # a room modelled in inches measures about 95
-TALLEST_STATED_ROOM_M = 1000.0  # when the designer has given the scale
+TALLEST_STATED_ROOM_M = 200.0  # when the designer has given the scale; a room in centimetres measures more
 USUAL_ROOM_M = 3.5
 UNITS_M = (0.001, 0.01, 0.0254, 0.1, 0.3048, 1.0, 10.0, 100.0, 1000.0)
 
