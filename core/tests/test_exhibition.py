@@ -134,3 +134,9 @@ def test_pictures_fill_panels_of_their_own_shape(enfilade, tmp_path):
     assert {(p.image, round(p.width / p.height, 2)) for p in panels} == {
         (str(tmp_path / n), a) for n, a in aspects.items()
     }
+
+
+def test_a_section_typed_in_several_ways_is_one_section(tmp_path):
+    path = tmp_path / "works.csv"
+    path.write_text(HEADER + "".join(f"{n},1,1,m,{name},,\n" for n, name in enumerate(["Sea", "sea.", " SEA", "Land"])))
+    assert [work.section for work in read_works(Group(works=str(path)), [])[0]] == ["Sea", "Sea", "Sea", "Land"]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
-from ..level.graphs import pairs_within, point_tree
+from ..level.graphs import pairs_within
 from ..level.rays import Rays
 from ..level.slots import LIFT_OFF_M, Slots
 from ..progress import Progress, Work, slices
@@ -32,10 +32,9 @@ class Viewability:
 
 
 def viewability(slots: Slots, visits: Visits, camera: CameraSettings, sight: Rays) -> Work[Viewability]:
-    first, pose = visits.poses
+    first = visits.poses[0]
     eye, heading = visits.eye[first], visits.heading[first]
-    tree, step = point_tree(eye), np.arange(len(pose))
-    steps_of_pose = csr_matrix((np.ones(len(pose), bool), (pose, step)))
+    tree, steps_of_pose = visits.pose_index
     parts = []
     for batch in slices(len(slots), 128):
         yield Progress("Judging viewability", batch.start / max(len(slots), 1))

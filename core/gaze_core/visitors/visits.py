@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_matrix
+from scipy.spatial import cKDTree
 
 from ..arrays import UP, Bools, Floats, Ints, length, ragged, unit
+from ..level.graphs import point_tree
 
 STEP_M = 0.5
 
@@ -42,6 +45,12 @@ class Visits:
         key = (key ^ key >> np.uint64(31)) + np.round(self.heading * 200).astype(np.int64).view(np.uint64) @ mix[::-1]
         _, first, number = np.unique(key, return_index=True, return_inverse=True)
         return first, number
+
+    @cached_property
+    def pose_index(self) -> tuple[cKDTree, csr_matrix]:
+        """The poses by place, and the (poses, steps) table of when each is taken."""
+        first, pose = self.poses
+        return point_tree(self.eye[first]), csr_matrix((np.ones(len(pose), bool), (pose, np.arange(len(pose)))))
 
     def take(self, which: Ints | Bools) -> "Visits":
         return Visits(self.visitor[which], self.eye[which], self.heading[which], self.seconds[which])

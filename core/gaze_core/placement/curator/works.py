@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import BadInput
-from ...tables.header import unit_named
+from ...tables.header import label_key, unit_named
 from ...tables.table import METRES, Table, read_table
 from ..brief import Group, Size
 from ..defaults import shaped
@@ -105,9 +105,9 @@ def _priorities(table: Table) -> list[float]:
 
 
 def _sections(table: Table) -> list[str]:
-    """Spelt as where each first occurs, so that "Sea" and "sea" are one section."""
+    """Spelt as where each first occurs, so that "Sea" and "sea." are one section."""
     first: dict[str, str] = {}
-    return [first.setdefault(" ".join(name.casefold().split()), name) for name in table.text("section")]
+    return [first.setdefault(label_key(name), name) for name in table.text("section")]
 
 
 def _picture(table: Table, row: int, path: Path) -> Picture:
