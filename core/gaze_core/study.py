@@ -22,7 +22,7 @@ from .level.slots import Bays, Slots
 from .level.spaces import LEAST_WORKS
 from .level.standpoints import standpoints
 from .level.survey import Survey, survey_level
-from .outcome import Panel
+from .outcome import Outcome, Panel
 from .progress import Work
 from .visitors.exposure import Traffic
 from .visitors.playtests.logs import log_files
@@ -76,6 +76,12 @@ class Study:
         forecasting = walking, level.lights, level.candidates, brief.walls, _stamp(model_file)
         if forecasting != self._forecasting:
             self._forecasting, self.last_candidates = forecasting, None
+
+    def revisit(self, level: Level, brief: "Brief", outcome: Outcome) -> Work[Slots]:
+        """Update for an earlier outcome, and give its panels' slots. Cut-off rooms count only if they did then."""
+        hung = [Rectangle(panel.id, panel.center, panel.normal, panel.width, panel.height) for panel in outcome.panels]
+        yield from self.update(level, brief, hung if CUT_OFF in outcome.warnings else ())
+        return self.slots_of(hung)
 
     def candidates(self, sizes: Sequence[tuple[float, float]]) -> Work[Forecast]:
         """The forecast for every free slot in these sizes, then the designer's candidates."""

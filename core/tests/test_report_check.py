@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from reported import placed, two_rooms
 
+from gaze_core import Brief, HungPanel, Pipeline
 from gaze_core.progress import finish
 from gaze_core.report import document
 from gaze_core.report.check import check
@@ -30,6 +31,14 @@ def with_pillar(panel, away, side=0.4):
 def test_an_unchanged_level_has_no_fault(group):
     assert placed(**group)[0].met
     assert faults(two_rooms(), placed(**group)) == set()
+
+
+def test_works_scored_in_a_cut_off_room_are_no_fault_but_a_room_sealed_since_is():
+    hung = [HungPanel(f"Work {x}", (x, 0.13, 1.5), (0, 1, 0), 0.8, 0.6) for x in (4, 9, 11, 13)]
+    for doorway, blocked in (None, []), ((2.03, 3.21), hung[1:]):
+        pipeline = Pipeline()
+        run = finish(pipeline.score(two_rooms(doorway).level(), Brief(), hung)), pipeline.study, Brief()
+        assert faults(two_rooms(doorway=None), run) == {(work.name, "blocked") for work in blocked}
 
 
 @pytest.mark.parametrize("index", range(8))

@@ -77,7 +77,7 @@ class _Report(FileSaver, WorkOperator):
             raise BadInput(f"{change}: score or place again before you save a report.")
         outcome, study = renamed_outcome(scene), state.pipeline.study
         level = yield from state.level(context, without=own_pictures(scene))
-        yield from study.update(level, brief)  # quick, unless the file was opened since
+        yield from study.revisit(level, brief, outcome)  # quick, unless the file was opened since
         with tempfile.TemporaryDirectory(dir=state.folder) as folder:
             title = Path(bpy.data.filepath).stem
             yield from write_report(Path(folder), outcome, study, brief, previews_of(scene), title)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import length
-from ..level.level import Level, Rectangle
+from ..level.level import Level
 from ..level.slots import Slots
 from ..outcome import GroupResult, Panel
 from ..placement.brief import Brief
@@ -36,8 +36,7 @@ def check(level: Level, report: Report, brief: Brief) -> Work[list[Finding]]:
     before, study = report.outcome.panels, Study()
     if not before:
         return []
-    yield from study.update(level, brief)
-    slots = study.slots_of([Rectangle(old.id, old.center, old.normal, old.width, old.height) for old in before])
+    slots = yield from study.revisit(level, brief, report.outcome)
     now = yield from study.describe(slots)
     faults = _hanging_faults(study, report, now)
     findings = list(faults.values())
