@@ -3,7 +3,6 @@
 The floors and their dwell derive from BIRD (Worm, Marchal and Castagnos 2025) and are not part of the project.
 """
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,14 +16,14 @@ from gaze_core.attention.training.data import Playtest, Rows
 from gaze_core.attention.training.train import score, train
 from gaze_core.visitors.playtests.dwell import Dwell
 
-from .measure import Row
+from .measure import Row, shared_folder
 
 FEW_VISITORS = 5
 NEAR_STAIRS_M, PLANTED_VISITORS, LOOK_S = 12.0, 200, 10.0
 
 
 def run() -> list[Row]:
-    folder = Path(os.environ.get("GAZE_SHARED", Path(__file__).parents[2] / "shared")) / "museum"
+    folder = shared_folder() / "museum"
     if not folder.is_dir():
         return []
     ground, upper = _playtest(folder, "floor0"), _playtest(folder, "floor2")

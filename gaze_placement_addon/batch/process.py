@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
+from gaze_core.cores import cores
 from gaze_core.errors import BadInput
 
 from ..cli import BAD_INPUT, OUR_FAULT
@@ -26,13 +27,6 @@ START = (
     "sys.path += [path for path in order['path'] if path not in sys.path]; "
     "importlib.import_module(order['module']).main(*order['arguments'])"
 )
-
-
-def cores() -> int:
-    given = os.environ.get("GAZE_THREADS", "")
-    if given.isdecimal() and int(given):
-        return int(given)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_job(job: Job, at_once: int, stop: Event) -> Result:

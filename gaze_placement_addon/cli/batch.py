@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
+from gaze_core.cores import cores
 from gaze_core.errors import BadInput
 from gaze_core.files import staged_folder
 from gaze_core.placement import brief_toml
@@ -19,7 +20,7 @@ from gaze_core.report.wording import counted
 from ..batch.cluster import cluster
 from ..batch.jobs import STATUS, Job, Result
 from ..batch.levels import find_levels, folder_names
-from ..batch.process import cores, run_job
+from ..batch.process import run_job
 from ..batch.summary import write_summary
 from . import options
 from .terminal import ProgressBar

@@ -1,7 +1,6 @@
 """Well-exposed pictures of the open scene, in Cycles on the CPU, whatever lights and settings it has."""
 
 import math
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +12,7 @@ from mathutils import Euler
 from PIL import Image
 
 from gaze_core.arrays import Floats
+from gaze_core.cores import cores
 from gaze_core.errors import BadInput
 from gaze_core.placement.brief import Output
 from gaze_core.progress import Progress, Work, slices
@@ -116,9 +116,9 @@ def _use_cycles(scene: bpy.types.Scene) -> bool:
     import _cycles
 
     scene.property_unset("cycles")
-    render, cycles, threads = scene.render, scene.cycles, os.environ.get("GAZE_THREADS", "")
+    render, cycles = scene.render, scene.cycles
     render.engine, render.use_persistent_data, render.film_transparent = "CYCLES", True, False
-    render.threads_mode, render.threads = ("FIXED", int(threads)) if threads.isdecimal() else ("AUTO", 1)
+    render.threads_mode, render.threads = "FIXED", cores()
     cycles.device, cycles.use_adaptive_sampling = "CPU", False
     cycles.use_light_tree = sum(obj.type == "LIGHT" for obj in bpy.data.objects) > FEW_LIGHTS
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transparent_max_bounces = 6, 1, 1, 24

@@ -82,8 +82,12 @@ class Model:
         return float(self.spread ** np.sqrt(SHARED_ERROR + (1 - SHARED_ERROR) / max(panels, 1)))
 
     def looked(self, gaze: Floats, noticed: Floats) -> Floats:
-        """The share of visitors who look: some of those who notice it."""
-        return noticed * -np.expm1(-gaze / np.maximum(noticed * self.looker_s, 1e-12))
+        return share_who_look(gaze, noticed, self.looker_s)
+
+
+def share_who_look(gaze: Floats, noticed: Floats, looker_s: float) -> Floats:
+    """Some of those who notice a panel, and more of them as its gaze grows."""
+    return noticed * -np.expm1(-gaze / np.maximum(noticed * looker_s, 1e-12))
 
 
 def trend_terms(values: Floats) -> Floats:

@@ -22,7 +22,7 @@ from ..visitors.settings import VisitorSettings
 from .crowding import Crowding, seen_together
 from .features import FEATURES, Features, features_of
 from .generated_levels import generated_hang, generated_level
-from .model import Model, Trees, trend_terms
+from .model import Model, Trees, share_who_look, trend_terms
 from .model_file import SHIPPED, save_model
 
 HANGS_PER_LEVEL, VISITS_PER_ROUTE = 3, 6
@@ -85,13 +85,11 @@ def fit(examples: Examples, venue: str, levels: int, seed: int) -> Model:
     ).fit(values, gaze / expected - 1, sample_weight=expected)  # for small corrections, the ratio less 1 is its log
 
     def share_error(looker_s: float) -> float:
-        return float(np.square(noticed * -np.expm1(-gaze / noticed / looker_s) - examples.looked[seen]).mean())
+        return float(np.square(share_who_look(gaze, noticed, looker_s) - examples.looked[seen]).mean())
 
     trained_on = f"Simulated visitors (model-labelled): {len(gaze):,} panels in {levels} generated levels."
-    card, looker_s = (
-        ModelCard(venue, venue, trained_on, TESTED_ON[venue]),
-        minimize_scalar(share_error, bounds=(0.1, 60)).x,
-    )
+    card = ModelCard(venue, venue, trained_on, TESTED_ON[venue])
+    looker_s = minimize_scalar(share_error, bounds=(0.1, 60)).x
     known = np.quantile(values, [0, 0.5, 1], axis=0)
     return Model(card, offset, trend, Trees.none().plus(forest, 1.0), crowding, float(looker_s), SPREAD[venue], known)
 

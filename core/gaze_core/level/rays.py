@@ -1,6 +1,5 @@
 """Rays in batches, through Embree, on every core."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
 from ..arrays import Bools, Floats, Ints, unit
+from ..cores import cores
 from ..progress import slices
 from .level import Level
 
@@ -119,7 +119,7 @@ def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[Embree
 
 def _in_batches(cast: Callable[[slice], None], count: int) -> None:
     batches = list(slices(count, BATCH)) if count else []
-    threads = min(len(batches), int(os.environ.get("GAZE_THREADS") or os.cpu_count() or 1))
+    threads = min(len(batches), cores())
     if threads <= 1:
         for batch in batches:
             cast(batch)
