@@ -22,3 +22,12 @@ def command():
     if bpy.app.binary_path:
         pytest.skip("inside the Blender program, a child process cannot import bpy")
     return [sys.executable, "-m", "gaze_placement_addon.cli"]
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A copy of the project folder that version 1.0 wrote: see released/README.md."""
+    import shutil
+    from pathlib import Path
+
+    return shutil.copytree(Path(__file__).parent / "released" / "1.0", tmp_path / "project")
