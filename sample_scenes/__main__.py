@@ -25,7 +25,8 @@ def main() -> None:
             save_copy(stage, args.out.name)
     except BadInput as error:
         parser.exit(2, f"{error}\n")
-    print(f"Built {args.out}")
+    with own_terminal(mute_blender=True):
+        print(f"Built {args.out}")
 
 
 main()

@@ -1,13 +1,12 @@
 """Read text, and write files and folders whole or not at all."""
 
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import BadInput
+from .scratch import scratch_folder
 
 
 def read_text(path: Path, limit_mb: float) -> str:
@@ -41,17 +40,14 @@ def staged_folder(folder: Path) -> Iterator[Path]:
     Other files in `folder` are left alone, in its subfolders too: they may be the user's.
     """
     missing = [path for path in (folder, *folder.parents) if not path.exists()]
-    stage = None
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        stage = Path(tempfile.mkdtemp(prefix=".gaze-", dir=folder))
-        yield stage
-        _move_files(stage, folder)
+        with scratch_folder(folder) as stage:
+            yield stage
+            _move_files(stage, folder)
     except OSError as error:
         raise BadInput(f"Cannot write to {folder} ({error.strerror}): choose a writable folder with room.") from error
     finally:
-        if stage:
-            shutil.rmtree(stage, ignore_errors=True)
         for path in missing:
             with suppress(OSError):  # it stays if anything was written
                 path.rmdir()

@@ -2,10 +2,8 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +11,7 @@ from threading import Event
 
 from gaze_core.cores import cores
 from gaze_core.errors import BadInput
+from gaze_core.scratch import clear_abandoned, scratch_folder
 
 from ..cli import BAD_INPUT, OUR_FAULT
 from . import child, stamp
@@ -41,11 +40,10 @@ def run_job(job: Job, at_once: int, stop: Event) -> Result:
 
 def _run(job: Job, threads: int, stop: Event) -> Result:
     job.record(".json").unlink(missing_ok=True)
-    _clear_stages(job.folder)
     started = time.time()
-    with tempfile.TemporaryDirectory(prefix="gaze-job-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         Path(scratch, child.BRIEF).write_text(job.brief, encoding="utf-8")
-        status = _wait_for_child(job, scratch, threads, stop)
+        status = _wait_for_child(job, str(scratch), threads, stop)
         if status != 0 or not Path(scratch, child.RESULT).exists():
             _clear_stages(job.folder)
             return Result(OUR_FAULT, _why_not(job, status))
@@ -91,7 +89,6 @@ def _why_not(job: Job, status: int | None) -> str:
 
 def _clear_stages(folder: Path) -> None:
     """Remove what a killed process left half written."""
-    for stage in folder.glob(".gaze-*"):
-        shutil.rmtree(stage, ignore_errors=True)
+    clear_abandoned(folder)
     with suppress(OSError):  # it stays if it holds anything
         folder.rmdir()

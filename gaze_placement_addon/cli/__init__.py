@@ -4,16 +4,15 @@ import argparse
 import gc
 import os
 import re
-import shutil
 import sys
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
-from pathlib import Path
 from typing import NoReturn
 
 from gaze_core.errors import BadInput
+from gaze_core.scratch import scratch_folder
 
 from .terminal import interrupted, own_terminal
 
@@ -56,15 +55,13 @@ def run_as_process() -> NoReturn:
     # A short run would spend a tenth of its time looking for garbage, and on threads for matrices that are small.
     gc.set_threshold(100_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    code = main(sys.argv[1:])
-    # Blender's module can wait for ever while it is torn down, so the process ends without that.
-    bpy = sys.modules.get("bpy")
-    if bpy and Path(bpy.app.tempdir).name.startswith("blender_"):  # its own folder, not the system's
-        shutil.rmtree(bpy.app.tempdir, ignore_errors=True)
-    with suppress(OSError):  # the reader of a pipe may have gone
-        sys.stdout.flush()
-        sys.stderr.flush()
-    os._exit(code)
+    with ExitStack() as stack:
+        # Blender's temporary files go where a later run can clear them, should this one be killed.
+        with suppress(OSError):  # a command may need none
+            scratch = str(stack.enter_context(scratch_folder()))
+            os.environ.update(TMPDIR=scratch, TEMP=scratch)
+        code = main(sys.argv[1:])
+    os._exit(code)  # Blender's module can wait for ever while it is torn down
 
 
 def _explain(error: BaseException) -> int:

@@ -1,6 +1,8 @@
 """The terminal: keep Blender's chatter off it, and draw progress on it."""
 
 import ctypes
+import errno
+import io
 import os
 import shutil
 import signal
@@ -8,13 +10,16 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from types import FrameType
 
+from gaze_core.errors import BadInput
 from gaze_core.progress import Progress, Result, Work, finish
 
 BAR_CELLS = 24
 REDRAW_S = 0.1
+STREAMS = {"stdout": 1, "stderr": 2}
+READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second for a closed pipe
 # Blender swallows a KeyboardInterrupt that is raised while it runs an importer or a render, so Ctrl-C is also noted.
 interrupted = threading.Event()
 
@@ -59,9 +64,11 @@ def own_terminal(mute_blender: bool) -> Iterator[None]:
             before = signal.signal(signal.SIGINT, _interrupt)
             stack.callback(interrupted.clear)
             stack.callback(signal.signal, signal.SIGINT, before or signal.SIG_DFL)
-        if mute_blender:
-            stack.enter_context(_muted("stdout", 1))
-            stack.enter_context(_muted("stderr", 2))
+        for name, descriptor in STREAMS.items():
+            if getattr(sys, name) is None:  # closed from the start, as by >&-
+                _point_at_nothing(descriptor)
+        for name in STREAMS:
+            stack.enter_context(_own_stream(name, mute_blender))
         yield
 
 
@@ -72,23 +79,47 @@ def _interrupt(signal_number: int, frame: FrameType | None) -> None:
         raise KeyboardInterrupt
 
 
+class _Output(io.TextIOWrapper):
+    """A reader that leaves, as `head` does, stops neither the work nor its exit code."""
+
+    holds_results = False
+
+    def write(self, text: str) -> int:
+        try:
+            super().write(text)
+            self.flush()
+        except OSError as error:
+            _point_at_nothing(self.fileno())
+            if self.holds_results and error.errno not in READER_GONE:
+                raise BadInput(f"Cannot print ({error.strerror}): send the output elsewhere.") from error
+        return len(text)
+
+
 @contextmanager
-def _muted(name: str, descriptor: int) -> Iterator[None]:
-    """Blender writes from C, straight to the descriptor; so that is pointed at nothing, and Python gets a duplicate."""
-    stream = getattr(sys, name)
-    stream.flush()
-    terminal = os.fdopen(os.dup(descriptor), "w", 1, encoding=stream.encoding, errors="backslashreplace")
+def _own_stream(name: str, mute_blender: bool) -> Iterator[None]:
+    """Blender writes from C, straight to the descriptor; so Python gets a duplicate of it."""
+    stream, descriptor = getattr(sys, name), STREAMS[name]
+    duplicate = os.fdopen(os.dup(descriptor), "wb")
+    with _Output(duplicate, stream and stream.encoding, "backslashreplace") as output:
+        output.holds_results = name == "stdout"
+        if stream:
+            stream.flush()
+        if mute_blender:
+            _point_at_nothing(descriptor)
+        if stream is getattr(sys, f"__{name}__"):
+            setattr(sys, name, output)
+        try:
+            yield
+        finally:
+            ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
+            if stream:
+                stream.flush()
+            setattr(sys, name, stream)
+            os.dup2(output.fileno(), descriptor)
+
+
+def _point_at_nothing(descriptor: int) -> None:
     nothing = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nothing, descriptor)
-    os.close(nothing)
-    if stream is getattr(sys, f"__{name}__"):
-        setattr(sys, name, terminal)
-    try:
-        yield
-    finally:
-        ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
-        stream.flush()
-        setattr(sys, name, stream)
-        os.dup2(terminal.fileno(), descriptor)
-        with suppress(BrokenPipeError):
-            terminal.close()
+    if nothing != descriptor:  # a closed descriptor is the first to be given out
+        os.dup2(nothing, descriptor)
+        os.close(nothing)

@@ -1,7 +1,6 @@
 """Well-exposed pictures of the open scene, in Cycles on the CPU, whatever lights and settings it has."""
 
 import math
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from gaze_core.cores import cores
 from gaze_core.errors import BadInput
 from gaze_core.placement.brief import Output
 from gaze_core.progress import Progress, Work, slices
+from gaze_core.scratch import scratch_folder
 
 from .metering import meter
 from .scratch import Scratch, scratch_scene
@@ -105,8 +105,8 @@ class Studio:
 
 @contextmanager
 def studio(context: bpy.types.Context, output: Output, scale: float) -> Iterator[Studio]:
-    with scratch_scene(context) as scratch, tempfile.TemporaryDirectory(prefix="gaze-") as folder:
-        yield Studio(scratch, output, scale, Path(folder))
+    with scratch_scene(context) as scratch, scratch_folder() as folder:
+        yield Studio(scratch, output, scale, folder)
 
 
 def _use_cycles(scene: bpy.types.Scene) -> bool:

@@ -2,8 +2,8 @@
 """The Visual Search section: will a visitor find this object?"""
 
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import bpy
@@ -12,6 +12,7 @@ from bpy.props import StringProperty
 from gaze_core.errors import BadInput
 from gaze_core.files import safe_name, staged_folder
 from gaze_core.progress import Work
+from gaze_core.scratch import scratch_folder
 
 from . import search_state, session
 from .base_operator import Operator, WorkOperator
@@ -59,15 +60,10 @@ class GAZE_OT_search(WorkOperator):
             brief_of(context.scene),
             session.current().pipeline.study,
         )
-        scratch = TemporaryDirectory(prefix="gaze-search-")
-        try:
-            findings = yield from search_scene(
-                context, target.name, viewpoints, settings, brief, study, Path(scratch.name)
-            )
-        except BaseException:
-            scratch.cleanup()
-            raise
-        return Result(findings, scratch)
+        with ExitStack() as cleanup:
+            folder = cleanup.enter_context(scratch_folder())
+            findings = yield from search_scene(context, target.name, viewpoints, settings, brief, study, folder)
+            return Result(findings, folder, cleanup.pop_all())
 
     def apply(self, context: bpy.types.Context, result: Result) -> None:
         search_state.keep(result)

@@ -1,9 +1,9 @@
 # mypy: disable-error-code="valid-type"
 """The question, which is saved in the .blend, and its last answer, which is kept until another file is opened."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import bpy
@@ -46,11 +46,8 @@ class GAZE_PG_search(bpy.types.PropertyGroup):
 @dataclass(frozen=True)
 class Result:
     findings: "Findings"
-    scratch: TemporaryDirectory[str]  # holds search.json and the pictures
-
-    @property
-    def folder(self) -> Path:
-        return Path(self.scratch.name)
+    folder: Path  # holds search.json and the pictures
+    cleanup: ExitStack  # removes the folder
 
 
 _results: list[Result] = []
@@ -82,7 +79,7 @@ def chosen_viewpoint(context: bpy.types.Context) -> "Viewpoint":
 @bpy.app.handlers.persistent
 def _forget(*_: object) -> None:
     while _results:
-        _results.pop().scratch.cleanup()
+        _results.pop().cleanup.close()
 
 
 def register() -> None:
