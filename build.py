@@ -17,10 +17,11 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 PINS = tomllib.loads((ROOT / "wheels.toml").read_text("utf-8"))
 
 # For each Python: the first Blender that has it, and the first that no longer does.
-BLENDERS = {"3.11": ("4.5.0", "5.1.0"), "3.13": ("5.1.0", None)}
+# Linux distributions build any Blender with their own Python, which is the only source of 3.14.
+BLENDERS = {"3.11": ("4.5.0", "5.1.0"), "3.13": ("5.1.0", None), "3.14": ("4.5.0", None)}
 # For each platform: the wheel tags that it accepts, and its Pythons. Blender 5 dropped Intel Macs.
 PLATFORMS = {
-    "linux-x64": (["manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"], ["3.11", "3.13"]),
+    "linux-x64": (["manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"], [*BLENDERS]),
     "windows-x64": (["win_amd64"], ["3.11", "3.13"]),
     "macos-arm64": (["macosx_13_0_arm64"], ["3.11", "3.13"]),
     "macos-x64": (["macosx_13_0_x86_64"], ["3.11"]),
@@ -120,7 +121,7 @@ def blender_version(text: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--platform", action="append", choices=PLATFORMS, help="may be repeated (default: all)")
-    parser.add_argument("--python", action="append", choices=BLENDERS, help="Blender's Python (default: both)")
+    parser.add_argument("--python", action="append", choices=BLENDERS, help="Blender's Python (default: all)")
     parser.add_argument("--out", type=Path, default=ROOT / "dist", help="folder for the zips (default: dist)")
     parser.add_argument("--min-blender", type=blender_version, help="make a test build for an older Blender, e.g. 4.3")
     args = parser.parse_args()

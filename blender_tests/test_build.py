@@ -37,6 +37,18 @@ def test_every_dependency_is_pinned_but_those_that_blender_brings(python):
 
 
 def test_each_python_has_its_own_range_of_blenders():
-    old, new = (tomllib.loads(build.manifest("linux-x64", *span, {}).decode()) for span in build.BLENDERS.values())
+    spans = build.BLENDERS["3.11"], build.BLENDERS["3.13"]
+    old, new = (tomllib.loads(build.manifest("linux-x64", *span, {}).decode()) for span in spans)
     assert (old["blender_version_min"], old["blender_version_max"]) == ("4.5.0", new["blender_version_min"])
     assert "blender_version_max" not in new
+
+
+def test_a_distributions_blender_on_python_3_14_gets_a_zip(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "library_wheels", lambda platform, python: {})  # the network
+    monkeypatch.setattr("sys.argv", ["build.py", "--python", "3.14", "--out", str(tmp_path)])
+    build.main()
+    (path,) = tmp_path.iterdir()
+    assert path.name.endswith("-py314-linux-x64.zip")
+    with zipfile.ZipFile(path) as archive:
+        manifest = tomllib.loads(archive.read("blender_manifest.toml").decode())
+    assert manifest["blender_version_min"] <= "5.2.0" and "blender_version_max" not in manifest

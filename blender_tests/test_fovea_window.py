@@ -32,6 +32,7 @@ def test_the_fovea_follows_the_mouse_and_a_search_plays(tmp_path):
             assert window.ask(f"{SCREEN}._fixation") == pytest.approx([x, y], abs=5)
         window.send("click", 4)
         window.wait_for(f"{SCREEN}._fovea > 2.3")
+        window.screenshot("fovea")
         window.press("Escape")
         window.wait_for("not fovea._showing")
 
@@ -40,6 +41,7 @@ def test_the_fovea_follows_the_mouse_and_a_search_plays(tmp_path):
         for kind in ("scanpath", "foveated"):
             window.do(f"press('show_view', kind='{kind}')")
             window.wait_for(f"{SCREEN}._texture is not None")
+            window.screenshot(f"search-{kind}")
             window.press("Escape")
             window.wait_for("not fovea._showing")
 

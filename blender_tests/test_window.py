@@ -55,10 +55,12 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
     with open_window(tmp_path / "level.blend", tmp_path) as window:
         window.open_sidebar()
         bare = window.ask(STATE)
+        window.screenshot("sidebar")
 
         window.do(HOLD)
         click_place(window)
         window.wait_for("session.current().progress and session.current().progress.stage == 'Held'")
+        window.screenshot("working")
         window.point_at_level()
         view = window.ask("view().spaces.active.region_3d.view_distance")
         window.send("click", 4)  # the wheel still zooms
@@ -74,6 +76,7 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         window.wait_for("panels()")
         assert window.ask("session.current().pipeline.study.survey.level is first_read")
         hung = window.ask(STATE)
+        window.screenshot("placed")
 
         window.point_at_level()
         window.press("ctrl+z")
@@ -86,6 +89,7 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         window.do(OPEN_ALL)
         window.wait_for("len(drawn) == len(sections) and len(session.current().layers.batches) == 3")
         window.do("bpy.utils.unregister_class(GAZE_PT_all)")
+        window.screenshot("overlay")
 
         window.press("ctrl+s")
         window.wait_for("not bpy.data.is_dirty")

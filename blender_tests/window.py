@@ -3,12 +3,15 @@
 import json
 import os
 import select
+import struct
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import bpy
+import numpy as np
+from PIL import Image
 
 PATIENCE_S = 90
 
@@ -40,6 +43,19 @@ class Window:
         while not self.ask(f"bool({condition})"):
             log = self.log.read_text()
             assert time.monotonic() < deadline and "Traceback" not in log, f"Never true: {condition}\n{log}"
+
+    def pixels(self):
+        """The screen as the user sees it: (rows from the bottom, columns, RGB)."""
+        dump = self.log.with_name("Xvfb_screen0").read_bytes()  # XWD, which ends in its BGRX pixels
+        width, height = struct.unpack_from(">2I", dump, 16)
+        rows = np.frombuffer(dump[-4 * width * height :], np.uint8).reshape(height, width, 4)
+        return rows[::-1, :, 2::-1]
+
+    def screenshot(self, name):
+        """For people to look at."""
+        if folder := os.environ.get("GAZE_SCREENSHOTS"):
+            self.settle()
+            Image.fromarray(self.pixels()[::-1]).save(Path(folder, f"{name}.png"))
 
     def send(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self._environment, check=True)

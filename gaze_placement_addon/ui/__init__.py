@@ -5,6 +5,7 @@ None imports numpy or the pipeline until it has work to do.
 """
 
 import atexit
+import inspect
 from importlib import import_module
 from types import ModuleType
 
@@ -44,7 +45,10 @@ def _modules() -> list[ModuleType]:
 
 def _classes() -> list[type]:
     own = [cls for module in _modules() for cls in getattr(module, "CLASSES", ())]
-    return [*derived.CLASSES, *own]  # derived ones exist once the modules are imported
+    # Annotations make the derived classes, and from Python 3.14 they run only when they are read.
+    for cls in own:
+        inspect.get_annotations(cls)
+    return [*derived.CLASSES, *own]
 
 
 def register() -> None:
