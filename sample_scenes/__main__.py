@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from gaze_core.errors import BadInput
-from gaze_core.files import staged_folder
+from gaze_core.ledger import output_folder
 from gaze_placement_addon.cli.terminal import own_terminal
 
 from . import SAMPLES, build
@@ -18,7 +18,7 @@ def main() -> None:
     if args.out.suffix != ".blend":
         parser.error("the name of the file must end in .blend")
     try:
-        with own_terminal(mute_blender=True), staged_folder(args.out.parent) as stage:
+        with own_terminal(mute_blender=True), output_folder(args.out.parent, print) as stage:
             from gaze_placement_addon.scene.files import save_copy
 
             build(args.sample)

@@ -39,11 +39,13 @@ def main(level: str, folder: str, scratch: str) -> None:
 
 def _place(level: Path, folder: Path, brief_file: Path) -> dict[str, Any]:
     brief = brief_toml.load(brief_file)
-    outcome = finish(place_file(level, folder, brief))
+    notes: list[str] = []
+    outcome = finish(place_file(level, folder, brief, notes.append))
     message = " ".join(group.shortfall for group in outcome.groups if group.shortfall)
     return {
         "code": DONE if outcome.met else GOAL_NOT_MET,
         "message": message,
+        "notes": notes,
         "sources": sources(level, brief, outcome),
     }
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gaze_core.errors import BadInput
 from gaze_core.files import safe_name
+from gaze_core.ledger import KEPT
 
 from ..cli.place import PLACED
 from ..scene.formats import LEVEL_SUFFIXES
@@ -70,5 +71,6 @@ def _inside(folder: Path, out: str) -> Iterator[Path]:
 
 
 def _is_level(path: Path) -> bool:
-    is_result = path.name == PLACED and path.with_name("report.json").exists()
+    is_placed = path.name == PLACED or path.name.startswith(Path(PLACED).stem + KEPT)
+    is_result = is_placed and path.with_name("report.json").exists()
     return path.suffix.lower() in LEVEL_SUFFIXES and not path.name.startswith(".") and not is_result

@@ -51,7 +51,8 @@ def _run(job: Job, threads: int, stop: Event) -> Result:
     result = Result(said["code"], said["message"])
     if result.written:
         stamp.record(job, result, said["sources"], started)
-    return result
+    # What was said of this run's files is not recorded, as it does not hold for a run that is skipped.
+    return Result(result.code, " ".join([result.message, *said.get("notes", ())]).strip())
 
 
 def _wait_for_child(job: Job, scratch: str, threads: int, stop: Event) -> int | None:

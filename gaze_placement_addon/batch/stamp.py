@@ -13,6 +13,7 @@ from pathlib import Path
 
 import gaze_core
 from gaze_core.files import read_text, write_atomically
+from gaze_core.ledger import KEPT
 
 from .jobs import Job, Result
 
@@ -39,6 +40,7 @@ def record(job: Job, result: Result, sources: Iterable[str], started: float) -> 
     if any(_saved_since(file, started) for path in digests for file in _files(Path(path))):
         return
     outputs = [path.relative_to(job.folder).as_posix() for path in _files(job.folder)]
+    outputs = [name for name in outputs if KEPT not in name]  # the user may clear those away
     stamp = {"format": FORMAT, "key": key(job), "code": result.code, "message": result.message}
     write_atomically(job.record(".json"), json.dumps(stamp | {"sources": digests, "outputs": outputs}, indent=1))
 

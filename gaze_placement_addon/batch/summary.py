@@ -7,7 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from gaze_core.errors import BadInput
-from gaze_core.files import read_text, staged_folder
+from gaze_core.files import read_text
+from gaze_core.ledger import output_folder
 from gaze_core.report.markup import Markup, cell, figures, number, page, table, tag
 from gaze_core.report.wording import amount
 
@@ -22,7 +23,7 @@ def write_summary(out: Path, results: Mapping[Job, Result]) -> int:
     """Gives the worst level's exit code."""
     rows = [_row(job, results[job]) for job in sorted(results, key=lambda job: job.name)]
     code = min((row["code"] for row in rows), key=WORST_FIRST.index)
-    with staged_folder(out) as stage:
+    with output_folder(out, print) as stage:
         (stage / "summary.html").write_bytes(_page(rows).encode(errors="replace"))
         (stage / "summary.json").write_bytes(
             json.dumps({"format": FORMAT, "code": code, "levels": rows}, indent=1).encode()

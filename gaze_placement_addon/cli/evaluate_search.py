@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from gaze_core.errors import BadInput
-    from gaze_core.files import write_atomically
+    from gaze_core.ledger import write_output
     from gaze_core.vision.found_plot import found_plot
     from gaze_core.vision.models.evaluation import evaluate
     from gaze_core.vision.scanpath_files import read_recordings
@@ -38,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput(f"The plot cannot be written as {args.plot.name}: end its name in .png.")
     scores = run_with_bar(evaluate(read_recordings(args.scanpaths)))
     if args.plot:
-        write_atomically(args.plot, found_plot(scores))
+        write_output(args.plot, found_plot(scores), partial(print, file=sys.stderr))
     print(json.dumps(scores, indent=1) if args.json else _table(scores))
     return 0
 

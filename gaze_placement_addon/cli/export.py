@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from gaze_core.errors import BadInput
+from gaze_core.ledger import output_folder
 from gaze_core.report.engines import ENGINES
 from gaze_core.report.wording import counted
 
@@ -37,7 +38,9 @@ def run(args: argparse.Namespace) -> int:
     for target in targets:
         export.check_target(target)
     files.open_level(source)
+    with output_folder(targets[0].parent, print) as stage:
+        for path in (stage / target.name for target in targets):
+            count = export.export_panels(bpy.context, path, args.engine, None, args.level_units)
     for target in targets:
-        count = export.export_panels(bpy.context, target, args.engine, level_units=args.level_units)
         print(f"Wrote {counted(count, 'panel')} to {target}")
     return DONE

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from gaze_core.errors import BadInput
-from gaze_core.files import write_atomically
+from gaze_core.ledger import write_output
 from gaze_core.vision.settings import SearchSettings
 from gaze_core.visitors.settings import CameraSettings
 
@@ -64,7 +64,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         foveator = Foveator(image, args.sigma)
     frames = (foveator.at(x, y) for x, y in fixations)
-    write_atomically(args.out, animated(frames) if suffix == ".gif" else encoded(next(frames), suffix))
+    content = animated(frames) if suffix == ".gif" else encoded(next(frames), suffix)
+    write_output(args.out, content, print)
     print(f"Wrote {args.out}, with sigma {foveator.sigma:.3g}.")
     return 0
 

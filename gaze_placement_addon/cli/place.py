@@ -6,13 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from gaze_core.errors import BadInput
+from gaze_core.ledger import Say, output_folder
 from gaze_core.outcome import Outcome
 from gaze_core.placement.brief import Brief
 from gaze_core.progress import Progress, Work
 
 from ..scene.formats import check_level_file
 from . import options
-from .results import results_folder, write_results
+from .results import PICTURES, write_results
 from .summary import conclude
 from .terminal import run_with_bar
 
@@ -27,14 +28,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     brief = options.brief_from(args, args.level)
-    return conclude(run_with_bar(place_file(args.level, args.out, brief)), args.out)
+    notes: list[str] = []
+    outcome = run_with_bar(place_file(args.level, args.out, brief, notes.append))
+    return conclude(outcome, args.out, notes)
 
 
-def place_file(level_file: Path, out: Path, brief: Brief) -> Work[Outcome]:
+def place_file(level_file: Path, out: Path, brief: Brief, say: Say) -> Work[Outcome]:
     """All of the command but the terminal. It replaces whatever Blender has open."""
     check_level_file(level_file)
     _protect([level_file], out)
-    with results_folder(out) as stage:
+    with output_folder(out, say, PICTURES) as stage:
         yield Progress("Opening the level")
         import bpy
 

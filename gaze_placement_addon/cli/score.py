@@ -3,13 +3,14 @@
 import argparse
 from pathlib import Path
 
+from gaze_core.ledger import Say, output_folder
 from gaze_core.outcome import Outcome
 from gaze_core.placement.brief import Brief
 from gaze_core.progress import Progress, Work
 
 from ..scene.formats import check_level_file
 from . import options
-from .results import results_folder, write_results
+from .results import PICTURES, write_results
 from .summary import conclude
 from .terminal import run_with_bar
 
@@ -25,13 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     brief = options.brief_from(args, args.level)
-    return conclude(run_with_bar(score_file(args.level, args.out, brief, args.panels)), args.out)
+    notes: list[str] = []
+    outcome = run_with_bar(score_file(args.level, args.out, brief, args.panels, notes.append))
+    return conclude(outcome, args.out, notes)
 
 
-def score_file(level_file: Path, out: Path, brief: Brief, pattern: str | None) -> Work[Outcome]:
+def score_file(level_file: Path, out: Path, brief: Brief, pattern: str | None, say: Say) -> Work[Outcome]:
     """All of the command but the terminal. It replaces whatever Blender has open."""
     check_level_file(level_file)
-    with results_folder(out) as stage:
+    with output_folder(out, say, PICTURES) as stage:
         yield Progress("Opening the level")
         import bpy
 

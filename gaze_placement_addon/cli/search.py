@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gaze_core.errors import BadInput
+from gaze_core.ledger import output_folder
 from gaze_core.placement.brief import Brief
 from gaze_core.progress import Progress, Work
 from gaze_core.settings import declared
@@ -21,7 +22,6 @@ from gaze_core.visitors.settings import Journey
 from ..scene.formats import check_level_file
 from . import options
 from .foveate import add_field_of_view
-from .results import results_folder
 from .terminal import run_with_bar
 
 # `--model` is taken: it names the gaze model in every command.
@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
             raise BadInput("Only transit visitors make journeys: add --venue transit.")
         brief = replace(brief, visitors=replace(brief.visitors, journeys=(Journey(*args.journey),)))
     search = _in_photograph if args.level.suffix.lower() in SUFFIXES else _in_level
-    with results_folder(args.out, (f"{FOLDER}/*",), ".views.json") as stage:
+    with output_folder(args.out, print, clears=[f"{FOLDER}/*"]) as stage:
         findings = run_with_bar(search(args, settings, brief, stage))
     print(f"Looking for {findings.target}")
     for finding in findings.views:

@@ -1,6 +1,6 @@
 """The few lines that end a run of `place` or `score`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gaze_core.outcome import GroupResult, Outcome
@@ -11,9 +11,9 @@ from . import DONE, GOAL_NOT_MET
 MOST_UNHUNG = 5
 
 
-def conclude(outcome: Outcome, out: Path) -> int:
+def conclude(outcome: Outcome, out: Path, notes: Sequence[str]) -> int:
     """Print the summary and give the exit code."""
-    print(*_lines(outcome), f"Open {out / 'report.html'}", sep="\n")
+    print(*_lines(outcome), *notes, f"Open {out / 'report.html'}", sep="\n")
     return DONE if outcome.met else GOAL_NOT_MET
 
 

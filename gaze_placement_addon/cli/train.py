@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gaze_core.attention.training.settings import TrainSettings
 from gaze_core.errors import BadInput
-from gaze_core.files import staged_folder
+from gaze_core.ledger import output_folder
 from gaze_core.progress import Progress, Work
 from gaze_core.settings import declared
 
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check(args)
-    with staged_folder(args.out.parent) as stage:  # a folder that cannot be written is refused before the work
+    with output_folder(args.out.parent, print) as stage:
         training = run_with_bar(_train(args, stage / args.out.name))
     print(*_lines(training), f"Use it with --model {args.out}", sep="\n")
     return DONE

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import bpy
 
-from gaze_core.files import write_atomically
-
 from .base_operator import Operator
 from .base_panel import SubPanel, draw_settings
 from .derived import store
@@ -26,9 +24,9 @@ class GAZE_OT_save_brief(FileSaver, Operator):
     def run(self, context: bpy.types.Context) -> None:
         from gaze_core.placement import brief_toml
 
-        path = self.path_to_write()
-        write_atomically(path, brief_toml.dumps(brief_of(context.scene), path.parent))
-        self.report({"INFO"}, f"Saved {path.name}")
+        text = brief_toml.dumps(brief_of(context.scene), self.path_to_write().parent)
+        with self.saving() as path:
+            path.write_bytes(text.encode())
 
 
 class GAZE_OT_load_brief(FileChooser, Operator):

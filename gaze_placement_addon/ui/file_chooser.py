@@ -1,6 +1,8 @@
 # mypy: disable-error-code="valid-type"
 """Mix-ins for operators that ask for a file first."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,3 +55,13 @@ class FileSaver(FileChooser):
         if path.is_dir():
             raise BadInput(f"{path} is a folder: give a file name.")
         return Path(bpy.path.ensure_ext(str(path), self.suffix))
+
+    @contextmanager
+    def saving(self) -> Iterator[Path]:
+        """Where to write the chosen file. One of that name which is not ours to replace is kept."""
+        from gaze_core.ledger import output_folder
+
+        path, notes = self.path_to_write(), list[str]()
+        with output_folder(path.parent, notes.append) as stage:
+            yield stage / path.name
+        self.report({"WARNING" if notes else "INFO"}, " ".join([*notes, f"Saved {path.name}"]))

@@ -8,7 +8,6 @@ import bpy
 from bpy.props import EnumProperty
 
 from gaze_core.errors import BadInput
-from gaze_core.files import write_atomically
 from gaze_core.progress import Work
 
 from . import session, staleness
@@ -35,11 +34,12 @@ class _Export(FileSaver, Operator):
         return nothing_hangs(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..scene.export import export_panels
+        from ..scene.export import check_target, export_panels
 
-        path = self.path_to_write()
-        export_panels(context, path, getattr(self, "engine", "blender"), brief_of(context.scene).level.scale)
-        self.report({"INFO"}, f"Saved {path.name}")
+        check_target(self.path_to_write())
+        engine, scale = getattr(self, "engine", "blender"), brief_of(context.scene).level.scale
+        with self.saving() as path:
+            export_panels(context, path, engine, scale)
 
 
 class GAZE_OT_export_glb(_Export):
@@ -84,9 +84,8 @@ class _Report(FileSaver, WorkOperator):
             return (Path(folder) / f"report{self.suffix}").read_bytes()
 
     def apply(self, context: bpy.types.Context, result: bytes) -> None:
-        path = self.path_to_write()
-        write_atomically(path, result)
-        self.report({"INFO"}, f"Saved {path.name}")
+        with self.saving() as path:
+            path.write_bytes(result)
 
 
 class GAZE_OT_save_report(_Report):

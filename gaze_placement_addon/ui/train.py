@@ -45,7 +45,8 @@ class GAZE_OT_train(FileSaver, WorkOperator):
         playtest = yield from playtest_of(context, name, brief, wanted.panels or None, wanted.log)
         start = shipped_model(brief.visitors.venue)
         training = yield from train(start, [playtest], path.stem, brief.seed, wanted.compare)
-        save_model(training.model, path)
+        with self.saving() as staged:
+            save_model(training.model, staged)
         return training
 
     def apply(self, context: bpy.types.Context, result: "Training") -> None:
