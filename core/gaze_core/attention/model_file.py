@@ -2,8 +2,6 @@
 
 import io
 import json
-import zipfile
-import zlib
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
@@ -36,29 +34,26 @@ def save_model(model: Model, path: Path) -> None:
 
 
 def load_model(path: Path) -> Model:
+    """The model exactly as it was saved, or `BadInput`."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(item.file_size for item in archive.infolist()) > MOST_MB * 1e6:
-                raise BadInput(
-                    f"{path.name} unpacks to over {MOST_MB} MB, so it is no gaze model: choose one from `train`."
-                )
-        with np.load(path, allow_pickle=False) as arrays:
+        file = path.open("rb")
+    except OSError as error:
+        cause = error.strerror or error
+        raise BadInput(f"Cannot read the model {path} ({cause}): check the path.") from error
+    damaged = f"{path.name} is damaged or is not a gaze model"
+    remedy = "choose a file that `train` wrote"
+    try:
+        with file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+            if sum(item.file_size for item in arrays.zip.infolist()) > MOST_MB * 1e6:
+                raise BadInput(f"{damaged}, as it unpacks to over {MOST_MB} MB: {remedy}.")
+            # numpy stops where an array's header says, which may be short of its checksum.
+            if arrays.zip.testzip():
+                raise ValueError("wrong checksum")
             return _model_in(arrays, path.name)
     except BadInput:
         raise
-    except OSError as error:
-        raise BadInput(f"Cannot read the model {path} ({error.strerror or error}): check the path.") from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        TypeError,
-        ValueError,
-        IndexError,
-        MemoryError,
-    ) as error:
-        raise BadInput(f"{path.name} is damaged or is not a gaze model: choose a file that `train` wrote.") from error
+    except Exception as error:  # zipfile, its codecs and numpy raise a dozen kinds for bad bytes
+        raise BadInput(f"{damaged}: {remedy}.") from error
 
 
 def _model_in(arrays: np.lib.npyio.NpzFile, name: str) -> Model:
