@@ -33,6 +33,15 @@ def steady(values: Floats) -> Floats:
     return values.astype(np.float32).astype(float)
 
 
+def azimuth(vectors: Floats) -> Floats:
+    """Radians from +X toward +Y, the same in every run.
+
+    With AVX-512, numpy 1.26 has two routines for arctan2, whose last bits differ. For a column of
+    an array it chooses between them by where in memory the result happens to lie.
+    """
+    return steady(np.arctan2(vectors[..., 1], vectors[..., 0]))
+
+
 def rightward(normals: Floats) -> Floats:
     """The level direction to the right hand of someone who faces surfaces with these normals."""
     return unit(np.stack([-normals[..., 1], normals[..., 0], np.zeros_like(normals[..., 0])], axis=-1))

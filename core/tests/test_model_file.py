@@ -1,5 +1,5 @@
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -25,6 +25,30 @@ def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
     loaded = load_model(tmp_path / "model.npz")
     assert (loaded.log_alone(first.known) == second.log_alone(first.known)).all()
     assert loaded.card == first.card and "model-labelled" in loaded.card.trained_on
+
+
+def test_features_do_not_depend_on_the_last_bit_of_an_angle(monkeypatch):
+    """Which of its two arctan2 routines numpy takes is a matter of chance, on some processors."""
+    first, arctan2 = shipped.simulate("museum", 1, 5), np.arctan2
+    monkeypatch.setattr(np, "arctan2", lambda y, x: arctan2(y, x) * (1 + 2**-52))
+    second = shipped.simulate("museum", 1, 5)
+    assert (first.features.values == second.features.values).all()
+    assert (first.gaze == second.gaze).all()
+
+
+def test_a_changed_byte_is_called_damage_or_changes_nothing(tmp_path):
+    path, whole = tmp_path / "model.npz", (SHIPPED / "museum.npz").read_bytes()
+    expected, refused = asdict(shipped_model("museum")), 0
+    directory = whole.index(b"PK\x01\x02")
+    places = [*range(0, directory, 37), *range(directory, len(whole))]
+    for place, bit in zip(places, np.random.default_rng(0).integers(8, size=len(places)), strict=True):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 1 << bit]) + whole[place + 1 :])
+        try:
+            np.testing.assert_equal(asdict(load_model(path)), expected)  # as for a changed date
+        except BadInput as error:
+            assert str(error).startswith("model.npz is damaged")
+            refused += 1
+    assert refused > len(places) / 2
 
 
 def rewrite(path, **changes):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import UP, Floats, compass
+from ..arrays import UP, Floats, azimuth, compass
 from .uprights import Uprights
 
 
@@ -16,7 +16,7 @@ class Frame:
     @classmethod
     def of(cls, uprights: Uprights) -> "Frame":
         """Square to most wall area, midway between the outer walls. Small edits to the level change neither."""
-        turn = np.arctan2(uprights.normal[:, 1], uprights.normal[:, 0])
+        turn = azimuth(uprights.normal)
         degree = np.round(np.degrees(turn)).astype(int) % 90
         usual = degree == np.bincount(degree, np.minimum(uprights.area, 100.0)).argmax()
         angle = round(float(np.angle(np.sum(uprights.area[usual] * np.exp(4j * turn[usual])))) / 4, 4)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import UP, Bools, Floats, Ints, best_of_each, compass, distinct_rows, dot, length, range_of_each
+from ..arrays import UP, Bools, Floats, Ints, azimuth, best_of_each, compass, distinct_rows, dot, length, range_of_each
 from ..progress import Progress, Work, slices
 from .frame import Frame
 from .graphs import components
@@ -73,5 +73,5 @@ def _planes(feet: Floats, hits: Hits, frame: Frame) -> Ints:
     ways, normal = compass(16)[:, :2], (hits.normal @ frame.axes.T)[..., :2]
     normal *= -np.sign(dot(normal, ways))[..., None]
     offset = dot(normal, frame.local(feet)[:, None, :2] + ways * np.minimum(hits.distance, HORIZON_M)[..., None])
-    turn = np.rint(np.arctan2(normal[..., 1], normal[..., 0]) / (np.pi / 6)) % 12
+    turn = np.rint(azimuth(normal) / (np.pi / 6)) % 12
     return np.where(hits.triangle >= 0, 12 * np.floor(offset / 0.3 + 0.417) + turn, 0).astype(np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Floats, Ints, compass, distinct_rows, dot, length
+from ..arrays import UP, Floats, Ints, azimuth, compass, distinct_rows, dot, length
 from ..level.floor import CELL_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.slots import LIFT_OFF_M
@@ -48,7 +48,7 @@ class Traffic:
 
         habits, bearings = HABITS[settings.venue], compass(BEARINGS, angle)
         # Headings are shared out between bearings first, so that heed is worked out once for each pair of bearings.
-        turn = (np.arctan2(heading[:, 1], heading[:, 0]) - angle) / (2 * np.pi) * BEARINGS
+        turn = (azimuth(heading) - angle) / (2 * np.pi) * BEARINGS
         by_heading = np.zeros((len(seconds), BEARINGS))
         for bearing, share in ((turn // 1, 1 - turn % 1), (turn // 1 + 1, turn % 1)):
             np.add.at(by_heading, (at, bearing.astype(int) % BEARINGS), weight * share)
@@ -93,7 +93,7 @@ def exposure_at(center: Floats, normal: Floats, sight_m: float, traffic: Traffic
     seen = seen[~survey.sight.blocked((center + LIFT_OFF_M * normal)[spot[seen]], to_eye[seen])]
     spot, viewpoint, to_eye, distance, facing = (values[seen] for values in (spot, viewpoint, to_eye, distance, facing))
 
-    bearing = np.rint((np.arctan2(-to_eye[:, 1], -to_eye[:, 0]) - traffic.angle) / (2 * np.pi) * BEARINGS).astype(int)
+    bearing = np.rint((azimuth(-to_eye) - traffic.angle) / (2 * np.pi) * BEARINGS).astype(int)
     at = viewpoint * BEARINGS + bearing % BEARINGS
     fading = np.minimum(3 * (1 - length(to_eye * STOREYS_APART) / sight_m), 1).clip(0)  # no jump at the limit of sight
     heeded = traffic.heeded_s.ravel()[at] * fading
