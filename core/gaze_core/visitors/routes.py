@@ -27,12 +27,7 @@ def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Wor
         paths, waits = yield from journeys(survey, settings.simulated, settings.journeys, seed)
         visits = _walk(paths, list(range(len(paths))), pace, settings.eye_height)
         visits = _with_waits(visits, np.array(waits) * settings.wait)
-    if not visit_s:
-        return visits
-    if settings.venue == "museum" and not survey.level.routes:
-        return visits.until(visit_s)
-    # These routes have a fixed course, so the visit's length sets how slowly they are walked.
-    return Visits(visits.visitor, visits.eye, visits.heading, visits.seconds * visit_s / visits.visit_s)
+    return visits.lasting(visit_s) if visit_s else visits
 
 
 def _walk(paths: list[Floats], visitors: list[int], pace: float, eye_height: float) -> Visits:

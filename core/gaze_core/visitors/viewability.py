@@ -103,9 +103,11 @@ def _impressions(steps: csr_matrix, visits: Visits) -> tuple[Floats, Floats, csr
     slot, step = np.repeat(np.arange(count), np.diff(steps.indptr)), steps.indices
     visitor = visits.visitor[step]
     begins = (np.diff(step, prepend=-2) != 1) | (np.diff(slot * visits.count + visitor, prepend=-1) != 0)
-    seconds = np.bincount(np.cumsum(begins) - 1, visits.seconds[step])
-    counted = seconds >= LEAST_SECONDS - 1e-9
-    slot, visitor = slot[begins][counted], visitor[begins][counted]
+    spell, passes = np.cumsum(begins) - 1, visits.passes_at(step)
+    seconds = np.bincount(spell, visits.seconds[step])
+    counted = np.bincount(spell, visits.seconds[step] / passes) >= LEAST_SECONDS - 1e-9
+    slot, visitor, passes = (column[begins][counted] for column in (slot, visitor, passes))
     seen_by = csr_matrix((np.ones(len(slot), bool), (slot, visitor)), shape=(count, visits.count))
-    impressions, in_view_s = np.bincount(slot, minlength=count), np.bincount(slot, seconds[counted], count)
+    impressions = np.bincount(slot, passes, count)
+    in_view_s = np.bincount(slot, seconds[counted], count)
     return impressions / visits.count, in_view_s / visits.count, seen_by

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Bools, Floats, Ints, length, ragged, unit
+from ..arrays import UP, Floats, Ints, length, ragged, unit
 from ..level.graphs import point_tree
 
 STEP_M = 0.5
@@ -21,7 +21,8 @@ class Visits:
     visitor: Ints  # (k,) numbered from 0
     eye: Floats  # (k, 3)
     heading: Floats  # (k, 3) unit vectors
-    seconds: Floats  # (k,) spent at each step
+    seconds: Floats  # (k,) spent at each step, in all
+    passes: Floats | None = None  # (k,) how often each step is walked, if routes are repeated
 
     @property
     def count(self) -> int:
@@ -31,11 +32,18 @@ class Visits:
     def visit_s(self) -> float:
         return float(self.seconds.sum() / self.count)
 
+    def passes_at(self, steps: Ints | slice = slice(None)) -> Floats:
+        """How often each of these steps is walked."""
+        return np.ones_like(self.seconds[steps]) if self.passes is None else self.passes[steps]
+
     @cached_property
     def elapsed(self) -> Floats:
-        """Seconds since the start of the visit, at the start of each step."""
-        clock = np.cumsum(self.seconds) - self.seconds
-        return clock - clock[np.searchsorted(self.visitor, self.visitor)]
+        """Seconds into the visit at the start of each step; the mean, for several passes."""
+        passes = self.passes_at()
+        once = self.seconds / passes
+        clock = np.cumsum(once) - once
+        lap = np.bincount(self.visitor, once)[self.visitor]
+        return clock - clock[np.searchsorted(self.visitor, self.visitor)] + lap * (passes - 1) / 2
 
     @cached_property
     def poses(self) -> tuple[Ints, Ints]:
@@ -52,19 +60,19 @@ class Visits:
         first, pose = self.poses
         return point_tree(self.eye[first]), csr_matrix((np.ones(len(pose), bool), (pose, np.arange(len(pose)))))
 
-    def take(self, which: Ints | Bools) -> "Visits":
-        return Visits(self.visitor[which], self.eye[which], self.heading[which], self.seconds[which])
-
-    def until(self, seconds: float) -> "Visits":
-        """Each visit cut short at this length."""
-        left = seconds - self.elapsed
-        return Visits(self.visitor, self.eye, self.heading, np.minimum(self.seconds, left)).take(left > 0)
+    def lasting(self, seconds: float) -> "Visits":
+        """Each route repeated or cut short to fill this time, at its own speed."""
+        laps, rest = np.divmod(seconds, np.bincount(self.visitor, self.seconds)[self.visitor])
+        laps += np.clip((rest - self.elapsed) / self.seconds, 0, 1)
+        columns = self.visitor, self.eye, self.heading, self.seconds * laps, np.ceil(laps)
+        return Visits(*(column[laps > 0] for column in columns))
 
     def polylines(self, visitors: int) -> list[Floats]:
         """The eye's path for a few of the visitors, broken wherever they jump, as between floors with no stairs."""
-        shown = self.take(self.visitor % max(self.count // visitors, 1) == 0)
-        breaks = (np.diff(shown.visitor) != 0) | (length(np.diff(shown.eye, axis=0)) > 3 * STEP_M)
-        return [line for line in np.split(shown.eye, np.flatnonzero(breaks) + 1) if len(line) > 1]
+        shown = self.visitor % max(self.count // visitors, 1) == 0
+        eye = self.eye[shown]
+        breaks = (np.diff(self.visitor[shown]) != 0) | (length(np.diff(eye, axis=0)) > 3 * STEP_M)
+        return [line for line in np.split(eye, np.flatnonzero(breaks) + 1) if len(line) > 1]
 
 
 def visits_from_paths(paths: Sequence[Floats], visitors: Sequence[int], pace: float, eye_height: float) -> Visits:
