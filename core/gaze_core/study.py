@@ -131,10 +131,12 @@ class Study:
         viewable = yield from self.viewability(slots)
         gaze, network = forecast.gaze(everyone), self.survey.network
         looked = self.model.looked(gaze, forecast.features["noticed"])
-        why = reasons(self.model, forecast.features, forecast.crowding(everyone))
         eye = standpoints(slots, self.survey, self._brief.visitors.eye_height)
         ranges = [self.bounds("gaze", seconds) for seconds in gaze.tolist()]
         reach = np.diff(viewable.seen_by.indptr) / self.visits.count
+        figures = {"gaze_s": gaze, "reach": reach, "in_view_s": viewable.in_view_s}
+        figures["impressions"] = viewable.impressions
+        why = reasons(self.model, forecast.features, forecast.crowding(everyone), figures)
         self.warnings = tuple(dict.fromkeys([*self.warnings, *unfamiliar(self.model, forecast.features)]))
         return [
             Panel(

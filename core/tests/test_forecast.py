@@ -135,7 +135,7 @@ def test_each_panel_has_a_range_a_share_and_reasons(rooms):
     assert large.reasons[0] == "larger than most" and high.reasons[0] == "away from eye level"
     for panel in hung:
         assert panel.gaze_low_s < panel.gaze_s < panel.gaze_high_s and 0 < panel.looked < 1
-        assert len(panel.reasons) in (2, 3)
+        assert len(panel.reasons) in (1, 2, 3)
 
 
 def test_a_level_outside_the_training_is_called_out(visitors):

@@ -1,28 +1,43 @@
 """Say in plain words why a panel gets more or less gaze than others, and when a level is new to the model."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..arrays import Floats
-from .features import NAMES, Features
+from ..arrays import Floats, Ints
+from .features import FEATURES, NAMES, Features
 from .model import Model
+from .surroundings import NO_PLACE_M, PLACE_FEATURES
 
-# The features behind each reason, and its words when they are higher, and lower, than usual.
+
+@dataclass(frozen=True)
+class Reason:
+    features: tuple[str, ...]
+    higher: str  # its words when the first of those features is higher than usual
+    lower: str
+    figures: tuple[str, ...] = ()  # of the report, which a reader takes these words to be about
+
+
 _REASONS = (
-    (("area", "width", "height"), "larger than most", "smaller than most"),
-    (("off_eye_level", "above_floor"), "away from eye level", "at eye level"),
-    (("light", "to_light", "lights_near"), "well lit", "dimly lit"),
-    (("noticed", "to_route"), "on a busier route", "on a quieter route"),
-    (("in_view_s", "apparent_size"), "long in view", "only briefly in view"),
-    (("approach",), "faces the flow of visitors", "visitors pass it side-on"),
-    (("facing",), "seen squarely", "seen at a slant"),
-    (("minutes_in",), "met late in the visit", "met early in the visit"),
-    (("occlusion", "to_room_centre"), "in a tight spot", "open space in front"),
-    (("to_entrance",), "far from the way in", "near the way in"),
-    (("to_stairs",), "far from the stairs", "near the stairs"),
-    (("to_escalator",), "far from the escalators", "near the escalators"),
-    (("to_lift",), "far from the lift", "near the lift"),
+    Reason(("area", "width", "height"), "larger than most", "smaller than most"),
+    Reason(("off_eye_level", "above_floor"), "away from eye level", "nearer eye level"),
+    Reason(("light", "to_light", "lights_near"), "well lit", "dimly lit"),
+    Reason(("noticed", "to_route"), "on a busier route", "on a quieter route", ("reach", "impressions")),
+    Reason(("in_view_s", "apparent_size"), "long in view", "only briefly in view", ("in_view_s",)),
+    Reason(("approach",), "faces the flow of visitors", "visitors pass it side-on"),
+    Reason(("facing",), "seen squarely", "seen at a slant"),
+    Reason(("minutes_in",), "met late in the visit", "met early in the visit"),
+    Reason(("occlusion", "to_room_centre"), "in a tight spot", "open space in front"),
+    Reason(("to_entrance",), "far from the way in", "near the way in"),
+    Reason(("to_stairs",), "far from the stairs", "near the stairs"),
+    Reason(("to_escalator",), "far from the escalators", "near the escalators"),
+    Reason(("to_lift",), "far from the lift", "near the lift"),
 )
-_FEW_PANELS = 4  # fewer are compared with the panels that the model was trained on, not with each other
+MOST_REASONS = 3
+LEAST_EFFECT = 0.01  # of a panel's gaze: less does not show in its rounded figure
+NO_REASON, UNSEEN = "no one thing sets it apart", "no visitor can see it"
+TOO_FAR = "too far from the routes to draw a look"
 _STRANGE = {
     "area": "panel size",
     "above_floor": "height above the floor",
@@ -31,28 +46,51 @@ _STRANGE = {
 }
 
 
-def reasons(model: Model, features: Features, crowding: Floats) -> list[tuple[str, ...]]:
-    """Each panel's two or three strongest reasons, found by putting usual values in place of its own."""
+def reasons(model: Model, features: Features, crowding: Floats, figures: Mapping[str, Floats]) -> list[tuple[str, ...]]:
+    """Why each panel gets more gaze than the median panel, or less, the strongest reason first.
+
+    A reason's effect is found by putting usual values in place of the panel's own. `figures` holds
+    the reported gaze and viewability by their names in `Panel`; no reason goes against them.
+    """
     values, seen = features.values, features["noticed"] > 0
-    many = seen.sum() >= _FEW_PANELS
-    usual = np.median(values[seen], axis=0) if many else model.known[1]
-    shared = np.log1p(crowding) - (np.median(np.log1p(crowding[seen])) if many else 0.3)
-    effects, words = [shared], [np.where(shared > 0, "shares gaze with neighbours", "has space to itself")]
     actual = model.log_alone(values)
-    for names, higher, lower in _REASONS:
-        columns = [NAMES.index(name) for name in names]
+
+    def above_median(column: Floats) -> Floats:
+        return column - (np.median(column[seen]) if seen.any() else 0)
+
+    if seen.sum() > 1:
+        usual, standing = np.median(values[seen], axis=0), above_median(figures["gaze_s"])
+    else:  # a lone panel is compared with those that the model was trained on
+        usual = model.known[1]
+        standing = actual - model.log_alone(usual[None])
+    room = -above_median(np.log1p(crowding))
+    effects = [room]
+    words = [np.where(room > 0, "less crowded than most", "shares gaze with neighbours")]
+    for reason in _REASONS:
+        name, columns = reason.features[0], [NAMES.index(name) for name in reason.features]
         ordinary = values.copy()
         ordinary[:, columns] = usual[columns]
-        effects.append(actual - model.log_alone(ordinary))
-        words.append(np.where(values[:, columns[0]] > usual[columns[0]], higher, lower))
-    strength, said = np.abs(np.stack(effects, axis=1)).round(3), np.stack(words, axis=1)
-    strongest = np.argsort(-strength, axis=1, kind="stable")[:, :3]
-    return [
-        tuple(said[panel, order[: 2 + (strength[panel, order[2]] > 0.03)]].tolist())
-        if seen[panel]
-        else ("no visitor can see it",)
-        for panel, order in enumerate(strongest)
-    ]
+        effect = actual - model.log_alone(ordinary)
+        side = np.sign(features[name] - usual[columns[0]])
+        sense = FEATURES[name].sense or -1  # being near a place reads as praise
+        true = side * sense * effect > 0
+        if name in PLACE_FEATURES:
+            true &= (features[name] < NO_PLACE_M).any()
+        for figure in reason.figures:
+            true &= np.sign(above_median(figures[figure])) == side
+        effects.append(effect * true)
+        words.append(np.where(side > 0, reason.higher, reason.lower))
+    effect, said = np.stack(effects, axis=1), np.stack(words, axis=1)
+    strength = np.abs(effect).round(3) * (effect * standing[:, None] >= 0)
+    strongest = np.argsort(-strength, axis=1, kind="stable")[:, :MOST_REASONS]
+
+    def of(panel: int, order: Ints) -> tuple[str, ...]:
+        if not seen[panel]:
+            return (TOO_FAR if figures["reach"][panel] else UNSEEN,)
+        strong = order[strength[panel, order] >= LEAST_EFFECT]
+        return tuple(said[panel, strong].tolist()) or (NO_REASON,)
+
+    return [of(panel, order) for panel, order in enumerate(strongest)]
 
 
 def unfamiliar(model: Model, features: Features) -> list[str]:
