@@ -3,10 +3,12 @@
 import json
 import os
 import subprocess
+from functools import partial
 
 import bpy
 import pytest
 from sidebar_scene import build_rooms
+from test_cli_process import closed_pipe
 
 ZIP = os.environ.get("GAZE_EXTENSION_ZIP")
 pytestmark = pytest.mark.skipif(
@@ -31,7 +33,7 @@ def user(tmp_path_factory):
     return tmp_path_factory.mktemp("user")
 
 
-def run_blender(user, *arguments):
+def run_blender(user, *arguments, stdout=subprocess.PIPE):
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(user),
@@ -39,7 +41,8 @@ def run_blender(user, *arguments):
         "LANG": "C.UTF-8",
     }
     command = [bpy.app.binary_path, "--background", "--offline-mode", "--python-exit-code", "1", *map(str, arguments)]
-    return subprocess.run(command, env=environment, cwd=user, capture_output=True, text=True, timeout=300)
+    streams = {"stdout": stdout, "stderr": subprocess.PIPE}
+    return subprocess.run(command, env=environment, cwd=user, **streams, text=True, timeout=300)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +51,7 @@ def blender(user):
     assert run_blender(user, "--python-expr", check).returncode == 0
     done = run_blender(user, "--command", "extension", "install-file", "--repo", "user_default", "--enable", ZIP)
     assert done.returncode == 0, done.stdout + done.stderr
-    return lambda *arguments: run_blender(user, *arguments)
+    return partial(run_blender, user)
 
 
 @pytest.fixture(scope="module")
@@ -96,3 +99,9 @@ def test_a_batch_runs_each_level_in_a_blender_of_its_own(blender, level, tmp_pat
     assert done.returncode == 2, done.stdout + done.stderr
     rows = json.loads((tmp_path / "out" / "summary.json").read_text())["levels"]
     assert {row["name"]: row["panels"] for row in rows} == {"cut": None, level.stem: 3}
+
+
+def test_the_command_outlives_a_closed_pipe(blender):
+    with closed_pipe() as pipe:
+        done = blender("--command", "gaze_placement", "--help", stdout=pipe)
+    assert done.returncode == 0 and "Error" not in done.stderr, done.stderr

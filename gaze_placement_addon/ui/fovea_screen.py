@@ -18,6 +18,8 @@ from gaze_core.vision.pyramid import Pixels
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 _TRIANGLES = ((0, 1, 2), (0, 2, 3))
 _CAPTION_PX = 30
+# sRGB must be decoded once: by Blender 5's image shader, and in Blender 4 by the texture itself.
+_TEXTURE_FORMAT = "RGBA8" if bpy.app.version >= (5, 0) else "SRGB8_A8"
 
 
 class Screen:
@@ -105,5 +107,5 @@ def _texture(frame: Pixels) -> Any:
     # Blender takes textures from Python only as floats.
     values = np.multiply(cv2.cvtColor(frame, cv2.COLOR_RGB2RGBA), np.float32(1 / 255)).ravel()
     return gpu.types.GPUTexture(
-        frame.shape[1::-1], format="SRGB8_A8", data=gpu.types.Buffer("FLOAT", len(values), values)
+        frame.shape[1::-1], format=_TEXTURE_FORMAT, data=gpu.types.Buffer("FLOAT", len(values), values)
     )

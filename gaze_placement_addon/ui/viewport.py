@@ -4,6 +4,7 @@ import bpy
 from mathutils import Vector
 
 _FRAMED_SIZES = 2.2  # the distance from a framed panel, in its own largest sizes
+_CLEARANCE_M = 0.2  # more than a panel is deep
 
 
 def select_and_frame(context: bpy.types.Context, obj: bpy.types.Object) -> None:
@@ -22,7 +23,11 @@ def select_and_frame(context: bpy.types.Context, obj: bpy.types.Object) -> None:
         middle = obj.matrix_world @ (sum(map(Vector, obj.bound_box), Vector()) / 8)
         room = (Vector(panel.eye) - Vector(panel.center)).length
         distance = min(_FRAMED_SIZES * max(panel.width, panel.height), room)
-        look(context, middle + Vector(panel.normal) * distance / scale, middle)
+        normal, clearance = Vector(panel.normal), _CLEARANCE_M / scale
+        eye = middle + normal * distance / scale
+        graph, start = context.evaluated_depsgraph_get(), middle + normal * clearance
+        blocked, obstacle, *_ = context.scene.ray_cast(graph, start, normal, distance=distance / scale)
+        look(context, obstacle - normal * clearance / 2 if blocked else eye, middle)
 
 
 def look(context: bpy.types.Context, eye: Vector, target: Vector) -> None:
