@@ -3,12 +3,10 @@
 import json
 import os
 import subprocess
-from functools import partial
 
 import bpy
 import pytest
 from sidebar_scene import build_rooms
-from test_cli_process import closed_pipe
 
 ZIP = os.environ.get("GAZE_EXTENSION_ZIP")
 pytestmark = pytest.mark.skipif(
@@ -33,7 +31,7 @@ def user(tmp_path_factory):
     return tmp_path_factory.mktemp("user")
 
 
-def run_blender(user, *arguments, stdout=subprocess.PIPE):
+def run_blender(user, *arguments):
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(user),
@@ -41,8 +39,7 @@ def run_blender(user, *arguments, stdout=subprocess.PIPE):
         "LANG": "C.UTF-8",
     }
     command = [bpy.app.binary_path, "--background", "--offline-mode", "--python-exit-code", "1", *map(str, arguments)]
-    streams = {"stdout": stdout, "stderr": subprocess.PIPE}
-    return subprocess.run(command, env=environment, cwd=user, **streams, text=True, timeout=300)
+    return subprocess.run(command, env=environment, cwd=user, capture_output=True, text=True, timeout=300)
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +48,7 @@ def blender(user):
     assert run_blender(user, "--python-expr", check).returncode == 0
     done = run_blender(user, "--command", "extension", "install-file", "--repo", "user_default", "--enable", ZIP)
     assert done.returncode == 0, done.stdout + done.stderr
-    return partial(run_blender, user)
+    return lambda *arguments: run_blender(user, *arguments)
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +99,7 @@ def test_a_batch_runs_each_level_in_a_blender_of_its_own(blender, level, tmp_pat
 
 
 def test_the_command_outlives_a_closed_pipe(blender):
-    with closed_pipe() as pipe:
-        done = blender("--command", "gaze_placement", "--help", stdout=pipe)
-    assert done.returncode == 0 and "Error" not in done.stderr, done.stderr
+    reader_leaves = "import os; reader, writer = os.pipe(); os.close(reader); os.dup2(writer, 1)"
+    done = blender("--python-expr", reader_leaves, "--command", "gaze_placement", "--help")
+    assert (done.returncode, "usage" in done.stdout) == (0, False), done.stderr
+    assert "Error" not in done.stderr

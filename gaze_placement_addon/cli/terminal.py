@@ -64,6 +64,8 @@ def own_terminal(mute_blender: bool) -> Iterator[None]:
             before = signal.signal(signal.SIGINT, _interrupt)
             stack.callback(interrupted.clear)
             stack.callback(signal.signal, signal.SIGINT, before or signal.SIG_DFL)
+            if sys.platform != "win32":  # Python does this for itself, but not inside every Blender
+                signal.signal(signal.SIGPIPE, signal.SIG_IGN)
         for name, descriptor in STREAMS.items():
             if getattr(sys, name) is None:  # closed from the start, as by >&-
                 _point_at_nothing(descriptor)
