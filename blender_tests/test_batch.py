@@ -110,7 +110,7 @@ def test_a_result_holds_until_something_that_it_was_made_from_changes(tmp_path, 
         "output": (job.folder / "report.json").unlink,
         "record": lambda: job.record(".json").write_text("[1"),
     }.get(change, lambda: None)()
-    found = stamp.still_holds(replace(job, brief="seed = 2") if change == "brief" else job)
+    found = stamp.still_holds(replace(job, overrides="seed = 2") if change == "brief" else job)
     assert found == (Result(3, "Short.", skipped=True) if change in ("none", "date") else None)
 
 

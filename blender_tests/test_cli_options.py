@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from gaze_core.placement.brief import Brief
 from gaze_placement_addon.cli import options
 
 
@@ -29,7 +30,7 @@ def test_flags_override_the_brief_and_paths_become_absolute(tmp_path):
         "--images",
         "art",
     ]
-    brief = options.brief_from(parser.parse_args(words))
+    brief = options.overrides_from(parser.parse_args(words)).over(Brief())
     (group,) = brief.groups
     assert (brief.seed, group.count, group.target, group.sizes) == (5, 7, 20, ((1, 2), (0.5, 1)))
     assert Path(group.images) == Path.cwd() / "art"

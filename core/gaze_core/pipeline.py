@@ -9,7 +9,7 @@ from .outcome import GroupResult, Outcome, Panel
 from .placement.brief import Brief, Group
 from .placement.commission import Commission
 from .placement.contradictions import refuse_contradictions
-from .placement.existing import as_panels
+from .placement.existing import as_numbered, as_panels
 from .placement.placer import Placer
 from .placement.results import described, group_results
 from .placement.search.goals import GoalCost
@@ -51,7 +51,7 @@ class Pipeline:
 
     def score(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[Outcome]:
         """Forecast panels where they hang, and judge any target or guarantee of their groups."""
-        hung = [panel for panel in hung if panel.state != "forbidden"]
+        hung = as_numbered([panel for panel in hung if panel.state != "forbidden"])
         if not hung:
             raise BadInput("There are no panels to score: place some, or name the objects that hang already.")
         yield from self.study.update(level, brief, hung)

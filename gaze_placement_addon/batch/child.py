@@ -1,4 +1,4 @@
-"""The process of one level. Its parent hands it a folder that holds the brief, and finds the result there."""
+"""The process of one level. Its parent hands it a folder that holds the overrides, and finds the result there."""
 
 import ctypes
 import json
@@ -11,21 +11,21 @@ from pathlib import Path
 from typing import Any
 
 from gaze_core.errors import BadInput
-from gaze_core.placement import brief_toml
+from gaze_core.placement.overrides import Overrides
 from gaze_core.progress import finish
 
 from ..cli import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT
 from ..cli.place import place_file
 from .sources import sources
 
-BRIEF, RESULT = "brief.toml", "result.json"
+OVERRIDES, RESULT = "overrides.json", "result.json"
 PR_SET_PDEATHSIG = 1
 
 
 def main(level: str, folder: str, scratch: str) -> None:
     _die_with_parent()
     try:
-        result = _place(Path(level), Path(folder), Path(scratch, BRIEF))
+        result = _place(Path(level), Path(folder), Path(scratch, OVERRIDES))
     except BadInput as error:
         result = {"code": BAD_INPUT, "message": str(error)}
     except Exception as error:
@@ -37,10 +37,10 @@ def main(level: str, folder: str, scratch: str) -> None:
     os._exit(0)  # Blender would spend time freeing the level, and the parent clears the temporary files
 
 
-def _place(level: Path, folder: Path, brief_file: Path) -> dict[str, Any]:
-    brief = brief_toml.load(brief_file)
+def _place(level: Path, folder: Path, overrides_file: Path) -> dict[str, Any]:
+    overrides = Overrides(**json.loads(overrides_file.read_text(encoding="utf-8")))
     notes: list[str] = []
-    outcome = finish(place_file(level, folder, brief, notes.append))
+    outcome, brief = finish(place_file(level, folder, overrides, notes.append))
     message = " ".join(group.shortfall for group in outcome.groups if group.shortfall)
     return {
         "code": DONE if outcome.met else GOAL_NOT_MET,

@@ -15,7 +15,7 @@ class Job:
     name: str  # of its folder in `out`
     level: str  # every path is absolute
     out: str
-    brief: str  # TOML
+    overrides: str  # JSON
     time_limit_s: float
     force: bool = False
 

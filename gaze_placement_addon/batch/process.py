@@ -42,7 +42,7 @@ def _run(job: Job, threads: int, stop: Event) -> Result:
     job.record(".json").unlink(missing_ok=True)
     started = time.time()
     with scratch_folder() as scratch:
-        Path(scratch, child.BRIEF).write_text(job.brief, encoding="utf-8")
+        Path(scratch, child.OVERRIDES).write_text(job.overrides, encoding="utf-8")
         status = _wait_for_child(job, str(scratch), threads, stop)
         if status != 0 or not Path(scratch, child.RESULT).exists():
             _clear_stages(job.folder)

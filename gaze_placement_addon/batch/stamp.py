@@ -46,7 +46,7 @@ def record(job: Job, result: Result, sources: Iterable[str], started: float) -> 
 
 
 def key(job: Job) -> str:
-    return hashlib.sha256(json.dumps([job.level, str(job.folder), job.brief, _program()]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([job.level, str(job.folder), job.overrides, _program()]).encode()).hexdigest()
 
 
 @cache

@@ -1,11 +1,13 @@
 """`batch`: place panels in many levels, each in a process of its own."""
 
 import argparse
+import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -13,7 +15,6 @@ from threading import Event
 from gaze_core.cores import cores
 from gaze_core.errors import BadInput
 from gaze_core.files import staged_folder
-from gaze_core.placement import brief_toml
 from gaze_core.progress import Progress
 from gaze_core.report.wording import counted
 
@@ -70,10 +71,14 @@ def _jobs(args: argparse.Namespace) -> list[Job]:
     """The largest levels come first, so that no core is left waiting for one at the end."""
     levels, out = find_levels(args.levels, args.out), os.path.realpath(args.out)
     jobs = (
-        Job(name, str(level), out, brief_toml.dumps(options.brief_from(args, level)), args.time_limit, args.force)
+        Job(name, str(level), out, _overrides(args, level), args.time_limit, args.force)
         for name, level in zip(folder_names(levels), levels, strict=True)
     )
     return sorted(jobs, key=lambda job: -Path(job.level).stat().st_size if os.access(job.level, os.R_OK) else 0)
+
+
+def _overrides(args: argparse.Namespace, level: Path) -> str:
+    return json.dumps(asdict(options.overrides_from(args, level)), sort_keys=True)
 
 
 @contextmanager

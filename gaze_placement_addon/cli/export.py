@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gaze_core.errors import BadInput
 from gaze_core.ledger import output_folder
+from gaze_core.placement.overrides import Overrides
 from gaze_core.report.engines import ENGINES
 from gaze_core.report.wording import counted
 
@@ -33,14 +34,15 @@ def run(args: argparse.Namespace) -> int:
 
     import bpy
 
-    from ..scene import export, files
+    from ..scene import export
+    from .level_brief import open_with_brief
 
     for target in targets:
         export.check_target(target)
-    files.open_level(source)
+    scale = open_with_brief(source, Overrides(), lambda _: None).level.scale  # all that it uses
     with output_folder(targets[0].parent, print) as stage:
         for path in (stage / target.name for target in targets):
-            count = export.export_panels(bpy.context, path, args.engine, None, args.level_units)
+            count = export.export_panels(bpy.context, path, args.engine, scale, args.level_units)
     for target in targets:
         print(f"Wrote {counted(count, 'panel')} to {target}")
     return DONE

@@ -10,7 +10,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from gaze_core.errors import BadInput
 from gaze_core.placement import brief_toml
 from gaze_core.placement.brief import Brief, Group, Size
-from gaze_core.placement.overrides import is_path, parse_size
+from gaze_core.placement.overrides import Overrides, is_path, parse_size
 from gaze_core.settings import About, declared
 
 from ..scene.formats import LEVEL_SUFFIXES
@@ -73,6 +73,7 @@ def add_out(parser: argparse.ArgumentParser) -> None:
 
 def add_brief_flags(parser: argparse.ArgumentParser, placing: bool = True, without: Collection[str] = ()) -> None:
     parser.add_argument("--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them")
+    parser.add_argument("--fresh", action="store_true", help="leave out the brief saved in the level")
     for heading, flags in ((PLACING_FLAGS if placing else {}) | COMMON_FLAGS).items():
         group = parser.add_argument_group(heading)  # the help leaves out an empty one
         for flag, key in flags.items():
@@ -80,15 +81,17 @@ def add_brief_flags(parser: argparse.ArgumentParser, placing: bool = True, witho
                 group.add_argument(flag, dest=_DEST + key, default=argparse.SUPPRESS, **_described(key))
 
 
-def brief_from(args: argparse.Namespace, level: Path | None = None) -> Brief:
-    """The brief's file, with its tables for `level`, and then the flags. Every path in it is absolute."""
-    overrides: dict[str, Any] = {}
+def overrides_from(args: argparse.Namespace, level: Path | None = None) -> Overrides:
+    """The brief's file, with its tables for `level`, and then the flags."""
+    flags: dict[str, Any] = {}
     for dest, value in vars(args).items():
         if dest.startswith(_DEST):
             table, _, name = dest.removeprefix(_DEST).rpartition(".")
-            (overrides.setdefault(table, {}) if table else overrides)[name] = value
-    brief = brief_toml.load(args.brief, level) if args.brief else Brief()
-    return brief_toml.overlay(brief, overrides, Path.cwd())
+            (flags.setdefault(table, {}) if table else flags)[name] = value
+    in_file = brief_toml.read_overrides(args.brief, level).layers if args.brief else ()
+    overrides = Overrides([*in_file, (flags, "")], args.fresh)
+    overrides.over(Brief())  # a slip is refused before any level is opened
+    return overrides
 
 
 def number(text: str) -> float:
@@ -117,6 +120,10 @@ def _whole(text: str) -> int:
         return int(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number: write one such as 12.") from None
+
+
+def _path(text: str) -> str:
+    return text and str(Path.cwd() / text.replace("\\", "/"))
 
 
 def _size(text: str) -> Size:
@@ -151,7 +158,7 @@ def _described(key: str) -> dict[str, Any]:
 
 
 def _reader(kind: Any, about: About) -> dict[str, Any]:
-    read, shown = _READERS[kind]
+    read, shown = (_path, "") if is_path(about) else _READERS[kind]
     if kind is float:
         shown = _UNIT_NAMES.get(about.unit, shown)
     return {"type": read, "metavar": about.unit.upper() if is_path(about) else "|".join(about.choices) or shown}

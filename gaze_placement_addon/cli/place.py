@@ -9,6 +9,7 @@ from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.outcome import Outcome
 from gaze_core.placement.brief import Brief
+from gaze_core.placement.overrides import Overrides
 from gaze_core.progress import Progress, Work
 
 from ..scene.formats import check_level_file
@@ -27,13 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brief = options.brief_from(args, args.level)
+    overrides = options.overrides_from(args, args.level)
     notes: list[str] = []
-    outcome = run_with_bar(place_file(args.level, args.out, brief, notes.append))
+    outcome, _ = run_with_bar(place_file(args.level, args.out, overrides, notes.append))
     return conclude(outcome, args.out, notes)
 
 
-def place_file(level_file: Path, out: Path, brief: Brief, say: Say) -> Work[Outcome]:
+def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> Work[tuple[Outcome, Brief]]:
     """All of the command but the terminal. It replaces whatever Blender has open."""
     check_level_file(level_file)
     _protect([level_file], out)
@@ -44,8 +45,9 @@ def place_file(level_file: Path, out: Path, brief: Brief, say: Say) -> Work[Outc
         from gaze_core.pipeline import Pipeline
 
         from ..scene import files, panels, read, units
+        from .level_brief import open_with_brief, save_with_brief
 
-        files.open_level(level_file)
+        brief = open_with_brief(level_file, overrides, say)
         _protect(files.library_paths(), out)
         context, pipeline = bpy.context, Pipeline()
         level = yield from read.read_level(context, brief.level)
@@ -53,9 +55,9 @@ def place_file(level_file: Path, out: Path, brief: Brief, say: Say) -> Work[Outc
         yield Progress("Hanging the panels")
         outcome = panels.write_panels(context, outcome, brief.seed)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
-        files.save_copy(stage, PLACED)
+        save_with_brief(stage, PLACED, brief)
         yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)
-    return outcome
+    return outcome, brief
 
 
 def _protect(sources: Iterable[Path], out: Path) -> None:

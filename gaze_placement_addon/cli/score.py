@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gaze_core.ledger import Say, output_folder
 from gaze_core.outcome import Outcome
-from gaze_core.placement.brief import Brief
+from gaze_core.placement.overrides import Overrides
 from gaze_core.progress import Progress, Work
 
 from ..scene.formats import check_level_file
@@ -25,13 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    brief = options.brief_from(args, args.level)
+    overrides = options.overrides_from(args, args.level)
     notes: list[str] = []
-    outcome = run_with_bar(score_file(args.level, args.out, brief, args.panels, notes.append))
+    outcome = run_with_bar(score_file(args.level, args.out, overrides, args.panels, notes.append))
     return conclude(outcome, args.out, notes)
 
 
-def score_file(level_file: Path, out: Path, brief: Brief, pattern: str | None, say: Say) -> Work[Outcome]:
+def score_file(level_file: Path, out: Path, overrides: Overrides, pattern: str | None, say: Say) -> Work[Outcome]:
     """All of the command but the terminal. It replaces whatever Blender has open."""
     check_level_file(level_file)
     with output_folder(out, say, PICTURES) as stage:
@@ -40,9 +40,10 @@ def score_file(level_file: Path, out: Path, brief: Brief, pattern: str | None, s
 
         from gaze_core.pipeline import Pipeline
 
-        from ..scene import files, scoring
+        from ..scene import scoring
+        from .level_brief import open_with_brief
 
-        files.open_level(level_file)
+        brief = open_with_brief(level_file, overrides, say)
         pipeline = Pipeline()
         outcome = yield from scoring.score_objects(bpy.context, pipeline, brief, scoring.matching(bpy.context, pattern))
         yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from gaze_core.errors import BadInput
-from gaze_core.ledger import output_folder
+from gaze_core.ledger import Say, output_folder
 from gaze_core.placement.brief import Brief
+from gaze_core.placement.overrides import Overrides
 from gaze_core.progress import Progress, Work
 from gaze_core.settings import declared
 from gaze_core.vision.findings import FOLDER, Findings
@@ -66,21 +67,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = SearchSettings(**{name: getattr(args, f"search_{name}") for name in _FLAGS})
-    brief = options.brief_from(args, args.level)
+    overrides, notes = options.overrides_from(args, args.level), list[str]()
+    with output_folder(args.out, notes.append, clears=[f"{FOLDER}/*"]) as stage:
+        if args.level.suffix.lower() in SUFFIXES:
+            work = _in_photograph(args, settings, _with_view(args, overrides.over(Brief())), stage)
+        else:
+            work = _in_level(args, settings, overrides, stage, notes.append)
+        findings = run_with_bar(work)
+    print(f"Looking for {findings.target}")
+    for finding in findings.views:
+        print(f"{finding.heading}: {' '.join(finding.sentences(settings.within))}")
+    print(*findings.notes, *notes, f"Wrote search.json and the pictures in {args.out}", sep="\n")
+    return 0
+
+
+def _with_view(args: argparse.Namespace, brief: Brief) -> Brief:
     if args.fov is not None:
         brief = replace(brief, camera=replace(brief.camera, field_of_view=args.fov))
     if args.journey:
         if brief.visitors.venue != "transit":
             raise BadInput("Only transit visitors make journeys: add --venue transit.")
         brief = replace(brief, visitors=replace(brief.visitors, journeys=(Journey(*args.journey),)))
-    search = _in_photograph if args.level.suffix.lower() in SUFFIXES else _in_level
-    with output_folder(args.out, print, clears=[f"{FOLDER}/*"]) as stage:
-        findings = run_with_bar(search(args, settings, brief, stage))
-    print(f"Looking for {findings.target}")
-    for finding in findings.views:
-        print(f"{finding.heading}: {' '.join(finding.sentences(settings.within))}")
-    print(*findings.notes, f"Wrote search.json and the pictures in {args.out}", sep="\n")
-    return 0
+    return brief
 
 
 def _in_photograph(args: argparse.Namespace, settings: SearchSettings, brief: Brief, stage: Path) -> Work[Findings]:
@@ -93,7 +101,9 @@ def _in_photograph(args: argparse.Namespace, settings: SearchSettings, brief: Br
     )
 
 
-def _in_level(args: argparse.Namespace, settings: SearchSettings, brief: Brief, stage: Path) -> Work[Findings]:
+def _in_level(
+    args: argparse.Namespace, settings: SearchSettings, overrides: Overrides, stage: Path, say: Say
+) -> Work[Findings]:
     check_level_file(args.level)
     if not args.target or args.labels:
         raise BadInput("A level's objects go by their own names: give --target NAME, and no --labels.")
@@ -104,9 +114,10 @@ def _in_level(args: argparse.Namespace, settings: SearchSettings, brief: Brief, 
 
     from gaze_core.study import Study
 
-    from ..scene import files, units, view_cameras, view_search
+    from ..scene import units, view_cameras, view_search
+    from .level_brief import open_with_brief
 
-    files.open_level(args.level)
+    brief = _with_view(args, open_with_brief(args.level, overrides, say))
     context, game = bpy.context, brief.camera
     scale = units.metres_per_unit(context.scene, brief.level.scale)
     cameras = [view_cameras.camera_named(context.scene, name) for name in dict.fromkeys(args.camera)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gaze_core.attention.training.settings import TrainSettings
 from gaze_core.errors import BadInput
-from gaze_core.ledger import output_folder
+from gaze_core.ledger import Say, output_folder
 from gaze_core.progress import Progress, Work
 from gaze_core.settings import declared
 
@@ -39,9 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check(args)
-    with output_folder(args.out.parent, print) as stage:
-        training = run_with_bar(_train(args, stage / args.out.name))
-    print(*_lines(training), f"Use it with --model {args.out}", sep="\n")
+    notes: list[str] = []
+    with output_folder(args.out.parent, notes.append) as stage:
+        training = run_with_bar(_train(args, stage / args.out.name, notes.append))
+    print(*_lines(training), *notes, f"Use it with --model {args.out}", sep="\n")
     return DONE
 
 
@@ -62,22 +63,22 @@ def _check(args: argparse.Namespace) -> None:
         log_files(log)
 
 
-def _train(args: argparse.Namespace, path: Path) -> Work["Training"]:
-    briefs = [options.brief_from(args, level) for level in args.levels]
-    if len({brief.visitors.venue for brief in briefs}) > 1:
-        raise BadInput("The brief gives these levels different venues: train a model for each venue.")
+def _train(args: argparse.Namespace, path: Path, say: Say) -> Work["Training"]:
+    asked = [options.overrides_from(args, level) for level in args.levels]
     yield Progress("Opening the level")
     import bpy
 
     from gaze_core.attention.model_file import save_model, shipped_model
     from gaze_core.attention.training.train import train
 
-    from ..scene.files import open_level
     from ..scene.playtest import playtest_of
+    from .level_brief import open_with_brief
 
-    playtests = []
-    for level, log, brief in zip(args.levels, args.logs, briefs, strict=True):
-        open_level(level)
+    playtests, briefs = [], []
+    for level, log, overrides in zip(args.levels, args.logs, asked, strict=True):
+        briefs.append(brief := open_with_brief(level, overrides, say))
+        if brief.visitors.venue != briefs[0].visitors.venue:
+            raise BadInput("These levels' briefs have different venues: train a model for each venue.")
         playtests.append((yield from playtest_of(bpy.context, level.stem, brief, args.panels, log)))
     start = shipped_model(briefs[0].visitors.venue)
     training = yield from train(start, playtests, path.stem, briefs[0].seed, args.compare)

@@ -1,7 +1,7 @@
 """What a panel's object says about itself, in plain custom properties that need no add-on and that glTF exports."""
 
 from dataclasses import asdict
-from typing import Literal, cast, get_args
+from typing import Any, Literal, cast, get_args
 
 import bpy
 import numpy as np
@@ -17,6 +17,7 @@ from .roles import PANEL
 VERSION = 1
 State = Literal["free", "pinned", "forbidden"]
 STATE = "gaze_state"
+NUMBER = "gaze_number"
 RECTANGLE = "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
 
 
@@ -41,6 +42,12 @@ def write_identity(obj: bpy.types.Object, panel: Panel, brief_key: str) -> None:
     obj["gaze_title"], obj["gaze_image"] = panel.title, panel.image
 
 
+def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
+    """What the hanging sheet says of a panel, so that scoring it gives the same sheet."""
+    obj[NUMBER], obj["gaze_section"] = number, panel.section
+    obj["gaze_hook_drop"] = "" if panel.hook_drop is None else panel.hook_drop
+
+
 def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
     for name in ("gaze_s", "gaze_low_s", "gaze_high_s"):
         obj[name] = float(getattr(panel, name))
@@ -56,8 +63,23 @@ def read_panel(obj: bpy.types.Object, scale: float) -> HungPanel:
         raise BadInput(f"{obj.name} was placed by a newer Gaze Placement: update the add-on.")
     group, title, image, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "image", "brief"))
     return HungPanel(
-        **asdict(_face(obj, scale)), group=group, state=state_of(obj), title=title, image=image, brief_key=key
+        **asdict(_face(obj, scale)),
+        **_label(obj),
+        group=group,
+        state=state_of(obj),
+        title=title,
+        image=image,
+        brief_key=key,
     )
+
+
+def _label(obj: bpy.types.Object) -> dict[str, Any]:
+    number, drop = obj.get(NUMBER), obj.get("gaze_hook_drop")
+    return {
+        "number": number if isinstance(number, int) else 0,
+        "section": str(obj.get("gaze_section", "")),
+        "hook_drop": drop if isinstance(drop, float) else None,
+    }
 
 
 def world_matrix(obj: bpy.types.Object) -> Matrix:

@@ -11,7 +11,7 @@ from gaze_core.outcome import Outcome
 
 from .panel_mesh import MOST_VERTICES
 from .panel_object import PanelMaker, image_shape
-from .panel_properties import read_panel, state_of, world_matrix, write_forecast, write_identity
+from .panel_properties import read_panel, state_of, world_matrix, write_forecast, write_identity, write_label
 from .roles import MADE, is_panel
 
 COLLECTION = "Gaze Panels"
@@ -46,6 +46,7 @@ def write_panels(context: bpy.types.Context, outcome: Outcome, seed: int = 0) ->
             obj = maker.make(panel, index)
             collection.objects.link(obj)
         write_identity(obj, panel, outcome.brief_key)
+        write_label(obj, panel, index + 1)
         write_forecast(obj, panel)
         named.append(replace(panel, id=obj.name))
     return replace(outcome, panels=tuple(named))

@@ -6,6 +6,8 @@ None imports numpy or the pipeline until it has work to do.
 
 import atexit
 import inspect
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
@@ -13,8 +15,10 @@ import bpy
 
 from . import derived
 
+SAVED = ("properties", "brief_paths")  # all that the command line needs; they have no operators
 MODULES = (
-    "properties",
+    *SAVED,
+    "upgrade",
     "session",
     "command",
     "lists",
@@ -39,34 +43,58 @@ MODULES = (
 )
 
 
-def _modules() -> list[ModuleType]:
-    return [import_module(f".{name}", __name__) for name in MODULES]
-
-
-def _classes() -> list[type]:
-    own = [cls for module in _modules() for cls in getattr(module, "CLASSES", ())]
-    # Annotations make the derived classes, and from Python 3.14 they run only when they are read.
-    for cls in own:
-        inspect.get_annotations(cls)
-    return [*derived.CLASSES, *own]
-
-
 def register() -> None:
-    for cls in _classes():
-        bpy.utils.register_class(cls)
-    for module in _modules():
-        if hasattr(module, "register"):
-            module.register()
+    _register(MODULES)
     if not bpy.app.binary_path:  # the bpy 4.5 module crashes or hangs at exit while any operator is registered
         atexit.register(unregister)
 
 
 def unregister() -> None:
     atexit.unregister(unregister)
-    if not hasattr(bpy.types.Scene, "gaze_placement"):  # Blender asks again after the call at exit
+    if _is_registered():  # Blender asks again after the call at exit
+        _unregister(MODULES)
+
+
+@contextmanager
+def saved_settings() -> Iterator[None]:
+    """Within it scenes have their `gaze_placement`, also where the add-on is not enabled."""
+    if _is_registered():
+        yield
         return
-    for module in reversed(_modules()):
+    _register(SAVED)
+    try:
+        yield
+    finally:
+        _unregister(SAVED)
+
+
+def _is_registered() -> bool:
+    return hasattr(bpy.types.Scene, "gaze_placement")
+
+
+def _modules(names: Sequence[str]) -> list[ModuleType]:
+    return [import_module(f".{name}", __name__) for name in names]
+
+
+def _classes(names: Sequence[str] = MODULES) -> list[type]:
+    own = [cls for module in _modules(names) for cls in getattr(module, "CLASSES", ())]
+    # Annotations make the derived classes, and from Python 3.14 they run only when they are read.
+    for cls in own:
+        inspect.get_annotations(cls)
+    return [*derived.CLASSES, *own]
+
+
+def _register(names: Sequence[str]) -> None:
+    for cls in _classes(names):
+        bpy.utils.register_class(cls)
+    for module in _modules(names):
+        if hasattr(module, "register"):
+            module.register()
+
+
+def _unregister(names: Sequence[str]) -> None:
+    for module in reversed(_modules(names)):
         if hasattr(module, "unregister"):
             module.unregister()
-    for cls in reversed(_classes()):
+    for cls in reversed(_classes(names)):
         bpy.utils.unregister_class(cls)

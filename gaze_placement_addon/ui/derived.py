@@ -7,8 +7,11 @@
 Beside a property `x` there may be `use_x` (off stands for None) and `x_shown` (x in the scene's units).
 """
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -85,6 +88,23 @@ def store(settings: Any, properties: bpy.types.PropertyGroup) -> None:
         _write(properties, field, getattr(settings, name))
 
 
+def path_properties(properties: bpy.types.PropertyGroup) -> Iterator[tuple[Any, str]]:
+    """The owner and the name of every setting that names a file or folder, at any depth."""
+    for name, field in fields_of(properties.settings_class).items():
+        if field.about.unit in ("file", "folder"):
+            yield properties, name
+        elif field.is_group or (field.is_list and field.item.is_group):
+            value = getattr(properties, name)
+            for inner in value if field.is_list else [value]:
+                yield from path_properties(inner)
+
+
+def whole_path(path: str, blend_file: str) -> str:
+    """A path as Blender stores it, where // stands for the folder of the .blend."""
+    path = bpy.path.native_pathsep(path)
+    return os.path.normpath(bpy.path.abspath(path, start=str(Path(blend_file).parent)))
+
+
 def _read(owner: Any, field: Field) -> Any:
     value = getattr(owner, field.name)
     if field.optional and not getattr(owner, f"use_{field.name}"):
@@ -97,7 +117,7 @@ def _read(owner: Any, field: Field) -> Any:
     if field.vector_size:
         return tuple(as_typed(number) for number in value)
     if field.about.unit in ("file", "folder"):
-        return bpy.path.abspath(value)
+        return value and whole_path(value, bpy.data.filepath)
     return as_typed(value, field.default) if field.kind is float else value
 
 

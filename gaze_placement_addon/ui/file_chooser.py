@@ -64,4 +64,5 @@ class FileSaver(FileChooser):
         path, notes = self.path_to_write(), list[str]()
         with output_folder(path.parent, notes.append) as stage:
             yield stage / path.name
-        self.report({"WARNING" if notes else "INFO"}, " ".join([*notes, f"Saved {path.name}"]))
+        kind, message = "WARNING" if notes else "INFO", " ".join([*notes, f"Saved {path.name}"])
+        self.report({kind}, message)  # type: ignore[attr-defined]

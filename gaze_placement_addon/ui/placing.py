@@ -18,6 +18,7 @@ from .checksum import checksum
 from .derived import store
 from .properties import brief_of
 from .stored import brief_key, keep_outcome, nothing_hangs, outcome_of, own_pictures
+from .upgrade import upgrade
 
 if TYPE_CHECKING:
     from gaze_core.level.level import HungPanel, Level
@@ -44,6 +45,7 @@ def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPa
     yield Progress("Starting")
     from ..scene.panels import read_panels
 
+    upgrade(context.scene)  # the add-on may have been enabled after the file was opened
     brief = brief_of(context.scene)
     level = yield from session.current().level(context)
     return level, brief, read_panels(context, level.metres_per_unit)
@@ -58,6 +60,7 @@ def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Outcome
     yield Progress("Starting")
     from ..scene.scoring import score_objects
 
+    upgrade(context.scene)
     state = session.current()
     state.look_again(context)
     return (yield from score_objects(context, state.pipeline, brief_of(context.scene), names))
@@ -86,7 +89,11 @@ class _Forecasting(WorkOperator):
         assert state.seen is not None
         level_key = state.seen[0]  # as the work found it
         brief, settings = brief_of(context.scene), context.scene.gaze_placement.brief
+        if assumed := context.scene.gaze_placement.assumed:
+            result = replace(result, warnings=(assumed, *result.warnings))
         outcome = self.write(context, result, brief)
+        if outcome.brief_key:  # it was placed, so this is the panels' own brief
+            context.scene.gaze_placement.property_unset("assumed")
         if not settings.groups:
             store(brief.groups[0], settings.groups.add())
         keep_outcome(context, outcome, brief, level_key)

@@ -61,6 +61,7 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
 class GAZE_PG_scene(bpy.types.PropertyGroup):
     format: IntProperty(default=1, options={"HIDDEN"})  # files that never stored it are of the first format
     brief: PointerProperty(type=property_group(Brief))
+    assumed: StringProperty(options={"HIDDEN"})  # a sentence, if the brief is not the one that placed
     active_group: IntProperty(name="Group", description="The group whose goal is shown below", options=set())
     results: PointerProperty(type=GAZE_PG_results)
     overlay: PointerProperty(type=GAZE_PG_overlay)

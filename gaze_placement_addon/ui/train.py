@@ -11,7 +11,7 @@ from gaze_core.progress import Work
 
 from .base_operator import WorkOperator
 from .base_panel import SubPanel, draw_settings, draw_text
-from .derived import property_group, settings_of
+from .derived import property_group, settings_of, whole_path
 from .file_chooser import FileSaver, only
 from .properties import brief_of
 
@@ -52,7 +52,7 @@ class GAZE_OT_train(FileSaver, WorkOperator):
     def apply(self, context: bpy.types.Context, result: "Training") -> None:
         path = context.scene.gaze_placement.brief.visitors.model = str(self.path_to_write())
         _results.clear()
-        _results[path] = result
+        _results[whole_path(path, bpy.data.filepath)] = result
         self.report({"INFO"}, result.lesson)
 
 
@@ -64,7 +64,7 @@ class GAZE_PT_train(SubPanel):
         layout, brief = self.layout, context.scene.gaze_placement.brief
         draw_settings(layout, context.scene.gaze_training)
         layout.operator(GAZE_OT_train.bl_idname, text="Train...", icon="EXPERIMENTAL")
-        if training := _results.get(brief.visitors.model):
+        if training := _results.get(whole_path(brief.visitors.model, bpy.data.filepath)):
             _draw_result(layout.box(), training)
 
 

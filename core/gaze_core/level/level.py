@@ -77,6 +77,9 @@ class HungPanel(Rectangle):
     title: str = ""
     image: str = ""
     brief_key: str = ""  # of the brief that placed it; empty if a designer hung it
+    number: int = 0  # its place in the report of that placement, from 1; 0 if it has none
+    section: str = ""
+    hook_drop: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

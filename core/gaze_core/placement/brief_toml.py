@@ -12,16 +12,21 @@ from ..errors import BadInput
 from ..files import read_text
 from ..settings import Settings, declared
 from .brief import Brief
-from .overrides import is_path, overlay
+from .overrides import Overrides, is_path, overlay
 
-__all__ = ["dumps", "load", "overlay"]
+__all__ = ["changes", "dumps", "load", "overlay", "read_overrides"]
 
 VERSION = 1
 LIMIT_MB = 1
 
 
 def load(path: Path | str, level: Path | None = None) -> Brief:
-    """Read a brief. Its `[levels."PATTERN"]` tables apply in order where they match the file `level`."""
+    """Read a brief. What it leaves out has its default."""
+    return read_overrides(path, level).over(Brief())
+
+
+def read_overrides(path: Path | str, level: Path | None = None) -> Overrides:
+    """What a brief's file sets: its own keys, then each `[levels."PATTERN"]` that `level` matches."""
     path = Path(path)
     text, folder = read_text(path, LIMIT_MB), path.absolute().parent
     try:
@@ -29,20 +34,21 @@ def load(path: Path | str, level: Path | None = None) -> Brief:
         levels = table.pop("levels", {})
         if not isinstance(levels, dict) or not all(isinstance(each, dict) for each in levels.values()):
             raise BadInput('levels holds one table for each level: write [levels."NAME"] above its settings.')
-        brief = overlay(Brief(), table, folder)
+        brief, tables = overlay(Brief(), table, folder), [table]
         for pattern, overrides in levels.items():
             changed = overlay(brief, overrides, folder)  # also when unused, so that a slip shows at once
-            brief = changed if level and _matches(level, pattern) else brief
+            if level and _matches(level, pattern):
+                brief, tables = changed, [*tables, overrides]
     except BadInput as error:
         raise BadInput(f"{path.name}: {error}") from error
-    return brief
+    return Overrides([(table, str(folder)) for table in tables])
 
 
 def dumps(brief: Brief, folder: Path | None = None) -> str:
     """The settings that differ from their defaults, with paths relative to `folder` if it is given."""
     import tomli_w
 
-    return tomli_w.dumps({"version": VERSION, **_changes(brief, folder)})
+    return tomli_w.dumps({"version": VERSION, **changes(brief, folder)})
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -68,7 +74,8 @@ def _matches(level: Path, pattern: str) -> bool:
     return any(name == pattern or fnmatchcase(name.casefold(), pattern.casefold()) for name in names)
 
 
-def _changes(settings: Settings, folder: Path | None) -> dict[str, Any]:
+def changes(settings: Settings, folder: Path | None = None) -> dict[str, Any]:
+    """What differs from the defaults, as tables that `overlay` takes."""
     defaults, about = type(settings)(), declared(settings)
     values = {item.name: getattr(settings, item.name) for item in fields(settings)}
     return {
@@ -80,7 +87,7 @@ def _changes(settings: Settings, folder: Path | None) -> dict[str, Any]:
 
 def _plain(value: Any, folder: Path | None, path: bool) -> Any:
     if isinstance(value, Settings):
-        return _changes(value, folder)
+        return changes(value, folder)
     if isinstance(value, tuple):
         return [_plain(item, folder, path) for item in value]
     if path and folder and value:

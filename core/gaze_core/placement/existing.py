@@ -31,6 +31,13 @@ def as_panels(site: Site, hung: Sequence[HungPanel], adopt: bool) -> Panels:
     return Panels(site.study.slots_of(hung), tuple(_tag(site.brief, panel, adopt) for panel in hung))
 
 
+def as_numbered(hung: Sequence[HungPanel]) -> list[HungPanel]:
+    """In the order of their numbers. Copies and panels without one go last, and shift no other."""
+    first = {panel.number: panel for panel in reversed(hung) if panel.number}
+    rest = [panel for panel in hung if first.get(panel.number) is not panel]
+    return [*(first[number] for number in sorted(first)), *rest]
+
+
 def still_sound(site: Site, grid: Slots, held: Panels, previous: Sequence[HungPanel]) -> Work[Panels]:
     """Those of the last run's panels that are still backed, clear, seen and within the rules."""
     panels = as_panels(site, previous if len(grid) else (), adopt=False)
@@ -76,7 +83,8 @@ def _tag(brief: Brief, panel: HungPanel, adopt: bool) -> Tag:
     names = [group.name for group in brief.groups]
     taken_in = len(names) == 1 and (adopt or not panel.group)
     group = names.index(panel.group) if panel.group in names else 0 if taken_in else len(names)
-    return Tag(group, panel.state == "pinned", panel.name, panel.group, panel.title, panel.image)
+    work = panel.title, panel.image, panel.section, panel.hook_drop
+    return Tag(group, panel.state == "pinned", panel.name, panel.group, *work)
 
 
 def _on_candidate(site: Site, number: int, whole: Slots) -> Slots:

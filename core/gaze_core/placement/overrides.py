@@ -1,8 +1,8 @@
 """Lay plain values, from a TOML file or from flags, over a brief."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from types import NoneType, UnionType
@@ -15,6 +15,20 @@ from .brief import Brief, Group, Size
 Some = TypeVar("Some", bound=Settings)
 
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What a run asks for beyond the brief that its level holds. Plain values, so JSON carries it."""
+
+    layers: Sequence[tuple[Mapping[str, Any], str]] = ()  # a table, and where its paths start
+    fresh: bool = False  # leave the level's brief out
+
+    def over(self, brief: Brief) -> Brief:
+        """`brief` with each layer in turn."""
+        for table, folder in self.layers:
+            brief = overlay(brief, table, Path(folder))
+        return brief
 
 
 def overlay(brief: Brief, overrides: Mapping[str, Any], folder: Path | None = None) -> Brief:
