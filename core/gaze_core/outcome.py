@@ -33,6 +33,7 @@ class Panel:
     image: str = ""  # a path; empty for generated artwork
     section: str = ""
     hook_drop: float | None = None
+    objects: tuple[str, ...] = ()  # the designer's own that make it, if it was scored
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,6 @@ def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work
 
     files.open_level(level_file)
     # Panels that were scored are the designer's own objects, and would stand in their own way.
-    own = [panel.id for panel in report.outcome.panels]
+    own = [name for panel in report.outcome.panels for name in panel.objects or [panel.id]]
     level = yield from read.read_level(bpy.context, brief.level, without=own)
     return (yield from check(level, report, brief))

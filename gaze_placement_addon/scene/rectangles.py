@@ -14,6 +14,8 @@ from gaze_core.outcome import Panel
 from .meshes import in_metres, shape_of, transformed, triangle_count
 
 MAX_LEAN = 0.5  # the vertical part of a unit normal: 30 degrees
+NO_AREA = "{} has no area, so it cannot be a panel: check its scale or leave it out."
+NOT_UPRIGHT = "{} does not stand upright, so it cannot be a panel: turn it or leave it out."
 Some = TypeVar("Some", Rectangle, Panel)
 
 
@@ -21,23 +23,39 @@ def slab_of(
     name: str, mesh: bpy.types.Mesh, matrix: Floats, scale: float, first_faces_front: bool = False
 ) -> tuple[Rectangle, float]:
     """The rectangle midway through the object, since either side may face the room, and the object's depth."""
-    if not triangle_count(mesh):
-        raise BadInput(f"{name} has no faces, so it cannot be a panel: give it a face or leave it out.")
-    shape = shape_of(mesh)
-    corners = transformed(shape.vertices, in_metres(matrix, scale))[shape.triangles]
-    normal = np.zeros(3)
-    if np.isfinite(corners).all():
-        normal = _main_normal(corners[:1] if first_faces_front else corners) * np.sign(np.linalg.det(matrix) or 1)
+    corners = corners_of(name, mesh, matrix, scale)
+    normal = main_normal(corners[:1] if first_faces_front else corners)
     if not normal.any():
-        raise BadInput(f"{name} has no area, so it cannot be a panel: check its scale or leave it out.")
-    if abs(normal @ UP) > MAX_LEAN:
-        raise BadInput(f"{name} does not stand upright, so it cannot be a panel: turn it or leave it out.")
-    right = rightward(normal)
-    axes = np.array([right, np.cross(normal, right), normal])
+        raise BadInput(NO_AREA.format(name))
+    if not is_upright(normal):
+        raise BadInput(NOT_UPRIGHT.format(name))
+    axes = axes_of(normal)
     local = corners.reshape(-1, 3) @ axes.T
     low, high = local.min(axis=0), local.max(axis=0)
     width, height, depth = (high - low).tolist()
     return Rectangle(name, as_point((low + high) / 2 @ axes), as_point(normal), width, height), depth
+
+
+def corners_of(name: str, mesh: bpy.types.Mesh, matrix: Floats, scale: float) -> Floats:
+    """(t, 3, 3) an object's triangles in metres, wound as they show even if it is mirrored."""
+    if not triangle_count(mesh):
+        raise BadInput(f"{name} has no faces, so it cannot be a panel: give it a face or leave it out.")
+    shape = shape_of(mesh)
+    corners = transformed(shape.vertices, in_metres(matrix, scale))[shape.triangles]
+    if not (np.isfinite(corners).all() and main_normal(corners).any()):
+        raise BadInput(NO_AREA.format(name))
+    return corners[:, ::-1] if np.linalg.det(matrix) < 0 else corners
+
+
+def is_upright(normal: Floats) -> bool:
+    """Whether a face leans little enough to be a panel."""
+    return bool(abs(normal @ UP) <= MAX_LEAN)
+
+
+def axes_of(normal: Floats) -> Floats:
+    """(3, 3) a face's right, up and normal."""
+    right = rightward(normal)
+    return np.array([right, np.cross(normal, right), normal])
 
 
 def moved_forward(rectangle: Some, distance: float) -> Some:
@@ -49,7 +67,7 @@ def as_point(vector: object) -> Point:
     return x, y, z
 
 
-def _main_normal(corners: Floats) -> Floats:
+def main_normal(corners: Floats) -> Floats:
     """The direction that most of the surface faces, or faces away from; zero if there is no surface."""
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     if length(areas).sum() < 1e-10:

@@ -1,26 +1,34 @@
 """Forecast attention for objects that hang already: this add-on's panels, or any flat-ish meshes."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from fnmatch import fnmatchcase
+from functools import cache
 
 import bpy
 
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel
-from gaze_core.outcome import Outcome
+from gaze_core.level.rays import Rays
+from gaze_core.outcome import Outcome, Panel
 from gaze_core.pipeline import Pipeline
 from gaze_core.placement.brief import MOST_PANELS, Brief
 from gaze_core.progress import Work
+from gaze_core.report.wording import counted
 
+from .boards import WIDEST_TRIM_M, Board, joined, loose_parts
 from .meshes import mesh_of
 from .panel_properties import read_panel, state_of
 from .panels import panel_objects
 from .read import read_level
-from .rectangles import moved_forward, slab_of
+from .rectangles import NOT_UPRIGHT, corners_of, moved_forward
 from .roles import is_panel
 from .scratch import scratch_scene, with_render_graph
 from .units import metres_per_unit
+
+MOST_DEPTH = 1.5  # of the longer side, so that a cube still counts
+NOT_FLAT = "{} is far from flat, so it cannot be a panel: separate its boards or leave it out."
 
 
 def matching(context: bpy.types.Context, pattern: str | None) -> list[str]:
@@ -47,36 +55,77 @@ def score_objects(
     """Objects that cannot be panels are left in the level, each with a warning."""
     if len(names) > MOST_PANELS:
         raise BadInput(f"{len(names):,} objects are over the limit of {MOST_PANELS:,} panels: choose fewer.")
-    hung, depths, faults = _read_objects(context, names, metres_per_unit(context.scene, brief.level.scale))
-    if not hung:
+    hung, parts, faults = _read_objects(context, names, metres_per_unit(context.scene, brief.level.scale))
+    level = yield from read_level(context, brief.level, without=_objects_of(parts))
+    rays = cache(lambda: Rays.solid_and_sight(level)[0])  # plain pictures need none
+    boards = _panels_among(joined(parts, lambda *span: rays().blocked(*span)), faults)
+    rays.cache_clear()
+    if not (hung or boards):
         raise BadInput(faults[0] if faults else "There is nothing to score: choose panels that are not forbidden.")
-    level = yield from read_level(context, brief.level, without=depths)
+    if len(boards) > MOST_PANELS:
+        raise BadInput(f"{len(boards):,} boards are over the limit of {MOST_PANELS:,} panels: choose fewer.")
+    if (used := _objects_of(boards.values())) != _objects_of(parts):
+        level = yield from read_level(context, brief.level, without=used)
+    hung += [HungPanel(**asdict(board.middle(name))) for name, board in boards.items()]
     outcome = yield from pipeline.score(level, brief, hung)
-    # Only now is it known which side of each object faces the room.
-    panels = tuple(
-        moved_forward(panel, depths[panel.id] / 2) if panel.id in depths else panel for panel in outcome.panels
-    )
+    panels = tuple(_at_its_face(panel, boards.get(panel.id)) for panel in outcome.panels)
     return replace(outcome, panels=panels, warnings=(*outcome.warnings, *faults))
+
+
+def _at_its_face(panel: Panel, board: Board | None) -> Panel:
+    """Only scoring tells which side of a board faces the room."""
+    if board is None:
+        return panel
+    return replace(moved_forward(panel, float(board.size[2]) / 2), objects=_names(board))
+
+
+def _objects_of(boards: Iterable[Board]) -> set[str]:
+    return {name for board in boards for name in board.objects}
+
+
+def _names(board: Board) -> tuple[str, ...]:
+    """Its objects, led by the one that a person would call the picture."""
+    return tuple(sorted(board.objects, key=lambda name: ("frame" in name.lower(), len(name), name)))
+
+
+def _panels_among(boards: list[Board], faults: list[str]) -> dict[str, Board]:
+    """The boards that can be panels, by id. What is left out is added to `faults`."""
+    by_name: dict[str, list[Board]] = defaultdict(list)
+    for board in boards:
+        by_name[_names(board)[0]].append(board)
+    panels: dict[str, Board] = {}
+    for name, own in sorted(by_name.items()):
+        upright = [board for board in own if board.upright]
+        flat = [board for board in upright if board.size[2] <= MOST_DEPTH * board.size[:2].max()]
+        kept = [board for board in flat if board.size[:2].min() > WIDEST_TRIM_M] or flat[:1]
+        if not kept:
+            faults.append((NOT_FLAT if upright else NOT_UPRIGHT).format(name))
+        elif len(kept) < len(own):
+            left_out = counted(len(own) - len(kept), "loose part")
+            faults.append(f"{name} is scored without {left_out}: too small, or not an upright board.")
+        kept.sort(key=lambda board: board.points.mean(axis=0).round(3).tolist())
+        panels |= {name + f"#{n}" * (len(kept) > 1): board for n, board in enumerate(kept, 1)}
+    return panels
 
 
 def _read_objects(
     context: bpy.types.Context, names: Collection[str], scale: float
-) -> tuple[tuple[HungPanel, ...], dict[str, float], list[str]]:
-    """The panels; the depth of each that is the user's own; and why the others cannot be panels."""
+) -> tuple[list[HungPanel], list[Board], list[str]]:
+    """Our panels; the loose parts of the user's own objects; and why the others cannot be panels."""
     context.view_layer.update()
     wanted = set(names)
     objects = sorted((obj for obj in context.scene.objects if obj.name in wanted), key=lambda obj: obj.name)
     hung = [read_panel(obj, scale) for obj in objects if is_panel(obj) and state_of(obj) != "forbidden"]
     theirs = [obj for obj in objects if not is_panel(obj) and obj.type == "MESH"]
-    depths: dict[str, float] = {}
+    parts: list[Board] = []
     faults: list[str] = []
 
     def visit(depsgraph: bpy.types.Depsgraph) -> None:
         for name, twin in twins:
             evaluated = twin.evaluated_get(depsgraph)
             try:
-                middle, depths[name] = slab_of(name, mesh_of(evaluated), evaluated.matrix_world, scale)
-                hung.append(HungPanel(**asdict(middle)))
+                corners = corners_of(name, mesh_of(evaluated), evaluated.matrix_world, scale)
+                parts.extend(loose_parts(name, corners))
             except BadInput as fault:
                 faults.append(str(fault))
 
@@ -84,4 +133,4 @@ def _read_objects(
         with scratch_scene(context) as scratch:
             twins = [(obj.name, scratch.twin(obj)) for obj in theirs]
             with_render_graph(scratch, visit)
-    return tuple(hung), depths, faults
+    return hung, parts, faults

@@ -38,6 +38,7 @@ class GAZE_PG_results(bpy.types.PropertyGroup):
     panels_key: StringProperty()
     brief_key: StringProperty()
     rows: CollectionProperty(type=GAZE_PG_row)
+    parts: CollectionProperty(type=GAZE_PG_row)  # the designer's objects, each by its name when scored
     active_row: IntProperty(
         name="Panel", description="Click to select and frame it", get=_active_row, set=_choose_row, options=set()
     )

@@ -30,10 +30,16 @@ def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief, lev
     results.key, results.brief_key = checksum([results.document]), brief_key(brief)
     results.level_key, results.panels_key = session.current().seen = level_key, of_panels(context)
     results.rows.clear()
+    results.parts.clear()
     objects = {obj.name: obj for obj in scene.objects}
     for index, panel in sorted(enumerate(outcome.panels), key=lambda pair: -pair[1].gaze_s):
         row = results.rows.add()
-        row.name, row.panel, row.gaze_s, row.object = panel.title, index, panel.gaze_s, objects.get(panel.id)
+        row.name = panel.id if _board_number(panel) else panel.title
+        row.panel, row.gaze_s = index, panel.gaze_s
+        row.object = objects.get(panel.objects[0] if panel.objects else panel.id)
+    for name in sorted({name for panel in outcome.panels for name in panel.objects}):
+        part = results.parts.add()
+        part.name, part.object = name, objects.get(name)
 
 
 def forget_outcome(scene: bpy.types.Scene) -> None:
@@ -60,8 +66,19 @@ def renamed_outcome(scene: bpy.types.Scene) -> Outcome:
     outcome = outcome_of(scene)
     assert outcome is not None
     names = {row.panel: row.object.name for row in scene.gaze_placement.results.rows if row.object}
-    panels = (replace(panel, id=names.get(index, panel.id)) for index, panel in enumerate(outcome.panels))
+    panels = (_renamed(scene, panel, names.get(index)) for index, panel in enumerate(outcome.panels))
     return replace(outcome, panels=tuple(panels))
+
+
+def _renamed(scene: bpy.types.Scene, panel: Panel, name: str | None) -> Panel:
+    parts = scene.gaze_placement.results.parts
+    objects = tuple(parts[old].object.name if parts[old].object else old for old in panel.objects)
+    return replace(panel, id=name + _board_number(panel) if name else panel.id, objects=objects)
+
+
+def _board_number(panel: Panel) -> str:
+    """Such as #2, for one of several boards in a mesh."""
+    return panel.id.removeprefix(panel.objects[0]) if panel.objects else ""
 
 
 def panel_of(scene: bpy.types.Scene, obj: Any) -> tuple[Panel, float] | None:
@@ -75,7 +92,8 @@ def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
     """Names of the designer's objects that were scored as panels, and so are no part of the level."""
     from ..scene.roles import is_panel
 
-    objects = (row.object for row in scene.gaze_placement.results.rows)
+    results = scene.gaze_placement.results
+    objects = (row.object for row in (*results.rows, *results.parts))
     return frozenset(obj.name for obj in objects if obj and not is_panel(obj))
 
 

@@ -101,7 +101,8 @@ def _plain(value: Any) -> Any:
 def _report(document: dict[str, Any]) -> Report:
     groups = [_group_fields(row) for row in document["groups"]]
     unhung = [[row["title"], row["reason"]] for row in document["unhung"]]
-    outcome = _typed(Outcome, document | {"groups": groups, "unhung": unhung}, "report")
+    panels = [{"objects": []} | row for row in document["panels"]]  # version 1.0 lists none
+    outcome = _typed(Outcome, document | {"panels": panels, "groups": groups, "unhung": unhung}, "report")
     for panel in outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
             raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
