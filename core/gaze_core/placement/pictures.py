@@ -4,7 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from ..errors import BadInput
@@ -17,8 +18,9 @@ MOST_PICTURES = 2000
 @dataclass(frozen=True)
 class Picture:
     path: Path
-    pixels: tuple[int, int]
+    pixels: tuple[int, int]  # across and down, when it stands upright
     dots_per_inch: float  # 0 if the file does not say
+    orientation: int = field(default=1, repr=False)  # EXIF's number for how it is stored
 
     @property
     def aspect(self) -> float:
@@ -26,15 +28,30 @@ class Picture:
 
 
 def read_picture(path: Path) -> Picture:
+    """A picture's shape as it is meant to be seen."""
     from PIL import Image
 
     try:
-        with Image.open(path) as image:  # reads the header alone
-            return Picture(path.absolute(), image.size, float(image.info.get("dpi", (0,))[0]))
+        # Without "..", a path comes back the same from a scene, which keeps it relative.
+        whole = path.parent.resolve() / path.name if ".." in path.parts else path.absolute()
+        status = whole.stat()
+        return _measured(whole, (status.st_mtime_ns, status.st_size))
     except Image.DecompressionBombError as error:
         raise BadInput(f"{path.name} has too many pixels for a texture: scale it down.") from error
     except (OSError, ValueError) as error:
         raise BadInput(f"{path.name} cannot be read as a picture: save it as PNG or JPEG, or remove it.") from error
+
+
+@lru_cache(maxsize=2 * MOST_PICTURES)  # a PNG may give its orientation after all of its pixels
+def _measured(path: Path, version: object) -> Picture:
+    from PIL import ExifTags, Image
+
+    with Image.open(path) as image:
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        # Pillow gives a TIFF's size upright, and any other's as stored.
+        on_its_side = orientation in (5, 6, 7, 8) and image.format != "TIFF"
+        pixels = (image.height, image.width) if on_its_side else image.size
+        return Picture(path, pixels, float(image.info.get("dpi", (0,))[0]), orientation)
 
 
 def read_pictures(folder: Path) -> list[Picture]:

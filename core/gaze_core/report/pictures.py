@@ -3,10 +3,14 @@
 import io
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, ImageStat
 
 LARGEST_TEXTURE = 4096
 UNREADABLE = (OSError, ValueError, Image.DecompressionBombError)
+# Of 255. Lighter ink than this has under 2:1 of contrast with white, and over 10:1 with black.
+LIGHTEST_ON_WHITE = 185
+_HARMLESS_NOTES = {"jfif", "jfif_version", "jfif_unit", "jfif_density", "dpi"}
+_UNDOING = {6: 8, 8: 6}  # EXIF's quarter turns; each other orientation undoes itself
 
 
 def small_jpeg(path: Path, longest: int) -> bytes | None:
@@ -14,7 +18,7 @@ def small_jpeg(path: Path, longest: int) -> bytes | None:
     try:
         with Image.open(path) as image:
             image.draft("RGB", (longest, longest))
-            picture = _eight_bit(ImageOps.exif_transpose(image)).convert("RGB")
+            picture = _opaque(ImageOps.exif_transpose(image))
     except UNREADABLE:
         return None
     picture.thumbnail((longest, longest))
@@ -22,20 +26,42 @@ def small_jpeg(path: Path, longest: int) -> bytes | None:
 
 
 def texture(content: bytes) -> bytes:
-    """A picture as a PNG or JPEG that engines take. Its pixels stay as stored, and its camera's notes are dropped."""
+    """A picture as an opaque PNG or JPEG that engines take.
+
+    Its pixels lie as stored, which is how Blender maps them. Its notes, which may name people and
+    folders, are dropped.
+    """
     with Image.open(io.BytesIO(content)) as image:
-        plain = image.format in ("PNG", "JPEG") and image.mode in ("RGB", "RGBA") and not image.getexif()
-        if plain and max(image.size) <= LARGEST_TEXTURE and not {"icc_profile", "gamma"} & set(image.info):
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+        plain = image.format in ("PNG", "JPEG") and image.mode == "RGB"
+        if plain and max(image.size) <= LARGEST_TEXTURE and set(image.info) <= _HARMLESS_NOTES:
             return content
         kind = "JPEG" if image.format in ("JPEG", "MPO") else "PNG"
-        picture = _eight_bit(image).convert("RGB")
+        picture = _opaque(image)
+        if image.format == "TIFF":  # the one format that Pillow turns upright unasked
+            picture.getexif()[ExifTags.Base.Orientation] = _UNDOING.get(orientation, orientation)
+            picture = ImageOps.exif_transpose(picture)
     picture.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
     return _encoded(picture, kind)
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips 16-bit greys to white."""
-    return image.convert("I").point(lambda value: value / 257) if image.mode.startswith("I") else image
+def ground_of(image: Image.Image) -> str:
+    """What shows through the clear parts: "white", or "black" behind light ink. Empty if none are clear."""
+    if not image.has_transparency_data:
+        return ""
+    grey, alpha = image.convert("RGBA").convert("LA").split()
+    if alpha.getextrema()[0] == 255:
+        return ""
+    ink = ImageStat.Stat(grey, alpha)
+    return "black" if ink.sum[0] > LIGHTEST_ON_WHITE * ink.count[0] else "white"
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit greys to white
+        image = image.convert("I").point(lambda value: value / 257)
+    if ground := ground_of(image):
+        image = Image.alpha_composite(Image.new("RGBA", image.size, ground), image.convert("RGBA"))
+    return image.convert("RGB")
 
 
 def _encoded(picture: Image.Image, kind: str) -> bytes:
