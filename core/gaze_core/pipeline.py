@@ -11,6 +11,7 @@ from .placement.commission import Commission
 from .placement.contradictions import refuse_contradictions
 from .placement.existing import as_numbered, as_panels
 from .placement.placer import Placer
+from .placement.renaming import regrouped
 from .placement.results import described, group_results
 from .placement.search.goals import GoalCost
 from .placement.site import Site
@@ -51,7 +52,7 @@ class Pipeline:
 
     def score(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[Outcome]:
         """Forecast panels where they hang, and judge any target or guarantee of their groups."""
-        hung = as_numbered([panel for panel in hung if panel.state != "forbidden"])
+        hung = as_numbered([panel for panel in regrouped(hung, brief) if panel.state != "forbidden"])
         if not hung:
             raise BadInput("There are no panels to score: place some, or name the objects that hang already.")
         yield from self.study.update(level, brief, hung)
@@ -74,7 +75,7 @@ class Pipeline:
         commission = Commission.read(brief)
         yield from self.study.update(level, brief)
         site = Site.of(self.study, brief, [panel for panel in hung if panel.state == "forbidden"])
-        placer = Placer(site, commission, (yield from commission.sizes(self.study)), hung)
+        placer = Placer(site, commission, (yield from commission.sizes(self.study)), regrouped(hung, brief))
         yield from placer.hang_fixed()
         return site, commission, placer
 

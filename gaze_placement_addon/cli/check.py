@@ -11,6 +11,7 @@ from gaze_core.placement.brief import Brief
 from gaze_core.placement.overrides import overlay
 from gaze_core.progress import Progress, Work
 from gaze_core.report import document
+from gaze_core.report.trails import follow
 from gaze_core.report.wording import counted
 
 from ..scene.formats import check_level_file
@@ -47,7 +48,11 @@ def _brief(args: argparse.Namespace, report: document.Report) -> Brief:
         brief = overlay(Brief(), report.settings)
     except BadInput as error:
         raise BadInput(f"{args.report.name}: {error}") from error
-    moved = {"visitors": {"model": args.model}, "tracks": {"file": args.tracks}}
+    model, tracks = (
+        getattr(args, key) or follow(report.trails.get(key, ()), args.report.parent, f"--{key}")
+        for key in ("model", "tracks")
+    )
+    moved = {"visitors": {"model": model}, "tracks": {"file": tracks}}
     return overlay(brief, {part: paths for part, paths in moved.items() if any(paths.values())}, Path.cwd())
 
 

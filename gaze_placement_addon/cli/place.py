@@ -53,7 +53,7 @@ def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> W
         level = yield from read.read_level(context, brief.level)
         outcome = yield from pipeline.place(level, brief, panels.read_panels(context, level.metres_per_unit))
         yield Progress("Hanging the panels")
-        outcome = panels.write_panels(context, outcome, brief.seed)
+        outcome = panels.write_panels(context, outcome, brief)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         save_with_brief(stage, PLACED, brief)
         yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)

@@ -8,6 +8,7 @@ import bpy
 from gaze_core.errors import BadInput
 
 from .formats import IMPORTERS, check_level_file
+from .picture_paths import after_saving, before_saving
 from .quiet import quietly
 
 
@@ -29,6 +30,7 @@ def open_level(path: Path) -> None:
 def save_copy(stage: Path, name: str) -> None:
     """Save what is open into the stage of a `staged_folder`. Its relative paths will hold once it is in that folder."""
     beside = Path(f"{stage.absolute()}.blend")  # Blender makes paths relative to where it writes
+    before_saving(str(beside))
     try:
         with quietly():
             bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, relative_remap=True, compress=False)
@@ -36,6 +38,7 @@ def save_copy(stage: Path, name: str) -> None:
         if not beside.exists():  # Blender also reports a missing texture that it could not pack, having saved the rest
             raise OSError(0, _cause(error, beside)) from error
     finally:
+        after_saving(str(beside))
         if beside.exists():
             beside.replace(stage / name)
 

@@ -5,13 +5,14 @@ import bpy
 from gaze_core.level.slots import PANEL_DEPTH_M
 
 PICTURE, FRAME, MAT = range(3)  # material slots
-MOST_VERTICES = 20  # five rings of four
 RECESS_M = 0.008
 AIR_M = 0.003  # behind the panel, or its back would show on the far side of a wall with no thickness
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 # For each EXIF orientation, the stored corners that show at the four corners above. Blender does not apply it.
 _TURNED = {2: "1032", 3: "2301", 4: "3210", 5: "2103", 6: "1230", 7: "0321", 8: "3012"}
+STRETCH = 0.015  # a picture this near to an ad format's shape, as whole pixels leave it, fills the format
 Size = tuple[float, float]
+_Ring = tuple[Size, float, int]  # an outline, its depth, and the material between it and the next
 
 
 def opening(size: Size, border: float) -> Size:
@@ -19,16 +20,12 @@ def opening(size: Size, border: float) -> Size:
 
 
 def panel_mesh(name: str, size: Size, border: float, aspect: float, orientation: int, scale: float) -> bpy.types.Mesh:
-    """`size` includes the frame. A picture of another aspect than the opening lies on a mat. Face 0 is the picture."""
-    window = opening(size, border)
-    picture = _fitted(window, aspect)
-    if max(window[0] - picture[0], window[1] - picture[1]) < 2 * border:
-        window = picture  # a sliver of mat looks like a mistake; a slightly wider frame does not
-    else:
-        picture = _fitted(opening(window, 0.06 * min(window)), aspect)
-    rings = [(picture, RECESS_M, MAT)] if picture != window else []
-    rings += [(window, RECESS_M, FRAME), (opening(window, -0.35 * border), 0.0, FRAME), (size, 0.0, FRAME)]
-    rings += [(size, PANEL_DEPTH_M - AIR_M, FRAME)]
+    """`size` includes the frame, if it has a `border`. A picture of another aspect lies on a mat.
+
+    Face 0 is the picture, and the last is the back.
+    """
+    rings = _framed(size, border, aspect) if border else _edge_to_edge(size, aspect)
+    rings += [(size, 0.0, FRAME), (size, PANEL_DEPTH_M - AIR_M, FRAME)]
     vertices = [
         (x * w / 2 / scale, depth / scale, z * h / 2 / scale) for (w, h), depth, _ in rings for x, z in _CORNERS
     ]
@@ -39,6 +36,22 @@ def panel_mesh(name: str, size: Size, border: float, aspect: float, orientation:
     mesh.polygons.foreach_set("material_index", [PICTURE, *(rings[at // 4][2] for at in range(last)), FRAME])
     _unwrap(mesh, orientation)
     return mesh
+
+
+def _framed(size: Size, border: float, aspect: float) -> list[_Ring]:
+    window = opening(size, border)
+    picture = _fitted(window, aspect)
+    if max(window[0] - picture[0], window[1] - picture[1]) < 2 * border:
+        window = picture  # a sliver of mat looks like a mistake; a slightly wider frame does not
+    else:
+        picture = _fitted(opening(window, 0.06 * min(window)), aspect)
+    mat = [(picture, RECESS_M, MAT)] if picture != window else []
+    return [*mat, (window, RECESS_M, FRAME), (opening(window, -0.35 * border), 0.0, FRAME)]
+
+
+def _edge_to_edge(size: Size, aspect: float) -> list[_Ring]:
+    fills = abs(aspect * size[1] / size[0] - 1) < STRETCH
+    return [] if fills else [(_fitted(size, aspect), 0.0, MAT)]
 
 
 def _fitted(room: Size, aspect: float) -> Size:

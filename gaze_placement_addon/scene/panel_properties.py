@@ -1,24 +1,29 @@
 """What a panel's object says about itself, in plain custom properties that need no add-on and that glTF exports."""
 
-from dataclasses import asdict
+from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import Any, Literal, cast, get_args
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel, Rectangle
 from gaze_core.outcome import Panel
 
-from .rectangles import moved_forward, slab_of
-from .roles import PANEL
+from .picture_paths import picture_of
+from .rectangles import as_point, moved_forward, slab_of
+from .roles import MADE, PANEL
 
 VERSION = 1
 State = Literal["free", "pinned", "forbidden"]
 STATE = "gaze_state"
 NUMBER = "gaze_number"
+GROUP_NUMBER = "gaze_group_number"
 RECTANGLE = "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
+SINGLE_RELATIVE, SINGLE_ABSOLUTE = 3e-7, 1e-5  # what single precision loses of a length in metres
+PARALLEL = 0.9  # the cosine of 26 degrees
 
 
 def state_of(obj: bpy.types.Object) -> State:
@@ -36,10 +41,11 @@ def set_state(obj: bpy.types.Object, state: State) -> None:
     obj[STATE] = state
 
 
-def write_identity(obj: bpy.types.Object, panel: Panel, brief_key: str) -> None:
+def write_identity(obj: bpy.types.Object, panel: Panel, brief_key: str, group_number: int) -> None:
     obj[PANEL], obj[STATE] = VERSION, "pinned" if panel.pinned and STATE in obj else "free"
     obj["gaze_group"], obj["gaze_brief"] = panel.group, brief_key
-    obj["gaze_title"], obj["gaze_image"] = panel.title, panel.image
+    obj[GROUP_NUMBER] = group_number
+    obj["gaze_title"], obj["gaze_image"] = panel.title, PureWindowsPath(panel.image).name
 
 
 def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
@@ -57,19 +63,21 @@ def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
     obj["gaze_eye"], obj[RECTANGLE] = [float(value) for value in panel.eye], _numbers(panel)
 
 
-def read_panel(obj: bpy.types.Object, scale: float) -> HungPanel:
-    """The panel where it is now, however it was moved, turned or scaled."""
+def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> HungPanel:
+    """The panel where it is now, however it was moved, turned or scaled. An `unedited` one is quicker to read."""
     if not isinstance(obj[PANEL], int) or obj[PANEL] > VERSION:
         raise BadInput(f"{obj.name} was placed by a newer Gaze Placement: update the add-on.")
-    group, title, image, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "image", "brief"))
+    group, title, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "brief"))
+    number = obj.get(GROUP_NUMBER)
     return HungPanel(
-        **asdict(_face(obj, scale)),
+        **vars((unedited and _still_in_place(obj, scale)) or _face(obj, scale)),
         **_label(obj),
         group=group,
         state=state_of(obj),
         title=title,
-        image=image,
+        image=picture_of(obj),
         brief_key=key,
+        group_number=number if isinstance(number, int) else None,
     )
 
 
@@ -91,15 +99,39 @@ def world_matrix(obj: bpy.types.Object) -> Matrix:
     return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
 
 
+def _still_in_place(obj: bpy.types.Object, scale: float) -> Rectangle | None:
+    """The stored rectangle, if two opposite corners of the frame lie on it."""
+    exact, vertices = list(obj.get(RECTANGLE, ())), obj.data.vertices
+    if len(exact) != 8 or len(vertices) < 8 or obj.data.is_editmode:
+        return None
+    center, matrix = Vector(exact[:3]), world_matrix(obj)
+    diagonal = Vector((-exact[4] * exact[6], exact[3] * exact[6], exact[7])) / 2
+    corners = ((vertices[-8], center - diagonal), (vertices[-6], center + diagonal))
+    apart = max((matrix @ vertex.co * scale - wanted).length for vertex, wanted in corners)
+    near = apart < SINGLE_ABSOLUTE + SINGLE_RELATIVE * center.length
+    return Rectangle(obj.name, tuple(exact[:3]), tuple(exact[3:6]), *exact[6:]) if near else None
+
+
 def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
     mesh = obj.to_mesh() if obj.data.is_editmode else obj.data
-    middle, depth = slab_of(obj.name, mesh, world_matrix(obj), scale, first_faces_front=True)
-    face = moved_forward(middle, depth / 2)
+    # Only in the mesh that we made is the first face the picture.
+    framed = MADE in obj.data and len(mesh.polygons) > 0 and mesh.polygons[0].vertices[:] == (0, 1, 2, 3)
+    middle, depth = slab_of(obj.name, mesh, world_matrix(obj), scale, first_faces_front=framed)
+    face = moved_forward(middle if framed else _turned_to_the_front(obj, middle), depth / 2)
     # Blender keeps single precision. A panel that has not moved gets its exact numbers back, and so its forecast.
     exact = list(obj.get(RECTANGLE, ()))
-    if len(exact) == 8 and np.allclose(exact, _numbers(face), rtol=3e-7, atol=1e-5):
+    if len(exact) == 8 and np.allclose(exact, _numbers(face), rtol=SINGLE_RELATIVE, atol=SINGLE_ABSOLUTE):
         return Rectangle(obj.name, tuple(exact[:3]), tuple(exact[3:6]), *exact[6:])
     return face
+
+
+def _turned_to_the_front(obj: bpy.types.Object, slab: Rectangle) -> Rectangle:
+    """A user's mesh faces along its object's -Y, or if it was modelled another way, as the panel last did."""
+    own = (world_matrix(obj).to_3x3() @ Vector((0, -1, 0))).normalized()
+    for front in (own, obj.get(RECTANGLE, [0.0] * 8)[3:6]):
+        if abs(cosine := np.dot(front, slab.normal)) > PARALLEL:
+            return replace(slab, normal=as_point(np.sign(cosine) * np.array(slab.normal)))
+    return slab
 
 
 def _numbers(rectangle: Rectangle | Panel) -> list[float]:

@@ -1,55 +1,87 @@
 """Read, write and clear the panels that this add-on hangs. They are known by a property, never by their names."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import bpy
 
-from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel
 from gaze_core.outcome import Outcome
+from gaze_core.placement.brief import Brief
+from gaze_core.report.wording import counted
 
-from .panel_mesh import MOST_VERTICES
-from .panel_object import PanelMaker, image_shape
-from .panel_properties import read_panel, state_of, world_matrix, write_forecast, write_identity, write_label
+from .panel_edits import edits_of, seal
+from .panel_object import PanelMaker, image_facts
+from .panel_properties import (
+    STATE,
+    State,
+    read_panel,
+    set_state,
+    state_of,
+    world_matrix,
+    write_forecast,
+    write_identity,
+    write_label,
+)
+from .picture_paths import images_of
 from .roles import MADE, is_panel
 
 COLLECTION = "Gaze Panels"
+_Layer: TypeAlias = bpy.types.LayerCollection
 
 
 def panel_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    return sorted((obj for obj in scene.objects if is_panel(obj) and obj.type == "MESH"), key=lambda obj: obj.name)
+    """The scene's hang. Panels that were put away, so that they do not render, are no part of it."""
+    view_layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+    collections = [scene.collection, *(layer.collection for _, layer in _rendered(view_layer.layer_collection))]
+    panels = {obj for each in collections for obj in each.objects if is_panel(obj) and obj.type == "MESH"}
+    hanging = (obj for obj in panels if not obj.hide_render or obj.get(STATE) == "forbidden")
+    return sorted(hanging, key=lambda obj: obj.name)
 
 
 def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ...]:
+    """A free panel that somebody has changed counts as pinned."""
     objects = panel_objects(context.scene)
     if objects:
         context.view_layer.update()
-    return tuple(read_panel(obj, scale) for obj in objects)
+    free = {obj for obj in objects if state_of(obj) == "free"}
+    edited = edits_of(list(free)).any
+    panels = ((obj, read_panel(obj, scale, unedited=obj in free and obj not in edited)) for obj in objects)
+    return tuple(replace(panel, state="pinned") if obj in edited else panel for obj, panel in panels)
 
 
-def write_panels(context: bpy.types.Context, outcome: Outcome, seed: int = 0) -> Outcome:
-    """Replace the free panels; pinned and forbidden ones stay. Returns the outcome with the objects' names as ids."""
+def write_panels(context: bpy.types.Context, outcome: Outcome, brief: Brief | None = None) -> Outcome:
+    """Replace the free panels that nobody has changed, and pin those that somebody has.
+
+    Returns the outcome with the objects' names as ids.
+    """
+    brief = brief or Brief()
     for image in {panel.image for panel in outcome.panels if panel.image and not panel.pinned}:
-        image_shape(image)  # a bad image is refused before anything changes
+        image_facts(image)  # a bad image is refused before anything changes
     old = panel_objects(context.scene)
-    pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
     free = [obj for obj in old if state_of(obj) == "free"]
-    for obj in filter(_is_remodelled, free):
-        raise BadInput(f"{obj.name} was remodelled or joined with other geometry, and would be lost: pin or delete it.")
-    _remove(context, free)
-    maker = PanelMaker(outcome.model.venue, seed, outcome.metres_per_unit)
-    collection, named = _collection(context), []
+    edited = edits_of(free).any
+    for obj in edited:
+        set_state(obj, "pinned")
+    pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
+    _take_down(context, [obj for obj in free if obj not in edited])
+    ads = {group.name for group in brief.groups if group.formats}
+    numbers = {group.name: number for number, group in enumerate(brief.groups)}
+    maker = PanelMaker(outcome.model.venue, brief.seed, outcome.metres_per_unit, ads)
+    collection, named, made = _collection(context), [], []
     for index, panel in enumerate(outcome.panels):
         obj = pinned.get(panel.id) if panel.pinned else None
         if obj is None:
-            obj = maker.make(panel, index)
+            made.append(obj := maker.make(panel, index))
             collection.objects.link(obj)
-        write_identity(obj, panel, outcome.brief_key)
+        write_identity(obj, panel, outcome.brief_key, numbers.get(panel.group, -1))
         write_label(obj, panel, index + 1)
         write_forecast(obj, panel)
         named.append(replace(panel, id=obj.name))
-    return replace(outcome, panels=tuple(named))
+    seal(made, new=True)
+    return replace(outcome, panels=tuple(named), warnings=(*outcome.warnings, *_kept_warning(edited)))
 
 
 def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
@@ -60,51 +92,95 @@ def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
             write_forecast(objects[panel.id], panel)
 
 
+def set_states(objects: Sequence[bpy.types.Object], state: State) -> None:
+    """To free a panel gives up what was changed in it so far."""
+    for obj in objects:
+        set_state(obj, state)
+    if state == "free":
+        seal([obj for obj in objects if obj.type == "MESH"])
+
+
 def clear_panels(context: bpy.types.Context) -> int:
-    """Remove all of this add-on's panels from the scene, and say how many there were. Remodelled ones stay."""
-    objects = [obj for obj in panel_objects(context.scene) if not _is_remodelled(obj)]
-    _remove(context, objects)
+    """Take down the scene's hang, and say of how many panels. Those that hold work of the user's stay."""
+    objects = panel_objects(context.scene)
+    reworked = edits_of(objects).reworked
+    _take_down(context, [obj for obj in objects if obj not in reworked])
     ours = (item for item in context.scene.collection.children_recursive if MADE in item and item.is_editable)
     bpy.data.batch_remove([item for item in ours if not item.objects and not item.children])
-    return len(objects)
+    return len(objects) - len(reworked)
 
 
-def _is_remodelled(obj: bpy.types.Object) -> bool:
-    obj.update_from_editmode()
-    return len(obj.data.vertices) > MOST_VERTICES
+def _kept_warning(edited: set[bpy.types.Object]) -> list[str]:
+    names = sorted(obj.name for obj in edited)
+    listed = ", ".join(names[:3]) + (" and others" if names[3:] else "")
+    warning = f"Pinned {counted(len(names), 'edited panel')} ({listed}): free or delete any that may be replaced."
+    return [warning] if names else []
 
 
-def _shown(parent: bpy.types.LayerCollection) -> Iterator[bpy.types.Collection]:
+def _rendered(parent: _Layer, and_visible: bool = False) -> Iterator[tuple[_Layer, _Layer]]:
+    """Each collection below `parent` that renders, after the one that holds it."""
     for layer in parent.children:
-        if not (layer.exclude or layer.collection.hide_render or layer.collection.hide_viewport):
-            yield layer.collection
-            yield from _shown(layer)
+        if not (layer.exclude or layer.collection.hide_render or (and_visible and layer.collection.hide_viewport)):
+            yield parent, layer
+            yield from _rendered(layer, and_visible)
+
+
+def _of_other_scenes(scene: bpy.types.Scene) -> set[bpy.types.Collection]:
+    roots = [other.collection for other in bpy.data.scenes if other != scene]
+    return {collection for root in roots for collection in (root, *root.children_recursive)}
 
 
 def _collection(context: bpy.types.Context) -> bpy.types.Collection:
-    """One of ours in which new panels will show."""
-    for collection in _shown(context.view_layer.layer_collection):
-        if MADE in collection and collection.is_editable:
-            return collection
+    """One of ours in which new panels will show, and in this scene alone."""
+    shared = _of_other_scenes(context.scene)
+    for _, layer in _rendered(context.view_layer.layer_collection, and_visible=True):
+        if MADE in layer.collection and layer.collection.is_editable and layer.collection not in shared:
+            return layer.collection
     collection = bpy.data.collections.new(COLLECTION)
     collection[MADE] = True
     context.scene.collection.children.link(collection)
     return collection
 
 
-def _remove(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+def _take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+    """Delete these panels, or only unlink those that another scene or a collection that is put away also holds."""
     if not objects:
         return
     if any(obj.mode != "OBJECT" for obj in objects):
         bpy.ops.object.mode_set(mode="OBJECT")
+    going, shared = set(objects), _of_other_scenes(context.scene)
+    _stop_sharing(context, going, shared)
+    here = {context.scene.collection, *(each.collection for _, each in _rendered(context.view_layer.layer_collection))}
+    spared = going & {obj for collection in {*bpy.data.collections, *shared} - here for obj in collection.objects}
+    for collection in here if spared else ():
+        for obj in spared.intersection(collection.objects):
+            collection.objects.unlink(obj)
     context.view_layer.update()
-    _release_children(set(objects))
-    meshes = {obj.data for obj in objects}
-    materials = {material for mesh in meshes for material in mesh.materials if material and material.node_tree}
-    images = {node.image for item in materials for node in item.node_tree.nodes if getattr(node, "image", None)}
-    bpy.data.batch_remove(objects)
-    for data in (meshes, materials, images):
-        _remove_unused(data)
+    _delete(going - spared)
+
+
+def _stop_sharing(context: bpy.types.Context, going: set[bpy.types.Object], shared: set[bpy.types.Collection]) -> None:
+    """Give this scene its own copy of each shared collection that is about to lose panels."""
+    while True:
+        layers = (pair for pair in _rendered(context.view_layer.layer_collection) if pair[1].collection in shared)
+        parent, layer = next((pair for pair in layers if going.intersection(pair[1].collection.objects)), (None, None))
+        if parent is None or layer is None:
+            return
+        own = layer.collection.copy()
+        if parent.collection in shared:
+            layer.exclude = True
+        else:
+            parent.collection.children.unlink(layer.collection)
+        context.scene.collection.children.link(own)
+        context.view_layer.update()
+
+
+def _delete(objects: set[bpy.types.Object]) -> None:
+    _release_children(objects)
+    meshes = _left_unused(obj.data for obj in objects)
+    materials = _left_unused(material for mesh in meshes for material in mesh.materials if material)
+    images = _left_unused(image for material in materials for image in images_of(material))
+    bpy.data.batch_remove([*objects, *meshes, *materials, *images])  # each call goes through the whole file
 
 
 def _release_children(parents: set[bpy.types.Object]) -> None:
@@ -116,5 +192,6 @@ def _release_children(parents: set[bpy.types.Object]) -> None:
             obj.matrix_world = world
 
 
-def _remove_unused(data: Iterable[bpy.types.ID]) -> None:
-    bpy.data.batch_remove([item for item in data if MADE in item and not item.users])
+def _left_unused(uses: Iterable[bpy.types.ID]) -> list[bpy.types.ID]:
+    """Our data that has no other uses than these."""
+    return [data for data, count in Counter(uses).items() if MADE in data and data.users <= count]

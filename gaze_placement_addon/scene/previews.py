@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
 from PIL import Image
 
@@ -14,7 +15,8 @@ from gaze_core.outcome import Outcome, Panel
 from gaze_core.placement.brief import Output
 from gaze_core.progress import Progress, Work
 
-from .render import Studio, studio
+from .panel_object import AD_GLOW
+from .render import studio
 
 USUAL_VIEW_DEG, WIDEST_VIEW_DEG, MOST_TURN_DEG = 78.0, 120.0, 13.0
 MARGIN = 1.7  # the view's size over the panel's, at least: it shows what the panel hangs between
@@ -26,10 +28,12 @@ def render_previews(context: bpy.types.Context, outcome: Outcome, output: Output
         return []
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{rank:02}_{safe_name(panel.id)}.png" for rank, panel in enumerate(panels, 1)]
+    # Exposed for a room that they alone light, backlit ads would burn out.
+    least_light = AD_GLOW if outcome.model.venue == "transit" else 0.0
     with studio(context, output, outcome.metres_per_unit) as photographer:
         for done, (panel, path) in enumerate(zip(panels, paths, strict=True)):
             aim_at(photographer.camera, panel, outcome.metres_per_unit, output.width / output.height)
-            yield from _photograph(photographer, path, done, len(panels))
+            yield from _photograph(photographer.picture(least_light), path, done, len(panels))
     return paths
 
 
@@ -57,8 +61,7 @@ def aim_at(camera: bpy.types.Object, panel: Panel, scale: float, aspect: float) 
     camera.data.sensor_fit, camera.data.angle_x = "HORIZONTAL", view
 
 
-def _photograph(photographer: Studio, path: Path, done: int, count: int) -> Work[None]:
-    work = photographer.picture()
+def _photograph(work: Work[np.ndarray], path: Path, done: int, count: int) -> Work[None]:
     try:
         while True:
             yield Progress(f"Rendering preview {done + 1} of {count}", (done + next(work).fraction) / count)

@@ -43,13 +43,13 @@ class Studio:
         self._key = _add_fill(scratch, scale)
         self._missing = missing_textures()
 
-    def picture(self) -> Work[np.ndarray]:
+    def picture(self, least_light: float = 0.0) -> Work[np.ndarray]:
         """(height, width, 3) sRGB bytes."""
         yield Progress(STAGE)
         self._key.rotation_euler = (self.camera.matrix_basis.to_3x3() @ Euler((-0.5, -0.45, 0)).to_matrix()).to_euler()
         own = self._probe(fill=0.0)
         flash = 1 + 20 * float(own.mean())  # far above the noise of the level's own light
-        fill, exposure = meter(own, (self._probe(flash) - own) / flash)
+        fill, exposure = meter(own, (self._probe(flash) - own) / flash, least_light)
         self._set_fill(fill)
         self._scratch.scene.view_settings.exposure = math.log2(exposure)
         width, height = self._output.width, self._output.height

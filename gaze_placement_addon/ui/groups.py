@@ -55,8 +55,14 @@ class GAZE_OT_remove_group(Operator):
         return "" if len(context.scene.gaze_placement.brief.groups) > 1 else "A brief needs at least one group"
 
     def run(self, context: bpy.types.Context) -> None:
+        from ..scene.panel_properties import GROUP_NUMBER
+        from ..scene.panels import panel_objects
+
         settings = context.scene.gaze_placement
         groups = settings.brief.groups
+        for obj in panel_objects(context.scene):
+            if obj.get("gaze_group") == active_group(context).name:
+                obj[GROUP_NUMBER] = -1  # or the next new group would pass for this one, renamed
         groups.remove(groups[:].index(active_group(context)))
         settings.active_group = max(settings.active_group - 1, 0)
 

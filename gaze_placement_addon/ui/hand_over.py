@@ -72,7 +72,7 @@ class _Report(FileSaver, WorkOperator):
         from gaze_core.report.write import write_report
 
         scene, state, brief = context.scene, session.current(), brief_of(context.scene)
-        self.path_to_write()
+        home = self.path_to_write().parent
         if change := staleness.what_changed(scene, state.look_again(context)):
             raise BadInput(f"{change}: score or place again before you save a report.")
         outcome, study = renamed_outcome(scene), state.pipeline.study
@@ -80,7 +80,7 @@ class _Report(FileSaver, WorkOperator):
         yield from study.revisit(level, brief, outcome)  # quick, unless the file was opened since
         with tempfile.TemporaryDirectory(dir=state.folder) as folder:
             title = Path(bpy.data.filepath).stem
-            yield from write_report(Path(folder), outcome, study, brief, previews_of(scene), title)
+            yield from write_report(Path(folder), outcome, study, brief, previews_of(scene), title, home)
             return (Path(folder) / f"report{self.suffix}").read_bytes()
 
     def apply(self, context: bpy.types.Context, result: bytes) -> None:

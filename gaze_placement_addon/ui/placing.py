@@ -122,7 +122,7 @@ class GAZE_OT_place(_Forecasting):
     def write(self, context: bpy.types.Context, outcome: Outcome, brief: Brief) -> Outcome:
         from ..scene.panels import write_panels
 
-        return write_panels(context, outcome, brief.seed)
+        return write_panels(context, outcome, brief)
 
 
 class GAZE_OT_score(_Forecasting):

@@ -9,6 +9,7 @@ from mathutils import Vector
 
 from gaze_core.report.wording import counted
 
+from ..scene import picture_paths
 from . import session, viewport
 from .base_operator import Operator
 from .stored import forget_outcome, nothing_hangs, panel_of
@@ -16,7 +17,11 @@ from .stored import forget_outcome, nothing_hangs, panel_of
 STATES = {
     "pinned": ("Pin", "Keep the selected panels where they are when placing again", "PINNED"),
     "forbidden": ("Forbid", "Take the selected panels down, and keep their walls bare when placing again", "CANCEL"),
-    "free": ("Free", "Let the selected panels be replaced when placing again", "UNPINNED"),
+    "free": (
+        "Free",
+        "Let the selected panels be replaced when placing again, with all that you changed in them",
+        "UNPINNED",
+    ),
 }
 
 
@@ -43,10 +48,9 @@ class GAZE_OT_set_state(_OnSelectedPanels):
         return STATES[properties.state][1]
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..scene.panel_properties import set_state
+        from ..scene.panels import set_states
 
-        for obj in _selected_panels(context):
-            set_state(obj, self.state)
+        set_states(_selected_panels(context), self.state)
         session.current().ranges.clear()  # they count the pinned panels, and leave out forbidden walls
 
 
@@ -68,7 +72,7 @@ class _AlongWall(_OnSelectedPanels):
 
 
 class GAZE_OT_move(_AlongWall):
-    """Slide the selected panels along their walls. Pin them to keep them there"""
+    """Slide the selected panels along their walls. They stay there when placing again"""
 
     bl_idname = "gaze_placement.move"
     bl_label = "Move"
@@ -78,7 +82,7 @@ class GAZE_OT_move(_AlongWall):
 
 
 class GAZE_OT_resize(_AlongWall):
-    """Make the selected panels larger or smaller, in the same shape. Pin them to keep that size"""
+    """Make the selected panels larger or smaller, in the same shape. They keep that size when placing again"""
 
     bl_idname = "gaze_placement.resize"
     bl_label = "Resize"
@@ -106,7 +110,7 @@ class GAZE_OT_view_as_visitor(Operator):
 
 
 class GAZE_OT_clear(Operator):
-    """Remove the panels that were placed here, pinned ones too, and their forecast. Your own objects stay"""
+    """Remove the panels that were placed here, pinned ones too, and their forecast. Your own work stays"""
 
     bl_idname = "gaze_placement.clear"
     bl_label = "Clear"
@@ -116,10 +120,27 @@ class GAZE_OT_clear(Operator):
         return nothing_hangs(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..scene.panels import clear_panels
+        from ..scene.panels import clear_panels, panel_objects
 
         forget_outcome(context.scene)
-        self.report({"INFO"}, f"Removed {counted(clear_panels(context), 'panel')}")
+        removed, left = clear_panels(context), len(panel_objects(context.scene))
+        kept = f", and kept {left} with work of yours: free them to clear them" if left else ""
+        self.report({"INFO"}, f"Removed {counted(removed, 'panel')}{kept}")
 
 
 CLASSES = [GAZE_OT_set_state, GAZE_OT_move, GAZE_OT_resize, GAZE_OT_view_as_visitor, GAZE_OT_clear]
+_HANDLERS = {
+    "save_pre": picture_paths.before_saving,
+    "save_post": picture_paths.after_saving,
+    "save_post_fail": picture_paths.after_saving,
+}
+
+
+def register() -> None:
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).append(handler)
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).remove(handler)

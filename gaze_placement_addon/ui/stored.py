@@ -62,18 +62,22 @@ def outcome_of(scene: bpy.types.Scene) -> Outcome | None:
 
 
 def renamed_outcome(scene: bpy.types.Scene) -> Outcome:
-    """The outcome, with each panel under the name that its object has now."""
+    """The outcome, with each panel under the name that its object has now, and its picture's whole path."""
     outcome = outcome_of(scene)
     assert outcome is not None
-    names = {row.panel: row.object.name for row in scene.gaze_placement.results.rows if row.object}
-    panels = (_renamed(scene, panel, names.get(index)) for index, panel in enumerate(outcome.panels))
+    objects = {row.panel: row.object for row in scene.gaze_placement.results.rows}
+    panels = (_renamed(scene, panel, objects.get(index)) for index, panel in enumerate(outcome.panels))
     return replace(outcome, panels=tuple(panels))
 
 
-def _renamed(scene: bpy.types.Scene, panel: Panel, name: str | None) -> Panel:
+def _renamed(scene: bpy.types.Scene, panel: Panel, obj: bpy.types.Object | None) -> Panel:
+    from ..scene.picture_paths import picture_of
+
     parts = scene.gaze_placement.results.parts
     objects = tuple(parts[old].object.name if parts[old].object else old for old in panel.objects)
-    return replace(panel, id=name + _board_number(panel) if name else panel.id, objects=objects)
+    if obj:
+        panel = replace(panel, id=obj.name + _board_number(panel), image=picture_of(obj))
+    return replace(panel, objects=objects)
 
 
 def _board_number(panel: Panel) -> str:

@@ -80,6 +80,7 @@ class HungPanel(Rectangle):
     number: int = 0  # its place in the report of that placement, from 1; 0 if it has none
     section: str = ""
     hook_drop: float | None = None
+    group_number: int | None = None  # its group's place in that brief; -1 if the group was removed
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,7 @@ class Placer:
                 self._held = fixed_panels(site, (yield from free_walls(site, self._sizes)), self._held, number)
             if group.count and (held := int((self._held.group == number).sum())) > group.count:
                 raise BadInput(
-                    f"Group {group.name!r} has {held} pinned or fixed panels but a count of {group.count}: "
+                    f"Group {group.name!r} has {held} pinned, edited or fixed panels but a count of {group.count}: "
                     "raise the count, or unpin some."
                 )
 

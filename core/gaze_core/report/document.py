@@ -3,8 +3,8 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
-from pathlib import Path
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path, PureWindowsPath
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
@@ -25,6 +25,7 @@ class Report:
     outcome: Outcome
     settings: Mapping[str, Any]  # the parts of the brief that a forecast depends on, laid out as in its TOML
     mountings: tuple[Mounting, ...]  # one for each panel
+    trails: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # to its "model" and "tracks"
 
 
 def dumps(report: Report) -> str:
@@ -40,6 +41,7 @@ def dumps(report: Report) -> str:
         "model": _plain(outcome.model),
         "brief_key": outcome.brief_key,
         "settings": report.settings,
+        "trails": report.trails,
         "costs": [[int(step), float(f"{now:.6g}"), float(f"{best:.6g}")] for step, now, best in thinned(outcome.costs)],
     }
     return "{\n" + ",\n".join(f' "{key}": {_by_line(value)}' for key, value in document.items()) + "\n}\n"
@@ -78,7 +80,7 @@ def _by_line(value: Any) -> str:
 
 
 def _panel_row(panel: Panel, mounting: Mounting) -> dict[str, Any]:
-    return _plain(panel) | {"mounting": _plain(mounting)}
+    return _plain(panel) | {"image": PureWindowsPath(panel.image).name, "mounting": _plain(mounting)}
 
 
 def _group_row(group: GroupResult) -> dict[str, Any]:
@@ -109,7 +111,9 @@ def _report(document: dict[str, Any]) -> Report:
     if outcome.metres_per_unit <= 0:
         raise ValueError("metres_per_unit is not above zero")
     mountings = tuple(_typed(Mounting, row["mounting"], "mounting") for row in document["panels"])
-    return Report(outcome, _typed(dict, document["settings"], "settings"), mountings)
+    listed = _typed(dict, document.get("trails", {}), "trails")
+    trails = {key: _typed(tuple[str, ...], each, "trails") for key, each in listed.items()}
+    return Report(outcome, _typed(dict, document["settings"], "settings"), mountings, trails)
 
 
 def _group_fields(row: dict[str, Any]) -> dict[str, Any]:

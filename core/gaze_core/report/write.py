@@ -13,18 +13,24 @@ from .cost_plot import cost_plot
 from .mounting import mountings, with_exact_ends
 from .page import report_page
 from .plans.plan import Plans
+from .trails import trails_to
 
 if TYPE_CHECKING:
     from ..study import Study
 
 FORECAST_SETTINGS = ("seed", "level", "walls", "visitors", "camera", "tracks")
+FILE_SETTINGS = {"model": ("visitors", "model"), "tracks": ("tracks", "file")}
 STAGE = "Writing the report"
 
 
 def write_report(
-    folder: Path, outcome: Outcome, study: "Study", brief: Brief, previews: Sequence[Path] = (), title: str = ""
-) -> Work[None]:
-    """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files."""
+    folder: Path, outcome: Outcome, study: "Study", brief: Brief, previews: Sequence[Path] = (), title: str = "",
+    home: Path | None = None,
+) -> Work[None]:  # fmt: skip
+    """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files.
+
+    `home` is the folder that the report is meant for, if not the one that holds the stage.
+    """
     yield Progress(STAGE)
     (folder / "plans").mkdir(exist_ok=True)
     plans, drawn = Plans(study, outcome.panels, brief.visitors.eye_height), []
@@ -39,9 +45,16 @@ def write_report(
     measured = replace(outcome, panels=tuple(with_exact_ends(outcome.panels, study.survey.solid)))
     page = report_page(title or "Placement report", measured, brief, drawn, plans.scale_s[-1], previews, plot)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
-    (folder / "report.json").write_bytes(document.dumps(report_of(outcome, study, brief)).encode())
+    report = report_of(outcome, study, brief, home or folder.parent)
+    (folder / "report.json").write_bytes(document.dumps(report).encode())
 
 
-def report_of(outcome: Outcome, study: "Study", brief: Brief) -> document.Report:
+def report_of(outcome: Outcome, study: "Study", brief: Brief, home: Path = Path()) -> document.Report:
+    """The report that is to lie in the folder `home`."""
     settings = {name: value for name, value in asdict(brief).items() if name in FORECAST_SETTINGS}
-    return document.Report(outcome, settings, mountings(outcome.panels, study.survey.solid, study.survey.sight))
+    trails = {}
+    for key, (part, name) in FILE_SETTINGS.items():
+        if path := settings[part][name]:
+            settings[part][name], trails[key] = Path(path).name, trails_to(Path(path), home)
+    mounted = mountings(outcome.panels, study.survey.solid, study.survey.sight)
+    return document.Report(outcome, settings, mounted, trails)
