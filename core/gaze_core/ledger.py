@@ -38,7 +38,7 @@ def output_folder(folder: Path, say: Say, clears: Sequence[str] = ()) -> Iterato
         ours = _read_ledgers(folder)
         in_the_way = [name for name in new if os.path.lexists(folder / name)]
         for path in (folder / name for name in in_the_way if (folder / name).is_dir()):
-            raise BadInput(f"{path} is a folder, where a file must go: move it, or write elsewhere.")
+            raise BadInput(f"{path} is a folder, not a file: move it, or write elsewhere.")
         outdated = [name for name in _files(folder, clears) if name not in new]
         outdated = [name for name in outdated if _has_checksum(folder / name, ours.get(name))]
         others = {name: ours[name] for name in ours if os.path.lexists(folder / name)}

@@ -1,4 +1,4 @@
-"""The process of one level. Its parent hands it a folder that holds the overrides, and finds the result there."""
+"""The process of one level. It finds its overrides in a folder, and leaves its result there."""
 
 import ctypes
 import json

@@ -51,7 +51,7 @@ def _run(job: Job, threads: int, stop: Event) -> Result:
     result = Result(said["code"], said["message"])
     if result.written:
         stamp.record(job, result, said["sources"], started)
-    # What was said of this run's files is not recorded, as it does not hold for a run that is skipped.
+    # The notes are not recorded: they would not be true of a run that is skipped.
     return Result(result.code, " ".join([result.message, *said.get("notes", ())]).strip())
 
 

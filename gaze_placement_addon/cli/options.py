@@ -73,7 +73,7 @@ def add_out(parser: argparse.ArgumentParser) -> None:
 
 def add_brief_flags(parser: argparse.ArgumentParser, placing: bool = True, without: Collection[str] = ()) -> None:
     parser.add_argument("--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them")
-    parser.add_argument("--fresh", action="store_true", help="leave out the brief saved in the level")
+    parser.add_argument("--fresh", action="store_true", help="leave out the level's saved brief")
     for heading, flags in ((PLACING_FLAGS if placing else {}) | COMMON_FLAGS).items():
         group = parser.add_argument_group(heading)  # the help leaves out an empty one
         for flag, key in flags.items():

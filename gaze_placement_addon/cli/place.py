@@ -34,7 +34,12 @@ def run(args: argparse.Namespace) -> int:
     return conclude(outcome, args.out, notes)
 
 
-def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> Work[tuple[Outcome, Brief]]:
+def place_file(
+    level_file: Path,
+    out: Path,
+    overrides: Overrides,
+    say: Say,
+) -> Work[tuple[Outcome, Brief]]:
     """All of the command but the terminal. It replaces whatever Blender has open."""
     check_level_file(level_file)
     _protect([level_file], out)

@@ -31,7 +31,13 @@ def run(args: argparse.Namespace) -> int:
     return conclude(outcome, args.out, notes)
 
 
-def score_file(level_file: Path, out: Path, overrides: Overrides, pattern: str | None, say: Say) -> Work[Outcome]:
+def score_file(
+    level_file: Path,
+    out: Path,
+    overrides: Overrides,
+    pattern: str | None,
+    say: Say,
+) -> Work[Outcome]:
     """All of the command but the terminal. It replaces whatever Blender has open."""
     check_level_file(level_file)
     with output_folder(out, say, PICTURES) as stage:

@@ -78,7 +78,7 @@ def _train(args: argparse.Namespace, path: Path, say: Say) -> Work["Training"]:
     for level, log, overrides in zip(args.levels, args.logs, asked, strict=True):
         briefs.append(brief := open_with_brief(level, overrides, say))
         if brief.visitors.venue != briefs[0].visitors.venue:
-            raise BadInput("These levels' briefs have different venues: train a model for each venue.")
+            raise BadInput("These levels have different venues: train a model for each venue.")
         playtests.append((yield from playtest_of(bpy.context, level.stem, brief, args.panels, log)))
     start = shipped_model(briefs[0].visitors.venue)
     training = yield from train(start, playtests, path.stem, briefs[0].seed, args.compare)

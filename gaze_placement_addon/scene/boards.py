@@ -74,7 +74,7 @@ def loose_parts(name: str, corners: Floats) -> Iterator[Board]:
     links = coo_array((np.ones(len(edges[0]), bool), edges), shape=(vertex.max() + 1,) * 2)
     count, labels = connected_components(links, directed=False)
     if count > MOST_PARTS:
-        raise BadInput(f"{name} has over {MOST_PARTS:,} loose parts: separate its pictures from the rest.")
+        raise BadInput(f"{name} has over {MOST_PARTS:,} loose parts: separate its pictures.")
     part = labels[vertex[:, 0]]
     order = np.argsort(part, kind="stable")
     for triangles in np.split(corners[order], np.flatnonzero(np.diff(part[order])) + 1):
@@ -91,8 +91,9 @@ def joined(parts: Sequence[Board], blocked: Blocked) -> list[Board]:
     boxes = np.empty((len(parts), 2, 3))
     for part in sorted(parts, key=lambda part: (not part.upright, -part.size[:2].prod())):
         box, others = part.bounds(np.eye(3)), boxes[: len(boards)]
-        near = np.maximum(box[0] - others[:, 1], others[:, 0] - box[1]).max(axis=1) <= 2 * SLAT_GAP_M
-        at = next((n for n in np.flatnonzero(near) if _belongs(part, boards[n], blocked)), len(boards))
+        gaps = np.maximum(box[0] - others[:, 1], others[:, 0] - box[1]).max(axis=1)
+        near = np.flatnonzero(gaps <= 2 * SLAT_GAP_M)  # twice, for boards that stand diagonally
+        at = next((n for n in near if _belongs(part, boards[n], blocked)), len(boards))
         boards[at : at + 1] = [_with(boards[at], part) if at < len(boards) else part]
         boxes[at] = boards[at].bounds(np.eye(3))
     return boards if len(boards) == len(parts) else joined(boards, blocked)
@@ -102,7 +103,8 @@ def _with(board: Board, part: Board) -> Board:
     """It keeps only the corners of its box, so that a frame of many parts stays quick to join."""
     both = replace(board, points=np.concatenate([board.points, part.points]))
     corners = np.stack(np.meshgrid(*both.bounds(board.axes).T), axis=-1).reshape(-1, 3)
-    return Board(board.objects | part.objects, corners @ board.axes, board.axes, board.front + part.front)
+    objects, front = board.objects | part.objects, board.front + part.front
+    return Board(objects, corners @ board.axes, board.axes, front)
 
 
 def _belongs(part: Board, board: Board, blocked: Blocked) -> bool:
@@ -113,7 +115,8 @@ def _belongs(part: Board, board: Board, blocked: Blocked) -> bool:
     if not board.upright or aslant or gap[2] > LAYER_GAP_M or gap[:2].max() > SLAT_GAP_M:
         return False
     one_mesh, solids = part.objects & board.objects, not (part.front.any() or board.front.any())
-    if not (one_mesh or _is_trim(size, board.size, gap) or _is_nested(size, board.size, gap, solids)):
+    frames = _is_trim(size, board.size, gap) or _is_nested(size, board.size, gap, solids)
+    if not (one_mesh or frames):
         return False
     between, normal = (low + high) / 2 @ board.axes, board.axes[2]
     across = normal * (gap[2] + 2 * WELD_M)
@@ -136,4 +139,5 @@ def _is_nested(size: Floats, other: Floats, gap: Floats, solids: bool) -> bool:
     """Two solids of one size are two boards, back to back."""
     smaller, larger = sorted([size[:2].prod(), other[:2].prod()])
     covered = np.maximum(-gap[:2], 0).prod() >= NESTED * smaller
-    return covered and smaller >= LEAST_CANVAS * larger and not (solids and smaller > SAME_SIZE * larger)
+    back_to_back = solids and smaller > SAME_SIZE * larger
+    return covered and smaller >= LEAST_CANVAS * larger and not back_to_back

@@ -55,7 +55,8 @@ def score_objects(
     """Objects that cannot be panels are left in the level, each with a warning."""
     if len(names) > MOST_PANELS:
         raise BadInput(f"{len(names):,} objects are over the limit of {MOST_PANELS:,} panels: choose fewer.")
-    hung, parts, faults = _read_objects(context, names, metres_per_unit(context.scene, brief.level.scale))
+    scale = metres_per_unit(context.scene, brief.level.scale)
+    hung, parts, faults = _read_objects(context, names, scale)
     level = yield from read_level(context, brief.level, without=_objects_of(parts))
     rays = cache(lambda: Rays.solid_and_sight(level)[0])  # plain pictures need none
     boards = _panels_among(joined(parts, lambda *span: rays().blocked(*span)), faults)
@@ -63,7 +64,7 @@ def score_objects(
     if not (hung or boards):
         raise BadInput(faults[0] if faults else "There is nothing to score: choose panels that are not forbidden.")
     if len(boards) > MOST_PANELS:
-        raise BadInput(f"{len(boards):,} boards are over the limit of {MOST_PANELS:,} panels: choose fewer.")
+        raise BadInput(f"These boards are over the limit of {MOST_PANELS:,} panels: choose fewer.")
     if (used := _objects_of(boards.values())) != _objects_of(parts):
         level = yield from read_level(context, brief.level, without=used)
     hung += [HungPanel(**asdict(board.middle(name))) for name, board in boards.items()]
@@ -102,7 +103,7 @@ def _panels_among(boards: list[Board], faults: list[str]) -> dict[str, Board]:
             faults.append((NOT_FLAT if upright else NOT_UPRIGHT).format(name))
         elif len(kept) < len(own):
             left_out = counted(len(own) - len(kept), "loose part")
-            faults.append(f"{name} is scored without {left_out}: too small, or not an upright board.")
+            faults.append(f"{name} is scored without {left_out}: too small, or not upright.")
         kept.sort(key=lambda board: board.points.mean(axis=0).round(3).tolist())
         panels |= {name + f"#{n}" * (len(kept) > 1): board for n, board in enumerate(kept, 1)}
     return panels
@@ -111,7 +112,7 @@ def _panels_among(boards: list[Board], faults: list[str]) -> dict[str, Board]:
 def _read_objects(
     context: bpy.types.Context, names: Collection[str], scale: float
 ) -> tuple[list[HungPanel], list[Board], list[str]]:
-    """Our panels; the loose parts of the user's own objects; and why the others cannot be panels."""
+    """Our panels; the loose parts of the user's objects; and why others cannot be panels."""
     context.view_layer.update()
     wanted = set(names)
     objects = sorted((obj for obj in context.scene.objects if obj.name in wanted), key=lambda obj: obj.name)

@@ -1,6 +1,7 @@
 """The sidebar, its operators and the viewport overlay.
 
-Each module lists its `CLASSES`, and may have `register()` and `unregister()` for anything else.
+Each module lists its `CLASSES` and its `HANDLERS` by event, and may have `register()` and
+`unregister()` for anything else.
 None imports numpy or the pipeline until it has work to do.
 """
 
@@ -88,12 +89,16 @@ def _register(names: Sequence[str]) -> None:
     for cls in _classes(names):
         bpy.utils.register_class(cls)
     for module in _modules(names):
+        for event, handler in getattr(module, "HANDLERS", {}).items():
+            getattr(bpy.app.handlers, event).append(handler)
         if hasattr(module, "register"):
             module.register()
 
 
 def _unregister(names: Sequence[str]) -> None:
     for module in reversed(_modules(names)):
+        for event, handler in getattr(module, "HANDLERS", {}).items():
+            getattr(bpy.app.handlers, event).remove(handler)
         if hasattr(module, "unregister"):
             module.unregister()
     for cls in reversed(_classes(names)):

@@ -38,7 +38,7 @@ class GAZE_PG_results(bpy.types.PropertyGroup):
     panels_key: StringProperty()
     brief_key: StringProperty()
     rows: CollectionProperty(type=GAZE_PG_row)
-    parts: CollectionProperty(type=GAZE_PG_row)  # the designer's objects, each by its name when scored
+    parts: CollectionProperty(type=GAZE_PG_row)  # the designer's objects, by their names then
     active_row: IntProperty(
         name="Panel", description="Click to select and frame it", get=_active_row, set=_choose_row, options=set()
     )
@@ -62,7 +62,7 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
 class GAZE_PG_scene(bpy.types.PropertyGroup):
     format: IntProperty(default=1, options={"HIDDEN"})  # files that never stored it are of the first format
     brief: PointerProperty(type=property_group(Brief))
-    assumed: StringProperty(options={"HIDDEN"})  # a sentence, if the brief is not the one that placed
+    assumed: StringProperty(options={"HIDDEN"})  # a sentence, if the brief was guessed
     active_group: IntProperty(name="Group", description="The group whose goal is shown below", options=set())
     results: PointerProperty(type=GAZE_PG_results)
     overlay: PointerProperty(type=GAZE_PG_overlay)

@@ -151,15 +151,13 @@ def _edited(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         _current.note_edits(depsgraph)
 
 
-_HANDLERS = {"load_pre": _forget, "undo_pre": _undone, "redo_pre": _undone, "depsgraph_update_post": _edited}
-
-
-def register() -> None:
-    for event, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, event).append(handler)
+HANDLERS = {
+    "load_pre": _forget,
+    "undo_pre": _undone,
+    "redo_pre": _undone,
+    "depsgraph_update_post": _edited,
+}
 
 
 def unregister() -> None:
-    for event, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, event).remove(handler)
     _forget()

@@ -88,9 +88,4 @@ def _opened(*_: object) -> None:
             upgrade(scene)
 
 
-def register() -> None:
-    bpy.app.handlers.load_post.append(_opened)
-
-
-def unregister() -> None:
-    bpy.app.handlers.load_post.remove(_opened)
+HANDLERS = {"load_post": _opened}

@@ -26,7 +26,7 @@ def load(path: Path | str, level: Path | None = None) -> Brief:
 
 
 def read_overrides(path: Path | str, level: Path | None = None) -> Overrides:
-    """What a brief's file sets: its own keys, then each `[levels."PATTERN"]` that `level` matches."""
+    """A brief's own keys, then those of each `[levels."PATTERN"]` that `level` matches."""
     path = Path(path)
     text, folder = read_text(path, LIMIT_MB), path.absolute().parent
     try:

@@ -19,7 +19,7 @@ _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", st
 
 @dataclass(frozen=True)
 class Overrides:
-    """What a run asks for beyond the brief that its level holds. Plain values, so JSON carries it."""
+    """What a run asks for beyond the brief that its level holds, in values that JSON carries."""
 
     layers: Sequence[tuple[Mapping[str, Any], str]] = ()  # a table, and where its paths start
     fresh: bool = False  # leave the level's brief out
