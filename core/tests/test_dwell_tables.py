@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from gaze_core.errors import BadInput
 from gaze_core.progress import finish
 from gaze_core.visitors.playtests.dwell import read_dwell
+from gaze_core.visitors.playtests.logs import is_track
 from gaze_core.visitors.playtests.track_settings import TrackSettings
 
 PANELS = ["Ad.001", "Ad.002", "Poster"]
@@ -94,3 +95,33 @@ def test_a_look_with_no_time_counts_as_zero_and_is_named(tmp_path):
     dwell = finish(read_dwell(TrackSettings(file=str(path)), ["Sea"]))
     assert dwell.mean == pytest.approx([2])
     assert dwell.warnings == ("Looks with no time, taken as 0 s: 1, such as dwell.csv, line 3.",)
+
+
+@pytest.mark.parametrize(("unit", "worth"), [("", 1), (" [ms]", 1), ("", 1000)])
+def test_a_current_tobii_export_counts_each_fixation_once(tmp_path, unit, worth):
+    header = (
+        "Recording timestamp,Sensor,Participant name,Recording name,Recording duration,Event,Gaze point X,"
+        f"Validity left,Eye movement type,Eye movement event duration{unit},Eye movement type index,"
+        "AOI hit [Hall - Ad.001],AOI hit [Hall - Poster]\n"
+    )
+    sample = "8333,Eye Tracker,a,R1,9000,,512,Valid,{},{},{},{}\n".format
+    rows = [
+        "0,,a,R1,9000,RecordingStart,,,,,,,\n",
+        sample("Fixation", 250 * worth, 1, "1,0") * 2,
+        "9000,,a,R1,9000,KeyboardEvent,,,,,,,\n",
+        sample("Fixation", 250 * worth, 1, "1,0"),
+        sample("Fixation", 250 * worth, 2, "1,0") * 2,
+        sample("Saccade", 30 * worth, 1, "1,0"),
+        sample("Fixation", 750 * worth, 3, "-1,1") * 3,
+    ]
+    assert dwell(tmp_path, (header + "".join(rows)).replace(",", "\t")).mean.tolist() == [0.5, 0, 0.75]
+
+
+def test_tobiis_metrics_are_milliseconds(tmp_path):
+    text = "Recording\tParticipant\tAOI\tTotal_duration_of_fixations\nR1\ta\tPoster\t1500\n"
+    assert dwell(tmp_path, text).mean.tolist() == [0, 0, 1.5]
+
+
+def test_a_location_in_words_does_not_make_a_track(tmp_path):
+    (path := tmp_path / "log.csv").write_text("visitor,location,panel,seconds\na,Hall,Poster,2\n")
+    assert not is_track(TrackSettings(str(path)))

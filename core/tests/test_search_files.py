@@ -1,7 +1,10 @@
+import base64
+import io
 import json
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from gaze_core import BadInput
 from gaze_core.vision.labelme import read_labels
@@ -135,3 +138,55 @@ def test_fixations_that_are_not_pixels_from_the_top_left_are_refused(tmp_path, r
     (path := tmp_path / "people.csv").write_text(f"subject,x,y\n{rows}\n")
     with pytest.raises(BadInput, match=cause):
         read_recordings(path)
+
+
+def test_a_tobii_table_has_a_recording_for_each_stimulus(tmp_path):
+    text = "Participant name,Presented Stimulus name,Fixation point X,Fixation point Y\n"
+    text += "a,Hall,10,20\na,Hall,30,40\na,Shop,50,60\n"
+    found = {each.image: each.scanpaths[0].points.tolist() for each in read_recordings(saved(tmp_path, "a.csv", text))}
+    assert found == {"hall": [[10, 20], [30, 40]], "shop": [[50, 60]]}
+
+
+@pytest.mark.parametrize(("px", "norm"), [("", " (MCSnorm)"), (" [DACS px]", " [MCS norm]")])
+def test_tobiis_samples_become_fixations_on_the_picture(tmp_path, px, norm):
+    rows = [
+        "Participant name,Presented Stimulus name,Presented Media width,Presented Media height,"
+        "Presented Media position X (DACSpx),Presented Media position Y (DACSpx),Eye movement type,"
+        f"Eye movement event duration,Eye movement type index,Fixation point X{px},Fixation point Y{px},"
+        f"Fixation point X{norm},Fixation point Y{norm}",
+        "a,Eyetracker Calibration,,,,,Fixation,900,1,960,540,,",
+        "a,,,,,,Fixation,100,2,900,500,,",
+        *["a,Hall,640,480,100,50,Fixation,200,3,110,70,0.1,0.1"] * 3,
+        "a,Hall,640,480,100,50,Saccade,30,3,,,,",
+        *["a,Hall,640,480,100,50,Fixation,300,4,130,90,0.1,0.1"] * 2,
+        *["a,Shop,800,600,0,0,Fixation,250,5,50,60,0.1,0.1"] * 2,
+    ]
+    hall, shop = read_recordings(saved(tmp_path, "a.tsv", "\n".join(rows).replace(",", "\t")))
+    assert (hall.size, shop.size) == ((640, 480), (800, 600))
+    assert [(path.points.tolist(), path.seconds.tolist()) for path in hall.scanpaths + shop.scanpaths] == [
+        ([[10, 20], [30, 40]], [0.2, 0.3]),
+        ([[50, 60]], [0.25]),
+    ]
+
+
+@pytest.mark.parametrize("white", [1, 255])
+def test_a_labelme_mask_keeps_its_pixels_with_islands_and_holes(tmp_path, white):
+    mask = np.zeros((20, 30), np.uint8)
+    mask[:, :18], mask[4:9, 3:8], mask[12:17, 9:15], mask[5:10, 24:] = white, 0, 0, white
+    Image.fromarray(mask).save(png := io.BytesIO(), "PNG")
+    shape = {"label": "sign", "shape_type": "mask", "points": [[40.0, 10.0], [69.0, 29.0]]}
+    document = DESKTOP | {"shapes": [*DESKTOP["shapes"], shape | {"mask": base64.b64encode(png.getvalue()).decode()}]}
+    regions = read_labels(saved(tmp_path, "a.json", document)).regions("sign", (100, 50), (100, 50))
+    assert np.array_equal(regions.labels() == 0, np.pad(mask, ((10, 20), (40, 30))) > 0)
+    middle = np.argwhere(regions.labels() == 0).mean(axis=0)[::-1] + 0.5
+    assert regions.centers[0] == pytest.approx(middle, abs=0.7)
+    assert regions.names == ("sign", "cup", "table", "soap")
+    with pytest.raises(BadInput, match="no PNG"):
+        read_labels(saved(tmp_path, "a.json", {"shapes": [shape | {"mask": "AAAA"}]}))
+
+
+def test_the_web_tools_mask_is_its_box(tmp_path):
+    box = "<xmin>10</xmin><ymin>20</ymin><xmax>30</xmax><ymax>40</ymax>"
+    text = f"<annotation><object><name>sign</name><segm><box>{box}</box></segm></object></annotation>"
+    regions = read_labels(saved(tmp_path, "a.xml", text)).regions("sign", (100, 50), (100, 50))
+    assert regions.centers.tolist() == [[20, 30]]

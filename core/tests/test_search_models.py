@@ -38,7 +38,8 @@ SCATTERED = np.array([(60 + 83 * (n % 4) + n * n % 17, 50 + 101 * (n // 4) + n**
 def squares(centers, target, half=10, size=(400, 400)):
     corners = half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     polygons = [np.add(center, corners, dtype=float) for center in centers]
-    return from_polygons(polygons, np.arange(len(centers)), list(map(str, range(len(centers)))), target, size)
+    shapes = [[polygon] for polygon in polygons]
+    return from_polygons(shapes, np.arange(len(centers)), list(map(str, range(len(centers)))), target, size)
 
 
 def path(*points, **more):
@@ -63,14 +64,14 @@ def test_eq_8_and_9_worked_by_hand():
 def test_eq_10_takes_the_vertices_about_the_centroid():
     # The extra vertex on an edge moves the vertices' mean, but not the centroid.
     polygon = np.array([(0, 0), (30, 0), (60, 0), (0, 30)], float)
-    regions = from_polygons([polygon], np.array([0]), ["triangle"], 0, (100, 100))
+    regions = from_polygons([[polygon]], np.array([0]), ["triangle"], 0, (100, 100))
     assert regions.centers[0] == pytest.approx([20, 10])
     assert regions.spreads[0] == pytest.approx(np.array([[2500, -700], [-700, 700]]) / 4)
 
 
 def test_eq_11_samples_have_that_mean_and_covariance():
     polygon = np.array([(0, 0), (30, 0), (60, 0), (0, 30)]) + 200.0
-    regions = from_polygons([polygon], np.array([0]), ["triangle"], 0, (400, 400))
+    regions = from_polygons([[polygon]], np.array([0]), ["triangle"], 0, (400, 400))
     points = regions.sample(np.zeros(40_000, int), np.random.default_rng(0))
     assert points.mean(axis=0) == pytest.approx([220, 210], abs=0.4)
     assert np.cov(points.T) == pytest.approx(np.array([[625, -175], [-175, 175]]), rel=0.04)

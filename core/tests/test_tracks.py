@@ -129,7 +129,7 @@ def test_wrong_axes_are_refused_with_those_that_fit(tmp_path, survey, axes, conv
     [
         ("time,x,y,z", walk() + walk(), "line 113: the time starts again"),
         ("time,x,y,z", sorted(walk() * 3), "repeat a time"),
-        ("time,x,y,z", [(1000 * t, *eye) for t, *eye in walk()], "set the time unit"),
+        ("time,x,y,z", [(1e6 * t, *eye) for t, *eye in walk()], "set the time unit"),
         ("time,x,y,z", walk(), "no gaze or rotation"),
         (UXF, [(*row, 0, 0, 1) for row in walk()], "points at the floor"),
         ("time,x,y,z,dir_x,dir_y,dir_z", [(*row, 0, 1, -1) for row in walk()], "No gaze .* meets a panel"),

@@ -21,6 +21,7 @@ _SPELLINGS = {
     "ms": "ms msec millisecond milliseconds",
     "us": "us μs microsecond microseconds",
     "ns": "ns nanosecond nanoseconds",
+    "ticks": "ticks 100ns",
     "min": "min mins minute minutes",
     "m": "m metre metres meter meters",
     "cm": "cm centimetre centimetres centimeter centimeters",
@@ -47,7 +48,7 @@ _NO_HEADER = Header(0, ",", [], {})
 
 def unit_named(word: str) -> str:
     """The short name of a unit, such as "cm" for "Centimetres". An unknown word stays as it is."""
-    return _UNITS.get(word.strip().casefold(), word.strip().casefold())
+    return _UNITS.get(word.replace(" ", "").casefold(), word.strip().casefold())
 
 
 def split_unit(header: str) -> tuple[str, str]:
@@ -66,7 +67,7 @@ def find_header(file_name: str, lines: list[str], columns: Columns, required: Co
     nearest = _NO_HEADER
     for header in _candidates(lines, columns):
         if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(header.places):
-            return _without_twins(file_name, header)
+            return header
         nearest = max(nearest, header, key=_merit)
     missing = next(name for name in (*required, *columns) if name not in nearest.places)
     found = ", ".join(cell.strip()[:30] for cell in nearest.cells[:12] if cell.strip())
@@ -107,20 +108,19 @@ def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
         raise BadInput(f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: remove some.")
     whole = [name_key(cell) for cell in cells]
     bare = [name_key(split_unit(cell[:200])[0]) for cell in cells]
+    keys = {*whole, *bare}
     places: dict[str, list[int]] = {}
     for name, aliases in columns.items():
+        ranks = _ranks(name, aliases)
         if name.endswith("*"):
             places |= {cells[at].strip(): [at] for at, key in enumerate(whole) if key.startswith(name_key(name))}
-            continue
-        wanted = map(name_key, aliases if name in aliases else (name, *aliases))
-        if fit := next(((alias, keys) for alias in wanted for keys in (whole, bare) if alias in keys), None):
-            places[name] = [at for at, key in enumerate(fit[1]) if key == fit[0]]
+        elif best := min(ranks.keys() & keys, key=ranks.__getitem__, default=""):
+            fitting = whole if best in whole else bare
+            places[name] = [at for at, key in enumerate(fitting) if key == best]
     return Header(number, separator, cells, places)
 
 
-def _without_twins(file_name: str, header: Header) -> Header:
-    for name, places in header.places.items():
-        if len(places) > 1:
-            first, second = (header.cells[at].strip() for at in places[:2])
-            raise BadInput(f"{file_name} has two {name} columns, '{first}' and '{second}': remove or rename one.")
-    return header
+@lru_cache(256)
+def _ranks(name: str, aliases: tuple[str, ...]) -> dict[str, int]:
+    wanted = dict.fromkeys(map(name_key, aliases if name in aliases else (name, *aliases)))
+    return {key: rank for rank, key in enumerate(wanted)}

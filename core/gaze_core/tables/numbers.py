@@ -8,8 +8,10 @@ import numpy as np
 from ..arrays import Floats
 
 CELL_BREAK = "\0"  # joins the cells of a column; no text file holds it
+NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "-nan(ind)", "nan(ind)", "null", "none"}
 
 _GROUPED = {mark: rf"[1-9]\d{{0,2}}(?:{re.escape(mark)}\d{{3}})+" for mark in ".,"}
+_EMPTY = re.compile(r"\0(?![^\0])")
 _OTHER = {".": ",", ",": "."}
 _QUANTITY = re.compile(r"([-+]?[\d.,]*\d[.,]?(?:e[-+]?\d+)?)\s*([^\d\s.,:/-]*)\.?")
 _THOUSANDS_GAP = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
@@ -26,11 +28,12 @@ def shows_decimal_mark(cells: str, mark: str) -> bool:
 
 def plain_numbers(cells: str, decimal: str | None) -> Floats | None:
     """The quick way to read joined cells that each hold a bare number or nothing (NaN). None if one holds more."""
-    if "_" in cells or (decimal != "." and "." in cells):
+    if decimal != "." and "." in cells:
         return None
-    split = (cells.replace(",", ".") if decimal == "," else cells).split(CELL_BREAK)
+    row = CELL_BREAK + (cells.replace(",", ".") if decimal == "," else cells)
+    filled = _EMPTY.sub("\0nan", row)[1:]
     try:
-        values = np.array(split if all(split) else [cell or "nan" for cell in split], float)
+        values = np.loadtxt([filled], delimiter=CELL_BREAK, comments=None, ndmin=1)
     except ValueError:
         return None
     return None if np.isinf(values).any() else values

@@ -1,95 +1,81 @@
-"""Split a table's text into the rows that hold data."""
+"""Pick the rows that hold data from a table's lines."""
 
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
-from operator import itemgetter
+from itertools import accumulate, chain, islice
 
 from ..errors import BadInput
 from .header import Header
+from .numbers import CELL_BREAK
 
-LIMIT_LINE = 50_000  # characters
 TOTAL = re.compile(r"(?i)((.{1,40} |sub-?)?total[se]?|sum|summe|gesamt|average|mean) ?(\(.*\))?:?")
-_BLOCK_CELLS = 16_384
+_BLOCK_CELLS = 4096  # more rows alive at once make Python stop to collect garbage
+_BARE_VECTOR = re.compile(r"\([-+=.\w\0]+\)")
 
-Block = tuple[Sequence[int], dict[str, Sequence[str]]]  # some rows' line numbers, and their cells by column
-
-
-def text_lines(file_name: str, text: str) -> Iterator[str]:
-    return (line + "\n" for piece in _pieces(file_name, text) for line in piece.split("\n"))
+Block = tuple[Sequence[int], list[str]]  # some rows' line numbers, and their cells end to end
 
 
-def data_blocks(file_name: str, text: str, header: Header, keys: Collection[str]) -> Iterator[Block]:
-    """The rows under the header. One with no gap in the `keys` columns is taken for data without a closer look."""
-    if '"' in text:  # a quoted cell can run from one piece into the next
-        lines = islice(text_lines(file_name, text), header.line, None)
-        yield from _in_blocks(_data_rows(file_name, lines, header.line, header, keys), header)
-        return
-    done = header.line
-    start = sum(map(len, islice(text_lines(file_name, text), done)))
-    for piece in _pieces(file_name, text, start):
-        if block := _tidy_block(piece, done, header, keys):
-            yield block
-        else:
-            yield from _in_blocks(_data_rows(file_name, piece.split("\n"), done, header, keys), header)
-        done += piece.count("\n") + 1
+def data_blocks(
+    file_name: str,
+    lines: Iterable[str],
+    header: Header,
+    keys: Collection[str],
+) -> Iterator[Block]:
+    """The rows in the `lines` under a header, without empty ones, remarks, totals and headers.
 
-
-def _pieces(file_name: str, text: str, start: int = 0) -> Iterator[str]:
-    """Runs of whole lines, so that there is never a second copy of all the text."""
-    while start < len(text):
-        end = len(text) if len(text) - start <= LIMIT_LINE else text.rfind("\n", start, start + LIMIT_LINE + 1)
-        if end < 0:
-            raise BadInput(f"{file_name} has a line over the limit of {LIMIT_LINE:,} characters: give a CSV table.")
-        yield text[start:end]
-        start = end + 1
-
-
-def _tidy_block(piece: str, lines_before: int, header: Header, keys: Collection[str]) -> Block | None:
-    """The quick way, for what programs write: one split for all the cells, if every row is whole and plain."""
-    mark, stride, count = header.separator, len(header.cells) + 1, piece.count("\n") + 1
-    marked = mark + piece.replace("\n", f"{mark}\n{mark}")
-    cells = marked.split(mark)[1:]
-    if len(cells) != stride * count - 1 or cells[stride - 1 :: stride] != ["\n"] * (count - 1):
-        return None
-    columns: dict[str, Sequence[str]] = {name: cells[place::stride] for name, (place,) in header.places.items()}
-    if f"{mark} " in marked or mark.join(header.cells) in piece or not all(all(columns[key]) for key in keys):
-        return None
-    return range(lines_before + 1, lines_before + count + 1), columns
-
-
-def _in_blocks(rows: Iterator[tuple[int, list[str]]], header: Header) -> Iterator[Block]:
-    while block := list(islice(rows, _BLOCK_CELLS // len(header.cells))):
-        lines, cells = zip(*block, strict=True)
-        yield lines, {name: list(map(itemgetter(place), cells)) for name, (place,) in header.places.items()}
-
-
-def _data_rows(
-    file_name: str, lines: Iterable[str], lines_before: int, header: Header, keys: Collection[str]
-) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its line number, as wide as the header, leaving out empty rows, remarks, totals and headers."""
+    A row with no gap in the `keys` columns is taken for data.
+    """
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
-    places = [header.places[name][0] for name in keys]
-    key_cells = itemgetter(*places, places[0])
-    width, line = len(header.cells), lines_before + 1
-    try:
-        for row in reader:
-            if len(row) != width:
-                if any(cell.strip() for cell in row[width:]):
-                    raise BadInput(
-                        f"{file_name}, line {line}: there are more cells than headers: "
-                        f"put quotes around any cell that holds {header.separator!r}."
-                    )
-                row = row[:width] + [""] * (width - len(row))
-            if (all(key_cells(row)) or not _holds_no_data(row)) and row != header.cells:
-                yield line, row
-            line = lines_before + reader.line_num + 1
-    except csv.Error as error:
-        raise BadInput(f"{file_name}, line {line}: a quote does not close at its cell's end: correct it.") from error
+    places, width = [header.places[name][0] for name in keys], len(header.cells)
+    while True:
+        before = reader.line_num
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, _BLOCK_CELLS // width))
+        except csv.Error as error:
+            where = f"{file_name}, line {_starts(rows, header.line + before)[-1]}"
+            problem = "a quote does not close at its cell's end: correct it"
+            raise BadInput(f"{where}: {problem}.") from error
+        if not rows:
+            return
+        starts: Sequence[int] = range(header.line + before + 1, header.line + reader.line_num + 1)
+        cells = list(chain.from_iterable(rows))
+        # What programs write needs no look at each row.
+        regular = len(starts) == len(rows) and set(map(len, rows)) == {width}
+        filled = all(all(cells[at::width]) for at in places)
+        if not (regular and filled) or header.cells in rows:
+            fitted = {
+                line: _fitted(row, header, f"{file_name}, line {line}")
+                for line, row in zip(_starts(rows, header.line + before), rows, strict=False)
+            }
+            starts = [line for line, row in fitted.items() if _is_data(row, header, places)]
+            cells = [cell for line in starts for cell in fitted[line]]
+        if starts:
+            yield starts, cells
 
 
-def _holds_no_data(row: list[str]) -> bool:
-    """Whether a row with gaps is empty, a remark or a total."""
-    filled = [cell.strip() for cell in row if cell.strip()]
-    return not filled or bool(TOTAL.fullmatch(filled[0])) or (len(filled) == 1 and filled[0].startswith("# "))
+def _starts(rows: list[list[str]], lines_before: int) -> list[int]:
+    """The line on which each row starts, and the one after them. A quoted cell can span lines."""
+    spans = (1 + "".join(row).count("\n") for row in rows)
+    return list(accumulate(spans, initial=lines_before + 1))
+
+
+def _fitted(row: list[str], header: Header, where: str) -> list[str]:
+    """A row at the header's width. Loggers write a vector such as (1, 2, 3) without quotes."""
+    width = len(header.cells)
+    if len(row) > width:
+        joined = _BARE_VECTOR.sub(lambda it: it[0].replace(CELL_BREAK, ","), CELL_BREAK.join(row))
+        row = joined.split(CELL_BREAK)
+    if any(cell.strip() for cell in row[width:]):
+        remedy = f"put quotes around any cell that holds {header.separator!r}"
+        raise BadInput(f"{where}: there are more cells than headers: {remedy}.")
+    return row[:width] + [""] * (width - len(row))
+
+
+def _is_data(row: list[str], header: Header, keys: list[int]) -> bool:
+    """A row with gaps may be empty, a remark or a total."""
+    if all(map(row.__getitem__, keys)):
+        return row != header.cells
+    first, *others = [cell.strip() for cell in row if cell.strip()] or [""]
+    return not (not first or TOTAL.fullmatch(first) or (first.startswith("# ") and not others))

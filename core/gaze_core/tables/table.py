@@ -1,29 +1,31 @@
 """The one reader of CSV tables, as people and spreadsheets save them."""
 
+import io
 import math
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, compress, count, islice
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..errors import BadInput
 from ..files import read_text
 from ..progress import Progress, Work, finish
 from .header import LINES_SEARCHED, Columns, Header, find_header, likeliest_header, split_unit, unit_named
-from .numbers import CELL_BREAK, parse_quantity, plain_numbers, shows_decimal_mark
-from .rows import TOTAL, data_blocks, text_lines
+from .numbers import CELL_BREAK, NO_VALUE, parse_quantity, plain_numbers, shows_decimal_mark
+from .rows import TOTAL, data_blocks
 
 LIMIT_MB = 300
 LIMIT_ROWS = 5_000_000
+LIMIT_LINE = 50_000  # characters
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
-SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0}
-
-_NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ticks": 1e-7, "ns": 1e-9, "min": 60.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,17 +35,17 @@ class Table:
     name: str  # of the file
     lines: Ints  # (rows,) each row's line in the file, counted from 1
     _header: Header
-    _blocks: dict[str, list[str]]
+    _blocks: dict[int, list[str]]  # by place in the header
 
     def __len__(self) -> int:
         return len(self.lines)
 
     @property
     def columns(self) -> list[str]:
-        return list(self._blocks)
+        return list(self._header.places)
 
     def has(self, column: str) -> bool:
-        return column in self._blocks
+        return column in self._header.places
 
     def header(self, column: str) -> str:
         """A column's header as the file has it."""
@@ -61,10 +63,33 @@ class Table:
         """A column's cells, trimmed. They are all empty if the file lacks the column."""
         return list(self._cells(column)) if self.has(column) else [""] * len(self)
 
+    def first(self, column: str) -> str:
+        """A column's first cell that has a value."""
+        return next((cell for cell in self._cells(column) if cell.lower() not in NO_VALUE), "")
+
+    def take(self, rows: Bools) -> "Table":
+        """Only these rows, of which there is at least one."""
+        kept = {at: compress(_split(blocks), rows.tolist()) for at, blocks in self._blocks.items()}
+        blocks = {at: [CELL_BREAK.join(cells)] for at, cells in kept.items()}
+        return replace(self, lines=self.lines[rows], _blocks=blocks)
+
+    def choose(self, column: str, header: str, number: int = 1) -> "Table":
+        """Of several that fit `column`, use the `number`th headed exactly so, or else alike."""
+        fitting = self._header.places[column]
+        exact = [at for at in fitting if self._header.cells[at].strip() == header] or fitting
+        if not 0 < number <= len(exact):
+            raise BadInput(f"{self.name} has no column '{header}#{number}': correct the mapping.")
+        chosen = exact[number - 1]
+        places = {
+            name: [at for at in others if at != chosen] or others  # it is nobody else's twin
+            for name, others in self._header.places.items()
+        }
+        return replace(self, _header=replace(self._header, places=places | {column: [chosen]}))
+
     def labels(self, column: str) -> tuple[list[str], Ints]:
         """A column's distinct texts in order of appearance, and each row's index among them."""
-        seen: dict[str, int] = {}
-        codes = np.fromiter((seen.setdefault(cell, len(seen)) for cell in self._cells(column)), np.int64, len(self))
+        seen: dict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(seen.__getitem__, self._cells(column)), np.int64, len(self))
         return list(seen), codes
 
     def numbers(
@@ -83,7 +108,7 @@ class Table:
         decimal = self._decimal_mark(column)
         parts: list[Floats] = [np.zeros(0)]
         start = 0
-        for block in self._blocks[column]:
+        for block in self._own(column):
             values = plain_numbers(block, decimal) if "" in worth else None
             if values is None or (blank is None and np.isnan(values).any()):
                 cells = enumerate(block.split(CELL_BREAK), start)
@@ -93,13 +118,21 @@ class Table:
             start += len(parts[-1])
         return np.concatenate(parts)
 
+    def _own(self, column: str) -> list[str]:
+        """A column's blocks. Two columns of one name matter only if they are used, and differ."""
+        first, *others = self._header.places[column]
+        for other in (at for at in others if self._blocks[at] != self._blocks[first]):
+            both = " and ".join(f"'{self._header.cells[at].strip()}'" for at in (first, other))
+            raise BadInput(f"{self.name} has two {column} columns, {both}: remove or rename one.")
+        return self._blocks[first]
+
     def _cells(self, column: str) -> Iterator[str]:
-        blocks = (unicodedata.normalize("NFC", block).split(CELL_BREAK) for block in self._blocks[column])
-        return map(str.strip, chain.from_iterable(blocks))
+        blocks = (unicodedata.normalize("NFC", block) for block in self._own(column))
+        return map(str.strip, _split(blocks))
 
     def _decimal_mark(self, column: str) -> str | None:
         """The mark that the column's numbers show, or else the other columns'. None if it stays open."""
-        own = self._blocks[column]
+        own = self._own(column)
         commas = any("," in block for block in own)
         if not commas and (self._header.separator == "," or not any("." in block for block in own)):
             return "."
@@ -114,7 +147,7 @@ class Table:
         self, column: str, row: int, cell: str, decimal: str | None, blank: float | None, worth: dict[str, float]
     ) -> float:
         cell = cell.strip()
-        if cell.lower() in _NO_VALUE:
+        if cell.lower() in NO_VALUE:
             if blank is None:
                 raise self.fault(row, f"{self.header(column)} has no value: fill it in, or remove the row")
             return blank
@@ -139,12 +172,13 @@ def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) 
     """`read_table` in slices."""
     text, line_count, first_lines = _open(path)
     header = find_header(path.name, first_lines, columns, required)
-    blocks: dict[str, list[str]] = {name: [] for name in header.places}
+    blocks: dict[int, list[str]] = {at: [] for at in chain(*header.places.values())}
     lines: list[Ints] = [np.zeros(0, int)]
-    for numbers, cells in data_blocks(path.name, text, header, required or list(header.places)[:2]):
+    below, keys = chain(first_lines[header.line :], text), required or list(header.places)[:2]
+    for numbers, cells in data_blocks(path.name, below, header, keys):
         lines.append(np.array(numbers))
-        for name, column in cells.items():
-            blocks[name].append(CELL_BREAK.join(column))
+        for at, column in blocks.items():
+            column.append(CELL_BREAK.join(cells[at :: len(header.cells)]))
         yield Progress(f"Reading {path.name}", numbers[-1] / (line_count + 1))
     if len(lines) == 1:
         raise BadInput(f"{path.name} has no rows under its header: add some, or choose another file.")
@@ -156,8 +190,12 @@ def find_columns(path: Path, columns: Columns) -> dict[str, list[int]]:
     return likeliest_header(_open(path)[2], columns).places
 
 
-def _open(path: Path) -> tuple[str, int, list[str]]:
-    """A file's text, its number of lines, and the lines among which the header is sought."""
+def _split(blocks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(block.split(CELL_BREAK) for block in blocks)
+
+
+def _open(path: Path) -> tuple[TextIO, int, list[str]]:
+    """A file's later lines, its number of lines, and the first ones, which hold the header."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise BadInput(f"{path.name} is a workbook: save its sheet as 'CSV UTF-8'.")
     text = read_text(path, LIMIT_MB)
@@ -165,19 +203,22 @@ def _open(path: Path) -> tuple[str, int, list[str]]:
         raise BadInput(f"{path.name} holds NUL characters, so it is not UTF-8 text: save it as 'CSV UTF-8'.")
     if (line_count := text.count("\n")) > LIMIT_ROWS + 1:
         raise BadInput(f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples.")
-    return text, line_count, list(islice(text_lines(path.name, text), LINES_SEARCHED))
+    starts = range(0, len(text) - LIMIT_LINE, 1000)
+    if any(text.find("\n", at, at + LIMIT_LINE + 1) < 0 for at in starts):
+        limit = f"the limit of {LIMIT_LINE:,} characters"
+        raise BadInput(f"{path.name} has a line over {limit}: give a CSV table.")
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # StringIO is four times as large
+    return lines, line_count, list(islice(lines, LINES_SEARCHED))
 
 
 def _without_total(table: Table) -> Table:
     """A full last row that is called a total is dropped only if it adds up: a painting may be called Total too."""
-    last = {name: blocks[-1].rpartition(CELL_BREAK)[2].strip() for name, blocks in table._blocks.items()}
-    if len(table) < 3 or not any(map(TOTAL.fullmatch, last.values())):
+    last = (blocks[-1].rpartition(CELL_BREAK)[2].strip() for blocks in table._blocks.values())
+    if len(table) < 3 or not any(map(TOTAL.fullmatch, last)):
         return table
-    blocks = {name: [*blocks[:-1], *blocks[-1].rsplit(CELL_BREAK, 1)[:-1]] for name, blocks in table._blocks.items()}
-    above = replace(table, lines=table.lines[:-1], _blocks=blocks)
-    for name in last:
+    for name in table.columns:
         with suppress(BadInput):  # a column of text
             values = table.numbers(name, blank=0.0)
             if values[-1] and math.isclose(values[-1], values[:-1].sum(), rel_tol=1e-3):
-                return above
+                return table.take(table.lines < table.lines[-1])
     return table

@@ -1,12 +1,16 @@
 """Read the outlines of a photograph's objects from LabelMe: the desktop tool's JSON, or the web tool's XML."""
 
+import base64
+import io
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+import cv2
 import numpy as np
+from PIL import Image
 
 from ..arrays import Floats
 from ..errors import BadInput
@@ -25,7 +29,7 @@ class Labels:
     file: str
     size: Size | None
     names: list[str]
-    polygons: list[Floats]
+    outlines: list[list[Floats]]  # the rings of each shape
 
     def regions(self, target: str, photograph: Size, size: Size) -> Regions:
         """At `size`, with every shape whose label matches `target`, in any letter case, as the one target."""
@@ -37,7 +41,8 @@ class Labels:
             raise BadInput(f"{self.file} has no shape labelled '{target}': choose from {known}.")
         owners = np.where(matches, 0, np.cumsum(np.logical_not(matches)))
         names = [target, *(name for name, match in zip(self.names, matches, strict=True) if not match)]
-        return from_polygons([polygon * scale for polygon in self.polygons], owners, names, 0, size)
+        shapes = [[ring * scale for ring in outline] for outline in self.outlines]
+        return from_polygons(shapes, owners, names, 0, size)
 
 
 def read_labels(path: Path) -> Labels:
@@ -45,34 +50,47 @@ def read_labels(path: Path) -> Labels:
     shapes = entries(document, "shapes", path.name)
     if len(shapes) > MOST_SHAPES:
         raise BadInput(f"{path.name} is over the limit of {MOST_SHAPES:,} shapes: leave the smallest out.")
-    names, polygons = [], []
+    names, outlines = [], []
     for number, shape in enumerate(shapes, 1):
         where = f"{path.name}, shape {number},"
         name = " ".join(str(entry(shape, "label", where)).split())
-        if (polygon := _polygon(shape, where)) is not None:
+        if outline := _outline(shape, where):
             names.append(name)
-            polygons.append(polygon)
-    if not polygons:
+            outlines.append(outline)
+    if not outlines:
         raise BadInput(f"{path.name} outlines nothing: draw polygons, rectangles or circles.")
     size = None
     if document.get("imageWidth") and document.get("imageHeight"):
         width, height = (float(numbers(document, key, path.name, ())) for key in ("imageWidth", "imageHeight"))
         size = picture_size(width, height, path.name)
-    return Labels(path.name, size, names, polygons)
+    return Labels(path.name, size, names, outlines)
 
 
-def _polygon(shape: Any, where: str) -> Floats | None:
-    """None for points and lines, which enclose nothing."""
+def _outline(shape: Any, where: str) -> list[Floats]:
+    """A shape's rings. Points and lines enclose nothing."""
     kind, points = shape.get("shape_type") or "polygon", numbers(shape, "points", where, (-1, 2))
     if kind in ("point", "points", "line", "linestrip"):
-        return None
-    if kind == "rectangle" and len(points) == 2:
-        return points[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
+        return []
+    if kind == "mask" and shape.get("mask"):  # its points are the corners of its box
+        return [polygon + np.floor(points.min(axis=0)) for polygon in _traced(shape["mask"], where)]
+    if kind in ("rectangle", "mask") and len(points) == 2:
+        return [points[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]]
     if kind == "circle" and len(points) == 2:
-        return points[0] + _CIRCLE * np.hypot(*(points[1] - points[0]))
+        return [points[0] + _CIRCLE * np.hypot(*(points[1] - points[0]))]
     if len(points) < 3:
         raise BadInput(f"{where} is a {str(kind)[:20]} of {len(points)} points: draw it as a polygon of three or more.")
-    return points
+    return [points]
+
+
+def _traced(mask: str, where: str) -> list[Floats]:
+    """The rings about the islands and holes of a base64 PNG, through the centres of pixels."""
+    try:
+        with Image.open(io.BytesIO(base64.b64decode(mask)), formats=["PNG"]) as image:
+            inside = np.asarray(image.convert("L"))
+    except (OSError, ValueError, TypeError, SyntaxError, Image.DecompressionBombError) as error:
+        raise BadInput(f"{where} has a mask that is no PNG: save it again in LabelMe.") from error
+    rings, _ = cv2.findContours(inside, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    return [ring[:, 0] + 0.5 for ring in rings]
 
 
 def _from_xml(path: Path) -> dict[str, Any]:
@@ -85,12 +103,19 @@ def _from_xml(path: Path) -> dict[str, Any]:
     except ElementTree.ParseError as error:
         raise BadInput(f"{path.name} is not XML ({error}): export it again.") from error
     shapes = [
-        {
-            "label": item.findtext("name"),
-            "points": [[point.findtext("x"), point.findtext("y")] for point in item.iterfind("polygon/pt")],
-        }
-        for item in root.iterfind("object[polygon]")
+        {"label": item.findtext("name"), **_xml_shape(item)}
+        for item in root.iterfind("object")
         if item.findtext("deleted", "").strip() != "1"
+        if item.findall("polygon") or item.findall("segm/box")
     ]
     width, height = (root.findtext(f"imagesize/{side}", "").strip() for side in ("ncols", "nrows"))
     return {"shapes": shapes, "imageWidth": width, "imageHeight": height}
+
+
+def _xml_shape(item: ElementTree.Element) -> dict[str, Any]:
+    """The web tool keeps a mask's pixels on its server, so its box stands for it."""
+    if (box := item.find("segm/box")) is not None:
+        corners = [[box.findtext(axis + end) for axis in "xy"] for end in ("min", "max")]
+        return {"shape_type": "mask", "points": corners}
+    points = [[point.findtext("x"), point.findtext("y")] for point in item.iterfind("polygon/pt")]
+    return {"points": points}

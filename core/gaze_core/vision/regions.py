@@ -76,18 +76,27 @@ def outline_pixels(labels: Ints) -> np.ndarray:
     return np.any([labels != other for other in beside], axis=0)
 
 
-def from_polygons(polygons: Sequence[Floats], owners: Ints, names: Sequence[str], target: int, size: Size) -> Regions:
-    """`owners` gives each polygon's region. Where they overlap, the target is in front, and then the smaller."""
+def from_polygons(
+    shapes: Sequence[Sequence[Floats]], owners: Ints, names: Sequence[str], target: int, size: Size
+) -> Regions:
+    """Each shape is one or more rings, of which holes run the other way. `owners` gives its region.
+
+    Where shapes overlap, the target is in front, and then the smaller.
+    """
+    polygons = [np.concatenate(rings) for rings in shapes]
     labels = np.full(size[::-1], NOTHING, np.int32)
-    areas, centroids = map(np.array, zip(*map(_area_and_centroid, polygons), strict=True))
+    areas, centroids = map(np.array, zip(*map(_area_and_centroid, shapes), strict=True))
     for index in np.lexsort((-areas, owners == target)):
-        cv2.fillPoly(labels, [np.rint(polygons[index] - 0.5).astype(np.int32)], int(owners[index]))
+        rings = [np.rint(ring - 0.5).astype(np.int32) for ring in shapes[index]]
+        cv2.fillPoly(labels, rings, int(owners[index]))
     centers = _means(owners, centroids * areas[:, None], len(names)) / _means(owners, areas[:, None], len(names))
     spreads = _spreads(owners.repeat([len(polygon) for polygon in polygons]), np.concatenate(polygons), centers)
     return Regions(tuple(names), target, size, centers, spreads, partial(_look_up, labels))
 
 
-def _area_and_centroid(polygon: Floats) -> tuple[float, Floats]:
+def _area_and_centroid(rings: Sequence[Floats]) -> tuple[float, Floats]:
+    # The way out to each ring and back encloses nothing.
+    polygon = np.concatenate([part for ring in rings for part in (ring, ring[:1], rings[0][:1])])
     moments = cv2.moments(np.asarray(polygon, np.float32).reshape(-1, 1, 2))
     if not moments["m00"]:
         return 1e-9, polygon.mean(axis=0)

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import BadInput
-from ..tables.header import label_key
-from ..tables.table import SECONDS, Table, read_table
+from ..tables import tobii
+from ..tables.header import label_key, name_key
+from ..tables.table import Table, read_table
 from .json_input import FURTHEST, entries, entry, numbers, picture_size, read_json
 from .scanpaths import Bounds, Recording, Scanpath
 
@@ -19,15 +20,23 @@ MOST_FIXATIONS_A_PICTURE = 50_000
 _CORNERS = ("target x0", "target y0", "target x1", "target y1")
 _COLUMNS = {
     "subject": ("participant", "participant name", "observer", "person", "subject id", "participant id"),
-    "x": ("fixation x", "fix x", "fixation point x", "gaze x"),
-    "y": ("fixation y", "fix y", "fixation point y", "gaze y"),
-    "image": ("scene", "stimulus", "picture"),
-    "trial": ("trial id", "trial number"),
-    "fixation": ("fixation index", "fixation id", "order"),
-    "duration": ("dur", "fixation duration"),
+    "x": ("fixation x", "fix x", "fixation point x DACS px", "fixation point x", "gaze x"),
+    "y": ("fixation y", "fix y", "fixation point y DACS px", "fixation point y", "gaze y"),
+    "image": tuple(
+        f"{shown} {what} {label}"
+        for what in ("image", "scene", "stimulus", "picture", "media", "stimuli")
+        for shown in ("", "presented")
+        for label in ("", "name", "id", "file", "file name")
+    ),
+    "trial": ("trial id", "trial number", "recording name", "recording id", "recording"),
+    "fixation": ("fixation index", "fixation id", "order", "eye movement type index"),
+    "event_type": ("eye movement type", "gaze event type", "event_type"),
+    "duration": ("dur", "fixation duration", *tobii.DURATION_HEADERS),
     "correct": ("found", "target found"),
-    "width": ("image width",),
-    "height": ("image height",),
+    "width": ("image width", "presented media width"),
+    "height": ("image height", "presented media height"),
+    "media x": ("presented media position x",),
+    "media y": ("presented media position y",),
     **dict.fromkeys(_CORNERS, ()),
 }
 _TRUTH = dict.fromkeys(("1", "1.0", "true", "yes", "y", ""), True) | dict.fromkeys(
@@ -113,10 +122,14 @@ def _target_box(corners: Floats, where: str) -> Bounds:
 
 def _from_table(path: Path) -> list[Recording]:
     table = read_table(path, _COLUMNS, required=("subject", "x", "y"))
+    if name_key(table.header("x")).startswith("fixationpoint") or table.has("event_type"):
+        table = _one_row_a_fixation(table)
     _check_count(path, len(table), MOST_FIXATIONS, "fixations")
     (images, image), (subjects, subject), (_, trial) = (_keys(table, name) for name in ("image", "subject", "trial"))
-    points = np.column_stack([_pixels(table, "x"), _pixels(table, "y")])
-    seconds = table.numbers("duration", blank=np.nan, units=SECONDS) if table.has("duration") else None
+    # Tobii counts from the corner of the screen, and says where on it the picture was.
+    corner = np.column_stack([table.numbers(f"media {axis}", blank=0.0) for axis in "xy"])
+    points = np.column_stack([_pixels(table, "x"), _pixels(table, "y")]) - corner
+    seconds = tobii.durations(table, "duration") if table.has("duration") else None
     correct = table.text("correct")
     paths: list[list[Scanpath]] = [[] for _ in images]
     for rows in _trials(table, np.column_stack([image, subject, trial])):
@@ -136,6 +149,20 @@ def _from_table(path: Path) -> list[Recording]:
     ]
 
 
+def _one_row_a_fixation(table: Table) -> Table:
+    """Tobii repeats a fixation for each sample, among saccades and rows between stimuli."""
+    kept = tobii.fixation_rows(table)
+    for column in filter(table.has, ("image", "x", "y", "width")):
+        names, codes = table.labels(column)
+        kept &= ~np.isin(names, ("", "Eyetracker Calibration"))[codes]
+    if not kept.any():
+        raise BadInput(f"{table.name} has no fixations on a stimulus: export with a gaze filter.")
+    same = filter(table.has, ("subject", "trial", "image", "fixation", "x", "y", "duration"))
+    marks = np.column_stack([table.labels(column)[1][kept] for column in same])
+    kept[kept] = np.diff(marks, axis=0, prepend=-1).any(axis=1)
+    return table.take(kept)
+
+
 def _keys(table: Table, column: str) -> tuple[list[str], Ints]:
     if not table.has(column):
         return [""], np.zeros(len(table), int)
@@ -147,7 +174,7 @@ def _keys(table: Table, column: str) -> tuple[list[str], Ints]:
 
 
 def _pixels(table: Table, column: str) -> Floats:
-    if table.unit(column) not in ("", "px"):
+    if table.unit(column) not in ("", "px", "dacspx", "dacs px"):
         raise BadInput(f"{table.name} gives {table.header(column)}: convert it to pixels from the top left.")
     values = table.numbers(column, units={"px": 1.0}, unit="px")
     if (wrong := np.abs(values) > FURTHEST).any():

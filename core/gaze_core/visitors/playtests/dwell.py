@@ -11,8 +11,9 @@ from scipy import sparse
 from ...arrays import Bools, Floats, Ints
 from ...errors import BadInput
 from ...progress import Work
+from ...tables import tobii
 from ...tables.header import name_key
-from ...tables.table import SECONDS, Table
+from ...tables.table import Table
 from .logs import DWELL, TRACK, WHO, log_columns, log_files, read_log, visits_of_rows
 from .track_settings import TrackSettings
 
@@ -91,11 +92,7 @@ class _PanelNames:
 def _dwell_of(table: Table, by_name: _PanelNames, time_unit: str) -> Dwell:
     visit, written = visits_of_rows(table), _durations(table, time_unit)
     seconds = np.nan_to_num(written)
-    event = _events(table, visit, seconds)
-    counts = np.ones(len(table), bool)
-    if table.has("event_type"):
-        kinds, kind = table.labels("event_type")
-        counts = np.array([name.casefold() == "fixation" for name in kinds])[kind]
+    event, counts = _events(table, visit, seconds), tobii.fixation_rows(table)
     rows, panel = (np.concatenate(part) for part in zip(*_hits(table, by_name, counts, np.isnan(written)), strict=True))
     _, once = np.unique(event[rows] * len(by_name.panels) + panel, return_index=True)
     rows, shape = rows[once], (int(visit.max()) + 1, len(by_name.panels))
@@ -107,13 +104,8 @@ def _dwell_of(table: Table, by_name: _PanelNames, time_unit: str) -> Dwell:
     return replace(dwell, warnings=(warning,))
 
 
-def _from_tobii(table: Table) -> bool:
-    return name_key(table.header("dwell")).startswith("gazeeventduration")
-
-
 def _durations(table: Table, time_unit: str) -> Floats:
-    unit = time_unit if time_unit != "auto" else table.unit("dwell") or ("ms" if _from_tobii(table) else "")
-    seconds = table.numbers("dwell", blank=np.nan, units=SECONDS, unit=unit)
+    seconds = tobii.durations(table, "dwell", "" if time_unit == "auto" else time_unit)
     for row in np.flatnonzero((seconds < 0) | (seconds > LONGEST_S))[:1]:
         raise table.fault(row, f"a look cannot last {seconds[row]:g} s: correct it, or the time unit")
     return seconds
@@ -121,11 +113,12 @@ def _durations(table: Table, time_unit: str) -> Floats:
 
 def _events(table: Table, visit: Ints, seconds: Floats) -> Ints:
     """A number for each row, shared by the rows that repeat one fixation's duration, as Tobii's do."""
-    if not (table.has("event") or _from_tobii(table)):
+    if not (table.has("event") or tobii.repeats_durations(table, "dwell")):
         return np.arange(len(table))
     marks = [visit, seconds, *(table.labels(name)[1] for name in ("event", "event_type") if table.has(name))]
     order = np.argsort(visit, kind="stable")
-    event = np.empty(len(table), np.int64)
+    order = order[seconds[order] > 0]  # a row for a key press or a marker does not end a fixation
+    event = np.zeros(len(table), np.int64)
     event[order] = np.cumsum(np.any([np.diff(mark[order], prepend=-1) != 0 for mark in marks], axis=0))
     return event
 

@@ -13,7 +13,7 @@ from ...tables.table import METRES
 from .track_reading import Recording
 
 BESIDE_M = 0.45  # the walkable floor stops a body's radius short of the walls, and people lean
-HEIGHTS_M = (-0.4, 2.3)  # above the floor
+HEIGHTS_M = (-0.4, 4.0)  # above the floor: from sunken feet to eyes on the top deck of a bus
 LEAST_SHARE = 0.5
 GOOD_SHARE = 0.9
 SAMPLES = 500  # enough to judge a share
@@ -70,8 +70,15 @@ def positions(floor: Floor, frame: Frame, recorded: Floats) -> Floats:
 
 def footing(floor: Floor, points: Floats) -> tuple[Floats, Bools]:
     """The height of the floor under each point of a body, and whether the point is over walkable floor at all."""
-    # Sought from half a body lower, since eyes can be nearer to the storey above than to their own.
-    under = floor.points[floor.nearest(points - 0.8 * UP)[0]]
-    offset = points - under
+    floor_z, on_floor = np.zeros(len(points)), np.zeros(len(points), bool)
     low, high = HEIGHTS_M
-    return under[:, 2], (length(offset[:, :2]) <= BESIDE_M) & (offset[:, 2] >= low) & (offset[:, 2] <= high)
+    # Sought from lower down, since eyes can be nearer to the storey above than to their own:
+    # from half a body lower, and then from the height of a lorry driver's eyes.
+    for drop in (0.8, 2.8):
+        sought = ~on_floor
+        under = floor.points[floor.nearest(points[sought] - drop * UP)[0]]
+        offset = points[sought] - under
+        floor_z[sought] = under[:, 2]
+        near = length(offset[:, :2]) <= BESIDE_M
+        on_floor[sought] = near & (offset[:, 2] >= low) & (offset[:, 2] <= high)
+    return floor_z, on_floor

@@ -20,7 +20,7 @@ def cast_gaze(sight: Rays, tracks: Tracks, panels: Slots) -> Work[Dwell]:
     """Each sample counts for the first panel whose face its ray meets with nothing opaque in between."""
     samples = np.flatnonzero(length(tracks.gaze) > 0.5)
     if not len(samples):
-        raise BadInput(f"{tracks.name} has no gaze or rotation columns: add them, or train on a dwell table.")
+        raise BadInput(f"{tracks.name} has no gaze or rotation that is valid: record one.")
     if np.median(abs(tracks.gaze[samples, 2])) > 0.9:
         raise BadInput(f"The gaze in {tracks.name} points at the floor or the sky: record the camera's rotation.")
     faces, _ = Rays.solid_and_sight(Level.from_triangles(_triangles(panels)))

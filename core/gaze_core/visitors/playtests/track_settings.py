@@ -25,8 +25,8 @@ class TrackSettings(Settings):
     time_unit: str = setting(
         "auto",
         "Time Unit",
-        "Unit of times and durations; auto takes it from the header",
-        choices=("auto", "s", "ms", "us", "ns"),
+        "Unit of times and durations; auto takes it from the header or the data",
+        choices=("auto", "s", "ms", "us", "ns", "ticks"),
     )
     positions: str = setting(
         "auto",
