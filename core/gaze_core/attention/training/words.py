@@ -21,7 +21,11 @@ def lesson_in_words(start: Model, correction: Correction, rows: Rows) -> str:
     change = factor / correction.factor(np.median(rows.values, axis=0, keepdims=True))
     most = int(abs(np.log(change)).argmax())
     only_change = correction.added_to(replace(start, trend=0 * start.trend, trees=Trees.none()))
-    why = reasons(only_change, Features(rows.values), np.zeros(len(rows)))[most][0]
+    # There is no report here for a reason to go against, so the features stand in for its figures.
+    features = Features(rows.values)
+    figures = dict.fromkeys(("reach", "impressions"), features["noticed"])
+    figures |= {"gaze_s": change, "in_view_s": features["in_view_s"]}
+    why = reasons(only_change, features, np.zeros(len(rows)), figures)[most][0]
     return f"{overall} The largest change: {why}, {change[most]:.1f} times the gaze."
 
 
