@@ -68,7 +68,8 @@ def _sweep_along(
 def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays) -> None:
     origins = strips.point(strip, (number + 0.5) * COLUMN_M, ROW_M, depths).reshape(-1, 3)
     for ray, hits in solid.layers(origins, UP, (ROWS - 1.01) * ROW_M):
-        cut[ray % len(strip), 1 + (hits.distance / ROW_M).astype(int)] = True
+        # Trim often ends just where two rows meet, and processors round that distance differently.
+        cut[ray % len(strip), 1 + (hits.distance / ROW_M + 0.005).astype(int)] = True
 
 
 def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
