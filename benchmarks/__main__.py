@@ -12,6 +12,7 @@ TOPICS = (
     "commands",
     "scaling",
     "optimizer",
+    "guarantees",
     "sidebar",
     "scenes",
     "report",

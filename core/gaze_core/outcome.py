@@ -77,6 +77,7 @@ class Outcome:
     warnings: tuple[str, ...] = ()
     unhung: tuple[tuple[str, str], ...] = ()  # a work's title, and why it does not hang
     costs: tuple[tuple[int, float, float], ...] = field(default=(), repr=False)  # step, current cost, best cost
+    visitors: int = 0  # whose visits the forecast rests on; 0 if a report does not say
 
     @property
     def met(self) -> bool:

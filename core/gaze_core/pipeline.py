@@ -82,7 +82,8 @@ class Pipeline:
     def _outcome(self, panels: tuple[Panel, ...], groups: Sequence[GroupResult], warnings: Sequence[str]) -> Outcome:
         study = self.study
         scale, warnings = study.survey.level.metres_per_unit, tuple(dict.fromkeys((*study.warnings, *warnings)))
-        return Outcome(panels, tuple(groups), study.model.card, scale, study.visits.visit_s, warnings=warnings)
+        outcome = Outcome(panels, tuple(groups), study.model.card, scale, study.visits.visit_s)
+        return replace(outcome, warnings=warnings, visitors=study.visits.count)
 
 
 def _with_some_target(group: Group) -> Group:

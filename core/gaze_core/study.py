@@ -28,6 +28,7 @@ from .visitors.exposure import Traffic
 from .visitors.playtests.logs import log_files
 from .visitors.playtests.tracks import recorded_visits
 from .visitors.routes import generate_visits
+from .visitors.sampling import Z_80, Sampling
 from .visitors.viewability import Viewability, viewability
 from .visitors.visits import Visits
 
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     from .placement.brief import Brief
 
 Value = TypeVar("Value")
-_Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
 CUT_OFF = (
     "Some works hang in rooms that no way leads to, and are forecast as if visitors got there: "
     "give --start to count only what can be walked to."
@@ -47,6 +47,7 @@ class Study:
     bays: Bays
     visits: Visits
     traffic: Traffic
+    sampling: Sampling
     model: Model
     warnings: tuple[str, ...] = ()
     last_candidates: Forecast | None = None
@@ -72,6 +73,8 @@ class Study:
         self.survey, self.visits, self.traffic, self.model, self._brief = survey, visits, traffic, model, brief
         self.bays = Bays.of(survey, brief.walls, across_pits=visitors.venue == "transit")
         self.warnings = (*level.warnings, *cut_off, *warnings)
+        drawn = bool(brief.tracks.file) or not level.routes
+        self.sampling = Sampling.of(visits, visitors.venue, drawn)
         self._walking = walking
         forecasting = walking, level.lights, level.candidates, brief.walls, _stamp(model_file)
         if forecasting != self._forecasting:
@@ -115,15 +118,17 @@ class Study:
         return (yield from self._reuse(stage, (self._walking, self._brief.camera, slots), work))
 
     def bounds(self, metric: str, value: float, panels: int = 1) -> tuple[float, float]:
-        """The range of a total over some panels. For impressions and reach it covers only who was simulated."""
+        """The range of a total over some panels. Its low end holds under other visitors too.
+
+        For impressions and reach it covers only who was simulated.
+        """
+        sampling = self.sampling
+        fair = sampling.interval(metric, value, panels, sampling.luck)[0]
         if metric == "gaze":
             spread = self.model.spread_of(panels)
-            return value / spread, min(value * spread, max(self.visits.visit_s, value))
-        slack = _Z_80**2 / self.visits.count
-        # Wilson's interval for a share, and its counterpart for counts.
-        variance, shrink = (max(value * (1 - value), 0), 1 + slack) if metric == "reach" else (value, 1.0)
-        half = np.sqrt(slack * variance + slack**2 / 4)
-        return max(float(value + slack / 2 - half) / shrink, 0.0), float(value + slack / 2 + half) / shrink
+            return fair / spread, min(value * spread, max(self.visits.visit_s, value))
+        low = sampling.interval(metric, fair, panels, Z_80)[0]
+        return low, sampling.interval(metric, value, panels, Z_80)[1]
 
     def describe(self, slots: Slots) -> Work[list[Panel]]:
         """These slots as panels that hang together. Adds to `warnings` if they are strange to the model."""

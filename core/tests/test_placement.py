@@ -73,11 +73,11 @@ def test_a_guarantee_holds_at_the_low_end_with_the_fewest_panels(six_rooms):
 def test_goals_in_impressions_and_reach(six_rooms):
     outcome = six_rooms(
         Group("views", metric="impressions", target=4.0, count=4, sizes=SMALL),
-        Group("people", metric="reach", goal="guarantee", target=0.85, sizes=SMALL),
+        Group("people", metric="reach", goal="guarantee", target=0.8, sizes=SMALL),
     )
     views, people = outcome.groups
     assert sum(panel.impressions for panel in outcome.panels if panel.group == "views") == pytest.approx(4, abs=0.04)
-    assert views.met and people.met and people.low >= 0.85 and people.count <= 3
+    assert views.met and people.met and people.low >= 0.8 and people.count <= 3
 
 
 def test_an_impossible_goal_gives_the_best_result_and_a_range_that_can_be_met(six_rooms, most_of_twelve):

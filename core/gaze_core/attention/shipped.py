@@ -17,7 +17,7 @@ from ..outcome import ModelCard
 from ..progress import finish
 from ..visitors.exposure import Traffic
 from ..visitors.looking import Audience
-from ..visitors.routes import generate_visits
+from ..visitors.routes import TRANSIT_CROWD, generate_visits
 from ..visitors.settings import VisitorSettings
 from .crowding import Crowding, seen_together
 from .features import FEATURES, Features, features_of
@@ -26,6 +26,7 @@ from .model import Model, Trees, share_who_look, trend_terms
 from .model_file import SHIPPED, save_model
 
 HANGS_PER_LEVEL, VISITS_PER_ROUTE = 3, 6
+VISITORS = {"museum": 80, "transit": 80 // TRANSIT_CROWD}
 TESTED_ON = {
     "museum": "Checked against 51 real visitors on two floors of one museum (BIRD), which also guided its constants.",
     "transit": "Not yet tested against real people: use it to compare places, not to promise seconds.",
@@ -52,7 +53,7 @@ def simulate(venue: str, levels: int, seed: int) -> Examples:
     for _ in range(levels):
         survey = finish(survey_level(generated_level(venue, random), LevelSettings()))
         minutes = random.lognormal(2, 0.8) if venue == "museum" and random.random() < 0.3 else None
-        settings = VisitorSettings(venue, visit_length=minutes, simulated=80, wait=random.uniform(0, 240))
+        settings = VisitorSettings(venue, visit_length=minutes, simulated=VISITORS[venue], wait=random.uniform(0, 240))
         visits = finish(generate_visits(survey, settings, seed))
         traffic, bays = Traffic.of(visits, survey, settings), Bays.of(survey, WallSettings())
         for slots in filter(len, [generated_hang(bays, venue, random) for _ in range(HANGS_PER_LEVEL)]):

@@ -1,7 +1,7 @@
 """Which panels of an earlier placement no longer work, in the level as it is now."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from ..outcome import GroupResult, Panel
 from ..placement.brief import Brief
 from ..progress import Work
 from ..study import Study
+from ..visitors.sampling import Sampling
 from .document import Report
 from .mounting import CLEARANCE_M, Mounting, face_points, mountings
 from .wording import amount
@@ -21,6 +22,9 @@ SHARE_SLACK = 0.015  # one ray at a face's rim may fall either way
 VIEW_SLACK_M = 0.25
 SAME_OBSTACLE_M = 1.0
 GUARANTEE_SLACK = 1e-4
+# Both from benchmarks/guarantees.py, where a bin far from every panel must raise no alarm.
+Z_REDRAWN = 4.0  # deviations between two draws of visitors, the first of which chose the slots
+LEAST_FALL = 0.03  # an edit also shifts the floor's grid and the rooms' middles a little
 UNSEEN, WEAKENED = 0.1, 0.75  # shares of what a panel had
 
 
@@ -40,13 +44,22 @@ def check(level: Level, report: Report, brief: Brief) -> Work[list[Finding]]:
     now = yield from study.describe(slots)
     faults = _hanging_faults(study, report, now)
     findings = list(faults.values())
+    sampling = study.sampling
+    if sampling.drawn:  # the noise in a comparison is that of the smaller sample
+        earlier = report.outcome.visitors or brief.visitors.simulated
+        sampling = replace(sampling, visitors=min(sampling.visitors, earlier))
     for group in report.outcome.groups:
         if group.goal == "guarantee" and group.target is not None:
             members = [index for index, panel in enumerate(before) if panel.group == group.name]
             total = yield from _total(study, slots, now, members, group.metric)
             low = study.bounds(group.metric, total, max(len(members), 1))[0]
-            if low < group.target * (1 - GUARANTEE_SLACK):
-                findings += _to_blame(group, low, [(before[index], now[index]) for index in members], faults)
+            pairs = [(before[index], now[index]) for index in members]
+            detail = (
+                f"its group is sure of {amount(low, group.metric)}, "
+                f"and was promised {amount(group.target, group.metric)}"
+            )
+            blamed = _to_blame(group, total, low, pairs, faults, sampling)
+            findings += [Finding(panel.id, "under its guarantee", detail) for panel in blamed]
     order = {panel.id: index for index, panel in enumerate(before)}
     return sorted(findings, key=lambda finding: order[finding.panel])
 
@@ -101,10 +114,26 @@ def _value(panel: Panel, metric: str) -> float:
 
 
 def _to_blame(
-    group: GroupResult, low: float, panels: list[tuple[Panel, Panel]], faults: dict[str, Finding]
-) -> Iterator[Finding]:
-    """The group's panels that are at fault or have lost much; all of them, if none stands out."""
-    metric = group.metric
-    worse = [old for old, now in panels if old.id in faults or _value(now, metric) < WEAKENED * _value(old, metric)]
-    detail = f"its group is sure of {amount(low, metric)}, and was promised {amount(group.target or 0, metric)}"
-    return (Finding(old.id, "under its guarantee", detail) for old in worse or [old for old, _ in panels])
+    group: GroupResult,
+    total: float,
+    low: float,
+    panels: list[tuple[Panel, Panel]],
+    faults: dict[str, Finding],
+    sampling: Sampling,
+) -> list[Panel]:
+    """Under a broken guarantee, the panels that are at fault or have lost much; else all of them.
+
+    Any edit of a level can draw other visitors, so a loss that chance explains breaks nothing.
+    """
+    metric, promised = group.metric, (group.target or 0) * (1 - GUARANTEE_SLACK)
+    if low >= promised:
+        return []
+
+    def fell(old: float, new: float, count: int, share: float) -> bool:
+        return new < min(share * old, sampling.interval(metric, old, count, Z_REDRAWN)[0])
+
+    worse = [
+        old for old, now in panels if old.id in faults or fell(_value(old, metric), _value(now, metric), 1, WEAKENED)
+    ]
+    whole_group = group.low < promised or fell(group.value, total, group.count, 1 - LEAST_FALL)
+    return worse or [old for old, _ in panels if whole_group]

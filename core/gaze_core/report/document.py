@@ -38,6 +38,7 @@ def dumps(report: Report) -> str:
         "panels": [_panel_row(*pair) for pair in zip(outcome.panels, report.mountings, strict=True)],
         "unhung": [{"title": title, "reason": reason} for title, reason in outcome.unhung],
         "visit_s": _plain(outcome.visit_s),
+        "visitors": outcome.visitors,
         "model": _plain(outcome.model),
         "brief_key": outcome.brief_key,
         "settings": report.settings,
@@ -104,6 +105,7 @@ def _report(document: dict[str, Any]) -> Report:
     groups = [_group_fields(row) for row in document["groups"]]
     unhung = [[row["title"], row["reason"]] for row in document["unhung"]]
     panels = [{"objects": []} | row for row in document["panels"]]  # version 1.0 lists none
+    document = {"visitors": 0} | document
     outcome = _typed(Outcome, document | {"panels": panels, "groups": groups, "unhung": unhung}, "report")
     for panel in outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:

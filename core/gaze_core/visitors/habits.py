@@ -19,6 +19,7 @@ class Habits:
     sight_m: float  # the farthest that a panel of ordinary size draws a look from
     looks_around: float  # how much is noticed outside the field of view, by turning the head
     notice_rate: float  # per second, for a square metre seen squarely, before the fall with distance
+    gaze_dispersion_s: float  # a total's variance over its mean, set on benchmarks/guarantees.py
 
     def pace(self, settings: VisitorSettings) -> float:
         """Metres of route per second of the visit, stops included."""
@@ -45,6 +46,20 @@ def prominence(facing_cos: Floats, distance: Floats) -> Floats:
 
 
 HABITS = {
-    "museum": Habits(speed=0.58, moving_share=0.4, sight_m=12.0, looks_around=0.5, notice_rate=1.5),
-    "transit": Habits(speed=1.3, moving_share=1.0, sight_m=20.0, looks_around=0.05, notice_rate=3.0),
+    "museum": Habits(
+        speed=0.58,
+        moving_share=0.4,
+        sight_m=12.0,
+        looks_around=0.5,
+        notice_rate=1.5,
+        gaze_dispersion_s=1.0,
+    ),
+    "transit": Habits(
+        speed=1.3,
+        moving_share=1.0,
+        sight_m=20.0,
+        looks_around=0.05,
+        notice_rate=3.0,
+        gaze_dispersion_s=2.0,
+    ),
 }

@@ -8,11 +8,14 @@ from ..level.survey import Survey
 from ..progress import Work
 from .habits import HABITS
 from .journeys import journeys
-from .settings import VisitorSettings
+from .settings import MOST_SIMULATED, VisitorSettings
 from .tours import tours
 from .visits import Visits, visits_from_paths
 
 GLANCES = 8  # directions that someone who waits turns through
+# A journey is a small part of a level, where a tour covers most of it: so it takes more of them to
+# steady a forecast, and each costs less.
+TRANSIT_CROWD = 4
 
 
 def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Visits]:
@@ -24,7 +27,8 @@ def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Wor
         paths, visitors = yield from tours(survey, settings.simulated, visit_s and visit_s * pace, seed)
         visits = _walk(paths, visitors, pace, settings.eye_height)
     else:
-        paths, waits = yield from journeys(survey, settings.simulated, settings.journeys, seed)
+        count = min(TRANSIT_CROWD * settings.simulated, MOST_SIMULATED)
+        paths, waits = yield from journeys(survey, count, settings.journeys, seed)
         visits = _walk(paths, list(range(len(paths))), pace, settings.eye_height)
         visits = _with_waits(visits, np.array(waits) * settings.wait)
     return visits.lasting(visit_s) if visit_s else visits

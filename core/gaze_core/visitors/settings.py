@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ..settings import Settings, setting
 
+MOST_SIMULATED = 2000
+
 
 @dataclass(frozen=True)
 class Journey(Settings):
@@ -42,7 +44,11 @@ class VisitorSettings(Settings):
         90.0, "Wait", "Mean time that a departing visitor waits on a platform", unit="s", low=0.0, high=3600.0
     )
     simulated: int = setting(
-        160, "Simulated Visitors", "More visitors give steadier numbers and take longer", low=10, high=2000
+        160,
+        "Simulated Visitors",
+        "More give steadier numbers and take longer; in transit four times as many walk, up to 2,000",
+        low=10,
+        high=MOST_SIMULATED,
     )
     journeys: tuple[Journey, ...] = setting((), "Journeys", "Transit journeys and their shares; by default all alike")
 

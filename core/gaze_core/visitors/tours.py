@@ -5,6 +5,7 @@ import math
 import random as stdlib_random
 
 import numpy as np
+from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from ..arrays import Floats, Ints, best_of_each, distinct_rows, length
@@ -15,7 +16,9 @@ from ..progress import Progress, Work
 from .ways import efforts, nodes_of, spread_over, trace
 
 STOP_SPACING_M = 4.0
-LAYOUTS = 10  # sets of stops, so that no single choice of stops shows in the forecast
+# Visitors who share a set of stops face the same walls. With 16 to a set, impressions vary three
+# times as much between draws as with 4. A large floor affords fewer sets.
+VISITORS_PER_LAYOUT, LEAST_LAYOUTS, MOST_LAYOUT_NODES = 4, 10, 100_000
 THOROUGH_UP_TO_M2 = 300.0  # on a larger floor visitors skip more: BIRD's walks grow as the root of the area
 VIEWING_DISTANCE_M, BROWSING_M = 1.7, 8.0
 LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours one part
@@ -24,7 +27,7 @@ LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours on
 class Stops:
     """Stops all over the floor, and the way from each to its neighbours."""
 
-    def __init__(self, survey: Survey, doors: Ints, random: np.random.Generator) -> None:
+    def __init__(self, survey: Survey, costs: coo_matrix, doors: Ints, random: np.random.Generator) -> None:
         network = survey.network
         tile = (survey.floor.frame.local(network.points)[:, :2] / STOP_SPACING_M + random.random(2)) // 1
         group = distinct_rows(np.column_stack([network.room, tile]).astype(np.int64))[1]
@@ -35,7 +38,6 @@ class Stops:
         # A sliver of floor is wanted less than a whole tile, so that traffic does not depend on how tiles fall.
         self.chance = _thoroughness(survey) * np.minimum(np.bincount(group, network.area)[group[self.nodes]] / 5, 1)
 
-        costs = efforts(network).tocoo()
         distance, previous, source = dijkstra(costs, indices=self.nodes, min_only=True, return_predecessors=True)
         stop = np.searchsorted(self.nodes, source)
         border = np.flatnonzero(stop[costs.row] != stop[costs.col])
@@ -85,15 +87,17 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
     entrances, exits = _ways_in_and_out(survey)
     foci = spread_over(_browsable(survey.network), count, random)
     reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / np.sqrt(_thoroughness(survey)))
+    costs = efforts(survey.network).tocoo()
+    kinds = max(min(count // VISITORS_PER_LAYOUT, MOST_LAYOUT_NODES // costs.shape[0]), LEAST_LAYOUTS)
     layouts, paths, visitors = [], [], []
     for visitor in range(count):
         yield Progress("Walking the visitors", visitor / count)
-        if visitor < LAYOUTS:
-            layouts.append(Stops(survey, np.append(entrances, exits), random))
-        stops = layouts[visitor % LAYOUTS]
+        if visitor < kinds:
+            layouts.append(Stops(survey, costs, np.append(entrances, exits), random))
+        stops = layouts[visitor % kinds]
         part = np.argsort(length((stops.points - survey.network.points[foci[visitor]]) * (1, 1, 5)))[: max(reach, 2)]
         doors = np.searchsorted(stops.nodes, entrances)
-        at = int(doors[visitor // LAYOUTS % len(doors)] if len(doors) else part[0])
+        at = int(doors[visitor % len(doors)] if len(doors) else part[0])
         legs, walked = [[int(stops.nodes[at])]], 0.0
         while not walked or walked < (metres or 0):
             at = _tour(stops, at, set(part[random.random(len(part)) < stops.chance[part]].tolist()), legs, whim)

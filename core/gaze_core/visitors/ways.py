@@ -31,7 +31,7 @@ def efforts(network: Network, whim: Floats | float = 1.0) -> csr_matrix:
     return csr_matrix((edges.data * (dislike[edges.row] + dislike[edges.col]) / 2, (edges.row, edges.col)), edges.shape)
 
 
-def trace(previous: Ints | list[int] | dict[int, int], node: int) -> list[int]:
+def trace(previous: memoryview | list[int] | dict[int, int], node: int) -> list[int]:
     """The nodes from one node back to the source of a shortest-path tree."""
     nodes = []
     while node >= 0:

@@ -1,0 +1,25 @@
+"""In the sample station, a few waiting visitors can make a poor slot look good."""
+
+from dataclasses import replace
+
+import bpy
+
+import sample_scenes
+from gaze_core import Brief, Group, HungPanel, Pipeline, finish
+from gaze_core.level.settings import LevelSettings
+from gaze_core.visitors.settings import VisitorSettings
+from gaze_placement_addon.scene.read import read_level
+
+
+def test_guarantees_that_are_met_hold_with_2000_visitors():
+    sample_scenes.build("station")
+    level = finish(read_level(bpy.context, LevelSettings()))
+    placing, scoring = Pipeline(), Pipeline()
+    for metric, target in ("gaze", 1.5), ("gaze", 0.5), ("impressions", 3.0), ("reach", 0.8):
+        group = Group(goal="guarantee", metric=metric, target=target, formats=("6-sheet",))
+        brief = Brief(groups=(group,), visitors=VisitorSettings("transit"))
+        placed = finish(placing.place(level, brief))
+        hung = [HungPanel(p.id, p.center, p.normal, p.width, p.height, p.group) for p in placed.panels]
+        many = replace(brief, visitors=VisitorSettings("transit", simulated=2000))
+        (scored,) = finish(scoring.score(level, many, hung)).groups
+        assert placed.met and scored.low >= target, (metric, target)

@@ -1,0 +1,53 @@
+"""How far a total could stray if other visitors were drawn."""
+
+import math
+from dataclasses import dataclass
+
+from .habits import HABITS
+from .settings import MOST_SIMULATED
+from .visits import Visits
+
+Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
+# A search prefers the slots that were lucky with its visitors (the winner's curse). This many
+# deviations more cover that luck in the briefs of benchmarks/guarantees.py.
+Z_LUCK = 1.5
+# Whoever lingers near a panel sees it again and again, so counts vary more than Poisson's do. This
+# is the negative binomial's dispersion, set on the same briefs.
+CLUSTERING = 0.5
+
+
+@dataclass(frozen=True)
+class Sampling:
+    visitors: float  # infinite where nobody is drawn by chance, as on a designer's curves
+    passes: float  # one visitor's repeats of a route come all together or not at all
+    gaze_dispersion_s: float
+
+    @classmethod
+    def of(cls, visits: Visits, venue: str, drawn: bool) -> "Sampling":
+        """The sampling of these visits, which are `drawn` from many possible ones or not."""
+        passes = visits.passes_at()
+        usual_passes = float(passes @ passes / passes.sum())
+        visitors = visits.count if drawn else math.inf
+        return cls(visitors, usual_passes, HABITS[venue].gaze_dispersion_s)
+
+    @property
+    def drawn(self) -> bool:
+        """Whether chance plays any part."""
+        return math.isfinite(self.visitors)
+
+    @property
+    def luck(self) -> float:
+        """Deviations by which a chosen hang may fall when the most visitors are simulated."""
+        return Z_LUCK * math.sqrt(max(1 - self.visitors / MOST_SIMULATED, 0))
+
+    def interval(self, metric: str, total: float, panels: int, deviations: float) -> tuple[float, float]:
+        """Wilson's interval for a share, and its counterpart for counts and seconds."""
+        slack, variance, shrink = deviations**2 / self.visitors, total, 1.0
+        if metric == "reach":
+            variance, shrink = max(total * (1 - total), 0), 1 + slack
+        elif metric == "gaze":
+            slack *= self.passes * self.gaze_dispersion_s
+        else:
+            slack *= self.passes + CLUSTERING * total / max(panels, 1)
+        middle, half = total + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
+        return max(middle - half, 0.0) / shrink, (middle + half) / shrink
