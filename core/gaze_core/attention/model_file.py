@@ -43,7 +43,7 @@ def load_model(path: Path) -> Model:
     damaged = f"{path.name} is damaged or is not a gaze model"
     remedy = "choose a file that `train` wrote"
     try:
-        with file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+        with file, np.load(file, allow_pickle=False) as arrays:
             if sum(item.file_size for item in arrays.zip.infolist()) > MOST_MB * 1e6:
                 raise BadInput(f"{damaged}, as it unpacks to over {MOST_MB} MB: {remedy}.")
             # numpy stops where an array's header says, which may be short of its checksum.
