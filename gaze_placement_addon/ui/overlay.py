@@ -85,7 +85,7 @@ def _draw_legend() -> None:
     with gpu.matrix.push_pop():
         gpu.matrix.translate((left, bottom))
         gpu.matrix.scale_uniform(scale)
-        _bar(-14, -26, _BAR_PX + 34, 66, [(0.08, 0.08, 0.08, 0.8)] * 2)
+        _bar(-14, -26, _BAR_PX + 40, 66, [(0.08, 0.08, 0.08, 0.8)] * 2)
         _bar(0, 0, _BAR_PX, 12, [(*(byte / 255 for byte in bytes.fromhex(stop)), 1.0) for stop in STOPS])
     gpu.state.blend_set("NONE")
     blf.size(0, 11 * scale)
