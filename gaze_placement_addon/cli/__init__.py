@@ -14,7 +14,7 @@ from typing import NoReturn
 from gaze_core.errors import BadInput
 from gaze_core.scratch import scratch_folder
 
-from .terminal import interrupted, own_terminal
+from .terminal import end_process, interrupted, own_terminal
 
 DONE, OUR_FAULT, BAD_INPUT, GOAL_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -61,7 +61,7 @@ def run_as_process() -> NoReturn:
             scratch = str(stack.enter_context(scratch_folder()))
             os.environ.update(TMPDIR=scratch, TEMP=scratch)
         code = main(sys.argv[1:])
-    os._exit(code)  # Blender's module can wait for ever while it is torn down
+    end_process(code)
 
 
 def _explain(error: BaseException) -> int:

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
+from typing import NoReturn
 
 from gaze_core.errors import BadInput
 from gaze_core.progress import Progress, Result, Work, finish
@@ -72,6 +73,13 @@ def own_terminal(mute_blender: bool) -> Iterator[None]:
         for name in STREAMS:
             stack.enter_context(_own_stream(name, mute_blender))
         yield
+
+
+def end_process(code: int) -> NoReturn:
+    """End without tearing Blender's module down, in which it can wait for ever."""
+    for descriptor in STREAMS.values():  # on Windows it would call its unfreed memory an error
+        _point_at_nothing(descriptor)
+    os._exit(code)
 
 
 def _interrupt(signal_number: int, frame: FrameType | None) -> None:
