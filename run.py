@@ -79,8 +79,7 @@ def environment() -> Path:
     step(*base_python, "-m", "venv", "--clear", venv)
     packages = ["--constraint", constraints, "--editable", f"{TOP}[cluster,dev]"]
     step(python, "-m", "pip", "install", "--quiet", *packages)
-    # The module can wait for ever while it is torn down, so the trial ends without that.
-    trial = subprocess.run([str(python), "-c", "import bpy, os; os._exit(0)"], capture_output=True)
+    trial = subprocess.run([str(python), "-c", "import bpy"], capture_output=True)
     if trial.returncode:
         install_system_libraries(trial.stderr.decode(errors="replace"))
     step(python, "-m", "compileall", "-q", TOP / "core" / "gaze_core", TOP / "gaze_placement_addon")
