@@ -112,12 +112,12 @@ def test_an_ad_format_is_the_size_of_the_picture(tmp_path, venue):
 
 def test_a_panel_whose_mesh_was_swapped_exports_as_it_faces(tmp_path):
     rows = {row["id"]: row for row in place(tmp_path, "--count", 3, "--size", "0.8x0.6")}
-    for obj, turn in zip(panels(), (0, np.pi, 0), strict=True):
+    for obj, turn, depth in zip(panels(), (0, np.pi, 0), (1.0, 0.04, 0.04), strict=True):
         bpy.ops.mesh.primitive_cube_add(size=1, rotation=(0, 0, turn))
         bpy.ops.object.transform_apply()
         obj.data = bpy.context.object.data
         bpy.data.objects.remove(bpy.context.object)
-        obj.scale = (0.8, 0.04, 0.6)
+        obj.scale = (0.8, depth, 0.6)
     bpy.context.view_layer.objects.active = obj
     obj.select_set(True)
     bpy.ops.object.transform_apply(location=False)

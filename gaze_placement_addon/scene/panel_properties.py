@@ -1,6 +1,6 @@
 """What a panel's object says about itself, in plain custom properties that need no add-on and that glTF exports."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import PureWindowsPath
 from typing import Any, Literal, cast, get_args
 
@@ -8,12 +8,13 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
+from gaze_core.arrays import Floats
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel, Rectangle
 from gaze_core.outcome import Panel
 
 from .picture_paths import picture_of
-from .rectangles import as_point, moved_forward, slab_of
+from .rectangles import main_normal, moved_forward, slab_of
 from .roles import MADE, PANEL
 
 VERSION = 1
@@ -24,6 +25,7 @@ GROUP_NUMBER = "gaze_group_number"
 RECTANGLE = "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
 SINGLE_RELATIVE, SINGLE_ABSOLUTE = 3e-7, 1e-5  # what single precision loses of a length in metres
 PARALLEL = 0.9  # the cosine of 26 degrees
+FLATTER = 2  # a user's mesh faces -Y, unless it is this many times thinner another way
 
 
 def state_of(obj: bpy.types.Object) -> State:
@@ -114,10 +116,8 @@ def _still_in_place(obj: bpy.types.Object, scale: float) -> Rectangle | None:
 
 def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
     mesh = obj.to_mesh() if obj.data.is_editmode else obj.data
-    # Only in the mesh that we made is the first face the picture.
-    framed = MADE in obj.data and len(mesh.polygons) > 0 and mesh.polygons[0].vertices[:] == (0, 1, 2, 3)
-    middle, depth = slab_of(obj.name, mesh, world_matrix(obj), scale, first_faces_front=framed)
-    face = moved_forward(middle if framed else _turned_to_the_front(obj, middle), depth / 2)
+    middle, depth = slab_of(obj.name, mesh, world_matrix(obj), scale, partial(_facing, obj))
+    face = moved_forward(middle, depth / 2)
     # Blender keeps single precision. A panel that has not moved gets its exact numbers back, and so its forecast.
     exact = list(obj.get(RECTANGLE, ()))
     if len(exact) == 8 and np.allclose(exact, _numbers(face), rtol=SINGLE_RELATIVE, atol=SINGLE_ABSOLUTE):
@@ -125,13 +125,19 @@ def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
     return face
 
 
-def _turned_to_the_front(obj: bpy.types.Object, slab: Rectangle) -> Rectangle:
-    """A user's mesh faces along its object's -Y, or if it was modelled another way, as the panel last did."""
-    own = (world_matrix(obj).to_3x3() @ Vector((0, -1, 0))).normalized()
-    for front in (own, obj.get(RECTANGLE, [0.0] * 8)[3:6]):
-        if abs(cosine := np.dot(front, slab.normal)) > PARALLEL:
-            return replace(slab, normal=as_point(np.sign(cosine) * np.array(slab.normal)))
-    return slab
+def _facing(obj: bpy.types.Object, corners: Floats) -> Floats:
+    """The way that a panel with these triangles faces."""
+    faces = obj.data.polygons
+    if MADE in obj.data and len(faces) and faces[0].vertices[:] == (0, 1, 2, 3):
+        return main_normal(corners[:1])  # in the mesh that we made, this is the picture
+    own = np.array((world_matrix(obj).to_3x3() @ Vector((0, -1, 0))).normalized())
+    flat = main_normal(corners)
+    allowance = 1 if abs(own @ flat) > PARALLEL else FLATTER
+    if np.ptp(corners @ own) < allowance * np.ptp(corners @ flat):
+        return own
+    last = np.array(obj.get(RECTANGLE, [0.0] * 8)[3:6])
+    front = last if abs(last @ flat) > PARALLEL > abs(own @ flat) else own
+    return flat if front @ flat >= 0 else -flat
 
 
 def _numbers(rectangle: Rectangle | Panel) -> list[float]:

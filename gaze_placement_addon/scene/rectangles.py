@@ -1,5 +1,6 @@
 """The rectangle that a flat-ish mesh shows, wherever its origin is and however it is turned."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
@@ -20,11 +21,15 @@ Some = TypeVar("Some", Rectangle, Panel)
 
 
 def slab_of(
-    name: str, mesh: bpy.types.Mesh, matrix: Floats, scale: float, first_faces_front: bool = False
+    name: str,
+    mesh: bpy.types.Mesh,
+    matrix: Floats,
+    scale: float,
+    facing: Callable[[Floats], Floats] | None = None,
 ) -> tuple[Rectangle, float]:
     """The rectangle midway through the object, since either side may face the room, and the object's depth."""
     corners = corners_of(name, mesh, matrix, scale)
-    normal = main_normal(corners[:1] if first_faces_front else corners)
+    normal = (facing or main_normal)(corners)
     if not normal.any():
         raise BadInput(NO_AREA.format(name))
     if not is_upright(normal):
