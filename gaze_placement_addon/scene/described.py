@@ -1,4 +1,4 @@
-"""Blender's data as plain values that can be compared. Blender's own list of properties says what to read."""
+"""Blender's data as plain values to compare. Its own list of properties says what to read."""
 
 from collections.abc import Callable, Iterator
 from operator import attrgetter
@@ -14,7 +14,8 @@ _PASSED_OVER = (
     *("material_slots", "hide_render", "display", "image", "animation_visualization", "lineart"),
     *("vertices", "edges", "loop", "polygon", "vertex_normals", "corner_normals", "attributes"),
     *("uv_layer", "materials", "texspace_", "node_tree", "use_nodes", "texture_paint_", "paint_"),
-    *("select", "width", "height", "bl_", "show_", "inputs", "outputs", "internal_links", "panel_states"),
+    *("select", "width", "height", "bl_", "show_"),
+    *("inputs", "outputs", "internal_links", "panel_states"),
 )
 # Their defaults differ between Blender 4.5 and 5.2, and by themselves they change no picture.
 _UNSETTLED = ("use_backface_culling_lightprobe_volume", "subsurface_method", "Subsurface Scale")
@@ -22,10 +23,11 @@ _readers: dict[type, list[tuple[list[str], Callable[[Any], Any]]]] = {}
 
 
 def settings_of(struct: bpy.types.bpy_struct, nested: bool = True) -> dict[str, object]:
-    """All its settings by name, with those of its parts, and how many modifiers and the like it has."""
+    """Its settings and those of its parts, and how many modifiers and the like it has."""
     if type(struct) not in _readers:
         _readers[type(struct)] = _readers_for(struct)
-    plain, arrays, lists, pointers = (zip(names, read(struct), strict=False) for names, read in _readers[type(struct)])
+    groups = (zip(names, read(struct), strict=False) for names, read in _readers[type(struct)])
+    plain, arrays, lists, pointers = groups
     found = dict(plain)
     for name, value in arrays:
         found[name] = value[:]
@@ -38,10 +40,11 @@ def settings_of(struct: bpy.types.bpy_struct, nested: bool = True) -> dict[str, 
 
 
 def properties_of(data: bpy.types.ID) -> list[tuple[str, str]]:
-    """The custom properties of users and other add-ons. Drawing an add-on's panel leaves an empty group."""
+    """Those of users and other add-ons, less the empty groups that drawing a panel leaves."""
     of_addons = data.bl_system_properties_get() if bpy.app.version >= (5, 0) else None
     owners = (data, of_addons) if of_addons else (data,)
-    found = ((key, _plain(owner[key])) for owner in owners for key in owner.keys() if key[:5] != "gaze_")  # noqa: SIM118
+    items = (item for owner in owners for item in owner.items())
+    found = ((key, _plain(value)) for key, value in items if not key.startswith("gaze_"))
     return sorted((key, repr(value)) for key, value in found if value != {})
 
 
@@ -62,8 +65,10 @@ def shading_of(material: bpy.types.Material) -> str:
     """Its settings, nodes and links, whatever they are called and whichever images they show."""
     facts: list[object] = [settings_of(material), properties_of(material)]
     if tree := material.node_tree:
-        facts += [tree.animation_data is not None, sorted(repr(list(_node(node))) for node in tree.nodes)]
-        ends = attrgetter("from_node.type", "from_socket.identifier", "to_node.type", "to_socket.identifier")
+        facts.append(tree.animation_data is not None)
+        facts.append(sorted(repr(list(_node(node))) for node in tree.nodes))
+        sockets = "from_socket.identifier", "to_socket.identifier"
+        ends = attrgetter("from_node.type", "to_node.type", *sockets)
         facts.append(sorted(map(ends, tree.links)))
     return repr(facts)
 
@@ -71,7 +76,8 @@ def shading_of(material: bpy.types.Material) -> str:
 def _node(node: bpy.types.Node) -> Iterator[object]:
     yield node.bl_idname, settings_of(node, nested=False)
     for socket in node.inputs:
-        value: Any = None if socket.identifier in _UNSETTLED else getattr(socket, "default_value", None)
+        counts = socket.identifier not in _UNSETTLED
+        value: Any = getattr(socket, "default_value", None) if counts else None
         yield value[:] if hasattr(value, "__len__") else value
 
 
@@ -82,7 +88,7 @@ def _plain(value: Any) -> object:
 
 
 def _readers_for(struct: bpy.types.bpy_struct) -> list[tuple[list[str], Callable[[Any], Any]]]:
-    """For plain values, arrays, lists and pointers: their names, and one call that reads them all."""
+    """For plain values, arrays, lists and pointers: their names, and one call to read them."""
     names: dict[str, list[str]] = {"PLAIN": [], "ARRAY": [], "COLLECTION": [], "POINTER": []}
     for item in struct.bl_rna.properties:
         if item.is_runtime or item.identifier.startswith(_PASSED_OVER + _UNSETTLED):

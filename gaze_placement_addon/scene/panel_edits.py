@@ -34,7 +34,7 @@ _LABELS = ("gaze_group", "gaze_title", "gaze_role", "gaze_section", "gaze_hook_d
 class Edits(NamedTuple):
     """The panels that were changed."""
 
-    reworked: set[bpy.types.Object]  # they hold work of the user's, such as a material or a modifier
+    reworked: set[bpy.types.Object]  # they hold the user's work, such as a modifier
     any: set[bpy.types.Object]  # those, and any that were moved, renamed, copied or referred to
 
 
@@ -80,7 +80,7 @@ class _Reader:
     def __init__(self, objects: Sequence[bpy.types.Object], new: bool = False) -> None:
         self._new = new
         self._users = bpy.data.user_map(subset=objects) if objects and not new else {}
-        self._materials: dict[bpy.types.Material | None, tuple[list[object], object]] = {None: (["none"], None)}
+        self._materials: dict[object, tuple[list[object], object]] = {None: (["none"], None)}
 
     def print_of(self, obj: bpy.types.Object) -> _Print:
         mesh = obj.to_mesh() if obj.data.is_editmode else obj.data
@@ -94,7 +94,8 @@ class _Reader:
     def _ties(self, obj: bpy.types.Object) -> list[object]:
         """Its parent, and its children, constraints, drivers and collections that are not ours."""
         users = [user for user in self._users[obj] if user.id_type != "SCENE"]
-        theirs = sorted(user.name for user in users if MADE not in user or user.id_type != "COLLECTION")
+        ours = [user for user in users if MADE in user and user.id_type == "COLLECTION"]
+        theirs = sorted(user.name for user in users if user not in ours)
         return [*theirs, *([obj.parent.name] if obj.parent else []), *([] if users else ["loose"])]
 
     def _material(self, material: bpy.types.Material | None) -> tuple[list[object], object]:
@@ -103,14 +104,16 @@ class _Reader:
             assert material is not None
             images = list(images_of(material))
             added: list[object] = [image.name for image in images if _is_changed(image)]
-            if not self._new and ((shading := shading_of(material)) not in _samples()[2] or MADE not in material):
+            shading = "" if self._new else shading_of(material)
+            if shading and (shading not in _samples()[2] or MADE not in material):
                 added.append(shading)
             self._materials[material] = added, (material.name, *map(_identity, images))
         return self._materials[material]
 
 
 def _additions(obj: bpy.types.Object, mesh: bpy.types.Mesh) -> list[object]:
-    found: list[object] = sorted({name for name in mesh.attributes.keys() if name[0] != "."} - _USUAL_ATTRIBUTES)  # noqa: SIM118
+    names = set(mesh.attributes.keys()) - _USUAL_ATTRIBUTES
+    found: list[object] = [name for name in sorted(names) if not name.startswith(".")]
     for data, usual in zip((obj, obj.data), _samples()[:2], strict=True):
         found += properties_of(data)
         if (settings := settings_of(data)) != usual:
@@ -119,11 +122,12 @@ def _additions(obj: bpy.types.Object, mesh: bpy.types.Mesh) -> list[object]:
 
 
 def _is_changed(image: bpy.types.Image) -> bool:
-    return MADE not in image or image.is_dirty or image.source != "FILE" or image.colorspace_settings.is_data
+    is_plain = image.source == "FILE" and not image.colorspace_settings.is_data
+    return MADE not in image or image.is_dirty or not is_plain
 
 
 def _identity(image: bpy.types.Image) -> tuple[str, int]:
-    """Its file's name, and the size of what the .blend alone holds. To move or pack a file is no edit."""
+    """Its file's name, and the size of what the .blend alone holds: packing is no edit."""
     packed = image.packed_file.size if image.packed_file else 0
     with suppress(OSError, ValueError):
         if packed and packed == Path(whole_path(image.filepath_raw)).stat().st_size:
@@ -133,7 +137,7 @@ def _identity(image: bpy.types.Image) -> tuple[str, int]:
 
 @cache
 def _samples() -> tuple[dict[str, object], dict[str, object], frozenset[str]]:
-    """The settings of a new panel's object and mesh, and the shading of each material that we make."""
+    """The settings of a new panel's object and mesh, and the shading of each of our materials."""
     mesh = panel_mesh("Sample", (1.0, 1.0), 0.05, 1.0, 1, 1.0)
     obj, image = bpy.data.objects.new("Sample", mesh), bpy.data.images.new("Sample", 1, 1)
     materials = sample_materials(image)
@@ -148,12 +152,13 @@ def _checksum(facts: object) -> str:
 
 
 def _as_version_1_wrote(obj: bpy.types.Object, found: _Print) -> tuple[bool, bool]:
-    """Version 1.0 left no seal. Whether the make and the place are what it would write for this panel."""
+    """Version 1.0 left no seal. Whether the make and the place are what it would write."""
     corners = np.array([vertex.co for vertex in obj.data.vertices], float).reshape(-1, 3)
     rectangle = np.array(obj.get(RECTANGLE, ()))
     if found.additions or len(found.materials) != 3 or len(corners) < 4 or len(rectangle) != 8:
         return False, False
-    (width, _, height), (picture_width, _, picture_height) = np.ptp(corners, axis=0), np.ptp(corners[:4], axis=0)
+    width, _, height = np.ptp(corners, axis=0)
+    picture_width, _, picture_height = np.ptp(corners[:4], axis=0)
     if min(corners[:, 1].max(), picture_width, picture_height) <= 0:
         return False, False
     scale = (PANEL_DEPTH_M - AIR_M) / corners[:, 1].max()
@@ -161,16 +166,20 @@ def _as_version_1_wrote(obj: bpy.types.Object, found: _Print) -> tuple[bool, boo
     border = frame_width(size, is_ad=obj.material_slots[1].name.startswith("Panel Aluminium"))
 
     def matches(orientation: int) -> bool:
-        twin = panel_mesh("Sample", size, border, picture_width / picture_height, orientation, scale)
+        aspect = picture_width / picture_height
+        twin = panel_mesh("Sample", size, border, aspect, orientation, scale)
         shape = shape_numbers(twin)
         bpy.data.meshes.remove(twin)
-        return shape.shape == found.shape.shape and np.allclose(shape, found.shape, rtol=1e-5, atol=1e-6 / scale)
+        alike = shape.shape == found.shape.shape
+        return alike and np.allclose(shape, found.shape, rtol=1e-5, atol=1e-6 / scale)
 
     shows_its_picture = not picture or picture != PureWindowsPath(picture).name
     # A panel was named after its slot, and Score Again gave it another slot if it had been moved.
-    named = obj.name == obj.data.name and re.search(rf"_{re.escape(str(obj.get('gaze_slot')))}(_\d+)?$", obj.name)
+    slot = re.escape(str(obj.get("gaze_slot")))
+    named = obj.name == obj.data.name and re.search(rf"_{slot}(_\d+)?$", obj.name)
     turn = np.array(Vector(rectangle[3:6]).to_track_quat("-Y", "Z").to_matrix())
     unturned = np.allclose(np.array(obj.matrix_basis)[:3, :3], turn, atol=1e-5)
-    unmoved = np.allclose([*obj.location * scale, *size], [*rectangle[:3], *rectangle[6:]], rtol=1e-6, atol=1e-4)
+    stored = [*rectangle[:3], *rectangle[6:]]
+    unmoved = np.allclose([*obj.location * scale, *size], stored, rtol=1e-6, atol=1e-4)
     same_make = shows_its_picture and any(map(matches, range(1, 9) if picture else [1]))
     return same_make, bool(named) and unturned and unmoved and not found.ties

@@ -10,7 +10,7 @@ AIR_M = 0.003  # behind the panel, or its back would show on the far side of a w
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 # For each EXIF orientation, the stored corners that show at the four corners above. Blender does not apply it.
 _TURNED = {2: "1032", 3: "2301", 4: "3210", 5: "2103", 6: "1230", 7: "0321", 8: "3012"}
-STRETCH = 0.015  # a picture this near to an ad format's shape, as whole pixels leave it, fills the format
+STRETCH = 0.015  # a picture this near to an ad format's shape, as pixels leave it, fills it
 Size = tuple[float, float]
 _Ring = tuple[Size, float, int]  # an outline, its depth, and the material between it and the next
 

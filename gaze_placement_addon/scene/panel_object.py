@@ -41,7 +41,7 @@ class _Picture(NamedTuple):
 
 
 class PanelMaker:
-    """Panels from one maker share their materials and images. `ads` names the groups that ask for ad formats."""
+    """Panels from one maker share materials and images. `ads` names the groups with ad formats."""
 
     def __init__(self, venue: str, seed: int, scale: float, ads: Collection[str] = ()) -> None:
         self._venue, self._seed, self._scale, self._ads = venue, seed, scale, ads
@@ -52,15 +52,17 @@ class PanelMaker:
         """An object in no collection. `index` chooses the generated picture and the frame."""
         size, is_ad = (panel.width, panel.height), self._venue == "transit"
         # An ad format is the size of the picture, and only that much wall is known to be free.
-        is_format = (is_ad or panel.group in self._ads) and (round(size[0], 4), round(size[1], 4)) in FORMATS.values()
+        standard = (round(size[0], 4), round(size[1], 4)) in FORMATS.values()
+        is_format = standard and (is_ad or panel.group in self._ads)
         border = 0.0 if is_format else frame_width(size, is_ad)
         width, height = opening(size, border)
         picture = self._from_file(panel.image) if panel.image else self._generated(index, width / height)
         mesh = panel_mesh(panel.id, size, border, picture.aspect, picture.orientation, self._scale)
         frame = "Aluminium" if is_ad or is_format else ("Walnut", "Gilt", "Ebony")[index % 3]
-        for material in (picture.material, self._finish(frame), self._finish(picture.ground or "Mat")):
+        mat = self._finish(picture.ground or "Mat")
+        for material in (picture.material, self._finish(frame), mat):
             mesh.materials.append(material)
-        if picture.ground:  # Solid shading ignores the nodes, and shows the back through the clear parts
+        if picture.ground:  # Solid shading shows the back through the clear parts
             mesh.polygons[-1].material_index = MAT
         obj = bpy.data.objects.new(panel.id, _ours(mesh))
         turn = Vector(panel.normal).to_track_quat("-Y", "Z")
@@ -71,7 +73,8 @@ class PanelMaker:
         if path not in self._pictures:
             aspect, orientation, ground = image_facts(path)
             image = bpy.data.images.load(str(Path(path).absolute()))
-            self._pictures[path] = _Picture(self._showing(image, ground), aspect, orientation, ground)
+            material = self._showing(image, ground)
+            self._pictures[path] = _Picture(material, aspect, orientation, ground)
         return self._pictures[path]
 
     def _generated(self, index: int, aspect: float) -> _Picture:
@@ -113,7 +116,8 @@ class PanelMaker:
 def sample_materials(image: bpy.types.Image) -> list[bpy.types.Material]:
     """One of each kind of material that panels are given. The caller removes them."""
     museum, transit = PanelMaker("museum", 0, 1.0), PanelMaker("transit", 0, 1.0)
-    pictures = [maker._showing(image, ground) for maker in (museum, transit) for ground in ("", "White", "Black")]
+    grounds = "", "White", "Black"
+    pictures = [maker._showing(image, ground) for maker in (museum, transit) for ground in grounds]
     return [*pictures, *map(museum._finish, _FINISHES)]
 
 

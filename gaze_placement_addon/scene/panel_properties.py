@@ -66,7 +66,7 @@ def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
 
 
 def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> HungPanel:
-    """The panel where it is now, however it was moved, turned or scaled. An `unedited` one is quicker to read."""
+    """The panel where it is, however it was moved, turned or scaled. `unedited` is quicker."""
     if not isinstance(obj[PANEL], int) or obj[PANEL] > VERSION:
         raise BadInput(f"{obj.name} was placed by a newer Gaze Placement: update the add-on.")
     group, title, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "brief"))
@@ -120,7 +120,8 @@ def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
     face = moved_forward(middle, depth / 2)
     # Blender keeps single precision. A panel that has not moved gets its exact numbers back, and so its forecast.
     exact = list(obj.get(RECTANGLE, ()))
-    if len(exact) == 8 and np.allclose(exact, _numbers(face), rtol=SINGLE_RELATIVE, atol=SINGLE_ABSOLUTE):
+    now = _numbers(face)
+    if len(exact) == 8 and np.allclose(exact, now, rtol=SINGLE_RELATIVE, atol=SINGLE_ABSOLUTE):
         return Rectangle(obj.name, tuple(exact[:3]), tuple(exact[3:6]), *exact[6:])
     return face
 

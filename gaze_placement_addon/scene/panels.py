@@ -33,10 +33,10 @@ _Layer: TypeAlias = bpy.types.LayerCollection
 
 
 def panel_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    """The scene's hang. Panels that were put away, so that they do not render, are no part of it."""
+    """The scene's hang. Panels that were put away, and do not render, are no part of it."""
     view_layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
-    collections = [scene.collection, *(layer.collection for _, layer in _rendered(view_layer.layer_collection))]
-    panels = {obj for each in collections for obj in each.objects if is_panel(obj) and obj.type == "MESH"}
+    objects = {obj for collection in _in_use(view_layer) for obj in collection.objects}
+    panels = (obj for obj in objects if is_panel(obj) and obj.type == "MESH")
     hanging = (obj for obj in panels if not obj.hide_render or obj.get(STATE) == "forbidden")
     return sorted(hanging, key=lambda obj: obj.name)
 
@@ -48,11 +48,17 @@ def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ..
         context.view_layer.update()
     free = {obj for obj in objects if state_of(obj) == "free"}
     edited = edits_of(list(free)).any
-    panels = ((obj, read_panel(obj, scale, unedited=obj in free and obj not in edited)) for obj in objects)
-    return tuple(replace(panel, state="pinned") if obj in edited else panel for obj, panel in panels)
+    unedited = free - edited
+    panels = {obj: read_panel(obj, scale, obj in unedited) for obj in objects}
+    panels |= {obj: replace(panels[obj], state="pinned") for obj in edited}
+    return tuple(panels.values())
 
 
-def write_panels(context: bpy.types.Context, outcome: Outcome, brief: Brief | None = None) -> Outcome:
+def write_panels(
+    context: bpy.types.Context,
+    outcome: Outcome,
+    brief: Brief | None = None,
+) -> Outcome:
     """Replace the free panels that nobody has changed, and pin those that somebody has.
 
     Returns the outcome with the objects' names as ids.
@@ -81,7 +87,8 @@ def write_panels(context: bpy.types.Context, outcome: Outcome, brief: Brief | No
         write_forecast(obj, panel)
         named.append(replace(panel, id=obj.name))
     seal(made, new=True)
-    return replace(outcome, panels=tuple(named), warnings=(*outcome.warnings, *_kept_warning(edited)))
+    warnings = (*outcome.warnings, *_kept_warning(edited))
+    return replace(outcome, panels=tuple(named), warnings=warnings)
 
 
 def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
@@ -101,7 +108,7 @@ def set_states(objects: Sequence[bpy.types.Object], state: State) -> None:
 
 
 def clear_panels(context: bpy.types.Context) -> int:
-    """Take down the scene's hang, and say of how many panels. Those that hold work of the user's stay."""
+    """Take down the hang, and say of how many panels. Those that hold the user's work stay."""
     objects = panel_objects(context.scene)
     reworked = edits_of(objects).reworked
     _take_down(context, [obj for obj in objects if obj not in reworked])
@@ -113,16 +120,23 @@ def clear_panels(context: bpy.types.Context) -> int:
 def _kept_warning(edited: set[bpy.types.Object]) -> list[str]:
     names = sorted(obj.name for obj in edited)
     listed = ", ".join(names[:3]) + (" and others" if names[3:] else "")
-    warning = f"Pinned {counted(len(names), 'edited panel')} ({listed}): free or delete any that may be replaced."
+    what = counted(len(names), "edited panel")
+    warning = f"Pinned {what} ({listed}): free or delete any that may be replaced."
     return [warning] if names else []
 
 
 def _rendered(parent: _Layer, and_visible: bool = False) -> Iterator[tuple[_Layer, _Layer]]:
     """Each collection below `parent` that renders, after the one that holds it."""
     for layer in parent.children:
-        if not (layer.exclude or layer.collection.hide_render or (and_visible and layer.collection.hide_viewport)):
+        hidden = and_visible and layer.collection.hide_viewport
+        if not (layer.exclude or layer.collection.hide_render or hidden):
             yield parent, layer
             yield from _rendered(layer, and_visible)
+
+
+def _in_use(view_layer: bpy.types.ViewLayer) -> set[bpy.types.Collection]:
+    root = view_layer.layer_collection
+    return {root.collection, *(layer.collection for _, layer in _rendered(root))}
 
 
 def _of_other_scenes(scene: bpy.types.Scene) -> set[bpy.types.Collection]:
@@ -134,7 +148,8 @@ def _collection(context: bpy.types.Context) -> bpy.types.Collection:
     """One of ours in which new panels will show, and in this scene alone."""
     shared = _of_other_scenes(context.scene)
     for _, layer in _rendered(context.view_layer.layer_collection, and_visible=True):
-        if MADE in layer.collection and layer.collection.is_editable and layer.collection not in shared:
+        is_ours = MADE in layer.collection and layer.collection.is_editable
+        if is_ours and layer.collection not in shared:
             return layer.collection
     collection = bpy.data.collections.new(COLLECTION)
     collection[MADE] = True
@@ -143,15 +158,16 @@ def _collection(context: bpy.types.Context) -> bpy.types.Collection:
 
 
 def _take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
-    """Delete these panels, or only unlink those that another scene or a collection that is put away also holds."""
+    """Delete these panels, or unlink those that are also in another scene or put away."""
     if not objects:
         return
     if any(obj.mode != "OBJECT" for obj in objects):
         bpy.ops.object.mode_set(mode="OBJECT")
     going, shared = set(objects), _of_other_scenes(context.scene)
     _stop_sharing(context, going, shared)
-    here = {context.scene.collection, *(each.collection for _, each in _rendered(context.view_layer.layer_collection))}
-    spared = going & {obj for collection in {*bpy.data.collections, *shared} - here for obj in collection.objects}
+    here = _in_use(context.view_layer)
+    elsewhere = {*bpy.data.collections, *shared} - here
+    spared = going & {obj for collection in elsewhere for obj in collection.objects}
     for collection in here if spared else ():
         for obj in spared.intersection(collection.objects):
             collection.objects.unlink(obj)
@@ -159,11 +175,17 @@ def _take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> N
     _delete(going - spared)
 
 
-def _stop_sharing(context: bpy.types.Context, going: set[bpy.types.Object], shared: set[bpy.types.Collection]) -> None:
+def _stop_sharing(
+    context: bpy.types.Context,
+    going: set[bpy.types.Object],
+    shared: set[bpy.types.Collection],
+) -> None:
     """Give this scene its own copy of each shared collection that is about to lose panels."""
     while True:
-        layers = (pair for pair in _rendered(context.view_layer.layer_collection) if pair[1].collection in shared)
-        parent, layer = next((pair for pair in layers if going.intersection(pair[1].collection.objects)), (None, None))
+        layers = _rendered(context.view_layer.layer_collection)
+        sharing = (pair for pair in layers if pair[1].collection in shared)
+        losing = (pair for pair in sharing if going.intersection(pair[1].collection.objects))
+        parent, layer = next(losing, (None, None))
         if parent is None or layer is None:
             return
         own = layer.collection.copy()
@@ -180,7 +202,7 @@ def _delete(objects: set[bpy.types.Object]) -> None:
     meshes = _left_unused(obj.data for obj in objects)
     materials = _left_unused(material for mesh in meshes for material in mesh.materials if material)
     images = _left_unused(image for material in materials for image in images_of(material))
-    bpy.data.batch_remove([*objects, *meshes, *materials, *images])  # each call goes through the whole file
+    bpy.data.batch_remove([*objects, *meshes, *materials, *images])  # each call scans the file
 
 
 def _release_children(parents: set[bpy.types.Object]) -> None:

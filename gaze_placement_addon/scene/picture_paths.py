@@ -1,4 +1,4 @@
-"""Where the panels' pictures are. A saved file holds their paths relative to itself, so a project can move."""
+"""Where the panels' pictures are. A saved file holds relative paths, so a project can move."""
 
 import os
 from contextlib import suppress
@@ -8,7 +8,7 @@ import bpy
 
 
 def picture_of(obj: bpy.types.Object) -> str:
-    """The whole path of the picture that a panel was given; only its name if the panel does not show it."""
+    """The whole path of the picture that a panel was given; only its name if it does not show."""
     name = PureWindowsPath(str(obj.get("gaze_image", ""))).name
     images = (image for slot in obj.material_slots for image in images_of(slot.material))
     paths = (whole_path(image.filepath_raw) for image in images) if name else ()
@@ -22,23 +22,24 @@ def images_of(material: bpy.types.Material | None) -> list[bpy.types.Image]:
 
 
 def whole_path(path: str, start: str | None = None) -> str:
-    """One of Blender's paths from the root. A relative one starts from the open file, or from `start`."""
+    """One of Blender's paths from the root. A relative one starts at `start`, or the open file."""
     return os.path.normpath(bpy.path.abspath(path, start=start))
 
 
 @bpy.app.handlers.persistent
 def before_saving(target: str, *_: object) -> None:
-    """Blender carries relative paths over to the new place of a file, but only if it had a place before."""
+    """Blender carries relative paths over to a file's new place, if it had a place before."""
     if home := bpy.data.filepath or target:
         for image in _linked_pictures():
             if not image.filepath_raw.startswith("//"):
                 with suppress(ValueError):  # on another drive
-                    image.filepath_raw = bpy.path.relpath(image.filepath_raw, start=str(Path(home).parent))
+                    start = str(Path(home).parent)
+                    image.filepath_raw = bpy.path.relpath(image.filepath_raw, start=start)
 
 
 @bpy.app.handlers.persistent
 def after_saving(target: str, *_: object) -> None:
-    """After a copy or a failure, what is open may still have no place for relative paths to start from."""
+    """After a copy or a failure, what is open may have no place for relative paths to start at."""
     if target and not bpy.data.filepath:
         for image in _linked_pictures():
             image.filepath_raw = whole_path(image.filepath_raw, str(Path(target).parent))
@@ -47,4 +48,5 @@ def after_saving(target: str, *_: object) -> None:
 def _linked_pictures() -> list[bpy.types.Image]:
     from .roles import MADE  # late, as it loads numpy
 
-    return [image for image in bpy.data.images if MADE in image and image.is_editable and not image.packed_file]
+    ours = (image for image in bpy.data.images if MADE in image and image.is_editable)
+    return [image for image in ours if not image.packed_file]

@@ -25,7 +25,7 @@ class Report:
     outcome: Outcome
     settings: Mapping[str, Any]  # the parts of the brief that a forecast depends on, laid out as in its TOML
     mountings: tuple[Mounting, ...]  # one for each panel
-    trails: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # to its "model" and "tracks"
+    trails: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # to "model", "tracks"
 
 
 def dumps(report: Report) -> str:
@@ -81,7 +81,8 @@ def _by_line(value: Any) -> str:
 
 
 def _panel_row(panel: Panel, mounting: Mounting) -> dict[str, Any]:
-    return _plain(panel) | {"image": PureWindowsPath(panel.image).name, "mounting": _plain(mounting)}
+    image = PureWindowsPath(panel.image).name
+    return _plain(panel) | {"image": image, "mounting": _plain(mounting)}
 
 
 def _group_row(group: GroupResult) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def texture(content: bytes) -> bytes:
 
 
 def ground_of(image: Image.Image) -> str:
-    """What shows through the clear parts: "white", or "black" behind light ink. Empty if none are clear."""
+    """What shows through clear parts, if there are any: "white", or "black" behind light ink."""
     if not image.has_transparency_data:
         return ""
     grey, alpha = image.convert("RGBA").convert("LA").split()

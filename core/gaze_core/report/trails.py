@@ -15,7 +15,7 @@ from ..errors import BadInput
 
 
 def trails_to(path: Path, home: Path) -> tuple[str, ...]:
-    """From the report's folder, for a project that moves; and from the root, for a report that moves."""
+    """From the report's folder, if the project moves; and from the root, if the report does."""
     folder = path.parent.resolve()
     ways = [folder]
     with suppress(ValueError):  # on another drive
@@ -33,7 +33,8 @@ def follow(trails: Sequence[str], home: Path, flag: str) -> Path | None:
         for step in Path(trail).parent.parts:
             path = _entered(path, step)
         with suppress(OSError, ValueError):
-            if (path / name).exists() or any(glob.iglob(str(path / name), recursive=True)):  # noqa: PTH207
+            matches = glob.iglob(str(path / name), recursive=True)  # noqa: PTH207
+            if (path / name).exists() or any(matches):
                 return path / name
     raise BadInput(f"The report was made with {name}, which has moved: give its path after {flag}.")
 
