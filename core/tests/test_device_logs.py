@@ -127,6 +127,13 @@ def test_relative_gaze_in_other_engines(dwell, seed, relative, axes):
     assert dwell(columns, axes=axes) == DWELL
 
 
+def test_eyes_far_to_the_side_are_still_relative(dwell):
+    euler = VISIT.euler - (0, -40, 0)
+    local = Rotation.from_euler("zxy", euler[:, [2, 0, 1]], degrees=True).inv().apply(VISIT.gaze)
+    gaze = parts("gaze_{}", local * (1, 1, -1))
+    assert dwell({"time": TIME} | PLACE | parts("rot_{}", euler) | gaze) == DWELL
+
+
 def test_a_forward_vector_stands_for_an_upright_head(dwell):
     head = Rotation.from_euler("xy", VISIT.euler[:, :2], degrees=True)
     columns = parts("forward.{}", head.apply((0, 0, 1))) | parts(

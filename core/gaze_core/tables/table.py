@@ -108,7 +108,9 @@ class Table:
         decimal = self._decimal_mark(column)
         parts: list[Floats] = [np.zeros(0)]
         start = 0
-        for block in self._own(column):
+        own = self._own(column)
+        for at in range(0, len(own), 16):  # numpy parses long runs quicker
+            block = CELL_BREAK.join(own[at : at + 16])
             values = plain_numbers(block, decimal) if "" in worth else None
             if values is None or (blank is None and np.isnan(values).any()):
                 cells = enumerate(block.split(CELL_BREAK), start)

@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints
 from ..errors import BadInput
 from ..tables import tobii
 from ..tables.header import label_key, name_key
+from ..tables.numbers import NO_VALUE
 from ..tables.table import Table, read_table
 from .json_input import FURTHEST, entries, entry, numbers, picture_size, read_json
 from .scanpaths import Bounds, Recording, Scanpath
@@ -154,13 +155,13 @@ def _one_row_a_fixation(table: Table) -> Table:
     kept = tobii.fixation_rows(table)
     for column in filter(table.has, ("image", "x", "y", "width")):
         names, codes = table.labels(column)
-        kept &= ~np.isin(names, ("", "Eyetracker Calibration"))[codes]
+        kept &= ~np.isin(np.char.lower(names), [*NO_VALUE, "eyetracker calibration"])[codes]
     if not kept.any():
         raise BadInput(f"{table.name} has no fixations on a stimulus: export with a gaze filter.")
-    same = filter(table.has, ("subject", "trial", "image", "fixation", "x", "y", "duration"))
-    marks = np.column_stack([table.labels(column)[1][kept] for column in same])
-    kept[kept] = np.diff(marks, axis=0, prepend=-1).any(axis=1)
-    return table.take(kept)
+    table = table.take(kept)
+    marks = [_keys(table, column)[1] for column in ("subject", "trial", "image")]
+    marks += [table.numbers(column, blank=0.0) for column in ("fixation", "x", "y")]
+    return table.take(np.diff(marks, prepend=-1).any(axis=0))
 
 
 def _keys(table: Table, column: str) -> tuple[list[str], Ints]:

@@ -93,7 +93,7 @@ def check_has_head(
 def _in_camera_axes(gaze: Floats, axes: Axes, known: Bools) -> Floats:
     """Headsets keep x right and y up in any engine: Varjo looks along z, and OpenXR against it."""
     depth = gaze[known, 2].mean()
-    if abs(depth) < np.cos(np.radians(USUAL_DEG)):
+    if abs(depth) < np.cos(np.radians(FURTHEST_DEG)):
         return gaze
     forward, up = np.array(axes.forward, float), camera_up(axes)
     right = np.cross(forward, up) * np.linalg.det(axes.to_blender)

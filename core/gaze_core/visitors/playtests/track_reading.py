@@ -85,6 +85,8 @@ def _eye_gaze(table: Table, length_unit: str) -> Work[tuple[Floats | None, str]]
         found.pop("gaze", None)
     if not found:
         return None, ""
-    eyes = np.ma.masked_invalid(list(found.values()))
-    eyes[~eyes.filled(0).any(axis=2)] = np.ma.masked
-    return eyes.mean(axis=0).filled(np.nan), table.header(f"{next(iter(found))}_x")
+    # A lost eye adds nothing, and a gaze of zero is no gaze.
+    eyes = np.array(list(found.values()))
+    tracked = length(eyes)[..., None] > 0
+    gaze = eyes.sum(axis=0, where=tracked) / tracked.sum(axis=0).clip(1)
+    return gaze, table.header(f"{next(iter(found))}_x")
