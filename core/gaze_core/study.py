@@ -74,7 +74,7 @@ class Study:
         self.bays = Bays.of(survey, brief.walls, across_pits=visitors.venue == "transit")
         self.warnings = (*level.warnings, *cut_off, *warnings)
         drawn = bool(brief.tracks.file) or not level.routes
-        self.sampling = Sampling.of(visits, visitors.venue, drawn)
+        self.sampling = Sampling.of(visits, visitors.venue, float(survey.network.area.sum()), drawn)
         self._walking = walking
         forecasting = walking, level.lights, level.candidates, brief.walls, _stamp(model_file)
         if forecasting != self._forecasting:

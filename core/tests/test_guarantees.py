@@ -98,6 +98,14 @@ def test_a_screen_well_clear_of_a_panel_names_that_panel():
     assert best.id in named and len(named) < len(report.outcome.panels)
 
 
+def test_gaze_is_less_sure_where_visits_cover_little_of_the_floor():
+    def share_that_is_sure(minutes):
+        studied = study(room(40, 30).level(), visitors=VisitorSettings(visit_length=minutes))
+        return studied.bounds("gaze", 20.0, 4)[0] * studied.model.spread_of(4) / 20.0
+
+    assert share_that_is_sure(1.0) < 0.95 < share_that_is_sure(20.0) < 1
+
+
 def test_drawn_routes_leave_nothing_to_chance():
     studied = study(room().level(routes=(np.array([(1, 2, 0.0), (7, 2, 0.0)]),)))
     assert studied.bounds("reach", 1.0) == (1, 1)

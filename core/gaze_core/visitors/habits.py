@@ -19,7 +19,7 @@ class Habits:
     sight_m: float  # the farthest that a panel of ordinary size draws a look from
     looks_around: float  # how much is noticed outside the field of view, by turning the head
     notice_rate: float  # per second, for a square metre seen squarely, before the fall with distance
-    gaze_dispersion_s: float  # a total's variance over its mean, set on benchmarks/guarantees.py
+    gaze_dispersion_s: float  # a total's variance over its mean where few pass: about one long look
 
     def pace(self, settings: VisitorSettings) -> float:
         """Metres of route per second of the visit, stops included."""
@@ -52,7 +52,7 @@ HABITS = {
         sight_m=12.0,
         looks_around=0.5,
         notice_rate=1.5,
-        gaze_dispersion_s=1.0,
+        gaze_dispersion_s=12.0,
     ),
     "transit": Habits(
         speed=1.3,

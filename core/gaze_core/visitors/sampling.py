@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from .habits import HABITS
 from .settings import MOST_SIMULATED
-from .visits import Visits
+from .visits import STEP_M, Visits
 
 Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
 # A search prefers the slots that were lucky with its visitors (the winner's curse). This many
@@ -14,6 +16,10 @@ Z_LUCK = 1.5
 # Whoever lingers near a panel sees it again and again, so counts vary more than Poisson's do. This
 # is the negative binomial's dispersion, set on the same briefs.
 CLUSTERING = 0.5
+# Gaze hardly varies where everyone passes every wall. With this much floor for each metre of a
+# route, it varies fully. Set on museums of 100 to 6,000 m2 and visits from a minute up.
+SPARSE_M2_PER_M = 12.0
+USUAL_STAY_S = 6.0  # at one step, with the default wait; longer stays put more on a few visitors
 
 
 @dataclass(frozen=True)
@@ -23,12 +29,16 @@ class Sampling:
     gaze_dispersion_s: float
 
     @classmethod
-    def of(cls, visits: Visits, venue: str, drawn: bool) -> "Sampling":
+    def of(cls, visits: Visits, venue: str, floor_m2: float, drawn: bool) -> "Sampling":
         """The sampling of these visits, which are `drawn` from many possible ones or not."""
         passes = visits.passes_at()
         usual_passes = float(passes @ passes / passes.sum())
+        walked_m = STEP_M * len(passes) / visits.count
+        sparse = min(floor_m2 / walked_m / SPARSE_M2_PER_M, 1.0)
+        stay_s = float(np.average(visits.seconds / passes, weights=visits.seconds))
+        standing = math.sqrt(max(stay_s / USUAL_STAY_S, 1))
         visitors = visits.count if drawn else math.inf
-        return cls(visitors, usual_passes, HABITS[venue].gaze_dispersion_s)
+        return cls(visitors, usual_passes, sparse * standing * HABITS[venue].gaze_dispersion_s)
 
     @property
     def drawn(self) -> bool:
