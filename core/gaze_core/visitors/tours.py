@@ -99,8 +99,10 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
         doors = np.searchsorted(stops.nodes, entrances)
         at = int(doors[visitor % len(doors)] if len(doors) else part[0])
         legs, walked = [[int(stops.nodes[at])]], 0.0
-        while not walked or walked < (metres or 0):
+        while walked < (metres or math.inf):
             at = _tour(stops, at, set(part[random.random(len(part)) < stops.chance[part]].tolist()), legs, whim)
+            if not metres:
+                break
             walked = max(walked + 1, sum(length(np.diff(survey.network.points[leg], axis=0)).sum() for leg in legs))
         if len(exits) and stops.nodes[at] not in exits:
             _follow(stops, at, stops.onward(at, set(np.searchsorted(stops.nodes, exits).tolist()), whim), legs)
