@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from embreex.mesh_construction import TriangleMesh
+from embreex.rtcore import EmbreeDevice
 from embreex.rtcore_scene import EmbreeScene
 
 from ..arrays import Bools, Floats, Ints, unit
@@ -15,6 +16,8 @@ from .level import Level
 
 BATCH = 16_384  # rays for one thread at a time: their arrays stay in cache
 MOST_LAYERS = 256
+# A scene with a device of its own crashes when the garbage collector frees that device first.
+_DEVICE = EmbreeDevice()
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +114,7 @@ def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[Embree
     numbers = np.flatnonzero(kept).astype(np.int32)
     if not len(numbers):
         return []
-    scene = EmbreeScene(robust=True)
+    scene = EmbreeScene(_DEVICE, robust=True)
     TriangleMesh(scene, vertices, triangles if kept.all() else triangles[numbers])
     scene.run(*np.ones((2, 1, 3), np.float32))  # the first ray builds the tree, which threads must not race to do
     return [(scene, numbers)]
