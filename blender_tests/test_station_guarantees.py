@@ -19,7 +19,8 @@ def test_guarantees_that_are_met_hold_with_2000_visitors():
         group = Group(goal="guarantee", metric=metric, target=target, formats=("6-sheet",))
         brief = Brief(groups=(group,), visitors=VisitorSettings("transit"))
         placed = finish(placing.place(level, brief))
-        hung = [HungPanel(p.id, p.center, p.normal, p.width, p.height, p.group) for p in placed.panels]
+        panels = placed.panels
+        hung = [HungPanel(p.id, p.center, p.normal, p.width, p.height, p.group) for p in panels]
         many = replace(brief, visitors=VisitorSettings("transit", simulated=2000))
         (scored,) = finish(scoring.score(level, many, hung)).groups
         assert placed.met and scored.low >= target, (metric, target)

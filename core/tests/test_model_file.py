@@ -41,7 +41,8 @@ def test_a_changed_byte_is_called_damage_or_changes_nothing(tmp_path):
     expected, refused = asdict(shipped_model("museum")), 0
     directory = whole.index(b"PK\x01\x02")
     places = [*range(0, directory, 37), *range(directory, len(whole))]
-    for place, bit in zip(places, np.random.default_rng(0).integers(8, size=len(places)), strict=True):
+    bits = np.random.default_rng(0).integers(8, size=len(places))
+    for place, bit in zip(places, bits, strict=True):
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 1 << bit]) + whole[place + 1 :])
         try:
             np.testing.assert_equal(asdict(load_model(path)), expected)  # as for a changed date

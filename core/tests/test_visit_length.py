@@ -39,5 +39,6 @@ def test_a_route_is_repeated_or_cut_short(venue, markup, moving, laps):
     assert once.visit_s == pytest.approx(30 / 2.0 / moving, rel=0.06)
     outcome = scored(venue, markup, speed=2.0, visit_length=laps * once.visit_s / 60)
     assert outcome.visit_s == pytest.approx(laps * once.visit_s)
-    assert outcome.panels[0].impressions == pytest.approx(int(laps) * once.panels[0].impressions, rel=0.05)
-    assert outcome.panels[0].in_view_s == pytest.approx(int(laps) * once.panels[0].in_view_s, rel=0.15)
+    (panel,), (lap,) = outcome.panels, once.panels
+    assert panel.impressions == pytest.approx(int(laps) * lap.impressions, rel=0.05)
+    assert panel.in_view_s == pytest.approx(int(laps) * lap.in_view_s, rel=0.15)

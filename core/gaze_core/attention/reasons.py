@@ -23,7 +23,12 @@ _REASONS = (
     Reason(("area", "width", "height"), "larger than most", "smaller than most"),
     Reason(("off_eye_level", "above_floor"), "away from eye level", "nearer eye level"),
     Reason(("light", "to_light", "lights_near"), "well lit", "dimly lit"),
-    Reason(("noticed", "to_route"), "on a busier route", "on a quieter route", ("reach", "impressions")),
+    Reason(
+        ("noticed", "to_route"),
+        "on a busier route",
+        "on a quieter route",
+        ("reach", "impressions"),
+    ),
     Reason(("in_view_s", "apparent_size"), "long in view", "only briefly in view", ("in_view_s",)),
     Reason(("approach",), "faces the flow of visitors", "visitors pass it side-on"),
     Reason(("facing",), "seen squarely", "seen at a slant"),
@@ -46,7 +51,12 @@ _STRANGE = {
 }
 
 
-def reasons(model: Model, features: Features, crowding: Floats, figures: Mapping[str, Floats]) -> list[tuple[str, ...]]:
+def reasons(
+    model: Model,
+    features: Features,
+    crowding: Floats,
+    figures: Mapping[str, Floats],
+) -> list[tuple[str, ...]]:
     """Why each panel gets more gaze than the median panel, or less, the strongest reason first.
 
     A reason's effect is found by putting usual values in place of the panel's own. `figures` holds

@@ -53,7 +53,12 @@ def simulate(venue: str, levels: int, seed: int) -> Examples:
     for _ in range(levels):
         survey = finish(survey_level(generated_level(venue, random), LevelSettings()))
         minutes = random.lognormal(2, 0.8) if venue == "museum" and random.random() < 0.3 else None
-        settings = VisitorSettings(venue, visit_length=minutes, simulated=VISITORS[venue], wait=random.uniform(0, 240))
+        settings = VisitorSettings(
+            venue,
+            visit_length=minutes,
+            simulated=VISITORS[venue],
+            wait=random.uniform(0, 240),
+        )
         visits = finish(generate_visits(survey, settings, seed))
         traffic, bays = Traffic.of(visits, survey, settings), Bays.of(survey, WallSettings())
         for slots in filter(len, [generated_hang(bays, venue, random) for _ in range(HANGS_PER_LEVEL)]):

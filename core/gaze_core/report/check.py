@@ -132,8 +132,9 @@ def _to_blame(
     def fell(old: float, new: float, count: int, share: float) -> bool:
         return new < min(share * old, sampling.interval(metric, old, count, Z_REDRAWN)[0])
 
-    worse = [
-        old for old, now in panels if old.id in faults or fell(_value(old, metric), _value(now, metric), 1, WEAKENED)
-    ]
+    def weakened(old: Panel, now: Panel) -> bool:
+        return fell(_value(old, metric), _value(now, metric), 1, WEAKENED)
+
+    worse = [old for old, now in panels if old.id in faults or weakened(old, now)]
     whole_group = group.low < promised or fell(group.value, total, group.count, 1 - LEAST_FALL)
     return worse or [old for old, _ in panels if whole_group]

@@ -50,7 +50,8 @@ def journeys(
         whim = visitor % len(whims)
         if (root, whim) not in trees:
             trees[root, whim] = dijkstra(whims[whim], indices=random.choice(root.nodes), return_predecessors=True)[1]
-        nodes = trace(trees[root, whim].data, leaf.nodes[int(visitor * 0.6180339887 % 1 * len(leaf.nodes))])
+        far_end = leaf.nodes[int(visitor * 0.6180339887 % 1 * len(leaf.nodes))]
+        nodes = trace(trees[root, whim].data, far_end)  # plain integers are quicker to follow
         if len(nodes) > 1:
             paths.append(network.points[nodes if leaf is origin else nodes[::-1]])
             waits.append(destination.role == Role.PLATFORM)

@@ -50,7 +50,13 @@ class Sampling:
         """Deviations by which a chosen hang may fall when the most visitors are simulated."""
         return Z_LUCK * math.sqrt(max(1 - self.visitors / MOST_SIMULATED, 0))
 
-    def interval(self, metric: str, total: float, panels: int, deviations: float) -> tuple[float, float]:
+    def interval(
+        self,
+        metric: str,
+        total: float,
+        panels: int,
+        deviations: float,
+    ) -> tuple[float, float]:
         """Wilson's interval for a share, and its counterpart for counts and seconds."""
         slack, variance, shrink = deviations**2 / self.visitors, total, 1.0
         if metric == "reach":

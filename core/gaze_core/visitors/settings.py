@@ -46,7 +46,7 @@ class VisitorSettings(Settings):
     simulated: int = setting(
         160,
         "Simulated Visitors",
-        "More give steadier numbers and take longer; in transit four times as many walk, up to 2,000",
+        "More are steadier and slower; in transit four times as many walk, up to 2,000",
         low=10,
         high=MOST_SIMULATED,
     )

@@ -27,7 +27,13 @@ LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours on
 class Stops:
     """Stops all over the floor, and the way from each to its neighbours."""
 
-    def __init__(self, survey: Survey, costs: coo_matrix, doors: Ints, random: np.random.Generator) -> None:
+    def __init__(
+        self,
+        survey: Survey,
+        costs: coo_matrix,
+        doors: Ints,
+        random: np.random.Generator,
+    ) -> None:
         network = survey.network
         tile = (survey.floor.frame.local(network.points)[:, :2] / STOP_SPACING_M + random.random(2)) // 1
         group = distinct_rows(np.column_stack([network.room, tile]).astype(np.int64))[1]
@@ -88,7 +94,8 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
     foci = spread_over(_browsable(survey.network), count, random)
     reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / np.sqrt(_thoroughness(survey)))
     costs = efforts(survey.network).tocoo()
-    kinds = max(min(count // VISITORS_PER_LAYOUT, MOST_LAYOUT_NODES // costs.shape[0]), LEAST_LAYOUTS)
+    affordable = MOST_LAYOUT_NODES // len(survey.network.points)
+    kinds = max(min(count // VISITORS_PER_LAYOUT, affordable), LEAST_LAYOUTS)
     layouts, paths, visitors = [], [], []
     for visitor in range(count):
         yield Progress("Walking the visitors", visitor / count)
