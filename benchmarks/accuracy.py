@@ -105,7 +105,7 @@ def score_floor(folder: Path, number: int) -> Floor:
     open_level(folder / f"floor{number}.glb")
     pipeline, names = Pipeline(), [obj.name for obj in bpy.data.objects if obj.name.startswith("Painting")]
     outcome = finish(score_objects(bpy.context, pipeline, Brief(), names))
-    forecast = finish(pipeline.study.forecast(pipeline.study.slots_of(outcome.panels)))
+    forecast = finish(pipeline.study.forecast(pipeline.study.sites_of(outcome.panels)))
     measured = rows_by(folder / f"floor{number}_dwell.csv", "panel", ("dwell_s", "looked"))
     dwell, looked = np.array([measured[panel.id] for panel in outcome.panels]).transpose(2, 0, 1)
     tracks = rows_by(folder / f"floor{number}_tracks.csv", "visitor", ("time_s", "x", "y"))

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from scipy.ndimage import gaussian_filter
 
 from gaze_core.arrays import Floats
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.visitors.looking import Audience, viewing_distance
-from gaze_core.visitors.settings import VisitorSettings
 
 if TYPE_CHECKING:
     from .accuracy import Floor
@@ -79,10 +79,10 @@ def _real_time(floor: "Floor") -> Floats:
 
 def _simulated_time(floor: "Floor") -> tuple[Floats, Floats]:
     """The x, y and seconds of all walking and standing, and each visitor's time on each work that they look at."""
-    slots, visits, settings = floor.forecast.slots, floor.study.visits, VisitorSettings()
-    audience = Audience(slots, floor.forecast.features["light"], visits, settings, floor.study.survey.sight)
+    sites, visits, settings = floor.forecast.sites, floor.study.visits, VisitorSettings()
+    audience = Audience(sites, floor.forecast.features["light"], visits, settings, floor.study.survey.sight)
     looks = audience.look(np.random.default_rng(0))
-    before = slots.center + slots.normal * viewing_distance(slots.size.prod(axis=1))[:, None]
+    before = sites.center + sites.normal * viewing_distance(sites.size.prod(axis=1))[:, None]
     walking = np.column_stack([visits.eye[:, :2], visits.seconds * floor.study.traffic.habits.moving_share])
-    totals = np.bincount(looks.visitor * len(slots) + looks.panel, looks.seconds)
+    totals = np.bincount(looks.visitor * len(sites) + looks.panel, looks.seconds)
     return np.concatenate([walking, np.column_stack([before[looks.panel, :2], looks.seconds])]), totals[totals > 0]

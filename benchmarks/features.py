@@ -5,9 +5,9 @@ import numpy as np
 from gaze_core import finish
 from gaze_core.arrays import rightward
 from gaze_core.attention.surroundings import HEMISPHERE_M, LIFT_OFF_M, LIGHT_RANGE_M, hemisphere, surroundings
-from gaze_core.level.settings import LevelSettings, WallSettings
-from gaze_core.level.slots import Bays
+from gaze_core.brief.level import LevelSettings, WallSettings
 from gaze_core.level.survey import survey_level
+from gaze_core.mounts.wall import Bays
 
 from .large_levels import building, with_sculptures
 from .measure import Row, seconds
@@ -22,13 +22,13 @@ def compare(name: str, triangles: int) -> Row:
     level = building(10_000, lights=100)
     level = with_sculptures(level, triangles) if triangles else level
     survey = finish(survey_level(level, LevelSettings()))
-    slots = Bays.of(survey, WallSettings()).free_slots([(0.8, 0.6)]).take(slice(CANDIDATES))
-    assert len(slots) == CANDIDATES
+    sites = Bays.of(survey, WallSettings()).free_sites([(0.8, 0.6)]).take(slice(CANDIDATES))
+    assert len(sites) == CANDIDATES
     tree = BVHTree.FromPolygons(level.vertices.tolist(), level.triangles.tolist())
 
     # The rays are made before the clock starts for BVHTree, and after it for us.
-    origins, right = slots.center + LIFT_OFF_M * slots.normal, rightward(slots.normal)
-    fans = (hemisphere() @ np.stack([right, np.cross(slots.normal, right), slots.normal], axis=1)).tolist()
+    origins, right = sites.center + LIFT_OFF_M * sites.normal, rightward(sites.normal)
+    fans = (hemisphere() @ np.stack([right, np.cross(sites.normal, right), sites.normal], axis=1)).tolist()
     to_lamps = np.array([light.position for light in level.lights]) - origins[:, None]
     distance = np.linalg.norm(to_lamps, axis=2)
     near = distance < LIGHT_RANGE_M
@@ -43,7 +43,7 @@ def compare(name: str, triangles: int) -> Row:
         return [sum(tree.ray_cast(origin, way, HEMISPHERE_M)[0] is not None for way in fan) for origin, fan in pairs]
 
     def by_us() -> dict[str, np.ndarray]:
-        return surroundings(slots.center, slots.normal, slots.node, survey)
+        return surroundings(sites.center, sites.normal, sites.node, survey)
 
     assert np.abs(by_us()["occlusion"] - by_bvhtree()).mean() < 0.1
     theirs, ours = seconds(by_bvhtree, 2), seconds(by_us, 7)

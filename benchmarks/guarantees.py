@@ -7,13 +7,13 @@ import numpy as np
 
 from gaze_core import Brief, Group, HungPanel, Level, Pipeline, finish
 from gaze_core.attention.generated_levels import generated_level
+from gaze_core.brief.level import LevelSettings
+from gaze_core.brief.visitors import MOST_SIMULATED, VisitorSettings
 from gaze_core.level.blockout import Blockout
-from gaze_core.level.settings import LevelSettings
 from gaze_core.outcome import Outcome
 from gaze_core.report.check import check
 from gaze_core.report.write import report_of
 from gaze_core.study import Study
-from gaze_core.visitors.settings import MOST_SIMULATED, VisitorSettings
 
 from .measure import Row
 

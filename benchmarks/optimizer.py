@@ -10,8 +10,8 @@ from scipy.sparse import csr_matrix
 
 from gaze_core import Brief, Group, Level, Pipeline, finish
 from gaze_core.attention.forecast import Forecast
+from gaze_core.brief.brief import Search
 from gaze_core.level.blockout import Blockout
-from gaze_core.placement.brief import Search
 from gaze_core.placement.search.annealer import Annealer
 from gaze_core.placement.search.goals import Goal
 from gaze_core.placement.search.layout import lay_out
@@ -43,15 +43,15 @@ def _rooms(across: int) -> Level:
 def _against_the_paper(candidates: int, across: int, prior: int, seeds: int) -> Row:
     study = Study()
     finish(study.update(_rooms(across), Brief()))
-    walls = study.bays.free_slots([(0.8, 0.6)])
+    walls = study.bays.free_sites([(0.8, 0.6)])
     whole, first, costs = [], [], []
     for seed in range(seeds):
         rng = np.random.default_rng(seed)
         # As in the paper, candidates are points that neither overlap nor crowd each other.
-        slots = walls.take(np.sort(rng.choice(len(walls), candidates, replace=False)))
-        slots, gaze = replace(slots, size=np.full((candidates, 2), 0.01)), rng.lognormal(0.3, 0.6, candidates)
-        forecast = Forecast(slots, None, gaze, np.arange(candidates), csr_matrix((candidates,) * 2), gaze * 0, np.inf)  # type: ignore[arg-type]
-        plan, target = slots.center[:, :2], 1.2 * prior * float(gaze.mean())
+        sites = walls.take(np.sort(rng.choice(len(walls), candidates, replace=False)))
+        sites, gaze = replace(sites, size=np.full((candidates, 2), 0.01)), rng.lognormal(0.3, 0.6, candidates)
+        forecast = Forecast(sites, None, gaze, np.arange(candidates), csr_matrix((candidates,) * 2), gaze * 0, np.inf)  # type: ignore[arg-type]
+        plan, target = sites.center[:, :2], 1.2 * prior * float(gaze.mean())
         instance = Instance(plan, gaze.tolist(), target, prior, (np.ptp(plan, axis=0) ** 2).sum())
         cost, found_s, whole_s = anneal(instance, seed)
         reached_s, best = _ours(study, forecast, instance, cost, rng)
@@ -70,11 +70,11 @@ def _ours(
     study: Study, forecast: Forecast, instance: Instance, goal_cost: float, rng: np.random.Generator
 ) -> tuple[float, float]:
     """Seconds until `goal_cost` is reached, setting up included, and the final cost by the paper's own formula."""
-    start, reached, slots = time.process_time(), np.inf, forecast.slots
+    start, reached, sites = time.process_time(), np.inf, forecast.sites
     goal = Goal("target", "gaze", instance.target, instance.prior, exact=False, prior=instance.prior)
-    layout = lay_out(slots, study.survey.network, instance.prior, rng)
+    layout = lay_out(sites, study.survey.network, instance.prior, rng)
     problem = Problem(
-        forecast, (goal,), np.zeros((1, len(slots))), layout, Spacing(slots, 0.0, 0.0, None), PAPER, ((),)
+        forecast, (goal,), np.zeros((1, len(sites))), layout, Spacing(sites, 0.0, 0.0, None), PAPER, ((),)
     )
     annealer = Annealer(problem, rng)
     finish(annealer.build())
@@ -93,6 +93,6 @@ def _growth() -> list[Row]:
         finish(pipeline.place(level, Brief(groups=(Group(count=count, target=0.9 * most.groups[0].value),))))
         times.append((middle - start, time.process_time() - middle))
     (_, small), (first, large) = times
-    slots = len(pipeline.study.last_candidates.slots)  # type: ignore[union-attr]
-    detail = f"{large:.1f} s for 1,000 panels among {slots:,} slots; the first run took {first:.1f} s"
+    sites = len(pipeline.study.last_candidates.sites)  # type: ignore[union-attr]
+    detail = f"{large:.1f} s for 1,000 panels among {sites:,} sites; the first run took {first:.1f} s"
     return [Row("Re-solve with ten times the rooms and panels", large / small, at_most=12, detail=detail)]

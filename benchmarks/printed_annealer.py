@@ -53,15 +53,15 @@ def anneal(instance: Instance, seed: int) -> tuple[float, float, float]:
     return best, found - start, time.process_time() - start
 
 
-def _propose(chosen: list[int], slots: int, whim: random.Random) -> tuple[list[int], float]:
+def _propose(chosen: list[int], sites: int, whim: random.Random) -> tuple[list[int], float]:
     """A move, and the factor before f(new) / f(old) in equations 6 to 8."""
     draw, count = whim.random(), len(chosen)
-    if not 0 < count < slots:
-        return ([whim.randrange(slots)] if not count else chosen[1:]), 1.0
-    while (new := whim.randrange(slots)) in chosen:
+    if not 0 < count < sites:
+        return ([whim.randrange(sites)] if not count else chosen[1:]), 1.0
+    while (new := whim.randrange(sites)) in chosen:
         pass
     if draw < 0.4:
-        return [*chosen, new], 0.2 / 0.4 * (slots - count) / (count + 1)
+        return [*chosen, new], 0.2 / 0.4 * (sites - count) / (count + 1)
     rest = chosen.copy()
     rest.pop(whim.randrange(count))
-    return (rest, 0.4 / 0.2 * count / (slots - count + 1)) if draw < 0.6 else ([*rest, new], 1.0)
+    return (rest, 0.4 / 0.2 * count / (sites - count + 1)) if draw < 0.6 else ([*rest, new], 1.0)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from gaze_core.brief.brief import Brief, Group
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Level
 from gaze_core.pipeline import Pipeline
-from gaze_core.placement.brief import Brief, Group
 from gaze_core.progress import finish
 from gaze_core.report.write import write_report
 

@@ -10,9 +10,9 @@ import bpy
 import numpy as np
 
 import sample_scenes
-from gaze_core.level.settings import LevelSettings
+from gaze_core.brief.brief import Brief, Output
+from gaze_core.brief.level import LevelSettings
 from gaze_core.pipeline import Pipeline
-from gaze_core.placement.brief import Brief, Output
 from gaze_core.progress import finish
 from gaze_placement_addon.scene.files import open_level
 from gaze_placement_addon.scene.panels import write_panels

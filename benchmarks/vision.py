@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from gaze_core import Brief, Foveator, finish
+from gaze_core.brief.vision import SearchSettings
 from gaze_core.vision.picture_files import resized
 from gaze_core.vision.pyramid import Pixels
 from gaze_core.vision.question import View, ask
-from gaze_core.vision.settings import SearchSettings
 from gaze_core.vision.sighting import Sighting
 from gaze_core.vision.viewpoint import Viewpoint
 

@@ -5,7 +5,7 @@ from itertools import product
 import bpy
 import numpy as np
 
-from gaze_core.level.settings import LevelSettings
+from gaze_core.brief.level import LevelSettings
 from gaze_core.outcome import ModelCard, Outcome, Panel
 from gaze_core.progress import finish
 from gaze_placement_addon.scene.read import read_level

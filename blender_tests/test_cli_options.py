@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gaze_core.placement.brief import Brief
+from gaze_core.brief.brief import Brief
 from gaze_placement_addon.cli import options
 
 

@@ -8,7 +8,7 @@ import bpy
 import pytest
 from sidebar_scene import enabled, panels
 
-from gaze_core.placement import brief_toml
+from gaze_core.brief import brief_toml
 from gaze_core.report import document
 from gaze_placement_addon.cli import main
 from gaze_placement_addon.scene.files import open_level

@@ -6,8 +6,8 @@ import pytest
 
 import sample_scenes
 from gaze_core import Pipeline, finish
-from gaze_core.level.settings import LevelSettings
-from gaze_core.placement import brief_toml
+from gaze_core.brief import brief_toml
+from gaze_core.brief.level import LevelSettings
 from gaze_placement_addon.scene.read import read_level
 from sample_scenes.exhibition import write_exhibition
 

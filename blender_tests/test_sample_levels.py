@@ -6,10 +6,10 @@ import pytest
 from props import read
 
 import sample_scenes
+from gaze_core.brief.brief import Brief, Group
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.pipeline import Pipeline
-from gaze_core.placement.brief import Brief, Group
 from gaze_core.progress import finish
-from gaze_core.visitors.settings import VisitorSettings
 
 
 @pytest.mark.parametrize(

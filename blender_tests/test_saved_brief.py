@@ -10,7 +10,7 @@ from props import box
 from sidebar_scene import ask_for, build_rooms, enabled, panels
 from studio import command, needs_module
 
-from gaze_core.placement import brief_toml
+from gaze_core.brief import brief_toml
 from gaze_placement_addon.scene.files import open_level
 
 TINY = ["--preview-width", 48, "--samples", 1]

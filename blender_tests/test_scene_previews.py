@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from props import add, box, inventory, outcome, panel, read, room, values
 
-from gaze_core.placement.brief import Output
+from gaze_core.brief.brief import Output
 from gaze_core.progress import finish
 from gaze_placement_addon.scene import render
 from gaze_placement_addon.scene.panel_object import new_material

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from mathutils import Euler, Matrix
 from props import add, bounds, box, collection, instance, inventory, mesh, read, save, values
 
+from gaze_core.brief.level import LevelSettings
 from gaze_core.errors import BadInput
-from gaze_core.level.settings import LevelSettings
 from gaze_placement_addon.scene import capture
 from gaze_placement_addon.scene.files import open_level
 from gaze_placement_addon.scene.panel_object import new_material

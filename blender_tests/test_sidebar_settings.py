@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from sidebar_scene import build_rooms, enabled
 
 import gaze_placement_addon
+from gaze_core.brief import brief_toml
+from gaze_core.brief.brief import Brief, Group
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
-from gaze_core.placement import brief_toml
-from gaze_core.placement.brief import Brief, Group
 from gaze_core.report import engines
 from gaze_placement_addon import ui
 from gaze_placement_addon.ui import derived, hand_over, roles

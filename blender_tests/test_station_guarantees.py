@@ -6,8 +6,8 @@ import bpy
 
 import sample_scenes
 from gaze_core import Brief, Group, HungPanel, Pipeline, finish
-from gaze_core.level.settings import LevelSettings
-from gaze_core.visitors.settings import VisitorSettings
+from gaze_core.brief.level import LevelSettings
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_placement_addon.scene.read import read_level
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 from sidebar_scene import add_box, build_rooms, enabled
 
 from gaze_core import Foveator, finish
-from gaze_core.placement.brief import Output
+from gaze_core.brief.brief import Output
 from gaze_core.vision.sighting import Sighting
 from gaze_placement_addon.cli import main
 from gaze_placement_addon.scene.panels import write_panels

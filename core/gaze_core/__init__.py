@@ -8,9 +8,9 @@ __version__ = "1.0.0"
 # Imported on first use, so that reading a setting does not load scipy or OpenCV.
 _HOMES = {
     "BadInput": "errors",
-    "Brief": "placement.brief",
+    "Brief": "brief.brief",
     "Foveator": "vision.foveation",
-    "Group": "placement.brief",
+    "Group": "brief.brief",
     "HungPanel": "level.level",
     "Level": "level.level",
     "Pipeline": "pipeline",

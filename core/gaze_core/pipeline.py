@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from .brief.brief import Brief, Group
 from .errors import BadInput
 from .level.level import HungPanel, Level
 from .outcome import GroupResult, Outcome, Panel
-from .placement.brief import Brief, Group
 from .placement.commission import Commission
 from .placement.contradictions import refuse_contradictions
 from .placement.existing import as_numbered, as_panels

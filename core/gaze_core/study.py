@@ -14,14 +14,14 @@ from .attention.forecast import Forecast
 from .attention.model import Model
 from .attention.model_file import SHIPPED, load_model
 from .attention.reasons import reasons, unfamiliar
+from .brief.level import LevelSettings
 from .errors import BadInput
+from .level.floor.spaces import LEAST_WORKS
 from .level.level import Level, Rectangle
-from .level.rectangles import slots_of, viewpoints_off_the_floor
-from .level.settings import LevelSettings
-from .level.slots import Bays, Slots
-from .level.spaces import LEAST_WORKS
-from .level.standpoints import standpoints
 from .level.survey import Survey, survey_level
+from .mounts.rectangles import sites_of, viewpoints_off_the_floor
+from .mounts.sites import Sites
+from .mounts.wall import Bays
 from .outcome import Outcome, Panel
 from .progress import Work
 from .visitors.exposure import Traffic
@@ -29,11 +29,12 @@ from .visitors.playtests.logs import log_files
 from .visitors.playtests.tracks import recorded_visits
 from .visitors.routes import generate_visits
 from .visitors.sampling import Z_80, Sampling
+from .visitors.standpoints import standpoints
+from .visitors.trajectories import Trajectories
 from .visitors.viewability import Viewability, viewability
-from .visitors.visits import Visits
 
 if TYPE_CHECKING:
-    from .placement.brief import Brief
+    from .brief.brief import Brief
 
 Value = TypeVar("Value")
 CUT_OFF = (
@@ -45,7 +46,7 @@ CUT_OFF = (
 class Study:
     survey: Survey
     bays: Bays
-    visits: Visits
+    visits: Trajectories
     traffic: Traffic
     sampling: Sampling
     model: Model
@@ -80,42 +81,42 @@ class Study:
         if forecasting != self._forecasting:
             self._forecasting, self.last_candidates = forecasting, None
 
-    def revisit(self, level: Level, brief: "Brief", outcome: Outcome) -> Work[Slots]:
-        """Update for an earlier outcome, and give its panels' slots. Cut-off rooms count only if they did then."""
+    def revisit(self, level: Level, brief: "Brief", outcome: Outcome) -> Work[Sites]:
+        """Update for an earlier outcome, and give its panels' sites. Cut-off rooms count only if they did then."""
         hung = [Rectangle(panel.id, panel.center, panel.normal, panel.width, panel.height) for panel in outcome.panels]
         yield from self.update(level, brief, hung if CUT_OFF in outcome.warnings else ())
-        return self.slots_of(hung)
+        return self.sites_of(hung)
 
     def candidates(self, sizes: Sequence[tuple[float, float]]) -> Work[Forecast]:
         """The forecast for every free slot in these sizes, then the designer's candidates."""
 
         def work() -> Work[Forecast]:
-            drawn = self.slots_of(self.survey.level.candidates)
-            free = self.bays.free_slots(() if self._brief.walls.only_candidates else sizes)
-            return (yield from self.forecast(Slots.join([free, drawn])))
+            drawn = self.sites_of(self.survey.level.candidates)
+            free = self.bays.free_sites(() if self._brief.walls.only_candidates else sizes)
+            return (yield from self.forecast(Sites.join([free, drawn])))
 
         forecast = yield from self._reuse("candidates", (self._forecasting, tuple(map(tuple, sizes))), work)
         self.last_candidates = forecast
         return forecast
 
-    def slots_of(self, rectangles: Sequence[Rectangle]) -> Slots:
-        return slots_of(self.survey, rectangles)
+    def sites_of(self, rectangles: Sequence[Rectangle]) -> Sites:
+        return sites_of(self.survey, rectangles)
 
-    def forecast(self, slots: Slots) -> Work[Forecast]:
-        features = yield from features_of(slots, self.survey, self.traffic, self._brief.visitors.eye_height)
-        first, spot = distinct_spots(slots)
+    def forecast(self, sites: Sites) -> Work[Forecast]:
+        features = yield from features_of(sites, self.survey, self.traffic, self._brief.visitors.eye_height)
+        first, spot = distinct_spots(sites)
         crowding, budget_s = self.model.crowding, self.visits.visit_s
-        rivalry = yield from rivalry_table(slots.center[first], slots.normal[first], self.survey.sight, crowding)
+        rivalry = yield from rivalry_table(sites.center[first], sites.normal[first], self.survey.sight, crowding)
         pull = steady(crowding.pull(features["area"]))
-        return Forecast(slots, features, self.model.alone(features), spot, rivalry, pull, budget_s)
+        return Forecast(sites, features, self.model.alone(features), spot, rivalry, pull, budget_s)
 
-    def viewability(self, slots: Slots) -> Work[Viewability]:
+    def viewability(self, sites: Sites) -> Work[Viewability]:
         def work() -> Work[Viewability]:
-            return viewability(slots, self.visits, self._brief.camera, self.survey.sight)
+            return viewability(sites, self.visits, self._brief.camera, self.survey.sight)
 
-        of_candidates = self.last_candidates is not None and slots is self.last_candidates.slots
+        of_candidates = self.last_candidates is not None and sites is self.last_candidates.sites
         stage = "viewability of candidates" if of_candidates else "viewability"
-        return (yield from self._reuse(stage, (self._walking, self._brief.camera, slots), work))
+        return (yield from self._reuse(stage, (self._walking, self._brief.camera, sites), work))
 
     def bounds(self, metric: str, value: float, panels: int = 1) -> tuple[float, float]:
         """The range of a total over some panels. Its low end holds under other visitors too.
@@ -130,13 +131,13 @@ class Study:
         low = sampling.interval(metric, fair, panels, Z_80)[0]
         return low, sampling.interval(metric, value, panels, Z_80)[1]
 
-    def describe(self, slots: Slots) -> Work[list[Panel]]:
-        """These slots as panels that hang together. Adds to `warnings` if they are strange to the model."""
-        forecast, everyone = (yield from self.forecast(slots)), np.arange(len(slots))
-        viewable = yield from self.viewability(slots)
+    def describe(self, sites: Sites) -> Work[list[Panel]]:
+        """These sites as panels that hang together. Adds to `warnings` if they are strange to the model."""
+        forecast, everyone = (yield from self.forecast(sites)), np.arange(len(sites))
+        viewable = yield from self.viewability(sites)
         gaze, network = forecast.gaze(everyone), self.survey.network
         looked = self.model.looked(gaze, forecast.features["noticed"])
-        eye = standpoints(slots, self.survey, self._brief.visitors.eye_height)
+        eye = standpoints(sites, self.survey, self._brief.visitors.eye_height)
         ranges = [self.bounds("gaze", seconds) for seconds in gaze.tolist()]
         reach = np.diff(viewable.seen_by.indptr) / self.visits.count
         figures = {"gaze_s": gaze, "reach": reach, "in_view_s": viewable.in_view_s}
@@ -147,10 +148,10 @@ class Study:
             Panel(
                 id=name,
                 group="",
-                center=tuple(slots.center[i].tolist()),
-                normal=tuple(slots.normal[i].tolist()),
-                width=float(slots.size[i, 0]),
-                height=float(slots.size[i, 1]),
+                center=tuple(sites.center[i].tolist()),
+                normal=tuple(sites.normal[i].tolist()),
+                width=float(sites.size[i, 0]),
+                height=float(sites.size[i, 1]),
                 gaze_s=float(gaze[i]),
                 gaze_low_s=ranges[i][0],
                 gaze_high_s=ranges[i][1],
@@ -160,14 +161,14 @@ class Study:
                 in_view_s=float(viewable.in_view_s[i]),
                 reach=float(reach[i]),
                 slot=name,
-                storey=int(network.storey[slots.node[i]]),
-                room=int(network.room[slots.node[i]]),
-                floor_z=float(slots.floor_z[i]),
+                storey=int(network.storey[sites.node[i]]),
+                room=int(network.room[sites.node[i]]),
+                floor_z=float(sites.floor_z[i]),
                 eye=tuple(eye[i].tolist()),
-                wall_left=float(slots.along[i] - slots.span[i, 0]),
-                wall_right=float(slots.span[i, 1] - slots.along[i]),
+                wall_left=float(sites.along[i] - sites.span[i, 0]),
+                wall_right=float(sites.span[i, 1] - sites.along[i]),
             )
-            for i, name in enumerate(slots.names)
+            for i, name in enumerate(sites.names)
         ]
 
     def _survey(
@@ -192,7 +193,7 @@ class Study:
         return self._kept[stage][1]
 
 
-def _walk(survey: Survey, brief: "Brief") -> Work[tuple[Visits, Traffic, tuple[str, ...]]]:
+def _walk(survey: Survey, brief: "Brief") -> Work[tuple[Trajectories, Traffic, tuple[str, ...]]]:
     warnings: tuple[str, ...] = ()
     if brief.tracks.file:
         visits, warnings = yield from recorded_visits(survey, brief.tracks, brief.visitors)

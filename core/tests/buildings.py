@@ -6,11 +6,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from gaze_core import Brief, finish
+from gaze_core.brief.level import LevelSettings, WallSettings
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place, Rectangle
-from gaze_core.level.settings import LevelSettings, WallSettings
-from gaze_core.level.slots import Bays
 from gaze_core.level.survey import survey_level
+from gaze_core.mounts.wall import Bays
 from gaze_core.study import Study
 
 SIZE = (0.8, 0.6)
@@ -46,8 +46,8 @@ def survey(blockout_or_level, **settings):
     return finish(survey_level(level, LevelSettings(**settings)))
 
 
-def slots(blockout_or_level, sizes=(SIZE,), **settings):
-    return Bays.of(survey(blockout_or_level), WallSettings(**settings)).free_slots(sizes)
+def sites(blockout_or_level, sizes=(SIZE,), **settings):
+    return Bays.of(survey(blockout_or_level), WallSettings(**settings)).free_sites(sizes)
 
 
 def study(level, **brief):
@@ -61,7 +61,7 @@ def rectangle(center, normal, size=SIZE):
 
 
 def panels(studied, *rectangles):
-    return finish(studied.describe(studied.slots_of(rectangles)))
+    return finish(studied.describe(studied.sites_of(rectangles)))
 
 
 def moved(level, degrees=0.0, shift=(0, 0, 0), mirror=False):

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from gaze_core import Brief, HungPanel, finish
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place, Role
-from gaze_core.visitors.settings import VisitorSettings
 
 
 def rooms(columns, rows, side=6.0):

@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.overrides import overlay
 from gaze_core.level.blockout import Blockout
 from gaze_core.pipeline import Pipeline
-from gaze_core.placement.brief import Brief
-from gaze_core.placement.overrides import overlay
 from gaze_core.progress import finish
 
 

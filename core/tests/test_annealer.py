@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from placement_problems import every_hang, full_cost, is_allowed, random_problem
 
 from gaze_core import finish
-from gaze_core.placement.brief import Search
+from gaze_core.brief.brief import Search
 from gaze_core.placement.search.annealer import Annealer
 from gaze_core.placement.search.goals import Goal
 from gaze_core.placement.search.hang import Hang
@@ -56,15 +56,15 @@ CHAINS = {
 
 @pytest.mark.parametrize("kind", CHAINS)
 def test_a_chain_visits_each_hang_as_often_as_its_weight_says(kind):
-    slots, goals, tries, move = CHAINS[kind]
-    problem, temperature, steps = random_problem(5, slots, goals, Search(regularity_weight=5.0)), 0.7, 10_000
+    sites, goals, tries, move = CHAINS[kind]
+    problem, temperature, steps = random_problem(5, sites, goals, Search(regularity_weight=5.0)), 0.7, 10_000
     steps *= 1 + 2 * (kind == "all moves")  # which has the most hangs
     hangs = every_hang(problem)
-    if kind == "swap":  # which keeps both the slots and the counts
+    if kind == "swap":  # which keeps both the sites and the counts
         hangs = [picks for picks in hangs if len(picks) == 4]
     weights = np.array(
         [
-            math.exp(-full_cost(problem, picks) / temperature) * math.prod(goals[g].planned / slots for g, _ in picks)
+            math.exp(-full_cost(problem, picks) / temperature) * math.prod(goals[g].planned / sites for g, _ in picks)
             for picks in hangs
         ]
     )

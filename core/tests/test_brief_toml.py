@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_core import BadInput, Brief, Group
-from gaze_core.placement import brief_toml
-from gaze_core.placement.brief import FORMATS, Box, Rules
-from gaze_core.placement.overrides import all_keys
+from gaze_core.brief import brief_toml
+from gaze_core.brief.brief import FORMATS, Box, Rules
+from gaze_core.brief.overrides import all_keys
 
 DOCS = Path(__file__).parents[2] / "docs" / "briefs.md"
 
@@ -105,6 +105,6 @@ def test_the_manual_lists_every_key_and_its_examples_load(tmp_path):
 
 def test_reading_a_brief_loads_no_numpy():
     subprocess.run(
-        [sys.executable, "-c", "import sys, gaze_core.placement.brief_toml; sys.exit('numpy' in sys.modules)"],
+        [sys.executable, "-c", "import sys, gaze_core.brief.brief_toml; sys.exit('numpy' in sys.modules)"],
         check=True,
     )

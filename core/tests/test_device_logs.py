@@ -10,14 +10,14 @@ from scipy.spatial.transform import Rotation
 
 from gaze_core import BadInput, finish
 from gaze_core.arrays import unit
+from gaze_core.brief.level import LevelSettings
+from gaze_core.brief.tracks import TrackSettings
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Rectangle
-from gaze_core.level.rectangles import slots_of
-from gaze_core.level.settings import LevelSettings
 from gaze_core.level.survey import survey_level
+from gaze_core.mounts.rectangles import sites_of
 from gaze_core.visitors.playtests.logs import is_track
 from gaze_core.visitors.playtests.track_gaze import cast_gaze
-from gaze_core.visitors.playtests.track_settings import TrackSettings
 from gaze_core.visitors.playtests.tracks import read_tracks
 
 PANELS = [
@@ -80,7 +80,7 @@ def dwell(tmp_path_factory):
         assert is_track(track)
         tracks = finish(read_tracks(survey, track, 1.6))
         return pytest.approx(
-            finish(cast_gaze(survey.sight, tracks, slots_of(survey, PANELS))).mean,
+            finish(cast_gaze(survey.sight, tracks, sites_of(survey, PANELS))).mean,
             abs=0.011,
         )
 

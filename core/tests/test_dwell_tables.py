@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gaze_core.brief.tracks import TrackSettings
 from gaze_core.errors import BadInput
 from gaze_core.progress import finish
 from gaze_core.visitors.playtests.dwell import read_dwell
 from gaze_core.visitors.playtests.logs import is_track
-from gaze_core.visitors.playtests.track_settings import TrackSettings
 
 PANELS = ["Ad.001", "Ad.002", "Poster"]
 TOBII = "Participant name\tRecording name\tEye movement type\tGaze event duration\tEye movement type index"

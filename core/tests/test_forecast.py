@@ -8,10 +8,10 @@ from buildings import SIZE, marker, moved, panels, rectangle, room, study, subdi
 
 from gaze_core import Brief, finish
 from gaze_core.attention.surroundings import HALF_LIT, LIGHT_RANGE_M, NO_PLACE_M
+from gaze_core.brief.level import LevelSettings
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Light, Role
-from gaze_core.level.settings import LevelSettings
 from gaze_core.study import Study
-from gaze_core.visitors.settings import VisitorSettings
 
 SOUTH = (0, 1, 0)
 
@@ -28,11 +28,11 @@ def rooms(visitors):
 
 @pytest.fixture(scope="module")
 def free(rooms):
-    return rooms.bays.free_slots([SIZE])
+    return rooms.bays.free_sites([SIZE])
 
 
-def alone(studied, slots):
-    return finish(studied.forecast(slots)).alone
+def alone(studied, sites):
+    return finish(studied.forecast(sites)).alone
 
 
 def test_larger_never_gets_less(rooms, free):
@@ -98,10 +98,10 @@ def test_changing_how_a_level_is_modelled_changes_almost_nothing(visitors, chang
         "subdivided": (subdivided(level, 2), np.asarray),
     }[change]
     before, after = study(level, visitors=visitors), study(other, visitors=visitors)
-    slots, again = before.bays.free_slots([SIZE]), after.bays.free_slots([SIZE])
-    assert len(again) == pytest.approx(len(slots), rel=0.04)
-    twins = np.linalg.norm(move(slots.center)[:, None] - again.center, axis=2).argmin(axis=1)
-    gaze, same = alone(before, slots), alone(after, again)[twins]
+    sites, again = before.bays.free_sites([SIZE]), after.bays.free_sites([SIZE])
+    assert len(again) == pytest.approx(len(sites), rel=0.04)
+    twins = np.linalg.norm(move(sites.center)[:, None] - again.center, axis=2).argmin(axis=1)
+    gaze, same = alone(before, sites), alone(after, again)[twins]
     assert same.sum() == pytest.approx(gaze.sum(), rel=0.03 if visitors.venue == "museum" else 0.06)
     assert np.median(np.abs(same - gaze)) < 0.06 * gaze.mean()
 
@@ -111,7 +111,7 @@ def test_the_papers_features_have_their_closed_forms():
     level = room(40, 40, height=20).level(lights=lamps, places=(marker("Exit", Role.EXIT, 23, 4.13),))
     studied = study(level, visitors=VisitorSettings(simulated=10))
     high, low = (rectangle((20, 0.13, z), SOUTH) for z in (10, 2.5))
-    features = finish(studied.forecast(studied.slots_of([high, low]))).features
+    features = finish(studied.forecast(studied.sites_of([high, low]))).features
     assert features["occlusion"] == pytest.approx([0, 25], abs=2)  # the floor cuts a cap of (1 - 2.5 / 5) / 2
     assert features["to_entrance"] == pytest.approx(np.hypot(5, [10, 2.5]))
     assert features["to_room_centre"] == pytest.approx(19.87, abs=0.2)

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_core import Brief, Group, HungPanel, Pipeline, finish
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Place, Role
 from gaze_core.report import document
 from gaze_core.report.check import check
 from gaze_core.report.write import report_of
-from gaze_core.visitors.settings import VisitorSettings
 
 PLACES = (
     Place("Platform", Role.PLATFORM, (0, 0, 0), (10, 12, 0)),

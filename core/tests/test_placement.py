@@ -12,10 +12,10 @@ import pytest
 from placement_levels import ENTRANCE, as_hung, gaps_on_walls, place, rooms
 
 from gaze_core import BadInput, Brief, Group, HungPanel, Pipeline, finish
+from gaze_core.brief.brief import Box, Rules, Search
+from gaze_core.brief.level import WallSettings
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Rectangle
-from gaze_core.level.settings import WallSettings
-from gaze_core.placement.brief import Box, Rules, Search
-from gaze_core.visitors.settings import VisitorSettings
 
 SMALL = ((0.8, 0.6),)
 FEW = VisitorSettings(simulated=30)

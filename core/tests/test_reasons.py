@@ -6,7 +6,7 @@ from buildings import room, two_rooms
 
 from gaze_core import Brief, Group, HungPanel, Pipeline, finish
 from gaze_core.attention.generated_levels import generated_level
-from gaze_core.visitors.settings import CameraSettings, VisitorSettings
+from gaze_core.brief.visitors import CameraSettings, VisitorSettings
 
 # Praise, its opposite, and the figures that each is about besides gaze.
 MEANINGS = [

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reported import placed
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.overrides import overlay
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import Brief
-from gaze_core.placement.overrides import overlay
 from gaze_core.progress import finish
 from gaze_core.report import document
 from gaze_core.report.write import report_of, write_report

@@ -8,9 +8,9 @@ from PIL import Image
 from reported import placed
 
 from gaze_core.level.level import Rectangle
+from gaze_core.mounts.mounting import with_exact_ends
 from gaze_core.progress import finish
 from gaze_core.report.hanging import walls_of
-from gaze_core.report.mounting import with_exact_ends
 from gaze_core.report.write import write_report
 
 MARKUP = "</title></script><b id='loose'>\"Bold\" & 夜</b><img src=x>"
@@ -94,8 +94,8 @@ def test_it_prints(browser):
 def test_walls_are_measured_from_their_true_corners_and_doorways():
     _, study, _ = placed()
     spots = [((5.0, 5.87), (0, -1)), ((7.87, 4.5), (-1, 0)), ((2.0, 5.87), (0, -1)), ((11.0, 5.87), (0, -1))]
-    slots = study.slots_of([Rectangle("", (*at, 1.5), (*facing, 0), 0.8, 0.6) for at, facing in spots])
-    walls = walls_of(with_exact_ends(finish(study.describe(slots)), study.survey.solid))
+    sites = study.sites_of([Rectangle("", (*at, 1.5), (*facing, 0), 0.8, 0.6) for at, facing in spots])
+    walls = walls_of(with_exact_ends(finish(study.describe(sites)), study.survey.solid))
     assert [[hanging.number for hanging in wall.hangings] for wall in walls] == [[3, 1], [2], [4]]
     assert [wall.length for wall in walls] == pytest.approx([7.8, 5.9 - 3.21, 5.8], abs=0.002)
     lefts = [hanging.from_left for wall in walls for hanging in wall.hangings]

@@ -6,6 +6,8 @@ from PIL import Image
 from scipy.spatial.distance import cdist
 
 from gaze_core import BadInput, Level, finish
+from gaze_core.brief.vision import SearchSettings
+from gaze_core.brief.visitors import CameraSettings
 from gaze_core.vision.approach import along_route
 from gaze_core.vision.foveation import Foveator
 from gaze_core.vision.models.spots import Spots
@@ -14,11 +16,9 @@ from gaze_core.vision.prior import ContrastPrior
 from gaze_core.vision.question import View, ask
 from gaze_core.vision.regions import from_labels
 from gaze_core.vision.scanpaths import Scanpath
-from gaze_core.vision.settings import SearchSettings
 from gaze_core.vision.sighting import Sighting
 from gaze_core.vision.viewpoint import Viewpoint
-from gaze_core.visitors.settings import CameraSettings
-from gaze_core.visitors.visits import visits_from_paths
+from gaze_core.visitors.trajectories import visits_from_paths
 
 
 def poster_wall(side=16, contrast=1.0):

@@ -8,7 +8,7 @@ from buildings import (
     moved,
     rectangle,
     room,
-    slots,
+    sites,
     subdivided,
     survey,
     two_rooms,
@@ -18,7 +18,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_core.level.blockout import Blockout
-from gaze_core.level.rectangles import slots_of
+from gaze_core.mounts.rectangles import sites_of
 
 
 def on_south_wall(found):
@@ -26,14 +26,14 @@ def on_south_wall(found):
 
 
 def assert_kept_off(blockout, left, right):
-    """Slots lie on both sides of this stretch of the south wall, and none overlaps it."""
-    x = on_south_wall(slots(blockout)).center[:, 0]
+    """Sites lie on both sides of this stretch of the south wall, and none overlaps it."""
+    x = on_south_wall(sites(blockout)).center[:, 0]
     assert (x < left).any() and (x > right).any()
     assert not ((x + 0.4 > left) & (x - 0.4 < right)).any()
 
 
 def test_slots_line_every_wall_on_the_centre_line_and_keep_their_margin():
-    found = slots(room(8, 6), margin=0.3, centre_line=1.45)
+    found = sites(room(8, 6), margin=0.3, centre_line=1.45)
     assert len(np.unique(found.normal.round(), axis=0)) == 4
     assert found.center[:, 2] == pytest.approx(1.45, abs=1e-3)
     south = on_south_wall(found)
@@ -43,13 +43,13 @@ def test_slots_line_every_wall_on_the_centre_line_and_keep_their_margin():
 
 
 def test_the_centre_line_follows_the_local_floor():
-    found = slots(two_storeys())
+    found = sites(two_storeys())
     assert set(found.center[:, 2].round(1)) == {1.5, 4.9}
     assert found.center[:, 2] - found.floor_z == pytest.approx(1.5, abs=0.2)
 
 
 def test_a_tall_panel_stays_off_the_floor_and_one_too_tall_has_no_slot():
-    found = slots(room(height=3.2), sizes=[(1, 2.4), (1, 3.1)])
+    found = sites(room(height=3.2), sizes=[(1, 2.4), (1, 3.1)])
     assert set(found.size[:, 1]) == {2.4}
     assert (found.center[:, 2] - 1.2 > 0.4).all()
 
@@ -93,8 +93,8 @@ def test_a_wall_of_separate_tiles_in_two_colours_is_one_wall():
     for x, z in np.ndindex(10, 3):
         corners = [(x, 0.1, z), (x + 1, 0.1, z), (x + 1, 0.1, z + 1), (x, 0.1, z + 1)]
         blockout.quad(corners[:: 1 if (x + z) % 2 else -1], material="dado" if z == 0 else "paint")
-    assert np.diff(np.sort(slots(blockout).center[:, 0])) == pytest.approx(0.25, abs=1e-3)
-    assert len(slots(blockout, sizes=[(6, 1)]))
+    assert np.diff(np.sort(sites(blockout).center[:, 0])) == pytest.approx(0.25, abs=1e-3)
+    assert len(sites(blockout, sizes=[(6, 1)]))
 
 
 @pytest.mark.parametrize("heights", [(0, 0.95), (2.2, 2.25), (2.9, 3.2)], ids=["wainscot", "picture rail", "cornice"])
@@ -103,7 +103,7 @@ def test_panels_hang_between_pilasters(heights):
     blockout.box((0, 0.1, heights[0]), (10, 0.13, heights[1]), material="wood")
     for x in (3.7, 6):
         blockout.box((x, 0.1, 0), (x + 0.3, 0.25, 3.2), material="stone")
-    assert (np.abs(on_south_wall(slots(blockout)).center[:, 0] - 5) < 0.3).any()
+    assert (np.abs(on_south_wall(sites(blockout)).center[:, 0] - 5) < 0.3).any()
 
 
 @pytest.mark.parametrize(("width", "height"), [(0.15, 3.2), (0.4, 0.2)], ids=["planks", "bricks"])
@@ -111,7 +111,7 @@ def test_joints_do_not_break_a_wall_up(width, height):
     blockout = room(6, 6)
     for x, z in np.mgrid[0:6:width, 0:3.2:height].reshape(2, -1).T:
         blockout.box((x, 0.1, z), (x + width - 0.01, 0.11, z + height - 0.01))
-    assert len(on_south_wall(slots(blockout))) >= len(on_south_wall(slots(room(6, 6)))) - 2
+    assert len(on_south_wall(sites(blockout))) >= len(on_south_wall(sites(room(6, 6)))) - 2
 
 
 @pytest.mark.parametrize(("below", "above"), [(1.1, (1.9, 1.95)), (0.3, (2.7, 3.2)), (0.9, (2.9, 3.2))])
@@ -119,7 +119,7 @@ def test_the_wall_between_two_bands_of_trim_is_bare(below, above):
     blockout = room(6)
     for bottom, top in ((0, below), above):
         blockout.box((0, 0.1, bottom), (6, 0.13, top), material="wood")
-    assert len(on_south_wall(slots(blockout))) == len(on_south_wall(slots(room(6))))
+    assert len(on_south_wall(sites(blockout))) == len(on_south_wall(sites(room(6))))
 
 
 def test_a_pleated_curtain_is_no_noisy_wall():
@@ -132,14 +132,14 @@ def test_a_pleated_curtain_is_no_noisy_wall():
 def test_a_panel_can_hang_over_a_sofa():
     blockout = room(10, 6)
     blockout.box((3, 0.1, 0), (6, 1, 0.85))
-    assert (np.abs(on_south_wall(slots(blockout)).center[:, 0] - 4.5) < 0.3).any()
+    assert (np.abs(on_south_wall(sites(blockout)).center[:, 0] - 4.5) < 0.3).any()
 
 
 def test_doubled_and_coplanar_walls_change_nothing():
     blockout = room()
     blockout.room((0, 0), (8, 6))
     blockout.quad([(2, 0.1, 0), (7, 0.1, 0), (7, 0.1, 3.2), (2, 0.1, 3.2)])
-    assert slots(blockout).names == slots(room()).names
+    assert sites(blockout).names == sites(room()).names
 
 
 def test_scan_noise_is_tolerated():
@@ -147,8 +147,8 @@ def test_scan_noise_is_tolerated():
     _, corner = np.unique(level.vertices.round(4), axis=0, return_inverse=True)
     noise = np.random.default_rng(0).normal(0, 0.008, (corner.max() + 1, 3))
     noisy = replace(level, vertices=level.vertices + noise[corner.ravel()])
-    found = slots(noisy)
-    assert len(found) > 0.6 * len(slots(room(5, 4)))
+    found = sites(noisy)
+    assert len(found) > 0.6 * len(sites(room(5, 4)))
     assert_backed_and_clear(noisy, found.take(slice(None, None, 12)))
 
 
@@ -159,7 +159,7 @@ def test_a_round_room_takes_panels(facets):
     ring = [(7 * np.cos(turn), 7 * np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, facets + 1)]
     for a, b in pairwise(ring):
         blockout.quad([(*a, 0), (*b, 0), (*b, 3), (*a, 3)])
-    found = slots(blockout)
+    found = sites(blockout)
     assert len(np.unique(np.arctan2(found.normal[:, 1], found.normal[:, 0]) // (np.pi / 4))) >= 8
     assert_backed_and_clear(blockout.level(), found)
 
@@ -167,7 +167,7 @@ def test_a_round_room_takes_panels(facets):
 def test_a_leaning_wall_takes_no_panel():
     blockout = room()
     blockout.quad([(0, 0.1, 0), (8, 0.1, 0), (8, 1.1, 3.2), (0, 1.1, 3.2)])
-    found = slots(blockout)
+    found = sites(blockout)
     assert not (found.normal[:, 1] > 0.5).any()
     assert_backed_and_clear(blockout.level(), found)
 
@@ -175,19 +175,19 @@ def test_a_leaning_wall_takes_no_panel():
 def test_broken_triangles_are_ignored():
     blockout = room()
     blockout.add([[(np.nan, 1, 1), (2, 2, 2), (3, 1, np.inf)], [(1, 1, 1)] * 3, [(1, 1, 0), (2, 2, 1), (3, 3, 2)]])
-    assert slots(blockout).names == slots(room()).names
+    assert sites(blockout).names == sites(room()).names
 
 
 def test_slot_ids_survive_an_unrelated_edit():
     edited = two_rooms()
     edited.box((12, 0.1, 0), (12.5, 0.6, 3.2))
-    before, after = slots(two_rooms()), slots(edited)
+    before, after = sites(two_rooms()), sites(edited)
     assert set(before.take(before.center[:, 0] < 8).names) <= set(after.names)
 
 
 def test_a_designers_rectangle_is_turned_to_face_the_room():
     rectangles = [rectangle((4, 0.12, 1.5), (0, side, 0)) for side in (1, -1)]
-    found = slots_of(survey(room()), rectangles)
+    found = sites_of(survey(room()), rectangles)
     assert found.normal.tolist() == [[0, 1, 0]] * 2
     assert found.span[0] - found.along[0] == pytest.approx([-3.9, 3.9], abs=0.01)
 
@@ -199,4 +199,4 @@ def test_slots_are_backed_and_clear_in_any_cluttered_room(seed, degrees, shift, 
     for low in random.uniform((0, 0, 0), (14, 6, 2), (14, 3)):
         blockout.box(low, low + random.uniform(0.05, 1.2, 3))
     level, _ = moved(blockout.level(), degrees, (shift, -shift, shift / 10), mirror)
-    assert_backed_and_clear(level, slots(level, sizes=[(0.8, 0.6), (1.6, 1.2)]))
+    assert_backed_and_clear(level, sites(level, sizes=[(0.8, 0.6), (1.6, 1.2)]))

@@ -3,20 +3,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.level import LevelSettings
+from gaze_core.brief.tracks import TrackSettings
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.errors import BadInput
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Rectangle
-from gaze_core.level.rectangles import slots_of
-from gaze_core.level.settings import LevelSettings
 from gaze_core.level.survey import survey_level
-from gaze_core.placement.brief import Brief
+from gaze_core.mounts.rectangles import sites_of
 from gaze_core.progress import finish
 from gaze_core.study import Study
 from gaze_core.visitors.playtests.logs import is_track
 from gaze_core.visitors.playtests.track_gaze import cast_gaze
-from gaze_core.visitors.playtests.track_settings import TrackSettings
 from gaze_core.visitors.playtests.tracks import read_tracks, recorded_visits
-from gaze_core.visitors.settings import VisitorSettings
 
 PANELS = [
     Rectangle("east", (11.87, 5, 1.6), (-1, 0, 0), 1, 1),
@@ -46,7 +46,7 @@ def logged(folder, header, rows, **options):
 
 def dwell(survey, track):
     tracks = finish(read_tracks(survey, track, 1.6))
-    return finish(cast_gaze(survey.sight, tracks, slots_of(survey, PANELS))).seconds.toarray()
+    return finish(cast_gaze(survey.sight, tracks, sites_of(survey, PANELS))).seconds.toarray()
 
 
 def stares(*poses):
@@ -162,7 +162,7 @@ def test_tracks_stand_in_for_generated_routes(tmp_path, survey):
         rows = [(tick, x, 5, 1.6, facing, 0, 0) for tick in range(120 + x)]
         study = Study()
         finish(study.update(survey.level, Brief(tracks=logged(tmp_path, "time,x,y,z,dir_x,dir_y,dir_z", rows))))
-        return finish(study.forecast(study.slots_of(PANELS))).alone
+        return finish(study.forecast(study.sites_of(PANELS))).alone
 
     near_east, behind_screen = forecast(10, 1), forecast(3, -1)
     assert near_east[0] > 0 == behind_screen[0]

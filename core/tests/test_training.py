@@ -10,14 +10,14 @@ from gaze_core.attention.training.compare import compare_regressors
 from gaze_core.attention.training.data import Playtest, Rows
 from gaze_core.attention.training.fit import fit_correction, log_ratios
 from gaze_core.attention.training.train import train
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.errors import BadInput
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place, Rectangle, Role
-from gaze_core.placement.brief import Brief
 from gaze_core.progress import Progress, finish
 from gaze_core.study import Study
 from gaze_core.visitors.playtests.dwell import Dwell
-from gaze_core.visitors.settings import VisitorSettings
 
 NEAR_M = 8.0
 
@@ -36,8 +36,8 @@ def gallery(columns, rows, stairs):
     places += [Place("Stairs", Role.STAIRS, (*at, 0), (*at, 0)) for at in stairs]
     study = Study()
     finish(study.update(blockout.level(places=tuple(places)), Brief(visitors=VisitorSettings(simulated=40))))
-    slots = study.slots_of(panels)
-    return replace(finish(study.forecast(slots)), budget_s=1e6), study.survey.network.room[slots.node]
+    sites = study.sites_of(panels)
+    return replace(finish(study.forecast(sites)), budget_s=1e6), study.survey.network.room[sites.node]
 
 
 @pytest.fixture(scope="module")

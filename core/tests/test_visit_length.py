@@ -5,8 +5,8 @@ import pytest
 from buildings import marker, room
 
 from gaze_core import Brief, HungPanel, Pipeline, finish
+from gaze_core.brief.visitors import Journey, VisitorSettings
 from gaze_core.level.level import Role
-from gaze_core.visitors.settings import Journey, VisitorSettings
 
 # Head-on, a 6-sheet is viewable from 8 m. Each route comes straight at it, and ends 4 m away.
 AHEAD = HungPanel("Ad", (39.87, 3, 1.6), (-1, 0, 0), 1.2, 1.8)

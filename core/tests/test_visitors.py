@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from gaze_core import BadInput, finish
 from gaze_core.attention.generated_levels import generated_hang, generated_level
+from gaze_core.brief.visitors import CameraSettings, Journey, VisitorSettings
 from gaze_core.level.level import Place, Role
 from gaze_core.visitors.looking import Audience
 from gaze_core.visitors.routes import generate_visits
-from gaze_core.visitors.settings import CameraSettings, Journey, VisitorSettings
+from gaze_core.visitors.trajectories import visits_from_paths
 from gaze_core.visitors.viewability import qualifies, viewability
-from gaze_core.visitors.visits import visits_from_paths
 
 SIX_SHEET = (1.2, 1.8)
 STATION = (
@@ -102,15 +102,15 @@ def test_simulated_museum_visitors_look_as_the_measured_ones_do():
 @pytest.fixture(scope="module")
 def hall():
     studied = study(room(30, 20).level())
-    return studied, studied.slots_of([rectangle((15, 0.13, 1.6), (0, 1, 0), SIX_SHEET)])
+    return studied, studied.sites_of([rectangle((15, 0.13, 1.6), (0, 1, 0), SIX_SHEET)])
 
 
 def viewable(hall, distance, slant_deg=0.0, turned_deg=0.0):
-    studied, slots = hall
+    studied, sites = hall
     slant, turned = np.radians([slant_deg, slant_deg + turned_deg])
-    eye = slots.center + distance * np.array([np.sin(slant), np.cos(slant), 0])
+    eye = sites.center + distance * np.array([np.sin(slant), np.cos(slant), 0])
     heading = -np.array([[np.sin(turned), np.cos(turned), 0]])
-    return qualifies(slots, np.array([0]), eye, heading, CameraSettings(), studied.survey.sight)[0]
+    return qualifies(sites, np.array([0]), eye, heading, CameraSettings(), studied.survey.sight)[0]
 
 
 def test_a_six_sheet_stops_being_viewable_at_eight_metres(hall):
@@ -123,12 +123,12 @@ def test_a_viewable_ad_is_within_55_degrees_and_half_on_screen(hall):
 
 
 def test_an_impression_takes_a_second_and_a_visitor_counts_once_in_reach(hall):
-    studied, slots = hall
+    studied, sites = hall
     long, short, away = (
         np.array([(15, start, 0), (15, end, 0.0)]) for start, end in [(14.13, 4.13), (9.13, 7.63), (3, 9)]
     )
     walked = visits_from_paths([long, away, long, short], [0, 0, 0, 1], 1.0, 1.6)
-    result = finish(viewability(slots.take([0, 0]), walked, CameraSettings(), studied.survey.sight))
+    result = finish(viewability(sites.take([0, 0]), walked, CameraSettings(), studied.survey.sight))
     assert result.impressions == pytest.approx([1, 1])
     assert result.in_view_s == pytest.approx([4, 4])
     assert result.reach([0]) == result.reach([0, 1]) == 0.5

@@ -10,8 +10,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from gaze_core.brief.overrides import Overrides
 from gaze_core.errors import BadInput
-from gaze_core.placement.overrides import Overrides
 from gaze_core.progress import finish
 
 from ..cli import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT

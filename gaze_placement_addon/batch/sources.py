@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.overrides import is_path
+from gaze_core.brief.settings import Settings, declared
 from gaze_core.outcome import Outcome
-from gaze_core.placement.brief import Brief
-from gaze_core.placement.overrides import is_path
-from gaze_core.settings import Settings, declared
 
 
 def sources(level: Path, brief: Brief, outcome: Outcome) -> list[str]:

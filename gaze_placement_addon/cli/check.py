@@ -6,9 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.overrides import overlay
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import Brief
-from gaze_core.placement.overrides import overlay
 from gaze_core.progress import Progress, Work
 from gaze_core.report import document
 from gaze_core.report.trails import follow

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from gaze_core.brief.overrides import Overrides
 from gaze_core.errors import BadInput
 from gaze_core.ledger import output_folder
-from gaze_core.placement.overrides import Overrides
 from gaze_core.report.engines import ENGINES
 from gaze_core.report.wording import counted
 

@@ -4,10 +4,10 @@ import argparse
 import re
 from pathlib import Path
 
+from gaze_core.brief.vision import SearchSettings
+from gaze_core.brief.visitors import CameraSettings
 from gaze_core.errors import BadInput
 from gaze_core.ledger import write_output
-from gaze_core.vision.settings import SearchSettings
-from gaze_core.visitors.settings import CameraSettings
 
 from .options import number
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import bpy
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.overrides import Overrides
 from gaze_core.ledger import Say
-from gaze_core.placement.brief import Brief
-from gaze_core.placement.overrides import Overrides
 
 from ..scene import files
 from ..ui import saved_settings

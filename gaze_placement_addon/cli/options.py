@@ -7,11 +7,11 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from gaze_core.brief import brief_toml
+from gaze_core.brief.brief import Brief, Group, Size
+from gaze_core.brief.overrides import Overrides, is_path, parse_size
+from gaze_core.brief.settings import About, declared
 from gaze_core.errors import BadInput
-from gaze_core.placement import brief_toml
-from gaze_core.placement.brief import Brief, Group, Size
-from gaze_core.placement.overrides import Overrides, is_path, parse_size
-from gaze_core.settings import About, declared
 
 from ..scene.formats import LEVEL_SUFFIXES
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.overrides import Overrides
 from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.outcome import Outcome
-from gaze_core.placement.brief import Brief
-from gaze_core.placement.overrides import Overrides
 from gaze_core.progress import Progress, Work
 
 from ..scene.formats import check_level_file

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gaze_core.brief.brief import Brief
 from gaze_core.outcome import Outcome
-from gaze_core.placement.brief import Brief
 from gaze_core.progress import Work
 
 if TYPE_CHECKING:

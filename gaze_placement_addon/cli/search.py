@@ -7,18 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.overrides import Overrides
+from gaze_core.brief.settings import declared
+from gaze_core.brief.vision import SearchSettings
+from gaze_core.brief.visitors import Journey
 from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
-from gaze_core.placement.brief import Brief
-from gaze_core.placement.overrides import Overrides
 from gaze_core.progress import Progress, Work
-from gaze_core.settings import declared
 from gaze_core.vision.findings import FOLDER, Findings
 from gaze_core.vision.photograph import search_photograph
 from gaze_core.vision.picture_files import SUFFIXES
-from gaze_core.vision.settings import SearchSettings
 from gaze_core.vision.viewpoint import Viewpoint
-from gaze_core.visitors.settings import Journey
 
 from ..scene.formats import check_level_file
 from . import options

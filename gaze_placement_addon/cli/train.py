@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gaze_core.attention.training.settings import TrainSettings
+from gaze_core.brief.settings import declared
+from gaze_core.brief.training import TrainSettings
 from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.progress import Progress, Work
-from gaze_core.settings import declared
 
 from ..scene.formats import check_level_file
 from . import DONE, options

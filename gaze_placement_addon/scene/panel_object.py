@@ -9,9 +9,9 @@ import bpy
 from mathutils import Matrix, Vector
 from PIL import Image
 
+from gaze_core.brief.brief import FORMATS
 from gaze_core.errors import BadInput
 from gaze_core.outcome import Panel
-from gaze_core.placement.brief import FORMATS
 from gaze_core.placement.pictures import MOST_PICTURES, read_picture
 from gaze_core.report.pictures import UNREADABLE, ground_of
 

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import bpy
 
+from gaze_core.brief.brief import Brief
 from gaze_core.level.level import HungPanel
 from gaze_core.outcome import Outcome
-from gaze_core.placement.brief import Brief
 from gaze_core.report.wording import counted
 
 from .panel_edits import edits_of, seal

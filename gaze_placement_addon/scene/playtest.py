@@ -6,9 +6,9 @@ import bpy
 
 from gaze_core.attention.training.data import Playtest
 from gaze_core.attention.training.playtest import read_playtest, starting_brief
+from gaze_core.brief.brief import Brief
 from gaze_core.level.level import Rectangle
 from gaze_core.pipeline import Pipeline
-from gaze_core.placement.brief import Brief
 from gaze_core.progress import Work
 
 from .scoring import matching, score_objects

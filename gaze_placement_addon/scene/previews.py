@@ -10,9 +10,9 @@ import numpy as np
 from mathutils import Matrix, Vector
 from PIL import Image
 
+from gaze_core.brief.brief import Output
 from gaze_core.files import safe_name
 from gaze_core.outcome import Outcome, Panel
-from gaze_core.placement.brief import Output
 from gaze_core.progress import Progress, Work
 
 from .panel_object import AD_GLOW

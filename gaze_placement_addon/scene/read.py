@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import bpy
 
+from gaze_core.brief.level import LevelSettings
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Level, Role
-from gaze_core.level.settings import LevelSettings
 from gaze_core.progress import Progress, Work
 
 from .assemble import STAGE, assemble

@@ -11,9 +11,9 @@ from mathutils import Euler
 from PIL import Image
 
 from gaze_core.arrays import Floats
+from gaze_core.brief.brief import Output
 from gaze_core.cores import cores
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import Output
 from gaze_core.progress import Progress, Work, slices
 from gaze_core.scratch import scratch_folder
 

@@ -8,12 +8,12 @@ from functools import cache
 
 import bpy
 
+from gaze_core.brief.brief import MOST_PANELS, Brief
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel
 from gaze_core.level.rays import Rays
 from gaze_core.outcome import Outcome, Panel
 from gaze_core.pipeline import Pipeline
-from gaze_core.placement.brief import MOST_PANELS, Brief
 from gaze_core.progress import Work
 from gaze_core.report.wording import counted
 

@@ -9,13 +9,13 @@ import numpy as np
 from mathutils import Matrix
 
 from gaze_core.arrays import Floats, unit
+from gaze_core.brief.brief import Output
+from gaze_core.brief.visitors import CameraSettings
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import Output
 from gaze_core.progress import Work
 from gaze_core.vision.picture_files import resized
 from gaze_core.vision.pyramid import Pixels
 from gaze_core.vision.viewpoint import Viewpoint
-from gaze_core.visitors.settings import CameraSettings
 
 from .render import studio
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import bpy
 
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.vision import SearchSettings
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import Brief
 from gaze_core.progress import Progress, Work
 from gaze_core.study import Study
 from gaze_core.vision.approach import along_route
 from gaze_core.vision.findings import Findings, find, recordings_for, write_findings
 from gaze_core.vision.question import View
-from gaze_core.vision.settings import SearchSettings
 from gaze_core.vision.sighting import Sighting
 from gaze_core.vision.viewpoint import Viewpoint
 

@@ -22,7 +22,7 @@ class GAZE_OT_save_brief(FileSaver, Operator):
     suffix = ".toml"
 
     def run(self, context: bpy.types.Context) -> None:
-        from gaze_core.placement import brief_toml
+        from gaze_core.brief import brief_toml
 
         text = brief_toml.dumps(brief_of(context.scene), self.path_to_write().parent)
         with self.saving() as path:
@@ -37,7 +37,7 @@ class GAZE_OT_load_brief(FileChooser, Operator):
     filter_glob: only("*.toml")
 
     def run(self, context: bpy.types.Context) -> None:
-        from gaze_core.placement import brief_toml
+        from gaze_core.brief import brief_toml
 
         level = Path(bpy.data.filepath) if bpy.data.filepath else None
         store(brief_toml.load(self.path(), level), context.scene.gaze_placement.brief)

@@ -18,7 +18,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 import bpy
 from bpy import props
 
-from gaze_core.settings import About, declared
+from gaze_core.brief.settings import About, declared
 
 from .units import DISPLAY, as_typed, shown_per_stored
 

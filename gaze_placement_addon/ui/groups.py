@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
+from gaze_core.brief.brief import MOST_GROUPS, Group
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import MOST_GROUPS, Group
 from gaze_core.report.wording import span
 
 from . import session, staleness

@@ -10,13 +10,13 @@ import numpy as np
 
 from gaze_core.arrays import UP, Floats, Ints, rightward
 from gaze_core.attention.forecast import Forecast
-from gaze_core.level.floor import CELL_M, Floor
-from gaze_core.level.slots import SPACING_M
+from gaze_core.level.floor.floor import CELL_M, Floor
+from gaze_core.mounts.wall import SPACING_M
 from gaze_core.outcome import Panel
 from gaze_core.report.colours import heat
 from gaze_core.report.heat import comparable, scale_ticks
 from gaze_core.study import Study
-from gaze_core.visitors.visits import Visits
+from gaze_core.visitors.trajectories import Trajectories
 
 LIFT_M = 0.03  # clear of the floor, so that the two do not flicker
 BAND_HIGH_M, BAND_DEEP_M = 0.7, 0.3
@@ -74,7 +74,7 @@ def floor_shapes(floor: Floor) -> Shapes:
     return Shapes(_quads(middles, lengths[:, None] * along, CELL_M * across[None]), floor.storey[first])
 
 
-def route_shapes(visits: Visits, floor: Floor, eye_height: float) -> Shapes:
+def route_shapes(visits: Trajectories, floor: Floor, eye_height: float) -> Shapes:
     steps = [np.stack([line[:-1], line[1:]], axis=1) for line in visits.polylines(ROUTES)]
     ends = np.concatenate([np.empty((0, 2, 3)), *steps]) - UP * (eye_height - 2 * LIFT_M)
     return Shapes(ends, floor.storey[floor.nearest(ends[:, 0])[0]])
@@ -85,16 +85,16 @@ def wall_shapes(forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]) 
 
     Free wall gets a band that leans against its foot: that hides no picture, and shows from above as well.
     """
-    shown = comparable(forecast.slots, panels)
-    slots, gaze = forecast.slots.take(shown), forecast.alone[shown]
-    legend, free = scale_ticks(gaze, panels), (slots.bay >= 0)[:, None]
-    foot = np.column_stack([slots.center[:, :2], slots.floor_z + LIFT_M])
+    shown = comparable(forecast.sites, panels)
+    sites, gaze = forecast.sites.take(shown), forecast.alone[shown]
+    legend, free = scale_ticks(gaze, panels), (sites.bay >= 0)[:, None]
+    foot = np.column_stack([sites.center[:, :2], sites.floor_z + LIFT_M])
     middles = np.where(
-        free, foot + (UP * BAND_HIGH_M + slots.normal * BAND_DEEP_M) / 2, slots.center + slots.normal * 0.005
+        free, foot + (UP * BAND_HIGH_M + sites.normal * BAND_DEEP_M) / 2, sites.center + sites.normal * 0.005
     )
-    wide = rightward(slots.normal) * np.where(free, SPACING_M, slots.size[:, :1])
-    high = np.where(free, UP * BAND_HIGH_M - slots.normal * BAND_DEEP_M, UP * slots.size[:, 1:])
-    return Shapes(_quads(middles, wide, high), node_storey[slots.node], heat(gaze / legend[-1])), legend
+    wide = rightward(sites.normal) * np.where(free, SPACING_M, sites.size[:, :1])
+    high = np.where(free, UP * BAND_HIGH_M - sites.normal * BAND_DEEP_M, UP * sites.size[:, 1:])
+    return Shapes(_quads(middles, wide, high), node_storey[sites.node], heat(gaze / legend[-1])), legend
 
 
 def _quads(middles: Floats, wide: Floats, high: Floats) -> Floats:

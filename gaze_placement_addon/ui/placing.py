@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from gaze_core.placement.brief import Brief
+from gaze_core.brief.brief import Brief
 from gaze_core.progress import Progress, Work
 from gaze_core.report.wording import amount, counted
 

@@ -4,8 +4,8 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from gaze_core.brief.brief import Brief
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import Brief
 
 from . import viewport
 from .derived import property_group, settings_of

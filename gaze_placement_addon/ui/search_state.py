@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
+from gaze_core.brief.vision import SearchSettings
 from gaze_core.errors import BadInput
-from gaze_core.vision.settings import SearchSettings
 
 from .derived import property_group
 from .properties import brief_of

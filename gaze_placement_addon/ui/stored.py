@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from gaze_core.placement.brief import Brief, Output
+from gaze_core.brief.brief import Brief, Output
 
 from . import session
 from .checksum import checksum
@@ -20,7 +20,8 @@ _last: dict[str, Outcome] = {}  # the sidebar asks at every redraw
 
 
 def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief, level_key: str) -> None:
-    from gaze_core.report import document, mounting
+    from gaze_core.mounts import mounting
+    from gaze_core.report import document
 
     from .fingerprint import of_panels
 

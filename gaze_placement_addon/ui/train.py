@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from gaze_core.attention.training.settings import TrainSettings
+from gaze_core.brief.training import TrainSettings
 from gaze_core.progress import Work
 
 from .base_operator import WorkOperator

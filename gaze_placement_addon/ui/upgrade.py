@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import bpy
 
+from gaze_core.brief.brief import Brief
 from gaze_core.errors import BadInput
-from gaze_core.placement.brief import Brief
 
 from .derived import store
 from .properties import brief_of
@@ -47,7 +47,7 @@ def upgrade(scene: bpy.types.Scene) -> None:
 
 def _assume_brief(scene: bpy.types.Scene, panels: list[bpy.types.Object]) -> Outcome | None:
     """Settings that the file does hold stay. Gives the outcome in the panels' report, if found."""
-    from gaze_core.placement.brief_toml import changes, overlay
+    from gaze_core.brief.brief_toml import changes, overlay
 
     if reported := _reported(panels):
         brief, outcome = reported
@@ -65,7 +65,7 @@ def _assume_brief(scene: bpy.types.Scene, panels: list[bpy.types.Object]) -> Out
 
 
 def _reported(panels: list[bpy.types.Object]) -> tuple[Brief, Outcome] | None:
-    from gaze_core.placement.overrides import overlay
+    from gaze_core.brief.overrides import overlay
     from gaze_core.report import document
 
     folder = Path(bpy.data.filepath).parent

@@ -1,12 +1,12 @@
-"""The numbers that describe a slot to the gaze model."""
+"""The numbers that describe a site to the gaze model."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats, Ints, distinct_rows, ragged
-from ..level.slots import Slots
 from ..level.survey import Survey
+from ..mounts.sites import Sites
 from ..progress import Progress, Work, slices
 from ..visitors.exposure import Traffic, exposure_at
 from ..visitors.habits import off_eye_level
@@ -59,32 +59,32 @@ class Features:
         return Features(self.values[which])
 
 
-def distinct_spots(slots: Slots, *also: Floats) -> tuple[Ints, Ints]:
-    """One slot for each distinct centre and normal, and each slot's number among those. Sizes share their rays."""
+def distinct_spots(sites: Sites, *also: Floats) -> tuple[Ints, Ints]:
+    """One site for each distinct centre and normal, and each site's number among those. Sizes share their rays."""
     return distinct_rows(
-        np.round(np.column_stack([*also, slots.bay, slots.center * 1e4, slots.normal * 1e3])).astype(np.int64)
+        np.round(np.column_stack([*also, sites.bay, sites.center * 1e4, sites.normal * 1e3])).astype(np.int64)
     )
 
 
-def features_of(slots: Slots, survey: Survey, traffic: Traffic, eye_height: float) -> Work[Features]:
-    area, above_floor = slots.size.prod(axis=1), slots.center[:, 2] - slots.floor_z
-    values = np.zeros((len(slots), len(NAMES)))
+def features_of(sites: Sites, survey: Survey, traffic: Traffic, eye_height: float) -> Work[Features]:
+    area, above_floor = sites.size.prod(axis=1), sites.center[:, 2] - sites.floor_z
+    values = np.zeros((len(sites), len(NAMES)))
 
     def fill(rows: Ints | slice, **columns: Floats) -> None:
         for name, column in columns.items():
             values[rows, NAMES.index(name)] = column
 
-    fill(slice(None), width=slots.size[:, 0], height=slots.size[:, 1], area=area, above_floor=above_floor)
+    fill(slice(None), width=sites.size[:, 0], height=sites.size[:, 1], area=area, above_floor=above_floor)
     fill(slice(None), off_eye_level=off_eye_level(above_floor, eye_height))
     sight = traffic.habits.sight(area)
-    first, spot = distinct_spots(slots, sight)
+    first, spot = distinct_spots(sites, sight)
     by_spot, counts = np.argsort(spot, kind="stable"), np.bincount(spot)
     starts = np.append(0, np.cumsum(counts))
     for sight_m in np.unique(sight):
         spots = np.flatnonzero(sight[first] == sight_m)
         for batch in slices(len(spots), BATCH_SPOTS):
             yield Progress("Forecasting gaze", 0.7 * spots[batch.start] / len(first))
-            some = slots.take(first[spots[batch]])
+            some = sites.take(first[spots[batch]])
             rows = by_spot[starts[spots[batch.start]] : starts[spots[batch.stop - 1] + 1]]
             own = ragged(counts[spots[batch]])[0]
             seen = exposure_at(some.center, some.normal, sight_m, traffic, survey)

@@ -1,4 +1,4 @@
-"""The gaze that any choice of slots would get."""
+"""The gaze that any choice of sites would get."""
 
 from dataclasses import dataclass
 
@@ -6,15 +6,15 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import Floats, Ints
-from ..level.slots import Slots
+from ..mounts.sites import Sites
 from .features import Features
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """crowding_ij is rivalry[spot[i], spot[j]] * pull[j]: slots of several sizes share a spot, and its row."""
+    """crowding_ij is rivalry[spot[i], spot[j]] * pull[j]: sites of several sizes share a spot, and its row."""
 
-    slots: Slots
+    sites: Sites
     features: Features
     alone: Floats  # seconds per visit with no other panel in the level
     spot: Ints
@@ -23,12 +23,12 @@ class Forecast:
     budget_s: float  # the length of a visit, which all gaze together cannot exceed
 
     def crowding(self, chosen: Ints) -> Floats:
-        """For each chosen slot, the sum of the others' crowding."""
+        """For each chosen site, the sum of the others' crowding."""
         spot, pull = self.spot[chosen], self.pull[chosen]
         among = self.rivalry[spot][:, spot]
         return among @ pull - among.diagonal() * pull
 
     def gaze(self, chosen: Ints) -> Floats:
-        """Seconds per visit for each chosen slot, when all of them hang."""
+        """Seconds per visit for each chosen site, when all of them hang."""
         gaze = self.alone[chosen] / (1 + self.crowding(chosen))
         return gaze * min(1.0, self.budget_s / max(float(np.sum(gaze)), 1e-12))

@@ -10,7 +10,8 @@ from ..arrays import Floats, length
 from ..level.blockout import Blockout
 from ..level.graphs import symmetric
 from ..level.level import Level, Light, Place, Role
-from ..level.slots import Bays, Slots
+from ..mounts.sites import Sites
+from ..mounts.wall import Bays
 
 Random = np.random.Generator
 
@@ -64,21 +65,21 @@ def _partition(blockout: Blockout, xs: Floats, ys: Floats, height: float, random
         blockout.wall(start, end, height=height, doorway=(begin, begin + width) if has_door else None)
 
 
-def generated_hang(bays: Bays, venue: str, random: Random) -> Slots:
+def generated_hang(bays: Bays, venue: str, random: Random) -> Sites:
     """Panels of all sizes and heights, from a few far apart to a wall hung frame to frame."""
-    slots = bays.free_slots([(0.4, 0.4)])
-    slots = slots.take(random.permutation(len(slots))[:500])
-    side = random.lognormal(-0.1 if venue == "museum" else 0.4, 0.55, len(slots)).clip(0.2, 4.3)
-    size = side[:, None] * random.lognormal(0, 0.18, (len(slots), 1)) ** np.array([1, -1])
+    sites = bays.free_sites([(0.4, 0.4)])
+    sites = sites.take(random.permutation(len(sites))[:500])
+    side = random.lognormal(-0.1 if venue == "museum" else 0.4, 0.55, len(sites)).clip(0.2, 4.3)
+    size = side[:, None] * random.lognormal(0, 0.18, (len(sites), 1)) ** np.array([1, -1])
     above = np.where(
-        random.random(len(slots)) < 0.6, random.normal(1.55, 0.12, len(slots)), random.uniform(0.7, 3, len(slots))
+        random.random(len(sites)) < 0.6, random.normal(1.55, 0.12, len(sites)), random.uniform(0.7, 3, len(sites))
     )
-    center = np.column_stack([slots.center[:, :2], slots.floor_z + np.maximum(above, size[:, 1] / 2 + 0.2)])
+    center = np.column_stack([sites.center[:, :2], sites.floor_z + np.maximum(above, size[:, 1] / 2 + 0.2)])
     gap, most = random.choice([0.05, 0.3, 1.0, 3.0]), random.choice([5, 20, 60, 120])
-    fits = np.abs(slots.along[:, None] - slots.span).min(axis=1) > size[:, 0] / 2
+    fits = np.abs(sites.along[:, None] - sites.span).min(axis=1) > size[:, 0] / 2
     chosen: list[int] = []
-    for slot in np.flatnonzero(fits):
-        apart = length(center[chosen, :2] - center[slot, :2]) - (size[chosen, 0] + size[slot, 0]) / 2
+    for site in np.flatnonzero(fits):
+        apart = length(center[chosen, :2] - center[site, :2]) - (size[chosen, 0] + size[site, 0]) / 2
         if len(chosen) < most and (apart > gap).all():
-            chosen.append(slot)
-    return replace(slots, center=center, size=size).take(np.array(chosen, int))
+            chosen.append(site)
+    return replace(sites, center=center, size=size).take(np.array(chosen, int))

@@ -71,7 +71,7 @@ class Model:
     known: Floats  # (3, features) the least, the median and the greatest that it was trained on
 
     def alone(self, features: Features) -> Floats:
-        """Seconds per visit for each slot, were it the only panel; 0 where nobody can see it."""
+        """Seconds per visit for each site, were it the only panel; 0 where nobody can see it."""
         return np.where(features["noticed"] > 0, steady(np.exp(self.log_alone(features.values))), 0.0)
 
     def log_alone(self, values: Floats) -> Floats:

@@ -9,16 +9,16 @@ from scipy.optimize import minimize, minimize_scalar
 from sklearn.ensemble import RandomForestRegressor
 
 from ..arrays import Bools, Floats, Ints
+from ..brief.level import LevelSettings, WallSettings
+from ..brief.visitors import VisitorSettings
 from ..level.graphs import symmetric
-from ..level.settings import LevelSettings, WallSettings
-from ..level.slots import Bays
 from ..level.survey import survey_level
+from ..mounts.wall import Bays
 from ..outcome import ModelCard
 from ..progress import finish
 from ..visitors.exposure import Traffic
 from ..visitors.looking import Audience
 from ..visitors.routes import TRANSIT_CROWD, generate_visits
-from ..visitors.settings import VisitorSettings
 from .crowding import Crowding, seen_together
 from .features import FEATURES, Features, features_of
 from .generated_levels import generated_hang, generated_level
@@ -61,17 +61,17 @@ def simulate(venue: str, levels: int, seed: int) -> Examples:
         )
         visits = finish(generate_visits(survey, settings, seed))
         traffic, bays = Traffic.of(visits, survey, settings), Bays.of(survey, WallSettings())
-        for slots in filter(len, [generated_hang(bays, venue, random) for _ in range(HANGS_PER_LEVEL)]):
-            features = finish(features_of(slots, survey, traffic, settings.eye_height))
-            audience = Audience(slots, features["light"], visits, settings, survey.sight)
-            gaze, looked = np.zeros((2, len(slots)))
+        for sites in filter(len, [generated_hang(bays, venue, random) for _ in range(HANGS_PER_LEVEL)]):
+            features = finish(features_of(sites, survey, traffic, settings.eye_height))
+            audience = Audience(sites, features["light"], visits, settings, survey.sight)
+            gaze, looked = np.zeros((2, len(sites)))
             for looks in (audience.look(random) for _ in range(VISITS_PER_ROUTE)):
-                gaze += looks.mean_gaze(len(slots), visits.count) / VISITS_PER_ROUTE
+                gaze += looks.mean_gaze(len(sites), visits.count) / VISITS_PER_ROUTE
                 lookers = np.unique(looks.panel * visits.count + looks.visitor) // visits.count
-                looked += np.bincount(lookers, minlength=len(slots)) / visits.count / VISITS_PER_ROUTE
-            pairs, distance = finish(seen_together(slots.center, slots.normal, survey.sight))
+                looked += np.bincount(lookers, minlength=len(sites)) / visits.count / VISITS_PER_ROUTE
+            pairs, distance = finish(seen_together(sites.center, sites.normal, survey.sight))
             rows.append((features.values, gaze, looked, pairs + count, distance))
-            count += len(slots)
+            count += len(sites)
     values, gaze, looked, pairs, distance = map(np.concatenate, zip(*rows, strict=True))
     return Examples(Features(values), gaze, looked, pairs, distance.astype(float))
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, dot, length, rightward, unit
+from ..level.faces import LIFT_OFF_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.level import Light, Place, Role
 from ..level.rays import Rays
-from ..level.slots import LIFT_OFF_M
 from ..level.survey import Survey
 
 NO_PLACE_M = 100.0  # the distance to a kind of place that the level lacks, and the most that counts

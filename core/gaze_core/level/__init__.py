@@ -1,1 +1,1 @@
-"""Triangles and rays; the walkable floor; wall slots."""
+"""Triangles and rays; the walkable floor; wall sites."""

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..brief.level import LevelSettings
 from ..errors import BadInput
 from ..progress import Progress, Work
-from .floor import Floor, Network
+from .floor.floor import Floor, Network
+from .floor.ground import Ground, find_ground
+from .floor.network import build_floor
+from .floor.passages import Passages, closed_doors, uncut_ramps, without_closets
+from .floor.patches import Patches, find_patches
+from .floor.scale import Size
+from .floor.sky import without_sky
+from .floor.spaces import Spaces, first_choice, galleries, markers, without_outdoors
 from .graphs import components
-from .ground import Ground, find_ground
 from .level import Level
-from .network import build_floor
-from .passages import Passages, closed_doors, uncut_ramps, without_closets
-from .patches import Patches, find_patches
 from .rays import Rays
-from .scale import Size
-from .settings import LevelSettings
-from .sky import without_sky
-from .spaces import Spaces, first_choice, galleries, markers, without_outdoors
-from .strips import find_strips
-from .walls import Walls, find_walls
+from .walls.strips import find_strips
+from .walls.walls import Walls, find_walls
 
 NOWHERE = np.zeros((0, 3))
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..brief.brief import Search
 from ..progress import Work
 from .attempts import first_hang
-from .brief import Search
 from .offer import Sizes
 from .panels import Panels
 from .posing import Wishes
@@ -28,7 +28,7 @@ def achievable_range(site: Site, sizes: Sizes, held: Panels, number: int) -> Wor
     for scale in np.array([-1, 1]) * max(hang.totals[number], 1e-6):
         fewest = not group.count and scale < 0
         if scale > 0:  # no elbow room is needed against bunching
-            problem = replace(problem, spacing=attempt.site.spacing(attempt.offer.slots))
+            problem = replace(problem, spacing=attempt.site.spacing(attempt.offer.sites))
         goals[number] = Goal("most", group.metric, scale, group.count or 1, exact=bool(group.count) or fewest)
         annealer = Annealer(replace(problem, goals=tuple(goals)), rng, () if fewest else hang.picks)
         yield from annealer.build()

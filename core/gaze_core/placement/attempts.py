@@ -24,14 +24,14 @@ FALLBACKS = ((0.3, False), (0.3, True), (0.1, True), (0.01, True))
 class Attempt:
     site: Site  # with the gap that was needed
     walls: Offer
-    offer: Offer  # the slots that the annealer has
+    offer: Offer  # the sites that the annealer has
     annealer: Annealer
 
     @property
     def panels(self) -> Panels:
         picks = sorted(self.annealer.hang.picks)
-        slots = self.offer.slots.take(np.array([slot for _, slot in picks], int))
-        return Panels(slots, tuple(Tag(group) for group, _ in picks))
+        sites = self.offer.sites.take(np.array([slot for _, slot in picks], int))
+        return Panels(sites, tuple(Tag(group) for group, _ in picks))
 
     def lacks(self, wishes: Wishes) -> int:
         """How many of the panels that were asked for are missing."""
@@ -55,7 +55,7 @@ def first_hang(site: Site, sizes: Sizes, held: Panels, wishes: Wishes, rng: np.r
         relaxed = site.relaxed(gap)
         walls = yield from free_walls(relaxed, sizes)
         offer = (yield from packed(relaxed, walls, sizes, held)) if tight else walls
-        if len(offer.slots):
+        if len(offer.sites):
             attempt = yield from _built(relaxed, walls, offer, held, wishes, rng)
             best = min(best, attempt, key=lambda each: each.lacks(wishes))
     return best
@@ -71,15 +71,15 @@ def _elbow_room(site: Site, walls: Offer, held: Panels, wishes: Wishes) -> float
     shares = [(walls.allowed[group], counts[group]) for group in wishes.groups]
     if len(counts) > 1:
         shares.append((walls.allowed.any(axis=0), sum(counts)))
-    return wishes.room * min(elbow_room(walls.slots.take(allowed), count) for allowed, count in shares)
+    return wishes.room * min(elbow_room(walls.sites.take(allowed), count) for allowed, count in shares)
 
 
 def _built(
     site: Site, walls: Offer, offer: Offer, held: Panels, wishes: Wishes, rng: np.random.Generator
 ) -> Work[Attempt]:
-    offer = yield from with_held(site, offer, held.slots)
+    offer = yield from with_held(site, offer, held.sites)
     goals = goals_for(site, offer, held, wishes)
-    annealer = Annealer(pose(site, offer, held, goals, taste(offer.slots), site.brief.search, rng), rng)
+    annealer = Annealer(pose(site, offer, held, goals, taste(offer.sites), site.brief.search, rng), rng)
     yield from annealer.build()
     return Attempt(site, walls, offer, annealer)
 
@@ -87,16 +87,16 @@ def _built(
 def _why_nowhere(site: Site, walls: Offer, sizes: Sizes, number: int) -> str:
     """Name the first rule that leaves a group no slot."""
     group, rules = site.brief.groups[number], site.brief.rules
-    slots = walls.slots.take(has_size(walls.slots, sizes[number]) | ((walls.slots.bay < 0) & (not group.given_sizes)))
+    sites = walls.sites.take(has_size(walls.sites, sizes[number]) | ((walls.sites.bay < 0) & (not group.given_sizes)))
     whose = f" of group {group.name!r}" if len(site.brief.groups) > 1 else ""
     width, height = min(sizes[number], key=lambda size: size[0] * size[1])
     panel = f"a {width:g} x {height:g} m panel{whose}"
-    if not len(slots):
+    if not len(sites):
         return f"The level has no free wall for {panel}: give a smaller size, or check the level's scale."
-    if site.permits(number, slots).any():
+    if site.permits(number, sites).any():
         remedy = "check where visitors start" if rules.min_gaze is None else f"lower min_gaze from {rules.min_gaze:g} s"
         return f"No wall that could take {panel} gets enough gaze: {remedy}."
-    if touching(slots, volumes_of(site.study.survey.level, rules, Role.KEEP_OUT)).all() or not group.zones:
+    if touching(sites, volumes_of(site.study.survey.level, rules, Role.KEEP_OUT)).all() or not group.zones:
         return f"Keep-outs and forbidden panels cover every wall that could take {panel}: shrink or remove some."
     zones = ", ".join(map(repr, group.zones))
     return (

@@ -80,7 +80,7 @@ class Campaign:
         least, panels = self._site.brief.rules.min_gaze, loose + self._held
         if not (least and len(loose)):
             return None
-        gaze = (yield from self._site.study.forecast(panels.slots)).gaze(np.arange(len(panels)))[: len(loose)]
+        gaze = (yield from self._site.study.forecast(panels.sites)).gaze(np.arange(len(panels)))[: len(loose)]
         return int(gaze.argmin()) if gaze.min() < least else None
 
     def _settled(self, attempt: Attempt, loose: Panels, staying: int, keep_counts: bool) -> Work[Retouched]:
@@ -92,7 +92,7 @@ class Campaign:
         if all(goal.aim == "score" for goal in goals) or not len(loose):
             return Retouched(loose, 0.0)
         panels = loose + self._held
-        offer = yield from offer_of(attempt.site, panels.slots, {})
+        offer = yield from offer_of(attempt.site, panels.sites, {})
         totals = [
             total_of(goal.metric, offer.forecast, offer.viewability, panels.group == group)
             for group, goal in enumerate(goals)
@@ -113,7 +113,7 @@ class Campaign:
         if not len(kept):
             return kept
         walls = yield from free_walls(self._site, self._sizes)
-        alone, stays = (yield from self._site.study.forecast(kept.slots)).alone, np.ones(len(kept), bool)
+        alone, stays = (yield from self._site.study.forecast(kept.sites)).alone, np.ones(len(kept), bool)
         for number in self._sizes:
             group, rows = self._site.brief.groups[number], np.flatnonzero(kept.group == number)
             if group.count or (group.aim == "most" and not group.prior_count):

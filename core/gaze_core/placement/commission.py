@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..brief.brief import Brief, Output, Size
 from ..progress import Work
 from ..study import Study
-from .brief import Brief, Output, Size
 from .curator.exhibition import trial_sizes
 from .curator.works import Artwork, read_works
 from .defaults import SIZES, capacity, sizes_for_pictures, suitable_count
@@ -48,9 +48,9 @@ class Commission:
             sizes = {number: group.given_sizes or self._shaped(number, usual) for number, group in groups.items()}
             if all(group.given_sizes for group in groups.values()) or self.brief.walls.only_candidates:
                 break
-            slots = (yield from study.candidates(self.every_size(sizes))).slots
-            slots = slots.take(has_size(slots, sum(sizes.values(), ())) & (slots.bay >= 0))
-            if suitable_count(slots, study.survey.network, venue) >= 3 and capacity(slots) >= wanted:
+            sites = (yield from study.candidates(self.every_size(sizes))).sites
+            sites = sites.take(has_size(sites, sum(sizes.values(), ())) & (sites.bay >= 0))
+            if suitable_count(sites, study.survey.network, venue) >= 3 and capacity(sites) >= wanted:
                 break
         return sizes
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
+from ..brief.brief import MOST_PANELS, Brief, Group
 from ..errors import BadInput
 from ..level.level import Level, Role
-from .brief import MOST_PANELS, Brief, Group
 from .zones import is_named, volumes_of
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats, range_of_each
-from ..level.floor import Network
-from ..level.slots import Slots
-from .brief import FORMATS, MOST_PANELS, Size
+from ..brief.brief import FORMATS, MOST_PANELS, Size
+from ..level.floor.floor import Network
+from ..mounts.sites import Sites
 
 _SMALL: tuple[tuple[Size, ...], ...] = (((0.6, 0.45), (0.45, 0.6)), ((0.3, 0.4),))
 # The first set that the walls have room for is used.
@@ -25,9 +25,9 @@ USUAL_CROWDING = 0.35  # of a well-spaced panel, in a hang of the suitable count
 CHOICE_GAIN = 1.25  # how much better than the median the walls of a spread hang are
 
 
-def suitable_count(slots: Slots, network: Network, venue: str) -> int:
-    """As many panels as furnish the walls that have these slots, without crowding them."""
-    drawn, on_wall = int((slots.bay < 0).sum()), slots.take(slots.bay >= 0)
+def suitable_count(sites: Sites, network: Network, venue: str) -> int:
+    """As many panels as furnish the walls that have these sites, without crowding them."""
+    drawn, on_wall = int((sites.bay < 0).sum()), sites.take(sites.bay >= 0)
     if not len(on_wall):
         return math.ceil(drawn / 2)
     lengths, width = _wall_lengths(on_wall)
@@ -36,17 +36,17 @@ def suitable_count(slots: Slots, network: Network, venue: str) -> int:
     return max(round(min(by_wall, by_floor)), 1)
 
 
-def capacity(slots: Slots) -> int:
-    """How many panels hang in close rows on the walls that have these slots."""
-    lengths, width = _wall_lengths(slots)
+def capacity(sites: Sites) -> int:
+    """How many panels hang in close rows on the walls that have these sites."""
+    lengths, width = _wall_lengths(sites)
     return int(np.maximum(lengths // (width * CLOSE_ROW), 1).sum())
 
 
-def elbow_room(slots: Slots, count: int) -> float:
-    """Nearer than this, from middle to middle, `count` panels look bunched on the walls that have these slots."""
-    if not len(slots) or (slots.bay < 0).any():
+def elbow_room(sites: Sites, count: int) -> float:
+    """Nearer than this, from middle to middle, `count` panels look bunched on the walls that have these sites."""
+    if not len(sites) or (sites.bay < 0).any():
         return 0.0
-    return min(BUNCHED_BELOW * float(_wall_lengths(slots)[0].sum()) / count, MOST_ELBOW_ROOM_M)
+    return min(BUNCHED_BELOW * float(_wall_lengths(sites)[0].sum()) / count, MOST_ELBOW_ROOM_M)
 
 
 def count_for_total(aim: str, metric: str, total: float, worth: Floats, suitable: int) -> int:
@@ -71,10 +71,10 @@ def shaped(aspect: float, sizes: Sequence[Size]) -> Size:
     return round(math.sqrt(area * aspect), 3), round(math.sqrt(area / aspect), 3)
 
 
-def _wall_lengths(slots: Slots) -> tuple[Floats, float]:
-    """How much of each bay the slots cover, and their usual width."""
-    left, right = range_of_each(np.unique(slots.bay, return_inverse=True)[1], slots.along)
-    width = float(np.median(slots.size[:, 0]))
+def _wall_lengths(sites: Sites) -> tuple[Floats, float]:
+    """How much of each bay the sites cover, and their usual width."""
+    left, right = range_of_each(np.unique(sites.bay, return_inverse=True)[1], sites.along)
+    width = float(np.median(sites.size[:, 0]))
     return right - left + width, width
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, count
 
-from .brief import Brief, Group
+from ..brief.brief import Brief, Group
 from .panels import Panels
 
 LABEL_BYTES = 32
@@ -14,7 +14,7 @@ LABEL_BYTES = 32
 def named(panels: Panels, brief: Brief, taken: Iterable[str]) -> Panels:
     """Give each panel without an id one made from its slot, which no unrelated edit changes."""
     used, tags = {*taken, *(tag.id for tag in panels.tags)}, []
-    for tag, slot in zip(panels.tags, panels.slots.names, strict=True):
+    for tag, slot in zip(panels.tags, panels.sites.names, strict=True):
         if not tag.id:
             group = brief.groups[tag.group].name
             stem = "_".join(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..level.slots import Slots
+from ..mounts.sites import Sites
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Tag:
 
 @dataclass(frozen=True, eq=False)
 class Panels:
-    slots: Slots
+    sites: Sites
     tags: tuple[Tag, ...]
 
     def __len__(self) -> int:
         return len(self.tags)
 
     def __add__(self, other: "Panels") -> "Panels":
-        return Panels(Slots.join([self.slots, other.slots]), self.tags + other.tags)
+        return Panels(Sites.join([self.sites, other.sites]), self.tags + other.tags)
 
     @property
     def group(self) -> Ints:
@@ -38,7 +38,7 @@ class Panels:
 
     def take(self, which: Ints | Bools | Sequence[int]) -> "Panels":
         rows = np.arange(len(self))[which]
-        return Panels(self.slots.take(rows), tuple(self.tags[row] for row in rows))
+        return Panels(self.sites.take(rows), tuple(self.tags[row] for row in rows))
 
     def tagged(self, tags: Iterable[Tag]) -> "Panels":
-        return Panels(self.slots, tuple(tags))
+        return Panels(self.sites, tuple(tags))

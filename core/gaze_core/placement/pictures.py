@@ -69,7 +69,7 @@ def read_pictures(folder: Path) -> list[Picture]:
 def with_pictures(panels: Panels, group: int, pictures: Sequence[Picture]) -> Panels:
     """Give each of the group's blank panels a picture of about its shape, and of those the least used."""
     uses, tags = Counter(tag.image for tag in panels.tags), list(panels.tags)
-    for row, (width, height) in enumerate(panels.slots.size.tolist()):
+    for row, (width, height) in enumerate(panels.sites.size.tolist()):
         if tags[row].group == group and not tags[row].image:
             misfits = [abs(math.log(each.aspect * height / width)) + 0.3 * uses[str(each.path)] for each in pictures]
             tags[row] = replace(tags[row], image=str(pictures[misfits.index(min(misfits))].path))

@@ -109,7 +109,7 @@ class Placer:
         """Group by group: works as they are listed, and other panels as a visitor meets them."""
         if not len(panels):
             return panels
-        rank = np.argsort(route_order(self._site.study, panels.slots)[0])
+        rank = np.argsort(route_order(self._site.study, panels.sites)[0])
         for number, works in self._commission.works.items():
             rows = _recognized(panels, number, works)[1]
             rank[list(rows.values())] = list(rows)
@@ -117,7 +117,7 @@ class Placer:
 
     def _kept(self, sizes: Sizes) -> Work[Panels]:
         names = {self._site.brief.groups[number].name for number in sizes}
-        grid = (yield from free_walls(self._site, sizes)).slots
+        grid = (yield from free_walls(self._site, sizes)).sites
         return (yield from still_sound(self._site, grid, self._held, [p for p in self._previous if p.group in names]))
 
     def _exhibit(self, number: int, works: Sequence[Artwork]) -> Work[None]:
@@ -141,7 +141,7 @@ def _recognized(panels: Panels, group: int, works: Sequence[Artwork]) -> tuple[P
         namesakes = [n for n, work in enumerate(works) if work.title == tags[row].title and n not in hung]
         if namesakes:
             misfits = [
-                (works[n].image != tags[row].image, np.abs(panels.slots.size[row] - works[n].size).sum())
+                (works[n].image != tags[row].image, np.abs(panels.sites.size[row] - works[n].size).sum())
                 for n in namesakes
             ]
             work = namesakes[misfits.index(min(misfits))]
@@ -157,6 +157,6 @@ def _pin_warnings(site: Site, pinned: Panels) -> list[str]:
     ]
     for number in range(len(site.brief.groups)):
         rows = np.flatnonzero(group == number)
-        barred = rows[~site.permits(number, pinned.slots.take(rows))]
+        barred = rows[~site.permits(number, pinned.sites.take(rows))]
         warnings += [f"The pinned panel {ids[row]} lies outside its zones or in a keep-out." for row in barred]
     return warnings

@@ -1,4 +1,4 @@
-"""Turn a brief's groups and an offer of slots into a problem for the annealer."""
+"""Turn a brief's groups and an offer of sites into a problem for the annealer."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -7,9 +7,9 @@ from functools import cache, partial
 import numpy as np
 
 from ..arrays import Floats, steady
-from ..level.slots import Slots
+from ..brief.brief import Search
+from ..mounts.sites import Sites
 from ..study import Study
-from .brief import Search
 from .defaults import MOST_BY_DEFAULT, count_for_total, suitable_count
 from .offer import Offer
 from .panels import Panels
@@ -54,32 +54,32 @@ def pose(
     search: Search,
     rng: np.random.Generator,
 ) -> Problem:
-    """The offer's last slots are those of `held`. `bias` (slots,) is the same for all groups."""
-    biases = np.full((len(goals), len(offer.slots)), np.inf)
+    """The offer's last sites are those of `held`. `bias` (sites,) is the same for all groups."""
+    biases = np.full((len(goals), len(offer.sites)), np.inf)
     biases[: len(offer.allowed)] = np.where(offer.allowed, bias, np.inf)
-    fixed = tuple((tag.group, row) for row, tag in enumerate(held.tags, len(offer.slots) - len(held)))
-    layout = lay_out(offer.slots, site.study.survey.network, sum(goal.planned for goal in goals), rng)
-    competitors, spacing = site.competitors[: len(goals)], site.spacing(offer.slots)
+    fixed = tuple((tag.group, row) for row, tag in enumerate(held.tags, len(offer.sites) - len(held)))
+    layout = lay_out(offer.sites, site.study.survey.network, sum(goal.planned for goal in goals), rng)
+    competitors, spacing = site.competitors[: len(goals)], site.spacing(offer.sites)
     if site.elbow_room:
         spacing.widen(site.elbow_room, offer.forecast)
     least = (site.brief.rules.min_gaze or 0.0) * GAZE_TO_SPARE
     return Problem(offer.forecast, goals, biases, layout, spacing, search, competitors, fixed, offer.viewability, least)
 
 
-def taste(slots: Slots) -> Floats:
+def taste(sites: Sites) -> Floats:
     """What each slot costs by itself: people hang away from corners, in the middle of a wall."""
-    off_centre = np.abs(slots.along - slots.span.mean(axis=1))
-    spare = (slots.span[:, 1] - slots.span[:, 0] - slots.size[:, 0]) / 2 - off_centre
+    off_centre = np.abs(sites.along - sites.span.mean(axis=1))
+    spare = (sites.span[:, 1] - sites.span[:, 0] - sites.size[:, 0]) / 2 - off_centre
     on_wall = CORNER_COST * steady(np.exp(-np.maximum(spare, 0) / CORNER_M)) + OFF_CENTRE_COST * (off_centre > 0.01)
-    return CANDIDATE_FAVOUR * (slots.bay >= 0).any() * (slots.bay >= 0) + on_wall * (slots.bay >= 0)
+    return CANDIDATE_FAVOUR * (sites.bay >= 0).any() * (sites.bay >= 0) + on_wall * (sites.bay >= 0)
 
 
 def usual_count(site: Site, offer: Offer, group: int) -> int:
     """The group's part of the panels that suit its walls, which other groups may share."""
     allowed = offer.allowed[group]
-    suitable = suitable_count(offer.slots.take(allowed), site.study.survey.network, site.brief.visitors.venue)
-    walls = np.unique(offer.slots.bay[allowed])
-    sharers = sum(np.isin(walls, offer.slots.bay[other]).mean() for other in offer.allowed) if len(walls) else 1
+    suitable = suitable_count(offer.sites.take(allowed), site.study.survey.network, site.brief.visitors.venue)
+    walls = np.unique(offer.sites.bay[allowed])
+    sharers = sum(np.isin(walls, offer.sites.bay[other]).mean() for other in offer.allowed) if len(walls) else 1
     return max(round(suitable / sharers), 1)
 
 
@@ -106,7 +106,7 @@ def _goal(site: Site, offer: Offer, wishes: Wishes, number: int, hung: int) -> G
 
 
 def _ceiling(metric: str, worths: Floats, count: int) -> float:
-    """More than `count` panels can get: each as good as the best few slots, with no crowding."""
+    """More than `count` panels can get: each as good as the best few sites, with no crowding."""
     best = float(np.sort(worths)[-count:].mean() * count) if worths.any() else 1.0
     return min(best, 1.0) if metric == "reach" else best
 

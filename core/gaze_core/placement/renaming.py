@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..brief.brief import Brief, Group
 from ..level.level import HungPanel
-from .brief import Brief, Group
 
 
 def regrouped(hung: Sequence[HungPanel], brief: Brief) -> list[HungPanel]:

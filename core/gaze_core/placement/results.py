@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..brief.brief import Group
 from ..outcome import GroupResult, Panel
 from ..progress import Work
-from .brief import Group
 from .panels import Panels, Tag
 from .search.goals import MET_WITHIN, Goal
 from .site import Site
@@ -16,7 +16,7 @@ _UNITS = {"gaze": "s", "impressions": "impressions", "reach": "of visitors"}
 
 
 def described(site: Site, panels: Panels) -> Work[tuple[Panel, ...]]:
-    rows = (yield from site.study.describe(panels.slots)) if len(panels) else []
+    rows = (yield from site.study.describe(panels.sites)) if len(panels) else []
     return tuple(_labelled(site, row, tag) for row, tag in zip(rows, panels.tags, strict=True))
 
 
@@ -24,7 +24,7 @@ def group_results(site: Site, panels: Panels, rows: Sequence[Panel], placed: boo
     """The brief's groups, then any other that has panels. When scoring, only a target or guarantee is judged."""
     groups = {group.name: group for group in site.brief.groups}
     others = {row.group: Group(row.group) for row in rows if row.group not in groups}
-    views = (yield from site.study.viewability(panels.slots)) if len(panels) else None
+    views = (yield from site.study.viewability(panels.sites)) if len(panels) else None
     results = []
     for name, group in (groups | others).items():
         members = np.flatnonzero([row.group == name for row in rows])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..level.slots import Slots
+from ..mounts.sites import Sites
 from ..progress import Work
 from .offer import Offer, Sizes, offer_of, resized
 from .panels import Panels, Tag
@@ -43,10 +43,10 @@ def retouch(
     goals: tuple[Goal, ...],
     rng: np.random.Generator,
 ) -> Work[Retouched]:
-    slots, source, bias = _alternatives(site, walls, sizes, loose, rng)
+    sites, source, bias = _alternatives(site, walls, sizes, loose, rng)
     sized = {group: source == group for group in sizes}
     offer = yield from offer_of(
-        site, Slots.join([slots, held.slots]), {g: np.pad(s, (0, len(held))) for g, s in sized.items()}
+        site, Sites.join([sites, held.sites]), {g: np.pad(s, (0, len(held))) for g, s in sized.items()}
     )
     offer.allowed[:, : len(loose)] = loose.group == np.arange(len(offer.allowed))[:, None]
     search = site.brief.search
@@ -61,7 +61,7 @@ def retouch(
     yield from annealer.insist()
     picks = sorted(annealer.hang.picks)
     tags = tuple(loose.tags[slot] if slot < len(loose) else Tag(group) for group, slot in picks)
-    panels = Panels(slots.take(np.array([slot for _, slot in picks], int)), tags)
+    panels = Panels(sites.take(np.array([slot for _, slot in picks], int)), tags)
     return Retouched(panels, miss(goals, annealer.hang.totals, annealer.hang.counts))
 
 
@@ -72,26 +72,26 @@ def miss(goals: tuple[Goal, ...], totals: list[float], counts: list[int]) -> flo
 
 def _alternatives(
     site: Site, walls: Offer, sizes: Sizes, loose: Panels, rng: np.random.Generator
-) -> tuple[Slots, Ints, Floats]:
-    """The panels' own slots, then others that they could take; each one's group, and its cost."""
+) -> tuple[Sites, Ints, Floats]:
+    """The panels' own sites, then others that they could take; each one's group, and its cost."""
     row = np.arange(len(loose)).repeat(len(NUDGES_M))
     nudge = np.tile(NUDGES_M, len(loose))
-    nudged, fits = site.slide(loose.slots.take(row), loose.slots.along[row] + nudge, loose.slots.size[row])
+    nudged, fits = site.slide(loose.sites.take(row), loose.sites.along[row] + nudge, loose.sites.size[row])
     parts: list[Any] = [
-        (loose.slots, loose.group, 0.0),
+        (loose.sites, loose.group, 0.0),
         (nudged.take(fits), loose.group[row[fits]], NUDGE_COST + NUDGE_COST_PER_M * np.abs(nudge[fits])),
     ]
     for group, wanted in sizes.items():
-        own = loose.slots.take(loose.group == group)
+        own = loose.sites.take(loose.group == group)
         others = _other_walls(walls, group, loose, max(LEAST_OTHER_SLOTS, 2 * len(own)), rng)
         parts += [(resized(site, own, wanted)[0], group, RESIZE_COST), (others, group, MOVE_COST + 2 * taste(others))]
     groups, costs = (np.concatenate([np.broadcast_to(part[n], len(part[0])) for part in parts]) for n in (1, 2))
-    return Slots.join([part[0] for part in parts]), groups, costs
+    return Sites.join([part[0] for part in parts]), groups, costs
 
 
-def _other_walls(walls: Offer, group: int, loose: Panels, count: int, rng: np.random.Generator) -> Slots:
-    """A sample of the group's slots: the middles of empty walls first, where a panel would look meant."""
-    slots = walls.slots.take(walls.allowed[group])
-    off_centre = np.abs(slots.along - slots.span.mean(axis=1)) > 0.01
-    untidy = (slots.bay >= 0) & (off_centre | np.isin(slots.bay, loose.slots.bay))
-    return slots.take(np.sort(np.argsort(untidy + rng.random(len(slots)))[:count]))
+def _other_walls(walls: Offer, group: int, loose: Panels, count: int, rng: np.random.Generator) -> Sites:
+    """A sample of the group's sites: the middles of empty walls first, where a panel would look meant."""
+    sites = walls.sites.take(walls.allowed[group])
+    off_centre = np.abs(sites.along - sites.span.mean(axis=1)) > 0.01
+    untidy = (sites.bay >= 0) & (off_centre | np.isin(sites.bay, loose.sites.bay))
+    return sites.take(np.sort(np.argsort(untidy + rng.random(len(sites)))[:count]))

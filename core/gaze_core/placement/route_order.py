@@ -4,18 +4,18 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra, shortest_path
 
 from ..arrays import UP, Bools, Floats, Ints, distinct_rows, dot, length, rightward, steady
-from ..level.floor import Network
+from ..level.floor.floor import Network
 from ..level.graphs import symmetric
 from ..level.level import Role
-from ..level.slots import Slots
+from ..mounts.sites import Sites
 from ..study import Study
-from ..visitors.visits import visits_from_paths
+from ..visitors.trajectories import visits_from_paths
 
 STOREY_CHANGE_M = 40.0  # so that a storey is finished before the next is begun
 CUT_OFF_M = 1000.0
 
 
-def route_order(study: Study, walls: Slots) -> tuple[Ints, Bools]:
+def route_order(study: Study, walls: Sites) -> tuple[Ints, Bools]:
     """The walls in the order of the route, and whether each is passed from its left to its right.
 
     The route is the designer's if there is one. Otherwise it leads from the entrance through each room in turn.
@@ -34,7 +34,7 @@ def route_order(study: Study, walls: Slots) -> tuple[Ints, Bools]:
     return _room_by_room(network, walls, start), np.ones(len(walls), bool)
 
 
-def _along(study: Study, walls: Slots, points: Floats, heading: Floats) -> tuple[Ints, Bools]:
+def _along(study: Study, walls: Sites, points: Floats, heading: Floats) -> tuple[Ints, Bools]:
     floor = study.survey.floor
     nodes, first_step = np.unique(floor.node[floor.nearest(points)[0]], return_index=True)
     source = dijkstra(study.survey.network.lengths, indices=nodes, min_only=True, return_predecessors=True)[2]
@@ -43,7 +43,7 @@ def _along(study: Study, walls: Slots, points: Floats, heading: Floats) -> tuple
     return np.argsort(step, kind="stable"), dot(heading[step], rightward(walls.normal)) > -0.5
 
 
-def _room_by_room(network: Network, walls: Slots, start: Floats) -> Ints:
+def _room_by_room(network: Network, walls: Sites, start: Floats) -> Ints:
     """Each room clockwise from where it is entered, which passes every wall from left to right."""
     room = network.room[walls.node]
     middles = np.stack([np.bincount(network.room, axis) for axis in network.points.T], axis=1)

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..brief.brief import Brief, Size
 from ..level.graphs import point_tree
 from ..level.level import Rectangle, Role
-from ..level.slots import Slots
+from ..mounts.sites import Sites
 from ..study import Study
-from .brief import Brief, Size
 from .panels import Panels
 from .search.spacing import Ruler, Spacing
 from .zones import inside, is_named, touching, volumes_of
@@ -52,34 +52,34 @@ class Site:
         )
         return (*rivals, ())
 
-    def spacing(self, slots: Slots) -> Spacing:
-        return Spacing(slots, self.gap, self.brief.rules.competitor_distance, self.study.survey)
+    def spacing(self, sites: Sites) -> Spacing:
+        return Spacing(sites, self.gap, self.brief.rules.competitor_distance, self.study.survey)
 
-    def permits(self, group: int, slots: Slots) -> Bools:
+    def permits(self, group: int, sites: Sites) -> Bools:
         """Whether each slot is inside the group's zones, and clear of keep-outs and forbidden panels."""
         level, rules = self.study.survey.level, self.brief.rules
-        permitted = ~touching(slots, volumes_of(level, rules, Role.KEEP_OUT))
+        permitted = ~touching(sites, volumes_of(level, rules, Role.KEEP_OUT))
         if patterns := self.brief.groups[group].zones:
             zones = volumes_of(level, rules, Role.ZONE)
-            permitted &= inside(slots, [zone for zone in zones if any(is_named(zone.name, each) for each in patterns)])
+            permitted &= inside(sites, [zone for zone in zones if any(is_named(zone.name, each) for each in patterns)])
         if self.forbidden:
-            ruler = Ruler(Slots.join([slots, self.study.slots_of(self.forbidden)]), None)
-            near = np.concatenate([ruler.within(FORBIDDEN_GAP_M, len(slots) + n) for n in range(len(self.forbidden))])
-            permitted[near[near < len(slots)]] = False
+            ruler = Ruler(Sites.join([sites, self.study.sites_of(self.forbidden)]), None)
+            near = np.concatenate([ruler.within(FORBIDDEN_GAP_M, len(sites) + n) for n in range(len(self.forbidden))])
+            permitted[near[near < len(sites)]] = False
         return permitted
 
     def least_gaze(self, alone: Floats) -> float:
-        """Below this, a panel among slots with these forecasts counts as hidden."""
+        """Below this, a panel among sites with these forecasts counts as hidden."""
         if self.brief.rules.min_gaze is not None:
             return self.brief.rules.min_gaze
         seen = alone[alone > max(0.02 * np.percentile(np.append(alone, 0), 95), UNSEEN_BELOW_S)]
         return UNSEEN_BELOW_S if self.lenient or not len(seen) else HIDDEN_BELOW * float(np.median(seen))
 
-    def clear_of(self, panels: Panels, group: int, slots: Slots) -> Bools:
+    def clear_of(self, panels: Panels, group: int, sites: Sites) -> Bools:
         """Whether each slot keeps the group's distances from all of `panels`."""
         if not len(panels):
-            return np.ones(len(slots), bool)
-        spacing, clear = self.spacing(Slots.join([panels.slots, slots])), np.ones(len(panels) + len(slots), bool)
+            return np.ones(len(sites), bool)
+        spacing, clear = self.spacing(Sites.join([panels.sites, sites])), np.ones(len(panels) + len(sites), bool)
         for row, tag in enumerate(panels.tags):
             clear[spacing.within_gap(row)] = False
             if group in self.competitors[tag.group]:
@@ -88,7 +88,7 @@ class Site:
 
     def clashes(self, panels: Panels) -> list[tuple[int, int]]:
         """The pairs of panels that are too close, each with its later panel first, in that order."""
-        spacing, group, pairs = self.spacing(panels.slots), panels.group, set()
+        spacing, group, pairs = self.spacing(panels.sites), panels.group, set()
         for row, tag in enumerate(panels.tags):
             near = spacing.within_gap(row).tolist()
             if rivals := self.competitors[tag.group]:
@@ -103,21 +103,21 @@ class Site:
             stays[later] &= not (later >= len(first) and stays[earlier])
         return stays[len(first) :]
 
-    def slide(self, slots: Slots, along: Floats, size: Floats) -> tuple[Slots, Bools]:
-        """Slots moved along their bays and resized, and whether each fits. A designer's rectangle does not move."""
-        on_wall = slots.bay >= 0
-        moved, fits = self.study.bays.slots_at(slots.bay[on_wall], along[on_wall], size[on_wall])
-        drawn = replace(slots.take(~on_wall), size=size[~on_wall])
-        drawn_fits = (size <= slots.size + 0.005).all(axis=1) & (np.abs(along - slots.along) < 0.01)
+    def slide(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
+        """Sites moved along their bays and resized, and whether each fits. A designer's rectangle does not move."""
+        on_wall = sites.bay >= 0
+        moved, fits = self.study.bays.slots_at(sites.bay[on_wall], along[on_wall], size[on_wall])
+        drawn = replace(sites.take(~on_wall), size=size[~on_wall])
+        drawn_fits = (size <= sites.size + 0.005).all(axis=1) & (np.abs(along - sites.along) < 0.01)
         order = np.argsort(np.concatenate([np.flatnonzero(on_wall), np.flatnonzero(~on_wall)]))
-        return Slots.join([moved, drawn]).take(order), np.concatenate([fits, drawn_fits[~on_wall]])[order]
+        return Sites.join([moved, drawn]).take(order), np.concatenate([fits, drawn_fits[~on_wall]])[order]
 
 
-def nearest(among: Slots, slots: Slots) -> tuple[Ints, Floats]:
+def nearest(among: Sites, sites: Sites) -> tuple[Ints, Floats]:
     """For each slot, the one of `among` that is most like it, and how unlike it is, in about metres."""
 
-    def features(some: Slots) -> Floats:
+    def features(some: Sites) -> Floats:
         return np.hstack([some.center, 3 * some.normal, 0.2 * some.size])
 
-    distance, index = point_tree(features(among)).query(features(slots))
+    distance, index = point_tree(features(among)).query(features(sites))
     return index, distance

@@ -5,32 +5,33 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..level.slots import SPACING_M, Slots
+from ..mounts.sites import Sites
+from ..mounts.wall import SPACING_M
 
 _BAY_APART_M = 1e5  # lays all bays along one line
 
 
 @dataclass(frozen=True, eq=False)
 class Stretches:
-    first: Slots  # the leftmost slot of each
+    first: Sites  # the leftmost slot of each
     ends: Floats  # (n, 2) in `along`: how far a panel's edges may go
-    of_slot: Ints  # for each of the slots that they were made from
+    of_slot: Ints  # for each of the sites that they were made from
 
     @classmethod
-    def covering(cls, slots: Slots, margin: float) -> "Stretches":
-        """The lengths of wall that `slots` cover. Each of a designer's rectangles is a stretch of its own."""
-        edges = slots.along[:, None] + slots.size[:, :1] / 2 * (-1, 1)
-        bay = np.where(slots.bay >= 0, slots.bay, slots.bay.max(initial=0) + 1 + np.arange(len(slots)))
-        line = edges + (bay * _BAY_APART_M - slots.span[:, 0])[:, None]
+    def covering(cls, sites: Sites, margin: float) -> "Stretches":
+        """The lengths of wall that `sites` cover. Each of a designer's rectangles is a stretch of its own."""
+        edges = sites.along[:, None] + sites.size[:, :1] / 2 * (-1, 1)
+        bay = np.where(sites.bay >= 0, sites.bay, sites.bay.max(initial=0) + 1 + np.arange(len(sites)))
+        line = edges + (bay * _BAY_APART_M - sites.span[:, 0])[:, None]
         order = np.argsort(line[:, 0], kind="stable")
         reached = np.append(-np.inf, np.maximum.accumulate(line[order, 1]))[:-1]
-        starts = line[order, 0] > reached + np.maximum(SPACING_M - slots.size[order, 0], 0) + 1e-3
-        of_slot = np.empty(len(slots), int)
+        starts = line[order, 0] > reached + np.maximum(SPACING_M - sites.size[order, 0], 0) + 1e-3
+        of_slot = np.empty(len(sites), int)
         of_slot[order] = np.cumsum(starts) - 1
-        first = slots.take(order[starts])
+        first = sites.take(order[starts])
         ends = edges[order[starts]]
         np.maximum.at(ends[:, 1], of_slot, edges[:, 1])
-        # Slots come in steps, so the last one stops a little short of what its bay allows.
+        # Sites come in steps, so the last one stops a little short of what its bay allows.
         limits = first.span + np.array([margin, -margin])
         return cls(
             first, np.where((np.abs(ends - limits) <= SPACING_M) & (first.bay >= 0)[:, None], limits, ends), of_slot

@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, dot, rightward
+from ..brief.brief import Box, Rules
 from ..level.level import Level, Role, Volume
-from ..level.slots import Slots
-from .brief import Box, Rules
+from ..mounts.sites import Sites
 
 SLACK_M = 0.05  # a zone drawn to the walls of a room holds the panels on them
 
@@ -21,21 +21,21 @@ def is_named(name: str, pattern: str) -> bool:
     return name == pattern or fnmatchcase(name.casefold(), pattern.strip().casefold())
 
 
-def inside(slots: Slots, zones: Sequence[Volume]) -> Bools:
+def inside(sites: Sites, zones: Sequence[Volume]) -> Bools:
     """Whether every corner of each slot lies in one of the zones."""
-    within = np.zeros((4, len(slots)), bool)
+    within = np.zeros((4, len(sites)), bool)
     for zone in zones:
-        middle, across, up = _in_unit_cube(slots, zone)
+        middle, across, up = _in_unit_cube(sites, zone)
         corners = np.stack([middle + across * u + up * v for u in (-1, 1) for v in (-1, 1)])
         within |= (np.abs(corners) <= 1 + SLACK_M * np.linalg.norm(zone.to_unit[:3, :3], axis=1)).all(axis=2)
     return within.all(axis=0)
 
 
-def touching(slots: Slots, volumes: Sequence[Volume]) -> Bools:
+def touching(sites: Sites, volumes: Sequence[Volume]) -> Bools:
     """Whether any part of each slot lies in one of the volumes: no axis separates them."""
-    touches = np.zeros(len(slots), bool)
+    touches = np.zeros(len(sites), bool)
     for volume in volumes:
-        middle, across, up = _in_unit_cube(slots, volume)
+        middle, across, up = _in_unit_cube(sites, volume)
         near = np.flatnonzero((np.abs(middle) <= 1 + np.abs(across) + np.abs(up)).all(axis=1))
         middle, across, up = middle[near], across[near], up[near]
         edges = [np.cross(side, edge) for side in (across, up) for edge in np.eye(3)]
@@ -45,11 +45,11 @@ def touching(slots: Slots, volumes: Sequence[Volume]) -> Bools:
     return touches
 
 
-def _in_unit_cube(slots: Slots, volume: Volume) -> tuple[Floats, Floats, Floats]:
+def _in_unit_cube(sites: Sites, volume: Volume) -> tuple[Floats, Floats, Floats]:
     """Each slot's middle, and the vectors from there to its right and top edges."""
     linear = volume.to_unit[:3, :3].T
-    across, up = rightward(slots.normal) * slots.size[:, :1] / 2, UP * slots.size[:, 1:] / 2
-    return slots.center @ linear + volume.to_unit[:3, 3], across @ linear, up @ linear
+    across, up = rightward(sites.normal) * sites.size[:, :1] / 2, UP * sites.size[:, 1:] / 2
+    return sites.center @ linear + volume.to_unit[:3, 3], across @ linear, up @ linear
 
 
 def _volume(box: Box) -> Volume:

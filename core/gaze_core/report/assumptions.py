@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ..brief.brief import Brief
+from ..brief.overrides import is_path
+from ..brief.settings import About, Settings, declared
 from ..outcome import Outcome
-from ..placement.brief import Brief
-from ..placement.overrides import is_path
-from ..settings import About, Settings, declared
 from .markup import Markup, tag
 
 

@@ -7,15 +7,15 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import length
+from ..brief.brief import Brief
 from ..level.level import Level
-from ..level.slots import Slots
+from ..mounts.mounting import CLEARANCE_M, Mounting, face_points, mountings
+from ..mounts.sites import Sites
 from ..outcome import GroupResult, Panel
-from ..placement.brief import Brief
 from ..progress import Work
 from ..study import Study
 from ..visitors.sampling import Sampling
 from .document import Report
-from .mounting import CLEARANCE_M, Mounting, face_points, mountings
 from .wording import amount
 
 SHARE_SLACK = 0.015  # one ray at a face's rim may fall either way
@@ -23,7 +23,7 @@ VIEW_SLACK_M = 0.25
 SAME_OBSTACLE_M = 1.0
 GUARANTEE_SLACK = 1e-4
 # Both from benchmarks/guarantees.py, where a bin far from every panel must raise no alarm.
-Z_REDRAWN = 4.0  # deviations between two draws of visitors, the first of which chose the slots
+Z_REDRAWN = 4.0  # deviations between two draws of visitors, the first of which chose the sites
 LEAST_FALL = 0.03  # an edit also shifts the floor's grid and the rooms' middles a little
 UNSEEN, WEAKENED = 0.1, 0.75  # shares of what a panel had
 
@@ -40,8 +40,8 @@ def check(level: Level, report: Report, brief: Brief) -> Work[list[Finding]]:
     before, study = report.outcome.panels, Study()
     if not before:
         return []
-    slots = yield from study.revisit(level, brief, report.outcome)
-    now = yield from study.describe(slots)
+    sites = yield from study.revisit(level, brief, report.outcome)
+    now = yield from study.describe(sites)
     faults = _hanging_faults(study, report, now)
     findings = list(faults.values())
     sampling = study.sampling
@@ -51,7 +51,7 @@ def check(level: Level, report: Report, brief: Brief) -> Work[list[Finding]]:
     for group in report.outcome.groups:
         if group.goal == "guarantee" and group.target is not None:
             members = [index for index, panel in enumerate(before) if panel.group == group.name]
-            total = yield from _total(study, slots, now, members, group.metric)
+            total = yield from _total(study, sites, now, members, group.metric)
             low = study.bounds(group.metric, total, max(len(members), 1))[0]
             pairs = [(before[index], now[index]) for index in members]
             detail = (
@@ -103,9 +103,9 @@ def _screened(study: Study, panels: Sequence[Panel], pairs: list[tuple[Mounting,
     return {int(index) for row, index in enumerate(which) if not nearer_to_another(row)}
 
 
-def _total(study: Study, slots: Slots, now: Sequence[Panel], members: list[int], metric: str) -> Work[float]:
+def _total(study: Study, sites: Sites, now: Sequence[Panel], members: list[int], metric: str) -> Work[float]:
     if metric == "reach":  # a visitor counts once, however many of the panels they see
-        return (yield from study.viewability(slots)).reach(np.array(members, int))
+        return (yield from study.viewability(sites)).reach(np.array(members, int))
     return sum(_value(now[index], metric) for index in members)
 
 

@@ -10,8 +10,8 @@ from typing import Any, get_args, get_origin
 
 from ..errors import BadInput
 from ..files import read_text
+from ..mounts.mounting import Mounting
 from ..outcome import GroupResult, Outcome, Panel
-from .mounting import Mounting
 
 FORMAT = 1
 LIMIT_MB = 50

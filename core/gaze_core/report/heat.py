@@ -5,25 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..level.slots import Slots
+from ..mounts.sites import Sites
 from ..outcome import Panel
 from .colours import ticks
 
 
-def comparable(slots: Slots, panels: Sequence[Panel]) -> Bools:
-    """The designer's candidates, and the slots of one size: the nearest to that of the middling panel.
+def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:
+    """The designer's candidates, and the sites of one size: the nearest to that of the middling panel.
 
     Gaze grows with size, so walls compare only at one size.
     """
-    drawn = slots.bay < 0
+    drawn = sites.bay < 0
     if drawn.all():
         return drawn
-    usual = np.median([(panel.width, panel.height) for panel in panels] or slots.size, axis=0)
-    misfit = np.where(drawn, np.inf, np.abs(np.log(slots.size / usual)).sum(axis=1))
-    return drawn | (slots.size == slots.size[misfit.argmin()]).all(axis=1)
+    usual = np.median([(panel.width, panel.height) for panel in panels] or sites.size, axis=0)
+    misfit = np.where(drawn, np.inf, np.abs(np.log(sites.size / usual)).sum(axis=1))
+    return drawn | (sites.size == sites.size[misfit.argmin()]).all(axis=1)
 
 
 def scale_ticks(candidates_s: Floats, panels: Sequence[Panel]) -> list[float]:
-    """The legend's seconds. A few outstanding slots must not press all the others into one colour."""
+    """The legend's seconds. A few outstanding sites must not press all the others into one colour."""
     usual = float(np.quantile(candidates_s, 0.98)) if len(candidates_s) else 0.0
     return ticks(max([usual, *(panel.gaze_s for panel in panels)]), 7)

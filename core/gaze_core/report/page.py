@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from .. import __version__
+from ..brief.brief import Brief
 from ..files import safe_name
 from ..outcome import GroupResult, Outcome, Panel
-from ..placement.brief import Brief
 from .assumptions import assumptions
 from .colours import heat
 from .hanging import hanging_sheet

@@ -5,12 +5,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..brief.brief import Brief
+from ..mounts.mounting import mountings, with_exact_ends
 from ..outcome import Outcome
-from ..placement.brief import Brief
 from ..progress import Progress, Work
 from . import document
 from .cost_plot import cost_plot
-from .mounting import mountings, with_exact_ends
 from .page import report_page
 from .plans.plan import Plans
 from .trails import trails_to

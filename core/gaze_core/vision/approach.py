@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, length, rightward
+from ..brief.visitors import CameraSettings
 from ..progress import Progress, Work, slices
-from ..visitors.settings import CameraSettings
-from ..visitors.visits import Visits
+from ..visitors.trajectories import Trajectories
 from .sighting import Sighting
 from .viewpoint import Viewpoint
 
@@ -15,7 +15,7 @@ _FRAME_SHARE = 0.85  # a target on the picture's very edge makes a poor view
 
 
 def along_route(
-    sighting: Sighting, visits: Visits, camera: CameraSettings, count: int
+    sighting: Sighting, visits: Trajectories, camera: CameraSettings, count: int
 ) -> Work[tuple[list[Viewpoint], float]]:
     """Views, facing the way of walking, from first sight to nearest sight; and the share of visitors with any sight.
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ..brief.vision import SearchSettings
 from ..errors import BadInput
 from ..progress import Progress, Work
 from ..tables.header import label_key
@@ -14,7 +15,6 @@ from .picture_files import animated, encoded
 from .question import Answer, View, ask
 from .scanpath_files import read_recordings
 from .scanpaths import Recording, Size
-from .settings import SearchSettings
 
 FORMAT = 1
 FOLDER = "views"

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..brief.vision import SearchSettings
 from ..errors import BadInput
 from ..progress import Work
 from .findings import Findings, find, recordings_for, write_findings
@@ -10,7 +11,6 @@ from .picture_files import as_rgb, read_picture, resized
 from .question import View
 from .regions import from_clusters
 from .scanpaths import size_of
-from .settings import SearchSettings
 from .viewpoint import working_size
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from ..arrays import Floats, Ints
+from ..brief.vision import SearchSettings
 from ..progress import Progress, Work
 from .foveation import sigma_in_pixels
 from .models.combined import CombinedModel
@@ -20,7 +21,6 @@ from .prior import ContrastPrior
 from .pyramid import Pixels
 from .regions import NOTHING, Regions
 from .scanpaths import Scanpath
-from .settings import SearchSettings
 
 GIVE_UP = 100  # fixations, about half a minute
 FIXATION_S = 0.267  # the median on pictures, in the IntCDC/BTST recordings

@@ -7,13 +7,13 @@ from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, azimuth, compass, distinct_rows, dot, length
-from ..level.floor import CELL_M
+from ..brief.visitors import VisitorSettings
+from ..level.faces import LIFT_OFF_M
+from ..level.floor.floor import CELL_M
 from ..level.graphs import pairs_within, point_tree
-from ..level.slots import LIFT_OFF_M
 from ..level.survey import Survey
 from .habits import HABITS, Habits, prominence
-from .settings import VisitorSettings
-from .visits import Visits
+from .trajectories import Trajectories
 
 VIEWPOINT_SPACING_M = 10 * CELL_M
 BEARINGS = 24
@@ -36,7 +36,7 @@ class Traffic:
     habits: Habits
 
     @classmethod
-    def of(cls, visits: Visits, survey: Survey, settings: VisitorSettings) -> "Traffic":
+    def of(cls, visits: Trajectories, survey: Survey, settings: VisitorSettings) -> "Traffic":
         first, pose = visits.poses
         eye, heading, angle = visits.eye[first], visits.heading[first], survey.floor.angle
         node = survey.floor.node[survey.floor.nearest(eye - UP * settings.eye_height)[0]]

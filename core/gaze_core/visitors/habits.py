@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from .settings import VisitorSettings
+from ..brief.visitors import VisitorSettings
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from ..arrays import UP, Floats, Ints
+from ..brief.visitors import Journey
 from ..errors import BadInput
-from ..level.floor import Network
+from ..level.floor.floor import Network
 from ..level.level import Role
 from ..level.survey import Survey
 from ..progress import Progress, Work
-from .settings import Journey
 from .ways import efforts, nodes_of, spread_over, trace
 
 FAR_ENDS = 10  # that stand in for exits where none is marked

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import UP, Floats, Ints, dot, length, unit
+from ..brief.visitors import VisitorSettings
+from ..level.faces import Faces
 from ..level.rays import Rays
-from ..level.slots import Slots
 from .exposure import GRAZING_COS, STOREYS_APART
 from .habits import HABITS, off_eye_level, prominence
-from .settings import VisitorSettings
-from .visits import Visits
+from .trajectories import Trajectories
 
 
 @dataclass(frozen=True)
@@ -57,18 +57,18 @@ def viewing_distance(area: Floats) -> Floats:
 class Audience:
     """Visits and a hang, ready to be looked at any number of times."""
 
-    def __init__(self, slots: Slots, light: Floats, visits: Visits, settings: VisitorSettings, sight: Rays) -> None:
-        self.visits, self.taste, area = visits, TASTES[settings.venue], slots.size.prod(axis=1)
+    def __init__(self, faces: Faces, light: Floats, visits: Trajectories, settings: VisitorSettings, sight: Rays) -> None:
+        self.visits, self.taste, area = visits, TASTES[settings.venue], faces.size.prod(axis=1)
         first, pose = visits.poses
-        heed, weight = _in_view(slots, visits.eye[first], visits.heading[first], settings, sight)
+        heed, weight = _in_view(faces, visits.eye[first], visits.heading[first], settings, sight)
         rate = (heed * weight * HABITS[settings.venue].notice_rate * np.sqrt(area[:, None])).astype(np.float32)
         self.starts = np.searchsorted(visits.visitor, np.arange(visits.count))
         self.dose = np.cumsum(rate[:, pose] * visits.seconds, axis=1)
         self.in_view_s = np.add.reduceat(heed.astype(np.float32)[:, pose] * visits.seconds, self.starts, axis=1).T
         self.size_gain = area**SIZE_POWER
-        off = off_eye_level(slots.center[:, 2] - slots.floor_z, settings.eye_height)
+        off = off_eye_level(faces.center[:, 2] - faces.floor_z, settings.eye_height)
         self.appeal = self.size_gain * np.exp(-FALL_PER_M * off) * (1 + LIGHT_GAIN * light)
-        self.rivals = _rivals(slots, settings, sight)
+        self.rivals = _rivals(faces, settings, sight)
 
     def look(self, random: np.random.Generator) -> Looks:
         visits, taste, everyone = self.visits, self.taste, np.arange(self.visits.count)
@@ -109,26 +109,26 @@ class Audience:
 
 
 def _in_view(
-    slots: Slots, eye: Floats, heading: Floats, settings: VisitorSettings, sight: Rays
+    faces: Faces, eye: Floats, heading: Floats, settings: VisitorSettings, sight: Rays
 ) -> tuple[Floats, Floats]:
     """(panels, poses) how readily each panel is noticed from each pose, and its prominence there."""
-    habits, to_eye = HABITS[settings.venue], eye - slots.center[:, None]
+    habits, to_eye = HABITS[settings.venue], eye - faces.center[:, None]
     distance = length(to_eye)
-    facing = dot(to_eye, slots.normal[:, None]) / distance
-    seen = (facing > GRAZING_COS) & (length(to_eye * STOREYS_APART) < habits.sight(slots.size.prod(axis=1))[:, None])
-    seen[seen] = ~sight.blocked((slots.center + 0.02 * slots.normal)[np.nonzero(seen)[0]], to_eye[seen])
+    facing = dot(to_eye, faces.normal[:, None]) / distance
+    seen = (facing > GRAZING_COS) & (length(to_eye * STOREYS_APART) < habits.sight(faces.size.prod(axis=1))[:, None])
+    seen[seen] = ~sight.blocked((faces.center + 0.02 * faces.normal)[np.nonzero(seen)[0]], to_eye[seen])
     return seen * habits.heed(-dot(to_eye, heading) / distance, settings), prominence(facing, distance)
 
 
-def _rivals(slots: Slots, settings: VisitorSettings, sight: Rays) -> Floats:
+def _rivals(faces: Faces, settings: VisitorSettings, sight: Rays) -> Floats:
     """How much else catches the eye of someone who faces each panel, beside the panel itself."""
-    area = slots.size.prod(axis=1)
+    area = faces.size.prod(axis=1)
     distance = viewing_distance(area)
-    eye = slots.center + slots.normal * distance[:, None]
-    eye += UP * (slots.floor_z + settings.eye_height - eye[:, 2])[:, None]
-    to_other = slots.center + 0.02 * slots.normal - eye[:, None]
-    facing = -dot(unit(to_other), slots.normal).clip(max=0)
-    in_front = (0.6 - 0.4 * dot(unit(to_other), slots.normal[:, None])).clip(0)
+    eye = faces.center + faces.normal * distance[:, None]
+    eye += UP * (faces.floor_z + settings.eye_height - eye[:, 2])[:, None]
+    to_other = faces.center + 0.02 * faces.normal - eye[:, None]
+    facing = -dot(unit(to_other), faces.normal).clip(max=0)
+    in_front = (0.6 - 0.4 * dot(unit(to_other), faces.normal[:, None])).clip(0)
     share = facing * in_front * (distance[:, None] / np.maximum(length(to_other), distance[:, None])) ** 2
     share *= ~sight.blocked(eye[:, None], to_other)
     np.fill_diagonal(share, 0)

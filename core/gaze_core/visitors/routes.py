@@ -3,14 +3,14 @@
 import numpy as np
 
 from ..arrays import UP, Floats, compass
+from ..brief.visitors import MOST_SIMULATED, VisitorSettings
 from ..errors import BadInput
 from ..level.survey import Survey
 from ..progress import Work
 from .habits import HABITS
 from .journeys import journeys
-from .settings import MOST_SIMULATED, VisitorSettings
 from .tours import tours
-from .visits import Visits, visits_from_paths
+from .trajectories import Trajectories, visits_from_paths
 
 GLANCES = 8  # directions that someone who waits turns through
 # A journey is a small part of a level, where a tour covers most of it: so it takes more of them to
@@ -18,7 +18,7 @@ GLANCES = 8  # directions that someone who waits turns through
 TRANSIT_CROWD = 4
 
 
-def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Visits]:
+def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
     pace = HABITS[settings.venue].pace(settings)
     visit_s = settings.visit_length and settings.visit_length * 60
     if survey.level.routes:
@@ -34,13 +34,13 @@ def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Wor
     return visits.lasting(visit_s) if visit_s else visits
 
 
-def _walk(paths: list[Floats], visitors: list[int], pace: float, eye_height: float) -> Visits:
+def _walk(paths: list[Floats], visitors: list[int], pace: float, eye_height: float) -> Trajectories:
     if not any(len(path) > 1 for path in paths):
         raise BadInput("The floor is too small to walk on: check --scale, or give --start on a larger floor.")
     return visits_from_paths(paths, visitors, pace, eye_height)
 
 
-def _along_curves(survey: Survey, pace: float, eye_height: float) -> Visits:
+def _along_curves(survey: Survey, pace: float, eye_height: float) -> Trajectories:
     """One visitor for each curve, in the direction drawn, on the floor beneath it."""
     curves = survey.level.routes
     drawn = visits_from_paths(curves, range(len(curves)), pace, 0.0)
@@ -50,10 +50,10 @@ def _along_curves(survey: Survey, pace: float, eye_height: float) -> Visits:
             "The route curves do not run along the floor: draw them on it, or give them another role or name."
         )
     eye = np.column_stack([drawn.eye[:, :2], survey.floor.points[cell, 2] + eye_height])
-    return Visits(drawn.visitor, eye, drawn.heading, drawn.seconds)
+    return Trajectories(drawn.visitor, eye, drawn.heading, drawn.seconds)
 
 
-def _with_waits(visits: Visits, wait_s: Floats) -> Visits:
+def _with_waits(visits: Trajectories, wait_s: Floats) -> Trajectories:
     waiting = np.flatnonzero(wait_s)
     last = (np.searchsorted(visits.visitor, waiting, side="right") - 1).repeat(GLANCES)
     turn = compass(GLANCES)[np.arange(len(last)) % GLANCES]
@@ -61,4 +61,4 @@ def _with_waits(visits: Visits, wait_s: Floats) -> Visits:
     heading = ahead * turn[:, :1] + np.cross(UP, ahead) * turn[:, 1:2]
     added = visits.visitor[last], visits.eye[last], heading, wait_s[waiting].repeat(GLANCES) / GLANCES
     walked = visits.visitor, visits.eye, visits.heading, visits.seconds
-    return Visits(*(np.insert(old, last + 1, new, axis=0) for old, new in zip(walked, added, strict=True)))
+    return Trajectories(*(np.insert(old, last + 1, new, axis=0) for old, new in zip(walked, added, strict=True)))

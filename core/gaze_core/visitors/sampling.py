@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..brief.visitors import MOST_SIMULATED
 from .habits import HABITS
-from .settings import MOST_SIMULATED
-from .visits import STEP_M, Visits
+from .trajectories import STEP_M, Trajectories
 
 Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
-# A search prefers the slots that were lucky with its visitors (the winner's curse). This many
+# A search prefers the faces that were lucky with its visitors (the winner's curse). This many
 # deviations more cover that luck in the briefs of benchmarks/guarantees.py.
 Z_LUCK = 1.5
 # Whoever lingers near a panel sees it again and again, so counts vary more than Poisson's do. This
@@ -29,7 +29,7 @@ class Sampling:
     gaze_dispersion_s: float
 
     @classmethod
-    def of(cls, visits: Visits, venue: str, floor_m2: float, drawn: bool) -> "Sampling":
+    def of(cls, visits: Trajectories, venue: str, floor_m2: float, drawn: bool) -> "Sampling":
         """The sampling of these visits, which are `drawn` from many possible ones or not."""
         passes = visits.passes_at()
         usual_passes = float(passes @ passes / passes.sum())

@@ -9,7 +9,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from ..arrays import Floats, Ints, best_of_each, distinct_rows, length
-from ..level.floor import Network
+from ..level.floor.floor import Network
 from ..level.level import Role
 from ..level.survey import Survey
 from ..progress import Progress, Work

@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
+from ..brief.visitors import CameraSettings
+from ..level.faces import LIFT_OFF_M, Faces
 from ..level.graphs import pairs_within
 from ..level.rays import Rays
-from ..level.slots import LIFT_OFF_M, Slots
 from ..progress import Progress, Work, slices
-from .settings import CameraSettings
-from .visits import Visits
+from .trajectories import Trajectories
 
 LEAST_VISIBLE = 0.5
 LEAST_SCREEN = 0.015
@@ -27,45 +27,45 @@ class Viewability:
     seen_by: csr_matrix  # (n, visitors) who has at least one
 
     def reach(self, chosen: Ints) -> float:
-        """The share of visitors with an impression of any of these slots, each visitor counted once."""
+        """The share of visitors with an impression of any of these faces, each visitor counted once."""
         return len(np.unique(self.seen_by[np.asarray(chosen, int)].indices)) / self.seen_by.shape[1]
 
 
-def viewability(slots: Slots, visits: Visits, camera: CameraSettings, sight: Rays) -> Work[Viewability]:
+def viewability(faces: Faces, visits: Trajectories, camera: CameraSettings, sight: Rays) -> Work[Viewability]:
     first = visits.poses[0]
     eye, heading = visits.eye[first], visits.heading[first]
     tree, steps_of_pose = visits.pose_index
     parts = []
-    for batch in slices(len(slots), 128):
-        yield Progress("Judging viewability", batch.start / max(len(slots), 1))
-        some = slots.take(batch)
+    for batch in slices(len(faces), 128):
+        yield Progress("Judging viewability", batch.start / max(len(faces), 1))
+        some = faces.take(batch)
         # A slanted panel looks smaller, so every place that it qualifies from lies in this ball before it.
         farthest = _farthest(some.size.prod(axis=1).max(initial=0), camera)
-        slot, near = pairs_within(some.center + 0.5 * farthest * some.normal, tree, 0.65 * farthest)
-        kept = qualifies(some, slot, eye[near], heading[near], camera, sight)
-        poses = csr_matrix((np.ones(kept.sum(), bool), (slot[kept], near[kept])), shape=(len(some), len(eye)))
+        face, near = pairs_within(some.center + 0.5 * farthest * some.normal, tree, 0.65 * farthest)
+        kept = qualifies(some, face, eye[near], heading[near], camera, sight)
+        poses = csr_matrix((np.ones(kept.sum(), bool), (face[kept], near[kept])), shape=(len(some), len(eye)))
         parts.append(_impressions(poses @ steps_of_pose, visits))
     impressions, in_view_s, seen_by = zip(*parts, strict=True)
     return Viewability(np.concatenate(impressions), np.concatenate(in_view_s), vstack(seen_by, format="csr"))
 
 
-def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: CameraSettings, sight: Rays) -> Bools:
-    """For each pairing of a slot and a camera pose, whether the slot is viewable at that instant."""
+def qualifies(faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: CameraSettings, sight: Rays) -> Bools:
+    """For each pairing of a face and a camera pose, whether the face is viewable at that instant."""
     half_width, half_height = _half_screen(camera)
-    to_eye = eye - slots.center[slot]
-    out, ahead = dot(to_eye, slots.normal[slot]), -dot(to_eye, heading)
+    to_eye = eye - faces.center[face]
+    out, ahead = dot(to_eye, faces.normal[face]), -dot(to_eye, heading)
     distance = length(to_eye)
     # With half of a panel on the screen, its middle cannot be far off it.
-    on_screen = ahead * np.sqrt(1 + half_width**2 + half_height**2) > distance - length(slots.size)[slot] / 2
+    on_screen = ahead * np.sqrt(1 + half_width**2 + half_height**2) > distance - length(faces.size)[face] / 2
     pair = np.flatnonzero((out >= np.cos(np.radians(WIDEST_ANGLE_DEG)) * distance) & on_screen & (ahead > 0))
     # A flat patch of area a covers a * out / depth^3 of the image plane. A slant cannot double that.
-    screen = slots.size[slot[pair]].prod(axis=1) * out[pair] / (4 * half_width * half_height)
+    screen = faces.size[face[pair]].prod(axis=1) * out[pair] / (4 * half_width * half_height)
     likely = 2 * screen >= LEAST_SCREEN * ahead[pair] ** 3
     pair, screen = pair[likely], screen[likely]
 
-    right = rightward(slots.normal)
-    axes = np.stack([right, np.cross(slots.normal, right)], axis=1) * slots.size[:, :, None]
-    to_samples = (_SAMPLES @ axes)[slot[pair]] - to_eye[pair, None]
+    right = rightward(faces.normal)
+    axes = np.stack([right, np.cross(faces.normal, right)], axis=1) * faces.size[:, :, None]
+    to_samples = (_SAMPLES @ axes)[face[pair]] - to_eye[pair, None]
     forward = heading[pair]
     sideways = np.where(np.abs(forward[:, 2:]) < 0.999, rightward(forward), np.roll(UP, 1))
     depth, x, y = (to_samples @ np.stack([forward, sideways, np.cross(forward, sideways)], axis=2)).transpose(2, 0, 1)
@@ -78,8 +78,8 @@ def qualifies(slots: Slots, slot: Ints, eye: Floats, heading: Floats, camera: Ca
 
     visible &= enough(visible)[:, None]
     row, _ = np.nonzero(visible)
-    visible[visible] = ~sight.blocked(eye[pair[row]], to_samples[visible] + LIFT_OFF_M * slots.normal[slot[pair[row]]])
-    result = np.zeros(len(slot), bool)
+    visible[visible] = ~sight.blocked(eye[pair[row]], to_samples[visible] + LIFT_OFF_M * faces.normal[face[pair[row]]])
+    result = np.zeros(len(face), bool)
     result[pair] = enough(visible)
     return result
 
@@ -96,18 +96,18 @@ def _farthest(area: float, camera: CameraSettings) -> float:
     return float(np.sqrt(area * stretch / (4 * half_width * half_height * LEAST_SCREEN)))
 
 
-def _impressions(steps: csr_matrix, visits: Visits) -> tuple[Floats, Floats, csr_matrix]:
-    """From the steps at which each slot qualifies, to unbroken spells that last long enough."""
+def _impressions(steps: csr_matrix, visits: Trajectories) -> tuple[Floats, Floats, csr_matrix]:
+    """From the steps at which each face qualifies, to unbroken spells that last long enough."""
     steps.sort_indices()
     count = steps.shape[0]
-    slot, step = np.repeat(np.arange(count), np.diff(steps.indptr)), steps.indices
+    face, step = np.repeat(np.arange(count), np.diff(steps.indptr)), steps.indices
     visitor = visits.visitor[step]
-    begins = (np.diff(step, prepend=-2) != 1) | (np.diff(slot * visits.count + visitor, prepend=-1) != 0)
+    begins = (np.diff(step, prepend=-2) != 1) | (np.diff(face * visits.count + visitor, prepend=-1) != 0)
     spell, passes = np.cumsum(begins) - 1, visits.passes_at(step)
     seconds = np.bincount(spell, visits.seconds[step])
     counted = np.bincount(spell, visits.seconds[step] / passes) >= LEAST_SECONDS - 1e-9
-    slot, visitor, passes = (column[begins][counted] for column in (slot, visitor, passes))
-    seen_by = csr_matrix((np.ones(len(slot), bool), (slot, visitor)), shape=(count, visits.count))
-    impressions = np.bincount(slot, passes, count)
-    in_view_s = np.bincount(slot, seconds[counted], count)
+    face, visitor, passes = (column[begins][counted] for column in (face, visitor, passes))
+    seen_by = csr_matrix((np.ones(len(face), bool), (face, visitor)), shape=(count, visits.count))
+    impressions = np.bincount(face, passes, count)
+    in_view_s = np.bincount(face, seconds[counted], count)
     return impressions / visits.count, in_view_s / visits.count, seen_by

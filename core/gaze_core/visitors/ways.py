@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import UP, Floats, Ints, length
-from ..level.floor import Network
+from ..level.floor.floor import Network
 from ..level.level import Place, Role
 
 FARTHEST_PLACE_M = 6.0  # from the floor

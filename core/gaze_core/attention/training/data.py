@@ -39,7 +39,7 @@ class Rows:
             expected = forecast.alone / (1 + forecast.crowding(np.arange(count)))
             look_s = (dwell.seconds.data**2).sum() / dwell.seconds.data.sum()
             same = (np.full(count, value) for value in (look_s / dwell.visits, dwell.visits, level))
-            room = rooms + _places(playtest.room, forecast.slots.center)
+            room = rooms + _places(playtest.room, forecast.sites.center)
             parts.append((forecast.features.values, expected, dwell.mean, *same, room))
             rooms = room.max() + 1
         return cls(*map(np.concatenate, zip(*parts, strict=True)))

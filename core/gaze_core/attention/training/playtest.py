@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...brief.brief import Brief
 from ...level.level import Rectangle
-from ...placement.brief import Brief
 from ...progress import Work
 from ...study import Study
 from ...visitors.playtests.dwell import read_dwell
@@ -25,12 +25,12 @@ def starting_brief(brief: Brief) -> Brief:
 
 def read_playtest(name: str, study: Study, panels: Sequence[Rectangle], log: str, brief: Brief) -> Work[Playtest]:
     """`study` is up to date for the `starting_brief`. `log` is a dwell table or gaze tracks."""
-    settings, slots = replace(brief.tracks, file=log), study.slots_of(panels)
+    settings, sites = replace(brief.tracks, file=log), study.sites_of(panels)
     notes: tuple[str, ...] = ()
     if is_track(settings):
         tracks = yield from read_tracks(study.survey, settings, brief.visitors.eye_height)
-        dwell, notes = (yield from cast_gaze(study.survey.sight, tracks, slots)), (tracks.floor_note,)
+        dwell, notes = (yield from cast_gaze(study.survey.sight, tracks, sites)), (tracks.floor_note,)
     else:
         dwell = yield from read_dwell(settings, [panel.name for panel in panels])
-    forecast = yield from study.forecast(slots)
-    return Playtest(name, forecast, study.survey.network.room[slots.node], dwell, notes)
+    forecast = yield from study.forecast(sites)
+    return Playtest(name, forecast, study.survey.network.room[sites.node], dwell, notes)

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Ints
-from ...level.slots import Slots
+from ...brief.brief import Size
+from ...mounts.sites import Sites
 from ...progress import Progress, Work
 from ..attempts import first_hang
-from ..brief import Size
 from ..offer import free_walls
 from ..panels import Panels, Tag
 from ..posing import Wishes
@@ -63,7 +63,7 @@ class Exhibition:
             best = min(best, shown, key=lambda each: len(each.unhung))
         return replace(best, costs=costs)
 
-    def _seats(self) -> Work[tuple[Slots | None, Costs]]:
+    def _seats(self) -> Work[tuple[Sites | None, Costs]]:
         """Where the search would hang as many works of the usual size."""
         site, (least, usual) = self._site, trial_sizes(self._works)
         walls = yield from free_walls(site, {self._group: (usual,)})
@@ -71,9 +71,9 @@ class Exhibition:
         wishes = Wishes([self._group], {self._group: len(self._works)})
         attempt = yield from first_hang(site, sizes, self._held, wishes, np.random.default_rng(site.brief.seed))
         yield from attempt.annealer.solve()
-        return attempt.panels.slots, attempt.annealer.costs
+        return attempt.panels.sites, attempt.annealer.costs
 
-    def _attempt(self, site: Site, seats: Slots | None) -> Work[tuple[Shown, bool]]:
+    def _attempt(self, site: Site, seats: Sites | None) -> Work[tuple[Shown, bool]]:
         """The hang with one gap, and whether easier rules might hang more."""
         offer = yield from free_walls(site, {self._group: trial_sizes(self._works)[:1]})
         walls = Gallery.of(site, offer, self._group, self._held)
@@ -82,8 +82,8 @@ class Exhibition:
         for deals_left in reversed(range(MOST_DEALS)):
             yield Progress("Hanging the works", 1 - deals_left / MOST_DEALS)
             rows, strays = self._rows(dealer, walls, deal=seats is not None)
-            slots, sound, wall, work = walls.lay_out(rows, self._works)
-            panels = Panels(slots, tuple(labelled(Tag(self._group), self._works[n]) for n in work))
+            sites, sound, wall, work = walls.lay_out(rows, self._works)
+            panels = Panels(sites, tuple(labelled(Tag(self._group), self._works[n]) for n in work))
             sound[sound] = site.without_clashes(self._held, panels.take(sound))
             if sound.all() or not deals_left:
                 break
@@ -114,7 +114,7 @@ class Exhibition:
 
     def _nearest_walls(self, work: int, walls: Gallery, rows: Rows) -> Ints:
         """On foot, from the work's nearest neighbour in its section, or else in the list."""
-        node = {other: self._held.slots.node[row] for other, row in self._hung.items()}
+        node = {other: self._held.sites.node[row] for other, row in self._hung.items()}
         node |= {other: walls.middle.node[wall] for wall, row in enumerate(rows) for other in row}
         if not node:
             return np.arange(len(rows))

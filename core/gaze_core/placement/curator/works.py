@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats
+from ...brief.brief import Group, Size
 from ...errors import BadInput
 from ...tables.header import label_key, unit_named
 from ...tables.table import METRES, Table, read_table
-from ..brief import Group, Size
 from ..defaults import shaped
 from ..pictures import MOST_PICTURES, Picture, read_picture, read_pictures
 

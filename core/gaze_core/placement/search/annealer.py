@@ -12,7 +12,7 @@ from .hang import Hang
 from .moves import TRIES, Moves
 from .problem import Pick, Problem
 
-STEPS, STEPS_AMONG_FEW = 400, 2100  # among few slots, each step prices fewer hangs
+STEPS, STEPS_AMONG_FEW = 400, 2100  # among few sites, each step prices fewer hangs
 STEPS_WHEN_LARGE = 150  # no affordable number melts a large hang, and its draft leaves little to gain
 HEAT_PER_STEP, HOTTEST, COOLING = 0.005, 1.5, 25
 INSISTENCE = 5.0  # how much heavier the goal gets, each time that it is still missed

@@ -13,11 +13,11 @@ class Best:
         if (cost := self._hang.cost) < self.cost and not self._empty_groups():
             self.cost, self.picks = cost, self._hang.picks
 
-    def consider_with(self, group: int, slots: Ints, costs: Floats) -> None:
-        """The hang with one more panel, in the cheapest of `slots`."""
+    def consider_with(self, group: int, sites: Ints, costs: Floats) -> None:
+        """The hang with one more panel, in the cheapest of `sites`."""
         cheapest = costs.argmin()
         if costs[cheapest] < self.cost and self._empty_groups() <= {group}:
-            slot = int(slots[cheapest])
+            slot = int(sites[cheapest])
             if (cost := costs[cheapest] + self._hang.regularity_after([slot])) < self.cost:
                 self.cost, self.picks = cost, [*self._hang.picks, (group, slot)]
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from .hang import Hang
 
-LEAVING, ENTERING = 8, 36  # how many panels and free slots one exchange looks at
+LEAVING, ENTERING = 8, 36  # how many panels and free sites one exchange looks at
 SHORTLIST, TRIED = 32, 2
 
 

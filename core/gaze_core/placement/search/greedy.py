@@ -8,14 +8,14 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Ints
-from ..brief import MOST_PANELS
+from ...brief.brief import MOST_PANELS
 from .best import Best
 from .exchange import exchange
 from .hang import Hang
 from .layout import BAY_LAYER
 from .problem import Pick
 
-SAMPLE = 192  # slots priced from the whole level for one decision, and as many nearby
+SAMPLE = 192  # sites priced from the whole level for one decision, and as many nearby
 GAIN = 1e-9  # less is rounding error
 MOST_SWEEPS, LEAST_PROGRESS = 4, 0.01  # the share of the cost that makes another sweep worthwhile
 MOST_PAIR_TRIALS = 400
@@ -83,7 +83,7 @@ class Greedy:
                 pass
 
     def polish_pairs(self) -> Iterator[None]:
-        """Take down every two panels and hang them in the best two slots, if the problem is small enough to try all."""
+        """Take down every two panels and hang them in the best two sites, if the problem is small enough to try all."""
         hang = self._hang
         if math.comb(len(hang.picks), 2) * self._problem.bias.shape[1] > MOST_PAIR_TRIALS:
             return
@@ -93,21 +93,21 @@ class Greedy:
             hang.restore(set(picks) - set(pair))
             for slot in hang.free_among(group, self._problem.allowed[group]).tolist():
                 hang.add(group, slot)
-                best.consider_with(other, slots := self._problem.allowed[other], hang.costs_with(other, slots))
+                best.consider_with(other, sites := self._problem.allowed[other], hang.costs_with(other, sites))
                 hang.remove(group, slot)
             hang.restore(best.picks)
             yield
 
     def add_best(self, group: int) -> Pick | None:
-        slots = self._hang.free_among(group, self._sample(self._problem.allowed[group]))
-        if len(slots) < SAMPLE // 8:
-            slots = self._sample(self._hang.free_among(group, self._problem.allowed[group]))
-        if not len(slots) or sum(self._hang.counts) >= MOST_PANELS:
+        sites = self._hang.free_among(group, self._sample(self._problem.allowed[group]))
+        if len(sites) < SAMPLE // 8:
+            sites = self._sample(self._hang.free_among(group, self._problem.allowed[group]))
+        if not len(sites) or sum(self._hang.counts) >= MOST_PANELS:
             return None
-        slot = slots[self._hang.costs_with(group, slots).argmin()]
+        slot = sites[self._hang.costs_with(group, sites).argmin()]
         if len(self._problem.allowed[group]) > SAMPLE:
-            slots = np.append(slot, self._sample(self._problem.around(group, slot, BAY_LAYER)))
-            slot = slots[self._hang.costs_with(group, slots).argmin()]
+            sites = np.append(slot, self._sample(self._problem.around(group, slot, BAY_LAYER)))
+            slot = sites[self._hang.costs_with(group, sites).argmin()]
         pick, lack = (group, int(slot)), self._hang.lack
         self._hang.add(*pick)
         if self._hang.lack > lack + GAIN:
@@ -147,22 +147,22 @@ class Greedy:
 
     def _move(self, group: int, slot: int) -> None:
         hang, before = self._hang, self._hang.cost
-        slots = self._problem.allowed[group]
-        if len(slots) > 2 * SAMPLE:
+        sites = self._problem.allowed[group]
+        if len(sites) > 2 * SAMPLE:
             layers = self._rng.integers(1, self._problem.layout.cells.shape[1], 3)
             near = np.concatenate([self._problem.around(group, slot, layer) for layer in layers])
-            slots = np.concatenate([self._sample(near), self._sample(slots)])
+            sites = np.concatenate([self._sample(near), self._sample(sites)])
         regularity = hang.regularity
         hang.remove(group, slot)
-        costs = hang.costs_with(group, slots)
+        costs = hang.costs_with(group, sites)
         # Regularity is known only once a panel hangs. The runners-up are worth a try where it could decide.
         for best in costs.argsort(kind="stable")[:3].tolist():
-            if slots[best] == slot or costs[best] + regularity * (1 - 1 / max(sum(hang.counts), 1)) > before - GAIN:
+            if sites[best] == slot or costs[best] + regularity * (1 - 1 / max(sum(hang.counts), 1)) > before - GAIN:
                 continue
-            hang.add(group, int(slots[best]))
+            hang.add(group, int(sites[best]))
             if hang.cost < before - GAIN:
                 return
-            hang.remove(group, int(slots[best]))
+            hang.remove(group, int(sites[best]))
         hang.add(group, slot)
 
     def _exchange(self) -> Iterator[None]:
@@ -203,10 +203,10 @@ class Greedy:
         return False
 
     def _drop_weakest(self, group: int) -> bool:
-        slots = self._hang.movable[group]
-        if len(slots) < 2:
+        sites = self._hang.movable[group]
+        if len(sites) < 2:
             return False
-        self._hang.remove(group, slots[self._problem.worth(group)[slots].argmin()])
+        self._hang.remove(group, sites[self._problem.worth(group)[sites].argmin()])
         return True
 
     def _sample(self, pool: Ints) -> Ints:

@@ -41,7 +41,7 @@ class Hang:
     @property
     def picks(self) -> list[Pick]:
         """The panels that are not fixed."""
-        return [(group, slot) for group, slots in enumerate(self.movable) for slot in slots]
+        return [(group, slot) for group, sites in enumerate(self.movable) for slot in sites]
 
     @property
     def totals(self) -> list[float]:
@@ -70,7 +70,7 @@ class Hang:
         return self.regularity_after(())
 
     def regularity_after(self, toggled: Iterable[int]) -> float:
-        """If these slots were emptied or filled."""
+        """If these sites were emptied or filled."""
         weight = 0.0 if self._draft else self.problem.search.regularity_weight
         return weight and weight * self._regularity.cost_after(toggled)
 
@@ -83,30 +83,30 @@ class Hang:
         finally:
             self._draft = False
 
-    def totals_with(self, group: int, slots: Ints) -> list[Any]:
-        """Each group's total with one more panel, in each of `slots`."""
-        totals = list(self._gaze.totals_with(group, slots))
+    def totals_with(self, group: int, sites: Ints) -> list[Any]:
+        """Each group's total with one more panel, in each of `sites`."""
+        totals = list(self._gaze.totals_with(group, sites))
         for other, tally in self._views.items():
-            totals[other] = tally.total_with(slots) if other == group else tally.total
+            totals[other] = tally.total_with(sites) if other == group else tally.total
         return totals
 
-    def costs_with(self, group: int, slots: Ints) -> Floats:
-        """The priced cost with one more panel, in each of `slots`; inf where a rule forbids it."""
+    def costs_with(self, group: int, sites: Ints) -> Floats:
+        """The priced cost with one more panel, in each of `sites`; inf where a rule forbids it."""
         counts, alone = self.counts.copy(), self._alone.copy()
         counts[group] += 1
-        alone[group] += self.problem.forecast.alone[slots]
-        costs = self._spread.prices(group, slots) + self.problem.bias[group][slots] * self.problem.share
-        costs += self._goals_cost(self.totals_with(group, slots), alone, counts) + (self._spread.cost + self._bias)
+        alone[group] += self.problem.forecast.alone[sites]
+        costs = self._spread.prices(group, sites) + self.problem.bias[group][sites] * self.problem.share
+        costs += self._goals_cost(self.totals_with(group, sites), alone, counts) + (self._spread.cost + self._bias)
         if least := self.problem.least_gaze:
-            costs += LACK_WEIGHT * self.goal_weight * self._gaze.lack_with(slots, least)
-        costs[self._blocked[group][slots] > 0] = np.inf
+            costs += LACK_WEIGHT * self.goal_weight * self._gaze.lack_with(sites, least)
+        costs[self._blocked[group][sites] > 0] = np.inf
         return costs
 
     def is_free(self, group: int, slot: int) -> bool:
         return not self._blocked[group, slot] and self.problem.bias[group, slot] < np.inf
 
-    def free_among(self, group: int, slots: Ints) -> Ints:
-        return slots[self._blocked[group][slots] == 0]
+    def free_among(self, group: int, sites: Ints) -> Ints:
+        return sites[self._blocked[group][sites] == 0]
 
     def add(self, group: int, slot: int) -> None:
         self.movable[group].append(slot)

@@ -3,7 +3,7 @@
 The paper proposes one random slot. Here a move prices a few dozen at once and picks among them by their Boltzmann
 weights (a multiple-try move). Each move leaves this distribution over hangs unchanged:
 
-    p(hang) ~ exp(-cost / temperature) x the product over groups of (planned count / allowed slots) ** count
+    p(hang) ~ exp(-cost / temperature) x the product over groups of (planned count / allowed sites) ** count
 
 The second factor offsets the sheer number of larger hangs, which makes the paper's chain drift as candidates grow.
 """
@@ -44,11 +44,11 @@ class Moves:
     def add(self, temperature: float) -> None:
         """Equation 6, with the mean weight of the tries in place of one slot's."""
         group = self._one_of(self._problem.open_groups)
-        slots = self._draw(self._problem.allowed[group])
-        costs = self._priced(group, slots)
+        sites = self._draw(self._problem.allowed[group])
+        costs = self._priced(group, sites)
         if costs.min() < np.inf and self._accepts(self._log_add_ratio(group, costs, temperature)):
             before = self._hang.regularity
-            pick = group, self._choose(slots, costs, temperature)
+            pick = group, self._choose(sites, costs, temperature)
             self._hang.add(*pick)
             if not self._accepts((before - self._hang.regularity) / temperature):
                 self._hang.remove(*pick)
@@ -70,12 +70,12 @@ class Moves:
         group, slot = self._any_panel()
         layer = int(self._rng.random() * self._problem.layout.cells.shape[1])
         far = self._rng.random() < FAR_SHARE
-        slots = self._draw(self._problem.allowed[group] if far else self._problem.around(group, slot, layer), slot)
-        if len(slots) == 1:
+        sites = self._draw(self._problem.allowed[group] if far else self._problem.around(group, slot, layer), slot)
+        if len(sites) == 1:
             return
         before = self._hang.regularity
         self._hang.remove(group, slot)
-        new = self._choose(slots, self._priced(group, slots), temperature)
+        new = self._choose(sites, self._priced(group, sites), temperature)
         self._hang.add(group, new)
         if new != slot and not self._accepts((before - self._hang.regularity) / temperature):
             self._hang.remove(group, new)
@@ -88,9 +88,9 @@ class Moves:
         if _trade(self._hang, first, second) and not self._accepts((before - self._hang.priced_cost) / temperature):
             _trade(self._hang, (first[0], second[1]), (second[0], first[1]))
 
-    def _priced(self, group: int, slots: Ints) -> Floats:
-        costs = self._hang.costs_with(group, slots)
-        self.best.consider_with(group, slots, costs)
+    def _priced(self, group: int, sites: Ints) -> Floats:
+        costs = self._hang.costs_with(group, sites)
+        self.best.consider_with(group, sites, costs)
         return costs
 
     def _log_add_ratio(self, group: int, costs: Floats, temperature: float) -> float:
@@ -102,14 +102,14 @@ class Moves:
     def _draw(self, pool: Ints, including: int | None = None) -> Ints:
         if len(pool) <= self._tries:
             return pool
-        slots = pool[(self._rng.random(self._tries) * len(pool)).astype(np.intp)]
+        sites = pool[(self._rng.random(self._tries) * len(pool)).astype(np.intp)]
         if including is not None:
-            slots[0] = including
-        return slots
+            sites[0] = including
+        return sites
 
-    def _choose(self, slots: Ints, costs: Floats, temperature: float) -> int:
+    def _choose(self, sites: Ints, costs: Floats, temperature: float) -> int:
         running = np.exp((costs.min() - costs) / temperature).cumsum()
-        return int(slots[running.searchsorted(self._rng.random() * running[-1], "right")])
+        return int(sites[running.searchsorted(self._rng.random() * running[-1], "right")])
 
     def _accepts(self, log_ratio: float) -> bool:
         return log_ratio >= 0 or self._rng.random() < math.exp(log_ratio)
@@ -119,10 +119,10 @@ class Moves:
 
     def _any_panel(self) -> Pick:
         rank = int(self._rng.random() * sum(map(len, self._hang.movable)))
-        for group, slots in enumerate(self._hang.movable):
-            if rank < len(slots):
-                return group, slots[rank]
-            rank -= len(slots)
+        for group, sites in enumerate(self._hang.movable):
+            if rank < len(sites):
+                return group, sites[rank]
+            rank -= len(sites)
         raise IndexError("no panel is movable")
 
 

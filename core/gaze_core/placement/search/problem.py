@@ -1,4 +1,4 @@
-"""All that the search needs to know, as arrays over groups and slots."""
+"""All that the search needs to know, as arrays over groups and sites."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,8 +7,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...attention.forecast import Forecast
+from ...brief.brief import Search
 from ...visitors.viewability import Viewability
-from ..brief import Search
 from .goals import Goal
 from .layout import Layout
 from .spacing import Spacing
@@ -20,7 +20,7 @@ Pick = tuple[int, int]  # a group, and the slot where one of its panels hangs
 class Problem:
     forecast: Forecast
     goals: tuple[Goal, ...]
-    bias: Floats  # (groups, slots) what a slot costs by itself, in one panel's share of the cost; inf if not allowed
+    bias: Floats  # (groups, sites) what a slot costs by itself, in one panel's share of the cost; inf if not allowed
     layout: Layout
     spacing: Spacing
     search: Search
@@ -51,9 +51,9 @@ class Problem:
         return worth(self.goals[group].metric, self.forecast, self.viewability)
 
     def around(self, group: int, slot: int, layer: int) -> Ints:
-        """The group's allowed slots in the same cell as `slot`."""
-        slots = self.layout.members(self.layout.cells[slot, layer])
-        return slots[np.isfinite(self.bias[group, slots])]
+        """The group's allowed sites in the same cell as `slot`."""
+        sites = self.layout.members(self.layout.cells[slot, layer])
+        return sites[np.isfinite(self.bias[group, sites])]
 
 
 def worth(metric: str, forecast: Forecast, viewability: Viewability | None) -> Floats:
@@ -66,7 +66,7 @@ def worth(metric: str, forecast: Forecast, viewability: Viewability | None) -> F
 
 
 def total_of(metric: str, forecast: Forecast, viewability: Viewability | None, members: Bools) -> float:
-    """The total of some of the slots, when all of them hold panels."""
+    """The total of some of the sites, when all of them hold panels."""
     if metric == "gaze" or viewability is None:
         return float(forecast.gaze(np.arange(len(members)))[members].sum())
     chosen = np.flatnonzero(members)

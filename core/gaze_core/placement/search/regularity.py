@@ -37,11 +37,11 @@ class Regularity:
         self._stale.add(self._district[slot])
 
 
-def _tour_variance(plan: Floats, slots: frozenset[int]) -> float:
+def _tour_variance(plan: Floats, sites: frozenset[int]) -> float:
     """Of the edges of the closed tour that starts at the leftmost slot and always goes to the nearest one left."""
-    if len(slots) < 3:
+    if len(sites) < 3:
         return 0.0
-    points = plan[sorted(slots)] @ (1, 1j)
+    points = plan[sorted(sites)] @ (1, 1j)
     rows = np.abs(points[:, None] - points).tolist()
     left = list(range(len(rows)))
     first = here = left.pop(points.real.argmin())

@@ -1,4 +1,4 @@
-"""Which slots are too close to hold panels at the same time."""
+"""Which sites are too close to hold panels at the same time."""
 
 from functools import cache, partial
 
@@ -8,8 +8,8 @@ from scipy.sparse.csgraph import dijkstra
 from ...arrays import Bools, Floats, Ints
 from ...attention.forecast import Forecast
 from ...level.graphs import point_tree
-from ...level.slots import Slots
 from ...level.survey import Survey
+from ...mounts.sites import Sites
 
 LEAST_GAP_M = 0.01
 SAME_WALL_M = 0.15  # panels this far in front of one another still lie on one wall
@@ -17,10 +17,10 @@ TRUST_DISTANCE_M = 1.0  # panels nearer than this are neighbours, whatever stand
 
 
 class Spacing:
-    """Each answer includes the slot itself. It is worked out when first asked for: most slots are never hung."""
+    """Each answer includes the slot itself. It is worked out when first asked for: most sites are never hung."""
 
-    def __init__(self, slots: Slots, gap: float, competitor_distance: float, survey: Survey | None) -> None:
-        ruler = self._ruler = Ruler(slots, survey)
+    def __init__(self, sites: Sites, gap: float, competitor_distance: float, survey: Survey | None) -> None:
+        ruler = self._ruler = Ruler(sites, survey)
         self.within_gap = cache(partial(ruler.within, max(gap, LEAST_GAP_M)))
         self.within_competitor_distance = cache(partial(ruler.within, competitor_distance))
 
@@ -39,15 +39,15 @@ class Spacing:
 class Ruler:
     """Measures from edge to edge. With a survey, walls and floors part panels that are near only as the crow flies."""
 
-    def __init__(self, slots: Slots, survey: Survey | None) -> None:
-        self._slots, self._survey = slots, survey
-        self._tree = point_tree(slots.center)
-        self._radius = np.hypot(*slots.size.T) / 2
+    def __init__(self, sites: Sites, survey: Survey | None) -> None:
+        self._slots, self._survey = sites, survey
+        self._tree = point_tree(sites.center)
+        self._radius = np.hypot(*sites.size.T) / 2
         self._widest = self._radius.max(initial=0) + SAME_WALL_M
         # On the plan, as complex numbers: turning into a panel's own axes is then one product.
-        self._middle, facing = slots.center[:, :2] @ (1, 1j), slots.normal[:, :2] @ (1, 1j)
+        self._middle, facing = sites.center[:, :2] @ (1, 1j), sites.normal[:, :2] @ (1, 1j)
         self._right = 1j * np.exp(1j * np.angle(facing))
-        self._half_width, self._half_height = slots.size.T / 2
+        self._half_width, self._half_height = sites.size.T / 2
         self._ends = self._middle + self._right * self._half_width * np.array([[-1], [1]])
 
     def around(self, distance: float, slot: int) -> Ints:
@@ -79,10 +79,10 @@ class Ruler:
 
     def _connected(self, survey: Survey, slot: int, others: Ints, distance: float) -> Bools:
         """Whether each of `others` is in sight of `slot`, or less than `distance` from it on foot."""
-        slots = self._slots
-        fronts = slots.center[np.append(others, slot)] + 0.3 * slots.normal[np.append(others, slot)]
-        walk = dijkstra(survey.network.lengths, indices=slots.node[slot], limit=distance)
-        return survey.sight.clear(fronts[-1], fronts[:-1]) | (walk[slots.node[others]] < distance)
+        sites = self._slots
+        fronts = sites.center[np.append(others, slot)] + 0.3 * sites.normal[np.append(others, slot)]
+        walk = dijkstra(survey.network.lengths, indices=sites.node[slot], limit=distance)
+        return survey.sight.clear(fronts[-1], fronts[:-1]) | (walk[sites.node[others]] < distance)
 
 
 def _to_panel(ends: np.ndarray, half_width: Floats | float) -> Floats:

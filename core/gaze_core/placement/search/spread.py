@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ..brief import MOST_SIZES
+from ...brief.brief import MOST_SIZES
 from .problem import Problem
 
 
@@ -28,9 +28,9 @@ class Spread:
             self._step.append(2 * weight)
             self._price.append(weight * (1 - 2 * due))
 
-    def prices(self, group: int, slots: Ints) -> Floats:
-        """What one more panel would add, in each of `slots`."""
-        cells = self._cells[slots]
+    def prices(self, group: int, sites: Ints) -> Floats:
+        """What one more panel would add, in each of `sites`."""
+        cells = self._cells[sites]
         return sum(self._price[table][cells] for table in self._tables[group]).sum(axis=1)  # type: ignore[union-attr]
 
     def add(self, group: int, slot: int) -> None:

@@ -29,19 +29,19 @@ class GazeTally:
         whole = self._sums.sum()
         return self._sums if whole <= self._forecast.budget_s else self._sums * (self._forecast.budget_s / whole)
 
-    def totals_with(self, group: int, slots: Ints) -> Floats:
-        """(groups, slots)"""
-        spots, groups = self._forecast.spot[slots], len(self._sums)
+    def totals_with(self, group: int, sites: Ints) -> Floats:
+        """(groups, sites)"""
+        spots, groups = self._forecast.spot[sites], len(self._sums)
         who, rivalry = self._who[spots], self._rivalry[spots]
         load, alone = self._load[who], self._alone[who]
-        change = alone / (load + rivalry * self._pull[slots, None]) - alone / load
+        change = alone / (load + rivalry * self._pull[sites, None]) - alone / load
         if groups == 1:
             sums = change.sum(axis=1)[None] + self._sums[0]
         else:
-            bins = self._owner[who] * len(slots) + np.arange(len(slots))[:, None]
-            sums = np.bincount(bins.ravel(), change.ravel(), groups * len(slots)).reshape(groups, -1)
+            bins = self._owner[who] * len(sites) + np.arange(len(sites))[:, None]
+            sums = np.bincount(bins.ravel(), change.ravel(), groups * len(sites)).reshape(groups, -1)
             sums = sums + self._sums[:, None]
-        sums[group] += self._alone[slots] / (1 + dot(rivalry, self._pull[who]))
+        sums[group] += self._alone[sites] / (1 + dot(rivalry, self._pull[who]))
         whole, budget = sums.sum(axis=0), self._forecast.budget_s
         return sums if whole.max() <= budget else sums * np.minimum(budget / np.maximum(whole, 1e-30), 1)
 
@@ -50,12 +50,12 @@ class GazeTally:
         hung = list(self._entries)
         return float(_lack(self._alone[hung] / self._load[hung], least).sum())
 
-    def lack_with(self, slots: Ints, least: float) -> Floats:
-        spots = self._forecast.spot[slots]
+    def lack_with(self, sites: Ints, least: float) -> Floats:
+        spots = self._forecast.spot[sites]
         who, rivalry = self._who[spots], self._rivalry[spots]
         load, alone = self._load[who], self._alone[who]
-        theirs = _lack(alone / (load + rivalry * self._pull[slots, None]), least) - _lack(alone / load, least)
-        own = _lack(self._alone[slots] / (1 + dot(rivalry, self._pull[who])), least)
+        theirs = _lack(alone / (load + rivalry * self._pull[sites, None]), least) - _lack(alone / load, least)
+        own = _lack(self._alone[sites] / (1 + dot(rivalry, self._pull[who])), least)
         return self.lack(least) + theirs.sum(axis=1) + own
 
     def add(self, group: int, slot: int) -> None:
@@ -100,8 +100,8 @@ class ImpressionTally:
     def __init__(self, viewability: Viewability) -> None:
         self._each, self.total = viewability.impressions, 0.0
 
-    def total_with(self, slots: Ints) -> Floats:
-        return self.total + self._each[slots]
+    def total_with(self, sites: Ints) -> Floats:
+        return self.total + self._each[sites]
 
     def count(self, slot: int, sign: int) -> None:
         self.total += sign * float(self._each[slot])
@@ -119,8 +119,8 @@ class ReachTally:
         self._times = np.zeros(self._visitors, int)
         self.total = 0.0
 
-    def total_with(self, slots: Ints) -> Floats:
-        return _BITS[self._seen_by[slots] | np.packbits(self._times > 0)].sum(axis=1) / self._visitors
+    def total_with(self, sites: Ints) -> Floats:
+        return _BITS[self._seen_by[sites] | np.packbits(self._times > 0)].sum(axis=1) / self._visitors
 
     def count(self, slot: int, sign: int) -> None:
         self._times += sign * np.unpackbits(self._seen_by[slot], count=self._visitors).astype(int)

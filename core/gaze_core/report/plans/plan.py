@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...arrays import Floats, Ints, distinct_rows, rightward, unit
-from ...level.floor import CELL_M
-from ...level.slots import SPACING_M
+from ...level.floor.floor import CELL_M
+from ...mounts.wall import SPACING_M
 from ...outcome import Panel
 from ..colours import heat
 from ..heat import comparable, scale_ticks
@@ -96,10 +96,10 @@ def _free_wall(study: "Study", panels: Sequence[Panel]) -> Floats:
     forecast = study.last_candidates
     if forecast is None:
         return np.zeros((0, 9))
-    shown = comparable(forecast.slots, panels)
-    slots = forecast.slots.take(shown)
-    storey = study.survey.network.storey[slots.node]
-    return np.column_stack([slots.center, slots.normal, slots.size[:, 0], forecast.alone[shown], storey])
+    shown = comparable(forecast.sites, panels)
+    sites = forecast.sites.take(shown)
+    storey = study.survey.network.storey[sites.node]
+    return np.column_stack([sites.center, sites.normal, sites.size[:, 0], forecast.alone[shown], storey])
 
 
 def _bars(frame: Frame, centres: Floats, normals: Floats, widths: Floats, depth: float, rim: float = 0) -> Floats:
@@ -111,7 +111,7 @@ def _bars(frame: Frame, centres: Floats, normals: Floats, widths: Floats, depth:
 
 
 def _draw_free_wall(image: Pixels, frame: Frame, free: Floats, top_s: float, pen: float) -> None:
-    """Slots overlap, so each colours the wall about its middle, and those at the end of a run their whole width."""
+    """Sites overlap, so each colours the wall about its middle, and those at the end of a run their whole width."""
     free = free[distinct_rows(np.rint(np.hstack([frame.pixels(free[:, :3]) / 3, free[:, 3:5]])).astype(int))[0]]
     free = free[np.argsort(free[:, 7], kind="stable")]  # where walls lie one above another, the better shows
     colours = heat(free[:, 7] / top_s) * 255

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats, Ints, length
-from ...visitors.visits import STEP_M, Visits
+from ...visitors.trajectories import STEP_M, Trajectories
 from . import canvas
 from .canvas import Pixels
 from .frame import Frame
@@ -13,7 +13,7 @@ MOST_LINE = 200_000  # pixels; more would hide the floor
 SHADES = (32, 70, 120, 170, 220)
 
 
-def route_mask(frame: Frame, visits: Visits, low: float, high: float) -> Pixels:
+def route_mask(frame: Frame, visits: Trajectories, low: float, high: float) -> Pixels:
     """The steps that are taken with the eyes between these two heights."""
     height = visits.eye[:-1, 2]
     first: Ints = np.flatnonzero((height > low) & (height < high) & (np.diff(visits.visitor) == 0))
@@ -28,11 +28,11 @@ def route_mask(frame: Frame, visits: Visits, low: float, high: float) -> Pixels:
     return mask
 
 
-def _of_some_visitors(visits: Visits, steps: Ints, excess: float) -> Ints:
+def _of_some_visitors(visits: Trajectories, steps: Ints, excess: float) -> Ints:
     return steps[visits.visitor[steps] % (1 + int(excess)) == 0]
 
 
-def _distinct(frame: Frame, visits: Visits, first: Ints) -> tuple[Floats, Ints]:
+def _distinct(frame: Frame, visits: Trajectories, first: Ints) -> tuple[Floats, Ints]:
     """(k, 2, 2) lines in pixels, and how many steps follow each: routes share most of them."""
     start, end = (frame.pixels(visits.eye.take(index, axis=0)) for index in (first, first + 1))
     walked = length(end - start) < 3 * STEP_M * frame.scale  # anything longer is a jump, as in a lift

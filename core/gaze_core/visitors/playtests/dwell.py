@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Bools, Floats, Ints
+from ...brief.tracks import TrackSettings
 from ...errors import BadInput
 from ...progress import Work
 from ...tables import tobii
 from ...tables.header import name_key
 from ...tables.table import Table
 from .logs import DWELL, TRACK, WHO, log_columns, log_files, read_log, visits_of_rows
-from .track_settings import TrackSettings
 
 LONGEST_S = 4 * 3600.0  # a longer look is a mistaken unit
 

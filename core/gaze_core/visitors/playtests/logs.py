@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...brief.tracks import TrackSettings
 from ...errors import BadInput
 from ...progress import Progress, Work
 from ...tables import tobii
 from ...tables.header import Columns, label_key, name_key
 from ...tables.table import METRES, Table, find_columns, reading_table
 from ...tables.vectors import is_vector, vector_parts
-from .track_settings import TrackSettings
 
 MOST_FILES = 10_000
 

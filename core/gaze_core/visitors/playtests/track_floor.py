@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import UP, Bools, Floats, length
 from ...axes import AXES
 from ...errors import BadInput
-from ...level.floor import Floor
+from ...level.floor.floor import Floor
 from ...level.survey import Survey
 from ...tables.table import METRES
 from .track_reading import Recording

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...arrays import UP, Floats, dot, length, rightward
 from ...errors import BadInput
+from ...level.faces import Faces
 from ...level.level import Level
 from ...level.rays import Rays
-from ...level.slots import Slots
 from ...progress import Progress, Work, slices
 from .dwell import Dwell
 from .tracks import Tracks
@@ -16,7 +16,7 @@ from .tracks import Tracks
 FRAME_M = 0.03  # what is this near in front of a panel is its own wall, frame or glazing
 
 
-def cast_gaze(sight: Rays, tracks: Tracks, panels: Slots) -> Work[Dwell]:
+def cast_gaze(sight: Rays, tracks: Tracks, panels: Faces) -> Work[Dwell]:
     """Each sample counts for the first panel whose face its ray meets with nothing opaque in between."""
     samples = np.flatnonzero(length(tracks.gaze) > 0.5)
     if not len(samples):
@@ -44,7 +44,7 @@ def cast_gaze(sight: Rays, tracks: Tracks, panels: Slots) -> Work[Dwell]:
     return replace(dwell, warnings=(warning,) if lost > 0.2 else ())
 
 
-def _triangles(panels: Slots) -> Floats:
+def _triangles(panels: Faces) -> Floats:
     """(2 n, 3, 3) corners; panel i has triangles 2i and 2i + 1."""
     across, up = np.array([[-1, 1, 1, -1, 1, -1], [-1, -1, 1, -1, 1, 1]])[:, :, None] / 2
     width, height = panels.size.T[:, :, None, None]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, length
 from ...axes import AXES
+from ...brief.tracks import TrackSettings
 from ...errors import BadInput
 from ...progress import Work
 from ...tables.header import name_key
@@ -16,7 +17,6 @@ from .gaze_space import check_has_head, in_world
 from .head_pose import head_pose
 from .logs import TRACK, read_log, vector_of, visits_of_rows
 from .track_clock import seconds_of_rows
-from .track_settings import TrackSettings
 from .validity import valid_samples
 
 

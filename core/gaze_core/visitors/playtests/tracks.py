@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import UP, Bools, Floats, Ints, length, ragged, unit
+from ...brief.tracks import TrackSettings
+from ...brief.visitors import VisitorSettings
 from ...level.survey import Survey
 from ...progress import Progress, Work, slices
-from ..settings import VisitorSettings
-from ..visits import STEP_M, Visits
+from ..trajectories import STEP_M, Trajectories
 from .logs import log_files
 from .track_floor import GOOD_SHARE, fitting_frame, footing, positions
 from .track_reading import Recording, read_recording
-from .track_settings import TrackSettings
 
 LOWEST_EYES_M = 1.1  # seated; lower positions are feet, or the middle of a character's capsule
 TELEPORT_M_S = 15.0
@@ -57,7 +57,7 @@ def read_tracks(survey: Survey, settings: TrackSettings, eye_height: float) -> W
 
 def recorded_visits(
     survey: Survey, settings: TrackSettings, visitors: VisitorSettings
-) -> Work[tuple[Visits, tuple[str, ...]]]:
+) -> Work[tuple[Trajectories, tuple[str, ...]]]:
     """The recorded visits, without what lies off the floor, and a note on how much that is."""
     tracks = yield from read_tracks(survey, settings, visitors.eye_height)
     return _resampled(tracks), (tracks.floor_note,)
@@ -94,7 +94,7 @@ def _steps(recording: Recording, eye: Floats) -> tuple[Floats, Bools]:
     return np.where(unbroken, steps, usual), unbroken & walked
 
 
-def _resampled(tracks: Tracks) -> Visits:
+def _resampled(tracks: Tracks) -> Trajectories:
     """Steps that are even in distance while a visitor walks, and in time while they stand."""
     stride = np.diff(tracks.eye, axis=0, append=tracks.eye[-1:]) * tracks.continues[:, None]
     kept = np.flatnonzero(tracks.on_floor & (tracks.seconds > 0))
@@ -110,7 +110,7 @@ def _resampled(tracks: Tracks) -> Visits:
     sample = kept[within]
     eye = tracks.eye[sample] + stride[sample] * ((middle - ends[within]) / worth[within])[:, None]
     heading = _headings(visitor, eye, tracks.gaze[sample])
-    return Visits(visitor, eye, heading, np.interp(end, ends, clock) - np.interp(start, ends, clock))
+    return Trajectories(visitor, eye, heading, np.interp(end, ends, clock) - np.interp(start, ends, clock))
 
 
 def _headings(visitor: Ints, eye: Floats, gaze: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""Every setting, declared once; the TOML brief; the venues."""

@@ -1,0 +1,96 @@
+"""A brief as a TOML file. Its keys are the names of the settings, so nothing here lists them."""
+
+import os
+import tomllib
+from contextlib import suppress
+from dataclasses import fields
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from ..errors import BadInput
+from ..files import read_text
+from .brief import Brief
+from .overrides import Overrides, is_path, overlay
+from .settings import Settings, declared
+
+__all__ = ["changes", "dumps", "load", "overlay", "read_overrides"]
+
+VERSION = 1
+LIMIT_MB = 1
+
+
+def load(path: Path | str, level: Path | None = None) -> Brief:
+    """Read a brief. What it leaves out has its default."""
+    return read_overrides(path, level).over(Brief())
+
+
+def read_overrides(path: Path | str, level: Path | None = None) -> Overrides:
+    """A brief's own keys, then those of each `[levels."PATTERN"]` that `level` matches."""
+    path = Path(path)
+    text, folder = read_text(path, LIMIT_MB), path.absolute().parent
+    try:
+        table = _parse(text)
+        levels = table.pop("levels", {})
+        if not isinstance(levels, dict) or not all(isinstance(each, dict) for each in levels.values()):
+            raise BadInput('levels holds one table for each level: write [levels."NAME"] above its settings.')
+        brief, tables = overlay(Brief(), table, folder), [table]
+        for pattern, overrides in levels.items():
+            changed = overlay(brief, overrides, folder)  # also when unused, so that a slip shows at once
+            if level and _matches(level, pattern):
+                brief, tables = changed, [*tables, overrides]
+    except BadInput as error:
+        raise BadInput(f"{path.name}: {error}") from error
+    return Overrides([(table, str(folder)) for table in tables])
+
+
+def dumps(brief: Brief, folder: Path | None = None) -> str:
+    """The settings that differ from their defaults, with paths relative to `folder` if it is given."""
+    import tomli_w
+
+    return tomli_w.dumps({"version": VERSION, **changes(brief, folder)})
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        remedy = (
+            "write paths with /"
+            if "\\" in text
+            else 'retype that line with plain spaces, "straight quotes" and 1.5 for 1,5'
+        )
+        raise BadInput(f"this is not valid TOML ({error}): {remedy}.") from error
+    version = table.pop("version", VERSION)
+    if type(version) is not int or version < 1:
+        raise BadInput(f"version cannot be {version!r}: write version = {VERSION}.")
+    if version > VERSION:
+        raise BadInput(f"this brief has version {version}, newer than {VERSION}: update Gaze Placement.")
+    return table
+
+
+def _matches(level: Path, pattern: str) -> bool:
+    names = (level.stem, level.name, f"{level.parent.name}/{level.stem}", f"{level.parent.name}/{level.name}")
+    return any(name == pattern or fnmatchcase(name.casefold(), pattern.casefold()) for name in names)
+
+
+def changes(settings: Settings, folder: Path | None = None) -> dict[str, Any]:
+    """What differs from the defaults, as tables that `overlay` takes."""
+    defaults, about = type(settings)(), declared(settings)
+    values = {item.name: getattr(settings, item.name) for item in fields(settings)}
+    return {
+        name: _plain(value, folder, is_path(about.get(name)))
+        for name, value in values.items()
+        if value != getattr(defaults, name)
+    }
+
+
+def _plain(value: Any, folder: Path | None, path: bool) -> Any:
+    if isinstance(value, Settings):
+        return changes(value, folder)
+    if isinstance(value, tuple):
+        return [_plain(item, folder, path) for item in value]
+    if path and folder and value:
+        with suppress(ValueError):  # on another drive, it stays absolute
+            return Path(os.path.relpath(value, folder)).as_posix()
+    return "auto" if value is None else value

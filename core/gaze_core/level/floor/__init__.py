@@ -1,0 +1,1 @@
+"""From triangles to the visitors' floor, its rooms and its walking network."""

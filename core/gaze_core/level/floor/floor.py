@@ -1,0 +1,74 @@
+"""The floor that visitors walk on: fine cells, and a coarse network over them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from scipy.spatial import cKDTree
+
+from ...arrays import Floats, Ints
+from ..graphs import point_tree
+from .frame import Frame
+from .ground import CELL_M
+
+__all__ = ["CELL_M", "Floor", "Network", "storey_heights"]
+
+LEAST_STOREY_M = 2.2
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    points: Floats  # (c, 3) the middles of cells CELL_M wide
+    frame: Frame  # of their grid
+    node: Ints  # (c,) of the network
+    storey: Ints  # (c,)
+    storey_z: Floats  # (s,) from the lowest up
+
+    @property
+    def angle(self) -> float:
+        return self.frame.angle
+
+    @cached_property
+    def _tree(self) -> cKDTree:
+        return point_tree(self.points)
+
+    def nearest(self, points: Floats) -> tuple[Ints, Floats]:
+        """The nearest cell to each point, and the distance to it."""
+        distance, cell = self._tree.query(points)
+        return cell, distance
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """About one node to the square metre, joined where a visitor can walk straight from one to the other."""
+
+    points: Floats  # (m, 3)
+    area: Floats  # of floor that each stands for
+    clearance: Floats  # to the nearest wall at eye level
+    lengths: csr_matrix  # symmetric
+    room: Ints
+    storey: Ints
+
+    @cached_property
+    def room_centre(self) -> Floats:
+        """(rooms, 3) the middle of each room's floor."""
+        totals = np.stack([np.bincount(self.room, axis * self.area) for axis in self.points.T], axis=1)
+        return totals / np.bincount(self.room, self.area)[:, None]
+
+
+def storey_heights(z: Floats, area: Floats) -> Floats:
+    """The heights that hold most level floor, at least a storey apart. Landings are too small to count."""
+    heights: list[float] = []
+    areas: list[float] = []
+    z, area = z[np.argsort(z)], area[np.argsort(z)]
+    while area.any():
+        total = np.append(0, np.cumsum(area))
+        near = total[np.searchsorted(z, z + 0.15)] - total[np.searchsorted(z, z - 0.15)]
+        best = np.where(area > 0, near, 0).argmax()
+        if areas and near[best] < max(6.0, min(0.04 * areas[0], 40.0)):
+            break
+        heights.append(np.median(z[np.abs(z - z[best]) < 0.15]))
+        areas.append(near[best])
+        area = area * (np.abs(z - z[best]) >= LEAST_STOREY_M)
+    return np.sort(heights)

@@ -1,0 +1,86 @@
+"""Build the floor and its network from the chosen patches."""
+
+import numpy as np
+from scipy.sparse import triu
+
+from ...arrays import UP, Bools, Floats, Ints, length, rightward
+from ...progress import Progress, Work
+from ..graphs import components, symmetric
+from ..rays import Rays
+from ..walls.strips import LEVEL_RISE_M
+from .floor import Floor, Network, storey_heights
+from .ground import Ground
+from .passages import Passages
+from .patches import Patches, look_around
+from .rooms import find_rooms
+
+SHOULDER_M = 0.12
+
+
+def build_floor(
+    ground: Ground, patches: Patches, chosen: Bools, passages: Passages, solid: Rays
+) -> Work[tuple[Floor, Network]]:
+    node = np.cumsum(chosen) - 1
+    points, area = ground.points[patches.cell[chosen]], patches.area[chosen]
+    storey_z = storey_heights(points[:, 2], area * np.where(patches.rise[chosen] <= LEVEL_RISE_M, 1, 0.01))
+
+    def storey_at(points: Floats) -> Ints:
+        return np.searchsorted((storey_z[1:] + storey_z[:-1]) / 2, points[:, 2])
+
+    inner, opened = chosen[patches.pairs].all(axis=1), chosen[passages.pairs].all(axis=1)
+    pairs, gates = node[patches.pairs[inner]], ground.points[patches.gate[inner]]
+    clearance = patches.around[chosen].min(axis=1)
+    at_gates = (yield from look_around(gates, ground.frame, solid)).distance.min(axis=1)
+    room = find_rooms(pairs, at_gates, clearance, area, storey_at(points))
+    yield Progress("Finding the rooms", 1.0)
+
+    # Where the straight way between two patches clips a corner, and at every passage, the way goes by one more node.
+    straight = _walkable(points[pairs[:, 0]], points[pairs[:, 1]], solid)
+    bent = np.concatenate([pairs[~straight], node[passages.pairs[opened]]])
+    bends = np.concatenate([_bends(points[pairs[~straight]], gates[~straight], ground, solid), passages.point[opened]])
+    bend = len(points) + np.arange(len(bent))
+    ways = [pairs[straight], _short_cuts(points, pairs, solid), *(np.stack([end, bend], axis=1) for end in bent.T)]
+    points, links = np.concatenate([points, bends]), np.concatenate(ways)
+    links = _without_needless_clips(points, links, len(points) - opened.sum(), solid)
+    lengths = symmetric(len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01))
+    area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))
+    network = Network(points, area, clearance, lengths, np.append(room, room[bent[:, 0]]), storey_at(points))
+
+    cells = chosen[patches.of_cell]
+    floor_points = ground.points[cells]
+    return Floor(floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points), storey_z), network
+
+
+def _bends(ends: Floats, gates: Floats, ground: Ground, solid: Rays) -> Floats:
+    """For (k, 2, 3) ends, the cell near the gate that both can walk straight to by the shortest way."""
+    if not len(gates):
+        return gates
+    near = ground.points[ground.tree.query(gates, k=min(20, len(ground.points)))[1]]
+    legs = ends.transpose(1, 0, 2)[:, :, None]
+    cost = (length(legs - near) + 10 * ~_walkable(legs, near, solid)).sum(axis=0)
+    cost += 100 * ~solid.clear(gates[:, None] + UP, near + UP)
+    return near[np.arange(len(near)), cost.round(4).argmin(axis=1)]
+
+
+def _without_needless_clips(points: Floats, links: Ints, first_passage: int, solid: Rays) -> Ints:
+    """Drop each link that still clips a corner, unless it is the only way."""
+    clips = (links[:, 1] < first_passage) & ~solid.clear(points[links[:, 0]] + UP, points[links[:, 1]] + UP)
+    piece = components(len(points), links[~clips])
+    return links[~clips | (piece[links[:, 0]] != piece[links[:, 1]])]
+
+
+def _short_cuts(points: Floats, pairs: Ints, solid: Rays) -> Ints:
+    """Diagonals across level squares of four patches, which lie wholly on the floor."""
+    level = np.abs(np.diff(points[pairs, 2]))[:, 0] < 0.1
+    touching = symmetric(len(points), pairs[level], np.ones(level.sum()))
+    ways = touching @ touching
+    two_ways = triu(ways - ways.multiply(touching), k=1).tocoo()
+    cuts = np.stack([two_ways.row, two_ways.col], axis=1)[two_ways.data >= 2]
+    return cuts[_walkable(points[cuts[:, 0]], points[cuts[:, 1]], solid)]
+
+
+def _walkable(starts: Floats, ends: Floats, solid: Rays) -> Bools:
+    """Whether a body fits along each straight line."""
+    shoulder = SHOULDER_M * rightward(ends - starts)
+    body = np.stack([0 * shoulder + UP * 0.55, UP * 1.5 + shoulder, UP * 1.5 - shoulder])
+    return ~solid.blocked(starts + body, ends - starts).any(axis=0)

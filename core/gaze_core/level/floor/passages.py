@@ -1,0 +1,78 @@
+"""Ways that the triangles do not show: closed doors, and ramps whose opening in the floor above was never cut."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, length, unit
+from ..rays import Rays
+from ..walls.walls import Walls
+from .ground import Ground
+from .patches import Patches
+from .spaces import Spaces
+
+THICKEST_DOOR_M = 0.16
+THICKEST_SLAB_M = 0.5
+LARGEST_CLOSET_M2 = 4.0
+_HEIGHTS_M = np.array([1.4, 2.0, 2.2, 2.4, 2.6, 2.8])  # of a leaf, then of where its lintel may be
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    point: Floats  # (d, 3) on the way
+    pairs: Ints  # (d, 2) the patches on either side
+
+    def __add__(self, other: "Passages") -> "Passages":
+        return Passages(np.concatenate([self.point, other.point]), np.concatenate([self.pairs, other.pairs]))
+
+    @classmethod
+    def among(cls, point: Floats, pairs: Ints, passable: Bools) -> "Passages":
+        kept = np.flatnonzero(passable & (pairs[:, 0] != pairs[:, 1]))
+        kept = kept[distinct_rows(np.sort(pairs[kept], axis=1))[0]]
+        return cls(point[kept], pairs[kept])
+
+
+def closed_doors(walls: Walls, ground: Ground, patches: Patches, solid: Rays) -> Passages:
+    """Doors that are thin, with floor on both sides."""
+    threshold, normal = walls.doors()
+    sides = np.stack([normal, -normal])
+    feet = threshold + 0.5 * sides
+    distance, cell = _nearest_cells(ground, feet)
+    to_leaf, *higher = solid.first(feet + UP * _HEIGHTS_M[:, None, None, None], -sides, 1.0).distance
+    thickness = 1.0 - to_leaf.sum(axis=0)
+    # A niche in a wall of one skin has floor behind it too, but from there it is a bulge.
+    bulges = (np.isfinite(higher) & (higher > to_leaf + 0.02)).any(axis=(0, 1)) & (thickness < 0.005)
+    passable = (distance < 0.35).all(axis=0) & (np.abs(thickness) < THICKEST_DOOR_M) & ~bulges
+    return Passages.among(threshold, patches.of_cell[cell.T], passable)
+
+
+def without_closets(doors: Passages, spaces: Spaces, entered: Bools) -> Passages:
+    """Visitors open no door to a cupboard, lavatory or balcony: a small space that leads nowhere else."""
+    sides = spaces.of_patch[doors.pairs]
+    ways_out = np.bincount(np.unique(np.sort(sides, axis=1), axis=0).ravel(), minlength=len(entered))
+    closet = (spaces.area < LARGEST_CLOSET_M2) & (ways_out < 2) & ~entered
+    return Passages.among(doors.point, doors.pairs, ~closet[sides].any(axis=1))
+
+
+def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float) -> Passages:
+    """Ramps that run on up to the ceiling and have an indoor floor above it, as escalators do in a blockout."""
+    low = np.flatnonzero((ground.head_room < head_room + 0.4) & (patches.rise[patches.of_cell] > 0.05))
+    low = low[best_of_each(patches.of_cell[low], ground.head_room[low])]
+    normal = solid.first(ground.points[low] + UP * 0.1, -UP).normal
+    normal *= np.sign(normal[:, 2:])
+    slope = length(normal[:, :2]) / np.maximum(normal[:, 2], 0.1)
+    low, normal, slope = low[slope > 0.1], normal[slope > 0.1], slope[slope > 0.1]
+    uphill = -unit(normal * (1, 1, 0)) / slope[:, None] + UP  # for each metre of rise
+    under_ceiling = ground.points[low] + uphill * (ground.head_room[low, None] - 0.15)
+    runs_on = solid.first(under_ceiling + UP * 0.1, -UP, 0.2).triangle >= 0
+    runs_on &= solid.clear(ground.points[low] + UP * 0.1, under_ceiling + UP * 0.1)
+    distance, cell = _nearest_cells(ground, under_ceiling + UP * 0.4 + uphill * 0.3 * (1, 1, 0))
+    rise = ground.points[cell, 2] - under_ceiling[:, 2] - 0.15
+    arrives = (distance < 0.7) & (rise > -0.01) & (rise < THICKEST_SLAB_M) & patches.indoors[patches.of_cell[cell]]
+    return Passages.among(under_ceiling, patches.of_cell[np.stack([low, cell], axis=1)], runs_on & arrives)
+
+
+def _nearest_cells(ground: Ground, points: Floats) -> tuple[Floats, Ints]:
+    if not points.size:
+        return np.zeros(points.shape[:-1]), np.zeros(points.shape[:-1], np.intp)
+    return ground.tree.query(points)

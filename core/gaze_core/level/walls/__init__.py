@@ -1,0 +1,1 @@
+"""From the floor to the bare wall in sight of it."""

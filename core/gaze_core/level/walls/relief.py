@@ -1,0 +1,100 @@
+"""A depth map of each strip, seen from just in front. The maps stand side by side in one array."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ...arrays import UP, Bools, Floats, Ints, ragged, rightward
+from ..rays import Rays
+from .strips import Strips
+
+COLUMN_M, ROW_M, ROWS = 0.05, 0.1, 44
+CLEAR_M = 0.55  # rays start this far in front of the wall, so anything nearer shows in the map
+VOID_M = -0.8  # the depth where no surface is found: past the wall behind a wardrobe
+LEAST_STEP_M, MOST_NOISE_M = 0.003, 0.04
+DEEPEST_JOINT_M = 0.03
+_GOLDEN = 0.6180339887
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    strip: Ints  # (c,) each column's strip
+    number: Ints  # (c,) column n covers `along` from n to n + 1 times COLUMN_M
+    depth: Floats  # (c, ROWS) how far the surface stands in front of the strip's plane
+    triangle: Ints  # (c, ROWS); -1 over a void
+    step: Floats  # (c,) the least change of depth that is not noise
+    cut: Bools  # (c, ROWS) where something crosses the space in front, or the strip ends
+
+
+def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) -> Relief:
+    """Map the strips `which`, each for `widths` columns from its column number `first`."""
+    owner, rank = ragged(widths)
+    strip, number = which[owner], first[owner] + rank
+    # Each row samples a different part of its columns and each column a different part of its rows,
+    # so rails and rods much thinner than a cell are met somewhere.
+    aside = (np.arange(ROWS) * _GOLDEN + 0.3) % 1 * COLUMN_M
+    height = (np.arange(ROWS) + (number[:, None] * _GOLDEN + 0.3) % 1) * ROW_M
+    normal = strips.normal[strip][:, None]
+    origins = strips.point(strip, number * COLUMN_M, 0.0, CLEAR_M)[:, None] + rightward(normal) * aside[:, None]
+    origins[..., 2] += height
+    hits = solid.first(origins, -normal, CLEAR_M - VOID_M)
+    depth = np.maximum(CLEAR_M - hits.distance, VOID_M).astype(np.float32)
+
+    cut = np.zeros(depth.shape, bool)
+    starts = np.cumsum(widths) - widths
+    cut[starts] = cut[starts + widths - 1] = True
+    step = _least_steps(depth, starts, widths)
+    depth = _without_joints(depth, owner, step)
+    sweeps = np.stack([np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])  # one skims the wall
+    _sweep_along(cut, strips, which, first, widths, sweeps, solid)
+    _sweep_up(cut, strips, strip, number, sweeps[:, owner], solid)
+    return Relief(strip, number, depth, hits.triangle, step[owner], cut)
+
+
+def _sweep_along(
+    cut: Bools, strips: Strips, which: Ints, first: Ints, widths: Ints, depths: Floats, solid: Rays
+) -> None:
+    """Rays beside the wall meet what the map sees only edge-on, such as a partition with no thickness."""
+    owner, row, depth = (index.ravel() for index in np.indices((len(which), ROWS, len(depths))))
+    height = (row + 0.5) * ROW_M
+    origins = strips.point(which[owner], first[owner] * COLUMN_M, height, depths[depth, owner])
+    directions, starts = rightward(strips.normal[which])[owner], np.cumsum(widths) - widths
+    for ray, hits in solid.layers(origins, directions, (widths[owner] - 1) * COLUMN_M):
+        after = starts[owner[ray]] + (hits.distance / COLUMN_M + 0.47).astype(int)
+        cut[after, row[ray]] = cut[after - 1, row[ray]] = True
+
+
+def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays) -> None:
+    origins = strips.point(strip, (number + 0.5) * COLUMN_M, ROW_M, depths).reshape(-1, 3)
+    for ray, hits in solid.layers(origins, UP, (ROWS - 1.01) * ROW_M):
+        # Trim often ends just where two rows meet, and processors round that distance differently.
+        cut[ray % len(strip), 1 + (hits.distance / ROW_M + 0.005).astype(int)] = True
+
+
+def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
+    """Fill the joints of walls of planks, bricks or tiles. A lone joint stays, since it may be the edge of a door."""
+    filled = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    joint = (filled - depth > LEAST_STEP_M) & (filled - depth < DEEPEST_JOINT_M) & (np.abs(filled) < LEAST_STEP_M)
+    face = np.abs(depth) < LEAST_STEP_M
+    joints, faces = (np.bincount(owner, cells[:, 10:22].sum(axis=1)) for cells in (joint, face))
+    jointed = (joints > np.maximum(0.015 * faces, 12)) & (step <= LEAST_STEP_M)
+    return np.where(joint & jointed[owner, None], filled, depth)
+
+
+def _least_steps(depth: Floats, starts: Ints, widths: Ints) -> Floats:
+    """Several times the usual change from one cell to the next: next to nothing on a modelled wall, more on a scan."""
+    band = depth[:, 10:22]
+    near = np.abs(band) < 0.06
+    both = near[1:, 1:] & near[:-1, 1:] & near[1:, :-1]
+    change = np.maximum(np.abs(band[1:, 1:] - band[:-1, 1:]), np.abs(band[1:, 1:] - band[1:, :-1]))
+    # Rows 8 apart sample nearly the same part of a column: a scan differs between them, a curtain's pleats do not.
+    upward = np.abs(band[1:, 8:] - band[1:, :-8]).mean(axis=1)
+    usual = np.zeros(len(starts))
+    for index, (start, end) in enumerate(zip(starts, starts + widths - 1, strict=True)):
+        changes = change[start:end][both[start:end]]
+        if len(changes):
+            median = np.partition(changes, len(changes) // 2)[len(changes) // 2]
+            pleated = median > 0.008 and np.median(upward[start:end][both[start:end].any(axis=1)]) < median / 4
+            usual[index] = 0 if pleated else median
+    return np.clip(5 * usual, LEAST_STEP_M, MOST_NOISE_M)

@@ -1,0 +1,80 @@
+"""The bare wall in sight of the floor, and the doors in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, range_of_each
+from ...progress import Progress, Work
+from ..floor.patches import LOOK_HEIGHT_M
+from ..level import Level
+from ..rays import Rays
+from .fittings import bare_wall, leaves_in_doorways
+from .relief import COLUMN_M, ROW_M, ROWS, scan
+from .strips import Strips
+
+CONTEXT_M = 0.9  # mapped beyond what was seen, to learn what a surface is set into
+SEEN_COLUMNS = 8  # a column this near a point that was seen counts as in sight
+BATCH_COLUMNS = 6000
+NOT_WALL = "door|window|painting|picture|poster|artwork|mirror|curtain|wardrobe|cupboard|bookcase|shelf|fridge|train"
+
+
+@dataclass(frozen=True, eq=False)
+class Walls:
+    """Columns of wall COLUMN_M wide, strip after strip. Each strip's first and last columns are never bare."""
+
+    strips: Strips
+    strip: Ints  # (c,)
+    number: Ints  # (c,) as in Relief
+    depth: Floats  # (c, ROWS) as in Relief; inf wherever the wall is not bare
+    drop: Floats  # (c,) how far the ground beneath lies below the floor; inf where the column is out of sight
+    door: Bools  # (c,) the middle of a door
+
+    def doors(self) -> tuple[Floats, Floats]:
+        """The middle of each door's threshold, and its normal."""
+        strip = self.strip[self.door]
+        return self.strips.point(strip, (self.number[self.door] + 0.5) * COLUMN_M, 0.0, 0.0), self.strips.normal[strip]
+
+
+def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
+    left, right = range_of_each(strips.seen_strip, strips.seen_along)
+    first = np.floor((left - CONTEXT_M) / COLUMN_M).astype(np.int64)
+    widths = np.ceil((right + CONTEXT_M) / COLUMN_M).astype(np.int64) - first
+    starts, total = np.cumsum(widths) - widths, int(widths.sum())
+    seen = (starts - first)[strips.seen_strip] + np.floor(strips.seen_along / COLUMN_M).astype(np.int64)
+    walls = Walls(
+        strips,
+        np.zeros(total, np.int64),
+        np.zeros(total, np.int64),
+        np.zeros((total, ROWS), np.float32),
+        _drops(seen, strips.seen_drop, total),
+        np.zeros(total, bool),
+    )
+    named = _named_as_fittings(level, strips, solid)
+    for batch in np.unique(starts // BATCH_COLUMNS):
+        which = np.flatnonzero(starts // BATCH_COLUMNS == batch)
+        start, end = starts[which[0]], starts[which[-1]] + widths[which[-1]]
+        yield Progress("Finding the walls", 0.2 + 0.8 * start / total)
+        relief = scan(strips, which, first[which], widths[which], solid)
+        seen_here = seen[(seen >= start) & (seen < end)] - start
+        bare, doors = bare_wall(relief, strips, level, seen_here, round(LOOK_HEIGHT_M / ROW_M))
+        walls.strip[start:end], walls.number[start:end] = relief.strip, relief.number
+        walls.depth[start:end] = np.where(bare & ~named[relief.triangle], relief.depth, np.inf)
+        walls.door[start + np.append(doors, leaves_in_doorways(relief))] = True
+    return walls
+
+
+def _drops(seen: Ints, drop: Floats, total: int) -> Floats:
+    drops = np.full(total, np.inf)
+    np.minimum.at(
+        drops, (seen[:, None] + np.arange(-SEEN_COLUMNS, SEEN_COLUMNS + 1)).ravel(), drop.repeat(2 * SEEN_COLUMNS + 1)
+    )
+    return drops
+
+
+def _named_as_fittings(level: Level, strips: Strips, solid: Rays) -> Bools:
+    """Triangles whose names say that they are no wall, unless that rules out most walls, as "Picture gallery" would."""
+    named = level.named(NOT_WALL)
+    eyes = strips.point(strips.seen_strip, strips.seen_along, LOOK_HEIGHT_M, 0.1)
+    in_sight = solid.first(eyes, -strips.normal[strips.seen_strip], 0.2).triangle
+    return named & (named[in_sight].sum() <= 0.8 * len(in_sight))

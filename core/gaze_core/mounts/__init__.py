@@ -1,0 +1,1 @@
+"""Where a panel can go: one module for each kind of mount."""

@@ -1,0 +1,62 @@
+"""A designer's own rectangles, whether candidates or works that hang already, and the way that each one faces."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import UP, Bools, Floats, dot, rightward, unit
+from ..level.faces import LIFT_OFF_M
+from ..level.floor.patches import LOOK_HEIGHT_M
+from ..level.level import Rectangle
+from ..level.survey import Survey
+from ..level.walls.strips import FARTHEST_WALL_M
+from .sites import Sites, floor_before
+
+VIEWING_M = 1.0
+
+
+def sites_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Sites:
+    """A designer's rectangles as sites, each turned to the side where there is a room."""
+    center, normal = _facing_the_room(survey, rectangles)
+    size = np.array([(item.width, item.height) for item in rectangles], float).reshape(-1, 2)
+    along = dot(center, rightward(normal))
+    span = along[:, None] + _wall_ends(survey, center, normal, size[:, 0] / 2)
+    return Sites(center, normal, size, *floor_before(survey, center, normal), np.full(len(center), -1), along, span)
+
+
+def viewpoints_off_the_floor(survey: Survey, rectangles: Sequence[Rectangle]) -> Floats:
+    """(k, 3) a point in front of each rectangle that has room there, but none of the visitors' floor."""
+    center, normal = _facing_the_room(survey, rectangles)
+    roomy = ~survey.solid.blocked(center + LIFT_OFF_M * normal, VIEWING_M * normal)
+    return (center + VIEWING_M * normal)[roomy & ~_has_floor(survey, center, normal)]
+
+
+def _facing_the_room(survey: Survey, rectangles: Sequence[Rectangle]) -> tuple[Floats, Floats]:
+    """Centres, and normals that point away from the wall behind; failing that, toward the floor."""
+    center = np.array([item.center for item in rectangles], float).reshape(-1, 3)
+    normal = unit(np.array([item.normal for item in rectangles], float).reshape(-1, 3))
+    sides = np.stack([normal, -normal])
+    front, back = np.minimum(survey.solid.first(center + 0.001 * sides, sides).distance, 0.35)
+    floor_in_front, floor_behind = _has_floor(survey, center, sides)
+    sunk_in_the_wall = (front < LIFT_OFF_M) & floor_in_front & ~floor_behind
+    turned = np.where(np.abs(front - back) > 0.01, front < back, floor_behind & ~floor_in_front) & ~sunk_in_the_wall
+    return center, np.where(turned[:, None], -normal, normal)
+
+
+def _has_floor(survey: Survey, center: Floats, normal: Floats) -> Bools:
+    """Whether a visitor could stand near each rectangle, on this side, with nothing between them."""
+    cell, distance = survey.floor.nearest(center + VIEWING_M * normal - UP * LOOK_HEIGHT_M)
+    eye = survey.floor.points[cell] + UP * LOOK_HEIGHT_M
+    in_sight = survey.sight.clear(center + LIFT_OFF_M * normal, eye)
+    return (distance < FARTHEST_WALL_M) & (dot(eye - center, normal) > 0) & in_sight
+
+
+def _wall_ends(survey: Survey, center: Floats, normal: Floats, least: Floats) -> Floats:
+    """(n, 2) metres to where the wall behind ends or meets another: negative to the left, positive to the right."""
+    steps = np.arange(0.025, 20, 0.05)
+    sideways = rightward(normal)[:, None] * np.array([[-1.0], [1.0]])
+    before = (center + 0.05 * normal)[:, None]
+    probes = before[:, :, None] + sideways[:, :, None] * steps[:, None]
+    backed = ~survey.solid.clear(probes, probes - 0.25 * normal[:, None, None])
+    ends = np.minimum(np.cumprod(backed, axis=2).sum(axis=2) * 0.05, survey.solid.first(before, sideways).distance)
+    return np.maximum(ends, least[:, None]) * (-1, 1)
