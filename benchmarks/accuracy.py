@@ -14,8 +14,10 @@ from gaze_core import Brief, Pipeline, finish
 from gaze_core.arrays import Floats
 from gaze_core.attention.features import NAMES
 from gaze_core.attention.forecast import Forecast
+from gaze_core.attention.forecaster import Forecaster
+from gaze_core.mounts.rectangles import sites_of
 from gaze_core.outcome import Outcome
-from gaze_core.study import Study
+from gaze_core.result import as_rectangles
 
 from . import accuracy_figures
 from .measure import shared_folder
@@ -72,7 +74,7 @@ The real tracks are used for this picture and for the mean length of a walk, and
 @dataclass(frozen=True, eq=False)
 class Floor:
     name: str
-    study: Study
+    forecaster: Forecaster
     outcome: Outcome
     forecast: Forecast
     dwell: Floats  # (works, visitors)
@@ -105,11 +107,11 @@ def score_floor(folder: Path, number: int) -> Floor:
     open_level(folder / f"floor{number}.glb")
     pipeline, names = Pipeline(), [obj.name for obj in bpy.data.objects if obj.name.startswith("Painting")]
     outcome = finish(score_objects(bpy.context, pipeline, Brief(), names))
-    forecast = finish(pipeline.study.forecast(pipeline.study.sites_of(outcome.panels)))
+    forecast = finish(outcome.forecaster.forecast(sites_of(outcome.survey, as_rectangles(outcome))))
     measured = rows_by(folder / f"floor{number}_dwell.csv", "panel", ("dwell_s", "looked"))
     dwell, looked = np.array([measured[panel.id] for panel in outcome.panels]).transpose(2, 0, 1)
     tracks = rows_by(folder / f"floor{number}_tracks.csv", "visitor", ("time_s", "x", "y"))
-    return Floor(f"Floor {number}", pipeline.study, outcome, forecast, dwell, looked, list(tracks.values()))
+    return Floor(f"Floor {number}", outcome.forecaster, outcome, forecast, dwell, looked, list(tracks.values()))
 
 
 def rank_agreement(predicted: Floats, floor: Floor) -> str:

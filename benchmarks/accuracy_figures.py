@@ -22,7 +22,7 @@ LONGEST_GAP_S = 120.0  # a longer gap in a track is time on another floor
 def scatter(floors: list["Floor"], path: Path) -> None:
     figure, limits = Figure(figsize=(9, 4.3), layout="constrained"), np.array([0.08, 50])
     for axes, floor in zip(figure.subplots(1, 2), floors, strict=True):
-        spread = floor.study.model.spread
+        spread = floor.forecaster.model.spread
         axes.fill_between(limits, limits / spread, limits * spread, color="0.92", label="stated range")
         axes.plot(limits, limits, color="0.5", linewidth=1)
         axes.scatter(floor.column("gaze_s"), floor.dwell.mean(axis=1).clip(0.09), 16, SIMULATED, label="one work")
@@ -39,7 +39,7 @@ def visitors(floors: list["Floor"], path: Path) -> dict[str, list[str]]:
     figure, rows = Figure(figsize=(11, 6.2), layout="constrained"), defaultdict(list)
     for (*maps, chart), floor in zip(figure.subplots(2, 3), floors, strict=True):
         real, simulated, looks = _real_time(floor), *_simulated_time(floor)
-        points = floor.study.survey.floor.points
+        points = floor.forecaster.survey.floor.points
         edges = [np.arange(axis.min() - 1, axis.max() + 1.5, 0.5) for axis in points.T[:2]]
         densities = [
             gaussian_filter(np.histogram2d(*at.T[:2], edges, weights=at[:, 2])[0], 1.5) for at in (real, simulated)
@@ -55,7 +55,7 @@ def visitors(floors: list["Floor"], path: Path) -> dict[str, list[str]]:
         chart.xaxis.set_major_formatter("{x:g}")
         chart.legend(frameon=False)
 
-        strides, visits = _strides(floor), floor.study.visits
+        strides, visits = _strides(floor), floor.forecaster.trajectories
         walked = sum(np.linalg.norm(np.diff(line, axis=0), axis=1).sum() for line in visits.polylines(visits.count))
         real_m, real_s = np.hypot(strides[:, 1], strides[:, 2]).sum(), strides[:, 0].sum()
         count, agreement = len(floor.tracks), np.corrcoef(*(density[walkable] for density in densities))[0, 1]
@@ -79,10 +79,10 @@ def _real_time(floor: "Floor") -> Floats:
 
 def _simulated_time(floor: "Floor") -> tuple[Floats, Floats]:
     """The x, y and seconds of all walking and standing, and each visitor's time on each work that they look at."""
-    sites, visits, settings = floor.forecast.sites, floor.study.visits, VisitorSettings()
-    audience = Audience(sites, floor.forecast.features["light"], visits, settings, floor.study.survey.sight)
+    sites, visits, settings = floor.forecast.sites, floor.forecaster.trajectories, VisitorSettings()
+    audience = Audience(sites, floor.forecast.features["light"], visits, settings, floor.forecaster.survey.sight)
     looks = audience.look(np.random.default_rng(0))
     before = sites.center + sites.normal * viewing_distance(sites.size.prod(axis=1))[:, None]
-    walking = np.column_stack([visits.eye[:, :2], visits.seconds * floor.study.traffic.habits.moving_share])
+    walking = np.column_stack([visits.eye[:, :2], visits.seconds * floor.forecaster.traffic.habits.moving_share])
     totals = np.bincount(looks.visitor * len(sites) + looks.panel, looks.seconds)
     return np.concatenate([walking, np.column_stack([before[looks.panel, :2], looks.seconds])]), totals[totals > 0]

@@ -6,8 +6,9 @@ from gaze_core import finish
 from gaze_core.arrays import rightward
 from gaze_core.attention.surroundings import HEMISPHERE_M, LIFT_OFF_M, LIGHT_RANGE_M, hemisphere, surroundings
 from gaze_core.brief.level import LevelSettings, WallSettings
+from gaze_core.brief.venues import VENUES
 from gaze_core.level.survey import survey_level
-from gaze_core.mounts.wall import Bays
+from gaze_core.mounts.wall import WallMount
 
 from .large_levels import building, with_sculptures
 from .measure import Row, seconds
@@ -22,7 +23,11 @@ def compare(name: str, triangles: int) -> Row:
     level = building(10_000, lights=100)
     level = with_sculptures(level, triangles) if triangles else level
     survey = finish(survey_level(level, LevelSettings()))
-    sites = Bays.of(survey, WallSettings()).free_sites([(0.8, 0.6)]).take(slice(CANDIDATES))
+    sites = (
+        WallMount(survey, None, WallSettings(), VENUES["transit"].furnishing)
+        .sites([(0.8, 0.6)])
+        .take(slice(CANDIDATES))
+    )
     assert len(sites) == CANDIDATES
     tree = BVHTree.FromPolygons(level.vertices.tolist(), level.triangles.tolist())
 

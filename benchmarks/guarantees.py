@@ -10,10 +10,9 @@ from gaze_core.attention.generated_levels import generated_level
 from gaze_core.brief.level import LevelSettings
 from gaze_core.brief.visitors import MOST_SIMULATED, VisitorSettings
 from gaze_core.level.blockout import Blockout
-from gaze_core.outcome import Outcome
 from gaze_core.report.check import check
 from gaze_core.report.write import report_of
-from gaze_core.study import Study
+from gaze_core.result import Result
 
 from .measure import Row
 
@@ -61,14 +60,14 @@ def _trials(level: Level, venue: str) -> Iterator[tuple[bool, bool]]:
                 for each in outcome.panels
             ]
             many = replace(brief, visitors=VisitorSettings(venue, simulated=MOST_SIMULATED))
-            report = report_of(outcome, placing.study, brief)
-            findings = finish(check(_with_bin(level, placing.study, outcome), report, brief))
+            report = report_of(outcome)
+            findings = check(report, finish(Pipeline().rescore(_with_bin(level, outcome), brief, outcome)))
             yield finish(scoring.score(level, many, hung)).met, not findings
 
 
-def _with_bin(level: Level, study: Study, outcome: Outcome) -> Level:
+def _with_bin(level: Level, outcome: Result) -> Level:
     """With a bin on open floor, as far from the panels as can be."""
-    network = study.survey.network
+    network = outcome.survey.network
     free = network.points[network.clearance > 1]
     apart = np.linalg.norm(free[:, None] - [panel.center for panel in outcome.panels], axis=2)
     foot, blockout = free[apart.min(axis=1).argmax()], Blockout()

@@ -11,9 +11,10 @@ import numpy as np
 from gaze_core import finish
 from gaze_core.brief.level import LevelSettings, WallSettings
 from gaze_core.brief.tracks import TrackSettings
+from gaze_core.brief.venues import VENUES
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.survey import survey_level
-from gaze_core.mounts.wall import Bays
+from gaze_core.mounts.wall import WallMount
 from gaze_core.visitors.playtests.track_gaze import cast_gaze
 from gaze_core.visitors.playtests.tracks import read_tracks
 
@@ -27,7 +28,11 @@ def run() -> list[Row]:
     blockout = Blockout()
     blockout.room((0, 0), (30, 20))
     survey = finish(survey_level(blockout.level(), LevelSettings()))
-    panels = Bays.of(survey, WallSettings()).free_sites([(0.8, 0.6)]).take(slice(None, None, 6))
+    panels = (
+        WallMount(survey, None, WallSettings(), VENUES["transit"].furnishing)
+        .sites([(0.8, 0.6)])
+        .take(slice(None, None, 6))
+    )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "track.csv"
 

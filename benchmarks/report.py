@@ -34,8 +34,7 @@ def _times(across: int, deep: int, triangles: int, panels: int) -> tuple[float, 
     brief = replace(Brief(), groups=(Group(count=panels, sizes=((0.8, 0.6),)),))
     placing = seconds(lambda: outcomes.append(finish(pipeline.place(level, brief))), repeats=1)
     with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder), outcomes[0], pipeline.study, brief
-        return placing, seconds(lambda: finish(write_report(*report)), repeats=2)
+        return placing, seconds(lambda: finish(write_report(Path(folder), outcomes[0])), repeats=2)
 
 
 def _rooms(across: int, deep: int, triangles: int) -> Level:

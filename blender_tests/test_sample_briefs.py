@@ -2,12 +2,17 @@ from functools import cache
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
+from scipy.optimize import LinearConstraint, milp
+from scipy.sparse import csr_matrix, hstack, identity
 
 import sample_scenes
-from gaze_core import Pipeline, finish
+from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.brief import brief_toml
 from gaze_core.brief.level import LevelSettings
+from gaze_core.brief.visitors import VisitorSettings
+from gaze_core.placement.goals.measures import REACH
 from gaze_placement_addon.scene.read import read_level
 from sample_scenes.exhibition import write_exhibition
 
@@ -34,6 +39,26 @@ def test_a_sample_brief_is_met(path):
         assert result.count == (group.prior_count or result.count)
         if group.aim == "target" and result.count >= 10:
             assert result.value == pytest.approx(group.target, rel=0.001)
+
+
+@pytest.mark.parametrize("share", [0.45, 0.6, 0.7, 0.8, 0.9])
+def test_a_reach_guarantee_uses_the_fewest_panels(share):
+    pipeline, level = sample("station")
+    group = Group(goal="guarantee", metric="reach", target=share)
+    result = finish(pipeline.place(level, Brief(groups=(group,), visitors=VisitorSettings("transit"))))
+    assert result.met
+
+    # The exact answer, as an integer programme over the kinds of site and of visitor.
+    forecaster = result.forecaster
+    seen_by = finish(forecaster.viewability(result.candidates.sites)).seen_by.toarray()
+    kinds, people = np.unique(np.unique(seen_by, axis=0).T, axis=0, return_counts=True)
+    visitors, sites = people.sum(), kinds.shape[1]
+    needed = next(n for n in range(visitors) if REACH.bounds(n / visitors, 1, forecaster)[0] >= share)
+    reached = LinearConstraint(hstack([csr_matrix(kinds, dtype=float), -identity(len(kinds))]), 0)
+    enough = LinearConstraint(np.append(np.zeros(sites), people), needed)
+    is_site = np.arange(sites + len(kinds)) < sites
+    fewest = milp(is_site * 1.0, constraints=[reached, enough], integrality=is_site, bounds=(0, 1)).fun
+    assert len(result.panels) == round(fewest)
 
 
 def test_forty_works_hang_in_order_on_both_floors(tmp_path):

@@ -139,10 +139,10 @@ def test_edits_that_the_viewport_does_not_show_are_read_too(group):
     )
     ops.survey()
     for edit in edits:
-        before = session.current().pipeline.study.survey.level.shape_key
+        before = finish(session.current().level(bpy.context)).shape_key
         edit()
         ops.survey()
-        assert session.current().pipeline.study.survey.level.shape_key != before
+        assert finish(session.current().level(bpy.context)).shape_key != before
 
 
 def test_placing_in_edit_mode_follows_the_edits(placed):

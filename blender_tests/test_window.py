@@ -71,10 +71,10 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         window.wait_for(f"not {RUNNING}")
         assert window.ask(STATE) == bare
 
-        window.do("hold, first_read = False, session.current().pipeline.study.survey.level")
+        window.do("hold, first_read = False, session.current()._level[1]")
         click_place(window)
         window.wait_for("panels()")
-        assert window.ask("session.current().pipeline.study.survey.level is first_read")
+        assert window.ask("session.current()._level[1] is first_read")
         hung = window.ask(STATE)
         window.screenshot("placed")
 

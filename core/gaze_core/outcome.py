@@ -37,6 +37,15 @@ class Panel:
 
 
 @dataclass(frozen=True)
+class Mounting:
+    """How a panel sits on its wall. A report keeps this, so that `check` can tell what changed."""
+
+    backed: float = 1.0  # share of the face with wall just behind it
+    clear: float = 1.0  # share of the face with nothing just in front of it
+    view_m: float = 0.0  # how far straight ahead nine tenths of the face can be seen from
+
+
+@dataclass(frozen=True)
 class GroupResult:
     name: str
     goal: str  # "most", "target" or "guarantee"; "score" for an existing hang

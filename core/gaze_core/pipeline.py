@@ -1,29 +1,70 @@
-"""From a level and a brief to an outcome. The sidebar and the command line are two thin callers of this."""
+"""Run the stages from a level and a brief to a result. Nothing else caches.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+The sidebar and the command line are two thin callers of this.
+"""
 
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .attention.forecaster import Forecaster
+from .attention.model import Model
+from .attention.model_file import SHIPPED, load_model
 from .brief.brief import Brief, Group
+from .brief.brief_toml import fingerprint
+from .brief.level import LevelSettings
+from .brief.tracks import TrackSettings
+from .brief.venues import VENUES, Size
+from .brief.visitors import VisitorSettings
 from .errors import BadInput
-from .level.level import HungPanel, Level
-from .outcome import GroupResult, Outcome, Panel
-from .placement.commission import Commission
-from .placement.contradictions import refuse_contradictions
-from .placement.existing import as_numbered, as_panels
+from .level.floor.spaces import LEAST_WORKS
+from .level.level import HungPanel, Level, Rectangle
+from .level.survey import Survey, survey_level
+from .mounts.mounts import Mounts
+from .mounts.rectangles import sites_of, viewpoints_off_the_floor
+from .mounts.sites import Sites
+from .outcome import Outcome
+from .placement.content import Content
+from .placement.existing import as_hang, as_numbered, regrouped
+from .placement.goals.goal import GoalCost
+from .placement.goals.measures import MEASURES
+from .placement.goals.results import Figures, figures_of
 from .placement.placer import Placer
-from .placement.renaming import regrouped
-from .placement.results import described, group_results
-from .placement.search.goals import GoalCost
-from .placement.site import Site
+from .placement.rules.constraints import Constraints
+from .placement.rules.contradictions import refuse_contradictions
+from .placement.task import Task
 from .progress import Work
-from .study import Study
+from .result import Result, as_rectangles
+from .visitors.exposure import Traffic
+from .visitors.playtests.logs import log_files
+from .visitors.playtests.tracks import recorded_visits
+from .visitors.routes import generate_visits
+from .visitors.sampling import Sampling
+from .visitors.trajectories import Trajectories
+
+Value = TypeVar("Value")
+
+CUT_OFF = (
+    "Some works hang in rooms that no way leads to, and are forecast as if visitors got there: "
+    "give --start to count only what can be walked to."
+)
+
+
+@dataclass(frozen=True)
+class _Visited:
+    """A level with its visitors, and a key that changes when its sites or forecasts could."""
+
+    forecaster: Forecaster
+    key: Hashable
+    warnings: tuple[str, ...]
 
 
 class Pipeline:
-    """Keep one for as long as a level is open: all that comes before placement is reused while it is unchanged."""
+    """Keep one while a level is open: each stage is reused for as long as its inputs are unchanged."""
 
     def __init__(self) -> None:
-        self.study = Study()
+        self._kept: dict[Hashable, tuple[Any, Any]] = {}
 
     def place(
         self,
@@ -31,62 +72,180 @@ class Pipeline:
         brief: Brief,
         hung: Sequence[HungPanel] = (),
         goal_costs: Mapping[str, GoalCost] | None = None,
-    ) -> Work[Outcome]:
+    ) -> Work[Result]:
         """Hang the brief's groups.
 
-        Of the panels in `hung`, pinned ones stay, forbidden ones keep their place empty, and free ones stay where
-        they can if this same brief placed them. `goal_costs` replaces the goal's cost for the groups that it names.
+        Of the panels in `hung`, pinned ones stay, forbidden ones keep their place empty, and free
+        ones stay where they can if this same brief placed them. `goal_costs` replaces the goal's
+        cost for the groups that it names.
         """
         goal_costs = goal_costs or {}
         for name in sorted(goal_costs.keys() - {group.name for group in brief.groups}):
             raise BadInput(f"goal_costs names {name!r}, which is no group of the brief: correct the name.")
-        site, commission, placer = yield from self._prepare(level, brief, hung)
-        panels = yield from placer.place(goal_costs)
-        rows = yield from described(site, panels)
-        groups = yield from group_results(site, panels, rows, placed=True)
-        for number, group in enumerate(brief.groups):
-            result = replace(groups[number], met=True, shortfall="") if group.name in goal_costs else groups[number]
-            groups[number] = yield from placer.explained(number, result)
-        outcome = self._outcome(rows, groups, placer.warnings)
-        return replace(outcome, brief_key=commission.key, unhung=placer.unhung, costs=placer.costs)
+        visited, placer = yield from self._placer(level, brief, hung)
+        placed = yield from placer.place(goal_costs)
+        result = self._result(visited, brief, placed.figures)
+        return replace(result, brief_key=placer.key, unhung=placed.unhung, costs=placed.costs)
 
-    def score(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[Outcome]:
+    def score(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[Result]:
         """Forecast panels where they hang, and judge any target or guarantee of their groups."""
-        hung = as_numbered([panel for panel in regrouped(hung, brief) if panel.state != "forbidden"])
+        hung = regrouped(hung, brief.groups)
+        hung = as_numbered([panel for panel in hung if panel.state != "forbidden"])
         if not hung:
             raise BadInput("There are no panels to score: place some, or name the objects that hang already.")
-        yield from self.study.update(level, brief, hung)
-        site = Site.of(self.study, brief, ())
-        panels = as_panels(site, hung, adopt=False)
-        rows = yield from described(site, panels)
-        return self._outcome(rows, (yield from group_results(site, panels, rows, placed=False)), ())
+        return (yield from self._scored(level, brief, hung, hung))
 
     def achievable(
         self, level: Level, brief: Brief, hung: Sequence[HungPanel] = ()
     ) -> Work[dict[str, tuple[float, float]]]:
-        """By group name, the least and the most that a target could be if the group had the walls to itself."""
+        """By group name, the least and the most target, if the group had the walls to itself."""
         # The range is wanted in order to choose a target, so a goal may still lack one.
-        groups = map(_with_some_target, brief.groups)
-        *_, placer = yield from self._prepare(level, replace(brief, groups=tuple(groups)), hung)
+        groups = tuple(map(_with_some_target, brief.groups))
+        _, placer = yield from self._placer(level, replace(brief, groups=groups), hung)
         return (yield from placer.achievable())
 
-    def _prepare(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[tuple[Site, Commission, Placer]]:
-        refuse_contradictions(brief, level)
-        commission = Commission.read(brief)
-        yield from self.study.update(level, brief)
-        site = Site.of(self.study, brief, [panel for panel in hung if panel.state == "forbidden"])
-        placer = Placer(site, commission, (yield from commission.sizes(self.study)), regrouped(hung, brief))
-        yield from placer.hang_fixed()
-        return site, commission, placer
+    def recall(self, level: Level, brief: Brief, outcome: Outcome | None) -> Work[Result]:
+        """A stored outcome, or else no panels at all, as a result in the level as it is now."""
+        works = _works_that_open_rooms(outcome) if outcome else []
+        result = self._result((yield from self._visited(level, brief, works)), brief, Figures((), (), ()))
+        return replace(result, **{item.name: getattr(outcome or result, item.name) for item in fields(Outcome)})
 
-    def _outcome(self, panels: tuple[Panel, ...], groups: Sequence[GroupResult], warnings: Sequence[str]) -> Outcome:
-        study = self.study
-        scale, warnings = study.survey.level.metres_per_unit, tuple(dict.fromkeys((*study.warnings, *warnings)))
-        outcome = Outcome(panels, tuple(groups), study.model.card, scale, study.visits.visit_s)
-        return replace(outcome, warnings=warnings, visitors=study.visits.count)
+    def rescore(self, level: Level, brief: Brief, outcome: Outcome) -> Work[Result]:
+        """Forecast a stored outcome's panels afresh, under its goals, in the level as it is now."""
+        groups = tuple(
+            Group(each.name, each.goal if each.target else "most", each.metric, each.target) for each in outcome.groups
+        )
+        works, brief = _works_that_open_rooms(outcome), replace(brief, groups=groups)
+        return (yield from self._scored(level, brief, as_rectangles(outcome), works))
+
+    def forecaster(self, level: Level, brief: Brief, hung: Sequence[Rectangle] = ()) -> Work[Forecaster]:
+        """The level with its visitors. Rooms that show several `hung` works are always visited."""
+        return (yield from self._visited(level, brief, hung)).forecaster
+
+    def _scored(
+        self, level: Level, brief: Brief, hung: Sequence[HungPanel], works: Sequence[Rectangle]
+    ) -> Work[Result]:
+        visited = yield from self._visited(level, brief, works)
+        hang = as_hang(visited.forecaster.survey, brief.groups, hung, adopt=False)
+        figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
+        return self._result(visited, brief, figures)
+
+    def _placer(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[tuple[_Visited, Placer]]:
+        refuse_contradictions(brief, level)
+        furnishing = VENUES[brief.visitors.venue].furnishing
+        content = Content.read(brief.groups, furnishing.sizes)
+        visited = yield from self._visited(level, brief, ())
+        forecaster, survey = visited.forecaster, visited.forecaster.survey
+        mounts = Mounts.of(survey, forecaster.trajectories, brief.walls, furnishing)
+
+        def sites_for(sizes: tuple[Size, ...], shrunk: bool = False) -> Sites:
+            return self._remembered(("sites", shrunk), (visited.key, sizes), lambda: mounts.sites(sizes))
+
+        sizes, sites = content.sizes(brief.rules, survey.network, furnishing, sites_for)
+        key = visited.key, content.every_size(sizes)
+        candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
+        if any(MEASURES[group.metric].viewable for group in brief.groups):
+            views = yield from self._reuse("viewability", (key, brief.camera), lambda: forecaster.viewability(sites))
+            candidates = replace(candidates, viewability=views)
+        forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
+        constraints = Constraints(survey, brief.groups, brief.rules, forbidden)
+        task = Task(candidates, forecaster, mounts, furnishing, constraints, brief.search, brief.seed)
+        hung, asked = regrouped(hung, brief.groups), fingerprint(brief, content.facts)
+        return visited, Placer(task, content, sizes, hung, asked)
+
+    def _visited(self, level: Level, brief: Brief, works: Sequence[Rectangle]) -> Work[_Visited]:
+        visitors, tracks = brief.visitors, brief.tracks
+        model, model_stamp = _model(visitors)
+        survey, ground, cut_off = yield from self._survey(level, brief.level, works)
+        logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
+        walking = ground, replace(visitors, model=""), tracks, logs
+        trajectories, traffic, sampling, warnings = yield from self._reuse(
+            "trajectories", walking, lambda: _walk(survey, visitors, tracks)
+        )
+        return _Visited(
+            Forecaster(survey, trajectories, traffic, sampling, model, brief.camera, visitors.eye_height),
+            key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
+            warnings=(*level.warnings, *cut_off, *warnings),
+        )
+
+    def _survey(
+        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle]
+    ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
+        """The survey, its key, and a warning if it took in rooms for their works alone."""
+        markers = level.places, tuple(route.tobytes() for route in level.routes)
+        key = level.shape_key, level.metres_per_unit, markers, settings
+        survey = yield from self._reuse("survey", key, lambda: survey_level(level, settings))
+        strays = viewpoints_off_the_floor(survey, works)
+        if len(strays) >= LEAST_WORKS and settings.start is None:
+            wider_key = key, strays.tobytes()
+            wider = yield from self._reuse("wider survey", wider_key, lambda: survey_level(level, settings, strays))
+            if len(wider.floor.points) > len(survey.floor.points):
+                return replace(wider, level=level), wider_key, (CUT_OFF,)
+        return replace(survey, level=level), key, ()
+
+    def _result(self, visited: _Visited, brief: Brief, figures: Figures) -> Result:
+        forecaster = visited.forecaster
+        key, candidates = self._kept.get("candidates", ((None,), None))
+        return Result(
+            figures.panels,
+            figures.groups,
+            forecaster.model.card,
+            forecaster.survey.level.metres_per_unit,
+            forecaster.trajectories.visit_s,
+            warnings=tuple(dict.fromkeys((*visited.warnings, *figures.warnings))),
+            visitors=forecaster.trajectories.count,
+            brief=brief,
+            forecaster=forecaster,
+            candidates=candidates if key[0] == visited.key else None,
+        )
+
+    def _reuse(self, stage: str, key: Hashable, work: Callable[[], Work[Value]]) -> Work[Value]:
+        """If it is cancelled, the stages that were finished are still kept."""
+        if stage not in self._kept or self._kept[stage][0] != key:
+            self._kept.pop(stage, None)  # frees the old result first
+            self._kept[stage] = key, (yield from work())
+        return self._kept[stage][1]
+
+    def _remembered(self, stage: Hashable, key: Hashable, make: Callable[[], Value]) -> Value:
+        if stage not in self._kept or self._kept[stage][0] != key:
+            self._kept[stage] = key, make()
+        return self._kept[stage][1]
+
+
+def _model(visitors: VisitorSettings) -> tuple[Model, Hashable]:
+    file = Path(visitors.model) if visitors.model else SHIPPED / f"{visitors.venue}.npz"
+    model = load_model(file)
+    if model.card.venue != visitors.venue:
+        raise BadInput(f"{file.name} is a model of {model.card.venue} visitors: set the venue to match.")
+    return model, _stamp(file)
+
+
+def _walk(
+    survey: Survey, visitors: VisitorSettings, tracks: TrackSettings
+) -> Work[tuple[Trajectories, Traffic, Sampling, tuple[str, ...]]]:
+    warnings: tuple[str, ...] = ()
+    if tracks.file:
+        trajectories, warnings = yield from recorded_visits(survey, tracks, visitors)
+    else:
+        # Not the brief's seed: that gives another hang, and must not change a hang's forecast.
+        trajectories = yield from generate_visits(survey, visitors, seed=0)
+    drawn = bool(tracks.file) or not survey.level.routes
+    sampling = Sampling.of(trajectories, visitors.venue, float(survey.network.area.sum()), drawn)
+    return trajectories, Traffic.of(trajectories, survey, visitors), sampling, tuple(warnings)
+
+
+def _works_that_open_rooms(outcome: Outcome) -> list[HungPanel]:
+    """Cut-off rooms count again only if they did when the outcome was made."""
+    return as_rectangles(outcome) if CUT_OFF in outcome.warnings else []
 
 
 def _with_some_target(group: Group) -> Group:
     if group.is_exhibition:
         return group
-    return replace(group, goal="guarantee" if group.aim == "guarantee" else "target", target=group.target or 1.0)
+    goal = "guarantee" if group.aim == "guarantee" else "target"
+    return replace(group, goal=goal, target=group.target or 1.0)
+
+
+def _stamp(file: Path) -> Hashable:
+    """Changes when the file does."""
+    return file, file.stat().st_mtime_ns, file.stat().st_size

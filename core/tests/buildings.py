@@ -1,17 +1,19 @@
-"""Small levels with known answers, and short ways to study them."""
+"""Small levels with known answers, and short ways to forecast in them."""
 
 from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from gaze_core import Brief, finish
+from gaze_core import Brief, HungPanel, Pipeline, finish
 from gaze_core.brief.level import LevelSettings, WallSettings
+from gaze_core.brief.venues import VENUES
 from gaze_core.level.blockout import Blockout
-from gaze_core.level.level import Place, Rectangle
+from gaze_core.level.level import Place
 from gaze_core.level.survey import survey_level
-from gaze_core.mounts.wall import Bays
-from gaze_core.study import Study
+from gaze_core.mounts.wall import WallMount
+from gaze_core.placement.existing import as_hang
+from gaze_core.placement.goals.results import figures_of
 
 SIZE = (0.8, 0.6)
 
@@ -47,21 +49,24 @@ def survey(blockout_or_level, **settings):
 
 
 def sites(blockout_or_level, sizes=(SIZE,), **settings):
-    return Bays.of(survey(blockout_or_level), WallSettings(**settings)).free_sites(sizes)
+    return walls_of(survey(blockout_or_level), **settings).sites(sizes)
+
+
+def walls_of(surveyed, venue="transit", **settings):
+    return WallMount(surveyed, None, WallSettings(**settings), VENUES[venue].furnishing)
 
 
 def study(level, **brief):
-    result = Study()
-    finish(result.update(level, Brief(**brief)))
-    return result
+    return finish(Pipeline().forecaster(level, Brief(**brief)))
 
 
 def rectangle(center, normal, size=SIZE):
-    return Rectangle("", center, normal, *size)
+    return HungPanel("", center, normal, *size)
 
 
 def panels(studied, *rectangles):
-    return finish(studied.describe(studied.sites_of(rectangles)))
+    hang = as_hang(studied.survey, (), rectangles, adopt=False)
+    return finish(figures_of(hang, (), studied, placed=False)).panels
 
 
 def moved(level, degrees=0.0, shift=(0, 0, 0), mirror=False):

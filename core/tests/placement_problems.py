@@ -1,111 +1,130 @@
 """Small random problems for the optimizer, and their cost worked out from its definition."""
 
 import itertools
-import math
 
 import numpy as np
-from gaze_core.mounts.sites import Sites
 from scipy.sparse import csr_matrix
 
 from gaze_core.attention.forecast import Forecast
 from gaze_core.brief.brief import Search
-from gaze_core.placement.search.hang import CROWDING_WEIGHT, LACK_WEIGHT
-from gaze_core.placement.search.layout import Layout
+from gaze_core.mounts.sites import Sites
+from gaze_core.placement.goals.goal import Goal
+from gaze_core.placement.goals.measures import MEASURES
+from gaze_core.placement.rules.spacing import Spacing
 from gaze_core.placement.search.problem import Problem
-from gaze_core.placement.search.spacing import Spacing
+from gaze_core.placement.search.rhythm import Rows
+from gaze_core.placement.search.spread import Quotas
 from gaze_core.visitors.viewability import Viewability
 
-WIDTH, GAP, COMPETITOR_DISTANCE = 0.8, 0.4, 2.0
+WIDTH, GAP, MARGIN, COMPETITOR_DISTANCE = 0.8, 0.4, 0.1, 2.0
 
 
-def random_problem(seed, count, goals, search=Search(), fixed=(), competing=False, budget_s=1e9):  # noqa: B008
-    """Sites along two facing walls, 6 m apart."""
-    rng = np.random.default_rng(seed)
-    x, side = rng.uniform(0, 1.6 * count, count), rng.integers(0, 2, count)
+def goal(aim, metric, target, planned, exact=True, **more):
+    counts = (planned, planned) if exact else (0, 99)
+    return Goal(aim, MEASURES[metric], target, planned, *counts, scale=target, **more)
+
+
+def random_problem(seed, count, goals, search=None, held=(), competing=False, budget_s=1e9):
+    """Sites along two facing walls, 6 m apart, with quotas by wall, by third and by parity."""
+    rng, metres = np.random.default_rng(seed), 1.6 * count
+    x, side = rng.uniform(WIDTH / 2, metres - WIDTH / 2, count), rng.integers(0, 2, count)
+    side[:2] = 0, 1
     center = np.stack([x, 6.0 * side, np.full(count, 1.5)], axis=1)
     normal = np.stack([0 * x, 1.0 - 2 * side, 0 * x], axis=1)
-    sites = Sites(center, normal, np.tile([WIDTH, 0.6], (count, 1)), 0 * x, 0 * side, side, x, np.zeros((count, 2)))
+    size, ends = np.tile([WIDTH, 0.6], (count, 1)), np.tile([0, metres], (count, 1))
+    sites = Sites(center, normal, size, 0 * x, 0 * side, 0 * side, side, x, ends, ends, 0 * x, 0 * size)
+
     apart = np.linalg.norm(center[:, None] - center, axis=2)
     rivalry = csr_matrix(np.exp(-apart / 2) * (apart < 7))
     alone, pull = rng.lognormal(1, 0.5, count), rng.uniform(0.5, 1.5, count)
-    forecast = Forecast(sites, None, alone, np.arange(count), rivalry, pull, budget_s)
+    views = Viewability(rng.uniform(0.1, 2, count), 0 * x, csr_matrix(rng.random((count, 21)) < 0.25))
+    forecast = Forecast(sites, None, alone, np.arange(count), rivalry, pull, budget_s, views)
+
     thirds = np.argsort(np.argsort(x)) * 3 // count
-    cells = np.stack([side, 2 + thirds], axis=1)
-    layout = Layout(cells, np.array([0.3, 0.5]), np.ones(count), np.arange(count) % 2, 0 * side, center[:, :2])
-    seen_by = csr_matrix(rng.random((count, 21)) < 0.25)
-    views = Viewability(rng.uniform(0.1, 2, count), np.zeros(count), seen_by)
-    competitors = ((1,), (0,), *[()] * (len(goals) - 2)) if competing else ((),) * len(goals)
-    spacing, bias = Spacing(sites, GAP, COMPETITOR_DISTANCE, None), rng.uniform(0, 0.1, (len(goals), count))
-    return Problem(forecast, tuple(goals), bias, layout, spacing, search, competitors, fixed, views)
+    cells = np.stack([side, 2 + thirds, 5 + np.arange(count) % 2], axis=1)
+    due = np.outer([each.planned for each in goals], np.bincount(cells.ravel()) / count)
+    due = np.vstack([due, due.sum(axis=0)])
+    weight = rng.uniform(0.1, 0.4, due.shape)
+    weight[-1] *= len(goals) > 1
+    return Problem(
+        forecast,
+        dict(enumerate(goals)),
+        rng.uniform(0, 0.2, (len(goals), count)),
+        Quotas(cells, due, weight),
+        Rows(sites, side, ends[:2], GAP, MARGIN),
+        Spacing(sites, GAP, COMPETITOR_DISTANCE, None),
+        search or Search(),
+        ((1,), (0,), *[()] * (len(goals) - 2)) if competing else ((),) * len(goals),
+        held,
+    )
 
 
 def is_allowed(problem, picks):
-    center = problem.forecast.sites.center
-    for (group, a), (other, b) in itertools.combinations([*picks, *problem.fixed], 2):
+    everyone, center = [*picks, *problem.held], problem.forecast.sites.center
+    for (group, a), (other, b) in itertools.combinations(everyone, 2):
         least = COMPETITOR_DISTANCE if other in problem.competitors[group] else GAP
         if center[a, 1] == center[b, 1] and abs(center[a, 0] - center[b, 0]) - WIDTH < least - 1e-4:
             return False
-    return True
+    if problem.least_gaze is None:
+        return True
+    sites = np.array([site for _, site in everyone], int)
+    return bool((problem.forecast.gaze(sites) >= problem.least_gaze[sites]).all())
 
 
 def every_hang(problem):
     sites = range(problem.bias.shape[1])
 
     def choices(group, goal):
-        counts = [goal.planned] if goal.exact else range(len(sites) + 1)
-        return [[(group, slot) for slot in some] for count in counts for some in itertools.combinations(sites, count)]
+        counts = range(goal.fewest, min(goal.most, len(sites)) + 1)
+        some = (each for count in counts for each in itertools.combinations(sites, count))
+        return [[(group, site) for site in each] for each in some]
 
-    hangs = (
-        list(itertools.chain(*parts))
-        for parts in itertools.product(*itertools.starmap(choices, enumerate(problem.goals)))
-    )
+    parts = itertools.product(*itertools.starmap(choices, problem.goals.items()))
+    hangs = (list(itertools.chain(*each)) for each in parts)
     return [picks for picks in hangs if is_allowed(problem, picks)]
 
 
-def full_cost(problem, picks):
-    group, slot = np.array([*picks, *problem.fixed], int).reshape(-1, 2).T
-    search, forecast, views = problem.search, problem.forecast, problem.viewability
-    gaze = forecast.gaze(slot)
-    cost = sum(problem.bias[pick] for pick in picks) * problem.share
-    if problem.least_gaze:
-        uncapped = forecast.alone[slot] / (1 + forecast.crowding(slot))
-        cost += LACK_WEIGHT * search.goal_weight * np.maximum(1 - uncapped / problem.least_gaze, 0).sum()
-    cost += search.regularity_weight * tour_cost(problem.layout.plan, slot)
-    for number, goal in enumerate(problem.goals):
-        own = slot[group == number]
-        totals = {"gaze": gaze[group == number].sum(), "impressions": views.impressions[own].sum()}
-        total = views.reach(own) if goal.metric == "reach" else totals[goal.metric]
-        cost += search.goal_weight * goal.cost(total, len(own)) + search.prior_weight * goal.prior_cost(len(own))
-        if goal.metric == "gaze" and goal.aim != "guarantee":
-            cost += CROWDING_WEIGHT * search.spread_weight * (forecast.alone[own].sum() - total) / goal.target
-        part = 0.5 if len(problem.goals) > 1 else 1.0
-        cost += part * _unevenness(problem, own, goal.planned) / goal.planned
-        if goal.exact or goal.aim != "guarantee":
-            sizes = np.bincount(problem.layout.kind[own], minlength=2)
-            cost += search.mix_weight * _chi_square(sizes, np.full(2, goal.planned / 2)) / goal.planned
-    if len(problem.goals) > 1:
-        cost += 0.5 * problem.share * _unevenness(problem, slot, problem.planned)
+def full_energy(problem, picks):
+    """With no tempering. The numbers are those that the manual gives."""
+    group, site = np.array([*picks, *problem.held], int).reshape(-1, 2).T
+    search, forecast, quotas = problem.search, problem.forecast, problem.quotas
+    energy = sum(problem.bias[pick] for pick in picks)
+    energy += 3.5 * search.regularity_weight * unevenness(problem, site)
+    for row, own in enumerate([*(site[group == number] for number in problem.goals), site]):
+        hung = np.bincount(quotas.cells[own].ravel(), minlength=quotas.due.shape[1])
+        energy += quotas.weight[row] @ (hung - quotas.due[row]) ** 2
+    for number, goal in problem.goals.items():
+        own, total = site[group == number], total_of(problem, picks, number)
+        count, short = len(own), goal.planned * (1 - total / goal.target)
+        price = 40 * goal.planned * count / (count + goal.planned)
+        energy += (
+            search.goal_weight * {"most": short, "target": abs(short), "guarantee": max(short, 0) + price}[goal.aim]
+        )
+        energy += 1e6 * max(goal.fewest - count, 0)
+        if goal.prior:
+            energy += 3 * search.prior_weight * goal.planned * (1 - np.exp(-((count - goal.prior) ** 2) / 2))
+        if goal.measure is MEASURES["gaze"] and goal.aim != "guarantee":
+            lost = forecast.alone[own].sum() - total
+            energy += 0.8 * search.spread_weight * goal.planned * lost / goal.target
+    return energy
+
+
+def total_of(problem, picks, number):
+    group, site = np.array([*picks, *problem.held], int).reshape(-1, 2).T
+    own, views = site[group == number], problem.forecast.viewability
+    return {
+        MEASURES["gaze"]: problem.forecast.gaze(site)[group == number].sum(),
+        MEASURES["impressions"]: views.impressions[own].sum(),
+        MEASURES["reach"]: views.seen_by[own].toarray().any(axis=0).mean(),
+    }[problem.goals[number].measure]
+
+
+def unevenness(problem, sites):
+    rows, cost = problem.rows, 0.0
+    for wall, (left, right) in enumerate(rows.ends):
+        middles = np.sort(rows.sites.along[sites][rows.stretch[sites] == wall])
+        edges = (middles[:, None] + (-WIDTH / 2, WIDTH / 2)).ravel()
+        gaps = np.diff([left - MARGIN, *edges, right + MARGIN])[::2]
+        uneven = gaps.std() / gaps.mean()
+        cost += len(middles) * uneven / (uneven + 0.1)
     return cost
-
-
-def tour_cost(plan, sites):
-    if len(sites) < 3:
-        return 0.0
-    left = sorted(map(tuple, plan[sites]))
-    tour = [left.pop(0)]
-    while left:
-        tour.append(min(left, key=lambda point: math.dist(point, tour[-1])))
-        left.remove(tour[-1])
-    return np.var(list(map(math.dist, tour, tour[1:] + tour[:1]))) / (np.ptp(plan, axis=0) ** 2).sum()
-
-
-def _unevenness(problem, sites, planned):
-    cost = 0.0
-    for cells, weight in zip(problem.layout.cells.T, problem.layout.weights, strict=True):
-        due = np.bincount(cells) / len(cells) * planned
-        cost += weight * _chi_square(np.bincount(cells[sites], minlength=len(due)), due)
-    return problem.search.spread_weight * cost
-
-
-def _chi_square(counts, due):
-    return ((counts - due) ** 2 / np.maximum(due, 1)).sum()

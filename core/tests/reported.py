@@ -30,6 +30,5 @@ def brief_with(**group):
 
 @cache
 def placed(**group):
-    """The outcome, study and brief of a placement in `two_rooms`."""
-    pipeline, brief = Pipeline(), brief_with(**group or {"count": 8})
-    return finish(pipeline.place(two_rooms().level(), brief)), pipeline.study, brief
+    """The result of a placement in `two_rooms`."""
+    return finish(Pipeline().place(two_rooms().level(), brief_with(**group or {"count": 8})))

@@ -6,102 +6,133 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from placement_problems import every_hang, full_cost, is_allowed, random_problem
+from placement_problems import every_hang, full_energy, goal, is_allowed, random_problem, total_of
 
 from gaze_core import finish
 from gaze_core.brief.brief import Search
-from gaze_core.placement.search.annealer import Annealer
-from gaze_core.placement.search.goals import Goal
-from gaze_core.placement.search.hang import Hang
+from gaze_core.placement.search.annealer import ROUNDS, Annealer, build
 from gaze_core.placement.search.moves import Moves
+from gaze_core.placement.search.state import State
 
 MIXED_GOALS = (
-    Goal("target", "gaze", 9.0, 4, exact=False, prior=3),
-    Goal("guarantee", "reach", 0.7, 3, exact=False),
-    Goal("most", "impressions", 8.0, 3),
-    Goal("most", "gaze", 20.0, 2),
+    goal("target", "gaze", 9.0, 4, exact=False, prior=3),
+    goal("guarantee", "reach", 0.7, 3, exact=False),
+    goal("most", "impressions", 8.0, 3),
+    goal("most", "gaze", 20.0, 2),
 )
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
-@given(st.integers(0, 999), st.sampled_from([1, 2, 4]), st.sampled_from([6.0, 1e9]))
-def test_incremental_and_foreseen_costs_equal_a_full_recomputation(seed, groups, budget_s):
-    problem = random_problem(seed, 30, MIXED_GOALS[:groups], fixed=((0, 0),), competing=groups > 1, budget_s=budget_s)
-    problem = replace(problem, least_gaze=1.5 * (seed % 2))
-    hang, rng = Hang(problem), np.random.default_rng(seed)
-    for group, slot in rng.integers(0, (groups, 30), (30, 2)).tolist():
-        foreseen = hang.costs_with(group, np.arange(30))[slot]
-        assert np.isfinite(foreseen) == is_allowed(problem, [*hang.picks, (group, slot)])
-        if np.isfinite(foreseen):
-            hang.add(group, slot)
-            assert hang.priced_cost == pytest.approx(foreseen)
-        elif hang.picks:
-            hang.remove(*hang.picks[slot % len(hang.picks)])
-        assert hang.cost == pytest.approx(full_cost(problem, hang.picks))
+@given(st.integers(0, 999), st.sampled_from([1, 2, 4]), st.sampled_from([9.0, 1e9]))
+def test_incremental_and_foreseen_energies_equal_a_full_recomputation(seed, groups, budget_s):
+    search = Search(goal_weight=1.5, spread_weight=0.7, regularity_weight=0.2, prior_weight=0.6)
+    problem = random_problem(seed, 30, MIXED_GOALS[:groups], search, ((0, 0),), groups > 1, budget_s)
+    problem = replace(problem, least_gaze=np.append(0, np.full(29, 1.2)) if seed % 2 else None)
+    state, rng = State(problem), np.random.default_rng(seed)
+    for group, site in rng.integers(0, (groups, 30), (30, 2)).tolist():
+        foreseen = state.energies_with(group, np.arange(30))[site]
+        allowed = is_allowed(problem, [*state.picks, (group, site)])
+        assert np.isfinite(foreseen) == state.admits(group, site) == allowed
+        if allowed:
+            state.add(group, site)
+            assert state.energy == pytest.approx(foreseen, abs=1e-4, rel=0)
+        elif state.picks:
+            state.remove(state.picks[site % len(state.picks)][1])
+        assert state.energy == pytest.approx(full_energy(problem, state.picks), abs=1e-4, rel=0)
 
 
-def add_or_remove(moves, temperature, rng):
-    (moves.add if rng.random() < 2 / 3 else moves.remove)(temperature)  # as the search's 0.4 to 0.2
+def jump(moves, site, temperature, rng):
+    (moves.add if rng.random() < 0.6 else moves.remove)(temperature)  # as the brief's shares
 
 
-OPEN, TWO = Goal("target", "gaze", 6.0, 2, exact=False, prior=2), Goal("most", "gaze", 9.0, 2)
+OPEN, TWO = goal("target", "gaze", 6.0, 2, exact=False, prior=2), goal("most", "gaze", 9.0, 2)
 CHAINS = {
-    "add and remove": (5, [OPEN], 2, add_or_remove),
-    "add and remove, pricing every slot": (5, [OPEN], 9, add_or_remove),
-    "modify": (6, [Goal("target", "gaze", 7.0, 3)], 2, lambda moves, temperature, _: moves.modify(temperature)),
-    "swap": (4, [TWO, OPEN], 2, lambda moves, temperature, _: moves.swap(temperature)),
-    "all moves": (4, [Goal("most", "gaze", 5.0, 1), OPEN], 2, lambda moves, temperature, _: moves.step(temperature)),
+    "add and remove": (5, [OPEN], 2, jump),
+    "add and remove, pricing every site": (5, [OPEN], 9, jump),
+    "modify": (6, [goal("most", "gaze", 7.0, 3)], 2, lambda moves, *move: moves.modify(*move[:2])),
+    "swap": (4, [TWO, OPEN], 2, lambda moves, *move: moves.swap(*move[:2])),
+    "respace": (9, [TWO], 2, lambda moves, *move: moves.respace(*move[:2], scatter=0.5)),
+    "all moves": (4, [goal("most", "gaze", 5.0, 1), OPEN], 2, lambda moves, *move: moves.step(move[1])),
 }
 
 
 @pytest.mark.parametrize("kind", CHAINS)
 def test_a_chain_visits_each_hang_as_often_as_its_weight_says(kind):
     sites, goals, tries, move = CHAINS[kind]
-    problem, temperature, steps = random_problem(5, sites, goals, Search(regularity_weight=5.0)), 0.7, 10_000
-    steps *= 1 + 2 * (kind == "all moves")  # which has the most hangs
+    search = Search(regularity_weight=0.5, prior_weight=0.3)
+    problem, temperature = random_problem(5, sites, goals, search), 1.0
+    steps = {"all moves": 24_000, "respace": 12_000}.get(kind, 8000)
     hangs = every_hang(problem)
     if kind == "swap":  # which keeps both the sites and the counts
         hangs = [picks for picks in hangs if len(picks) == 4]
-    weights = np.array(
-        [
-            math.exp(-full_cost(problem, picks) / temperature) * math.prod(goals[g].planned / sites for g, _ in picks)
-            for picks in hangs
-        ]
-    )
-    hang, rng, visits = Hang(problem), np.random.default_rng(0), Counter()
-    hang.restore(hangs[0])
-    moves = Moves(hang, rng, tries)
-    for _ in range(steps):
-        move(moves, temperature, rng)
-        visits[frozenset(hang.picks)] += 1
-    seen, expected = np.array([visits[frozenset(picks)] for picks in hangs]) / steps, weights / weights.sum()
+    if kind == "respace":  # which keeps each panel on its wall
+        hangs = [picks for picks in hangs if not any(problem.rows.stretch[site] for _, site in picks)]
+    priors = [math.prod(goals[group].planned / sites for group, _ in picks) for picks in hangs]
+    weights = np.exp([-full_energy(problem, picks) / temperature for picks in hangs]) * priors
+
+    state, rng, visits = State(problem, hangs[0]), np.random.default_rng(0), Counter()
+    moves = Moves(state, rng, tries)
+    for rank in rng.random(steps):
+        hung = [*state.owner] or [None]
+        move(moves, hung[int(rank * len(hung))], temperature, rng)
+        visits[frozenset(state.picks)] += 1
+    seen = np.array([visits[frozenset(picks)] for picks in hangs]) / steps
+    expected = weights / weights.sum()
     assert seen.sum() == pytest.approx(1)
-    assert np.abs(expected - 1 / len(hangs)).sum() / 2 > 0.15, "the instance must tell a right chain from a blind one"
+    assert np.abs(expected - 1 / len(hangs)).sum() / 2 > 0.15, "a blind chain must fail"
     assert np.abs(seen - expected).sum() / 2 < 0.07
 
 
+def searched(problem, seed):
+    state, rng = State(problem), np.random.default_rng(seed)
+    finish(build(state, problem.allowed, rng))
+    annealer = Annealer(problem, rng)
+    for part in ROUNDS:
+        finish(annealer.run(state, part))
+    return state, annealer
+
+
+def rank(problem, picks):
+    """Goals that are met come first, then the energy."""
+    counts = Counter(group for group, _ in picks)
+    goals = problem.goals.items()
+    missed = sum(bool(each.miss(total_of(problem, picks, n), counts[n])) for n, each in goals)
+    return missed, full_energy(problem, picks)
+
+
 ENUMERABLE = {
-    "most": (13, [Goal("most", "gaze", 20.0, 4)]),
-    "target": (13, [Goal("target", "gaze", 10.0, 4)]),
-    "prior": (10, [Goal("target", "gaze", 11.0, 4, exact=False, prior=4)]),
-    "guarantee": (10, [Goal("guarantee", "gaze", 10.0, 3, exact=False)]),
-    "reach": (13, [Goal("most", "reach", 1.0, 3)]),
-    "two groups": (9, [Goal("target", "gaze", 4.0, 2), Goal("target", "gaze", 6.0, 2)]),
+    "most": (13, [goal("most", "gaze", 20.0, 4)]),
+    "free count": (10, [goal("most", "gaze", 20.0, 4, exact=False)]),
+    "target": (13, [goal("target", "gaze", 10.0, 4, grain=0.4)]),
+    "prior": (10, [goal("target", "gaze", 11.0, 4, exact=False, prior=4, grain=0.4)]),
+    "reach": (11, [goal("guarantee", "reach", 0.75, 4, exact=False)]),
+    "two groups": (9, [goal("target", "gaze", 4.0, 2, grain=0.6), goal("target", "gaze", 6.0, 2, grain=0.6)]),
 }
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", ENUMERABLE)
-def test_the_search_comes_within_one_percent_of_the_optimum(kind, seed):
-    problem = random_problem(seed, *ENUMERABLE[kind])
-    annealer = Annealer(problem, np.random.default_rng(seed))
-    finish(annealer.build())
-    list(annealer.search())
-    assert is_allowed(problem, annealer.hang.picks)
-    assert full_cost(problem, annealer.hang.picks) <= 1.01 * min(full_cost(problem, p) for p in every_hang(problem))
-    assert annealer.costs[-1][2] == pytest.approx(annealer.hang.cost)
+def test_annealing_finds_the_optimum_also_where_greedy_search_is_stuck(kind):
+    found = Counter()
+    for seed in range(5):
+        problem = random_problem(seed, *ENUMERABLE[kind])
+        missed, least = min(rank(problem, picks) for picks in every_hang(problem))
+        for name, search in ("annealed", Search()), ("greedy", Search(steps=0)):
+            state, _ = searched(replace(problem, search=search), seed)
+            assert is_allowed(problem, state.picks)
+            found[name] += rank(problem, state.picks) <= (missed, least + 0.01 * abs(least))
+    assert found["annealed"] >= 4
+    assert found["greedy"] <= (2 if problem.goals[0].aim == "target" else 5)
+
+
+def test_the_curve_ends_on_the_hang_that_is_returned():
+    problem = random_problem(1, *ENUMERABLE["most"])
+    state, annealer = searched(problem, 1)
+    steps, _, best = zip(*annealer.costs, strict=True)
+    assert list(steps) == sorted(steps) and list(best) == sorted(best, reverse=True)
+    assert annealer.costs[-1][1:] == pytest.approx([full_energy(problem, state.picks) / 4] * 2)
 
 
 def test_the_prior_cost_is_least_at_the_wanted_count():
-    goal = Goal("target", "gaze", 1.0, 8, exact=False, prior=8)
-    assert [goal.prior_cost(count) for count in (8, 9, 6)] == pytest.approx([0, 0.39347, 0.86466], abs=1e-5)
+    wanted = goal("target", "gaze", 1.0, 8, exact=False, prior=8)
+    costs = [wanted.count_cost(count, 1.0) / 24 for count in (8, 9, 6)]
+    assert costs == pytest.approx([0, 0.39347, 0.86466], abs=1e-5)

@@ -6,7 +6,7 @@ from PIL import Image
 from placement_levels import ENTRANCE, as_hung, gaps_on_walls, place, rooms
 
 from gaze_core import BadInput, Group, Pipeline
-from gaze_core.placement.curator.works import read_works
+from gaze_core.placement.exhibition.works import read_works
 
 HEADER = "title,width,height,unit,section,order,priority\n"
 

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from buildings import SIZE, marker, moved, panels, rectangle, room, study, subdivided, two_rooms, two_storeys
+from buildings import SIZE, marker, moved, panels, rectangle, room, study, subdivided, two_rooms, two_storeys, walls_of
 
-from gaze_core import Brief, finish
+from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.attention.surroundings import HALF_LIT, LIGHT_RANGE_M, NO_PLACE_M
+from gaze_core.brief.brief import Search
 from gaze_core.brief.level import LevelSettings
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Light, Role
-from gaze_core.study import Study
+from gaze_core.mounts.rectangles import sites_of
 
 SOUTH = (0, 1, 0)
 
@@ -28,7 +29,7 @@ def rooms(visitors):
 
 @pytest.fixture(scope="module")
 def free(rooms):
-    return rooms.bays.free_sites([SIZE])
+    return walls_of(rooms.survey).sites([SIZE])
 
 
 def alone(studied, sites):
@@ -84,7 +85,7 @@ def test_gaze_is_the_formula_of_the_design(rooms, free):
 def test_a_total_levels_off_and_never_outlasts_the_visit(rooms, free):
     forecast = finish(rooms.forecast(free))
     few, many, every = (forecast.gaze(np.arange(0, len(free), step)).sum() for step in (24, 4, 1))
-    assert few < many < 4 * few and every < 1.6 * many and every <= rooms.visits.visit_s + 1e-9
+    assert few < many < 4 * few and every < 1.6 * many and every <= rooms.trajectories.visit_s + 1e-9
 
 
 @pytest.mark.parametrize("change", ["turned", "far away", "mirrored", "flipped", "subdivided"])
@@ -98,7 +99,7 @@ def test_changing_how_a_level_is_modelled_changes_almost_nothing(visitors, chang
         "subdivided": (subdivided(level, 2), np.asarray),
     }[change]
     before, after = study(level, visitors=visitors), study(other, visitors=visitors)
-    sites, again = before.bays.free_sites([SIZE]), after.bays.free_sites([SIZE])
+    sites, again = walls_of(before.survey).sites([SIZE]), walls_of(after.survey).sites([SIZE])
     assert len(again) == pytest.approx(len(sites), rel=0.04)
     twins = np.linalg.norm(move(sites.center)[:, None] - again.center, axis=2).argmin(axis=1)
     gaze, same = alone(before, sites), alone(after, again)[twins]
@@ -111,7 +112,7 @@ def test_the_papers_features_have_their_closed_forms():
     level = room(40, 40, height=20).level(lights=lamps, places=(marker("Exit", Role.EXIT, 23, 4.13),))
     studied = study(level, visitors=VisitorSettings(simulated=10))
     high, low = (rectangle((20, 0.13, z), SOUTH) for z in (10, 2.5))
-    features = finish(studied.forecast(studied.sites_of([high, low]))).features
+    features = finish(studied.forecast(sites_of(studied.survey, [high, low]))).features
     assert features["occlusion"] == pytest.approx([0, 25], abs=2)  # the floor cuts a cap of (1 - 2.5 / 5) / 2
     assert features["to_entrance"] == pytest.approx(np.hypot(5, [10, 2.5]))
     assert features["to_room_centre"] == pytest.approx(19.87, abs=0.2)
@@ -139,11 +140,11 @@ def test_each_panel_has_a_range_a_share_and_reasons(rooms):
 
 
 def test_a_level_outside_the_training_is_called_out(visitors):
-    studied = study(room(30, 20, height=12).level(), visitors=visitors)
-    panels(studied, rectangle((15, 0.13, 1.5), SOUTH))
-    assert not studied.warnings
-    panels(studied, rectangle((15, 0.13, 5), SOUTH))
-    assert "height above the floor" in studied.warnings[0]
+    pipeline, level = Pipeline(), room(30, 20, height=12).level()
+    high, usual = (
+        finish(pipeline.score(level, Brief(visitors=visitors), [rectangle((15, 0.13, z), SOUTH)])) for z in (5, 1.5)
+    )
+    assert "height above the floor" in high.warnings[0] and not usual.warnings
 
 
 def test_a_work_sunk_in_its_wall_is_seen_and_one_on_the_outside_is_not(rooms):
@@ -154,22 +155,24 @@ def test_a_work_sunk_in_its_wall_is_seen_and_one_on_the_outside_is_not(rooms):
 @pytest.mark.parametrize(("works", "start", "seen"), [(3, None, True), (2, None, False), (3, (4, 3, 0), False)])
 def test_a_room_that_shows_several_works_is_visited_though_cut_off(works, start, seen):
     level = two_rooms(doorway=None).level(places=(marker("Entrance", Role.ENTRANCE, 1, 3),))
-    hung, studied = [rectangle((x, 0.13, 1.5), SOUTH) for x in (4, 9, 11, 13)[: works + 1]], Study()
-    finish(studied.update(level, Brief(level=LevelSettings(start=start)), hung))
-    assert [panel.gaze_s > 0 for panel in panels(studied, *hung)] == [True] + [seen] * works
-    assert bool(studied.warnings) == seen
+    hung = [rectangle((x, 0.13, 1.5), SOUTH) for x in (4, 9, 11, 13)[: works + 1]]
+    result = finish(Pipeline().score(level, Brief(level=LevelSettings(start=start)), hung))
+    assert [panel.gaze_s > 0 for panel in result.panels] == [True] + [seen] * works
+    assert any("no way leads" in warning for warning in result.warnings) == seen
 
 
 def test_stages_are_reused_until_their_inputs_change():
-    studied = study(room().level())
-    floor, visits, candidates = studied.survey.floor, studied.visits, finish(studied.candidates([SIZE]))
-    finish(studied.update(room().level(), Brief()))
-    assert finish(studied.candidates([SIZE])) is candidates
-    finish(studied.update(room().level(lights=(Light((4, 3, 3), 50),)), Brief()))
-    assert studied.visits is visits and finish(studied.candidates([SIZE])) is not candidates
-    finish(studied.update(room().level(), Brief(seed=1)))
-    assert studied.visits is visits
-    finish(studied.update(room().level(), Brief(visitors=VisitorSettings(speed=1.0))))
-    assert studied.survey.floor is floor and studied.visits is not visits
-    finish(studied.update(room(9).level(), Brief(seed=1)))
-    assert studied.survey.floor is not floor
+    pipeline, quick = Pipeline(), {"groups": (Group(count=1),), "search": Search(steps=0)}
+
+    def stages(level, **brief):
+        result = finish(pipeline.place(level, Brief(**quick, **brief)))
+        return result.survey.floor, result.forecaster.trajectories, result.candidates
+
+    def kept(level, **brief):
+        before = stages(room().level())
+        return [old is new for old, new in zip(before, stages(level, **brief), strict=True)]
+
+    assert kept(room().level(), seed=1) == [True, True, True]
+    assert kept(room().level(lights=(Light((4, 3, 3), 50),))) == [True, True, False]
+    assert kept(room().level(), visitors=VisitorSettings(speed=1.0)) == [True, False, False]
+    assert kept(room(9).level()) == [False, False, False]

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from gaze_core import Brief, Group, HungPanel, Pipeline, finish
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Place, Role
+from gaze_core.placement.goals.measures import GAZE, IMPRESSIONS, MEASURES, REACH
 from gaze_core.report import document
 from gaze_core.report.check import check
 from gaze_core.report.write import report_of
@@ -59,11 +60,15 @@ def scored(outcome, brief):
     return finish(scoring.score(station(), brief, hung)).groups[0]
 
 
+def checked(level, report, brief):
+    return check(report, finish(Pipeline().rescore(level, brief, report.outcome)))
+
+
 def barely_met(goal):
     """The report of a placement, with its guarantee raised to all that it is sure of."""
     outcome, brief = placed(*goal)
     outcome = replace(outcome, groups=(replace(outcome.groups[0], target=outcome.groups[0].low),))
-    report = report_of(outcome, pipeline(goal[0]).study, brief)
+    report = report_of(outcome)
     return document.loads(document.dumps(report), "report.json"), brief
 
 
@@ -78,13 +83,13 @@ def test_what_a_group_is_sure_of_holds_with_2000_visitors(goal):
 
 @pytest.mark.parametrize("goal", GOALS)
 def test_a_bin_far_from_the_walls_is_no_fault(goal):
-    assert finish(check(station([((5.2, 6.1, 0), (5.6, 6.5, 0.9))]), *barely_met(goal))) == []
+    assert checked(station([((5.2, 6.1, 0), (5.6, 6.5, 0.9))]), *barely_met(goal)) == []
 
 
 @pytest.mark.parametrize("goal", GOALS[:3])
 def test_a_guarantee_breaks_when_the_visitors_really_go_elsewhere(goal):
     short_cut = (*PLACES[1:], marker("Exit East", Role.EXIT, 23, 6))
-    findings = finish(check(station(places=short_cut), *barely_met(goal)))
+    findings = checked(station(places=short_cut), *barely_met(goal))
     assert "under its guarantee" in {finding.fault for finding in findings}
 
 
@@ -93,7 +98,7 @@ def test_a_screen_well_clear_of_a_panel_names_that_panel():
     best = max(report.outcome.panels, key=lambda panel: panel.impressions)
     middle = np.add(best.center, np.multiply(best.normal, 2.0)) * (1, 1, 0)
     half = 1.2 * np.abs(np.cross(best.normal, (0, 0, 1))) + (0.05, 0.05, 0)
-    findings = finish(check(station([(middle - half, middle + half + (0, 0, 3))]), report, brief))
+    findings = checked(station([(middle - half, middle + half + (0, 0, 3))]), report, brief)
     named = {finding.panel for finding in findings if finding.fault == "under its guarantee"}
     assert best.id in named and len(named) < len(report.outcome.panels)
 
@@ -101,22 +106,22 @@ def test_a_screen_well_clear_of_a_panel_names_that_panel():
 def test_gaze_is_less_sure_where_visits_cover_little_of_the_floor():
     def share_that_is_sure(minutes):
         studied = study(room(40, 30).level(), visitors=VisitorSettings(visit_length=minutes))
-        return studied.bounds("gaze", 20.0, 4)[0] * studied.model.spread_of(4) / 20.0
+        return GAZE.bounds(20.0, 4, studied)[0] * studied.model.spread_of(4) / 20.0
 
     assert share_that_is_sure(1.0) < 0.95 < share_that_is_sure(20.0) < 1
 
 
 def test_drawn_routes_leave_nothing_to_chance():
     studied = study(room().level(routes=(np.array([(1, 2, 0.0), (7, 2, 0.0)]),)))
-    assert studied.bounds("reach", 1.0) == (1, 1)
-    assert studied.bounds("impressions", 3.0) == (3, 3)
+    assert REACH.bounds(1.0, 1, studied) == (1, 1)
+    assert IMPRESSIONS.bounds(3.0, 1, studied) == (3, 3)
 
 
 @settings(deadline=None, derandomize=True)
 @given(st.sampled_from(["gaze", "impressions", "reach"]), st.floats(0, 1), st.integers(1, 50))
 def test_a_range_holds_its_total_and_rises_with_it(metric, share, panels):
-    placed(*GOALS[3])
-    bounds, total = pipeline("museum").study.bounds, share * (1 if metric == "reach" else 100)
-    low, high = bounds(metric, total, panels)
+    forecaster = placed(*GOALS[3])[0].forecaster
+    bounds, total = MEASURES[metric].bounds, share * (1 if metric == "reach" else 100)
+    low, high = bounds(total, panels, forecaster)
     assert 0 <= low <= total <= high + 1e-12
-    assert bounds(metric, 0.9 * total, panels)[0] <= low + 1e-12
+    assert bounds(0.9 * total, panels, forecaster)[0] <= low + 1e-12

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
+from dataclasses import FrozenInstanceError, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from gaze_core.brief.brief import Box, Rules, Search
 from gaze_core.brief.level import WallSettings
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Rectangle
+from gaze_core.report.plans.plan import Plans
 
 SMALL = ((0.8, 0.6),)
 FEW = VisitorSettings(simulated=30)
@@ -136,6 +137,65 @@ def test_a_count_is_met_whenever_it_physically_fits():
 def test_default_sizes_shrink_no_further_than_a_count_needs(six_rooms):
     outcome = six_rooms(Group(count=65))
     assert outcome.met and min(panel.width * panel.height for panel in outcome.panels) > 0.25
+
+
+def test_asking_for_more_panels_never_gives_markedly_less_gaze():
+    pipeline, level, best = Pipeline(), rooms(2, 1).level(), 0.0
+    for count in (12, 16, 20, 24, 30, 38, 46, 52):
+        outcome = place(pipeline, level, Group(count=count))
+        assert outcome.met and outcome.groups[0].value > 0.9 * best
+        best = max(best, outcome.groups[0].value)
+
+
+def test_without_a_count_the_jumps_choose_it():
+    pipeline, level = Pipeline(), rooms(3, 2).level(places=(ENTRANCE,))
+    usual, keen = (place(pipeline, level, Group(), search=Search(goal_weight=weight)) for weight in (1, 6))
+    assert len(keen.panels) >= len(usual.panels) + 3
+
+
+def test_the_weight_of_regularity_is_what_evens_the_rows(six_rooms):
+    def worst_row(weight):
+        outcome = six_rooms(Group(count=30), search=Search(regularity_weight=weight))
+        return max(np.ptp(gaps) for gaps in gaps_on_walls(outcome.panels))
+
+    assert worst_row(0.1) < 0.01 and worst_row(0.0) > 0.5
+
+
+def test_a_later_run_does_not_change_an_earlier_result():
+    pipeline, level = Pipeline(), rooms(2, 1).level()
+    first = place(pipeline, level, Group(count=4))
+    (before,) = Plans(first)
+    place(pipeline, rooms(1, 1).level(), Group(count=2, sizes=SMALL))
+    (after,) = Plans(first)
+    assert after.png == before.png
+    with pytest.raises(FrozenInstanceError):
+        first.warnings = ()
+
+
+def test_candidates_that_take_no_panel_are_named_with_the_cause():
+    drawn = (
+        Rectangle("Good", (1.5, 0.13, 1.6), (0, 1, 0), 1.1, 0.9),
+        Rectangle("Spare", (4.5, 0.13, 1.6), (0, 1, 0), 1.1, 0.9),
+        Rectangle("Tiny", (3, 5.87, 1.6), (0, -1, 0), 0.4, 0.3),
+        Rectangle("Barred", (0.13, 3, 1.6), (1, 0, 0), 1.1, 0.9),
+        Rectangle("Outside", (6.13, 3, 1.6), (1, 0, 0), 1.1, 0.9),
+    )
+    rules = Rules(boxes=(Box(keep_out=True, low=(0, 2, 0), high=(1, 4, 3)),))
+    level, walls = rooms(1, 1).level(candidates=drawn), WallSettings(only_candidates=True)
+    warnings = place(Pipeline(), level, Group(count=1, sizes=SMALL), rules=rules, walls=walls).warnings
+    causes = {"Tiny": "too small", "Barred": "keep-out", "Outside": "too little seen"}
+    for name, cause in causes.items():
+        assert [cause in warning for warning in warnings if name in warning] == [True]
+    assert not any("Good" in warning or "Spare" in warning for warning in warnings)
+
+
+def test_a_pin_that_floats_off_its_wall_is_named(six_rooms):
+    pins = [
+        HungPanel(name, (x, y, 1.5), (0, -1, 0), 0.8, 0.6, state="pinned")
+        for name, x, y in (("Sound", 2, 0.13), ("Adrift", 9, 0.6))
+    ]
+    warnings = six_rooms(Group(count=4), hung=pins).warnings
+    assert [("Adrift" in each, "floats" in each) for each in warnings] == [(True, True)]
 
 
 def test_default_sizes_shrink_for_a_small_room():

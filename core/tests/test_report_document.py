@@ -17,7 +17,7 @@ from gaze_core.report.write import report_of, write_report
 
 @pytest.fixture(scope="module")
 def report():
-    return report_of(*placed())
+    return report_of(placed())
 
 
 def test_it_has_the_published_keys(report):
@@ -42,7 +42,7 @@ def test_equal_runs_give_equal_files_wherever_they_go(tmp_path):
     runs = []
     for name, run in (("a", placed()), ("b", placed.__wrapped__())):
         (folder := tmp_path / name).mkdir()
-        finish(write_report(folder, *run))
+        finish(write_report(folder, run))
         runs.append({str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.*")})
     assert runs[0] == runs[1]
     assert {"report.json", "report.html", "cost.svg"} < set(runs[0])
@@ -50,13 +50,13 @@ def test_equal_runs_give_equal_files_wherever_they_go(tmp_path):
 
 def test_its_settings_give_the_brief_back(report):
     read = overlay(Brief(), document.loads(document.dumps(report), "report.json").settings)
-    assert replace(read, groups=placed()[2].groups) == placed()[2]
+    assert replace(read, groups=placed().brief.groups) == placed().brief
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.text(), st.floats(-1e5, 1e5), st.none() | st.floats(0, 1))
 def test_reading_loses_nothing(title, x, drop):
-    report = report_of(*placed())
+    report = report_of(placed())
     first = replace(report.outcome.panels[0], title=title, center=(x, 0.0, 1.5), hook_drop=drop)
     outcome = replace(report.outcome, panels=(first, *report.outcome.panels[1:]), unhung=((title, "Too wide."),))
     text = document.dumps(replace(report, outcome=outcome))

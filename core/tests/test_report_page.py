@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 from browser import chromium
+from buildings import panels, rectangle
 from PIL import Image
 from reported import placed
 
-from gaze_core.level.level import Rectangle
 from gaze_core.mounts.mounting import with_exact_ends
 from gaze_core.progress import finish
 from gaze_core.report.hanging import walls_of
@@ -18,7 +18,7 @@ MARKUP = "</title></script><b id='loose'>\"Bold\" & 夜</b><img src=x>"
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    folder, (outcome, study, brief) = tmp_path_factory.mktemp("report"), placed()
+    folder, outcome = tmp_path_factory.mktemp("report"), placed()
     Image.new("RGB", (64, 36), "teal").save(picture := folder / f"01_{outcome.panels[2].id}.png")
     first = replace(outcome.panels[0], id=MARKUP, title=MARKUP, section=MARKUP, image=str(picture), hook_drop=0.08)
     outcome = replace(
@@ -29,8 +29,9 @@ def page(tmp_path_factory):
         warnings=(MARKUP,),
         unhung=((MARKUP, MARKUP),),
     )
-    brief = replace(brief, visitors=replace(brief.visitors, model=str(folder / "playtests.npz")))
-    finish(write_report(folder, outcome, study, brief, [picture], MARKUP))
+    visitors = replace(outcome.brief.visitors, model=str(folder / "playtests.npz"))
+    outcome = replace(outcome, brief=replace(outcome.brief, visitors=visitors))
+    finish(write_report(folder, outcome, [picture], MARKUP))
     return (folder / "report.html").rename(tmp_path_factory.mktemp("alone") / "report.html")
 
 
@@ -61,14 +62,14 @@ def test_names_stay_text(browser):
 
 
 def test_goals_stand_beside_forecasts(browser):
-    group, cells = placed()[0].groups[0], browser.texts("#goals tr:first-child td")
+    group, cells = placed().groups[0], browser.texts("#goals tr:first-child td")
     assert cells[3:6] == ["999.0 s", f"{group.value:.1f} s", f"{group.low:.1f} to {group.high:.1f} s"]
     assert cells[8] == "Not met"
-    assert browser.texts("#previews figcaption") == [f"3. {placed()[0].panels[2].id}"]
+    assert browser.texts("#previews figcaption") == [f"3. {placed().panels[2].id}"]
 
 
 def test_a_click_sorts_by_number_and_another_reverses(browser):
-    rising = [str(n + 1) for n in sorted(range(8), key=lambda n: placed()[0].panels[n].gaze_s)]
+    rising = [str(n + 1) for n in sorted(range(8), key=lambda n: placed().panels[n].gaze_s)]
     for expected in (rising, rising[::-1]):
         browser.click("#panels th:nth-child(6)")
         assert browser.texts("#panels td:first-child") == expected
@@ -92,10 +93,10 @@ def test_it_prints(browser):
 
 
 def test_walls_are_measured_from_their_true_corners_and_doorways():
-    _, study, _ = placed()
+    study = placed().forecaster
     spots = [((5.0, 5.87), (0, -1)), ((7.87, 4.5), (-1, 0)), ((2.0, 5.87), (0, -1)), ((11.0, 5.87), (0, -1))]
-    sites = study.sites_of([Rectangle("", (*at, 1.5), (*facing, 0), 0.8, 0.6) for at, facing in spots])
-    walls = walls_of(with_exact_ends(finish(study.describe(sites)), study.survey.solid))
+    hung = [rectangle((*at, 1.5), (*facing, 0)) for at, facing in spots]
+    walls = walls_of(with_exact_ends(panels(study, *hung), study.survey.solid))
     assert [[hanging.number for hanging in wall.hangings] for wall in walls] == [[3, 1], [2], [4]]
     assert [wall.length for wall in walls] == pytest.approx([7.8, 5.9 - 3.21, 5.8], abs=0.002)
     lefts = [hanging.from_left for wall in walls for hanging in wall.hangings]

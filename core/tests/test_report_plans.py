@@ -74,9 +74,9 @@ def test_any_level_fits_its_sheet_square_and_unmirrored(angle, across, down, pan
 
 
 def test_each_panel_is_drawn_beside_its_number_in_its_colour():
-    outcome, study, _ = placed()
+    outcome = placed()
     panels = [replace(panel, gaze_s=10.0 * number) for number, panel in enumerate(outcome.panels, 1)]
-    plans = Plans(study, panels, 1.6)
+    plans = Plans(replace(outcome, panels=tuple(panels)))
     (plan,) = plans
     image = np.asarray(Image.open(io.BytesIO(plan.png)), float)
     for number, panel in enumerate(panels, 1):

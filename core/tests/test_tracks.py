@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gaze_core import Pipeline
 from gaze_core.brief.brief import Brief
 from gaze_core.brief.level import LevelSettings
 from gaze_core.brief.tracks import TrackSettings
@@ -13,7 +14,6 @@ from gaze_core.level.level import Rectangle
 from gaze_core.level.survey import survey_level
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.progress import finish
-from gaze_core.study import Study
 from gaze_core.visitors.playtests.logs import is_track
 from gaze_core.visitors.playtests.track_gaze import cast_gaze
 from gaze_core.visitors.playtests.tracks import read_tracks, recorded_visits
@@ -160,9 +160,10 @@ def test_waypoints_on_a_plan_become_even_steps(tmp_path, survey):
 def test_tracks_stand_in_for_generated_routes(tmp_path, survey):
     def forecast(x, facing):
         rows = [(tick, x, 5, 1.6, facing, 0, 0) for tick in range(120 + x)]
-        study = Study()
-        finish(study.update(survey.level, Brief(tracks=logged(tmp_path, "time,x,y,z,dir_x,dir_y,dir_z", rows))))
-        return finish(study.forecast(study.sites_of(PANELS))).alone
+        study = finish(
+            Pipeline().forecaster(survey.level, Brief(tracks=logged(tmp_path, "time,x,y,z,dir_x,dir_y,dir_z", rows)))
+        )
+        return finish(study.forecast(sites_of(study.survey, PANELS))).alone
 
     near_east, behind_screen = forecast(10, 1), forecast(3, -1)
     assert near_east[0] > 0 == behind_screen[0]

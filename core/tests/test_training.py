@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from gaze_core import Pipeline
 from gaze_core.attention.model_file import load_model, save_model, shipped_model
 from gaze_core.attention.training.compare import compare_regressors
 from gaze_core.attention.training.data import Playtest, Rows
@@ -15,8 +16,8 @@ from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.errors import BadInput
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place, Rectangle, Role
+from gaze_core.mounts.rectangles import sites_of
 from gaze_core.progress import Progress, finish
-from gaze_core.study import Study
 from gaze_core.visitors.playtests.dwell import Dwell
 
 NEAR_M = 8.0
@@ -34,9 +35,9 @@ def gallery(columns, rows, stairs):
             panels.append(Rectangle(f"P{len(panels)}", (x + along, y + across, 1.5), (0, facing, 0), *size))
     places = [Place("Entrance", Role.ENTRANCE, (1, 3, 0), (1, 3, 0))]
     places += [Place("Stairs", Role.STAIRS, (*at, 0), (*at, 0)) for at in stairs]
-    study = Study()
-    finish(study.update(blockout.level(places=tuple(places)), Brief(visitors=VisitorSettings(simulated=40))))
-    sites = study.sites_of(panels)
+    brief = Brief(visitors=VisitorSettings(simulated=40))
+    study = finish(Pipeline().forecaster(blockout.level(places=tuple(places)), brief))
+    sites = sites_of(study.survey, panels)
     return replace(finish(study.forecast(sites)), budget_s=1e6), study.survey.network.room[sites.node]
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from buildings import marker, panels, rectangle, room, study, survey, two_rooms, two_storeys
+from buildings import marker, panels, rectangle, room, study, survey, two_rooms, two_storeys, walls_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +10,7 @@ from gaze_core import BadInput, finish
 from gaze_core.attention.generated_levels import generated_hang, generated_level
 from gaze_core.brief.visitors import CameraSettings, Journey, VisitorSettings
 from gaze_core.level.level import Place, Role
+from gaze_core.mounts.rectangles import sites_of
 from gaze_core.visitors.looking import Audience
 from gaze_core.visitors.routes import generate_visits
 from gaze_core.visitors.trajectories import visits_from_paths
@@ -89,20 +90,22 @@ def test_curves_replace_the_generated_routes():
 def test_simulated_museum_visitors_look_as_the_measured_ones_do():
     random = np.random.default_rng(3)
     studied = study(room(16, 10).level())
-    hang = generated_hang(studied.bays, "museum", random)
+    hang = generated_hang(walls_of(studied.survey), "museum", random)
     hang = replace(hang, size=np.ones((len(hang), 2)))
-    looks = Audience(hang, np.zeros(len(hang)), studied.visits, VisitorSettings(), studied.survey.sight).look(random)
+    looks = Audience(hang, np.zeros(len(hang)), studied.trajectories, VisitorSettings(), studied.survey.sight).look(
+        random
+    )
     assert np.median(looks.seconds) == pytest.approx(8.8, rel=0.25)
     assert (
         np.bincount(looks.visitor, looks.seconds, 160)
-        <= np.bincount(studied.visits.visitor, studied.visits.seconds) + 1e-6
+        <= np.bincount(studied.trajectories.visitor, studied.trajectories.seconds) + 1e-6
     ).all()
 
 
 @pytest.fixture(scope="module")
 def hall():
     studied = study(room(30, 20).level())
-    return studied, studied.sites_of([rectangle((15, 0.13, 1.6), (0, 1, 0), SIX_SHEET)])
+    return studied, sites_of(studied.survey, [rectangle((15, 0.13, 1.6), (0, 1, 0), SIX_SHEET)])
 
 
 def viewable(hall, distance, slant_deg=0.0, turned_deg=0.0):

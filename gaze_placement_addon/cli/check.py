@@ -61,6 +61,7 @@ def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work
     yield Progress("Opening the level")
     import bpy
 
+    from gaze_core.pipeline import Pipeline
     from gaze_core.report.check import check
 
     from ..scene import files, read
@@ -69,4 +70,4 @@ def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work
     # Panels that were scored are the designer's own objects, and would stand in their own way.
     own = [name for panel in report.outcome.panels for name in panel.objects or [panel.id]]
     level = yield from read.read_level(bpy.context, brief.level, without=own)
-    return (yield from check(level, report, brief))
+    return check(report, (yield from Pipeline().rescore(level, brief, report.outcome)))

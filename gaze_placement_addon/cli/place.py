@@ -54,14 +54,14 @@ def place_file(
 
         brief = open_with_brief(level_file, overrides, say)
         _protect(files.library_paths(), out)
-        context, pipeline = bpy.context, Pipeline()
+        context = bpy.context
         level = yield from read.read_level(context, brief.level)
-        outcome = yield from pipeline.place(level, brief, panels.read_panels(context, level.metres_per_unit))
+        outcome = yield from Pipeline().place(level, brief, panels.read_panels(context, level.metres_per_unit))
         yield Progress("Hanging the panels")
         outcome = panels.write_panels(context, outcome, brief)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         save_with_brief(stage, PLACED, brief)
-        yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)
+        yield from write_results(stage, outcome, level_file.stem)
     return outcome, brief
 
 

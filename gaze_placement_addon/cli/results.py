@@ -3,17 +3,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gaze_core.brief.brief import Brief
-from gaze_core.outcome import Outcome
 from gaze_core.progress import Work
 
 if TYPE_CHECKING:
-    from gaze_core.study import Study
+    from gaze_core.result import Result
 
 PICTURES = ("previews/*.png", "plans/*.png", "cost.svg")  # a later run may draw fewer
 
 
-def write_results(stage: Path, outcome: Outcome, study: "Study", brief: Brief, title: str) -> Work[None]:
+def write_results(stage: Path, result: "Result", title: str) -> Work[None]:
     """Previews of the open scene, plans and reports."""
     import bpy
 
@@ -21,5 +19,5 @@ def write_results(stage: Path, outcome: Outcome, study: "Study", brief: Brief, t
 
     from ..scene.previews import render_previews
 
-    previews = yield from render_previews(bpy.context, outcome, brief.output, stage / "previews")
-    yield from write_report(stage, outcome, study, brief, previews, title)
+    previews = yield from render_previews(bpy.context, result, result.brief.output, stage / "previews")
+    yield from write_report(stage, result, previews, title)

@@ -50,7 +50,8 @@ def score_file(
         from .level_brief import open_with_brief
 
         brief = open_with_brief(level_file, overrides, say)
-        pipeline = Pipeline()
-        outcome = yield from scoring.score_objects(bpy.context, pipeline, brief, scoring.matching(bpy.context, pattern))
-        yield from write_results(stage, outcome, pipeline.study, brief, level_file.stem)
+        outcome = yield from scoring.score_objects(
+            bpy.context, Pipeline(), brief, scoring.matching(bpy.context, pattern)
+        )
+        yield from write_results(stage, outcome, level_file.stem)
     return outcome

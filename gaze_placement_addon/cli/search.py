@@ -112,7 +112,7 @@ def _in_level(
     yield Progress("Opening the level")
     import bpy
 
-    from gaze_core.study import Study
+    from gaze_core.pipeline import Pipeline
 
     from ..scene import units, view_cameras, view_search
     from .level_brief import open_with_brief
@@ -125,4 +125,4 @@ def _in_level(
     if args.eye is not None:
         eye, toward = np.array([args.eye, args.toward]) * scale
         viewpoints.append(Viewpoint.facing("Eye", eye, toward - eye, game.field_of_view, game.aspect))
-    return (yield from view_search.search_scene(context, args.target, viewpoints, settings, brief, Study(), stage))
+    return (yield from view_search.search_scene(context, args.target, viewpoints, settings, brief, Pipeline(), stage))

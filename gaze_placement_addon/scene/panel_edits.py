@@ -15,8 +15,9 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from gaze_core.level.faces import PANEL_DEPTH_M
 from mathutils import Vector
+
+from gaze_core.level.faces import PANEL_DEPTH_M
 
 from .described import properties_of, settings_of, shading_of, shape_numbers
 from .panel_mesh import AIR_M, panel_mesh

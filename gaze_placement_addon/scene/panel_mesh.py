@@ -1,6 +1,7 @@
 """A framed picture as one mesh. Its origin is the middle of its face, which looks along -Y."""
 
 import bpy
+
 from gaze_core.level.faces import PANEL_DEPTH_M
 
 PICTURE, FRAME, MAT = range(3)  # material slots

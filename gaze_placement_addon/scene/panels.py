@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import bpy
 
@@ -27,6 +27,8 @@ from .panel_properties import (
 )
 from .picture_paths import images_of
 from .roles import MADE, is_panel
+
+Some = TypeVar("Some", bound=Outcome)
 
 COLLECTION = "Gaze Panels"
 _Layer: TypeAlias = bpy.types.LayerCollection
@@ -56,9 +58,9 @@ def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ..
 
 def write_panels(
     context: bpy.types.Context,
-    outcome: Outcome,
+    outcome: Some,
     brief: Brief | None = None,
-) -> Outcome:
+) -> Some:
     """Replace the free panels that nobody has changed, and pin those that somebody has.
 
     Returns the outcome with the objects' names as ids.
@@ -71,6 +73,9 @@ def write_panels(
     edited = edits_of(free).any
     for obj in edited:
         set_state(obj, "pinned")
+    for obj in old:
+        if state_of(obj) == "forbidden" and obj.is_editable:
+            obj["gaze_brief"] = ""  # it has been made up for, so it counts toward no later hang
     pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
     _take_down(context, [obj for obj in free if obj not in edited])
     ads = {group.name for group in brief.groups if group.formats}

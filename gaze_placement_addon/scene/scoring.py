@@ -12,10 +12,11 @@ from gaze_core.brief.brief import MOST_PANELS, Brief
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel
 from gaze_core.level.rays import Rays
-from gaze_core.outcome import Outcome, Panel
+from gaze_core.outcome import Panel
 from gaze_core.pipeline import Pipeline
 from gaze_core.progress import Work
 from gaze_core.report.wording import counted
+from gaze_core.result import Result
 
 from .boards import WIDEST_TRIM_M, Board, joined, loose_parts
 from .meshes import mesh_of
@@ -49,9 +50,7 @@ def matching(context: bpy.types.Context, pattern: str | None) -> list[str]:
     return names
 
 
-def score_objects(
-    context: bpy.types.Context, pipeline: Pipeline, brief: Brief, names: Collection[str]
-) -> Work[Outcome]:
+def score_objects(context: bpy.types.Context, pipeline: Pipeline, brief: Brief, names: Collection[str]) -> Work[Result]:
     """Objects that cannot be panels are left in the level, each with a warning."""
     if len(names) > MOST_PANELS:
         raise BadInput(f"{len(names):,} objects are over the limit of {MOST_PANELS:,} panels: choose fewer.")

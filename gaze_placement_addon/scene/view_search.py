@@ -10,8 +10,8 @@ import bpy
 from gaze_core.brief.brief import Brief
 from gaze_core.brief.vision import SearchSettings
 from gaze_core.errors import BadInput
+from gaze_core.pipeline import Pipeline
 from gaze_core.progress import Progress, Work
-from gaze_core.study import Study
 from gaze_core.vision.approach import along_route
 from gaze_core.vision.findings import Findings, find, recordings_for, write_findings
 from gaze_core.vision.question import View
@@ -28,7 +28,7 @@ def search_scene(
     viewpoints: Sequence[Viewpoint],
     settings: SearchSettings,
     brief: Brief,
-    study: Study,
+    pipeline: Pipeline,
     folder: Path,
 ) -> Work[Findings]:
     """Without `viewpoints`, they are taken along the visitors' route. The results are written into `folder`."""
@@ -36,8 +36,10 @@ def search_scene(
     level = yield from read_level(context, brief.level, as_seen=True)
     sighting, route_share = Sighting(level, parts, target), None
     if not viewpoints:
-        yield from study.update((yield from read_level(context, brief.level)), brief)
-        viewpoints, route_share = yield from along_route(sighting, study.visits, brief.camera, settings.points)
+        forecaster = yield from pipeline.forecaster((yield from read_level(context, brief.level)), brief)
+        viewpoints, route_share = yield from along_route(
+            sighting, forecaster.trajectories, brief.camera, settings.points
+        )
     recordings = recordings_for(settings, {viewpoint.name: viewpoint.size for viewpoint in viewpoints})
     pictures = yield from photograph(context, viewpoints, brief.output, level.metres_per_unit)
     found = []

@@ -75,12 +75,12 @@ class _Report(FileSaver, WorkOperator):
         home = self.path_to_write().parent
         if change := staleness.what_changed(scene, state.look_again(context)):
             raise BadInput(f"{change}: score or place again before you save a report.")
-        outcome, study = renamed_outcome(scene), state.pipeline.study
         level = yield from state.level(context, without=own_pictures(scene))
-        yield from study.revisit(level, brief, outcome)  # quick, unless the file was opened since
+        # Quick, unless the file was opened since.
+        result = yield from state.pipeline.recall(level, brief, renamed_outcome(scene))
         with tempfile.TemporaryDirectory(dir=state.folder) as folder:
             title = Path(bpy.data.filepath).stem
-            yield from write_report(Path(folder), outcome, study, brief, previews_of(scene), title, home)
+            yield from write_report(Path(folder), result, previews_of(scene), title, home)
             return (Path(folder) / f"report{self.suffix}").read_bytes()
 
     def apply(self, context: bpy.types.Context, result: bytes) -> None:

@@ -1,7 +1,6 @@
 """The overlay's floor, routes and wall heat as arrays, in metres. Nothing here needs a GPU."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,11 +10,11 @@ import numpy as np
 from gaze_core.arrays import UP, Floats, Ints, rightward
 from gaze_core.attention.forecast import Forecast
 from gaze_core.level.floor.floor import CELL_M, Floor
-from gaze_core.mounts.wall import SPACING_M
+from gaze_core.mounts.sites import SPACING_M
 from gaze_core.outcome import Panel
 from gaze_core.report.colours import heat
 from gaze_core.report.heat import comparable, scale_ticks
-from gaze_core.study import Study
+from gaze_core.result import Result
 from gaze_core.visitors.trajectories import Trajectories
 
 LIFT_M = 0.03  # clear of the floor, so that the two do not flicker
@@ -32,32 +31,30 @@ class Shapes:
 
 
 class Layers:
-    """One study as the overlay shows it. The shapes are made when first drawn, so placing does not pay for them."""
+    """One result as the overlay shows it. Shapes are made when first drawn, so placing does not wait."""
 
-    def __init__(self, study: Study, panels: Sequence[Panel], eye_height: float, scene: int) -> None:
-        self.scene, self.metres_per_unit = scene, study.survey.level.metres_per_unit
+    def __init__(self, result: Result, scene: int) -> None:
+        self.scene, self.metres_per_unit, self._result = scene, result.metres_per_unit, result
+        self.has_heat = result.candidates is not None
         self.batches: dict[tuple[str, int], Any] = {}  # by layer and storey
-        self._panels, self._eye_height = panels, eye_height
-        self._study = copy(study)  # the study moves on, even if it is then cancelled
-
-    @property
-    def has_heat(self) -> bool:
-        return self._study.last_candidates is not None
 
     @cached_property
     def _walls(self) -> tuple[Shapes, list[float]]:
-        assert self._study.last_candidates is not None
-        return wall_shapes(self._study.last_candidates, self._study.survey.network.storey, self._panels)
+        result = self._result
+        assert result.candidates is not None
+        return wall_shapes(result.candidates, result.survey.network.storey, result.panels)
 
     @property
     def legend(self) -> list[float]:
         return self._walls[1]
 
     def shapes(self, layer: str) -> Shapes:
-        floor = self._study.survey.floor
+        floor, forecaster = self._result.survey.floor, self._result.forecaster
         if layer == "heat":
             return self._walls[0]
-        return floor_shapes(floor) if layer == "floor" else route_shapes(self._study.visits, floor, self._eye_height)
+        if layer == "floor":
+            return floor_shapes(floor)
+        return route_shapes(forecaster.trajectories, floor, forecaster.eye_height)
 
 
 def floor_shapes(floor: Floor) -> Shapes:
@@ -87,7 +84,7 @@ def wall_shapes(forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]) 
     """
     shown = comparable(forecast.sites, panels)
     sites, gaze = forecast.sites.take(shown), forecast.alone[shown]
-    legend, free = scale_ticks(gaze, panels), (sites.bay >= 0)[:, None]
+    legend, free = scale_ticks(gaze, panels), ~sites.whole[:, None]
     foot = np.column_stack([sites.center[:, :2], sites.floor_z + LIFT_M])
     middles = np.where(
         free, foot + (UP * BAND_HIGH_M + sites.normal * BAND_DEEP_M) / 2, sites.center + sites.normal * 0.005

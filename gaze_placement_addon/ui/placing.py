@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import bpy
 
 from gaze_core.brief.brief import Brief
+from gaze_core.brief.brief_toml import fingerprint
 from gaze_core.progress import Progress, Work
 from gaze_core.report.wording import amount, counted
 
@@ -17,12 +18,15 @@ from .base_operator import WorkOperator
 from .checksum import checksum
 from .derived import store
 from .properties import brief_of
-from .stored import brief_key, keep_outcome, nothing_hangs, outcome_of, own_pictures
+from .stored import keep_outcome, nothing_hangs, outcome_of, own_pictures
 from .upgrade import upgrade
 
 if TYPE_CHECKING:
     from gaze_core.level.level import HungPanel, Level
     from gaze_core.outcome import Outcome
+    from gaze_core.result import Result
+
+Ranges = dict[str, tuple[float, float]]
 
 
 def summary(outcome: Outcome) -> str:
@@ -38,7 +42,7 @@ def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
     groups = tuple(
         replace(group, target=None, goal="guarantee" if group.aim == "guarantee" else "auto") for group in brief.groups
     )
-    return checksum([brief_key(replace(brief, groups=groups)), seen and seen[0]])
+    return checksum([fingerprint(replace(brief, groups=groups)), seen and seen[0]])
 
 
 def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPanel, ...]]]:
@@ -51,12 +55,12 @@ def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPa
     return level, brief, read_panels(context, level.metres_per_unit)
 
 
-def placement(context: bpy.types.Context) -> Work[Outcome]:
+def placement(context: bpy.types.Context) -> Work[Result]:
     inputs = yield from _inputs(context)
     return (yield from session.current().pipeline.place(*inputs))
 
 
-def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Outcome]:
+def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Result]:
     yield Progress("Starting")
     from ..scene.scoring import score_objects
 
@@ -66,22 +70,20 @@ def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Outcome
     return (yield from score_objects(context, state.pipeline, brief_of(context.scene), names))
 
 
-def _update_overlay(context: bpy.types.Context, brief: Brief) -> None:
+def _show(context: bpy.types.Context, result: Result) -> None:
     from .overlay_shapes import Layers
 
-    state, outcome = session.current(), outcome_of(context.scene)
-    panels = outcome.panels if outcome else ()
-    state.layers = Layers(state.pipeline.study, panels, brief.visitors.eye_height, context.scene.session_uid)
+    session.current().layers = Layers(result, context.scene.session_uid)
 
 
 class _Forecasting(WorkOperator):
-    def write(self, context: bpy.types.Context, outcome: Outcome, brief: Brief) -> Outcome:
+    def write(self, context: bpy.types.Context, outcome: Result, brief: Brief) -> Result:
         from ..scene.panels import write_forecasts
 
         write_forecasts(context, outcome)
         return outcome
 
-    def apply(self, context: bpy.types.Context, result: Outcome) -> None:
+    def apply(self, context: bpy.types.Context, result: Result) -> None:
         state = session.current()
         if context.mode != "OBJECT":
             self._flush_edits(context)
@@ -97,7 +99,7 @@ class _Forecasting(WorkOperator):
         if not settings.groups:
             store(brief.groups[0], settings.groups.add())
         keep_outcome(context, outcome, brief, level_key)
-        _update_overlay(context, brief)
+        _show(context, outcome)
         shortfalls = [group.shortfall for group in outcome.groups if not group.met]
         self.report({"WARNING" if shortfalls else "INFO"}, " ".join(shortfalls) or summary(outcome))
 
@@ -116,10 +118,10 @@ class GAZE_OT_place(_Forecasting):
     bl_label = "Place"
     bl_options = {"REGISTER", "UNDO"}
 
-    def work(self, context: bpy.types.Context) -> Work[Outcome]:
+    def work(self, context: bpy.types.Context) -> Work[Result]:
         return placement(context)
 
-    def write(self, context: bpy.types.Context, outcome: Outcome, brief: Brief) -> Outcome:
+    def write(self, context: bpy.types.Context, outcome: Result, brief: Brief) -> Result:
         from ..scene.panels import write_panels
 
         return write_panels(context, outcome, brief)
@@ -135,7 +137,7 @@ class GAZE_OT_score(_Forecasting):
     def obstacle(cls, context: bpy.types.Context) -> str:
         return nothing_hangs(context)
 
-    def work(self, context: bpy.types.Context) -> Work[Outcome]:
+    def work(self, context: bpy.types.Context) -> Work[Result]:
         from ..scene.panels import panel_objects
 
         if theirs := own_pictures(context.scene):
@@ -155,7 +157,7 @@ class GAZE_OT_score_selected(_Forecasting):
         meshes = any(obj.type == "MESH" for obj in context.view_layer.objects.selected)
         return "" if meshes else "Select the meshes of pictures that hang already"
 
-    def work(self, context: bpy.types.Context) -> Work[Outcome]:
+    def work(self, context: bpy.types.Context) -> Work[Result]:
         return _scoring(context, {obj.name for obj in context.view_layer.objects.selected})
 
 
@@ -166,14 +168,17 @@ class GAZE_OT_survey(WorkOperator):
     bl_label = "Survey the Level"
     bl_options = set()
 
-    def work(self, context: bpy.types.Context) -> Work[dict[str, tuple[float, float]]]:
-        inputs = yield from _inputs(context)
-        return (yield from session.current().pipeline.achievable(*inputs))
+    def work(self, context: bpy.types.Context) -> Work[tuple[Ranges, Result]]:
+        pipeline, (level, brief, hung) = session.current().pipeline, (yield from _inputs(context))
+        ranges = yield from pipeline.achievable(level, brief, hung)
+        stored = outcome_of(context.scene)
+        result = yield from pipeline.recall(level, brief, None)
+        return ranges, replace(result, panels=stored.panels if stored else ())
 
-    def apply(self, context: bpy.types.Context, result: dict[str, tuple[float, float]]) -> None:
+    def apply(self, context: bpy.types.Context, result: tuple[Ranges, Result]) -> None:
         state, brief = session.current(), brief_of(context.scene)
-        state.ranges = {ranges_key(brief, state.seen): result}
-        _update_overlay(context, brief)
+        state.ranges = {ranges_key(brief, state.seen): result[0]}
+        _show(context, result[1])
 
 
 CLASSES = [GAZE_OT_place, GAZE_OT_score, GAZE_OT_score_selected, GAZE_OT_survey]

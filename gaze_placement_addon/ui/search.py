@@ -55,14 +55,14 @@ class GAZE_OT_search(WorkOperator):
         question, target = context.scene.gaze_search, _target(context)
         assert target is not None
         viewpoints = [] if question.source == "ROUTE" else [search_state.chosen_viewpoint(context)]
-        settings, brief, study = (
+        settings, brief, pipeline = (
             settings_of(question.settings),
             brief_of(context.scene),
-            session.current().pipeline.study,
+            session.current().pipeline,
         )
         with ExitStack() as cleanup:
             folder = cleanup.enter_context(scratch_folder())
-            findings = yield from search_scene(context, target.name, viewpoints, settings, brief, study, folder)
+            findings = yield from search_scene(context, target.name, viewpoints, settings, brief, pipeline, folder)
             return Result(findings, folder, cleanup.pop_all())
 
     def apply(self, context: bpy.types.Context, result: Result) -> None:

@@ -2,10 +2,11 @@
 
 import bpy
 
+from gaze_core.brief.brief_toml import fingerprint
+
 from . import session
 from .base_operator import redraw
 from .properties import brief_of
-from .stored import brief_key
 
 _PAUSE_S = 0.3
 _asking_window = 0
@@ -17,7 +18,7 @@ def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
         return "The level has changed since the forecast"
     if seen[1] != results.panels_key:
         return "Panels have changed since the forecast"
-    return "" if brief_key(brief_of(scene)) == results.brief_key else "Settings have changed since the forecast"
+    return "" if fingerprint(brief_of(scene)) == results.brief_key else "Settings have changed since the forecast"
 
 
 def last_seen(context: bpy.types.Context) -> tuple[str, str] | None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from gaze_core.brief.brief import Brief, Output
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.brief_toml import fingerprint
 
 from . import session
 from .checksum import checksum
@@ -28,7 +29,7 @@ def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief, lev
     scene = context.scene
     scene.gaze_placement.format, results = FORMAT, scene.gaze_placement.results
     results.document = document.dumps(document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels)))
-    results.key, results.brief_key = checksum([results.document]), brief_key(brief)
+    results.key, results.brief_key = checksum([results.document]), fingerprint(brief)
     results.level_key, results.panels_key = session.current().seen = level_key, of_panels(context)
     results.rows.clear()
     results.parts.clear()
@@ -45,11 +46,6 @@ def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief, lev
 
 def forget_outcome(scene: bpy.types.Scene) -> None:
     scene.gaze_placement.property_unset("results")
-
-
-def brief_key(brief: Brief) -> str:
-    """The size of previews changes no forecast."""
-    return checksum([replace(brief, output=Output())])
 
 
 def outcome_of(scene: bpy.types.Scene) -> Outcome | None:

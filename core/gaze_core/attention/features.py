@@ -62,7 +62,7 @@ class Features:
 def distinct_spots(sites: Sites, *also: Floats) -> tuple[Ints, Ints]:
     """One site for each distinct centre and normal, and each site's number among those. Sizes share their rays."""
     return distinct_rows(
-        np.round(np.column_stack([*also, sites.bay, sites.center * 1e4, sites.normal * 1e3])).astype(np.int64)
+        np.round(np.column_stack([*also, sites.run_key, sites.center * 1e4, sites.normal * 1e3])).astype(np.int64)
     )
 
 

@@ -1,12 +1,13 @@
 """The gaze that any choice of sites would get."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..mounts.sites import Sites
+from ..visitors.viewability import Viewability
 from .features import Features
 
 
@@ -21,6 +22,19 @@ class Forecast:
     rivalry: csr_matrix
     pull: Floats
     budget_s: float  # the length of a visit, which all gaze together cannot exceed
+    viewability: Viewability | None = None  # only where it was asked for
+
+    def take(self, which: Ints | Bools) -> "Forecast":
+        """The forecast for some of the sites."""
+        return replace(
+            self,
+            sites=self.sites.take(which),
+            features=self.features.take(which),
+            alone=self.alone[which],
+            spot=self.spot[which],
+            pull=self.pull[which],
+            viewability=self.viewability and self.viewability.take(which),
+        )
 
     def crowding(self, chosen: Ints) -> Floats:
         """For each chosen site, the sum of the others' crowding."""

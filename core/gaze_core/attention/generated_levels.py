@@ -11,7 +11,7 @@ from ..level.blockout import Blockout
 from ..level.graphs import symmetric
 from ..level.level import Level, Light, Place, Role
 from ..mounts.sites import Sites
-from ..mounts.wall import Bays
+from ..mounts.wall import WallMount
 
 Random = np.random.Generator
 
@@ -65,9 +65,9 @@ def _partition(blockout: Blockout, xs: Floats, ys: Floats, height: float, random
         blockout.wall(start, end, height=height, doorway=(begin, begin + width) if has_door else None)
 
 
-def generated_hang(bays: Bays, venue: str, random: Random) -> Sites:
+def generated_hang(walls: WallMount, venue: str, random: Random) -> Sites:
     """Panels of all sizes and heights, from a few far apart to a wall hung frame to frame."""
-    sites = bays.free_sites([(0.4, 0.4)])
+    sites = walls.sites([(0.4, 0.4)])
     sites = sites.take(random.permutation(len(sites))[:500])
     side = random.lognormal(-0.1 if venue == "museum" else 0.4, 0.55, len(sites)).clip(0.2, 4.3)
     size = side[:, None] * random.lognormal(0, 0.18, (len(sites), 1)) ** np.array([1, -1])

@@ -10,10 +10,11 @@ from sklearn.ensemble import RandomForestRegressor
 
 from ..arrays import Bools, Floats, Ints
 from ..brief.level import LevelSettings, WallSettings
+from ..brief.venues import VENUES
 from ..brief.visitors import VisitorSettings
 from ..level.graphs import symmetric
 from ..level.survey import survey_level
-from ..mounts.wall import Bays
+from ..mounts.wall import WallMount
 from ..outcome import ModelCard
 from ..progress import finish
 from ..visitors.exposure import Traffic
@@ -60,8 +61,9 @@ def simulate(venue: str, levels: int, seed: int) -> Examples:
             wait=random.uniform(0, 240),
         )
         visits = finish(generate_visits(survey, settings, seed))
-        traffic, bays = Traffic.of(visits, survey, settings), Bays.of(survey, WallSettings())
-        for sites in filter(len, [generated_hang(bays, venue, random) for _ in range(HANGS_PER_LEVEL)]):
+        traffic = Traffic.of(visits, survey, settings)
+        walls = WallMount(survey, visits, WallSettings(), VENUES[venue].furnishing)
+        for sites in filter(len, [generated_hang(walls, venue, random) for _ in range(HANGS_PER_LEVEL)]):
             features = finish(features_of(sites, survey, traffic, settings.eye_height))
             audience = Audience(sites, features["light"], visits, settings, survey.sight)
             gaze, looked = np.zeros((2, len(sites)))

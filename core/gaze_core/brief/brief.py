@@ -6,16 +6,9 @@ from ..errors import BadInput
 from .level import LevelSettings, WallSettings
 from .settings import Settings, setting
 from .tracks import TrackSettings
+from .venues import FORMATS, Size
 from .visitors import CameraSettings, VisitorSettings
 
-Size = tuple[float, float]  # width, height
-
-FORMATS: dict[str, Size] = {
-    "4-sheet": (1.016, 1.524),
-    "6-sheet": (1.2, 1.8),
-    "48-sheet": (6.096, 3.048),
-    "subway-2-sheet": (1.524, 1.168),
-}
 MOST_PANELS = 5000
 MOST_GROUPS = 32
 MOST_SIZES = 16
@@ -123,9 +116,9 @@ class Search(Settings):
     )
     prior_weight: float = setting(1.0, "Preferred Count", "Weight of the preferred count", low=0.0, high=1000.0)
     mix_weight: float = setting(1.0, "Size Mix", "Weight of using each size as often", low=0.0, high=1000.0)
-    add: float = setting(0.4, "Add", "How often the search tries adding a panel", low=0.01, high=1.0)
-    remove: float = setting(0.2, "Remove", "How often the search tries removing a panel", low=0.01, high=1.0)
-    modify: float = setting(0.4, "Modify", "How often the search tries moving a panel", low=0.01, high=1.0)
+    add: float = setting(0.15, "Add", "How often the search tries adding a panel", low=0.01, high=1.0)
+    remove: float = setting(0.1, "Remove", "How often the search tries removing a panel", low=0.01, high=1.0)
+    modify: float = setting(0.75, "Modify", "How often the search tries moving a panel", low=0.01, high=1.0)
     start_temperature: float | None = setting(
         None, "Start Temperature", "How freely the search explores at first; by default hotter when it has more steps",
         low=1e-6, high=1000.0,
@@ -133,14 +126,14 @@ class Search(Settings):
     end_temperature: float | None = setting(
         None,
         "End Temperature",
-        "How freely the search explores at its end; by default a 25th of the start",
+        "How freely the search explores at its end; by default far below the start",
         low=1e-6,
         high=1000.0,
     )
     steps: int | None = setting(
         None,
         "Steps",
-        "Moves that the annealer tries; by default 150 to 2,100, and most for small problems",
+        "Moves that the annealer tries; by default 450 to 1,200",
         low=0,
         high=10_000_000,
     )

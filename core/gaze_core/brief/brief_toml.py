@@ -1,16 +1,18 @@
 """A brief as a TOML file. Its keys are the names of the settings, so nothing here lists them."""
 
+import hashlib
 import os
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from ..errors import BadInput
 from ..files import read_text
-from .brief import Brief
+from .brief import Brief, Output
 from .overrides import Overrides, is_path, overlay
 from .settings import Settings, declared
 
@@ -48,7 +50,18 @@ def dumps(brief: Brief, folder: Path | None = None) -> str:
     """The settings that differ from their defaults, with paths relative to `folder` if it is given."""
     import tomli_w
 
-    return tomli_w.dumps({"version": VERSION, **changes(brief, folder)})
+    def relative(path: str) -> str:
+        with suppress(ValueError):  # on another drive, it stays absolute
+            return Path(os.path.relpath(path, folder)).as_posix() if folder else path
+        return path
+
+    return tomli_w.dumps({"version": VERSION, **changes(brief, relative)})
+
+
+def fingerprint(brief: Brief, *more: object) -> str:
+    """The same for briefs that ask for the same hang, wherever their project lies."""
+    asked = changes(replace(brief, output=Output()), lambda path: Path(path).name), more
+    return hashlib.sha256(repr(asked).encode(errors="replace")).hexdigest()[:16]
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -74,23 +87,22 @@ def _matches(level: Path, pattern: str) -> bool:
     return any(name == pattern or fnmatchcase(name.casefold(), pattern.casefold()) for name in names)
 
 
-def changes(settings: Settings, folder: Path | None = None) -> dict[str, Any]:
-    """What differs from the defaults, as tables that `overlay` takes."""
+def changes(settings: Settings, written: Callable[[str], str] = str) -> dict[str, Any]:
+    """What differs from the defaults, as tables that `overlay` takes. Paths are as `written`."""
     defaults, about = type(settings)(), declared(settings)
     values = {item.name: getattr(settings, item.name) for item in fields(settings)}
     return {
-        name: _plain(value, folder, is_path(about.get(name)))
+        name: _plain(value, written, is_path(about.get(name)))
         for name, value in values.items()
         if value != getattr(defaults, name)
     }
 
 
-def _plain(value: Any, folder: Path | None, path: bool) -> Any:
+def _plain(value: Any, written: Callable[[str], str], path: bool) -> Any:
     if isinstance(value, Settings):
-        return changes(value, folder)
+        return changes(value, written)
     if isinstance(value, tuple):
-        return [_plain(item, folder, path) for item in value]
-    if path and folder and value:
-        with suppress(ValueError):  # on another drive, it stays absolute
-            return Path(os.path.relpath(value, folder)).as_posix()
+        return [_plain(item, written, path) for item in value]
+    if path and value:
+        return written(value)
     return "auto" if value is None else value

@@ -1,16 +1,15 @@
 """How each panel sits on its wall, measured by rays. A report keeps this, so that `check` can tell what changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats, rightward, unit
-from ..outcome import Panel
-
-if TYPE_CHECKING:
-    from ..level.rays import Rays
+from ..level.level import Rectangle
+from ..level.rays import Rays
+from ..level.survey import Survey
+from ..outcome import Mounting, Panel
 
 WALL_GAP_M = 0.15  # the farthest that a wall may lie behind a panel's face
 CLEARANCE_M = 0.4
@@ -19,14 +18,9 @@ END_DOUBT_M = 0.15
 ACROSS, UPWARD = 15, 7  # rays over a face; more across, since what stands in the way is mostly upright
 
 
-@dataclass(frozen=True)
-class Mounting:
-    backed: float = 1.0  # share of the face with wall just behind it
-    clear: float = 1.0  # share of the face with nothing just in front of it
-    view_m: float = 0.0  # how far straight ahead nine tenths of the face can be seen from
-
-
-def mountings(panels: Sequence[Panel], solid: "Rays", sight: "Rays") -> tuple[Mounting, ...]:
+def mountings(panels: Sequence[Panel | Rectangle], survey: Survey) -> tuple[Mounting, ...]:
+    """How each of these panels sits in the level."""
+    solid, sight = survey.solid, survey.sight
     if not panels:
         return ()
     points, normals = face_points(panels)
@@ -37,7 +31,7 @@ def mountings(panels: Sequence[Panel], solid: "Rays", sight: "Rays") -> tuple[Mo
     return tuple(Mounting(*row) for row in rows.tolist())
 
 
-def with_exact_ends(panels: Sequence[Panel], solid: "Rays") -> list[Panel]:
+def with_exact_ends(panels: Sequence[Panel], solid: Rays) -> list[Panel]:
     """The ends of each panel's wall to the millimetre, for a tape. The survey knows them to a few centimetres."""
     if not panels:
         return []
@@ -57,7 +51,7 @@ def with_exact_ends(panels: Sequence[Panel], solid: "Rays") -> list[Panel]:
     return [replace(panel, wall_left=left, wall_right=right) for panel, (left, right) in zip(panels, ends, strict=True)]
 
 
-def face_points(panels: Sequence[Panel]) -> tuple[Floats, Floats]:
+def face_points(panels: Sequence[Panel | Rectangle]) -> tuple[Floats, Floats]:
     """(n, k, 3) points just in front of each face, and (n, 1, 3) unit normals."""
     normals = unit(np.array([panel.normal for panel in panels], float))[:, None]
     right = rightward(normals)

@@ -1,27 +1,60 @@
 """A designer's own rectangles, whether candidates or works that hang already, and the way that each one faces."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import UP, Bools, Floats, dot, rightward, unit
+from ..arrays import UP, Bools, Floats, Ints, dot, rightward, unit
+from ..brief.venues import Size
 from ..level.faces import LIFT_OFF_M
 from ..level.floor.patches import LOOK_HEIGHT_M
 from ..level.level import Rectangle
 from ..level.survey import Survey
 from ..level.walls.strips import FARTHEST_WALL_M
-from .sites import Sites, floor_before
+from .sites import NO_MOUNT, SAME_SIZE_M, Sites, floor_before
 
 VIEWING_M = 1.0
+FAVOUR = 0.1  # in panels: where a designer drew a rectangle, it beats free wall that is a little better
+SIZE_SLACK_M, PLACE_SLACK_M = 0.005, 0.01  # a scene keeps only single precision
+
+
+class RectangleMount:
+    """The designer's candidates. Each is a run that holds one panel, in its middle."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._whole = sites_of(survey, survey.level.candidates)
+
+    def sites(self, sizes: Sequence[Size]) -> Sites:
+        """Each rectangle whole, then in each other size that it holds."""
+        run = np.arange(len(self._whole)).repeat(len(sizes))
+        size = np.tile(np.reshape(sizes, (-1, 2)), (len(self._whole), 1))
+        smaller, fits = self.fit(run, self._whole.along[run], size)
+        fits &= (np.abs(size - smaller.own_size) >= SAME_SIZE_M).any(axis=1)
+        return Sites.join([self._whole, smaller.take(fits)])
+
+    def fit(self, run: Ints, along: Floats, size: Floats) -> tuple[Sites, Bools]:
+        """A panel fits if it is no larger than its rectangle, and has not left the middle."""
+        whole = self._whole.take(run)
+        fits = (size <= whole.size + SIZE_SLACK_M).all(axis=1)
+        return replace(whole, size=size), fits & (np.abs(along - whole.along) < PLACE_SLACK_M)
 
 
 def sites_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Sites:
-    """A designer's rectangles as sites, each turned to the side where there is a room."""
+    """Rectangles as sites on runs of their own, each turned to the side where there is a room."""
     center, normal = _facing_the_room(survey, rectangles)
     size = np.array([(item.width, item.height) for item in rectangles], float).reshape(-1, 2)
     along = dot(center, rightward(normal))
-    span = along[:, None] + _wall_ends(survey, center, normal, size[:, 0] / 2)
-    return Sites(center, normal, size, *floor_before(survey, center, normal), np.full(len(center), -1), along, span)
+    return Sites(
+        *(center, normal, size, *floor_before(survey, center, normal)),
+        mount=np.full(len(size), NO_MOUNT),
+        run=np.arange(len(size)),
+        along=along,
+        limits=along[:, None] + size[:, :1] / 2 * (-1, 1),
+        span=along[:, None] + _wall_ends(survey, center, normal, size[:, 0] / 2),
+        awkwardness=np.full(len(size), -FAVOUR),
+        own_size=size,
+    )
 
 
 def viewpoints_off_the_floor(survey: Survey, rectangles: Sequence[Rectangle]) -> Floats:

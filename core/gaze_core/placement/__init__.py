@@ -1,1 +1,1 @@
-"""The brief, costs, moves and the annealer."""
+"""A task goes in and a hang comes out. Start at `placer.py`."""

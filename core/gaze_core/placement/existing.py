@@ -1,4 +1,4 @@
-"""Panels that are there before the search: pinned ones, fixed locations, and what is still sound of the last run."""
+"""Panels that are there before the search: pins, fixed locations, and what is sound of the last run."""
 
 import re
 from collections.abc import Sequence
@@ -7,28 +7,55 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import Floats, dot, length, rightward
-from ..brief.brief import Brief
+from ..arrays import Bools, Floats, Ints, dot, length, rightward
+from ..brief.brief import Group
 from ..errors import BadInput
+from ..level.graphs import point_tree
 from ..level.level import HungPanel
+from ..level.survey import Survey
+from ..mounts.rectangles import sites_of
 from ..mounts.sites import Sites
 from ..progress import Work
 from ..visitors.ways import nodes_of
-from .contradictions import choices
-from .offer import Offer, has_size, resized
-from .panels import Panels, Tag
-from .posing import taste
-from .site import Site, nearest
-from .zones import is_named
+from .hang import Hang, Label
+from .rules.contradictions import choices
+from .rules.relaxation import LOOSEST
+from .rules.zones import is_named
+from .solver import allowed_sites
+from .task import Request, Task
 
-SAME_PLACE_M = 0.02
+SAME_PLACE_M, SAME_FACING_COS = 0.02, 0.999
+STORED_SLACK_M = 0.002  # a scene keeps only single precision, so a panel is tested a little smaller
 FARTHEST_FIXED_M = 3.0
-KEPT_GAP_M = 0.01  # the last run may have needed less than the usual gap
+AWKWARD_M = 10.0  # how much farther from its place a fixed panel goes, to save one panel's cost
 
 
-def as_panels(site: Site, hung: Sequence[HungPanel], adopt: bool) -> Panels:
+def as_hang(survey: Survey, groups: Sequence[Group], hung: Sequence[HungPanel], adopt: bool) -> Hang:
     """With `adopt`, the only group of a brief takes in the panels of groups that the brief lacks."""
-    return Panels(site.study.sites_of(hung), tuple(_tag(site.brief, panel, adopt) for panel in hung))
+    names = [group.name for group in groups]
+    return Hang(sites_of(survey, hung), tuple(_label(names, panel, adopt) for panel in hung))
+
+
+def regrouped(hung: Sequence[HungPanel], groups: Sequence[Group]) -> list[HungPanel]:
+    """A group that is gone from the brief is taken for one without panels that is in its place.
+
+    A group that was never named is no new name: it is what a brief has when it says nothing.
+    """
+    names = [group.name for group in groups]
+    hanging = [panel for panel in hung if panel.group and panel.state != "forbidden"]
+    numbers = {panel.group: panel.group_number for panel in hanging}
+    gone = sorted(
+        (old for old in numbers if old not in names and numbers[old] != -1),
+        key=lambda old: numbers[old] or 0,
+    )
+    new = [name for name in names if name not in numbers and name != Group().name]
+    if len(gone) == len(new) == len({numbers[name] for name in gone}):
+        renamed = dict(zip(gone, new, strict=True))
+    else:
+        renamed = {old: name for old in gone for name in new if names.index(name) == numbers[old]}
+    if not renamed:
+        return list(hung)
+    return [replace(panel, group=renamed.get(panel.group, panel.group)) for panel in hung]
 
 
 def as_numbered(hung: Sequence[HungPanel]) -> list[HungPanel]:
@@ -38,73 +65,82 @@ def as_numbered(hung: Sequence[HungPanel]) -> list[HungPanel]:
     return [*(first[number] for number in sorted(first)), *rest]
 
 
-def still_sound(site: Site, grid: Sites, held: Panels, previous: Sequence[HungPanel]) -> Work[Panels]:
-    """Those of the last run's panels that are still backed, clear, seen and within the rules."""
-    panels = as_panels(site, previous if len(grid) else (), adopt=False)
-    if not len(panels):
-        return panels
-    old, site = panels.sites, site.relaxed(KEPT_GAP_M)
-    like = grid.take(nearest(grid, old)[0])
-    # A scene keeps only float32, so a panel that just fitted is tested a little smaller.
-    now, sound = site.slide(like, like.along + dot(old.center - like.center, rightward(like.normal)), old.size - 0.002)
-    sound &= (length(now.center - old.center) < SAME_PLACE_M) & (dot(now.normal, old.normal) > 0.999)
-    sound &= panels.group < len(site.brief.groups)
-    panels = Panels(replace(now, center=old.center.round(4), size=old.size.round(5)), panels.tags).take(sound)
-    alone = (yield from site.study.forecast(panels.sites)).alone
-    sound = alone >= site.least_gaze(alone)
-    for group in np.unique(panels.group).tolist():
-        sound &= (panels.group != group) | site.permits(group, panels.sites)
-    panels = panels.take(sound)
-    return panels.take(site.without_clashes(held, panels))
+def still_sound(task: Task, held: Hang, previous: Sequence[HungPanel]) -> Work[Hang]:
+    """Those of the last run's panels that are still mounted, clear, seen and within the rules."""
+    constraints, grid = task.constraints.relaxed(LOOSEST), task.candidates.sites
+    hang = as_hang(constraints.survey, constraints.groups, previous if len(grid) else (), adopt=False)
+    if not len(hang):
+        return hang
+    old = hang.sites
+    like = grid.take(most_like(grid, old))
+    along = like.along + dot(old.center - like.center, rightward(like.normal))
+    now, sound = task.mounts.moved(like, along, old.size - STORED_SLACK_M)
+    sound &= length(now.center - old.center) < SAME_PLACE_M
+    sound &= dot(now.normal, old.normal) > SAME_FACING_COS
+    now = replace(now, center=old.center.round(4), size=old.size.round(5))
+    hang = Hang(now, hang.labels).take(sound)
+
+    alone = (yield from task.forecaster.forecast(hang.sites)).alone
+    sound = constraints.seen_enough(alone, np.ones(len(hang), bool))
+    for group in np.unique(hang.group).tolist():
+        sound &= (hang.group != group) | constraints.permits(group, hang.sites)
+    hang = hang.take(sound)
+    return hang.take(constraints.without_clashes(held, hang))
 
 
-def fixed_panels(site: Site, walls: Offer, held: Panels, number: int) -> Panels:
+def with_fixed(task: Task, number: int, request: Request, held: Hang) -> Hang:
     """`held`, and a panel at each of a group's fixed locations."""
-    group, level = site.brief.groups[number], site.study.survey.level
+    constraints, group, sites = task.constraints, request.group, task.candidates.sites
+    seen = allowed_sites(task, {number: request}, task.candidates)[number]
     for name in group.fixed:
-        drawn = [each for each in level.candidates if is_named(each.name, name)][:1]
-        sites = (
-            _on_candidate(site, number, site.study.sites_of(drawn))
-            if drawn
-            else walls.sites.take(walls.allowed[number])
-        )
-        away = np.zeros(len(sites)) if drawn else _distances(site, sites, name)
-        away = np.where(site.permits(number, sites) & site.clear_of(held, number, sites), away, np.inf)
-        if not np.isfinite(away).any():
+        away = _distances(task, request, seen, name)
+        is_open = constraints.permits(number, sites) & constraints.clear_of(held, number, sites)
+        if not np.isfinite(away[is_open]).any():
             raise BadInput(
-                f"Group {group.name!r} has no room for a panel at {name!r}, given its sizes, zones, keep-outs "
-                "and the panels pinned or fixed there: choose another location, or ease those rules."
+                f"Group {group.name!r} has no room for a panel at {name!r}, given its sizes, zones, "
+                "keep-outs and the panels pinned or fixed there: choose another location, "
+                "or ease those rules."
             )
-        held += Panels(sites.take(np.array([away.argmin()])), (Tag(number),))
+        nearest = np.where(is_open, away, np.inf).argmin()
+        held += Hang(sites.take(np.array([nearest])), (Label(number),))
     return held
 
 
-def _tag(brief: Brief, panel: HungPanel, adopt: bool) -> Tag:
-    names = [group.name for group in brief.groups]
+def most_like(among: Sites, sites: Sites) -> Ints:
+    """For each site, the one of `among` that is most like it in place, then facing, then size."""
+
+    def features(some: Sites) -> Floats:
+        return np.hstack([some.center, 3 * some.normal, 0.2 * some.size])
+
+    return point_tree(features(among)).query(features(sites))[1]
+
+
+def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:
     taken_in = len(names) == 1 and (adopt or not panel.group)
     group = names.index(panel.group) if panel.group in names else 0 if taken_in else len(names)
     work = panel.title, panel.image, panel.section, panel.hook_drop
-    return Tag(group, panel.state == "pinned", panel.name, panel.group, *work)
+    return Label(group, panel.state == "pinned", panel.name, panel.group, *work)
 
 
-def _on_candidate(site: Site, number: int, whole: Sites) -> Sites:
-    """The group's largest size that the candidate holds, or else the whole of it."""
-    sizes = sorted(site.brief.groups[number].given_sizes, key=lambda size: -size[0] * size[1])
-    smaller = resized(site, whole, sizes)[0]
-    return whole if not len(smaller) or has_size(whole, sizes).all() else smaller
-
-
-def _distances(site: Site, sites: Sites, name: str) -> Floats:
-    """To each slot: straight from a point, or on foot from a place."""
-    survey, number = site.study.survey, r"\s*(-?\d+\.?\d*)\s*"
+def _distances(task: Task, request: Request, seen: Bools, name: str) -> Floats:
+    """How ill each candidate site answers a fixed location; inf where it does not at all."""
+    survey, sites = task.constraints.survey, task.candidates.sites
+    level, number = survey.level, r"\s*(-?\d+\.?\d*)\s*"
+    if drawn := [run for run, each in enumerate(level.candidates) if is_named(each.name, name)]:
+        # The group's largest size that the rectangle holds, or else the whole of it.
+        on_it, suits = sites.sized_by_mount & (sites.run == drawn[0]), request.suits(sites)
+        usable = on_it & (suits if (on_it & suits).any() else sites.whole)
+        return np.where(usable, -sites.size.prod(axis=1), np.inf)
     if point := re.fullmatch(",".join([number] * 3), name.strip("()[] ")):
         away = length(sites.center - np.array(point.groups(), float))
-        return np.where(away <= FARTHEST_FIXED_M, away, np.inf)
-    nodes = [
-        node for place in survey.level.places if is_named(place.name, name) for node in nodes_of(place, survey.network)
-    ]
+        return np.where(seen & (away <= FARTHEST_FIXED_M), away, np.inf)
+    places = [place for place in level.places if is_named(place.name, name)]
+    nodes = [node for place in places for node in nodes_of(place, survey.network)]
     if not nodes:
-        known = [each.name for each in survey.level.candidates] + [each.name for each in survey.level.places]
-        remedy = choices(name, known) or "give a point as 'x, y, z' in metres"
-        raise BadInput(f"The fixed location {name!r} is no candidate, and no place by the visitors' floor: {remedy}.")
-    return dijkstra(survey.network.lengths, indices=nodes, min_only=True)[sites.node] + taste(sites) * 10
+        known = [each.name for each in level.candidates] + [each.name for each in level.places]
+        raise BadInput(
+            f"The fixed location {name!r} is no candidate, and no place by the visitors' floor: "
+            f"""{choices(name, known) or "give a point as 'x, y, z' in metres"}."""
+        )
+    walk = dijkstra(survey.network.lengths, indices=nodes, min_only=True)[sites.node]
+    return np.where(seen, walk + AWKWARD_M * sites.awkwardness, np.inf)

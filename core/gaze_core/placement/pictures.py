@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..errors import BadInput
-from .panels import Panels
+from .hang import Hang
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".tga")
 MOST_PICTURES = 2000
@@ -66,12 +66,12 @@ def read_pictures(folder: Path) -> list[Picture]:
     return [read_picture(path) for path in paths]
 
 
-def with_pictures(panels: Panels, group: int, pictures: Sequence[Picture]) -> Panels:
+def with_pictures(hang: Hang, group: int, pictures: Sequence[Picture]) -> Hang:
     """Give each of the group's blank panels a picture of about its shape, and of those the least used."""
-    uses, tags = Counter(tag.image for tag in panels.tags), list(panels.tags)
-    for row, (width, height) in enumerate(panels.sites.size.tolist()):
-        if tags[row].group == group and not tags[row].image:
+    uses, labels = Counter(label.image for label in hang.labels), list(hang.labels)
+    for row, (width, height) in enumerate(hang.sites.size.tolist()):
+        if labels[row].group == group and not labels[row].image:
             misfits = [abs(math.log(each.aspect * height / width)) + 0.3 * uses[str(each.path)] for each in pictures]
-            tags[row] = replace(tags[row], image=str(pictures[misfits.index(min(misfits))].path))
-            uses[tags[row].image] += 1
-    return panels.tagged(tags)
+            labels[row] = replace(labels[row], image=str(pictures[misfits.index(min(misfits))].path))
+            uses[labels[row].image] += 1
+    return hang.labelled(labels)

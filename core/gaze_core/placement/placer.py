@@ -1,162 +1,186 @@
-"""One placement from start to finish: what is pinned, then fixed locations, exhibitions, and all other groups."""
+"""One placement from start to finish: pins, fixed locations, exhibitions, then all other groups."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count
 
 import numpy as np
 
+from ..brief.brief import Group, Search
 from ..errors import BadInput
 from ..level.level import HungPanel
 from ..outcome import GroupResult
 from ..progress import Work
-from .achievable import achievable_range
-from .campaign import Campaign
-from .commission import Commission
-from .curator.exhibition import Exhibition, labelled, trial_sizes
-from .curator.works import Artwork
-from .existing import as_panels, fixed_panels, still_sound
-from .naming import named
-from .offer import Sizes, free_walls
-from .panels import Panels
+from .content import Content, Sizes
+from .doubts import doubtful_pins, dropped_candidates
+from .exhibition.exhibition import Shown, exhibit, recognized, trial_sizes
+from .existing import as_hang, still_sound, with_fixed
+from .goals.goal import GoalCost
+from .goals.measures import MEASURES
+from .goals.results import Figures, figures_of, short_of, with_range
+from .hang import Hang
 from .pictures import with_pictures
-from .posing import Wishes
-from .results import short_of, with_range
 from .route_order import route_order
 from .search.annealer import Costs
-from .search.goals import GoalCost
-from .site import Site
+from .solver import solve
+from .task import Request, Task
+
+LABEL_BYTES = 32  # of a title in an id: Blender's names end at 63
+LOWEST_TARGET, HIGHEST_TARGET = 0.001, 1e6
+BUNCHED = "The target is met only by hanging panels close together: try a lower count."
+
+
+@dataclass(frozen=True)
+class Placed:
+    """What a placement gives."""
+
+    figures: Figures
+    unhung: tuple[tuple[str, str], ...]  # a work's title, and why it does not hang
+    costs: Costs
 
 
 class Placer:
-    def __init__(self, site: Site, commission: Commission, sizes: Sizes, hung: Sequence[HungPanel]) -> None:
-        self._commission, self._sizes = commission, sizes
-        self._site = replace(site, sizes=commission.every_size(sizes))
-        key = commission.key
-        self._previous = [panel for panel in hung if panel.state == "free" and panel.brief_key == key]
-        self._taken = {*site.study.survey.level.part_names, *(panel.name for panel in site.forbidden)}
-        self._unhung: dict[int, tuple[tuple[str, str], ...]] = {}
-        self._held = as_panels(site, [panel for panel in hung if panel.state == "pinned"], adopt=True)
-        self.warnings = [*commission.warnings, *_pin_warnings(site, self._held)]
-        self.costs: Costs = ()
+    """`key` tells the panels in `hung` that this same brief placed."""
 
-    @property
-    def unhung(self) -> tuple[tuple[str, str], ...]:
-        return sum(self._unhung.values(), ())
+    def __init__(self, task: Task, content: Content, sizes: Sizes, hung: Sequence[HungPanel], key: str) -> None:
+        self.task, self.key, self._content, self._hung = task, key, content, hung
+        self._groups = task.constraints.groups
+        self._pins = [panel for panel in hung if panel.state == "pinned"]
+        self._held = as_hang(task.constraints.survey, self._groups, self._pins, adopt=True)
+        self._warnings = (*content.warnings, *doubtful_pins(task, self._pins, self._held))
+        self._requests = {
+            number: Request(self._groups[number], own, count_before=self._count_before(number))
+            for number, own in sizes.items()
+        }
+        for number, request in self._requests.items():
+            if request.group.fixed:
+                self._held = with_fixed(task, number, request, self._held)
+            _refuse_surplus(request.group, int((self._held.group == number).sum()))
 
-    def hang_fixed(self) -> Work[None]:
-        site = self._site
-        for number in self._sizes:
-            group = site.brief.groups[number]
-            if group.fixed:
-                self._held = fixed_panels(site, (yield from free_walls(site, self._sizes)), self._held, number)
-            if group.count and (held := int((self._held.group == number).sum())) > group.count:
-                raise BadInput(
-                    f"Group {group.name!r} has {held} pinned, edited or fixed panels but a count of {group.count}: "
-                    "raise the count, or unpin some."
-                )
+    def place(self, goal_costs: Mapping[str, GoalCost]) -> Work[Placed]:
+        """Hang every group. `goal_costs` replaces the goals of the groups that it names."""
+        task, hang, warnings = self.task, self._held, list(self._warnings)
+        shows: dict[int, Shown] = {}
+        costs: Costs = ()
+        for number, works in self._content.works.items():
+            shows[number] = yield from exhibit(task, number, works, hang, (yield from self._kept([number], hang)))
+            hang, costs = shows[number].hang, shows[number].costs
+            warnings += shows[number].warnings
+        held = hang
+        if requests := {
+            number: replace(request, cost=goal_costs.get(request.group.name))
+            for number, request in self._requests.items()
+        }:
+            solution = yield from solve(task, requests, held, (yield from self._kept(requests, held)))
+            hang, costs = held + solution.hang, solution.costs
+            warnings += [BUNCHED] * solution.bunched
+        for number, pictures in self._content.pictures.items():
+            hang = with_pictures(hang, number, pictures)
+        for number, works in self._content.works.items():
+            sizes = trial_sizes(works)[:1]
+            requests[number] = Request(replace(self._groups[number], sizes=sizes), sizes)
+        warnings += dropped_candidates(task, requests, hang)
 
-    def place(self, goal_costs: Mapping[str, GoalCost]) -> Work[Panels]:
-        for number, works in self._commission.works.items():
-            yield from self._exhibit(number, works)
-        panels = self._held
-        if self._sizes:
-            kept = yield from self._kept(self._sizes)
-            campaign = Campaign(self._site, self._sizes, panels, Wishes(self._sizes, costs=goal_costs))
-            hung = yield from campaign.hang(kept)
-            panels, self.costs = panels + hung.panels, hung.costs
-            if hung.bunched:
-                self.warnings.append("The target is met only by hanging panels close together: try a lower count.")
-        for number, pictures in self._commission.pictures.items():
-            panels = with_pictures(panels, number, pictures)
-        return named(self._in_order(panels), self._site.brief, self._taken)
+        hang = self._named(self._in_order(hang))
+        figures = yield from figures_of(hang, self._groups, task.forecaster, placed=True)
+        results = list(figures.groups)
+        for number, group in enumerate(self._groups):
+            if group.name in goal_costs:
+                results[number] = replace(results[number], met=True, shortfall="")
+            results[number] = yield from self._explained(number, results[number], held, shows.get(number))
+        unhung = tuple(work for show in shows.values() for work in show.unhung)
+        return Placed(Figures(figures.panels, tuple(results), (*figures.warnings, *warnings)), unhung, costs)
 
     def achievable(self) -> Work[dict[str, tuple[float, float]]]:
+        """By group name, the least and the most that its target could be."""
         ranges = {}
-        for number in self._sizes:
-            name = self._site.brief.groups[number].name
-            ranges[name] = yield from achievable_range(self._site, self._sizes, self._held, number)
+        for number, request in self._requests.items():
+            ranges[request.group.name] = yield from self._range(number, self._held)
         return ranges
 
-    def explained(self, number: int, result: GroupResult) -> Work[GroupResult]:
+    def _range(self, number: int, held: Hang) -> Work[tuple[float, float]]:
+        """Two searches without taste, for targets out of reach. For a guarantee, these are low ends."""
+        request, measure = self._requests[number], MEASURES[self._groups[number].metric]
+        ends = []
+        # The faintest wish for spread keeps the elbow room, so that the least is not a bunch.
+        for target, spread in (LOWEST_TARGET, 1e-6), (min(HIGHEST_TARGET, measure.most), 0.0):
+            tasteless = Search(spread_weight=spread, regularity_weight=0.0, mix_weight=0.0)
+            group = replace(request.group, goal="target", target=target, prior_count=None)
+            task, alone = replace(self.task, search=tasteless), {number: Request(group, request.sizes)}
+            solution = yield from solve(task, alone, held, held.take(slice(0)), give_up=False)
+            total, panels = solution.totals[number], len(solution.hang) + int((held.group == number).sum())
+            sure = measure.bounds(total, panels, task.forecaster)[0]
+            ends.append(float(sure if request.group.aim == "guarantee" else total))
+        return max(ends[0], 0.0), ends[1]
+
+    def _explained(self, number: int, result: GroupResult, held: Hang, show: Shown | None) -> Work[GroupResult]:
         """A group's result with all that falls short of its brief."""
-        count = self._site.brief.groups[number].count
-        rules = "".join(f", or ease {rule}" for rule in self._limiting_rules(number))
+        constraints, wanted = self.task.constraints, self._groups[number].count
+        limits = {
+            "min_gap": constraints.rules.min_gap,
+            "min_gaze": constraints.rules.min_gaze,
+            "its zones": self._groups[number].zones,
+            "competitor_distance": constraints.competitors[number],
+        }
+        rules = "".join(f", or ease {name}" for name, given in limits.items() if given)
         if not result.met:
-            achievable = yield from achievable_range(self._site, self._sizes, self._held, number)
-            result = with_range(result, achievable, counted=bool(count))
-        if count and result.count < count:
-            sentence = f"Only {result.count} of the {count} panels fit: lower the count, or give smaller sizes{rules}."
-            return short_of(result, sentence)
-        if unhung := self._unhung.get(number):
-            works = len(self._commission.works[number])
-            return short_of(result, f"{len(unhung)} of the {works} works do not fit: see the list of unhung works.")
+            result = with_range(result, (yield from self._range(number, held)), counted=bool(wanted))
+        if wanted and result.count < wanted:
+            remedy = f"lower the count, or give smaller sizes{rules}"
+            return short_of(result, f"Only {result.count} of the {wanted} panels fit: {remedy}.")
+        if show and show.unhung:
+            share = f"{len(show.unhung)} of the {len(self._content.works[number])} works"
+            return short_of(result, f"{share} do not fit: see the list of unhung works.")
         if not result.count:
             return short_of(result, f"Other panels take all of its walls: lower their counts{rules}.")
         return result
 
-    def _limiting_rules(self, number: int) -> list[str]:
-        brief = self._site.brief
-        rules = {
-            "min_gap": brief.rules.min_gap,
-            "min_gaze": brief.rules.min_gaze,
-            "its zones": brief.groups[number].zones,
-        }
-        return [
-            name for name, given in (*rules.items(), ("competitor_distance", self._site.competitors[number])) if given
-        ]
+    def _count_before(self, number: int) -> int:
+        own = [panel for panel in self._hung if panel.group == self._groups[number].name]
+        placed = [panel for panel in own if panel.brief_key == self.key]
+        pinned = [panel for panel in own if panel.brief_key != self.key and panel.state == "pinned"]
+        return len(placed) and len(placed) + len(pinned)
 
-    def _in_order(self, panels: Panels) -> Panels:
+    def _kept(self, groups: Iterable[int], held: Hang) -> Work[Hang]:
+        names = {self._groups[number].name for number in groups}
+        free = [panel for panel in self._hung if panel.state == "free" and panel.group in names]
+        return still_sound(self.task, held, [panel for panel in free if panel.brief_key == self.key])
+
+    def _in_order(self, hang: Hang) -> Hang:
         """Group by group: works as they are listed, and other panels as a visitor meets them."""
-        if not len(panels):
-            return panels
-        rank = np.argsort(route_order(self._site.study, panels.sites)[0])
-        for number, works in self._commission.works.items():
-            rows = _recognized(panels, number, works)[1]
+        if not len(hang):
+            return hang
+        forecaster = self.task.forecaster
+        rank = np.argsort(route_order(forecaster.survey, forecaster.trajectories, hang.sites)[0])
+        for number, works in self._content.works.items():
+            rows = recognized(hang, number, works)[1]
             rank[list(rows.values())] = list(rows)
-        return panels.take(np.lexsort((rank, panels.group)))
+        return hang.take(np.lexsort((rank, hang.group)))
 
-    def _kept(self, sizes: Sizes) -> Work[Panels]:
-        names = {self._site.brief.groups[number].name for number in sizes}
-        grid = (yield from free_walls(self._site, sizes)).sites
-        return (yield from still_sound(self._site, grid, self._held, [p for p in self._previous if p.group in names]))
+    def _named(self, hang: Hang) -> Hang:
+        """Ids become the names of objects, so they are short, unique, and never read as a role.
 
-    def _exhibit(self, number: int, works: Sequence[Artwork]) -> Work[None]:
-        kept = yield from self._kept({number: trial_sizes(works)[:1]})
-        held, hung = _recognized(self._held + kept, number, works)
-        shown = yield from Exhibition(self._site, number, works, held, hung).hang(around_hung=len(kept) > 0)
-        if len(kept) and shown.unhung:
-            bare, pinned = _recognized(self._held, number, works)
-            afresh = yield from Exhibition(self._site, number, works, bare, pinned).hang(around_hung=False)
-            if len(afresh.unhung) < len(shown.unhung):
-                held, shown = bare, afresh
-        self._held, self._unhung[number], self.costs = held + shown.panels, shown.unhung, shown.costs
-        self.warnings += shown.warnings
-
-
-def _recognized(panels: Panels, group: int, works: Sequence[Artwork]) -> tuple[Panels, dict[int, int]]:
-    """The panels with what the list says of each, and the row of each work that is among them."""
-    hung: dict[int, int] = {}
-    tags = list(panels.tags)
-    for row in np.flatnonzero(panels.group == group).tolist():
-        namesakes = [n for n, work in enumerate(works) if work.title == tags[row].title and n not in hung]
-        if namesakes:
-            misfits = [
-                (works[n].image != tags[row].image, np.abs(panels.sites.size[row] - works[n].size).sum())
-                for n in namesakes
-            ]
-            work = namesakes[misfits.index(min(misfits))]
-            hung[work], tags[row] = row, labelled(tags[row], works[work])
-    return panels.tagged(tags), hung
+        Each is made from the panel's place, which no unrelated edit changes.
+        """
+        forbidden = (panel.name for panel in self._hung if panel.state == "forbidden")
+        parts, labels = self.task.constraints.survey.level.part_names, list(hang.labels)
+        used = {*parts, *forbidden, *(label.id for label in labels)}
+        for row, (label, place) in enumerate(zip(hang.labels, hang.sites.names, strict=True)):
+            if not label.id:
+                group = self._groups[label.group].name
+                text = label.title or ("" if group == Group.name else group)
+                words = re.sub(r"[\W_]+", "-", text).encode()[:LABEL_BYTES].decode(errors="ignore")
+                stem = "_".join(filter(None, ("Panel", words.strip("-"), place)))
+                names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+                labels[row] = replace(label, id=next(name for name in names if name not in used))
+                used.add(labels[row].id)
+        return hang.labelled(labels)
 
 
-def _pin_warnings(site: Site, pinned: Panels) -> list[str]:
-    ids, group = [tag.id for tag in pinned.tags], pinned.group
-    warnings = [
-        f"The pinned panels {ids[first]} and {ids[second]} are closer than the rules allow."
-        for second, first in site.relaxed(0.0).clashes(pinned)
-    ]
-    for number in range(len(site.brief.groups)):
-        rows = np.flatnonzero(group == number)
-        barred = rows[~site.permits(number, pinned.sites.take(rows))]
-        warnings += [f"The pinned panel {ids[row]} lies outside its zones or in a keep-out." for row in barred]
-    return warnings
+def _refuse_surplus(group: Group, held: int) -> None:
+    if group.count and held > group.count:
+        raise BadInput(
+            f"Group {group.name!r} has {held} pinned, edited or fixed panels "
+            f"but a count of {group.count}: raise the count, or unpin some."
+        )

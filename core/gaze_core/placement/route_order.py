@@ -7,37 +7,37 @@ from ..arrays import UP, Bools, Floats, Ints, distinct_rows, dot, length, rightw
 from ..level.floor.floor import Network
 from ..level.graphs import symmetric
 from ..level.level import Role
+from ..level.survey import Survey
 from ..mounts.sites import Sites
-from ..study import Study
-from ..visitors.trajectories import visits_from_paths
+from ..visitors.trajectories import Trajectories, visits_from_paths
 
 STOREY_CHANGE_M = 40.0  # so that a storey is finished before the next is begun
 CUT_OFF_M = 1000.0
 
 
-def route_order(study: Study, walls: Sites) -> tuple[Ints, Bools]:
+def route_order(survey: Survey, trajectories: Trajectories, walls: Sites) -> tuple[Ints, Bools]:
     """The walls in the order of the route, and whether each is passed from its left to its right.
 
     The route is the designer's if there is one. Otherwise it leads from the entrance through each room in turn.
     """
-    network, level = study.survey.network, study.survey.level
+    network, level = survey.network, survey.level
     if level.routes:
         steps = visits_from_paths(level.routes, [0] * len(level.routes), 1.0, 0.0)
         if len(steps.eye):
-            return _along(study, walls, steps.eye, steps.heading)
+            return _along(survey, walls, steps.eye, steps.heading)
     entrances = [
         np.add(place.low, place.high) / 2 * (1, 1, 0) + UP * place.low[2]
         for place in level.places
         if place.role == Role.ENTRANCE
     ]
-    start = entrances[0] if entrances else study.visits.eye[0] - UP * 1.6
+    start = entrances[0] if entrances else trajectories.eye[0] - UP * 1.6
     return _room_by_room(network, walls, start), np.ones(len(walls), bool)
 
 
-def _along(study: Study, walls: Sites, points: Floats, heading: Floats) -> tuple[Ints, Bools]:
-    floor = study.survey.floor
+def _along(survey: Survey, walls: Sites, points: Floats, heading: Floats) -> tuple[Ints, Bools]:
+    floor = survey.floor
     nodes, first_step = np.unique(floor.node[floor.nearest(points)[0]], return_index=True)
-    source = dijkstra(study.survey.network.lengths, indices=nodes, min_only=True, return_predecessors=True)[2]
+    source = dijkstra(survey.network.lengths, indices=nodes, min_only=True, return_predecessors=True)[2]
     step = first_step[np.searchsorted(nodes, source[walls.node])]
     step = np.where(source[walls.node] < 0, len(points) - 1, step)
     return np.argsort(step, kind="stable"), dot(heading[step], rightward(walls.normal)) > -0.5

@@ -7,13 +7,11 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import length
-from ..brief.brief import Brief
-from ..level.level import Level
-from ..mounts.mounting import CLEARANCE_M, Mounting, face_points, mountings
-from ..mounts.sites import Sites
-from ..outcome import GroupResult, Panel
-from ..progress import Work
-from ..study import Study
+from ..level.rays import Rays
+from ..mounts.mounting import CLEARANCE_M, face_points, mountings
+from ..outcome import GroupResult, Mounting, Panel
+from ..placement.goals.measures import MEASURES
+from ..result import Result
 from ..visitors.sampling import Sampling
 from .document import Report
 from .wording import amount
@@ -35,40 +33,35 @@ class Finding:
     detail: str
 
 
-def check(level: Level, report: Report, brief: Brief) -> Work[list[Finding]]:
-    """Faults in the order of the report's panels. `brief` holds the report's settings."""
-    before, study = report.outcome.panels, Study()
-    if not before:
-        return []
-    sites = yield from study.revisit(level, brief, report.outcome)
-    now = yield from study.describe(sites)
-    faults = _hanging_faults(study, report, now)
-    findings = list(faults.values())
-    sampling = study.sampling
+def check(report: Report, now: Result) -> list[Finding]:
+    """Faults in the order of the report's panels. `now` is the report's outcome, scored again."""
+    before = report.outcome.panels
+    faults = _hanging_faults(report, now)
+    findings, sampling = list(faults.values()), now.forecaster.sampling
     if sampling.drawn:  # the noise in a comparison is that of the smaller sample
-        earlier = report.outcome.visitors or brief.visitors.simulated
+        earlier = report.outcome.visitors or now.brief.visitors.simulated
         sampling = replace(sampling, visitors=min(sampling.visitors, earlier))
+    totals = {group.name: group for group in now.groups}
     for group in report.outcome.groups:
         if group.goal == "guarantee" and group.target is not None:
-            members = [index for index, panel in enumerate(before) if panel.group == group.name]
-            total = yield from _total(study, sites, now, members, group.metric)
-            low = study.bounds(group.metric, total, max(len(members), 1))[0]
-            pairs = [(before[index], now[index]) for index in members]
+            pairs = [pair for pair in zip(before, now.panels, strict=True) if pair[0].group == group.name]
             detail = (
-                f"its group is sure of {amount(low, group.metric)}, "
+                f"its group is sure of {amount(totals[group.name].low, group.metric)}, "
                 f"and was promised {amount(group.target, group.metric)}"
             )
-            blamed = _to_blame(group, total, low, pairs, faults, sampling)
+            blamed = _to_blame(group, totals[group.name], pairs, faults, sampling)
             findings += [Finding(panel.id, "under its guarantee", detail) for panel in blamed]
     order = {panel.id: index for index, panel in enumerate(before)}
     return sorted(findings, key=lambda finding: order[finding.panel])
 
 
-def _hanging_faults(study: Study, report: Report, now: Sequence[Panel]) -> dict[str, Finding]:
-    panels, survey = report.outcome.panels, study.survey
-    pairs = list(zip(report.mountings, mountings(panels, survey.solid, survey.sight), strict=True))
-    screened = _screened(study, panels, pairs)
-    findings = (_fault(panel, now[index], *pairs[index], index in screened) for index, panel in enumerate(panels))
+def _hanging_faults(report: Report, now: Result) -> dict[str, Finding]:
+    panels = report.outcome.panels
+    pairs = list(zip(report.mountings, mountings(panels, now.survey), strict=True))
+    screened = _screened(now.survey.sight, panels, pairs)
+    findings = (
+        _fault(panel, now.panels[index], *pairs[index], index in screened) for index, panel in enumerate(panels)
+    )
     return {finding.panel: finding for finding in findings if finding}
 
 
@@ -85,13 +78,13 @@ def _fault(before: Panel, now: Panel, was: Mounting, mounted: Mounting, screened
     return None
 
 
-def _screened(study: Study, panels: Sequence[Panel], pairs: list[tuple[Mounting, Mounting]]) -> set[int]:
+def _screened(sight: Rays, panels: Sequence[Panel], pairs: list[tuple[Mounting, Mounting]]) -> set[int]:
     """The panels with something new before them. What stands before several, from different sides, is the nearest's."""
     which = np.flatnonzero([now.view_m < was.view_m - VIEW_SLACK_M for was, now in pairs])
     if not len(which):
         return set()
     points, normals = face_points([panels[index] for index in which])
-    distances = study.survey.sight.first(points, normals).distance
+    distances = sight.first(points, normals).distance
     distance, facing = distances.min(axis=1), normals[:, 0]
     obstacle = points[np.arange(len(which)), distances.argmin(axis=1)] + facing * distance[:, None]
 
@@ -103,20 +96,9 @@ def _screened(study: Study, panels: Sequence[Panel], pairs: list[tuple[Mounting,
     return {int(index) for row, index in enumerate(which) if not nearer_to_another(row)}
 
 
-def _total(study: Study, sites: Sites, now: Sequence[Panel], members: list[int], metric: str) -> Work[float]:
-    if metric == "reach":  # a visitor counts once, however many of the panels they see
-        return (yield from study.viewability(sites)).reach(np.array(members, int))
-    return sum(_value(now[index], metric) for index in members)
-
-
-def _value(panel: Panel, metric: str) -> float:
-    return {"gaze": panel.gaze_s, "impressions": panel.impressions, "reach": panel.reach}[metric]
-
-
 def _to_blame(
     group: GroupResult,
-    total: float,
-    low: float,
+    scored: GroupResult,
     panels: list[tuple[Panel, Panel]],
     faults: dict[str, Finding],
     sampling: Sampling,
@@ -125,16 +107,16 @@ def _to_blame(
 
     Any edit of a level can draw other visitors, so a loss that chance explains breaks nothing.
     """
-    metric, promised = group.metric, (group.target or 0) * (1 - GUARANTEE_SLACK)
-    if low >= promised:
+    measure, promised = MEASURES[group.metric], (group.target or 0) * (1 - GUARANTEE_SLACK)
+    if scored.low >= promised:
         return []
 
     def fell(old: float, new: float, count: int, share: float) -> bool:
-        return new < min(share * old, sampling.interval(metric, old, count, Z_REDRAWN)[0])
+        return new < min(share * old, measure.by_chance(old, count, sampling, Z_REDRAWN)[0])
 
     def weakened(old: Panel, now: Panel) -> bool:
-        return fell(_value(old, metric), _value(now, metric), 1, WEAKENED)
+        return fell(getattr(old, measure.field), getattr(now, measure.field), 1, WEAKENED)
 
     worse = [old for old, now in panels if old.id in faults or weakened(old, now)]
-    whole_group = group.low < promised or fell(group.value, total, group.count, 1 - LEAST_FALL)
+    whole_group = group.low < promised or fell(group.value, scored.value, group.count, 1 - LEAST_FALL)
     return worse or [old for old, _ in panels if whole_group]

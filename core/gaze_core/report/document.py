@@ -10,8 +10,7 @@ from typing import Any, get_args, get_origin
 
 from ..errors import BadInput
 from ..files import read_text
-from ..mounts.mounting import Mounting
-from ..outcome import GroupResult, Outcome, Panel
+from ..outcome import GroupResult, Mounting, Outcome, Panel
 
 FORMAT = 1
 LIMIT_MB = 50

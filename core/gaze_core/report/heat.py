@@ -15,12 +15,12 @@ def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:
 
     Gaze grows with size, so walls compare only at one size.
     """
-    drawn = sites.bay < 0
-    if drawn.all():
+    drawn = sites.whole
+    if sites.sized_by_mount.all():
         return drawn
     usual = np.median([(panel.width, panel.height) for panel in panels] or sites.size, axis=0)
-    misfit = np.where(drawn, np.inf, np.abs(np.log(sites.size / usual)).sum(axis=1))
-    return drawn | (sites.size == sites.size[misfit.argmin()]).all(axis=1)
+    misfit = np.where(sites.sized_by_mount, np.inf, np.abs(np.log(sites.size / usual)).sum(axis=1))
+    return drawn | (sites.size == sites.size[misfit.argmin()]).all(axis=1) & ~sites.sized_by_mount
 
 
 def scale_ticks(candidates_s: Floats, panels: Sequence[Panel]) -> list[float]:

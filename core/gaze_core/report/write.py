@@ -3,20 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..brief.brief import Brief
 from ..mounts.mounting import mountings, with_exact_ends
-from ..outcome import Outcome
 from ..progress import Progress, Work
+from ..result import Result
 from . import document
 from .cost_plot import cost_plot
 from .page import report_page
 from .plans.plan import Plans
 from .trails import trails_to
-
-if TYPE_CHECKING:
-    from ..study import Study
 
 FORECAST_SETTINGS = ("seed", "level", "walls", "visitors", "camera", "tracks")
 FILE_SETTINGS = {"model": ("visitors", "model"), "tracks": ("tracks", "file")}
@@ -24,37 +19,36 @@ STAGE = "Writing the report"
 
 
 def write_report(
-    folder: Path, outcome: Outcome, study: "Study", brief: Brief, previews: Sequence[Path] = (), title: str = "",
-    home: Path | None = None,
-) -> Work[None]:  # fmt: skip
+    folder: Path, result: Result, previews: Sequence[Path] = (), title: str = "", home: Path | None = None
+) -> Work[None]:
     """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files.
 
     `home` is the folder that the report is meant for, if not the one that holds the stage.
     """
     yield Progress(STAGE)
     (folder / "plans").mkdir(exist_ok=True)
-    plans, drawn = Plans(study, outcome.panels, brief.visitors.eye_height), []
+    plans, drawn = Plans(result), []
     for plan in plans:
         (folder / "plans" / f"storey_{plan.storey + 1}.png").write_bytes(plan.png)
         drawn.append(plan)
-        yield Progress(STAGE, len(drawn) / (len(study.survey.floor.storey_z) + 1))
-    costs = document.thinned(outcome.costs)
+        yield Progress(STAGE, len(drawn) / (len(result.survey.floor.storey_z) + 1))
+    costs = document.thinned(result.costs)
     plot = cost_plot(costs) if len(costs) > 1 else None
     if plot:
         (folder / "cost.svg").write_bytes(plot.encode())
-    measured = replace(outcome, panels=tuple(with_exact_ends(outcome.panels, study.survey.solid)))
-    page = report_page(title or "Placement report", measured, brief, drawn, plans.scale_s[-1], previews, plot)
+    measured = replace(result, panels=tuple(with_exact_ends(result.panels, result.survey.solid)))
+    page = report_page(title or "Placement report", measured, result.brief, drawn, plans.scale_s[-1], previews, plot)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
-    report = report_of(outcome, study, brief, home or folder.parent)
+    report = report_of(result, home or folder.parent)
     (folder / "report.json").write_bytes(document.dumps(report).encode())
 
 
-def report_of(outcome: Outcome, study: "Study", brief: Brief, home: Path = Path()) -> document.Report:
+def report_of(result: Result, home: Path = Path()) -> document.Report:
     """The report that is to lie in the folder `home`."""
-    settings = {name: value for name, value in asdict(brief).items() if name in FORECAST_SETTINGS}
+    settings = {name: value for name, value in asdict(result.brief).items() if name in FORECAST_SETTINGS}
     trails = {}
     for key, (part, name) in FILE_SETTINGS.items():
         if path := settings[part][name]:
             settings[part][name], trails[key] = Path(path).name, trails_to(Path(path), home)
-    mounted = mountings(outcome.panels, study.survey.solid, study.survey.sight)
-    return document.Report(outcome, settings, mounted, trails)
+    mounted = mountings(result.panels, result.survey)
+    return document.Report(result, settings, mounted, trails)

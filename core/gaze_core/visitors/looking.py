@@ -57,7 +57,9 @@ def viewing_distance(area: Floats) -> Floats:
 class Audience:
     """Visits and a hang, ready to be looked at any number of times."""
 
-    def __init__(self, faces: Faces, light: Floats, visits: Trajectories, settings: VisitorSettings, sight: Rays) -> None:
+    def __init__(
+        self, faces: Faces, light: Floats, visits: Trajectories, settings: VisitorSettings, sight: Rays
+    ) -> None:
         self.visits, self.taste, area = visits, TASTES[settings.venue], faces.size.prod(axis=1)
         first, pose = visits.poses
         heed, weight = _in_view(faces, visits.eye[first], visits.heading[first], settings, sight)

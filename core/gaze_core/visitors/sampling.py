@@ -50,20 +50,23 @@ class Sampling:
         """Deviations by which a chosen hang may fall when the most visitors are simulated."""
         return Z_LUCK * math.sqrt(max(1 - self.visitors / MOST_SIMULATED, 0))
 
-    def interval(
-        self,
-        metric: str,
-        total: float,
-        panels: int,
-        deviations: float,
-    ) -> tuple[float, float]:
-        """Wilson's interval for a share, and its counterpart for counts and seconds."""
-        slack, variance, shrink = deviations**2 / self.visitors, total, 1.0
-        if metric == "reach":
-            variance, shrink = max(total * (1 - total), 0), 1 + slack
-        elif metric == "gaze":
-            slack *= self.passes * self.gaze_dispersion_s
-        else:
-            slack *= self.passes + CLUSTERING * total / max(panels, 1)
-        middle, half = total + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
-        return max(middle - half, 0.0) / shrink, (middle + half) / shrink
+    def of_share(self, share: float, deviations: float) -> tuple[float, float]:
+        """Wilson's interval for a share of the visitors."""
+        slack = deviations**2 / self.visitors
+        low, high = _score_interval(share, max(share * (1 - share), 0), slack)
+        return low / (1 + slack), high / (1 + slack)
+
+    def of_count(self, count: float, panels: int, deviations: float) -> tuple[float, float]:
+        """Its counterpart for events per visit, over so many panels."""
+        dispersion = self.passes + CLUSTERING * count / max(panels, 1)
+        return _score_interval(count, count, dispersion * deviations**2 / self.visitors)
+
+    def of_seconds(self, seconds: float, deviations: float) -> tuple[float, float]:
+        """Its counterpart for seconds of gaze per visit."""
+        dispersion = self.passes * self.gaze_dispersion_s
+        return _score_interval(seconds, seconds, dispersion * deviations**2 / self.visitors)
+
+
+def _score_interval(mean: float, variance: float, slack: float) -> tuple[float, float]:
+    middle, half = mean + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
+    return max(middle - half, 0.0), middle + half

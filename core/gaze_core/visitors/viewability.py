@@ -1,5 +1,6 @@
 """Viewable impressions by the IAB/MRC in-game limits of 2022: a forecast, not an accredited measurement."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,19 @@ class Viewability:
     in_view_s: Floats  # (n,) per visit, within those impressions
     seen_by: csr_matrix  # (n, visitors) who has at least one
 
+    def take(self, which: Ints | Bools) -> "Viewability":
+        """That of some of the faces."""
+        return Viewability(self.impressions[which], self.in_view_s[which], self.seen_by[which])
+
+    @staticmethod
+    def join(parts: Sequence["Viewability"]) -> "Viewability":
+        """That of several sets of faces, end to end."""
+        return Viewability(
+            np.concatenate([part.impressions for part in parts]),
+            np.concatenate([part.in_view_s for part in parts]),
+            vstack([part.seen_by for part in parts], format="csr"),
+        )
+
     def reach(self, chosen: Ints) -> float:
         """The share of visitors with an impression of any of these faces, each visitor counted once."""
         return len(np.unique(self.seen_by[np.asarray(chosen, int)].indices)) / self.seen_by.shape[1]
@@ -44,9 +58,8 @@ def viewability(faces: Faces, visits: Trajectories, camera: CameraSettings, sigh
         face, near = pairs_within(some.center + 0.5 * farthest * some.normal, tree, 0.65 * farthest)
         kept = qualifies(some, face, eye[near], heading[near], camera, sight)
         poses = csr_matrix((np.ones(kept.sum(), bool), (face[kept], near[kept])), shape=(len(some), len(eye)))
-        parts.append(_impressions(poses @ steps_of_pose, visits))
-    impressions, in_view_s, seen_by = zip(*parts, strict=True)
-    return Viewability(np.concatenate(impressions), np.concatenate(in_view_s), vstack(seen_by, format="csr"))
+        parts.append(Viewability(*_impressions(poses @ steps_of_pose, visits)))
+    return Viewability.join(parts)
 
 
 def qualifies(faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: CameraSettings, sight: Rays) -> Bools:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...brief.brief import Brief
+from ...brief.tracks import TrackSettings
 from ...level.level import Rectangle
+from ...mounts.rectangles import sites_of
 from ...progress import Work
-from ...study import Study
 from ...visitors.playtests.dwell import read_dwell
 from ...visitors.playtests.logs import is_track
 from ...visitors.playtests.track_gaze import cast_gaze
 from ...visitors.playtests.tracks import read_tracks
+from ..forecaster import Forecaster
 from .data import Playtest
 
 
@@ -23,14 +25,16 @@ def starting_brief(brief: Brief) -> Brief:
     return replace(brief, tracks=replace(brief.tracks, file=""), visitors=replace(brief.visitors, model=""))
 
 
-def read_playtest(name: str, study: Study, panels: Sequence[Rectangle], log: str, brief: Brief) -> Work[Playtest]:
-    """`study` is up to date for the `starting_brief`. `log` is a dwell table or gaze tracks."""
-    settings, sites = replace(brief.tracks, file=log), study.sites_of(panels)
+def read_playtest(
+    name: str, forecaster: Forecaster, panels: Sequence[Rectangle], settings: TrackSettings
+) -> Work[Playtest]:
+    """`forecaster` is that of the `starting_brief`. The settings name a dwell table or gaze tracks."""
+    sites = sites_of(forecaster.survey, panels)
     notes: tuple[str, ...] = ()
     if is_track(settings):
-        tracks = yield from read_tracks(study.survey, settings, brief.visitors.eye_height)
-        dwell, notes = (yield from cast_gaze(study.survey.sight, tracks, sites)), (tracks.floor_note,)
+        tracks = yield from read_tracks(forecaster.survey, settings, forecaster.eye_height)
+        dwell, notes = (yield from cast_gaze(forecaster.survey.sight, tracks, sites)), (tracks.floor_note,)
     else:
         dwell = yield from read_dwell(settings, [panel.name for panel in panels])
-    forecast = yield from study.forecast(sites)
-    return Playtest(name, forecast, study.survey.network.room[sites.node], dwell, notes)
+    forecast = yield from forecaster.forecast(sites)
+    return Playtest(name, forecast, forecaster.survey.network.room[sites.node], dwell, notes)

@@ -1,100 +1,158 @@
-"""Simulated annealing over hangs: a greedy start, reversible jumps as the temperature falls, and a polish."""
+"""Simulated annealing over hangs: a greedy start, then reversible jumps as the temperature falls.
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+A goal is a constraint whose penalty adapts: it grows while the goal is missed and shrinks while
+it is met. So taste gives way no further than it must, and a guarantee keeps trying one panel fewer.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
+from ...arrays import Ints
+from ...brief.brief import MOST_PANELS
 from ...progress import Progress, Work
-from .goals import AIMED_WITHIN
-from .greedy import MOST_SWEPT, Greedy
-from .hang import Hang
-from .moves import TRIES, Moves
+from .moves import Moves
 from .problem import Pick, Problem
+from .state import State, Tempering
 
-STEPS, STEPS_AMONG_FEW = 400, 2100  # among few sites, each step prices fewer hangs
-STEPS_WHEN_LARGE = 150  # no affordable number melts a large hang, and its draft leaves little to gain
-HEAT_PER_STEP, HOTTEST, COOLING = 0.005, 1.5, 25
-INSISTENCE = 5.0  # how much heavier the goal gets, each time that it is still missed
-MOST_INSISTED = 4
+Costs = tuple[tuple[int, float, float], ...]  # step, cost, best cost so far
+
+LEAST_STEPS, STEPS_PER_PANEL, MOST_STEPS = 450, 5, 1200
+HEAT_PER_STEP, HOTTEST, COOLING = 0.0025, 0.2, 200  # a hang may melt only as far as steps can mend
+# Among few sites, such as a designer's rectangles, a target is met only by rare combinations. A
+# chain that stays warm passes most hangs, and the best of them is kept.
+FEW_SITES, STEPS_AMONG_FEW, WARM_AMONG_FEW, COOLING_AMONG_FEW = 48, 1200, 1.0, 3
+QUENCHED_SHARE = 0.1  # of each round, at its end, which goes downhill from the best hang
+QUENCH = 1e-9  # a temperature at which only downhill moves are taken
+SNAP = 0.1  # in panels
+FIRST_PENALTY = {"most": 1.0, "target": 1.0, "guarantee": 300.0}
+LEAST_PENALTY, MOST_PENALTY = 1.0, 3000.0
+# How often in one round a penalty could go from its least to its most. A target's rises slowly, so
+# that the cheapest remedy is found first; each swing of a guarantee's is a try with one panel fewer.
+PENALTY_SWINGS = {"target": 1.3, "guarantee": 6.0}
+BUILD_TRIES = 256
 STEPS_PER_SLICE = 32
-MOST_COSTS = 400  # kept for the plot
+MOST_COSTS = 150  # kept for the plot
 
-Costs = tuple[tuple[int, float, float], ...]
+
+@dataclass(frozen=True)
+class Round:
+    """A part of the schedule. Between two, the sites of exactly even rows join the problem."""
+
+    start: float  # as shares of all the steps
+    end: float
+    rhythm: float  # the share of its weight; at the full weight, no panel could leave an even row
+    slack: float  # in panels, on targets
+
+
+ROUNDS = (Round(0.0, 0.55, 0.2, 0.3), Round(0.55, 0.75, 1.0, 0.08), Round(0.75, 1.0, 1.0, 0.0))
+
+
+def build(state: State, pools: Mapping[int, Ints], rng: np.random.Generator) -> Work[None]:
+    """Hang each group's planned number greedily from its pool, then more while that pays."""
+    goals = state.problem.goals
+    state.tempering = tempering = _tempering(state, ROUNDS[0].rhythm, ROUNDS[0].slack)
+    waiting = [group for group, goal in goals.items() if state.counts[group] < goal.most]
+    while waiting and sum(state.counts) < MOST_PANELS:
+        group = min(waiting, key=lambda group: (state.counts[group] + 0.5) / goals[group].planned)
+        goal, count = goals[group], state.counts[group]
+        # Else the first panels would grab all they can for a target, and the last have to hide.
+        for other, its in goals.items():
+            left = max(its.planned - state.counts[other] - (other == group), 0)
+            tempering.pending[other] = its.target * left / its.planned * (its.aim == "target")
+        site, energy = _best_site(state, group, pools[group], rng)
+        due = count < (goal.fewest if goal.aim == "guarantee" else max(goal.planned, goal.fewest))
+        if energy < (np.inf if due else state.energy):
+            state.add(group, site)
+        if state.counts[group] in (count, goal.most):
+            waiting.remove(group)
+        if len(state.owner) % STEPS_PER_SLICE == 0:
+            yield Progress("Hanging", min(len(state.owner) / state.problem.planned, 1.0))
 
 
 class Annealer:
-    def __init__(self, problem: Problem, rng: np.random.Generator, start: Iterable[Pick] = ()) -> None:
-        self.hang = Hang(problem)
-        self.hang.restore(start)
-        self._greedy, self._rng = Greedy(self.hang, rng), rng
-        self._costs: list[float] = []
+    """One schedule, which may run over several ever finer problems."""
+
+    def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
+        search, self._rng, self._planned = problem.search, rng, problem.planned
+        usual = min(LEAST_STEPS + STEPS_PER_PANEL * problem.planned, MOST_STEPS)
+        few = problem.bias.shape[1] <= FEW_SITES
+        steps = (STEPS_AMONG_FEW if few else usual) if search.steps is None else search.steps
+        warm = min(HEAT_PER_STEP * (steps + 1) / problem.planned, HOTTEST)
+        start = search.start_temperature or (WARM_AMONG_FEW if few else warm)
+        end = min(search.end_temperature or start / (COOLING_AMONG_FEW if few else COOLING), start)
+        self._temperatures = np.geomspace(start, end, steps).tolist()
+        self._costs: dict[int, float] = {}  # by step
 
     @property
     def costs(self) -> Costs:
-        """Step, cost and best cost so far, for the paper's figure 7."""
-        steps = np.unique(np.linspace(0, len(self._costs) - 1, min(MOST_COSTS, len(self._costs))).astype(int))
-        best = np.minimum.accumulate(self._costs)
-        return tuple((int(step), self._costs[step], float(best[step])) for step in steps)
+        """Per planned panel, for the paper's figure 7."""
+        costs = np.array(list(self._costs.values())) / self._planned
+        best = np.minimum.accumulate(costs)
+        return tuple(zip(self._costs, costs.tolist(), best.tolist(), strict=True))
 
-    def build(self) -> Work[None]:
-        yield from _reported(self._greedy.build(), "Hanging", self.hang.problem.planned)
-
-    def search(self) -> Iterator[None]:
-        """Improve the built hang, pausing after each step. It ends on the best hang that was seen."""
-        self._costs.append(self.hang.cost)
-        yield from self._greedy.draft()
-        for stage in (self._greedy.polish, self._anneal, self._greedy.polish_pairs, self._greedy.polish):
-            for _ in stage():
-                self._costs.append(self.hang.cost)
-                yield
-        self._costs.append(self.hang.cost)
-
-    def solve(self) -> Work[None]:
-        yield from _reported(self.search(), "Searching", self._steps() + self.hang.problem.planned + 4 * MOST_SWEPT)
-        yield from self.insist()
-
-    def polish(self) -> Work[None]:
-        """Downhill moves alone."""
-        steps = chain(self._greedy.draft(), self._greedy.polish())
-        yield from _reported(steps, "Polishing", self.hang.problem.planned + 2 * MOST_SWEPT)
-
-    def insist(self) -> Work[None]:
-        """Where taste has outweighed a goal, make the goals heavier until they are met."""
-        hang, missed = self.hang, self.hang.unmet(AIMED_WITHIN)
-        for turn in range(MOST_INSISTED):
-            hang.goal_weight *= INSISTENCE
-            for _ in range(1 + len(hang.picks) // (2 * MOST_SWEPT)):
-                if hang.unmet(AIMED_WITHIN):
-                    yield from _reported(self._greedy.polish(), "Polishing", 2 * MOST_SWEPT)
-            if not turn:
-                tasteful = hang.picks
-        hang.goal_weight = hang.problem.search.goal_weight
-        if all(hang.problem.goals[group].is_far_too_low(hang.totals[group]) for group in missed):
-            hang.restore(tasteful)  # the panels were tucked away in vain
-
-    def _steps(self) -> int:
-        problem = self.hang.problem
-        usual = STEPS_WHEN_LARGE if problem.planned > MOST_SWEPT else STEPS
-        usual = STEPS_AMONG_FEW if problem.bias.shape[1] <= TRIES else usual
-        return usual if problem.search.steps is None else problem.search.steps
-
-    def _anneal(self) -> Iterator[None]:
-        problem, steps = self.hang.problem, self._steps()
-        # A hang may be melted only as far as there are steps to rebuild it.
-        start = problem.search.start_temperature or min(
-            HEAT_PER_STEP * (steps + 1) / max(len(self.hang.picks), 1), HOTTEST
-        )
-        moves = Moves(self.hang, self._rng)
-        for temperature in np.geomspace(
-            start, min(problem.search.end_temperature or start / COOLING, start), steps
-        ).tolist():
-            moves.step(temperature * problem.share)
-            yield
-        self.hang.restore(moves.best.picks)
+    def run(self, state: State, part: Round) -> Work[None]:
+        """Make one round of moves, and leave the state on the best hang that they passed."""
+        first, last = (round(share * len(self._temperatures)) for share in (part.start, part.end))
+        moves, best = Moves(state, self._rng), _judged(state, part)
+        self._costs[first] = state.cost()
+        if part.start:
+            state.tempering = _tempering(state, part.rhythm, ROUNDS[0].slack)
+            for done, row in enumerate(filter(None, state.rhythm.members)):
+                if row[0] in state.owner:
+                    moves.respace(row[0], QUENCH, scatter=QUENCH)
+                if done % STEPS_PER_SLICE == 0:
+                    yield Progress("Searching", part.start)
+            best = min(best, _judged(state, part))
+        state.tempering = _tempering(state, part.rhythm, part.slack)
+        quenched = last - round(QUENCHED_SHARE * (last - first))
+        for step in range(first, last):
+            if not (part.slack or any(goal.binding for goal in state.problem.goals.values())):
+                break
+            if step == quenched:
+                state.restore(best[1])
+            moves.step(self._temperatures[step] if step < quenched else QUENCH)
+            _adapt(state, last - first)
+            if state.cost(part.rhythm, part.slack) < best[0]:
+                best = _judged(state, part)
+            if step % (1 + len(self._temperatures) // MOST_COSTS) == 0:
+                self._costs[step + 1] = state.cost()
+            if step % STEPS_PER_SLICE == 0:
+                yield Progress("Searching", step / len(self._temperatures))
+        state.restore(best[1])
+        self._costs[last] = state.cost()
 
 
-def _reported(steps: Iterator[None], stage: str, expected: int) -> Work[None]:
-    for done, _ in enumerate(steps, 1):
-        if done % STEPS_PER_SLICE == 0:
-            yield Progress(stage, min(done / expected, 1.0))
+def _judged(state: State, part: Round) -> tuple[float, list[Pick]]:
+    return state.cost(part.rhythm, part.slack), state.picks
+
+
+def _tempering(state: State, rhythm: float, slack: float) -> Tempering:
+    penalty = {group: FIRST_PENALTY[goal.aim] for group, goal in state.problem.goals.items()}
+    return Tempering(rhythm, slack, SNAP, penalty)
+
+
+def _adapt(state: State, steps: int) -> None:
+    tempering = state.tempering
+    for group, goal, total, count in state.standings():
+        if goal.binding and goal.insisted:
+            growth = MOST_PENALTY ** (PENALTY_SWINGS[goal.aim] / steps)
+            missed = goal.miss(total, count, tempering.slack)
+            penalty = tempering.penalty[group] * (growth if missed else 1 / growth)
+            tempering.penalty[group] = min(max(penalty, LEAST_PENALTY), MOST_PENALTY)
+
+
+def _best_site(state: State, group: int, pool: Ints, rng: np.random.Generator) -> tuple[int, float]:
+    """The best of a sample of the pool's free sites, and the energy with a panel there."""
+
+    def sample(sites: Ints) -> Ints:
+        return sites if len(sites) <= BUILD_TRIES else state.problem.sample(group, sites, BUILD_TRIES, rng)
+
+    sites = state.free_among(group, sample(pool))
+    if len(sites) < BUILD_TRIES // 8:
+        sites = sample(state.free_among(group, pool))
+    if not len(sites):
+        return -1, np.inf
+    energies = state.energies_with(group, sites)
+    return int(sites[energies.argmin()]), float(energies.min())

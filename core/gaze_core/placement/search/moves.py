@@ -1,142 +1,161 @@
-"""Reversible jumps: add, remove, modify and swap.
+"""Reversible jumps and moves: add, remove, modify, swap and respace.
 
-The paper proposes one random slot. Here a move prices a few dozen at once and picks among them by their Boltzmann
-weights (a multiple-try move). Each move leaves this distribution over hangs unchanged:
+The paper proposes one random site. Here a move prices many at once and picks among them by their
+Boltzmann weights (a multiple-try move). Each move leaves this distribution over hangs unchanged:
 
-    p(hang) ~ exp(-cost / temperature) x the product over groups of (planned count / allowed sites) ** count
+    p(hang) ~ exp(-energy / temperature) x the product over groups of (planned / allowed sites) ** count
 
-The second factor offsets the sheer number of larger hangs, which makes the paper's chain drift as candidates grow.
+The second factor offsets the sheer number of larger hangs, which makes the paper's chain drift
+as candidates grow.
 """
 
 import math
+from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from ...arrays import Floats, Ints
-from .best import Best
-from .hang import Hang
 from .problem import Pick
+from .spread import NEAR_LAYERS
+from .state import State
 
-TRIES = 48
-SWAP_SHARE = 0.1  # of the modify moves, when there are several groups
-FAR_SHARE = 0.25  # of the modify moves look at the whole level; the others stay within one cell
+Item = TypeVar("Item")
+
+TRIES = 128  # up to about this many, the calls cost more than the sites
+# Shares of the moves that keep the count. The others modify a panel within its cell.
+RESPACE_SHARE, SWAP_SHARE, FAR_SHARE = 0.08, 0.08, 0.35
+SCATTER_SHARE = 0.05  # of respacing moves, which makes the way back from an even row possible
 
 
 class Moves:
-    def __init__(self, hang: Hang, rng: np.random.Generator, tries: int = TRIES) -> None:
-        self._hang, self._problem, self._rng, self._tries = hang, hang.problem, rng, tries
-        self.best = Best(hang)
+    """Each method makes one move of the chain at a temperature."""
+
+    def __init__(self, state: State, rng: np.random.Generator, tries: int = TRIES) -> None:
+        self._state, self._problem, self._rng, self._tries = state, state.problem, rng, tries
+        self._jumpers = [
+            group
+            for group, goal in state.problem.goals.items()
+            if len(state.problem.allowed[group]) and min(goal.fewest, state.counts[group]) < goal.most
+        ]
 
     def step(self, temperature: float) -> None:
+        """Any one move, by the brief's shares."""
         search = self._problem.search
-        jumps = search.add + search.remove if self._problem.open_groups else 0.0
+        jumps = search.add + search.remove if self._jumpers else 0.0
         draw = self._rng.random() * (jumps + search.modify)
         if draw < jumps:
             (self.add if draw < search.add else self.remove)(temperature)
-        elif not any(self._hang.movable):
-            return
-        elif len(self._problem.goals) > 1 and self._rng.random() < SWAP_SHARE:
-            self.swap(temperature)
-        else:
-            self.modify(temperature)
-        self.best.consider()
+        elif self._state.owner:
+            draw, site = self._rng.random(), self._one_of(list(self._state.owner))
+            if draw < RESPACE_SHARE:
+                self.respace(site, temperature)
+            elif draw < RESPACE_SHARE + SWAP_SHARE * (len(self._problem.goals) > 1):
+                self.swap(site, temperature)
+            else:
+                self.modify(site, temperature)
 
     def add(self, temperature: float) -> None:
-        """Equation 6, with the mean weight of the tries in place of one slot's."""
-        group = self._one_of(self._problem.open_groups)
-        sites = self._draw(self._problem.allowed[group])
-        costs = self._priced(group, sites)
-        if costs.min() < np.inf and self._accepts(self._log_add_ratio(group, costs, temperature)):
-            before = self._hang.regularity
-            pick = group, self._choose(sites, costs, temperature)
-            self._hang.add(*pick)
-            if not self._accepts((before - self._hang.regularity) / temperature):
-                self._hang.remove(*pick)
+        """Equation 6, with the mean weight of the tries in place of one site's."""
+        group = self._one_of(self._jumpers)
+        if self._state.counts[group] < self._problem.goals[group].most:
+            sites, energies = self._tried(group, self._problem.allowed[group], temperature)
+            if self._accepts(self._log_add_ratio(group, energies, temperature)):
+                self._state.add(group, self._choose(sites, energies, temperature))
 
     def remove(self, temperature: float) -> None:
         """Equation 7: the inverse of the ratio that adding this panel back would have."""
-        group = self._one_of(self._problem.open_groups)
-        if not self._hang.movable[group]:
+        state, group = self._state, self._one_of(self._jumpers)
+        movable = self._movable(group)
+        if movable and state.counts[group] > self._problem.goals[group].fewest:
+            site = self._one_of(movable)
+            state.remove(site)
+            energies = self._tried(group, self._problem.allowed[group], temperature, site)[1]
+            if not self._accepts(-self._log_add_ratio(group, energies, temperature)):
+                state.add(group, site)
+
+    def modify(self, site: int, temperature: float) -> None:
+        """Equation 8. The old and the new site lie in the same cell, so the way back is as likely."""
+        state, group = self._state, self._state.owner[site]
+        pool = self._problem.allowed[group]
+        if len(pool) > self._tries and self._rng.random() > FAR_SHARE:
+            pool = self._problem.near(group, site, self._one_of(range(NEAR_LAYERS)))
+        state.remove(site)
+        sites, energies = self._tried(group, pool, temperature, site)
+        stuck = energies.min() == np.inf  # by rounding, at the very limit of a rule
+        state.add(group, site if stuck else self._choose(sites, energies, temperature))
+
+    def swap(self, site: int, temperature: float) -> None:
+        """Two groups trade places, which modifying cannot do when every good site is taken."""
+        owner = self._state.owner
+        other = self._one_of(list(owner))
+        if owner[site] != owner[other]:
+            self._replace([site, other], [(owner[site], other), (owner[other], site)], temperature)
+
+    def respace(self, site: int, temperature: float, scatter: float = SCATTER_SHARE) -> None:
+        """Move a panel's whole row to the sites nearest to an even one, or now and then anywhere."""
+        state, rows = self._state, self._problem.rows
+        old = state.rhythm.members[rows.stretch[site]].copy()
+        even = [rows.nearest(*each) for each in zip(old, rows.even(old).tolist(), strict=True)]
+        choices = [rows.alike(each) for each in old]
+        new = [int(self._one_of(each)) for each in choices] if self._rng.random() < scatter else even
+        if new == old or (np.diff(rows.place[new]) <= 0).any():
             return
-        slot, before = self._one_of(self._hang.movable[group]), self._hang.regularity
-        self._hang.remove(group, slot)
-        costs = self._priced(group, self._draw(self._problem.allowed[group], slot))
-        jumps = self._accepts(-self._log_add_ratio(group, costs, temperature))
-        if not (jumps and self._accepts((before - self._hang.regularity) / temperature)):
-            self._hang.add(group, slot)
+        by_chance = math.log(scatter) - sum(math.log(len(each)) for each in choices)
+        if_even = np.logaddexp(by_chance, math.log(1 - scatter))
+        back, forth = (if_even if row == even else by_chance for row in (old, new))
+        picks = [(state.owner[before], after) for before, after in zip(old, new, strict=True)]
+        self._replace(old, picks, temperature, back - forth)
 
-    def modify(self, temperature: float) -> None:
-        """Equation 8. The old and the new slot lie in the same cell, so the way back is as likely."""
-        group, slot = self._any_panel()
-        layer = int(self._rng.random() * self._problem.layout.cells.shape[1])
-        far = self._rng.random() < FAR_SHARE
-        sites = self._draw(self._problem.allowed[group] if far else self._problem.around(group, slot, layer), slot)
-        if len(sites) == 1:
+    def _replace(self, sites: list[int], picks: list[Pick], temperature: float, log_ratio: float = 0.0) -> None:
+        """Hang `picks` in place of the panels at `sites`, if the rules and Metropolis allow it."""
+        state = self._state
+        if any(self._problem.bias[pick] == np.inf for pick in picks):
             return
-        before = self._hang.regularity
-        self._hang.remove(group, slot)
-        new = self._choose(sites, self._priced(group, sites), temperature)
-        self._hang.add(group, new)
-        if new != slot and not self._accepts((before - self._hang.regularity) / temperature):
-            self._hang.remove(group, new)
-            self._hang.add(group, slot)
+        before, old, hung = state.energy, [(state.owner[site], site) for site in sites], []
+        for site in sites:
+            state.remove(site)
+        for pick in picks:
+            if not state.admits(*pick):
+                break
+            state.add(*pick)
+            hung.append(pick[1])
+        else:
+            if self._accepts(log_ratio + (before - state.energy) / temperature):
+                return
+        for site in hung:
+            state.remove(site)
+        for pick in old:
+            state.add(*pick)
 
-    def swap(self, temperature: float) -> None:
-        """Two groups trade places, which modifying cannot do when every good slot is taken."""
-        first, second = self._any_panel(), self._any_panel()
-        before = self._hang.priced_cost
-        if _trade(self._hang, first, second) and not self._accepts((before - self._hang.priced_cost) / temperature):
-            _trade(self._hang, (first[0], second[1]), (second[0], first[1]))
+    def _log_add_ratio(self, group: int, energies: Floats, temperature: float) -> float:
+        search, lowest = self._problem.search, energies.min()
+        if lowest == np.inf:
+            return -np.inf
+        odds = search.remove / search.add * self._problem.goals[group].planned
+        odds /= len(self._movable(group)) + 1
+        mean_weight = np.exp((lowest - energies) / temperature).sum() / len(energies)
+        return math.log(odds * mean_weight) + (self._state.energy - lowest) / temperature
 
-    def _priced(self, group: int, sites: Ints) -> Floats:
-        costs = self._hang.costs_with(group, sites)
-        self.best.consider_with(group, sites, costs)
-        return costs
+    def _movable(self, group: int) -> list[int]:
+        return [site for site, owner in self._state.owner.items() if owner == group]
 
-    def _log_add_ratio(self, group: int, costs: Floats, temperature: float) -> float:
-        search, best = self._problem.search, costs.min()
-        odds = search.remove / search.add * self._problem.goals[group].planned / (len(self._hang.movable[group]) + 1)
-        mean_weight = np.exp((best - costs) / temperature).mean()
-        return math.log(odds * mean_weight) + (self._hang.priced_cost - best) / temperature
-
-    def _draw(self, pool: Ints, including: int | None = None) -> Ints:
+    def _tried(self, group: int, pool: Ints, temperature: float, including: int | None = None) -> tuple[Ints, Floats]:
+        """Sites from a pool, and their energies corrected for how often each is drawn."""
         if len(pool) <= self._tries:
-            return pool
-        sites = pool[(self._rng.random(self._tries) * len(pool)).astype(np.intp)]
+            return pool, self._state.energies_with(group, pool)
+        sites = self._problem.sample(group, pool, self._tries, self._rng)
         if including is not None:
             sites[0] = including
-        return sites
+        often = np.log(self._problem.promise[group][sites])
+        return sites, self._state.energies_with(group, sites) + temperature * often
 
-    def _choose(self, sites: Ints, costs: Floats, temperature: float) -> int:
-        running = np.exp((costs.min() - costs) / temperature).cumsum()
+    def _choose(self, sites: Ints, energies: Floats, temperature: float) -> int:
+        running = np.exp((energies.min() - energies) / temperature).cumsum()
         return int(sites[running.searchsorted(self._rng.random() * running[-1], "right")])
 
     def _accepts(self, log_ratio: float) -> bool:
         return log_ratio >= 0 or self._rng.random() < math.exp(log_ratio)
 
-    def _one_of(self, items: list[int]) -> int:
+    def _one_of(self, items: Sequence[Item] | Ints) -> Item:
         return items[int(self._rng.random() * len(items))]
-
-    def _any_panel(self) -> Pick:
-        rank = int(self._rng.random() * sum(map(len, self._hang.movable)))
-        for group, sites in enumerate(self._hang.movable):
-            if rank < len(sites):
-                return group, sites[rank]
-            rank -= len(sites)
-        raise IndexError("no panel is movable")
-
-
-def _trade(hang: Hang, first: Pick, second: Pick) -> bool:
-    """Give each of two panels the other's slot, if the rules allow it."""
-    traded = (first[0], second[1]), (second[0], first[1])
-    if first[0] == second[0] or any(hang.problem.bias[pick] == np.inf for pick in traded):
-        return False
-    hang.remove(*first)
-    hang.remove(*second)
-    if hang.is_free(*traded[0]) and hang.is_free(*traded[1]):
-        hang.add(*traded[0])
-        hang.add(*traded[1])
-        return True
-    hang.add(*first)
-    hang.add(*second)
-    return False

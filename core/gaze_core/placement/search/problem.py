@@ -1,73 +1,88 @@
 """All that the search needs to know, as arrays over groups and sites."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Floats, Ints
 from ...attention.forecast import Forecast
 from ...brief.brief import Search
-from ...visitors.viewability import Viewability
-from .goals import Goal
-from .layout import Layout
-from .spacing import Spacing
+from ...mounts.sites import SPACING_M
+from ..goals.goal import Goal
+from ..rules.spacing import Spacing
+from .rhythm import Rows
+from .spread import NEAR_LAYERS, Quotas
 
-Pick = tuple[int, int]  # a group, and the slot where one of its panels hangs
+Pick = tuple[int, int]  # a group, and the site where one of its panels hangs
+
+MIDDLE_ODDS, WORTH_ODDS = 4.0, 20.0
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """Groups are numbered as in the brief. Only those with a goal are placed."""
+
     forecast: Forecast
-    goals: tuple[Goal, ...]
-    bias: Floats  # (groups, sites) what a slot costs by itself, in one panel's share of the cost; inf if not allowed
-    layout: Layout
+    goals: Mapping[int, Goal]
+    bias: Floats  # (groups, sites) what a site costs by itself; inf if it is not allowed
+    quotas: Quotas
+    rows: Rows
     spacing: Spacing
     search: Search
     competitors: tuple[tuple[int, ...], ...]  # of each group
-    fixed: tuple[Pick, ...] = ()
-    viewability: Viewability | None = None  # needed for goals in impressions or reach
-    least_gaze: float = 0.0  # of each panel, crowding included
+    held: tuple[Pick, ...] = ()  # panels that do not move
+    least_gaze: Floats | None = None  # (sites,) crowding included
 
     @cached_property
-    def allowed(self) -> tuple[Ints, ...]:
-        return tuple(np.flatnonzero(np.isfinite(row)) for row in self.bias)
+    def allowed(self) -> dict[int, Ints]:
+        """The sites that each group may choose."""
+        return {group: np.flatnonzero(np.isfinite(self.bias[group])) for group in self.goals}
 
     @cached_property
     def planned(self) -> int:
-        return max(sum(goal.planned for goal in self.goals), 1)
+        """The number of panels to expect in all."""
+        return sum(goal.planned for goal in self.goals.values())
 
     @cached_property
-    def share(self) -> float:
-        """One panel's share of the cost. Temperatures and biases are in this unit, so they suit any count."""
-        return max(sum(goal.aim != "score" for goal in self.goals), 1) / self.planned
+    def promise(self) -> dict[int, Floats]:
+        """For each group, how much more often than the mean each site is tried.
+
+        Most sites would be refused, so those in the middle of a stretch come up more often, and
+        those worth much if the group wants much. Moves correct for it.
+        """
+        rows, promise = self.rows, {}
+        middle = np.abs(rows.sites.along - rows.ends.mean(axis=1)[rows.stretch]) < SPACING_M / 2
+        for group, goal in self.goals.items():
+            worth = goal.measure.worth(self.forecast) / goal.per_panel * (goal.aim != "target")
+            odds = (1 + MIDDLE_ODDS * middle) * (1 + WORTH_ODDS * np.minimum(worth, 2) ** 4)
+            promise[group] = odds / (odds[self.allowed[group]].mean() if len(self.allowed[group]) else 1)
+        return promise
+
+    def sample(self, group: int, pool: Ints, count: int, rng: np.random.Generator) -> Ints:
+        """Independent draws from a pool of the group's sites, by their promise."""
+        whole = pool is self.allowed[group]
+        running = self._running[group] if whole else self.promise[group][pool].cumsum()
+        return pool[running.searchsorted(rng.random(count) * running[-1])]
+
+    def near(self, group: int, site: int, layer: int) -> Ints:
+        """The group's sites in the same cell of a layer as `site`."""
+        sites, cells = self._by_cell[group][layer]
+        cell = self.quotas.cells[site, layer]
+        return sites[cells.searchsorted(cell) : cells.searchsorted(cell, "right")]
 
     @cached_property
-    def open_groups(self) -> list[int]:
-        """Those whose count the search may change."""
-        return [group for group, goal in enumerate(self.goals) if not goal.exact and len(self.allowed[group])]
+    def _running(self) -> dict[int, Floats]:
+        return {group: self.promise[group][sites].cumsum() for group, sites in self.allowed.items()}
 
-    def worth(self, group: int) -> Floats:
-        return worth(self.goals[group].metric, self.forecast, self.viewability)
+    @cached_property
+    def _by_cell(self) -> dict[int, list[tuple[Ints, Ints]]]:
+        def ordered(sites: Ints, cells: Ints) -> tuple[Ints, Ints]:
+            order = np.argsort(cells, kind="stable")
+            return sites[order], cells[order]
 
-    def around(self, group: int, slot: int, layer: int) -> Ints:
-        """The group's allowed sites in the same cell as `slot`."""
-        sites = self.layout.members(self.layout.cells[slot, layer])
-        return sites[np.isfinite(self.bias[group, sites])]
-
-
-def worth(metric: str, forecast: Forecast, viewability: Viewability | None) -> Floats:
-    """What each slot would give if it held the only panel."""
-    if metric == "gaze" or viewability is None:
-        return forecast.alone
-    if metric == "impressions":
-        return viewability.impressions
-    return viewability.seen_by.getnnz(axis=1) / viewability.seen_by.shape[1]
-
-
-def total_of(metric: str, forecast: Forecast, viewability: Viewability | None, members: Bools) -> float:
-    """The total of some of the sites, when all of them hold panels."""
-    if metric == "gaze" or viewability is None:
-        return float(forecast.gaze(np.arange(len(members)))[members].sum())
-    chosen = np.flatnonzero(members)
-    return float(viewability.impressions[chosen].sum() if metric == "impressions" else viewability.reach(chosen))
+        return {
+            group: [ordered(sites, cells) for cells in self.quotas.cells[sites, :NEAR_LAYERS].T]
+            for group, sites in self.allowed.items()
+        }

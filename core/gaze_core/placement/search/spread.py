@@ -1,66 +1,111 @@
-"""The cost of an uneven share-out: every cell of the layout, and every size, is due its part of the panels."""
+"""The cost of an uneven share-out: every part of the level, and every size, is due some panels.
+
+The sites are cut into cells in several layers: runs, rooms, patches that are near on foot, storeys
+and sizes. Many overlapping layers of patches stand in for a table of walking distances: the nearer
+two sites are, the more cells they share.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.csgraph import dijkstra
 
-from ...arrays import Floats, Ints
-from ...brief.brief import MOST_SIZES
-from .problem import Problem
+from ...arrays import Bools, Floats, Ints, distinct_rows, steady
+from ...brief.brief import MOST_SIZES, Search
+from ...level.floor.floor import Network
+from ...mounts.sites import Sites
+from ..goals.goal import Goal
+
+PATCHES_PER_PANEL = (0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0, 0.25)
+RUN_WEIGHT, ROOM_WEIGHT, PATCH_WEIGHT, STOREY_WEIGHT = 0.1, 0.35, 0.45, 0.3
+SMALL_ROOM_FAVOUR = 0.25  # a room with twice the wall is due 2 ** (1 - this) times the panels
+TARGET_MIX = 0.2  # of the weight of the mix: other sizes meet a target less visibly than odd places
+NEAR_LAYERS = 3  # the first layers, whose cells are what a move counts as nearby
+
+
+@dataclass(frozen=True, eq=False)
+class Quotas:
+    """The cost is the sum over cells of weight x (panels - due)^2.
+
+    There is a row of cells for each group, and a last one for all groups together.
+    """
+
+    cells: Ints  # (sites, layers), numbered through all layers
+    due: Floats  # (groups + 1, cells)
+    weight: Floats  # (groups + 1, cells)
+
+
+def quotas_for(
+    sites: Sites,
+    allowed: Bools,
+    goals: Mapping[int, Goal],
+    network: Network,
+    search: Search,
+    rng: np.random.Generator,
+) -> Quotas:
+    """Share each group's planned count out over the sites (groups, sites) that it is `allowed`."""
+    room = network.room[sites.node]
+    wall = steady(np.bincount(room)[room] ** -SMALL_ROOM_FAVOUR)
+    cells = _cells(sites, wall, network, sum(goal.planned for goal in goals.values()), rng)
+    layer = np.searchsorted(cells.max(axis=0), np.arange(cells.max() + 1))
+    patches = [PATCH_WEIGHT / len(PATCHES_PER_PANEL)] * len(PATCHES_PER_PANEL)
+    spread = np.array([RUN_WEIGHT, ROOM_WEIGHT, *patches, STOREY_WEIGHT, 0.0])[layer]
+    spread *= search.spread_weight / min(len(goals), 2)  # half for each group, and half for all
+
+    due, weight = np.zeros((2, len(allowed) + 1, len(layer)))
+    for group, goal in goals.items():
+        own, share = cells[allowed[group]], wall[allowed[group]] / wall[allowed[group]].sum()
+        due[group] = np.bincount(own.ravel(), share.repeat(cells.shape[1]), len(layer)) * goal.planned
+        weight[group], sizes = spread, np.unique(own[:, -1])
+        # The fewest panels are the largest ones, so a guarantee without a count mixes nothing.
+        if 1 < len(sizes) <= MOST_SIZES and (goal.aim != "guarantee" or goal.fewest == goal.most):
+            due[group, sizes] = goal.planned / len(sizes)
+            weight[group, sizes] = search.mix_weight * (TARGET_MIX if goal.aim == "target" else 1)
+    due[-1], weight[-1] = due.sum(axis=0), spread * (len(goals) > 1)
+    return Quotas(cells, due, weight / np.maximum(due, 1))
 
 
 class Spread:
-    """The sum over cells of weight x (panels - due)^2 / max(due, 1), for each group and for all of them together."""
+    """That cost as panels come and go."""
 
-    def __init__(self, problem: Problem) -> None:
-        layout = problem.layout
-        self._cells = np.column_stack([layout.cells, layout.cells.max() + 1 + layout.kind])
-        self.cost = 0.0
-        several = len(problem.goals) > 1
-        quotas = [_quota(problem, self._cells, group, 0.5 if several else 1.0) for group in range(len(problem.goals))]
-        if several:
-            quotas.append(
-                (np.sum([due for due, _ in quotas], axis=0), _weights(problem, self._cells, 0.5, 0.0) * problem.share)
-            )
-        self._tables = [(group, -1) if several else (group,) for group in range(len(problem.goals))]
-        self._step, self._price = [], []
-        for due, weight in quotas:
-            weight = weight / np.maximum(due, 1)
-            self.cost += float(weight @ due**2)
-            self._step.append(2 * weight)
-            self._price.append(weight * (1 - 2 * due))
+    def __init__(self, quotas: Quotas) -> None:
+        self._cells, self._step = quotas.cells, 2 * quotas.weight
+        price = quotas.weight * (1 - 2 * quotas.due)
+        self._own, self._shared = price[:-1], price[-1]
+        self._sharing = bool(quotas.weight[-1].any())
+        self.cost = float((quotas.weight * quotas.due**2).sum())
 
     def prices(self, group: int, sites: Ints) -> Floats:
         """What one more panel would add, in each of `sites`."""
-        cells = self._cells[sites]
-        return sum(self._price[table][cells] for table in self._tables[group]).sum(axis=1)  # type: ignore[union-attr]
+        cells = self._cells.take(sites, axis=0)
+        prices = self._own[group][cells]
+        return np.einsum("ij->i", prices + self._shared[cells] if self._sharing else prices)
 
-    def add(self, group: int, slot: int) -> None:
-        cells = self._cells[slot]
-        for table in self._tables[group]:
-            price = self._price[table][cells]
-            self.cost += price.sum()
-            self._price[table][cells] = price + self._step[table][cells]
-
-    def remove(self, group: int, slot: int) -> None:
-        cells = self._cells[slot]
-        for table in self._tables[group]:
-            self._price[table][cells] = price = self._price[table][cells] - self._step[table][cells]
-            self.cost -= price.sum()
+    def count(self, group: int, site: int, sign: int) -> None:
+        """Hang a panel, with the sign 1, or take it down, with -1."""
+        cells = self._cells[site]
+        tables = [(self._own[group], self._step[group]), (self._shared, self._step[-1])]
+        for prices, steps in tables[: 1 + self._sharing]:
+            before = prices[cells]
+            prices[cells] = after = before + sign * steps[cells]
+            self.cost += sign * sum((before if sign > 0 else after).tolist())
 
 
-def _quota(problem: Problem, cells: Ints, group: int, part: float) -> tuple[Floats, Floats]:
-    """The panels of one group that are due in each cell, and each cell's weight."""
-    goal, allowed = problem.goals[group], problem.allowed[group]
-    if not len(allowed):
-        return np.zeros(cells.max() + 1), np.zeros(cells.max() + 1)
-    wall = problem.layout.wall[allowed]
-    due = np.bincount(cells[allowed].ravel(), (wall / wall.sum()).repeat(cells.shape[1]), cells.max() + 1)
-    sizes = np.unique(cells[allowed, -1])
-    due[sizes] = 1 / len(sizes)
-    # The fewest panels are the largest ones, so a guarantee without a count mixes nothing.
-    mixes = 1 < len(sizes) <= MOST_SIZES and (goal.exact or goal.aim != "guarantee")
-    return due * goal.planned, _weights(problem, cells, part, float(mixes)) / max(goal.planned, 1)
+def _cells(sites: Sites, wall: Floats, network: Network, planned: int, rng: np.random.Generator) -> Ints:
+    patches = [_patches(sites.node, wall, network, each * planned, rng) for each in PATCHES_PER_PANEL]
+    size = distinct_rows(np.round(sites.size * 1000).astype(int))[1]
+    layers = (sites.run_key, network.room[sites.node], *patches, network.storey[sites.node], size)
+    numbered = np.stack([np.unique(layer, return_inverse=True)[1] for layer in layers], axis=1)
+    counts = numbered.max(axis=0) + 1
+    return numbered + np.cumsum(counts) - counts
 
 
-def _weights(problem: Problem, cells: Ints, spread: float, mix: float) -> Floats:
-    layers = np.append(problem.layout.weights * spread * problem.search.spread_weight, mix * problem.search.mix_weight)
-    return layers[np.searchsorted(cells.max(axis=0), np.arange(cells.max() + 1))]
+def _patches(node: Ints, wall: Floats, network: Network, count: float, rng: np.random.Generator) -> Ints:
+    """For each site, the nearest on foot of `count` random points along the walls."""
+    if count <= 1:
+        return np.zeros(len(node), int)
+    # Sites come run by run, so even steps through them give more even patches than free draws.
+    marks = (np.arange(int(count)) + rng.random(int(count))) / int(count) * wall.sum()
+    seeds = np.unique(node[np.minimum(np.searchsorted(np.cumsum(wall), marks), len(node) - 1)])
+    return dijkstra(network.lengths, indices=seeds, min_only=True, return_predecessors=True)[2][node]

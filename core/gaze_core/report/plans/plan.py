@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from ...arrays import Floats, Ints, distinct_rows, rightward, unit
 from ...level.floor.floor import CELL_M
 from ...mounts.wall import SPACING_M
 from ...outcome import Panel
+from ...result import Result
 from ..colours import heat
 from ..heat import comparable, scale_ticks
 from ..wording import counted, storey_name
@@ -21,9 +21,6 @@ from .labels import LabelRoom
 from .legend import PLACE, badge, draw_legend, place_mark
 from .section import Sections
 from .traffic import route_mask
-
-if TYPE_CHECKING:
-    from ...study import Study
 
 MOST_PLACES = 60
 
@@ -40,12 +37,11 @@ class Plan:
 class Plans:
     """The plans of one hang. They share one colour scale and one orientation."""
 
-    def __init__(self, study: "Study", panels: Sequence[Panel], eye_height: float) -> None:
-        self._eye_height = eye_height
-        self._study, self._panels, self._floor = study, panels, study.survey.floor
-        self._sections, self._axes = Sections(study.survey.level), sheet_axes(self._floor.points, self._floor.angle)
-        self._free = _free_wall(study, panels)
-        self.scale_s = scale_ticks(self._free[:, 7], panels)
+    def __init__(self, result: Result) -> None:
+        self._result, self._panels, self._floor = result, result.panels, result.survey.floor
+        self._sections, self._axes = Sections(result.survey.level), sheet_axes(self._floor.points, self._floor.angle)
+        self._free = _free_wall(result)
+        self.scale_s = scale_ticks(self._free[:, 7], result.panels)
 
     def __iter__(self) -> Iterator[Plan]:
         return (self._plan(storey) for storey in np.flatnonzero(np.bincount(self._floor.storey)).tolist())
@@ -55,8 +51,8 @@ class Plans:
         hung = {number: panel for number, panel in enumerate(self._panels, 1) if panel.storey == storey}
         centres = np.array([panel.center for panel in hung.values()]).reshape(-1, 3)
         frame = Frame.around(np.vstack([cells, free[:, :3], centres]), self._axes, len(hung))
-        eyes = cells[:, 2] + self._eye_height
-        routes = route_mask(frame, self._study.visits, eyes.min() - 0.3, eyes.max() + 0.3)
+        eyes = cells[:, 2] + self._result.forecaster.eye_height
+        routes = route_mask(frame, self._result.forecaster.trajectories, eyes.min() - 0.3, eyes.max() + 0.3)
         image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), routes)
         pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelRoom(frame)
         _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
@@ -72,7 +68,7 @@ class Plans:
     def _draw_places(self, image: Pixels, frame: Frame, room: LabelRoom, storey: int) -> None:
         heights = self._floor.storey_z
         places = [
-            place for place in self._study.survey.level.places if storey in _storeys(place.low, place.high, heights)
+            place for place in self._result.survey.level.places if storey in _storeys(place.low, place.high, heights)
         ]
         for place in places[:MOST_PLACES]:
             at = frame.pixels(np.add(place.low, place.high) / 2)
@@ -91,14 +87,14 @@ def _storeys(low: Sequence[float], high: Sequence[float], heights: Floats) -> In
     return reached if len(reached) else np.array([max(np.searchsorted(heights, low[2]) - 1, 0)])
 
 
-def _free_wall(study: "Study", panels: Sequence[Panel]) -> Floats:
+def _free_wall(result: Result) -> Floats:
     """Rows of centre, normal, width, gaze and storey, for the candidates to colour."""
-    forecast = study.last_candidates
+    forecast = result.candidates
     if forecast is None:
         return np.zeros((0, 9))
-    shown = comparable(forecast.sites, panels)
+    shown = comparable(forecast.sites, result.panels)
     sites = forecast.sites.take(shown)
-    storey = study.survey.network.storey[sites.node]
+    storey = result.survey.network.storey[sites.node]
     return np.column_stack([sites.center, sites.normal, sites.size[:, 0], forecast.alone[shown], storey])
 
 

@@ -1,0 +1,43 @@
+"""Upright rectangles in a level, as arrays: all that visitors need to know of a panel."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+
+PANEL_DEPTH_M = 0.03
+LIFT_OFF_M = 0.02  # lines of sight end this far before a face, clear of a wall that it is flush with
+
+
+@dataclass(frozen=True, eq=False)
+class Faces:
+    """One row for each face."""
+
+    center: Floats  # (n, 3) the middle of the visible face
+    normal: Floats  # (n, 3)
+    size: Floats  # (n, 2) width and height
+    floor_z: Floats  # of the floor in front
+    node: Ints  # of the walking network, in front
+
+    def __len__(self) -> int:
+        return len(self.center)
+
+    def take(self, which: Ints | Bools | slice) -> Self:
+        """Some of the rows."""
+        return type(self)(*(getattr(self, item.name)[which] for item in fields(self)))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """The rows of all the parts, end to end."""
+        columns = ([getattr(part, item.name) for part in parts] for item in fields(cls))
+        return cls(*map(np.concatenate, columns))
+
+    @property
+    def names(self) -> list[str]:
+        """Ids made from each face's own place and size, so edits elsewhere do not change them."""
+        rows = np.hstack([self.center * 100 + 0.013, self.normal * 10, self.size * 1000])
+        return [f"{zlib.crc32(row.tobytes()):08x}" for row in np.round(rows).astype("<i8")]

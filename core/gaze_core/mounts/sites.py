@@ -1,0 +1,55 @@
+"""Sites: faces that could hold a panel, each on a run along which it can slide."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import UP, Bools, Floats, Ints
+from ..level.faces import Faces
+from ..level.survey import Survey
+
+SPACING_M = 0.25  # between neighbouring sites of a run; forecasts change little within it
+SAME_SIZE_M = 1e-3
+NO_MOUNT = -1  # of a panel that is taken where it hangs
+
+
+@dataclass(frozen=True, eq=False)
+class Sites(Faces):
+    """A run is one unbroken length of a mount, such as the bare wall between two doors."""
+
+    mount: Ints  # into the level's `Mounts`
+    run: Ints  # numbered within its mount
+    along: Floats  # metres rightward, comparable within a run
+    limits: Floats  # (n, 2) in `along`: how far the edges of a panel may go
+    span: Floats  # (n, 2) in `along`: the ends of what holds it, as an installer measures from them
+    awkwardness: Floats  # what the site costs by itself, in panels; below 0 if it is favoured
+    own_size: Floats  # (n, 2) where the mount has a size of its own, as a drawn rectangle does; else 0
+
+    @property
+    def run_key(self) -> Ints:
+        """A number for each site's run that no other mount uses."""
+        return self.mount.astype(np.int64) << 32 | self.run
+
+    @property
+    def sized_by_mount(self) -> Bools:
+        """Whether each site lies on a mount that has a size of its own."""
+        return self.own_size[:, 0] > 0
+
+    @property
+    def whole(self) -> Bools:
+        """Whether each site fills a mount that has a size of its own."""
+        return (self.size == self.own_size).all(axis=1)
+
+    def has_size(self, sizes: tuple[tuple[float, float], ...]) -> Bools:
+        """Whether each site is of one of these widths and heights."""
+        misfit = np.abs(self.size[:, None] - np.reshape(sizes, (-1, 2)))
+        return (misfit < SAME_SIZE_M).all(axis=2).any(axis=1)
+
+
+def floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats, Ints]:
+    """The height of the floor in front of each rectangle, and the network's node there."""
+    front = center + 0.4 * normal
+    drop = survey.solid.first(front, -UP).distance
+    # Over furniture or a pit, what lies beneath is not the floor, but the floor is close to it.
+    cell = survey.floor.nearest(front - UP * np.where(np.isfinite(drop), np.maximum(drop - 0.3, 1.2), 1.5)[:, None])[0]
+    return survey.floor.points[cell, 2], survey.floor.node[cell]

@@ -1,0 +1,1 @@
+"""What each group wants, how that is measured, and what it got."""

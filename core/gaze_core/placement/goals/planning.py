@@ -1,0 +1,117 @@
+"""The sizes and the number of panels that a person would choose, and from those a group's goal."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from ...arrays import Bools, Floats, range_of_each
+from ...attention.forecast import Forecast
+from ...attention.forecaster import Forecaster
+from ...brief.brief import MOST_PANELS
+from ...brief.venues import Furnishing, Size
+from ...level.floor.floor import Network
+from ...mounts.sites import Sites
+from ..stretches import Stretches
+from ..task import Request, Task
+from .goal import Goal
+from .measures import MEASURES, Measure
+
+MOST_BY_DEFAULT = 200
+FEWEST_BY_DEFAULT = 3  # the usual sizes shrink until a level has room for this many
+SHORT_WALL_SHARE = 0.4  # of walls too short for a panel and its bare wall, this many get one
+CLOSE_ROW_GAP_M = 0.05  # smaller panels would lose more gaze than rows as close as this
+CHOICE_GAIN = 1.25  # how much better than the median the walls of a spread hang are
+COUNT_SLACK = 0.25  # a level that suits this share more or fewer panels than it has keeps its count
+
+
+def suitable_count(sites: Sites, network: Network, furnishing: Furnishing) -> int:
+    """As many panels as furnish the runs that have these sites, without crowding them."""
+    if not len(sites):
+        return 0
+    pitch = np.median(sites.size[:, 0]) + furnishing.bare_wall_m
+    by_wall = np.maximum(Stretches.covering(sites).lengths / pitch, SHORT_WALL_SHARE).sum()
+    by_floor = max(network.area.sum() / furnishing.floor_m2, FEWEST_BY_DEFAULT)
+    return max(round(min(by_wall, by_floor)), 1)
+
+
+def capacity(sites: Sites) -> int:
+    """How many panels hang in close rows on the runs that have these sites."""
+    stretches = Stretches.covering(sites)
+    pitch = range_of_each(stretches.of_site, sites.size[:, 0])[0] + CLOSE_ROW_GAP_M
+    return int(np.maximum((stretches.lengths + CLOSE_ROW_GAP_M) // pitch, 1).sum())
+
+
+def shaped(aspect: float, sizes: Sequence[Size]) -> Size:
+    """A size of this width over height, with the mean area of `sizes`."""
+    area = sum(width * height for width, height in sizes) / len(sizes)
+    return round(math.sqrt(area * aspect), 3), round(math.sqrt(area / aspect), 3)
+
+
+def goal_for(task: Task, request: Request, worths: Floats, suitable: int, held: int) -> Goal:
+    """A group's goal, from what its sites are worth alone. `held` of its panels hang already."""
+    group, forecaster = request.group, task.forecaster
+    measure, planned = MEASURES[group.metric], group.count or group.prior_count
+    sure_from: Callable[[int], float] | None = None
+    fewest, most = (group.count, group.count) if group.count else (max(held, 1), MOST_PANELS)
+    if group.aim == "most" or group.target is None:
+        planned = max(planned or min(suitable, MOST_BY_DEFAULT), held)
+        target = scale = _ceiling(measure, worths, planned)
+        if not (group.count or group.prior_count):
+            most = max(MOST_BY_DEFAULT, held)
+            before = request.count_before
+            if before and abs(before - planned) <= COUNT_SLACK * planned + 1:
+                fewest = most = max(before, fewest)
+    else:
+        target = group.target
+        if group.aim == "guarantee":
+            sure_from = cache(partial(_least_sure, forecaster, measure, target))
+        total = sure_from(suitable) if sure_from else target
+        planned = max(planned or _count_for(group.aim, measure, total, worths, suitable), held)
+        # Beyond these, a wild target would flatten all errors, and a tiny one outweigh all taste.
+        ceiling = _ceiling(measure, worths, planned)
+        scale = float(np.clip(total, ceiling / 2, ceiling))
+    return Goal(
+        *(group.aim, measure, target, planned, fewest, most, scale),
+        prior=None if group.count else group.prior_count,
+        grain=measure.grain(forecaster),
+        custom=np.vectorize(request.cost, otypes=[float]) if request.cost else None,
+        sure_from=sure_from,
+    )
+
+
+def share_of_walls(task: Task, forecast: Forecast, allowed: Bools, group: int) -> int:
+    """A group's part of the panels that suit its runs, which other groups may share."""
+    own, runs = allowed[group], forecast.sites.run_key
+    suitable = suitable_count(forecast.sites.take(own), task.forecaster.survey.network, task.furnishing)
+    own_runs = np.unique(runs[own])
+    sharers = sum(np.isin(own_runs, runs[other]).sum() for other in allowed)
+    return max(round(suitable * len(own_runs) / max(sharers, 1)), 1)
+
+
+def _count_for(aim: str, measure: Measure, total: float, worths: Floats, suitable: int) -> int:
+    """The number of panels to expect for a total."""
+    if not worths.any():
+        return 1
+    median, high = np.percentile(worths[worths > 0], [50, 95])
+    usual = measure.panels_for(total, min(CHOICE_GAIN * median, high), suitable)
+    fewest = measure.panels_for(total, high, suitable)
+    count = fewest if aim == "guarantee" else max(min(usual, suitable), fewest)
+    return int(np.clip(round(count), 1, min(3 * suitable, MOST_PANELS)))
+
+
+def _ceiling(measure: Measure, worths: Floats, count: int) -> float:
+    """More than `count` panels can get: each as good as the best few sites, with no crowding."""
+    best = float(np.sort(worths)[-count:].mean() * count) if worths.any() else 1.0
+    return min(best, measure.most)
+
+
+def _least_sure(forecaster: Forecaster, measure: Measure, guarantee: float, count: int) -> float:
+    """The least total whose low end reaches the guarantee, with a hair to spare for rounding."""
+    least, most = 0.0, guarantee * 100
+    for _ in range(40):
+        middle = (least + most) / 2
+        sure = measure.bounds(middle, count, forecaster)[0] >= guarantee
+        least, most = (least, middle) if sure else (middle, most)
+    return most * (1 + 1e-5)

@@ -1,0 +1,137 @@
+"""The figures of a finished hang, panel by panel and group by group. Placing and scoring share them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...attention.forecast import Forecast
+from ...attention.forecaster import Forecaster
+from ...attention.reasons import reasons, unfamiliar
+from ...brief.brief import Group
+from ...outcome import GroupResult, Panel
+from ...progress import Work
+from ...visitors.standpoints import standpoints
+from ..hang import Hang
+from .goal import MET_WITHIN, leeway
+from .measures import GAZE, IMPRESSIONS, MEASURES, REACH
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The brief's groups come first, then any other that has panels."""
+
+    panels: tuple[Panel, ...]
+    groups: tuple[GroupResult, ...]
+    warnings: tuple[str, ...]
+
+
+def figures_of(hang: Hang, groups: Sequence[Group], forecaster: Forecaster, placed: bool) -> Work[Figures]:
+    """Of a hang that was not `placed`, only a target or a guarantee is judged."""
+    forecast = yield from forecaster.forecast(hang.sites, viewable=True)
+    panels = _panels(hang, groups, forecast, forecaster) if len(hang) else ()
+    own = {group.name: group for group in groups}
+    others = {panel.group: Group(panel.group) for panel in panels if panel.group not in own}
+    results = []
+    for name, group in (own | others).items():
+        result = _judged(group, panels, forecast, forecaster)
+        if group.aim != "most" or (placed and name in own):
+            results.append(result)
+        elif result.count:
+            results.append(replace(result, goal="score"))
+    return Figures(panels, tuple(results), tuple(unfamiliar(forecaster.model, forecast.features)))
+
+
+def short_of(result: GroupResult, reason: str) -> GroupResult:
+    """The same result, as not met for this reason."""
+    return replace(result, met=False, shortfall=reason)
+
+
+def with_range(result: GroupResult, achievable: tuple[float, float], counted: bool) -> GroupResult:
+    """A missed goal with the range that can be had, and what to change."""
+    got, target = result.low if result.goal == "guarantee" else result.value, result.target or 0.0
+    low, high = min(achievable[0], got), max(achievable[1], got)
+    if target > high:
+        remedy = f"lower the target, or allow {'more or ' if counted else ''}larger panels"
+    elif target < low:
+        remedy = f"raise the target, or ask for {'fewer or ' if counted else ''}smaller panels"
+    else:
+        remedy = "change the count or the sizes, or leave it more walls"
+    span = f"{low:.4g} to {high:.4g} {MEASURES[result.metric].unit}"
+    sentence = f"{result.shortfall.rstrip('.')}, and {span} is achievable: {remedy}."
+    return replace(result, achievable=(low, high), shortfall=sentence)
+
+
+def _panels(hang: Hang, groups: Sequence[Group], forecast: Forecast, forecaster: Forecaster) -> tuple[Panel, ...]:
+    assert forecast.viewability
+    sites, model, network = hang.sites, forecaster.model, forecaster.survey.network
+    everyone = np.arange(len(sites))
+    gaze = forecast.gaze(everyone)
+    ranges = np.array([GAZE.bounds(seconds, 1, forecaster) for seconds in gaze.tolist()])
+    figures = {
+        "gaze_s": gaze,
+        "reach": REACH.worth(forecast),
+        "in_view_s": forecast.viewability.in_view_s,
+        "impressions": IMPRESSIONS.worth(forecast),
+    }
+    why = reasons(model, forecast.features, forecast.crowding(everyone), figures)
+    columns = figures | {
+        "center": sites.center,
+        "normal": sites.normal,
+        "width": sites.size[:, 0],
+        "height": sites.size[:, 1],
+        "gaze_low_s": ranges[:, 0],
+        "gaze_high_s": ranges[:, 1],
+        "looked": model.looked(gaze, forecast.features["noticed"]),
+        "storey": network.storey[sites.node],
+        "room": network.room[sites.node],
+        "floor_z": sites.floor_z,
+        "eye": standpoints(sites, forecaster.survey, forecaster.eye_height),
+        "wall_left": sites.along - sites.span[:, 0],
+        "wall_right": sites.span[:, 1] - sites.along,
+    }
+    plain: dict[str, Any] = {
+        name: list(map(tuple, column.tolist())) if column.ndim > 1 else column.tolist()
+        for name, column in columns.items()
+    }
+    return tuple(
+        Panel(
+            id=label.id,
+            group=groups[label.group].name if label.group < len(groups) else label.other_group,
+            reasons=why[row],
+            slot=slot,
+            pinned=label.pinned,
+            title=label.title,
+            image=label.image,
+            section=label.section,
+            hook_drop=label.hook_drop,
+            **{name: column[row] for name, column in plain.items()},
+        )
+        for row, (label, slot) in enumerate(zip(hang.labels, sites.names, strict=True))
+    )
+
+
+def _judged(group: Group, panels: Sequence[Panel], forecast: Forecast, forecaster: Forecaster) -> GroupResult:
+    members = np.flatnonzero([panel.group == group.name for panel in panels])
+    measure, target = MEASURES[group.metric], None if group.aim == "most" else group.target
+    value = measure.total(forecast, members)
+    low, high = measure.bounds(value, len(members), forecaster)
+    result = GroupResult(
+        *(group.name, group.aim, group.metric, target, value, float(low), float(high)),
+        met=True,
+        count=len(members),
+        gaze_s=GAZE.total(forecast, members),
+        impressions=IMPRESSIONS.total(forecast, members),
+        in_view_s=float(sum(panels[row].in_view_s for row in members)),
+        reach=REACH.total(forecast, members),
+    )
+    if target is None:
+        return result
+    if group.aim == "guarantee":
+        met, what = low >= target, f"The low end of the forecast is {low:.4g}"
+    else:
+        met = abs(value - target) <= leeway(target, MET_WITHIN, measure.grain(forecaster))
+        what = f"The forecast is {value:.4g}"
+    shortfall = f"{what} {measure.unit} against a {group.aim} of {target:.4g}."
+    return result if met else short_of(result, shortfall)

@@ -1,0 +1,152 @@
+"""Each group's total as panels come and go, and what it would be with one more panel."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, dot
+from ...attention.forecast import Forecast
+
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).sum(axis=1, dtype=np.uint8)
+
+
+class Tally(Protocol):
+    """The running totals of one measure. Panels are known by their site."""
+
+    def __init__(self, forecast: Forecast, groups: int) -> None: ...
+
+    @property
+    def totals(self) -> Floats:
+        """(groups,)"""
+
+    def totals_with(self, group: int, sites: Ints) -> Sequence[Any] | Floats:
+        """For each group, its total with one more panel in each of `sites`, or one number for all."""
+
+    def count(self, group: int, site: int, sign: int) -> None:
+        """Hang a panel, with the sign 1, or take it down, with -1."""
+
+
+class GazeTally:
+    """Gaze with crowding, exactly.
+
+    Each spot lists the hung panels that it competes with, so a move costs the same on any size of
+    level. The number after the last site marks an empty entry.
+    """
+
+    def __init__(self, forecast: Forecast, groups: int) -> None:
+        self._forecast, self._nobody = forecast, len(forecast.alone)
+        self._alone, self._pull = np.append(forecast.alone, 0.0), np.append(forecast.pull, 0.0)
+        self._load = np.ones(self._nobody + 1)  # 1 + crowding
+        self._owner = np.zeros(self._nobody + 1, np.intp)
+        self._who = np.full((forecast.rivalry.shape[0], 4), self._nobody)
+        self._rivalry = np.zeros(self._who.shape)
+        self._entries: dict[int, tuple[Ints, Ints]] = {}
+        self._sums = np.zeros(groups)
+
+    @property
+    def totals(self) -> Floats:
+        whole, budget = self._sums.sum(), self._forecast.budget_s
+        return self._sums if whole <= budget else self._sums * (budget / whole)
+
+    def totals_with(self, group: int, sites: Ints) -> Floats:
+        sums = self._sums_with(group, sites)
+        whole, budget = sums.sum(axis=0), self._forecast.budget_s
+        return sums if whole.max() <= budget else sums * (budget / np.maximum(whole, budget))
+
+    def starves(self, group: int, sites: Ints, least: Floats) -> Bools:
+        """Whether one more panel, in each of `sites`, would leave any with less than its `least`."""
+        whole, budget = self._sums_with(group, sites).sum(axis=0), self._forecast.budget_s
+        who, _, load, own = self._crowded(sites)
+        hung, least = np.array(list(self._entries), int), np.append(least, 0.0)
+
+        def need(panels: Ints, load: Floats) -> Floats:
+            return least[panels] * load / np.maximum(self._alone[panels], 1e-30)
+
+        needed = np.maximum(need(who, load).max(axis=1), need(sites, own))
+        needed = np.maximum(needed, need(hung, self._load[hung]).max(initial=0))
+        return needed > budget / np.maximum(whole, budget)
+
+    def count(self, group: int, site: int, sign: int) -> None:
+        spot, table = self._forecast.spot[site], self._forecast.rivalry
+        if sign < 0:
+            entry = self._entries.pop(site)
+            self._who[entry], self._rivalry[entry] = self._nobody, 0.0
+        who, rivalry = self._who[spot], self._rivalry[spot]
+        before, alone = self._load[who], self._alone[who]
+        self._load[who] = after = before + rivalry * (sign * self._pull[site])
+        self._load[site], self._owner[site] = 1 + rivalry @ self._pull[who], group
+        changes = np.bincount(self._owner[who], alone / after - alone / before, len(self._sums))
+        changes[group] += sign * self._alone[site] / self._load[site]
+        self._sums = self._sums + changes
+        if sign > 0:
+            row = slice(table.indptr[spot], table.indptr[spot + 1])
+            spots = table.indices[row].astype(np.intp)
+            entry = self._entries[site] = spots, self._free_columns(spots)
+            self._who[entry], self._rivalry[entry] = site, table.data[row]
+
+    def _crowded(self, sites: Ints) -> tuple[Ints, Floats, Floats, Floats]:
+        """The rivals of a new panel in each site, their loads before and after, and its own load."""
+        spots = self._forecast.spot[sites]
+        who, rivalry = self._who.take(spots, axis=0), self._rivalry.take(spots, axis=0)
+        before = self._load[who]
+        after = before + rivalry * self._pull[sites][:, None]
+        return who, before, after, 1 + dot(rivalry, self._pull[who])
+
+    def _sums_with(self, group: int, sites: Ints) -> Floats:
+        """(groups, sites) before the visit's length caps them."""
+        who, before, after, own = self._crowded(sites)
+        change, groups = self._alone[who] * (1 / after - 1 / before), len(self._sums)
+        bins = self._owner[who] * len(sites) + np.arange(len(sites))[:, None]
+        sums = np.bincount(bins.ravel(), change.ravel(), groups * len(sites)).reshape(groups, -1)
+        sums[group] += self._alone[sites] / own
+        return sums + self._sums[:, None]
+
+    def _free_columns(self, spots: Ints) -> Ints:
+        columns = self._who.take(spots, axis=0).argmax(axis=1)
+        if self._who[spots, columns].min() == self._nobody:
+            return columns
+        more = ((0, 0), (0, 2 + self._who.shape[1] // 4))
+        self._who = np.pad(self._who, more, constant_values=self._nobody)
+        self._rivalry = np.pad(self._rivalry, more)
+        return self._free_columns(spots)
+
+
+class ImpressionTally:
+    """Viewable impressions, which simply add up."""
+
+    def __init__(self, forecast: Forecast, groups: int) -> None:
+        assert forecast.viewability
+        self._each, self.totals = forecast.viewability.impressions, np.zeros(groups)
+
+    def totals_with(self, group: int, sites: Ints) -> list[Any]:
+        totals = self.totals.tolist()
+        totals[group] += self._each[sites]
+        return totals
+
+    def count(self, group: int, site: int, sign: int) -> None:
+        self.totals[group] += sign * self._each[site]
+
+
+class ReachTally:
+    """The share of visitors who see at least one of a group's panels."""
+
+    def __init__(self, forecast: Forecast, groups: int) -> None:
+        assert forecast.viewability
+        sites, self._visitors = forecast.viewability.seen_by.shape
+        self._seen_by = np.zeros((sites, (self._visitors + 7) // 8), np.uint8)  # a bit a visitor
+        site, visitor = forecast.viewability.seen_by.nonzero()
+        bit = (128 >> visitor % 8).astype(np.uint8)
+        np.bitwise_or.at(self._seen_by, (site, visitor // 8), bit)
+        self._times = np.zeros((groups, self._visitors), int)
+        self.totals = np.zeros(groups)
+
+    def totals_with(self, group: int, sites: Ints) -> list[Any]:
+        totals, reached = self.totals.tolist(), np.packbits(self._times[group] > 0)
+        totals[group] = _BITS.take(self._seen_by[sites] | reached).sum(axis=1) / self._visitors
+        return totals
+
+    def count(self, group: int, site: int, sign: int) -> None:
+        seen_by = np.unpackbits(self._seen_by[site], count=self._visitors)
+        self._times[group] += sign * seen_by.astype(int)
+        self.totals[group] = np.count_nonzero(self._times[group]) / self._visitors

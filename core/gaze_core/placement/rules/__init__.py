@@ -1,0 +1,1 @@
+"""What a hang must obey, and the order in which the defaults among that give way."""

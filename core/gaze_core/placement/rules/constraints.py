@@ -1,0 +1,111 @@
+"""The one place that says whether a panel may hang somewhere."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...brief.brief import Group, Rules
+from ...level.level import Role
+from ...level.survey import Survey
+from ...mounts.sites import Sites
+from ..hang import Hang
+from .relaxation import STRICTEST, Defaults
+from .spacing import Ruler, Spacing
+from .zones import inside, is_named, touching, volumes_of
+
+FORBIDDEN_GAP_M = 0.3  # or the next panel would hang right beside the forbidden one
+HIDDEN_BELOW = 0.2  # of the median gaze
+UNSEEN_BELOW_S = 1e-3
+GLIMPSED_BELOW = 0.02  # of the gaze of the best sites: such sites are left out of the median
+
+
+@dataclass(frozen=True, eq=False)
+class Constraints:
+    """A brief's rules in one level. What the designer did not set comes from `defaults`."""
+
+    survey: Survey
+    groups: tuple[Group, ...]
+    rules: Rules
+    forbidden: Sites
+    defaults: Defaults = STRICTEST
+
+    @property
+    def gap(self) -> float:
+        """The least space between two panels."""
+        return self.defaults.gap if self.rules.min_gap is None else self.rules.min_gap
+
+    def relaxed(self, defaults: Defaults) -> "Constraints":
+        """The same rules over other defaults."""
+        return replace(self, defaults=defaults)
+
+    @cached_property
+    def competitors(self) -> tuple[tuple[int, ...], ...]:
+        """Of each group, whichever of the two names the other; then none, for panels of no group."""
+
+        def compete(one: Group, other: Group) -> bool:
+            return other.name in one.competitors or one.name in other.competitors
+
+        rivals = (
+            tuple(number for number, other in enumerate(self.groups) if compete(one, other)) for one in self.groups
+        )
+        return (*rivals, ())
+
+    def spacing(self, sites: Sites) -> Spacing:
+        """Which of these sites are too close to each other."""
+        return Spacing(sites, self.gap, self.rules.competitor_distance, self.survey)
+
+    def permits(self, group: int, sites: Sites) -> Bools:
+        """Whether each site is in the group's zones, and clear of keep-outs and forbidden panels."""
+        level = self.survey.level
+        permitted = ~touching(sites, volumes_of(level, self.rules, Role.KEEP_OUT))
+        if patterns := self.groups[group].zones:
+            zones = volumes_of(level, self.rules, Role.ZONE)
+            own = [zone for zone in zones if any(is_named(zone.name, each) for each in patterns)]
+            permitted &= inside(sites, own)
+        if len(self.forbidden):
+            ruler = Ruler(Sites.join([sites, self.forbidden]), None)
+            for row in range(len(self.forbidden)):
+                near = ruler.within(FORBIDDEN_GAP_M, len(sites) + row)
+                permitted[near[near < len(sites)]] = False
+        return permitted
+
+    def seen_enough(self, alone: Floats, among: Bools) -> Bools:
+        """Those of the sites `among` whose gaze, as lone panels, does not count as hidden."""
+        if self.rules.min_gaze is not None:
+            return among & (alone >= self.rules.min_gaze)
+        best = np.percentile(np.append(alone[among], 0), 95)
+        seen = alone[among & (alone > max(GLIMPSED_BELOW * best, UNSEEN_BELOW_S))]
+        if self.defaults.quiet_walls or not len(seen):
+            return among & (alone >= UNSEEN_BELOW_S)
+        return among & (alone >= HIDDEN_BELOW * np.median(seen))
+
+    def clear_of(self, hang: Hang, group: int, sites: Sites) -> Bools:
+        """Whether each site keeps the group's distances from all the panels of `hang`."""
+        clear = np.ones(len(hang) + len(sites), bool)
+        if len(hang):
+            spacing = self.spacing(Sites.join([hang.sites, sites]))
+            for row, label in enumerate(hang.labels):
+                clear[spacing.within_gap(row)] = False
+                if group in self.competitors[label.group]:
+                    clear[spacing.within_competitor_distance(row)] = False
+        return clear[len(hang) :]
+
+    def clashes(self, hang: Hang) -> list[tuple[int, int]]:
+        """The pairs of panels that are too close, each with its later panel first, in that order."""
+        spacing, group, pairs = self.spacing(hang.sites), hang.group, set()
+        for row, label in enumerate(hang.labels):
+            near = spacing.within_gap(row).tolist()
+            if rivals := self.competitors[label.group]:
+                within = spacing.within_competitor_distance(row).tolist()
+                near += [other for other in within if group[other] in rivals]
+            pairs |= {(max(row, other), min(row, other)) for other in near if other != row}
+        return sorted(pairs)
+
+    def without_clashes(self, first: Hang, more: Hang) -> Bools:
+        """Which of `more` can stay, if each gives way to `first` and to those before it."""
+        stays = np.ones(len(first) + len(more), bool)
+        for later, earlier in self.clashes(first + more):
+            stays[later] &= not (later >= len(first) and stays[earlier])
+        return stays[len(first) :]

@@ -1,0 +1,100 @@
+"""Which sites are too close to hold panels at the same time."""
+
+from copy import copy
+from functools import cache, partial
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from ...arrays import Bools, Floats, Ints
+from ...attention.forecast import Forecast
+from ...level.graphs import point_tree
+from ...level.survey import Survey
+from ...mounts.sites import Sites
+
+LEAST_GAP_M = 0.01
+SAME_WALL_M = 0.15  # panels this far in front of one another still lie on one wall
+TRUST_DISTANCE_M = 1.0  # panels nearer than this are neighbours, whatever stands between them
+
+
+class Spacing:
+    """Each answer includes the site itself, and is worked out when it is first asked for."""
+
+    def __init__(self, sites: Sites, gap: float, competitor_distance: float, survey: Survey | None) -> None:
+        self._rules, self._elbow_room = (gap, competitor_distance, survey), 0.0
+        self._ruler = Ruler(sites, survey)
+        self.within_gap = cache(partial(self._ruler.within, max(gap, LEAST_GAP_M)))
+        self.within_competitor_distance = cache(partial(self._ruler.within, competitor_distance))
+
+    def widened(self, elbow_room: float, forecast: Forecast) -> "Spacing":
+        """These rules, with the middles of panels that are seen together this far apart."""
+        wider, table, spot = copy(self), forecast.rivalry, forecast.spot
+
+        def within(site: int) -> Ints:
+            others, rivals = self._ruler.around(elbow_room, site), np.zeros(table.shape[0], bool)
+            rivals[table.indices[table.indptr[spot[site]] : table.indptr[spot[site] + 1]]] = True
+            # A site that is named twice still counts once, when the array is indexed with these.
+            return np.append(self.within_gap(site), others[rivals[spot[others]]])
+
+        wider.within_gap, wider._elbow_room = cache(within), elbow_room
+        return wider
+
+    def among(self, forecast: Forecast) -> "Spacing":
+        """The same rules for other sites."""
+        spacing = Spacing(forecast.sites, *self._rules)
+        return spacing.widened(self._elbow_room, forecast) if self._elbow_room else spacing
+
+
+class Ruler:
+    """Measures from edge to edge. With a survey, walls and floors part panels that are near only as the crow flies."""
+
+    def __init__(self, sites: Sites, survey: Survey | None) -> None:
+        self._slots, self._survey = sites, survey
+        self._tree = point_tree(sites.center)
+        self._radius = np.hypot(*sites.size.T) / 2
+        self._widest = self._radius.max(initial=0) + SAME_WALL_M
+        # On the plan, as complex numbers: turning into a panel's own axes is then one product.
+        self._middle, facing = sites.center[:, :2] @ (1, 1j), sites.normal[:, :2] @ (1, 1j)
+        self._right = 1j * np.exp(1j * np.angle(facing))
+        self._half_width, self._half_height = sites.size.T / 2
+        self._ends = self._middle + self._right * self._half_width * np.array([[-1], [1]])
+
+    def around(self, distance: float, site: int) -> Ints:
+        """From middle to middle, as the crow flies."""
+        return np.array(self._tree.query_ball_point(self._slots.center[site], distance, return_sorted=False))
+
+    def within(self, distance: float, site: int) -> Ints:
+        others = self.around(distance + self._radius[site] + self._widest, site)
+        if len(others) == 1:
+            return others
+        gaps = self._gaps(site, others)
+        near = gaps < distance - 1e-4
+        near[others == site] = True
+        if distance > TRUST_DISTANCE_M and self._survey:
+            doubtful = near & (gaps > TRUST_DISTANCE_M)
+            near[doubtful] = self._connected(self._survey, site, others[doubtful], distance)
+        return others[near]
+
+    def _gaps(self, site: int, others: Ints) -> Floats:
+        turn = self._right[others].conj()
+        theirs = (self._ends[:, others] - self._middle[site]) * self._right[site].conjugate()
+        ours = (self._ends[:, site, None] - self._middle[others]) * turn
+        level = np.minimum(_to_panel(theirs, self._half_width[site]), _to_panel(ours, self._half_width[others]))
+        rise = np.abs(self._slots.center[others, 2] - self._slots.center[site, 2])
+        gaps = np.hypot(level, np.maximum(rise - self._half_height[others] - self._half_height[site], 0))
+        back_to_back = ((turn * self._right[site]).real < -0.9) & (theirs.imag.sum(axis=0) > 0)
+        # Such a pair is never neighbours, but the walk from one to the other may still be short.
+        return np.where(back_to_back, np.maximum(gaps, TRUST_DISTANCE_M + 1e-6), gaps)
+
+    def _connected(self, survey: Survey, site: int, others: Ints, distance: float) -> Bools:
+        """Whether each of `others` is in sight of `site`, or less than `distance` from it on foot."""
+        sites = self._slots
+        fronts = sites.center[np.append(others, site)] + 0.3 * sites.normal[np.append(others, site)]
+        walk = dijkstra(survey.network.lengths, indices=sites.node[site], limit=distance)
+        return survey.sight.clear(fronts[-1], fronts[:-1]) | (walk[sites.node[others]] < distance)
+
+
+def _to_panel(ends: np.ndarray, half_width: Floats | float) -> Floats:
+    """The distance to a panel from the nearer of (2, n) points, given in the panel's own axes."""
+    beside = np.maximum(np.abs(ends.real) - half_width, 0)
+    return np.hypot(beside, np.maximum(np.abs(ends.imag) - SAME_WALL_M, 0)).min(axis=0)

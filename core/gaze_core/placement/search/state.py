@@ -1,0 +1,170 @@
+"""The state of the search: which panels hang, and their cost (equation 1), kept up move by move."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ..goals.goal import Goal
+from ..goals.tallies import GazeTally, Tally
+from .problem import Pick, Problem
+from .rhythm import Rhythm
+from .spread import Spread
+
+# Gaze that panels take from each other costs too, times the spread's weight. It is nearly what
+# a low target gains by it, so the search prefers quiet walls to bunching.
+CROWDING_WEIGHT = 0.8
+# Times `regularity_weight`, whose default then gives up about a third of a row's gaze to even it.
+RHYTHM_WEIGHT = 3.5
+
+
+@dataclass
+class Tempering:
+    """How the energy that the moves follow differs from the cost, at one moment of the search."""
+
+    rhythm: float = 1.0  # the share of the rhythm's weight
+    slack: float = 0.0  # in panels: a target is blunted within it, so that panels can move singly
+    snap: float = 0.0  # in panels: added to a missed target, so one move that meets it beats many
+    penalty: dict[int, float] = field(default_factory=dict)  # on each group's error; 1 if absent
+    pending: dict[int, float] = field(default_factory=dict)  # what unhung panels should add
+
+
+class State:
+    """A hang of a problem's sites. Rules are never broken: a site that would break one costs inf."""
+
+    def __init__(self, problem: Problem, picks: Iterable[Pick] = ()) -> None:
+        groups, forecast, search = len(problem.bias), problem.forecast, problem.search
+        self.problem, self.tempering = problem, Tempering()
+        self.owner: dict[int, int] = {}  # the group of each movable panel, by its site
+        self.counts = [0] * groups
+        self.rhythm, self._spread = Rhythm(problem.rows), Spread(problem.quotas)
+        self._rhythm_weight = RHYTHM_WEIGHT * search.regularity_weight
+        kinds = [goal.measure.tally for goal in problem.goals.values()]
+        kinds += [GazeTally] * (problem.least_gaze is not None)
+        self._tallies: dict[type, Any] = {kind: kind(forecast, groups) for kind in dict.fromkeys(kinds)}
+        self._blocked = np.zeros(problem.bias.shape, np.int32)
+        # Crowding is the sites' lone worth less the total, so its first part belongs to the bias.
+        self._crowding, self._prices, self._bias = {}, problem.bias.copy(), 0.0
+        for group, goal in problem.goals.items():
+            counts = goal.measure.crowded and goal.aim != "guarantee"
+            self._crowding[group] = counts * CROWDING_WEIGHT * search.spread_weight / goal.per_panel
+            self._prices[group] += self._crowding[group] * forecast.alone
+        for group, site in problem.held:
+            self._bias += self._crowding.get(group, 0.0) * forecast.alone[site]
+            self._count(group, site, 1)
+        for pick in picks:
+            self.add(*pick)
+
+    @property
+    def picks(self) -> list[Pick]:
+        """The panels that can move."""
+        return [(group, site) for site, group in self.owner.items()]
+
+    def standings(self) -> list[tuple[int, Goal, float, int]]:
+        """Each placed group's number, goal, total and count."""
+        totals = {kind: tally.totals.tolist() for kind, tally in self._tallies.items()}
+        return [
+            (group, goal, totals[goal.measure.tally][group], self.counts[group])
+            for group, goal in self.problem.goals.items()
+        ]
+
+    @property
+    def missing(self) -> int:
+        """How many panels the counts lack."""
+        goals = self.problem.goals.items()
+        return sum(max(goal.fewest - self.counts[group], 0) for group, goal in goals)
+
+    def cost(self, rhythm: float = 1.0, slack: float = 0.0) -> float:
+        """What is minimized, with this share of the rhythm's weight and this slack on targets."""
+        cost, weight = self._taste(rhythm), self.problem.search.goal_weight
+        for group, goal, total, count in self.standings():
+            cost += self._group_cost(group, goal, total, count, _EXACT)
+            cost += weight * goal.miss_cost(total, count, slack)
+        return cost
+
+    @property
+    def energy(self) -> float:
+        """The tempered cost, which moves are accepted by."""
+        groups = (self._group_cost(*each, self.tempering) for each in self.standings())
+        return self._taste(self.tempering.rhythm) + sum(groups)
+
+    def energies_with(self, group: int, sites: Ints) -> Floats:
+        """The energy with one more panel, in each of `sites`."""
+        tempering, problem = self.tempering, self.problem
+        energies = self._spread.prices(group, sites) + self._prices[group][sites]
+        if weight := self._rhythm_weight * tempering.rhythm:
+            energies += weight * self.rhythm.prices(sites)
+        totals = {kind: tally.totals_with(group, sites) for kind, tally in self._tallies.items()}
+        rest = self._taste(tempering.rhythm)
+        for other, goal in problem.goals.items():
+            total, count = totals[goal.measure.tally][other], self.counts[other] + (other == group)
+            rest += self._group_cost(other, goal, total, count, tempering)
+        energies += rest
+        energies[self._barred(group, sites)] = np.inf
+        return energies
+
+    def free_among(self, group: int, sites: Ints) -> Ints:
+        """Those of the sites that no hung panel is too close to."""
+        return sites[self._blocked[group][sites] == 0]
+
+    def admits(self, group: int, site: int) -> bool:
+        """Whether the rules let the group hang a panel there."""
+        return self._prices[group, site] < np.inf and not self._barred(group, np.array([site]))[0]
+
+    def add(self, group: int, site: int) -> None:
+        """Hang a panel."""
+        self.owner[site] = group
+        self._bias += self._prices.item(group, site)
+        self._count(group, site, 1)
+
+    def remove(self, site: int) -> None:
+        """Take a panel down."""
+        group = self.owner.pop(site)
+        self._bias -= self._prices.item(group, site)
+        self._count(group, site, -1)
+
+    def restore(self, picks: Sequence[Pick]) -> None:
+        """Become this hang."""
+        for _, site in sorted(set(self.picks) - set(picks)):
+            self.remove(site)
+        for pick in sorted(set(picks) - set(self.picks)):
+            self.add(*pick)
+
+    def _barred(self, group: int, sites: Ints) -> Any:
+        barred = self._blocked[group][sites] > 0
+        if self.problem.least_gaze is not None:
+            barred |= self._tallies[GazeTally].starves(group, sites, self.problem.least_gaze)
+        return barred
+
+    def _count(self, group: int, site: int, sign: int) -> None:
+        spacing = self.problem.spacing
+        self.counts[group] += sign
+        self.rhythm.count(site, sign)
+        tallies: Iterable[Tally | Spread] = (self._spread, *self._tallies.values())
+        for tally in tallies:
+            tally.count(group, site, sign)
+        for other in self.problem.goals:
+            self._blocked[other][spacing.within_gap(site)] += sign
+        for other in self.problem.competitors[group]:
+            self._blocked[other][spacing.within_competitor_distance(site)] += sign
+
+    def _taste(self, rhythm: float) -> float:
+        return self._spread.cost + self._bias + rhythm * self._rhythm_weight * self.rhythm.cost
+
+    def _group_cost(self, group: int, goal: Goal, total: Any, count: int, tempering: Tempering) -> Any:
+        search = self.problem.search
+        cost = goal.wish(total, count)
+        if goal.binding:
+            error = goal.error(total + tempering.pending.get(group, 0.0), count)
+            if tempering.slack and goal.aim == "target":
+                error = (error * error + tempering.slack**2) ** 0.5
+            elif tempering.snap and goal.aim == "target":
+                error = error + tempering.snap * (error > goal.tolerance(count))
+            cost = cost + tempering.penalty.get(group, 1.0) * error
+        cost = search.goal_weight * cost - self._crowding[group] * total
+        return cost + goal.count_cost(count, search.prior_weight)
+
+
+_EXACT = Tempering()

@@ -1,0 +1,253 @@
+"""Hang some groups around the panels that are held: pose the problem, relax it as needed, anneal."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools
+from ..attention.forecast import Forecast
+from ..errors import BadInput
+from ..level.level import Role
+from ..mounts.sites import NO_MOUNT, Sites
+from ..progress import Work
+from .goals.goal import FAR_MISS, MET_WITHIN, Goal
+from .goals.measures import MEASURES
+from .goals.planning import goal_for, share_of_walls
+from .hang import Hang, Label
+from .rules.packing import packed
+from .rules.relaxation import RELAXATIONS, Defaults
+from .rules.zones import touching, volumes_of
+from .search.annealer import ROUNDS, Annealer, Costs, build
+from .search.problem import Problem
+from .search.refinement import refined
+from .search.rhythm import Rows
+from .search.spread import quotas_for
+from .search.state import State
+from .stretches import Stretches
+from .task import Requests, Task
+
+MOVING_COST = 12.0  # of a panel that the last run hung: above a guarantee's price for one more
+MOST_ELBOW_ROOM_M = 6.0  # an even spacing counts as no more than this
+BUNCHED_FROM = 0.05  # of a target: crowding makes up less than this without showing
+GAZE_TO_SPARE = 1 + 1e-5  # over the minimum, for rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The panels that one search hung, without those that were held."""
+
+    hang: Hang
+    totals: dict[int, float]  # by group, the held panels included
+    costs: Costs
+    bunched: bool  # whether a target is met only by hanging panels close together
+
+
+def solve(task: Task, requests: Requests, held: Hang, kept: Hang, give_up: bool = True) -> Work[Solution]:
+    """The best hang under the strictest defaults that meet the counts and the goals.
+
+    `kept` is what is still sound of the last run. It stays, unless a goal needs it moved.
+    With `give_up`, a target that is far too low gets a proper hang on quiet walls instead.
+    """
+    _refuse_no_room(task, requests, held)
+    rng, relaxations = np.random.default_rng(task.seed), _relaxations(task, requests, kept)
+    searched: list[tuple[Defaults, State, Costs]] = []
+    fullest: tuple[Defaults, State] | None = None
+    for defaults in relaxations:
+        state = yield from _first_hang(task, requests, held, kept, defaults, rng)
+        if searched and not defaults.elbow_room:  # no target is worth giving up the last of it
+            break
+        if fullest is None or state.missing < fullest[1].missing:
+            fullest = defaults, state
+        if not state.missing:
+            searched.append((defaults, *(yield from _annealed(state, task, rng))))
+            if not (defaults.elbow_room and 0 < _miss(searched[-1][1]) < 2 * FAR_MISS):
+                break
+    if not searched and fullest:
+        searched.append((fullest[0], *(yield from _annealed(fullest[1], task, rng))))
+
+    _, state, costs = min(searched, key=lambda each: _miss(each[1]))
+    bunched = _miss(searched[0][1]) > BUNCHED_FROM and _miss(state) < MET_WITHIN
+    if _miss(state) >= MET_WITHIN:
+        defaults, state, costs = searched[0]
+        standings = state.standings()
+        hopeless = [group for group, goal, total, _ in standings if goal.is_far_too_low(total)]
+        if hopeless and give_up:
+            state = yield from _first_hang(task, requests, held, kept, defaults, rng, hopeless)
+            state, costs = yield from _annealed(state, task, rng)
+    totals = {group: total for group, _, total, _ in state.standings()}
+    return Solution(_hang_of(state, kept), totals, costs, bunched)
+
+
+def allowed_sites(task: Task, requests: Requests, forecast: Forecast) -> Bools:
+    """(groups + 1, sites) which sites each group may use, by its sizes, its zones and their gaze."""
+    constraints, sites = task.constraints, forecast.sites
+    allowed = np.zeros((len(constraints.groups) + 1, len(sites)), bool)
+    for group, request in requests.items():
+        permitted = request.suits(sites) & constraints.permits(group, sites)
+        allowed[group] = constraints.seen_enough(forecast.alone, permitted)
+    return allowed
+
+
+def _relaxations(task: Task, requests: Requests, kept: Hang) -> list[Defaults]:
+    """The steps that can make a difference to this task."""
+    groups = [request.group for request in requests.values()]
+    tempted = any(group.aim == "target" for group in groups) and task.search.spread_weight
+    # The last run may have needed less room, and a preferred count matters more than room does.
+    modest = len(kept) or any(group.prior_count for group in groups)
+    roomy = [each for each in RELAXATIONS if each.elbow_room][-1 if modest else 0 :]
+    others = [each for each in RELAXATIONS if not each.elbow_room]
+    if (gap := task.constraints.rules.min_gap) is not None:
+        return list(dict.fromkeys(replace(each, gap=gap) for each in others))
+    return (roomy if tempted else []) + others
+
+
+def _first_hang(
+    task: Task,
+    requests: Requests,
+    held: Hang,
+    kept: Hang,
+    defaults: Defaults,
+    rng: np.random.Generator,
+    hopeless: Collection[int] = (),
+) -> Work[State]:
+    """Pose the problem under these defaults, and hang it greedily around what is kept."""
+    task = replace(task, constraints=task.constraints.relaxed(defaults))
+    free = _open_sites(task, requests, held)
+    parts = [free.sites.take(slice(0))]
+    if defaults.packed:
+        usable = allowed_sites(task, requests, free)
+        for group in requests:
+            sites = free.sites.take(usable[group])
+            parts.append((yield from packed(sites, group, held + kept, task.mounts, task.constraints)))
+    apart = replace(held.sites, mount=np.full(len(held), NO_MOUNT), run=np.arange(len(held)))
+    forecast = yield from task.forecaster.extended(free, Sites.join([*parts, kept.sites, apart]))
+    first_kept = len(forecast.sites) - len(held) - len(kept)
+    problem = _problem(task, requests, forecast, held, kept, hopeless, rng)
+
+    state = State(problem)
+    for site in first_kept + np.argsort(-forecast.alone[first_kept:][: len(kept)], kind="stable"):
+        group = kept.labels[site - first_kept].group
+        if state.counts[group] < problem.goals[group].most and state.admits(group, site):
+            state.add(group, int(site))
+    first_pooled = len(free.sites) * defaults.packed
+    pools = {group: sites[sites >= first_pooled] for group, sites in problem.allowed.items()}
+    yield from build(state, pools, rng)
+    return state
+
+
+def _open_sites(task: Task, requests: Requests, held: Hang) -> Forecast:
+    """The candidates that the rules and the held panels leave to any of the groups."""
+    constraints, sites = task.constraints, task.candidates.sites
+    is_open = np.zeros(len(sites), bool)
+    for group, request in requests.items():
+        permitted = request.suits(sites) & constraints.permits(group, sites)
+        is_open |= permitted & constraints.clear_of(held, group, sites)
+    return task.candidates if is_open.all() else task.candidates.take(is_open)
+
+
+def _problem(
+    task: Task,
+    requests: Requests,
+    forecast: Forecast,
+    held: Hang,
+    kept: Hang,
+    hopeless: Collection[int],
+    rng: np.random.Generator,
+) -> Problem:
+    """The forecast's last sites are those of `kept`, then those of `held`."""
+    constraints, sites = task.constraints, forecast.sites
+    held_rows = np.arange(len(sites) - len(held), len(sites))
+    kept_rows = np.arange(len(kept)) + len(sites) - len(held) - len(kept)
+    allowed = allowed_sites(task, requests, forecast)
+    allowed[:, [*kept_rows, *held_rows]] = False
+    allowed[kept.group, kept_rows] = True
+    bias = np.where(allowed, sites.awkwardness, np.inf)
+    bias[kept.group, kept_rows] -= MOVING_COST
+
+    goals: dict[int, Goal] = {}
+    for group, request in requests.items():
+        worths = MEASURES[request.group.metric].worth(forecast)[allowed[group]]
+        suitable = share_of_walls(task, forecast, allowed, group)
+        goal = goal_for(task, request, worths, suitable, int((held.group == group).sum()))
+        goals[group] = replace(goal, insisted=group not in hopeless)
+
+    stretches = Stretches.covering(sites)
+    spacing = constraints.spacing(sites)
+    if share := constraints.defaults.elbow_room:
+        spacing = spacing.widened(share * _even_spacing(stretches, allowed, goals), forecast)
+    least_gaze = None
+    if least := constraints.rules.min_gaze:
+        least_gaze = np.full(len(sites), least * GAZE_TO_SPARE)
+        least_gaze[held_rows[forecast.gaze(held_rows) < least]] = 0.0
+    return Problem(
+        forecast,
+        goals,
+        bias,
+        quotas_for(sites, allowed, goals, constraints.survey.network, task.search, rng),
+        Rows(sites, stretches.of_site, stretches.ends, constraints.gap, task.mounts.margin),
+        spacing,
+        task.search,
+        constraints.competitors,
+        tuple(zip(held.group.tolist(), held_rows.tolist(), strict=True)),
+        least_gaze,
+    )
+
+
+def _even_spacing(stretches: Stretches, allowed: Bools, goals: dict[int, Goal]) -> float:
+    """Metres of wall for each panel, for the group that has the fewest or for all together."""
+    shares = [(allowed[group], goal.planned) for group, goal in goals.items()]
+    shares.append((allowed.any(axis=0), sum(count for _, count in shares)))
+    metres = (stretches.lengths[np.unique(stretches.of_site[own])].sum() / count for own, count in shares)
+    return float(min(MOST_ELBOW_ROOM_M, *metres))
+
+
+def _annealed(state: State, task: Task, rng: np.random.Generator) -> Work[tuple[State, Costs]]:
+    annealer = Annealer(state.problem, rng)
+    yield from annealer.run(state, ROUNDS[0])
+    for part in ROUNDS[1:]:
+        state = (yield from refined(state, task, not part.slack, rng)) or state
+        yield from annealer.run(state, part)
+    return state, annealer.costs
+
+
+def _miss(state: State) -> float:
+    return sum(goal.miss(total, count) for _, goal, total, count in state.standings())
+
+
+def _hang_of(state: State, kept: Hang) -> Hang:
+    """A panel that is where the last run hung it keeps its id and its picture."""
+    groups, rows = np.array(sorted(state.picks), int).reshape(-1, 2).T
+    sites = state.problem.forecast.sites.take(rows)
+    known = dict(zip(zip(kept.group.tolist(), kept.sites.names, strict=True), kept.labels, strict=True))
+    keys = zip(groups.tolist(), sites.names, strict=True)
+    return Hang(sites, tuple(known.get(key) or Label(key[0]) for key in keys))
+
+
+def _refuse_no_room(task: Task, requests: Requests, held: Hang) -> None:
+    """Name the first rule that leaves a group no site."""
+    constraints, rules = task.constraints, task.constraints.rules
+    allowed = allowed_sites(task, requests, task.candidates)
+    for number, request in requests.items():
+        if allowed[number].any() or number in held.group:
+            continue
+        group, sites = request.group, task.candidates.sites.take(request.suits(task.candidates.sites))
+        whose = f" of group {group.name!r}" if len(constraints.groups) > 1 else ""
+        width, height = min(request.sizes, key=lambda size: size[0] * size[1])
+        panel = f"a {width:g} x {height:g} m panel{whose}"
+        if not len(sites):
+            raise BadInput(f"The level has no free wall for {panel}: give a smaller size, or check the level's scale.")
+        if constraints.permits(number, sites).any():
+            remedy = "check where visitors start"
+            if rules.min_gaze is not None:
+                remedy = f"lower min_gaze from {rules.min_gaze:g} s"
+            raise BadInput(f"No wall that could take {panel} gets enough gaze: {remedy}.")
+        keep_outs = volumes_of(constraints.survey.level, rules, Role.KEEP_OUT)
+        if touching(sites, keep_outs).all() or not group.zones:
+            raise BadInput(
+                f"Keep-outs and forbidden panels cover every wall that could take {panel}: shrink or remove some."
+            )
+        raise BadInput(
+            f"The zones {', '.join(map(repr, group.zones))} hold no wall for {panel} "
+            "that is clear of keep-outs: enlarge them to take in whole walls."
+        )
