@@ -42,7 +42,13 @@ def find_python(versions: list[str]) -> tuple[str, list[str]]:
     """The first of these versions that is installed, and the words that start it."""
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
     for version in versions:
-        named = [[sys.executable], [f"python{version}"], ["py", f"-{version}"], ["python3"], ["python"]]
+        named = [
+            [sys.executable],
+            [f"python{version}"],
+            ["py", f"-{version}"],
+            ["python3"],
+            ["python"],
+        ]
         built = [[str(path)] for path in pyenv.glob(f"versions/{version}.*/bin/python")]
         for words in named + built:
             if shutil.which(words[0]):
@@ -97,7 +103,9 @@ def become(name: str, *arguments: str) -> NoReturn:
     words = [located(name), *arguments]
     if not WINDOWS:
         os.execv(words[0], words)
-    signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec; the command hears Ctrl-C itself
+    signal.signal(
+        signal.SIGINT, lambda *_: None
+    )  # Windows has no exec; the command hears Ctrl-C itself
     sys.exit(subprocess.call(words))
 
 

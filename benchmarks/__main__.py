@@ -35,7 +35,9 @@ def run_topic(topic: str) -> int:
 
     with own_terminal(mute_blender=True):
         rows = import_module(f".{topic}", __package__).run()
-        print(f"\n### {topic.capitalize()}\n\n| What | Measured | Bar | Detail |\n|---|---|---|---|")
+        print(
+            f"\n### {topic.capitalize()}\n\n| What | Measured | Bar | Detail |\n|---|---|---|---|"
+        )
         print(*map(line, rows), sep="\n", flush=True)
     return 3 * any(row.missed for row in rows)
 
@@ -49,7 +51,10 @@ def main() -> int:
     if len(topics) == 1:
         return run_topic(topics[0])
     # A process each, so that no topic is timed in memory or a Blender that another has filled.
-    codes = {subprocess.run([sys.executable, "-m", "benchmarks", topic], check=False).returncode for topic in topics}
+    codes = {
+        subprocess.run([sys.executable, "-m", "benchmarks", topic], check=False).returncode
+        for topic in topics
+    }
     return 1 if codes - {0, 3} else max(codes)
 
 

@@ -105,30 +105,49 @@ def score_floor(folder: Path, number: int) -> Floor:
     from gaze_placement_addon.scene.scoring import score_objects
 
     open_level(folder / f"floor{number}.glb")
-    pipeline, names = Pipeline(), [obj.name for obj in bpy.data.objects if obj.name.startswith("Painting")]
+    pipeline, names = (
+        Pipeline(),
+        [obj.name for obj in bpy.data.objects if obj.name.startswith("Painting")],
+    )
     outcome = finish(score_objects(bpy.context, pipeline, Brief(), names))
     forecast = finish(outcome.forecaster.forecast(sites_of(outcome.survey, as_rectangles(outcome))))
     measured = rows_by(folder / f"floor{number}_dwell.csv", "panel", ("dwell_s", "looked"))
     dwell, looked = np.array([measured[panel.id] for panel in outcome.panels]).transpose(2, 0, 1)
     tracks = rows_by(folder / f"floor{number}_tracks.csv", "visitor", ("time_s", "x", "y"))
-    return Floor(f"Floor {number}", outcome.forecaster, outcome, forecast, dwell, looked, list(tracks.values()))
+    return Floor(
+        f"Floor {number}",
+        outcome.forecaster,
+        outcome,
+        forecast,
+        dwell,
+        looked,
+        list(tracks.values()),
+    )
 
 
 def rank_agreement(predicted: Floats, floor: Floor) -> str:
     mean = floor.dwell.mean(axis=1)
     samples = np.random.default_rng(0).integers(len(mean), size=(2000, len(mean)))
-    low, high = np.quantile([spearmanr(predicted[sample], mean[sample])[0] for sample in samples], [0.025, 0.975])
+    low, high = np.quantile(
+        [spearmanr(predicted[sample], mean[sample])[0] for sample in samples], [0.025, 0.975]
+    )
     return f"{spearmanr(predicted, mean)[0]:.2f} ({low:.2f} to {high:.2f})"
 
 
 def papers_forest(floor: Floor, other: Floor) -> Floats:
     known, unknown = (each.forecast.features.values[:, :PAPERS_FEATURES] for each in (other, floor))
     forest = RandomForestRegressor(5, max_depth=5, random_state=0)
-    return forest.fit(known.repeat(other.dwell.shape[1], axis=0), other.dwell.ravel()).predict(unknown)
+    return forest.fit(known.repeat(other.dwell.shape[1], axis=0), other.dwell.ravel()).predict(
+        unknown
+    )
 
 
 def table(floors: list[Floor], rows: dict[str, list[str]]) -> str:
-    lines = [["", *(floor.name for floor in floors)], ["---"] * 3, *([name, *cells] for name, cells in rows.items())]
+    lines = [
+        ["", *(floor.name for floor in floors)],
+        ["---"] * 3,
+        *([name, *cells] for name, cells in rows.items()),
+    ]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -141,7 +160,9 @@ def main() -> None:
         "**Shipped model**": [rank_agreement(f.column("gaze_s"), f) for f in floors],
         "The same without crowding": [rank_agreement(f.forecast.alone, f) for f in floors],
         "Area alone": [rank_agreement(f.forecast.features["area"], f) for f in floors],
-        "The paper's forest": [rank_agreement(papers_forest(f, o), f) for f, o in (floors, floors[::-1])],
+        "The paper's forest": [
+            rank_agreement(papers_forest(f, o), f) for f, o in (floors, floors[::-1])
+        ],
     }
     totals = {
         "Works": [str(len(f.dwell)) for f in floors],

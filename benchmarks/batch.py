@@ -22,7 +22,11 @@ def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for number in range(LEVELS):
-            _write_gallery(folder / "levels" / f"gallery_{number}.obj", rooms=2 + number % 5, depth=6 + number / 4)
+            _write_gallery(
+                folder / "levels" / f"gallery_{number}.obj",
+                rooms=2 + number % 5,
+                depth=6 + number / 4,
+            )
         one = _batch(folder, "one", cores[:1])
         two = _batch(folder, "two", cores[:2])
         again = _batch(folder, "two", cores[:2])
@@ -38,10 +42,27 @@ def run() -> list[Row]:
 
 
 def _batch(folder: Path, out: str, cores: Sequence[int]) -> float:
-    pinned = ("taskset", "--cpu-list", ",".join(map(str, cores)), sys.executable, "-m", "gaze_placement_addon.cli")
-    return process([*pinned, "batch", folder / "levels", "--out", folder / out, "--jobs", len(cores), "--previews", 0])[
-        0
-    ]
+    pinned = (
+        "taskset",
+        "--cpu-list",
+        ",".join(map(str, cores)),
+        sys.executable,
+        "-m",
+        "gaze_placement_addon.cli",
+    )
+    return process(
+        [
+            *pinned,
+            "batch",
+            folder / "levels",
+            "--out",
+            folder / out,
+            "--jobs",
+            len(cores),
+            "--previews",
+            0,
+        ]
+    )[0]
 
 
 def _write_gallery(path: Path, rooms: int, depth: float) -> None:

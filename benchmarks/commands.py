@@ -9,16 +9,18 @@ from .large_levels import building, write_level
 from .measure import Row, process, shared_folder
 
 COMMAND = [sys.executable, "-m", "gaze_placement_addon.cli"]
-OPEN_AND_SAVE = (
-    "import bpy, sys; bpy.ops.wm.open_mainfile(filepath=sys.argv[1]); bpy.ops.wm.save_as_mainfile(filepath=sys.argv[2])"
-)
+OPEN_AND_SAVE = "import bpy, sys; bpy.ops.wm.open_mainfile(filepath=sys.argv[1]); bpy.ops.wm.save_as_mainfile(filepath=sys.argv[2])"
 IMPORT = "import bpy, sys; bpy.ops.import_scene.gltf(filepath=sys.argv[1])"
 
 
-def compare(what: str, level: Path, script: str, flags: list[str], repeats: int, bar: float | None = None) -> list[Row]:
+def compare(
+    what: str, level: Path, script: str, flags: list[str], repeats: int, bar: float | None = None
+) -> list[Row]:
     place = [*COMMAND, "place", level, "--out", level.with_suffix(""), "--previews", 0, *flags]
     blender = [sys.executable, "-c", script, level, level.with_name("copy.blend")]
-    ours, theirs = map(min, zip(*[(process(place), process(blender)) for _ in range(repeats)], strict=True))
+    ours, theirs = map(
+        min, zip(*[(process(place), process(blender)) for _ in range(repeats)], strict=True)
+    )
     detail = f"{ours[0]:.1f} s against {theirs[0]:.1f} s"
     return [
         Row(f"`place`, {what}", ours[0] / theirs[0], at_most=bar, detail=detail),
@@ -27,7 +29,11 @@ def compare(what: str, level: Path, script: str, flags: list[str], repeats: int,
 
 
 def other_commands(museum: Path) -> list[Row]:
-    placed, report, out = museum.with_suffix("") / "placed.blend", museum.with_suffix("") / "report.json", museum.parent
+    placed, report, out = (
+        museum.with_suffix("") / "placed.blend",
+        museum.with_suffix("") / "report.json",
+        museum.parent,
+    )
     commands = {
         "score": ["score", placed, "--panels", "Panel*", "--out", out / "scored", "--previews", 0],
         "check": ["check", museum, report],
@@ -39,8 +45,21 @@ def shared_levels(out: Path) -> list[Row]:
     folder = shared_folder() / "levels"
     rows = []
     for entry in json.loads((folder / "index.json").read_text()) if folder.is_dir() else ():
-        flags = ["--scale", entry["metres_per_unit"], "--size", "0.8x0.6", "--count", entry["panels"], "--previews", 0]
-        rows.append(timed(f"`place`, {entry['name']}", ["place", folder / entry["file"], "--out", out, *flags]))
+        flags = [
+            "--scale",
+            entry["metres_per_unit"],
+            "--size",
+            "0.8x0.6",
+            "--count",
+            entry["panels"],
+            "--previews",
+            0,
+        ]
+        rows.append(
+            timed(
+                f"`place`, {entry['name']}", ["place", folder / entry["file"], "--out", out, *flags]
+            )
+        )
     return rows
 
 
@@ -62,12 +81,16 @@ def run() -> list[Row]:
         for sample in museum, station:
             process([sys.executable, "-m", "sample_scenes", sample.stem, sample])
         rows = compare("sample museum, over open and save", museum, OPEN_AND_SAVE, [], 5, bar=4)
-        rows += compare("sample station, over open and save", station, OPEN_AND_SAVE, ["--venue", "transit"], 3)
+        rows += compare(
+            "sample station, over open and save", station, OPEN_AND_SAVE, ["--venue", "transit"], 3
+        )
         rows += other_commands(museum) + shared_levels(folder / "shared")
         dense = generated(folder / "dense.glb")
         rows += compare("5 million triangles, over Blender's import", dense, IMPORT, [], 1, bar=3)
         many = generated(folder / "many.blend")
-        return rows + compare("20,000 instances on 20,000 m2, over open and save", many, OPEN_AND_SAVE, [], 1)
+        return rows + compare(
+            "20,000 instances on 20,000 m2, over open and save", many, OPEN_AND_SAVE, [], 1
+        )
 
 
 if __name__ == "__main__":

@@ -61,7 +61,9 @@ def _trials(level: Level, venue: str) -> Iterator[tuple[bool, bool]]:
             ]
             many = replace(brief, visitors=VisitorSettings(venue, simulated=MOST_SIMULATED))
             report = report_of(outcome)
-            findings = check(report, finish(Pipeline().rescore(_with_bin(level, outcome), brief, outcome)))
+            findings = check(
+                report, finish(Pipeline().rescore(_with_bin(level, outcome), brief, outcome))
+            )
             yield finish(scoring.score(level, many, hung)).met, not findings
 
 

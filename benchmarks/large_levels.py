@@ -19,39 +19,68 @@ def building(area_m2: float, storeys: int = 1, lights: int = 0, seed: int = 1) -
     side = rooms * ROOM_M
     for z in np.arange(storeys) * STOREY_M:
         top = blockout.stairs((1.5, 0.1, z), STOREY_M) if z < (storeys - 1) * STOREY_M else 8.0
-        for low, high in ((0, 0), (1.5 if z else top, 1.5)), ((top - 0.1, 0), (side, 1.5)), ((0, 1.5), (side, side)):
+        for low, high in (
+            ((0, 0), (1.5 if z else top, 1.5)),
+            ((top - 0.1, 0), (side, 1.5)),
+            ((0, 1.5), (side, side)),
+        ):
             blockout.box((*low, z - 0.2), (*high, z))
         for across, along in np.ndindex(rooms + 1, rooms):
-            for start, end in ((across, along), (across, along + 1)), ((along, across), (along + 1, across)):
+            for start, end in (
+                ((across, along), (across, along + 1)),
+                ((along, across), (along + 1, across)),
+            ):
                 door = random.uniform(2, 7)
                 doorway = (door, door + 1.6) if 0 < across < rooms else None
-                blockout.wall(np.multiply(start, ROOM_M), np.multiply(end, ROOM_M), z, STOREY_M - 0.2, doorway)
+                blockout.wall(
+                    np.multiply(start, ROOM_M), np.multiply(end, ROOM_M), z, STOREY_M - 0.2, doorway
+                )
     blockout.box((0, 0, storeys * STOREY_M - 0.2), (side, side, storeys * STOREY_M))
     heights = random.integers(storeys, size=lights) * STOREY_M + 3.4
     lamps = np.column_stack([random.uniform(0, side, (lights, 2)), heights])
     return blockout.level(lights=tuple(Light(tuple(lamp), 150.0) for lamp in lamps.tolist()))
 
 
-def sculptures(level: Level, triangles: int, count: int = 50) -> list[tuple[np.ndarray, np.ndarray]]:
+def sculptures(
+    level: Level, triangles: int, count: int = 50
+) -> list[tuple[np.ndarray, np.ndarray]]:
     """The vertices and triangles of finely meshed, rippled pillars about the ground floor."""
     random, cells = np.random.default_rng(2), round(np.sqrt(triangles / count / 2))
-    turn, z = np.meshgrid(np.linspace(0, 2 * np.pi, cells + 1), np.linspace(0, 2.2, cells + 1), indexing="ij")
+    turn, z = np.meshgrid(
+        np.linspace(0, 2 * np.pi, cells + 1), np.linspace(0, 2.2, cells + 1), indexing="ij"
+    )
     corner = np.arange(turn.size).reshape(turn.shape)[:-1, :-1].ravel()[:, None]
     faces = (corner + np.array([0, cells + 1, cells + 2, 0, cells + 2, 1])).reshape(-1, 3)
     meshes = []
     for x, y in random.uniform(3, level.vertices[:, 0].max() - 3, (count, 2)):
         radius = 0.4 + 0.08 * np.sin(random.uniform(3, 9) * z + 5 * turn)
-        meshes.append((np.stack([x + radius * np.cos(turn), y + radius * np.sin(turn), z], 2).reshape(-1, 3), faces))
+        meshes.append(
+            (
+                np.stack([x + radius * np.cos(turn), y + radius * np.sin(turn), z], 2).reshape(
+                    -1, 3
+                ),
+                faces,
+            )
+        )
     return meshes
 
 
 def with_sculptures(level: Level, triangles: int) -> Level:
     meshes = [(level.vertices, level.triangles), *sculptures(level, triangles)]
     starts = np.cumsum([0] + [len(vertices) for vertices, _ in meshes])
-    faces = np.concatenate([faces + start for (_, faces), start in zip(meshes, starts, strict=False)])
+    faces = np.concatenate(
+        [faces + start for (_, faces), start in zip(meshes, starts, strict=False)]
+    )
     added = (0, len(faces) - len(level.triangles))
-    per_triangle = {name: np.pad(getattr(level, name), added) for name in ("part", "material", "glass")}
-    return replace(level, vertices=np.concatenate([mesh[0] for mesh in meshes]), triangles=faces, **per_triangle)
+    per_triangle = {
+        name: np.pad(getattr(level, name), added) for name in ("part", "material", "glass")
+    }
+    return replace(
+        level,
+        vertices=np.concatenate([mesh[0] for mesh in meshes]),
+        triangles=faces,
+        **per_triangle,
+    )
 
 
 def write_level(path: Path, level: Level, triangles: int = 0, instances: int = 0) -> Path:
@@ -66,7 +95,9 @@ def write_level(path: Path, level: Level, triangles: int = 0, instances: int = 0
     def mesh_of(vertices: np.ndarray, faces: np.ndarray) -> bpy.types.Mesh:
         mesh = bpy.data.meshes.new("Mesh")
         mesh.from_pydata(vertices.tolist(), [], faces.tolist(), shade_flat=len(faces) < 5000)
-        mesh.uv_layers.new().uv.foreach_set("vector", vertices[faces.ravel(), 1:].astype(np.float32).ravel())
+        mesh.uv_layers.new().uv.foreach_set(
+            "vector", vertices[faces.ravel(), 1:].astype(np.float32).ravel()
+        )
         return mesh
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -76,7 +107,9 @@ def write_level(path: Path, level: Level, triangles: int = 0, instances: int = 0
     stool = Blockout()
     stool.box((0, 0, 0), (0.3, 0.3, 0.5))
     shared = mesh_of(stool.level().vertices, stool.level().triangles)
-    for number, at in enumerate(np.random.default_rng(3).uniform(0, level.vertices[:, 0].max(), (instances, 2))):
+    for number, at in enumerate(
+        np.random.default_rng(3).uniform(0, level.vertices[:, 0].max(), (instances, 2))
+    ):
         link(f"Stool {number}", shared, (*at, 0))
     for number, light in enumerate(level.lights):
         link(f"Lamp {number}", bpy.data.lights.new("Lamp", "POINT"), light.position)

@@ -37,7 +37,13 @@ def run() -> list[Row]:
         path = Path(folder) / "track.csv"
 
         def read_and_cast() -> None:
-            finish(cast_gaze(survey.sight, finish(read_tracks(survey, TrackSettings(str(path), "unity"), 1.6)), panels))
+            finish(
+                cast_gaze(
+                    survey.sight,
+                    finish(read_tracks(survey, TrackSettings(str(path), "unity"), 1.6)),
+                    panels,
+                )
+            )
 
         def measured(rows: int) -> tuple[float, float]:
             _write_track(path, rows)
@@ -46,9 +52,21 @@ def run() -> list[Row]:
         (small_s, small_mb), (large_s, large_mb) = measured(ROWS // 10), measured(ROWS)
         plain_s = seconds(lambda: _plain_reading(path))
     return [
-        Row("Ten times the log rows: time", large_s / small_s, at_most=12, detail=f"{large_s:.1f} s for {ROWS:,} rows"),
-        Row("Ten times the log rows: memory", large_mb / small_mb, at_most=12, detail=f"{large_mb:.0f} MB"),
-        Row("Reading and casting a log, over only parsing it with csv.DictReader", large_s / plain_s),
+        Row(
+            "Ten times the log rows: time",
+            large_s / small_s,
+            at_most=12,
+            detail=f"{large_s:.1f} s for {ROWS:,} rows",
+        ),
+        Row(
+            "Ten times the log rows: memory",
+            large_mb / small_mb,
+            at_most=12,
+            detail=f"{large_mb:.0f} MB",
+        ),
+        Row(
+            "Reading and casting a log, over only parsing it with csv.DictReader", large_s / plain_s
+        ),
     ]
 
 
@@ -57,9 +75,20 @@ def _write_track(path: Path, rows: int) -> None:
     visitor, tick = np.divmod(np.arange(rows), VISIT_ROWS)
     time = tick / RATE_HZ
     x, z = -15 + 13 * np.sin(time / 20 + visitor), -10 + 8 * np.cos(time / 13 + visitor)
-    columns = visitor, time, x, 1.6 + 0.02 * np.sin(9 * time), z, 4 * np.sin(time), 25 * time % 360, np.sin(3 * time)
+    columns = (
+        visitor,
+        time,
+        x,
+        1.6 + 0.02 * np.sin(9 * time),
+        z,
+        4 * np.sin(time),
+        25 * time % 360,
+        np.sin(3 * time),
+    )
     header = "visitor,time,pos_x,pos_y,pos_z,rot_x,rot_y,rot_z"
-    np.savetxt(path, np.column_stack(columns), ["%d"] + 7 * ["%.4f"], ",", header=header, comments="")
+    np.savetxt(
+        path, np.column_stack(columns), ["%d"] + 7 * ["%.4f"], ",", header=header, comments=""
+    )
 
 
 def _plain_reading(path: Path) -> None:

@@ -39,7 +39,9 @@ def seconds(action: Callable[[], object], repeats: int = 3) -> float:
 def process(command: Sequence[object], expect: Sequence[int] = (0,)) -> tuple[float, float]:
     """Seconds and peak megabytes of a child process (Linux)."""
     start = time.perf_counter()
-    child = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    child = subprocess.Popen(
+        [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in expect:
@@ -74,4 +76,8 @@ class Stages:
         return sum(self.seconds.values())
 
     def __str__(self) -> str:
-        return ", ".join(f"{stage.lower()} {spent:.1f}" for stage, spent in self.seconds.most_common(6) if spent > 0.05)
+        return ", ".join(
+            f"{stage.lower()} {spent:.1f}"
+            for stage, spent in self.seconds.most_common(6)
+            if spent > 0.05
+        )

@@ -66,24 +66,40 @@ def _against_greedy() -> list[Row]:
         "three competing targets": (level, Brief(groups=tuple(rivals))),
         "a target among 24 rectangles": (
             replace(level, candidates=tuple(drawn)),
-            Brief(groups=(Group(count=4, target=0.2 * most),), walls=WallSettings(only_candidates=True)),
+            Brief(
+                groups=(Group(count=4, target=0.2 * most),),
+                walls=WallSettings(only_candidates=True),
+            ),
         ),
         "a free count under a target": (level, Brief(groups=(Group(target=0.7 * most),))),
         "a free count under a reach guarantee": (
             level,
-            Brief(groups=(Group(goal="guarantee", metric="reach", target=0.9),), visitors=VisitorSettings("transit")),
+            Brief(
+                groups=(Group(goal="guarantee", metric="reach", target=0.9),),
+                visitors=VisitorSettings("transit"),
+            ),
         ),
     }
     searches = Search(), Search(start_temperature=1e-6), Search(steps=0)
     rows = []
     for name, (its_level, brief) in briefs.items():
         annealed, downhill, start = (
-            [finish(pipeline.place(its_level, replace(brief, search=search, seed=seed))) for seed in SEEDS]
+            [
+                finish(pipeline.place(its_level, replace(brief, search=search, seed=seed)))
+                for seed in SEEDS
+            ]
             for search in searches
         )
-        detail = f"annealed {_said(annealed)}; downhill {_said(downhill)}; greedy start {_said(start)}"
+        detail = (
+            f"annealed {_said(annealed)}; downhill {_said(downhill)}; greedy start {_said(start)}"
+        )
         rows.append(
-            Row(f"Greedy cost over annealed, {name}", _cost(start) / _cost(annealed), at_least=1, detail=detail)
+            Row(
+                f"Greedy cost over annealed, {name}",
+                _cost(start) / _cost(annealed),
+                at_least=1,
+                detail=detail,
+            )
         )
     return rows
 
@@ -126,7 +142,11 @@ def _against_the_paper(candidates: int, across: int, prior: int, seeds: int) -> 
 
 
 def _ours(
-    network: Network, forecast: Forecast, instance: Instance, wanted: float, rng: np.random.Generator
+    network: Network,
+    forecast: Forecast,
+    instance: Instance,
+    wanted: float,
+    rng: np.random.Generator,
 ) -> tuple[float, float]:
     """Seconds until the cost `wanted` is reached, setting up included, and the best cost seen.
 
@@ -161,4 +181,8 @@ def _growth() -> list[Row]:
     assert most.candidates
     among = f"1,000 panels among {len(most.candidates.sites):,} sites"
     detail = f"{large:.1f} s for {among}; the first run took {first:.1f} s"
-    return [Row("Re-solve with ten times the rooms and panels", large / small, at_most=12, detail=detail)]
+    return [
+        Row(
+            "Re-solve with ten times the rooms and panels", large / small, at_most=12, detail=detail
+        )
+    ]

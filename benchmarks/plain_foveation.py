@@ -17,7 +17,9 @@ class PlainFoveator:
         for _ in range(4):
             levels.append(cv2.pyrDown(levels[-1]))
         self.base = levels[4]
-        self.bands = [levels[n] - cv2.pyrUp(levels[n + 1], dstsize=levels[n].shape[1::-1]) for n in range(4)]
+        self.bands = [
+            levels[n] - cv2.pyrUp(levels[n + 1], dstsize=levels[n].shape[1::-1]) for n in range(4)
+        ]
         self.kernels = []
         for band in self.bands:
             rows, columns = np.ogrid[-band.shape[0] : band.shape[0], -band.shape[1] : band.shape[1]]
@@ -30,7 +32,9 @@ class PlainFoveator:
         for level in (3, 2, 1, 0):
             height, width = self.bands[level].shape[:2]
             top, left = height - (y >> level), width - (x >> level)
-            weighted = cv2.multiply(self.bands[level], self.kernels[level][top : top + height, left : left + width])
+            weighted = cv2.multiply(
+                self.bands[level], self.kernels[level][top : top + height, left : left + width]
+            )
             result = cv2.add(cv2.pyrUp(result, dstsize=(width, height)), weighted)
         return result
 

@@ -25,28 +25,60 @@ def measure(case: str) -> dict:
     level = building(area, storeys=1 if triangles else 5, lights=lights)
     level = with_sculptures(level, triangles) if triangles else level
     pipeline, stages = Pipeline(), Stages()
-    total = finish(pipeline.place(level, Brief(groups=(Group(count=panels),))), stages).groups[0].gaze_s
+    total = (
+        finish(pipeline.place(level, Brief(groups=(Group(count=panels),))), stages).groups[0].gaze_s
+    )
     first = stages.stop()
     start = time.perf_counter()
-    assert finish(pipeline.place(level, Brief(groups=(Group(count=panels, target=0.85 * total),)))).met
+    assert finish(
+        pipeline.place(level, Brief(groups=(Group(count=panels, target=0.85 * total),)))
+    ).met
     again = time.perf_counter() - start
-    return {"first": first, "again": again, "memory": peak_megabytes() - before, "stages": str(stages)}
+    return {
+        "first": first,
+        "again": again,
+        "memory": peak_megabytes() - before,
+        "stages": str(stages),
+    }
 
 
 def run() -> list[Row]:
     command = [sys.executable, "-m", __name__]
     runs = {
-        case: json.loads(subprocess.run([*command, case], check=True, capture_output=True).stdout) for case in CASES
+        case: json.loads(subprocess.run([*command, case], check=True, capture_output=True).stdout)
+        for case in CASES
     }
-    rows = [Row(f"Place, {case}", run["first"], "s", detail=run["stages"]) for case, run in runs.items()]
-    rows += [Row(f"Memory, {case}", runs[case]["memory"], "MB", at_most=4000) for case in list(CASES)[2::2]]
+    rows = [
+        Row(f"Place, {case}", run["first"], "s", detail=run["stages"]) for case, run in runs.items()
+    ]
+    rows += [
+        Row(f"Memory, {case}", runs[case]["memory"], "MB", at_most=4000)
+        for case in list(CASES)[2::2]
+    ]
     names = list(CASES)
-    for what, small, large in ("area", *names[0:2]), ("panels", *names[1:3]), ("triangles", *names[3:5]):
+    for what, small, large in (
+        ("area", *names[0:2]),
+        ("panels", *names[1:3]),
+        ("triangles", *names[3:5]),
+    ):
         for measured, key in ("time", "first"), ("memory", "memory"):
-            rows.append(Row(f"Ten times the {what}: {measured}", runs[large][key] / runs[small][key], at_most=12))
+            rows.append(
+                Row(
+                    f"Ten times the {what}: {measured}",
+                    runs[large][key] / runs[small][key],
+                    at_most=12,
+                )
+            )
     for case in names[1:3]:
         again, first = runs[case]["again"], runs[case]["first"]
-        rows.append(Row(f"Re-solve over first run, {case}", again / first, at_most=0.1, detail=f"{again:.2f} s"))
+        rows.append(
+            Row(
+                f"Re-solve over first run, {case}",
+                again / first,
+                at_most=0.1,
+                detail=f"{again:.2f} s",
+            )
+        )
     return rows
 
 

@@ -33,7 +33,9 @@ def _read() -> None:
 
 def _longest_slice() -> float:
     times = [time.perf_counter()]
-    finish(read_level(bpy.context, LevelSettings()), lambda progress: times.append(time.perf_counter()))
+    finish(
+        read_level(bpy.context, LevelSettings()), lambda progress: times.append(time.perf_counter())
+    )
     return max(later - earlier for earlier, later in pairwise([*times, time.perf_counter()]))
 
 
@@ -58,7 +60,11 @@ def _triangles(folder: Path) -> list[Row]:
     bpy.ops.export_scene.gltf(filepath=str(folder / "grid.glb"))
     importing = seconds(lambda: open_level(folder / "grid.glb"), repeats=1)
     return [
-        Row("Read 5 million triangles, over Blender's glTF import", seconds(_read) / importing, at_most=0.5),
+        Row(
+            "Read 5 million triangles, over Blender's glTF import",
+            seconds(_read) / importing,
+            at_most=0.5,
+        ),
         Row("Read ten times the triangles", whole / tenth, at_most=12, detail=f"{whole:.2f} s"),
         Row("Longest slice in reading 5 million triangles", longest, "s"),
     ]
@@ -90,7 +96,9 @@ def _previews(folder: Path) -> list[Row]:
     sample_scenes.build("museum")
     outcome = finish(Pipeline().place(finish(read_level(bpy.context, LevelSettings())), Brief()))
     writing = seconds(lambda: write_panels(bpy.context, outcome))
-    first = seconds(lambda: finish(render_previews(bpy.context, outcome, Output(previews=1), folder)), repeats=1)
+    first = seconds(
+        lambda: finish(render_previews(bpy.context, outcome, Output(previews=1), folder)), repeats=1
+    )
     return [
         Row(f"Hang {len(outcome.panels)} generated paintings in the sample museum", writing, "s"),
         Row("First preview of the sample museum", first, "s", at_most=10),

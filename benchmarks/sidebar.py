@@ -20,7 +20,9 @@ def run() -> list[Row]:
     gaze_placement_addon.register()
     try:
         _first_run(lambda: sample_scenes.build("museum"))  # pays for the imports
-        levels = {name: lambda name=name: sample_scenes.build(name) for name in ("museum", "station")}
+        levels = {
+            name: lambda name=name: sample_scenes.build(name) for name in ("museum", "station")
+        }
         levels[f"museum with {CLUTTER:,} objects"] = _cluttered_museum
         return [row for name, build in levels.items() for row in _rows(name, build)]
     finally:
@@ -42,7 +44,11 @@ def _rows(name: str, build: Callable[[], object]) -> list[Row]:
     return [
         Row(f"Operator, {name}: first place", first, "s"),
         Row(f"Operator, {name}: re-solve over first place", again / first, detail=f"{again:.2f} s"),
-        Row(f"Operator, {name}: Blender's share of a re-solve", relink / again, detail="to add any one object"),
+        Row(
+            f"Operator, {name}: Blender's share of a re-solve",
+            relink / again,
+            detail="to add any one object",
+        ),
         Row(f"Operator, {name}: longest slice between redraws", wait, "s", detail=stage),
         Row(f"Operator, {name}: noticing an edit", look, "s"),
     ]
@@ -83,7 +89,9 @@ def _cluttered_museum() -> None:
     """Pebbles around the building: every object costs time to check, whatever its size."""
     sample_scenes.build("museum")
     mesh = bpy.data.meshes.new("Pebble")
-    mesh.from_pydata([(0, 0, 0), (0.1, 0, 0), (0, 0.1, 0), (0, 0, 0.1)], [], [(0, 1, 3), (1, 2, 3), (2, 0, 3)])
+    mesh.from_pydata(
+        [(0, 0, 0), (0.1, 0, 0), (0, 0.1, 0), (0, 0, 0.1)], [], [(0, 1, 3), (1, 2, 3), (2, 0, 3)]
+    )
     for index in range(CLUTTER):
         pebble = bpy.data.objects.new(f"Pebble {index}", mesh)
         pebble.location = -1 - index % 100 * 0.12, index // 100 * 0.12 - 12, -1

@@ -63,7 +63,17 @@ def save(path):
 
 def inventory():
     """The names of all data-blocks, by kind."""
-    kinds = ("scenes", "objects", "collections", "meshes", "materials", "images", "cameras", "lights", "worlds")
+    kinds = (
+        "scenes",
+        "objects",
+        "collections",
+        "meshes",
+        "materials",
+        "images",
+        "cameras",
+        "lights",
+        "worlds",
+    )
     return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}
 
 
@@ -78,12 +88,29 @@ def values(*structs):
     ]
 
 
-def panel(name="Panel", center=(3.0, 4.97, 1.5), normal=(0.0, -1.0, 0.0), width=1.2, height=0.9, **more):
+def panel(
+    name="Panel", center=(3.0, 4.97, 1.5), normal=(0.0, -1.0, 0.0), width=1.2, height=0.9, **more
+):
     eye = tuple(np.add(center, np.multiply(normal, 2.5)))
-    forecast = {"gaze_s": 4.0, "gaze_low_s": 2.0, "gaze_high_s": 8.0, "looked": 0.4, "reasons": ("large",)}
+    forecast = {
+        "gaze_s": 4.0,
+        "gaze_low_s": 2.0,
+        "gaze_high_s": 8.0,
+        "looked": 0.4,
+        "reasons": ("large",),
+    }
     viewing = {"impressions": 1.0, "in_view_s": 5.0, "reach": 0.9, "eye": eye}
-    where = {"slot": "a", "storey": 0, "room": 0, "floor_z": 0.0, "wall_left": 3.0, "wall_right": 3.0}
-    return Panel(name, "Panels", center, normal, width, height, **(forecast | viewing | where | more))
+    where = {
+        "slot": "a",
+        "storey": 0,
+        "room": 0,
+        "floor_z": 0.0,
+        "wall_left": 3.0,
+        "wall_right": 3.0,
+    }
+    return Panel(
+        name, "Panels", center, normal, width, height, **(forecast | viewing | where | more)
+    )
 
 
 def outcome(*panels, scale=1.0, venue="museum"):

@@ -21,7 +21,9 @@ FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (
 def add_box(name, low, high, unit=1.0):
     xs, ys, zs = zip(low, high, strict=True)
     mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata([(x / unit, y / unit, z / unit) for x in xs for y in ys for z in zs], [], FACES)
+    mesh.from_pydata(
+        [(x / unit, y / unit, z / unit) for x in xs for y in ys for z in zs], [], FACES
+    )
     obj = bpy.data.objects.new(name, mesh)
     bpy.context.scene.collection.objects.link(obj)
     bpy.context.view_layer.update()
@@ -64,5 +66,15 @@ def select(*objects):
 
 
 def inventory():
-    kinds = ("objects", "meshes", "materials", "images", "collections", "scenes", "cameras", "lights", "worlds")
+    kinds = (
+        "objects",
+        "meshes",
+        "materials",
+        "images",
+        "collections",
+        "scenes",
+        "cameras",
+        "lights",
+        "worlds",
+    )
     return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}

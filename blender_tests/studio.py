@@ -15,7 +15,8 @@ from gaze_placement_addon.cli import main
 
 QUICK = ["--previews", "0", "--count", "3", "--size", "0.8x0.6", "--visit-length", "0.5"]
 needs_module = pytest.mark.skipif(
-    bool(bpy.app.binary_path) or sys.platform != "linux", reason="watches the pip command's processes, on Linux"
+    bool(bpy.app.binary_path) or sys.platform != "linux",
+    reason="watches the pip command's processes, on Linux",
 )
 
 
@@ -54,7 +55,9 @@ def reports(out):
 @contextmanager
 def started(*words):
     """A Python module in a process of its own, which does not outlive the block."""
-    with subprocess.Popen([sys.executable, "-m", *map(str, words)], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", *map(str, words)], stdout=subprocess.DEVNULL
+    ) as process:
         try:
             yield process
         finally:

@@ -8,7 +8,18 @@ import bpy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from studio import QUICK, Trap, command, has_ended, needs_module, reports, save_room, started, summary, until
+from studio import (
+    QUICK,
+    Trap,
+    command,
+    has_ended,
+    needs_module,
+    reports,
+    save_room,
+    started,
+    summary,
+    until,
+)
 
 from gaze_placement_addon.batch import stamp
 from gaze_placement_addon.batch.jobs import Job, Result
@@ -44,7 +55,10 @@ def test_a_bad_file_costs_only_itself_and_only_what_changed_is_redone(tmp_path):
 
     assert command(*words) == 2
     assert states() == {"cut_b_": (2, False), "east-hall": (0, False), "levels-hall": (3, False)}
-    assert not (out / "cut_b_").exists() and "cut &lt;b&gt;.blend" in (out / "summary.html").read_text()
+    assert (
+        not (out / "cut_b_").exists()
+        and "cut &lt;b&gt;.blend" in (out / "summary.html").read_text()
+    )
     assert command("place", levels / "east" / "hall.gltf", "--out", tmp_path / "alone", *QUICK) == 0
     assert reports(out)["east-hall"] == (tmp_path / "alone" / "report.json").read_bytes()
 
@@ -83,25 +97,41 @@ def test_a_crash_costs_one_level_and_a_killed_batch_resumes(tmp_path):
             until(lambda: has_ended(child))
     assert list(reports(out)) == ["b"]
     assert command(*words, "--jobs", 2) == 0
-    assert {name: row["skipped"] for name, row in summary(out).items()} == {"a": False, "b": True, "c": False}
-    assert len(reports(out)) == 3 and len(set(reports(out).values())) == 1  # the three rooms are alike
+    assert {name: row["skipped"] for name, row in summary(out).items()} == {
+        "a": False,
+        "b": True,
+        "c": False,
+    }
+    assert (
+        len(reports(out)) == 3 and len(set(reports(out).values())) == 1
+    )  # the three rooms are alike
     assert not list(out.rglob(".gaze-*"))
 
 
 @needs_module
 def test_ctrl_c_ends_the_levels_and_leaves_nothing_half_written(tmp_path):
     trap, out = Trap(save_room(tmp_path / "room.obj")), tmp_path / "out"
-    with started("gaze_placement_addon.cli", "batch", tmp_path, "--out", out) as batch, trap.sprung():
+    with (
+        started("gaze_placement_addon.cli", "batch", tmp_path, "--out", out) as batch,
+        trap.sprung(),
+    ):
         batch.send_signal(signal.SIGINT)
         assert batch.wait(120) == 130
     assert [path.name for path in out.iterdir()] == [".batch"]
 
 
-@pytest.mark.parametrize("change", ["none", "date", "source", "new file", "appears", "brief", "output", "record"])
+@pytest.mark.parametrize(
+    "change", ["none", "date", "source", "new file", "appears", "brief", "output", "record"]
+)
 def test_a_result_holds_until_something_that_it_was_made_from_changes(tmp_path, change):
     touch(tmp_path, "room.obj", "images/a.png", "out/room/report.json")
     job = Job("room", str(tmp_path / "room.obj"), str(tmp_path / "out"), "seed = 1", 60)
-    stamp.record(job, Result(3, "Short."), [job.level, str(tmp_path / "images"), str(tmp_path / "room.mtl")], 1e18)
+    stamp.record(
+        job,
+        Result(3, "Short."),
+        [job.level, str(tmp_path / "images"), str(tmp_path / "room.mtl")],
+        1e18,
+    )
     {
         "date": lambda: os.utime(job.level, (1, 1)),
         "source": lambda: Path(job.level).write_text("room.OBJ"),
@@ -121,9 +151,14 @@ def test_a_level_that_was_saved_during_its_run_is_not_skipped(tmp_path):
     assert stamp.still_holds(job) is None
 
 
-@pytest.mark.parametrize(("codes", "worst"), [((0, 0), 0), ((0, 3), 3), ((3, 2, 0), 2), ((2, 3, 1), 1)])
+@pytest.mark.parametrize(
+    ("codes", "worst"), [((0, 0), 0), ((0, 3), 3), ((3, 2, 0), 2), ((2, 3, 1), 1)]
+)
 def test_the_worst_code_wins(tmp_path, codes, worst):
-    results = {Job(str(number), "", str(tmp_path), "", 1): Result(code) for number, code in enumerate(codes)}
+    results = {
+        Job(str(number), "", str(tmp_path), "", 1): Result(code)
+        for number, code in enumerate(codes)
+    }
     for job in results:
         job.folder.mkdir()
         (job.folder / "report.json").write_text('{"panels": [], "groups": [], "warnings": []}')
@@ -132,16 +167,39 @@ def test_the_worst_code_wins(tmp_path, codes, worst):
 
 def test_levels_are_found_once_and_results_are_not_levels(tmp_path):
     wanted = ["a [1].glb", "deep/B.FBX"]
-    touch(tmp_path, *wanted, "notes.txt", "._a.glb", ".git/c.obj", "out/x.glb", "old/placed.blend", "old/report.json")
-    sources = [tmp_path, tmp_path / "a [1].glb", tmp_path / "**" / "*.FBX", tmp_path / "deep" / ".." / "deep"]
-    assert find_levels(list(map(str, sources)), tmp_path / "out") == [tmp_path / name for name in wanted]
+    touch(
+        tmp_path,
+        *wanted,
+        "notes.txt",
+        "._a.glb",
+        ".git/c.obj",
+        "out/x.glb",
+        "old/placed.blend",
+        "old/report.json",
+    )
+    sources = [
+        tmp_path,
+        tmp_path / "a [1].glb",
+        tmp_path / "**" / "*.FBX",
+        tmp_path / "deep" / ".." / "deep",
+    ]
+    assert find_levels(list(map(str, sources)), tmp_path / "out") == [
+        tmp_path / name for name in wanted
+    ]
 
 
-WORDS = st.sampled_from(["a", "A", "a-a", "a b", "a_b", "..a", "con", "summary.json", "é", "e\u0301", "a-glb"])
+WORDS = st.sampled_from(
+    ["a", "A", "a-a", "a b", "a_b", "..a", "con", "summary.json", "é", "e\u0301", "a-glb"]
+)
 
 
 @settings(derandomize=True, max_examples=80)
-@given(st.sets(st.builds("/{}/{}/{}{}".format, WORDS, WORDS, WORDS, st.sampled_from([".glb", ".obj"])), max_size=8))
+@given(
+    st.sets(
+        st.builds("/{}/{}/{}{}".format, WORDS, WORDS, WORDS, st.sampled_from([".glb", ".obj"])),
+        max_size=8,
+    )
+)
 def test_no_two_levels_share_a_folder(paths):
     names = [name.casefold() for name in folder_names([Path(path) for path in paths])]
     assert len({*names, "summary.json"}) == len(paths) + 1
@@ -150,7 +208,11 @@ def test_no_two_levels_share_a_folder(paths):
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [(["--jobs", "0"], "--jobs"), (["--time-limit", "nan"], "--time-limit"), (["nothing*"], "no level in nothing*")],
+    [
+        (["--jobs", "0"], "--jobs"),
+        (["--time-limit", "nan"], "--time-limit"),
+        (["nothing*"], "no level in nothing*"),
+    ],
 )
 def test_a_slip_is_refused_before_anything_is_written(tmp_path, capsys, words, cause):
     touch(tmp_path, "room.obj")

@@ -6,7 +6,18 @@ from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 
 import pytest
-from studio import QUICK, Trap, command, has_ended, needs_module, reports, save_room, started, summary, until
+from studio import (
+    QUICK,
+    Trap,
+    command,
+    has_ended,
+    needs_module,
+    reports,
+    save_room,
+    started,
+    summary,
+    until,
+)
 
 pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="needs the extra [cluster]")
 psutil = pytest.importorskip("psutil")
@@ -35,12 +46,25 @@ def test_a_batch_outlives_a_killed_worker(tmp_path, monkeypatch):
     first, _ = (save_room(levels / f"{name}.obj") for name in "ab")
     trap = Trap(first)
     with ExitStack() as stack:
-        stack.enter_context(started("distributed.cli.dask_scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file))
+        stack.enter_context(
+            started(
+                "distributed.cli.dask_scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file
+            )
+        )
         address = until(lambda: address_in(file))
-        worker_words = ("distributed.cli.dask_worker", address, *LOOPBACK, "--no-nanny", "--nthreads", 1)
+        worker_words = (
+            "distributed.cli.dask_worker",
+            address,
+            *LOOPBACK,
+            "--no-nanny",
+            "--nthreads",
+            1,
+        )
         workers = [stack.enter_context(started(*worker_words)) for _ in range(2)]
         words = ("batch", levels, "--out", out, *QUICK)
-        batch = stack.enter_context(started("gaze_placement_addon.cli", *words, "--scheduler", address))
+        batch = stack.enter_context(
+            started("gaze_placement_addon.cli", *words, "--scheduler", address)
+        )
         with trap.sprung():
             worker, child = holder_of(first, workers)
             worker.kill()
@@ -57,7 +81,13 @@ def test_a_batch_outlives_a_killed_worker(tmp_path, monkeypatch):
 def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path, capfd, monkeypatch):
     # In a process of its own: Dask leaves a thread behind, and then the bpy module hangs at exit.
     monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "0.2s")
-    words = ("gaze_placement_addon.cli", "batch", save_room(tmp_path / "a.obj"), "--out", tmp_path / "out")
+    words = (
+        "gaze_placement_addon.cli",
+        "batch",
+        save_room(tmp_path / "a.obj"),
+        "--out",
+        tmp_path / "out",
+    )
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         with started(*words, "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}") as batch:

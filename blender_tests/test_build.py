@@ -9,8 +9,12 @@ from pathlib import Path
 
 import pytest
 
-spec = importlib.util.spec_from_file_location("build_script", Path(__file__).parent.parent / "build.py")
-build = importlib.util.module_from_spec(spec)  # by its path, since "build" is also a well-known package
+spec = importlib.util.spec_from_file_location(
+    "build_script", Path(__file__).parent.parent / "build.py"
+)
+build = importlib.util.module_from_spec(
+    spec
+)  # by its path, since "build" is also a well-known package
 spec.loader.exec_module(build)
 
 
@@ -27,7 +31,11 @@ def test_the_cores_version_follows_its_content(tmp_path):
 def test_the_core_wheel_has_the_models_and_the_reports_files():
     (wheel,) = build.core_wheel().values()
     names = set(zipfile.ZipFile(io.BytesIO(wheel)).namelist())
-    assert {"gaze_core/attention/models/museum.npz", "gaze_core/report/page.css", "gaze_core/pipeline.py"} < names
+    assert {
+        "gaze_core/attention/models/museum.npz",
+        "gaze_core/report/page.css",
+        "gaze_core/pipeline.py",
+    } < names
 
 
 @pytest.mark.parametrize("python", build.BLENDERS)
@@ -39,7 +47,10 @@ def test_every_dependency_is_pinned_but_those_that_blender_brings(python):
 def test_each_python_has_its_own_range_of_blenders():
     spans = build.BLENDERS["3.11"], build.BLENDERS["3.13"]
     old, new = (tomllib.loads(build.manifest("linux-x64", *span, {}).decode()) for span in spans)
-    assert (old["blender_version_min"], old["blender_version_max"]) == ("4.5.0", new["blender_version_min"])
+    assert (old["blender_version_min"], old["blender_version_max"]) == (
+        "4.5.0",
+        new["blender_version_min"],
+    )
     assert "blender_version_max" not in new
 
 

@@ -10,7 +10,18 @@ from studio import QUICK, command, save_room
 def folder(tmp_path_factory):
     """A level in centimetres that does not say so, and its placement."""
     folder = tmp_path_factory.mktemp("check")
-    assert command("place", save_room(folder / "room.obj", unit=0.01), "--out", folder, "--scale", 0.01, *QUICK) == 0
+    assert (
+        command(
+            "place",
+            save_room(folder / "room.obj", unit=0.01),
+            "--out",
+            folder,
+            "--scale",
+            0.01,
+            *QUICK,
+        )
+        == 0
+    )
     return folder
 
 
@@ -41,7 +52,19 @@ def test_a_scored_hang_is_not_in_its_own_way_and_its_old_flaws_are_not_news(tmp_
     for x in (3.0, 0.4):  # the second runs into the corner
         bpy.ops.mesh.primitive_cube_add(size=1, location=(x, 0.13, 1.5), scale=(0.8, 0.05, 0.6))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hung.blend"), copy=True)
-    assert command("score", tmp_path / "hung.blend", "--panels", "Cube*", "--out", tmp_path, "--previews", 0) == 0
+    assert (
+        command(
+            "score",
+            tmp_path / "hung.blend",
+            "--panels",
+            "Cube*",
+            "--out",
+            tmp_path,
+            "--previews",
+            0,
+        )
+        == 0
+    )
     assert command("check", tmp_path / "hung.blend", tmp_path / "report.json") == 0
 
 

@@ -9,7 +9,9 @@ from gaze_core.brief.brief import Brief
 from gaze_placement_addon.cli import options
 
 
-@pytest.mark.parametrize("text", ["-1.5,2,0", "(-1.5, 2, 0)", "-1,5;2;0", "-1,5 2 0", "[-1.5,2.0,0]", "-1.5,2, 0"])
+@pytest.mark.parametrize(
+    "text", ["-1.5,2,0", "(-1.5, 2, 0)", "-1,5;2;0", "-1,5 2 0", "[-1.5,2.0,0]", "-1.5,2, 0"]
+)
 def test_a_point_is_read_however_it_is_spelt(text):
     assert options.point(text) == (-1.5, 2, 0)
 

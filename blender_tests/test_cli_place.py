@@ -29,7 +29,11 @@ def report(out):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
 @pytest.fixture
@@ -61,7 +65,9 @@ def test_objects_match_the_report_which_repeats_and_the_source_is_unchanged(scen
 def test_a_placed_level_scores_as_it_was_placed_and_can_be_placed_again(level, tmp_path):
     assert run("place", level, tmp_path / "a", "--count", "4") == 0
     assert run("score", tmp_path / "a/placed.blend", tmp_path / "s") == 0
-    placed, scored = ({row["id"]: row["gaze_s"] for row in report(tmp_path / name)["panels"]} for name in "as")
+    placed, scored = (
+        {row["id"]: row["gaze_s"] for row in report(tmp_path / name)["panels"]} for name in "as"
+    )
     assert scored == pytest.approx(placed, rel=1e-3)
     assert run("place", tmp_path / "a/placed.blend", tmp_path / "b", "--count", "2") == 0
     assert len(bpy.data.objects) == 3
@@ -70,11 +76,18 @@ def test_a_placed_level_scores_as_it_was_placed_and_can_be_placed_again(level, t
 def test_score_takes_any_flat_mesh_and_finds_its_visible_face(scene, tmp_path):
     room()
     mesh("Art quad", [(2, 4.98, 1), (2, 4.98, 2), (4, 4.98, 2), (4, 4.98, 1)], [(0, 1, 2, 3)])
-    box("Art slab", (0, 0, 0), (1, 0.5, 0.06), at=(0, 2, 1.2)).rotation_euler = (math.pi / 2, 0, math.pi / 2)
+    box("Art slab", (0, 0, 0), (1, 0.5, 0.06), at=(0, 2, 1.2)).rotation_euler = (
+        math.pi / 2,
+        0,
+        math.pi / 2,
+    )
     box("Art rug", (1, 1, 0), (2, 2, 0.01))
     assert run("score", save(tmp_path / "hung.blend"), tmp_path / "out", "--panels", "Art*") == 0
     result = report(tmp_path / "out")
-    rows = {row["id"]: (*row["center"], *row["normal"], row["width"], row["height"]) for row in result["panels"]}
+    rows = {
+        row["id"]: (*row["center"], *row["normal"], row["width"], row["height"])
+        for row in result["panels"]
+    }
     assert rows == {
         "Art quad": pytest.approx((3, 4.98, 1.5, 0, -1, 0, 2, 1), abs=1e-3),
         "Art slab": pytest.approx((0.06, 2.5, 1.45, 1, 0, 0, 1, 0.5), abs=1e-3),
@@ -87,7 +100,9 @@ def test_textures_resolve_from_the_output_folder(scene, tmp_path):
     Image.new("RGB", (2, 2)).save(tmp_path / "paper.png")
     paper, _ = new_material("Paper", (1, 1, 1))
     room().data.materials.append(paper)
-    image = paper.node_tree.nodes.new("ShaderNodeTexImage").image = bpy.data.images.load(str(tmp_path / "paper.png"))
+    image = paper.node_tree.nodes.new("ShaderNodeTexImage").image = bpy.data.images.load(
+        str(tmp_path / "paper.png")
+    )
     level = save(tmp_path / "level.blend")
     image.filepath = "//paper.png"
     assert run("place", save(level), tmp_path / "deep/out", "--count", "1") == 0
@@ -97,7 +112,12 @@ def test_textures_resolve_from_the_output_folder(scene, tmp_path):
 
 def test_a_missing_texture_that_blender_would_pack_is_no_obstacle(level, tmp_path):
     image = bpy.data.images.new("Lost", 1, 1)
-    image.source, image.filepath, image.use_fake_user, bpy.data.use_autopack = "FILE", "//lost.png", True, True
+    image.source, image.filepath, image.use_fake_user, bpy.data.use_autopack = (
+        "FILE",
+        "//lost.png",
+        True,
+        True,
+    )
     with pytest.raises(RuntimeError, match="pack"):
         save(level)
     assert run("place", level, tmp_path / "out", "--count", "1") == 0
@@ -152,7 +172,11 @@ def test_nonsense_flags_are_refused(level, tmp_path, capsys, flags, cause):
 @pytest.mark.parametrize("suffix", [".blend", ".glb", ".fbx", ".ply"])
 def test_missing_empty_and_truncated_files_are_refused(level, tmp_path, capsys, suffix):
     path = tmp_path / f"level{suffix}"
-    exporters = {".glb": bpy.ops.export_scene.gltf, ".fbx": bpy.ops.export_scene.fbx, ".ply": bpy.ops.wm.ply_export}
+    exporters = {
+        ".glb": bpy.ops.export_scene.gltf,
+        ".fbx": bpy.ops.export_scene.fbx,
+        ".ply": bpy.ops.wm.ply_export,
+    }
     exporters.get(suffix, bpy.ops.wm.save_as_mainfile)(filepath=str(path))
     whole = path.read_bytes()
     for kept in (len(whole) // 2, len(whole) * 9 // 10, 0):
@@ -172,7 +196,9 @@ def test_an_output_folder_that_cannot_be_made_is_refused(level, tmp_path, capsys
 
 
 def test_score_says_when_nothing_matches(level, tmp_path, capsys):
-    assert "'Art*'" in refusal(capsys, tmp_path, "score", level, tmp_path / "out", "--panels", "Art*")
+    assert "'Art*'" in refusal(
+        capsys, tmp_path, "score", level, tmp_path / "out", "--panels", "Art*"
+    )
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
@@ -181,7 +207,10 @@ def test_a_full_disk_leaves_the_earlier_result(level, tmp_path, capsys):
 
     out = tmp_path / "out"
     assert run("place", level, out, "--count", "1") == 0
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    limits, handler = (
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN),
+    )
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
     try:
         line = refusal(capsys, out, "place", level, out, "--count", "2")
@@ -198,17 +227,39 @@ def test_the_terminal_gets_the_summary_and_nothing_of_blenders(command, level, t
     assert (done.returncode, done.stderr, lines) == (0, "", ["2", "Panels:", "Model:", "Open"])
 
 
-def test_the_command_ends_after_a_gltf_level_and_leaves_no_temporary_files(command, level, tmp_path):
+def test_the_command_ends_after_a_gltf_level_and_leaves_no_temporary_files(
+    command, level, tmp_path
+):
     bpy.ops.export_scene.gltf(filepath=str(tmp_path / "level.glb"))
     (tmp_path / "temp").mkdir()
-    words, environment = ["place", "level.glb", "--out", "out", "--previews", "0"], {"TMPDIR": str(tmp_path / "temp")}
-    assert subprocess.run([*command, *words], cwd=tmp_path, env=os.environ | environment, timeout=300).returncode == 0
+    words, environment = (
+        ["place", "level.glb", "--out", "out", "--previews", "0"],
+        {"TMPDIR": str(tmp_path / "temp")},
+    )
+    assert (
+        subprocess.run(
+            [*command, *words], cwd=tmp_path, env=os.environ | environment, timeout=300
+        ).returncode
+        == 0
+    )
     assert not list((tmp_path / "temp").iterdir())
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
 def test_ctrl_c_during_a_render_writes_nothing(command, level, tmp_path):
-    words = ["place", level, "--out", tmp_path / "out", "--count", "9", "--previews", "9", *TINY, "--samples", "64"]
+    words = [
+        "place",
+        level,
+        "--out",
+        tmp_path / "out",
+        "--count",
+        "9",
+        "--previews",
+        "9",
+        *TINY,
+        "--samples",
+        "64",
+    ]
     child = subprocess.Popen([*command, *words], stderr=subprocess.PIPE, text=True)
     while child.poll() is None and not any(tmp_path.glob("out/*/previews/*.png")):
         time.sleep(0.01)

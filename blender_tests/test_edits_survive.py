@@ -63,9 +63,13 @@ def empty():
 EDITS = {
     "material": lambda obj: obj.data.materials.__setitem__(0, bpy.data.materials.new("Mine")),
     "material on the object": lambda obj: setattr(obj.material_slots[1], "link", "OBJECT"),
-    "shader value": lambda obj: setattr(first_node(obj, "BSDF_PRINCIPLED").inputs["Roughness"], "default_value", 0.1),
+    "shader value": lambda obj: setattr(
+        first_node(obj, "BSDF_PRINCIPLED").inputs["Roughness"], "default_value", 0.1
+    ),
     "shader node": lambda obj: nodes(obj).new("ShaderNodeTexNoise") and None,
-    "image": lambda obj: setattr(first_node(obj, "TEX_IMAGE"), "image", bpy.data.images.new("Mine", 2, 2)),
+    "image": lambda obj: setattr(
+        first_node(obj, "TEX_IMAGE"), "image", bpy.data.images.new("Mine", 2, 2)
+    ),
     "paint": paint,
     "modifier": lambda obj: obj.modifiers.new("Bevel", "BEVEL") and None,
     "constraint": lambda obj: obj.constraints.new("LIMIT_SCALE") and None,
@@ -97,9 +101,13 @@ def test_each_kind_of_edit_keeps_its_panel_and_no_other(released, written_by):
             bpy.context.scene.gaze_placement.brief.groups.clear()
             ask_for(4).sizes.add().value = (0.8, 0.6)
         if written_by != "1.0":
-            bpy.data.batch_remove([obj for obj in bpy.data.objects if "gaze_panel" in obj or obj.type == "EMPTY"])
+            bpy.data.batch_remove(
+                [obj for obj in bpy.data.objects if "gaze_panel" in obj or obj.type == "EMPTY"]
+            )
             ops.place()
-        edited = edit(panels()[0]) or next(obj for obj in panels() if obj.name == "Hero" or name != "name")
+        edited = edit(panels()[0]) or next(
+            obj for obj in panels() if obj.name == "Hero" or name != "name"
+        )
         before, wanted = uids(panels()), uids([edited])
         ops.place()
         if before & uids(panels()) != wanted or len(panels()) != 4:
@@ -111,7 +119,9 @@ def test_looking_scoring_saving_and_packing_are_no_edits(group, tmp_path):
     select(panels()[0])
     for mode in ("EDIT", "OBJECT"):
         bpy.ops.object.mode_set(mode=mode)
-    assert panels()[1].cycles and panels()[1].data.materials[0].cycles and panels()[1].preview_ensure()
+    assert (
+        panels()[1].cycles and panels()[1].data.materials[0].cycles and panels()[1].preview_ensure()
+    )
     panels()[2].hide_set(True)
     ops.score()
     bpy.ops.file.pack_all()
@@ -124,9 +134,14 @@ def test_looking_scoring_saving_and_packing_are_no_edits(group, tmp_path):
     assert not before & uids(panels())
 
 
-@pytest.mark.parametrize("name", ["museum/placed.blend", "transit/placed.blend", "exhibition/placed.blend"])
+@pytest.mark.parametrize(
+    "name", ["museum/placed.blend", "transit/placed.blend", "exhibition/placed.blend"]
+)
 def test_untouched_panels_of_1_0_are_replaced(released, name):
-    assert command("place", released / name, "--out", released / "out", "--previews", 0, "--count", 2) == 0
+    assert (
+        command("place", released / name, "--out", released / "out", "--previews", 0, "--count", 2)
+        == 0
+    )
     assert [obj["gaze_state"] for obj in panels()] == ["free"] * 2
 
 
@@ -135,7 +150,19 @@ def test_the_command_keeps_an_edited_panel_and_says_so(released):
     name = panels()[0].name
     panels()[0].modifiers.new("Mine", "BEVEL")
     bpy.ops.wm.save_as_mainfile(filepath=str(released / "edited.blend"))
-    assert command("place", released / "edited.blend", "--out", released / "out", "--previews", 0, "--count", 3) == 0
+    assert (
+        command(
+            "place",
+            released / "edited.blend",
+            "--out",
+            released / "out",
+            "--previews",
+            0,
+            "--count",
+            3,
+        )
+        == 0
+    )
     report = json.loads((released / "out/report.json").read_text())
     assert [row["id"] for row in report["panels"] if row["pinned"]] == [name]
     assert any(name in warning for warning in report["warnings"])
@@ -210,7 +237,9 @@ def test_pins_follow_a_renamed_group(advertisers, names):
     groups[0].name, groups[1].name = names
     for operator in (ops.score, ops.place):
         operator()
-        assert [(each.name, each.count) for each in outcome_of(bpy.context.scene).groups] == [(n, 2) for n in names]
+        assert [(each.name, each.count) for each in outcome_of(bpy.context.scene).groups] == [
+            (n, 2) for n in names
+        ]
     assert (pins["Tea"]["gaze_group"], pins["Coffee"]["gaze_group"]) == names
 
 
@@ -225,7 +254,9 @@ def test_a_new_group_does_not_inherit_the_pins_of_a_removed_one(advertisers):
 
 def test_a_pin_of_1_0_follows_a_group_that_is_renamed_in_the_brief(released):
     open_level(released / "sidebar.blend")
-    ((pin, old),) = [(obj.name, obj["gaze_group"]) for obj in panels() if obj["gaze_state"] == "pinned"]
+    ((pin, old),) = [
+        (obj.name, obj["gaze_group"]) for obj in panels() if obj["gaze_state"] == "pinned"
+    ]
     brief = released / "brief.toml"
     brief.write_text(brief.read_text().replace(f'"{old}"', '"Cocoa"').replace("/project/", ""))
     command("place", released / "sidebar.blend", "--brief", brief, "--out", released / "out")

@@ -21,7 +21,9 @@ require("gltf-validator").validateBytes(new Uint8Array(require("fs").readFileSyn
 """
 
 
-@pytest.fixture(scope="module", params=[(1.0, "museum"), (0.001, "transit")], ids=["metres", "millimetres"])
+@pytest.fixture(
+    scope="module", params=[(1.0, "museum"), (0.001, "transit")], ids=["metres", "millimetres"]
+)
 def folder(request, tmp_path_factory):
     """A placement and its export. The one in metres shows a photograph that was taken on its side."""
     (unit, venue), folder = request.param, tmp_path_factory.mktemp("export")
@@ -30,13 +32,20 @@ def folder(request, tmp_path_factory):
     exif[0x0112] = 6
     Image.new("RGB", (30, 40), "teal").save(images / "photo.jpg", exif=exif)
     flags = ["--images", images] if unit == 1 else ["--venue", venue]
-    assert command("place", save_room(folder / "room.blend", unit=unit), "--out", folder, *QUICK, *flags) == 0
+    assert (
+        command(
+            "place", save_room(folder / "room.blend", unit=unit), "--out", folder, *QUICK, *flags
+        )
+        == 0
+    )
     assert command("export", folder, "--out", folder / "engine") == 0
     return folder
 
 
 def report_panels(folder):
-    return {panel["id"]: panel for panel in json.loads((folder / "report.json").read_text())["panels"]}
+    return {
+        panel["id"]: panel for panel in json.loads((folder / "report.json").read_text())["panels"]
+    }
 
 
 def corners(obj):
@@ -68,7 +77,11 @@ def test_the_glb_lands_on_the_level_with_its_pictures_and_forecasts(folder):
     for name, panel in report_panels(folder).items():
         obj = bpy.data.objects[name]
         assert (obj["id"], obj["group"], obj["gaze_s"]) == (name, panel["group"], panel["gaze_s"])
-        assert any(node.image.size[0] for node in obj.data.materials[0].node_tree.nodes if node.type == "TEX_IMAGE")
+        assert any(
+            node.image.size[0]
+            for node in obj.data.materials[0].node_tree.nodes
+            if node.type == "TEX_IMAGE"
+        )
     assert str(folder).encode() not in (folder / "engine" / "panels.glb").read_bytes()
 
 
@@ -80,15 +93,26 @@ def test_panels_go_out_as_they_hang_now(folder, tmp_path):
     moved.scale, mirrored.scale = (1.5, 1, 0.7), (-1, 1, 1)
     set_state(forbidden, "forbidden")
     assert export_panels(bpy.context, tmp_path / "edited.glb") == 2
-    assert_round_trip(folder, tmp_path / "edited.glb", {obj.name: corners(obj) for obj in (moved, mirrored)})
+    assert_round_trip(
+        folder, tmp_path / "edited.glb", {obj.name: corners(obj) for obj in (moved, mirrored)}
+    )
 
 
 def test_the_glb_passes_the_khronos_validator(folder):
     node = shutil.which("node")
-    if not node or subprocess.run([node, "-e", "require.resolve('gltf-validator')"], capture_output=True).returncode:
+    if (
+        not node
+        or subprocess.run(
+            [node, "-e", "require.resolve('gltf-validator')"], capture_output=True
+        ).returncode
+    ):
         pytest.skip("needs node, with the npm package gltf-validator on NODE_PATH")
-    said = subprocess.run([node, "-e", VALIDATE, folder / "engine" / "panels.glb"], capture_output=True, check=True)
-    assert [issue for issue in json.loads(said.stdout) if issue["severity"] < 2] == []  # errors and warnings
+    said = subprocess.run(
+        [node, "-e", VALIDATE, folder / "engine" / "panels.glb"], capture_output=True, check=True
+    )
+    assert [
+        issue for issue in json.loads(said.stdout) if issue["severity"] < 2
+    ] == []  # errors and warnings
 
 
 def test_the_csv_is_in_metres_and_blenders_angles(folder):
@@ -98,7 +122,9 @@ def test_the_csv_is_in_metres_and_blenders_angles(folder):
         panel = report_panels(folder)[row["id"]]
         assert [float(row[axis]) for axis in "xyz"] == pytest.approx(panel["center"], abs=1e-5)
         turn = Euler(np.radians([float(row[f"rot_{axis}"]) for axis in "xyz"]))
-        assert list(turn.to_matrix() @ Vector((0, -1, 0))) == pytest.approx(panel["normal"], abs=1e-5)
+        assert list(turn.to_matrix() @ Vector((0, -1, 0))) == pytest.approx(
+            panel["normal"], abs=1e-5
+        )
 
 
 @pytest.mark.parametrize("name", ["level.glb", "works.csv", "notes.txt"])

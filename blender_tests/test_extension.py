@@ -10,7 +10,8 @@ from sidebar_scene import build_rooms
 
 ZIP = os.environ.get("GAZE_EXTENSION_ZIP")
 pytestmark = pytest.mark.skipif(
-    not (ZIP and bpy.app.binary_path), reason="needs the Blender program and a built zip: run .ci/real-blender"
+    not (ZIP and bpy.app.binary_path),
+    reason="needs the Blender program and a built zip: run .ci/real-blender",
 )
 HEAVY = ["scipy", "sklearn", "cv2", "embreex", "PIL"]
 PLACE = """
@@ -38,15 +39,26 @@ def run_blender(user, *arguments):
         "BLENDER_USER_RESOURCES": str(user),
         "LANG": "C.UTF-8",
     }
-    command = [bpy.app.binary_path, "--background", "--offline-mode", "--python-exit-code", "1", *map(str, arguments)]
-    return subprocess.run(command, env=environment, cwd=user, capture_output=True, text=True, timeout=300)
+    command = [
+        bpy.app.binary_path,
+        "--background",
+        "--offline-mode",
+        "--python-exit-code",
+        "1",
+        *map(str, arguments),
+    ]
+    return subprocess.run(
+        command, env=environment, cwd=user, capture_output=True, text=True, timeout=300
+    )
 
 
 @pytest.fixture(scope="module")
 def blender(user):
     check = f"import importlib.util; assert not any(map(importlib.util.find_spec, {[*HEAVY, 'gaze_core']}))"
     assert run_blender(user, "--python-expr", check).returncode == 0
-    done = run_blender(user, "--command", "extension", "install-file", "--repo", "user_default", "--enable", ZIP)
+    done = run_blender(
+        user, "--command", "extension", "install-file", "--repo", "user_default", "--enable", ZIP
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return lambda *arguments: run_blender(user, *arguments)
 
@@ -78,7 +90,17 @@ def test_the_operator_places_with_the_bundled_libraries(blender, level, user):
 
 def test_the_command_has_the_command_lines_exit_codes(blender, level, tmp_path):
     def place(source, *flags):
-        return blender("--command", "gaze_placement", "place", source, "--out", tmp_path, "--previews", 0, *flags)
+        return blender(
+            "--command",
+            "gaze_placement",
+            "place",
+            source,
+            "--out",
+            tmp_path,
+            "--previews",
+            0,
+            *flags,
+        )
 
     done = place(level, "--count", 8, "--size", "0.8x0.6")
     assert done.returncode == 0, done.stdout + done.stderr
@@ -91,7 +113,17 @@ def test_the_command_has_the_command_lines_exit_codes(blender, level, tmp_path):
 
 def test_a_batch_runs_each_level_in_a_blender_of_its_own(blender, level, tmp_path):
     (tmp_path / "cut.glb").write_bytes(level.read_bytes()[:500])
-    words = ("batch", level, tmp_path / "cut.glb", "--out", tmp_path / "out", "--previews", 0, "--count", 3)
+    words = (
+        "batch",
+        level,
+        tmp_path / "cut.glb",
+        "--out",
+        tmp_path / "out",
+        "--previews",
+        0,
+        "--count",
+        3,
+    )
     done = blender("--command", "gaze_placement", *words)
     assert done.returncode == 2, done.stdout + done.stderr
     rows = json.loads((tmp_path / "out" / "summary.json").read_text())["levels"]

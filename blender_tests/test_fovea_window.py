@@ -26,7 +26,9 @@ def test_the_fovea_follows_the_mouse_and_a_search_plays(tmp_path):
         window.do(SET_UP)
         window.do("press('foveate')")
         window.wait_for("fovea._showing")
-        left, bottom, zoom = window.ask(f"(*{SCREEN}._placing(view())[0].tolist(), {SCREEN}._placing(view())[1])")
+        left, bottom, zoom = window.ask(
+            f"(*{SCREEN}._placing(view())[0].tolist(), {SCREEN}._placing(view())[1])"
+        )
         for x, y in ((200, 100), (800, 400)):
             window.point(*np.add((left, bottom), np.multiply((x, 540 - y), zoom)))
             assert window.ask(f"{SCREEN}._fixation") == pytest.approx([x, y], abs=5)
@@ -45,7 +47,9 @@ def test_the_fovea_follows_the_mouse_and_a_search_plays(tmp_path):
             window.press("Escape")
             window.wait_for("not fovea._showing")
 
-        window.do("question.source, question.target = 'VIEWPORT', bpy.data.objects['Roof']; press('search')")
+        window.do(
+            "question.source, question.target = 'VIEWPORT', bpy.data.objects['Roof']; press('search')"
+        )
         window.wait_for("search_state.last_result().findings.views[0].view.name == 'Viewport'")
         assert window.ask("search_state.last_result().findings.views[0].answer is not None")
         assert "Traceback" not in window.log.read_text()

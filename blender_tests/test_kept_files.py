@@ -71,7 +71,9 @@ def test_a_released_folder_loses_only_its_own_pictures(released):
     before = {f"{name}.kept-1.{kind}": (out / f"{name}.{kind}").read_bytes() for name, kind in
               (("placed", "blend"), ("report", "json"))}  # fmt: skip
     for count in (3, 2):
-        assert command("place", released / "rooms.blend", "--out", out, *QUICK, "--count", count) == 0
+        assert (
+            command("place", released / "rooms.blend", "--out", out, *QUICK, "--count", count) == 0
+        )
         assert kept(out) == before
     assert not list(out.glob("previews/*"))
 
@@ -101,7 +103,12 @@ def test_the_sidebars_buttons_keep_what_was_edited(tmp_path):
         ask_for(2)
         buttons = bpy.ops.gaze_placement
         buttons.place()
-        names = {"save_report": "html", "save_json": "json", "save_brief": "toml", "export_csv": "csv"}
+        names = {
+            "save_report": "html",
+            "save_json": "json",
+            "save_brief": "toml",
+            "export_csv": "csv",
+        }
         for button, suffix in names.items():
             path = tmp_path / f"ours.{suffix}"
             getattr(buttons, button)(filepath=str(path))

@@ -35,12 +35,16 @@ def exported(folder):
 
 
 def image_of(obj):
-    return next(node.image for node in obj.data.materials[0].node_tree.nodes if node.type == "TEX_IMAGE")
+    return next(
+        node.image for node in obj.data.materials[0].node_tree.nodes if node.type == "TEX_IMAGE"
+    )
 
 
 def picture_corners(obj):
     """Each corner of the picture, as across and up on the panel, and its UV."""
-    loops = [loop for face in obj.data.polygons if face.material_index == 0 for loop in face.loop_indices]
+    loops = [
+        loop for face in obj.data.polygons if face.material_index == 0 for loop in face.loop_indices
+    ]
     places = [obj.data.vertices[obj.data.loops[loop].vertex_index].co.xz for loop in loops]
     return np.array(places), np.array([obj.data.uv_layers[0].uv[loop].vector for loop in loops])
 
@@ -48,7 +52,9 @@ def picture_corners(obj):
 def shown(obj, across, up):
     """The texture's grey, of 1, at a point of the picture that is given in shares from its lower left."""
     places, uvs = picture_corners(obj)
-    shares = np.column_stack([(places - places.min(axis=0)) / np.ptp(places, axis=0), np.ones(len(places))])
+    shares = np.column_stack(
+        [(places - places.min(axis=0)) / np.ptp(places, axis=0), np.ones(len(places))]
+    )
     u, v = np.array([across, up, 1]) @ np.linalg.lstsq(shares, uvs, rcond=None)[0]
     width, height = image_of(obj).size
     return image_of(obj).pixels[4 * (int(v * height) * width + int(u * width))]
@@ -74,7 +80,10 @@ def test_a_phones_portrait_hangs_upright_in_a_portrait_frame(tmp_path):
     for picture in sheet_pictures(tmp_path / "out/report.html"):
         assert picture.shape == (60, 40) and picture[15, 10] > 200
     for objects in (panels, lambda: exported(tmp_path)):
-        corners = [[round(shown(obj, x, y)) for y in (0.75, 0.25) for x in (0.25, 0.75)] for obj in objects()]
+        corners = [
+            [round(shown(obj, x, y)) for y in (0.75, 0.25) for x in (0.25, 0.75)]
+            for obj in objects()
+        ]
         assert corners == [[1, 0, 0, 0]] * 5
 
 
@@ -98,7 +107,9 @@ def test_a_logo_on_a_clear_ground_reads_as_a_logo(tmp_path, ink, mode, venue):
     (sheet,) = sheet_pictures(tmp_path / "out/report.html")
     assert (sheet[32, 32], sheet[8, 8]) == pytest.approx((ink, 255 - ink), abs=8)
     (obj,) = exported(tmp_path)
-    assert (shown(obj, 0.5, 0.5), shown(obj, 0.1, 0.1)) == pytest.approx((ink / 255, 1 - ink / 255), abs=0.01)
+    assert (shown(obj, 0.5, 0.5), shown(obj, 0.1, 0.1)) == pytest.approx(
+        (ink / 255, 1 - ink / 255), abs=0.01
+    )
     assert row["image"] == "logo.png"
 
 
@@ -107,7 +118,9 @@ def test_an_ad_format_is_the_size_of_the_picture(tmp_path, venue):
     for row in place(tmp_path, "--venue", venue, "--format", "6-sheet", "--count", 2):
         obj = bpy.data.objects[row["id"]]
         assert np.ptp(picture_corners(obj)[0], axis=0) == pytest.approx((1.2, 1.8))
-        assert obj.dimensions.xz[:] == pytest.approx((row["width"], row["height"]))  # all of it was fitted to the wall
+        assert obj.dimensions.xz[:] == pytest.approx(
+            (row["width"], row["height"])
+        )  # all of it was fitted to the wall
 
 
 def test_a_panel_whose_mesh_was_swapped_exports_as_it_faces(tmp_path):
@@ -123,8 +136,12 @@ def test_a_panel_whose_mesh_was_swapped_exports_as_it_faces(tmp_path):
     bpy.ops.object.transform_apply(location=False)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "swapped.blend"))
     assert command("export", tmp_path / "swapped.blend", "--out", tmp_path / "panels.csv") == 0
-    for line in csv.DictReader(io.StringIO((tmp_path / "panels.csv").read_text(encoding="utf-8-sig"))):
-        numbers = [float(line[key]) for key in ("normal_x", "normal_y", "normal_z", "width", "height")]
+    for line in csv.DictReader(
+        io.StringIO((tmp_path / "panels.csv").read_text(encoding="utf-8-sig"))
+    ):
+        numbers = [
+            float(line[key]) for key in ("normal_x", "normal_y", "normal_z", "width", "height")
+        ]
         assert numbers == pytest.approx([*rows[line["id"]]["normal"], 0.8, 0.6], abs=1e-5)
 
 
@@ -149,14 +166,25 @@ def assert_has_its_pictures(blend):
     assert {obj["gaze_image"] for obj in panels()} == {"sea.png"}
 
 
-@pytest.mark.parametrize(("level", "tracks"), [("room.blend", "Secret day/walk.csv"), ("room.gltf", "**/*.csv")])
+@pytest.mark.parametrize(
+    ("level", "tracks"), [("room.blend", "Secret day/walk.csv"), ("room.gltf", "**/*.csv")]
+)
 def test_a_project_can_move_and_its_folders_stay_private(project, tmp_path, level, tracks, capsys):
     art = project / "Secret art"
-    files = ["--works", art / "works.csv", "--model", art / "model.npz", "--tracks", project / "Secret logs" / tracks]
+    files = [
+        "--works",
+        art / "works.csv",
+        "--model",
+        art / "model.npz",
+        "--tracks",
+        project / "Secret logs" / tracks,
+    ]
     place(project, *files, level=level)
     assert command("export", project / "out", "--out", project / "out") == 0
     for name in ("report.json", "report.html", "panels.glb", "panels.csv"):
-        assert not re.search(rb"Secret|" + tmp_path.name.encode(), (project / "out" / name).read_bytes())
+        assert not re.search(
+            rb"Secret|" + tmp_path.name.encode(), (project / "out" / name).read_bytes()
+        )
     alone = Path(shutil.copy(project / "out/report.json", tmp_path))
     assert command("check", project / level, alone) == 0
 

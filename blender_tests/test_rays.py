@@ -14,8 +14,12 @@ def test_embree_agrees_with_blenders_own_rays(offset):
     corners = random.uniform(-10, 10, (600, 1, 3)) + random.normal(size=(600, 3, 3))
     origins, directions = random.uniform(-10, 10, (20_000, 3)), random.normal(size=(20_000, 3))
     directions /= np.linalg.norm(directions, axis=1)[:, None]
-    tree = BVHTree.FromPolygons(corners.reshape(-1, 3).tolist(), np.arange(1800).reshape(-1, 3).tolist())
-    expected = [tree.ray_cast(*ray, 8.0) for ray in zip(origins.tolist(), directions.tolist(), strict=True)]
+    tree = BVHTree.FromPolygons(
+        corners.reshape(-1, 3).tolist(), np.arange(1800).reshape(-1, 3).tolist()
+    )
+    expected = [
+        tree.ray_cast(*ray, 8.0) for ray in zip(origins.tolist(), directions.tolist(), strict=True)
+    ]
     triangle = np.array([-1 if hit[2] is None else hit[2] for hit in expected])
 
     solid, _ = Rays.solid_and_sight(Level.from_triangles(corners + offset))

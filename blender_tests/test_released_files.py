@@ -29,11 +29,18 @@ def assert_is_the_sidebars_brief(brief, project):
     assert (brief.seed, brief.level.start, brief.level.open_doors) == (7, (2, 2.5, 0), False)
     assert (brief.visitors.venue, brief.visitors.eye_height) == ("transit", 1.7)
     assert (brief.visitors.simulated, brief.walls.centre_line) == (40, 1.45)
-    assert (tea.name, tea.count, tea.sizes, tea.competitors) == ("Tea", 2, ((0.8, 0.6),), ("Coffee",))
+    assert (tea.name, tea.count, tea.sizes, tea.competitors) == (
+        "Tea",
+        2,
+        ((0.8, 0.6),),
+        ("Coffee",),
+    )
     assert (project / "art").samefile(tea.images)
     assert (coffee.goal, coffee.metric, coffee.target) == ("guarantee", "impressions", 0.1)
     assert (coffee.formats, brief.tracks.axes, brief.output.previews) == (("4-sheet",), "unity", 0)
-    assert [(box.name, box.keep_out, box.high) for box in brief.rules.boxes] == [("Kiosk", True, (12.5, 1, 3))]
+    assert [(box.name, box.keep_out, box.high) for box in brief.rules.boxes] == [
+        ("Kiosk", True, (12.5, 1, 3))
+    ]
 
 
 def test_the_brief_opens(released):
@@ -47,7 +54,9 @@ def test_a_report_opens_with_every_figure_and_its_panels_still_hang(released, na
     assert read.keys() == written.keys()
     for key, row in written.items():
         kept = row.keys() - {"mounting", "image"}
-        assert json.loads(json.dumps({field: read[key][field] for field in kept})) == {f: row[f] for f in kept}
+        assert json.loads(json.dumps({field: read[key][field] for field in kept})) == {
+            f: row[f] for f in kept
+        }
     run("check", released / "rooms.blend", released / name, "--json")
     found = json.loads(capsys.readouterr().out)
     assert found["panels"] == len(written)
@@ -58,7 +67,10 @@ def test_the_trained_model_still_halves_the_forecast(released):
     totals = []
     for flags in ([], ["--model", released / "model.npz"]):
         out = released / f"scored{len(flags)}"
-        assert run("score", released / "museum/placed.blend", "--out", out, "--previews", 0, *flags) == 0
+        assert (
+            run("score", released / "museum/placed.blend", "--out", out, "--previews", 0, *flags)
+            == 0
+        )
         totals.append(sum(row["gaze_s"] for row in rows(out / "report.json").values()))
     assert totals[1] / totals[0] == pytest.approx(0.5, rel=0.15)
 
@@ -81,7 +93,9 @@ def test_the_sidebars_settings_results_and_pin_open(released):
     with enabled():
         open_level(released / "sidebar.blend")
         bpy.ops.gaze_placement.save_brief(filepath=str(released / "again.toml"))
-        listed = {row.object.name: row.gaze_s for row in bpy.context.scene.gaze_placement.results.rows}
+        listed = {
+            row.object.name: row.gaze_s for row in bpy.context.scene.gaze_placement.results.rows
+        }
         pins = {obj.name: obj["gaze_state"] == "pinned" for obj in panels()}
     assert_is_the_sidebars_brief(brief_toml.load(released / "again.toml"), released)
     assert listed == pytest.approx({key: row["gaze_s"] for key, row in written.items()}, abs=1e-5)

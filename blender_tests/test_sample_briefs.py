@@ -45,7 +45,9 @@ def test_a_sample_brief_is_met(path):
 def test_a_reach_guarantee_uses_the_fewest_panels(share):
     pipeline, level = sample("station")
     group = Group(goal="guarantee", metric="reach", target=share)
-    result = finish(pipeline.place(level, Brief(groups=(group,), visitors=VisitorSettings("transit"))))
+    result = finish(
+        pipeline.place(level, Brief(groups=(group,), visitors=VisitorSettings("transit")))
+    )
     assert result.met
 
     # The exact answer, as an integer programme over the kinds of site and of visitor.
@@ -53,11 +55,15 @@ def test_a_reach_guarantee_uses_the_fewest_panels(share):
     seen_by = finish(forecaster.viewability(result.candidates.sites)).seen_by.toarray()
     kinds, people = np.unique(np.unique(seen_by, axis=0).T, axis=0, return_counts=True)
     visitors, sites = people.sum(), kinds.shape[1]
-    needed = next(n for n in range(visitors) if REACH.bounds(n / visitors, 1, forecaster)[0] >= share)
+    needed = next(
+        n for n in range(visitors) if REACH.bounds(n / visitors, 1, forecaster)[0] >= share
+    )
     reached = LinearConstraint(hstack([csr_matrix(kinds, dtype=float), -identity(len(kinds))]), 0)
     enough = LinearConstraint(np.append(np.zeros(sites), people), needed)
     is_site = np.arange(sites + len(kinds)) < sites
-    fewest = milp(is_site * 1.0, constraints=[reached, enough], integrality=is_site, bounds=(0, 1)).fun
+    fewest = milp(
+        is_site * 1.0, constraints=[reached, enough], integrality=is_site, bounds=(0, 1)
+    ).fun
     assert len(result.panels) == round(fewest)
 
 

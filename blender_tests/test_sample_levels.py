@@ -16,7 +16,12 @@ from gaze_core.progress import finish
     ("name", "venue", "count", "places"),
     [
         ("museum", "museum", 40, {"entrance": 1, "stairs": 1}),
-        ("station", "transit", 16, {"platform": 2, "stairs": 2, "escalator": 2, "lift": 2, "exit": 2}),
+        (
+            "station",
+            "transit",
+            16,
+            {"platform": 2, "stairs": 2, "escalator": 2, "lift": 2, "exit": 2},
+        ),
     ],
 )
 def test_a_sample_takes_panels_on_both_floors(name, venue, count, places):

@@ -54,7 +54,9 @@ def test_scoring_gives_what_placing_did(door, tmp_path):
     bpy.context.scene.unit_settings.scale_length = 1
     bpy.ops.wm.obj_export(filepath=str(tmp_path / "level.obj"))
     flags = ["--venue", "transit", "--scale", 0.01, "--start", "200,250,0", "--eye-height", 1.75]
-    placed = run("place", tmp_path / "level.obj", tmp_path / "out", *flags, "--count", 4, "--target", 0.5)
+    placed = run(
+        "place", tmp_path / "level.obj", tmp_path / "out", *flags, "--count", 4, "--target", 0.5
+    )
     scored = door(tmp_path / "out/placed.blend")
     assert (scored["settings"], scored["metres_per_unit"]) == (placed["settings"], 0.01)
     assert (sheet(scored), goals(scored)) == (sheet(placed), goals(placed))
@@ -63,8 +65,15 @@ def test_scoring_gives_what_placing_did(door, tmp_path):
 
 @either_door
 def test_an_exhibition_keeps_its_sheet_and_a_copy_comes_last(door, released):
-    placed = run("place", released / "rooms.blend", released / "out", "--works", released / "works.csv")
-    assert [row[1:] for row in sheet(placed)] == [("Early", 0.12), ("Early", 0.08), ("Late", 0.1), ("Late", None)]
+    placed = run(
+        "place", released / "rooms.blend", released / "out", "--works", released / "works.csv"
+    )
+    assert [row[1:] for row in sheet(placed)] == [
+        ("Early", 0.12),
+        ("Early", 0.08),
+        ("Late", 0.1),
+        ("Late", None),
+    ]
     assert sheet(door(released / "out/placed.blend")) == sheet(placed)
     first = bpy.data.objects[placed["panels"][0]["id"]]
     copy = first.copy()
@@ -79,7 +88,11 @@ def test_the_command_uses_what_the_released_sidebar_saved_under_brief_and_flags(
     (released / "over.toml").write_text("seed = 8\n[visitors]\neye_height = 1.5\n")
     placed = run("place", level, out, "--brief", released / "over.toml", "--seed", 9)
     visitors = placed["settings"]["visitors"]
-    assert (visitors["venue"], visitors["eye_height"], placed["settings"]["seed"]) == ("transit", 1.5, 9)
+    assert (visitors["venue"], visitors["eye_height"], placed["settings"]["seed"]) == (
+        "transit",
+        1.5,
+        9,
+    )
     assert [row["name"] for row in placed["groups"]] == ["Tea", "Coffee"]
     with enabled():
         open_level(out / "placed.blend")
@@ -111,11 +124,23 @@ def test_export_search_and_train_use_the_saved_scale_and_venue(tmp_path):
         bpy.ops.wm.save_as_mainfile(filepath=str(level))
     assert command("export", level, "--out", tmp_path / "panels.csv") == 0
     with (tmp_path / "panels.csv").open(encoding="utf-8-sig") as file:
-        assert [float(row["width"]) for row in csv.DictReader(file)] == pytest.approx([0.8] * 6, abs=1e-3)
+        assert [float(row["width"]) for row in csv.DictReader(file)] == pytest.approx(
+            [0.8] * 6, abs=1e-3
+        )
     (tmp_path / "log.csv").write_text("\n".join(["visitor,panel,dwell_s", *rows]))
-    assert command("train", level, "--log", tmp_path / "log.csv", "--out", tmp_path / "ours.npz") == 0
-    assert run("score", level, tmp_path / "out", "--model", tmp_path / "ours.npz")["model"]["venue"] == "transit"
-    assert command("search", level, "--target", "Sign", "--points", 1, "--out", tmp_path / "out", *TINY) == 0
+    assert (
+        command("train", level, "--log", tmp_path / "log.csv", "--out", tmp_path / "ours.npz") == 0
+    )
+    assert (
+        run("score", level, tmp_path / "out", "--model", tmp_path / "ours.npz")["model"]["venue"]
+        == "transit"
+    )
+    assert (
+        command(
+            "search", level, "--target", "Sign", "--points", 1, "--out", tmp_path / "out", *TINY
+        )
+        == 0
+    )
 
 
 def test_a_moved_project_finds_its_model_and_works(released):
@@ -161,6 +186,9 @@ def test_without_its_report_its_frames_give_the_venue(door, released, venue, oth
 
 @either_door
 def test_a_released_sidebar_file_keeps_its_numbers_and_needs_no_assumption(door, released, capsys):
-    placed, scored = json.loads((released / "sidebar.json").read_text()), door(released / "sidebar.blend")
+    placed, scored = (
+        json.loads((released / "sidebar.json").read_text()),
+        door(released / "sidebar.blend"),
+    )
     assert (sheet(scored), goals(scored)[1]) == (sheet(placed), goals(placed)[1])
     assert "Assumed" not in capsys.readouterr().out + str(scored["warnings"])

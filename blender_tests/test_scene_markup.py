@@ -51,7 +51,10 @@ def test_an_empty_stands_for_the_meshes_that_it_holds_or_instances():
     box("Leaves").parent = plants = add("Plants")
     set_role(plants, Role.IGNORE)
     level = read()
-    assert [(place.low, place.high) for place in level.places] == [((1, 0, 0), (2, 1, 1)), ((3, 3, 0), (4, 4, 1))]
+    assert [(place.low, place.high) for place in level.places] == [
+        ((1, 0, 0), (2, 1, 1)),
+        ((3, 3, 0), (4, 4, 1)),
+    ]
     assert "Leaves" not in level.part_names
 
 
@@ -80,7 +83,8 @@ def test_hidden_markup_counts_where_it_is_in_a_file_just_opened(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "make", ["primitive_bezier_circle_add", "primitive_nurbs_circle_add", "primitive_nurbs_path_add"]
+    "make",
+    ["primitive_bezier_circle_add", "primitive_nurbs_circle_add", "primitive_nurbs_path_add"],
 )
 def test_a_route_follows_the_curve_that_blender_draws(make):
     getattr(bpy.ops.curve, make)(location=(3, 2, 0))
@@ -102,7 +106,9 @@ def test_a_candidate_is_its_rectangle_whatever_its_origin():
     plane = mesh("Candidate", [(1, 1, 0), (3, 1, 0), (3, 2, 0), (1, 2, 0)], [(0, 1, 2, 3)])
     plane.rotation_euler = (math.pi / 2, 0, math.pi / 2)
     (candidate,) = read().candidates
-    assert (*candidate.center, candidate.width, candidate.height) == pytest.approx((0, 2, 1.5, 2, 1), abs=1e-6)
+    assert (*candidate.center, candidate.width, candidate.height) == pytest.approx(
+        (0, 2, 1.5, 2, 1), abs=1e-6
+    )
     assert abs(candidate.normal[0]) == pytest.approx(1)
 
 
@@ -111,4 +117,8 @@ def test_volumes_turn_with_their_objects_and_a_plane_covers_its_storey():
     mesh("Zone", [(0, 0, 0), (2, 0, 0), (2, 2, 0), (0, 2, 0)], [(0, 1, 2, 3)])
     turned, flat = read().volumes
     assert [inside(turned, point) for point in ((-0.5, 3.5, 0.5), (3.5, 0.5, 0.5))] == [True, False]
-    assert [inside(flat, point) for point in ((1, 1, 1.5), (1, 1, 4.5), (3, 1, 1.5))] == [True, False, False]
+    assert [inside(flat, point) for point in ((1, 1, 1.5), (1, 1, 4.5), (3, 1, 1.5))] == [
+        True,
+        False,
+        False,
+    ]

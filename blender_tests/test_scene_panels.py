@@ -28,18 +28,36 @@ def hang(*panels, **more):
 
 def test_an_object_fills_its_rectangle_and_reads_back_exactly():
     @settings(derandomize=True, max_examples=20, deadline=None, database=None)
-    @given(st.floats(0, 7), st.floats(0.05, 8), st.floats(0.05, 8), st.sampled_from([1.0, 0.001, 0.3048]))
+    @given(
+        st.floats(0, 7),
+        st.floats(0.05, 8),
+        st.floats(0.05, 8),
+        st.sampled_from([1.0, 0.001, 0.3048]),
+    )
     def check(turn, width, height, scale):
         wanted = panel(
-            center=(12.3, -4.56, 1.5), normal=(math.cos(turn), math.sin(turn), 0), width=width, height=height
+            center=(12.3, -4.56, 1.5),
+            normal=(math.cos(turn), math.sin(turn), 0),
+            width=width,
+            height=height,
         )
         (obj,) = hang(wanted, scale=scale)
-        offsets = np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices]) * scale - wanted.center
-        local = offsets @ np.array([(-math.sin(turn), math.cos(turn), 0), (0, 0, 1), wanted.normal]).T
+        offsets = (
+            np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices]) * scale
+            - wanted.center
+        )
+        local = (
+            offsets @ np.array([(-math.sin(turn), math.cos(turn), 0), (0, 0, 1), wanted.normal]).T
+        )
         assert local.min(axis=0) == pytest.approx((-width / 2, -height / 2, -0.027), abs=1e-4)
         assert local.max(axis=0) == pytest.approx((width / 2, height / 2, 0), abs=1e-4)
         (back,) = read_panels(bpy.context, scale)
-        assert (back.center, back.normal, back.width, back.height) == (wanted.center, wanted.normal, width, height)
+        assert (back.center, back.normal, back.width, back.height) == (
+            wanted.center,
+            wanted.normal,
+            width,
+            height,
+        )
 
     check()
 
@@ -59,7 +77,11 @@ def test_a_panel_is_read_where_the_user_left_it_even_when_hidden(tmp_path):
 def test_panels_carry_their_forecast_and_are_not_part_of_the_level():
     room()
     (obj,) = hang(panel())
-    assert (obj["gaze_s"], obj["gaze_reasons"], obj.users_collection[0].name) == (4.0, "large", "Gaze Panels")
+    assert (obj["gaze_s"], obj["gaze_reasons"], obj.users_collection[0].name) == (
+        4.0,
+        "large",
+        "Gaze Panels",
+    )
     assert read().part_names == ("Room",)
     assert read(as_seen=True).part_names == ("Panel", "Room")
 
@@ -71,7 +93,12 @@ def test_a_second_run_replaces_the_free_panels_and_keeps_the_others():
     hang(panel("Pinned", pinned=True, gaze_s=7.0), panel("New"))
     states = {each.name: each.state for each in read_panels(bpy.context, 1.0)}
     assert states == {"Forbidden": "forbidden", "New": "free", "Pinned": "pinned"}
-    assert (pinned["note"], pinned["gaze_s"], forbidden.hide_render, len(bpy.data.meshes)) == ("mine", 7.0, True, 3)
+    assert (pinned["note"], pinned["gaze_s"], forbidden.hide_render, len(bpy.data.meshes)) == (
+        "mine",
+        7.0,
+        True,
+        3,
+    )
 
 
 def test_clearing_removes_all_that_was_made():
@@ -107,7 +134,10 @@ def test_a_users_image_keeps_its_aspect_and_stands_upright(tmp_path, orientation
     assert span.x / span.z == pytest.approx(upright.shape[1] / upright.shape[0], rel=1e-5)
     for corner, loop in zip(corners, face.loop_indices, strict=True):
         u, v = obj.data.uv_layers[0].uv[loop].vector
-        assert np.array(stored)[-int(v == 0), -int(u == 1)] == upright[-int(corner.z < 0), -int(corner.x > 0)]
+        assert (
+            np.array(stored)[-int(v == 0), -int(u == 1)]
+            == upright[-int(corner.z < 0), -int(corner.x > 0)]
+        )
 
 
 def test_a_bad_image_is_refused_before_anything_changes(tmp_path):

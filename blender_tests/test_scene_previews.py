@@ -63,7 +63,11 @@ def test_bands_join_into_the_same_picture(tmp_path, monkeypatch):
 
 def test_the_scene_is_left_as_it_was_also_when_cancelled(scene, tmp_path):
     room()
-    scene.render.film_transparent, scene.view_settings.exposure, scene.cycles.film_exposure = True, -5, 0.01
+    scene.render.film_transparent, scene.view_settings.exposure, scene.cycles.film_exposure = (
+        True,
+        -5,
+        0.01,
+    )
     if hasattr(scene.render.image_settings, "media_type"):
         scene.render.image_settings.media_type = "VIDEO"
     scene.render.image_settings.file_format, scene.render.use_border = "FFMPEG", True
@@ -71,7 +75,9 @@ def test_the_scene_is_left_as_it_was_also_when_cancelled(scene, tmp_path):
 
     def state():
         render = scene.render
-        return inventory(), values(scene, render, render.image_settings, scene.cycles, scene.view_settings)
+        return inventory(), values(
+            scene, render, render.image_settings, scene.cycles, scene.view_settings
+        )
 
     before = state()
     work = render_previews(bpy.context, hung, SMALL, tmp_path)
@@ -84,5 +90,9 @@ def test_the_scene_is_left_as_it_was_also_when_cancelled(scene, tmp_path):
 
 
 def test_previews_visit_every_room_before_any_twice():
-    panels = [panel("best", gaze_s=9), panel("second", gaze_s=8), panel("elsewhere", gaze_s=1, room=1)]
+    panels = [
+        panel("best", gaze_s=9),
+        panel("second", gaze_s=8),
+        panel("elsewhere", gaze_s=1, room=1),
+    ]
     assert [each.id for each in showcase(panels, 5)] == ["best", "elsewhere", "second"]

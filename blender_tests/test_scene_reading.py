@@ -72,7 +72,12 @@ def test_collection_instances_bring_their_meshes_and_lights():
 def test_geometry_nodes_instances_are_all_there_and_their_mesh_is_copied_once(monkeypatch):
     tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
     tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
-    kinds = ("GeometryNodeMeshLine", "GeometryNodeMeshCube", "GeometryNodeInstanceOnPoints", "NodeGroupOutput")
+    kinds = (
+        "GeometryNodeMeshLine",
+        "GeometryNodeMeshCube",
+        "GeometryNodeInstanceOnPoints",
+        "NodeGroupOutput",
+    )
     line, cube, scatter, output = (tree.nodes.new(kind) for kind in kinds)
     line.inputs["Count"].default_value = 300
     tree.links.new(line.outputs[0], scatter.inputs["Points"])
@@ -89,7 +94,9 @@ def test_text_is_read_once():
     sign = add("Sign", bpy.data.curves.new("Sign", "FONT"))
     area, level = sum(face.area for face in sign.to_mesh().polygons), read()
     sides = np.diff(level.vertices[level.triangles], axis=1)
-    assert np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum() / 2 == pytest.approx(area, rel=1e-4)
+    assert np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum() / 2 == pytest.approx(
+        area, rel=1e-4
+    )
 
 
 @pytest.mark.parametrize("modifier", [None, "MIRROR"])
@@ -114,7 +121,12 @@ def test_unit_scale_gives_metres_unless_a_scale_is_given(scene):
 
 @pytest.mark.parametrize(
     ("socket", "value", "glass"),
-    [("Alpha", 0.49, True), ("Alpha", 0.5, False), ("Transmission Weight", 1, True), ("Roughness", 0, False)],
+    [
+        ("Alpha", 0.49, True),
+        ("Alpha", 0.5, False),
+        ("Transmission Weight", 1, True),
+        ("Roughness", 0, False),
+    ],
 )
 def test_glass_is_told_face_by_face(socket, value, glass):
     cube = box("Cube")
@@ -131,8 +143,14 @@ def test_glass_is_told_face_by_face(socket, value, glass):
 def test_glass_is_found_inside_a_node_group_and_fog_is_no_wall():
     group = bpy.data.node_groups.new("Pane", "ShaderNodeTree")
     group.interface.new_socket("Shader", in_out="OUTPUT", socket_type="NodeSocketShader")
-    group.links.new(group.nodes.new("ShaderNodeBsdfGlass").outputs[0], group.nodes.new("NodeGroupOutput").inputs[0])
-    for name, kind, socket in (("Pane", "ShaderNodeGroup", "Surface"), ("Fog", "ShaderNodeVolumeScatter", "Volume")):
+    group.links.new(
+        group.nodes.new("ShaderNodeBsdfGlass").outputs[0],
+        group.nodes.new("NodeGroupOutput").inputs[0],
+    )
+    for name, kind, socket in (
+        ("Pane", "ShaderNodeGroup", "Surface"),
+        ("Fog", "ShaderNodeVolumeScatter", "Volume"),
+    ):
         material, shader = new_material(name, (1, 1, 1))
         tree = material.node_tree
         tree.nodes.remove(shader)
@@ -145,7 +163,14 @@ def test_glass_is_found_inside_a_node_group_and_fog_is_no_wall():
 
 
 def test_colliders_and_further_lods_are_left_out():
-    for name in ("Wall_LOD0", "Wall_LOD1", "UCX_Wall", "Wall-colonly", "Wall-convcolonly.001", "Wall-col"):
+    for name in (
+        "Wall_LOD0",
+        "Wall_LOD1",
+        "UCX_Wall",
+        "Wall-colonly",
+        "Wall-convcolonly.001",
+        "Wall-col",
+    ):
         box(name)
     assert read().part_names == ("Wall-col", "Wall_LOD0")
 

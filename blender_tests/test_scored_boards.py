@@ -17,13 +17,18 @@ NORTH, SOUTH = (0, -1, 0), (0, 1, 0)  # the normals of what hangs on those walls
 
 def quad(x, y, width=1.0, height=0.8, flip=False):
     """Around x, 1.5 m up, facing -Y."""
-    corners = [(x + dx * width / 2, y, 1.5 + dz * height / 2) for dx, dz in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    corners = [
+        (x + dx * width / 2, y, 1.5 + dz * height / 2)
+        for dx, dz in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+    ]
     return [corners[::-1] if flip else corners]
 
 
 def slab(x, y, width=1.2, height=1.0, depth=0.04, z=1.5):
     """From y toward -Y. Its faces share no vertices, as after an import."""
-    corners = list(product((x - width / 2, x + width / 2), (y - depth, y), (z - height / 2, z + height / 2)))
+    corners = list(
+        product((x - width / 2, x + width / 2), (y - depth, y), (z - height / 2, z + height / 2))
+    )
     return [[corners[n] for n in face] for face in BOX_FACES]
 
 
@@ -33,7 +38,11 @@ def bars(x, y):
 
 
 def make(name, faces):
-    return mesh(name, [point for face in faces for point in face], np.arange(4 * len(faces)).reshape(-1, 4).tolist())
+    return mesh(
+        name,
+        [point for face in faces for point in face],
+        np.arange(4 * len(faces)).reshape(-1, 4).tolist(),
+    )
 
 
 def make_all(parts, one_mesh):
@@ -49,8 +58,13 @@ def scored(tmp_path, *flags):
 
 
 def assert_faces(report, *expected):
-    found = [(*row["center"][:2], *row["normal"], row["width"], row["height"]) for row in report["panels"]]
-    assert np.array(sorted(np.round(found, 3).tolist())) == pytest.approx(np.array(sorted(expected)), abs=2e-3)
+    found = [
+        (*row["center"][:2], *row["normal"], row["width"], row["height"])
+        for row in report["panels"]
+    ]
+    assert np.array(sorted(np.round(found, 3).tolist())) == pytest.approx(
+        np.array(sorted(expected)), abs=2e-3
+    )
 
 
 FRAMED = {
@@ -77,7 +91,12 @@ def test_pictures_on_two_sides_of_a_thin_wall_or_of_a_sign_stay_two(scene, tmp_p
     make("Partition", quad(1.2, 2.5, 2.4, 3))
     on_wall = [quad(1, 2.49, 1.2, 1.0), quad(1, 2.51)]
     make_all([*on_wall, quad(4, 2.49), quad(4, 2.51, flip=True)], one_mesh)
-    sides = (1, 2.49, *NORTH, 1.2, 1), (1, 2.51, *SOUTH, 1, 0.8), (4, 2.49, *NORTH, 1, 0.8), (4, 2.51, *SOUTH, 1, 0.8)
+    sides = (
+        (1, 2.49, *NORTH, 1.2, 1),
+        (1, 2.51, *SOUTH, 1, 0.8),
+        (4, 2.49, *NORTH, 1, 0.8),
+        (4, 2.51, *SOUTH, 1, 0.8),
+    )
     assert_faces(scored(tmp_path), *sides)
 
 
@@ -119,7 +138,10 @@ def test_boards_that_are_welded_together_are_named_and_left_out(scene, tmp_path)
 def test_the_sidebar_scores_them_again_after_a_renaming_and_check_finds_no_fault(scene, tmp_path):
     room()
     frame = box("Frame", (2.4, 4.96, 1), (3.6, 5, 2))
-    canvas, pair = make("Canvas", quad(3, 4.959)), make("Pair", quad(1, 4.98) + quad(3, 0.02, flip=True))
+    canvas, pair = (
+        make("Canvas", quad(3, 4.959)),
+        make("Pair", quad(1, 4.98) + quad(3, 0.02, flip=True)),
+    )
     bpy.context.view_layer.update()
     select(frame, canvas, pair)
     with enabled():

@@ -52,7 +52,10 @@ def values(field):
     if field.is_list:
         return st.lists(values(field.item).filter(bool), min_size=1, max_size=2).map(tuple)
     if field.is_group:
-        return st.builds(field.kind, **{name: values(item) for name, item in derived.fields_of(field.kind).items()})
+        return st.builds(
+            field.kind,
+            **{name: values(item) for name, item in derived.fields_of(field.kind).items()},
+        )
     low, high = max(about.low, -1e6), min(about.high, 1e6)
     number = st.floats(low, high).map(lambda x: min(max(float(f"{round(x, 6):.6g}"), low), high))
     text = st.sampled_from(about.choices or ["", "/a b/é.csv"])
@@ -67,7 +70,9 @@ def values(field):
 
 
 @settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.builds(Brief, **{name: values(field) for name, field in derived.fields_of(Brief).items()}))
+@given(
+    st.builds(Brief, **{name: values(field) for name, field in derived.fields_of(Brief).items()})
+)
 def test_any_brief_survives_the_properties(scene, brief):
     derived.store(brief, scene.gaze_placement.brief)
     assert brief_of(scene) == brief
@@ -83,7 +88,9 @@ def test_a_brief_goes_through_the_sidebar_and_a_blend_unchanged(scene, tmp_path)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "level.blend"))
     bpy.ops.gaze_placement.save_brief(filepath="//out")
-    assert brief_toml.load(tmp_path / "out.toml") == brief_toml.load(tmp_path / "in.toml") != Brief()
+    assert (
+        brief_toml.load(tmp_path / "out.toml") == brief_toml.load(tmp_path / "in.toml") != Brief()
+    )
 
 
 def test_saving_a_brief_cannot_overwrite_the_level(scene, tmp_path):
@@ -114,8 +121,15 @@ def test_lengths_are_shown_in_the_scenes_units_and_kept_in_metres(scene):
 
 def test_angles_and_minutes_use_blenders_units(scene):
     visitors = scene.gaze_placement.brief.visitors
-    visitors.field_of_view_shown, visitors.visit_length_shown, visitors.use_visit_length = math.radians(100), 90, True
-    assert (brief_of(scene).visitors.field_of_view, brief_of(scene).visitors.visit_length) == (100, 1.5)
+    visitors.field_of_view_shown, visitors.visit_length_shown, visitors.use_visit_length = (
+        math.radians(100),
+        90,
+        True,
+    )
+    assert (brief_of(scene).visitors.field_of_view, brief_of(scene).visitors.visit_length) == (
+        100,
+        1.5,
+    )
 
 
 def test_lists_and_groups_are_edited_by_buttons(scene):
@@ -128,7 +142,11 @@ def test_lists_and_groups_are_edited_by_buttons(scene):
     for _ in range(2):
         bpy.ops.gaze_placement.add_entry(path=path)
     bpy.ops.gaze_placement.remove_entry(path=path, index=0)
-    assert brief_of(scene).groups == (Group(sizes=((1.0, 1.0),)), Group(name="Group 3"), Group(name="Group 4"))
+    assert brief_of(scene).groups == (
+        Group(sizes=((1.0, 1.0),)),
+        Group(name="Group 3"),
+        Group(name="Group 4"),
+    )
 
 
 def test_settings_of_a_newer_format_are_refused(scene):
@@ -143,7 +161,9 @@ def test_every_control_has_a_tooltip(scene):
     assert [cls for cls in operators if not cls.__doc__ and not hasattr(cls, "description")] == []
     for cls in (cls for cls in derived.CLASSES if dataclasses.is_dataclass(cls.settings_class)):
         controls = (cls.bl_rna.properties[name] for name in cls.__annotations__)
-        assert [item.identifier for item in controls if item.type != "POINTER" and not item.description] == []
+        assert [
+            item.identifier for item in controls if item.type != "POINTER" and not item.description
+        ] == []
 
 
 def test_menus_offer_every_role_and_engine():
@@ -155,7 +175,11 @@ def test_disabling_leaves_nothing_behind():
     def traces():
         handlers = [len(item) for item in bpy.app.handlers if isinstance(item, list)]
         owners = (bpy.types.Scene, bpy.types.WindowManager, bpy.types.Object)
-        return handlers, [list(owner.bl_rna.properties.keys()) for owner in owners], dir(bpy.ops.gaze_placement)
+        return (
+            handlers,
+            [list(owner.bl_rna.properties.keys()) for owner in owners],
+            dir(bpy.ops.gaze_placement),
+        )
 
     before = traces()
     gaze_placement_addon.register()

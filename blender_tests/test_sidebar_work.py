@@ -67,7 +67,9 @@ def test_the_sidebar_and_the_command_line_agree(group, tmp_path):
     ops.save_json(filepath=str(tmp_path / "sidebar.json"))
     flags = ["--brief", str(tmp_path / "brief.toml"), "--previews", "0", "--out", str(tmp_path)]
     assert main(["place", str(tmp_path / "level.blend"), *flags]) == 0
-    ours, theirs = (json.loads((tmp_path / name).read_text()) for name in ("sidebar.json", "report.json"))
+    ours, theirs = (
+        json.loads((tmp_path / name).read_text()) for name in ("sidebar.json", "report.json")
+    )
     assert (ours["panels"], ours["groups"]) == (theirs["panels"], theirs["groups"])
 
 
@@ -112,7 +114,9 @@ def shifting_nodes(obj):
     for side in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Mesh", in_out=side, socket_type="NodeSocketGeometry")
     key = tree.interface.new_socket("Shift", socket_type="NodeSocketVector").identifier
-    start, shift, end = map(tree.nodes.new, ("NodeGroupInput", "GeometryNodeTransform", "NodeGroupOutput"))
+    start, shift, end = map(
+        tree.nodes.new, ("NodeGroupInput", "GeometryNodeTransform", "NodeGroupOutput")
+    )
     tree.links.new(start.outputs["Mesh"], shift.inputs["Geometry"])
     tree.links.new(start.outputs["Shift"], shift.inputs["Translation"])
     tree.links.new(shift.outputs[0], end.inputs[0])
@@ -193,7 +197,9 @@ def test_pins_and_bans_survive_renaming_and_reload(placed, tmp_path):
         obj.name = state
     kept, banned = placed[0].location.copy(), placed[1].location.copy()
     reload(tmp_path / "level.blend")
-    assert panel_of(bpy.context.scene, bpy.data.objects["pinned"])[0].center == pytest.approx(kept[:])
+    assert panel_of(bpy.context.scene, bpy.data.objects["pinned"])[0].center == pytest.approx(
+        kept[:]
+    )
     bpy.context.scene.gaze_placement.brief.seed = 5
     ops.place()
     assert bpy.data.objects["pinned"].location == kept
@@ -226,7 +232,10 @@ def test_new_panels_show_though_the_old_ones_were_hidden(placed):
 
 
 def test_selected_pictures_are_scored_and_left_alone(group, tmp_path):
-    small, large = add_box("Small", (1, 0, 1.3), (1.4, 0.04, 1.7)), add_box("Large", (3, 0, 1), (4.6, 0.04, 2))
+    small, large = (
+        add_box("Small", (1, 0, 1.3), (1.4, 0.04, 1.7)),
+        add_box("Large", (3, 0, 1), (4.6, 0.04, 2)),
+    )
     select(small, large)
     ops.score_selected()
     assert [row.object for row in bpy.context.scene.gaze_placement.results.rows] == [large, small]
@@ -293,7 +302,11 @@ def test_the_scene_is_untouched_wherever_esc_could_land(group):
 
 
 def test_a_disabled_button_says_why(group):
-    for operator, reason in ((ops.score, "Place some"), (ops.set_role, "Select"), (ops.save_report, "Place or score")):
+    for operator, reason in (
+        (ops.score, "Place some"),
+        (ops.set_role, "Select"),
+        (ops.save_report, "Place or score"),
+    ):
         with pytest.raises(RuntimeError, match=reason):
             operator()
 
@@ -309,13 +322,18 @@ def test_the_list_selects_and_the_view_stands_where_a_visitor_does(placed):
     forward = view.view_rotation @ Vector((0, 0, -1))
     eye = view.view_location - forward * view.view_distance
     assert eye.z == pytest.approx(1.6, abs=0.01)
-    assert bpy.context.scene.ray_cast(bpy.context.evaluated_depsgraph_get(), eye, forward)[4] == results.rows[2].object
+    assert (
+        bpy.context.scene.ray_cast(bpy.context.evaluated_depsgraph_get(), eye, forward)[4]
+        == results.rows[2].object
+    )
 
 
 def test_the_overlay_covers_the_floor_and_lies_on_the_walls(placed):
     layers = session.current().layers
     floor, routes, walls = (layers.shapes(name).corners for name in ("floor", "routes", "heat"))
-    area = np.linalg.norm(np.cross(floor[:, 1] - floor[:, 0], floor[:, 2] - floor[:, 0]), axis=1).sum()
+    area = np.linalg.norm(
+        np.cross(floor[:, 1] - floor[:, 0], floor[:, 2] - floor[:, 0]), axis=1
+    ).sum()
     assert 0.75 * 60 < area <= 60
     assert len(routes) and np.abs(routes[..., 2]).max() < 0.1
     x, y = walls[:, [2, 5]].mean(axis=1)[:, :2].T  # the middle of each top edge
@@ -336,7 +354,10 @@ def test_previews_report_and_export(placed, tmp_path):
     ops.export_csv(filepath=str(tmp_path / "panels"), engine="unreal")
     assert "Sunflowers" in (tmp_path / "report.html").read_text("utf-8")
     assert b"Sunflowers" in (tmp_path / "panels.glb").read_bytes()
-    heights = [float(row["z"]) for row in csv.DictReader((tmp_path / "panels.csv").read_text().splitlines())]
+    heights = [
+        float(row["z"])
+        for row in csv.DictReader((tmp_path / "panels.csv").read_text().splitlines())
+    ]
     assert heights == pytest.approx([150] * 4)
     placed[0].location.z += 0.2
     with pytest.raises(RuntimeError, match="score or place again"):

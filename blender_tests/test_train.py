@@ -24,7 +24,11 @@ def forecast(tmp_path):
 
 
 def write_halved_dwell(path, forecast):
-    rows = [f"v{visitor},{name},{500 * gaze:.1f}" for visitor in range(VISITORS) for name, gaze in forecast.items()]
+    rows = [
+        f"v{visitor},{name},{500 * gaze:.1f}"
+        for visitor in range(VISITORS)
+        for name, gaze in forecast.items()
+    ]
     path.write_text("\n".join(["visitor,panel,dwell_ms", *rows]))
 
 
@@ -50,9 +54,20 @@ def test_a_unity_track_trains_and_wrong_axes_write_nothing(forecast, tmp_path, c
         normal = -obj.matrix_world.col[1].xyz
         eye = obj.matrix_world.translation + normal
         rows += 20 * [(-eye.x, eye.z, -eye.y, normal.x, 0, normal.y)]
-    lines = [",".join(f"{value:.4f}" for value in (tick / 10, *row)) for tick, row in enumerate(rows)]
-    (tmp_path / "head.csv").write_text("\n".join(["time,pos_x,pos_y,pos_z,dir_x,dir_y,dir_z", *lines]))
-    command = "train", tmp_path / "rooms.blend", "--log", tmp_path / "head.csv", "--out", tmp_path / "new" / "ours.npz"
+    lines = [
+        ",".join(f"{value:.4f}" for value in (tick / 10, *row)) for tick, row in enumerate(rows)
+    ]
+    (tmp_path / "head.csv").write_text(
+        "\n".join(["time,pos_x,pos_y,pos_z,dir_x,dir_y,dir_z", *lines])
+    )
+    command = (
+        "train",
+        tmp_path / "rooms.blend",
+        "--log",
+        tmp_path / "head.csv",
+        "--out",
+        tmp_path / "new" / "ours.npz",
+    )
     assert run(*command) == 2
     assert "100% with unity axes" in capfd.readouterr().err
     assert not (tmp_path / "new").exists()
@@ -70,7 +85,9 @@ def test_the_sidebar_trains_and_a_second_press_does_not_learn_the_log_twice(fore
     assert scene.gaze_placement.brief.visitors.model == str(tmp_path / "second.npz")
     assert load_model(tmp_path / "first.npz").offset == load_model(tmp_path / "second.npz").offset
     bpy.ops.gaze_placement.score()
-    assert sum(obj["gaze_s"] for obj in panels()) == pytest.approx(sum(forecast.values()) / 2, rel=0.05)
+    assert sum(obj["gaze_s"] for obj in panels()) == pytest.approx(
+        sum(forecast.values()) / 2, rel=0.05
+    )
 
 
 @pytest.mark.parametrize(

@@ -36,13 +36,19 @@ def rooms_with_a_sign(unit=1.0):
     material.use_nodes = True
     material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0, 1, 0, 1)
     add_box("Sign", (11.9, 2, 1.8), (12, 3, 2.3), unit).data.materials.append(material)
-    add_camera("Near", np.divide((8, 1, 1.6), unit), np.divide((12, 2, 1.6), unit)).data.clip_end = 100 / unit
-    add_camera("Far", np.divide((1, 1, 1.6), unit), np.divide((12, 2, 1.6), unit)).data.clip_end = 100 / unit
+    add_camera(
+        "Near", np.divide((8, 1, 1.6), unit), np.divide((12, 2, 1.6), unit)
+    ).data.clip_end = 100 / unit
+    add_camera("Far", np.divide((1, 1, 1.6), unit), np.divide((12, 2, 1.6), unit)).data.clip_end = (
+        100 / unit
+    )
 
 
 def sighted(pattern, camera, scale=1.0):
     viewpoint = camera_viewpoint(bpy.context, bpy.data.objects[camera], scale)
-    return viewpoint, Sighting(props.read(as_seen=True), target_parts(bpy.context, pattern), pattern).objects(viewpoint)
+    return viewpoint, Sighting(
+        props.read(as_seen=True), target_parts(bpy.context, pattern), pattern
+    ).objects(viewpoint)
 
 
 @pytest.mark.parametrize(
@@ -58,9 +64,14 @@ def test_outlines_agree_with_blenders_camera_and_with_the_render(unit, resolutio
     camera.rotation_euler.rotate_axis("Z", math.radians(10))
     viewpoint, regions = sighted("Sign", "Near", unit)
     sign = regions.labels() == regions.target
-    corners = [world_to_camera_view(scene, camera, vertex.co) for vertex in bpy.data.objects["Sign"].data.vertices]
+    corners = [
+        world_to_camera_view(scene, camera, vertex.co)
+        for vertex in bpy.data.objects["Sign"].data.vertices
+    ]
     pixels, shown = np.array([(1 - v, u) for u, v, _ in corners]) * sign.shape, np.argwhere(sign)
-    assert [*shown.min(axis=0), *shown.max(axis=0) + 1] == pytest.approx([*pixels.min(0), *pixels.max(0)], abs=1.5)
+    assert [*shown.min(axis=0), *shown.max(axis=0) + 1] == pytest.approx(
+        [*pixels.min(0), *pixels.max(0)], abs=1.5
+    )
 
     (picture,) = finish(photograph(bpy.context, [viewpoint], Output(width=128, samples=1), unit))
     green = picture[..., 1].astype(int) - picture[..., 0] > 80
@@ -69,7 +80,9 @@ def test_outlines_agree_with_blenders_camera_and_with_the_render(unit, resolutio
 
 def test_panels_instances_and_children_can_be_targets():
     rooms_with_a_sign()
-    write_panels(bpy.context, props.outcome(props.panel("Poster", (11.97, 1, 1.5), (-1.0, 0.0, 0.0))))
+    write_panels(
+        bpy.context, props.outcome(props.panel("Poster", (11.97, 1, 1.5), (-1.0, 0.0, 0.0)))
+    )
     kit = props.collection("Kit", linked=False)
     props.box("Plate", (0, 0, 0), (0.1, 0.3, 0.3), into=kit)
     props.instance("Notice", kit, (11, 1.5, 0.5))
@@ -85,10 +98,17 @@ def test_panels_instances_and_children_can_be_targets():
 def test_the_command_searches_cameras_and_then_the_route(tmp_path, capfd):
     rooms_with_a_sign()
     level, out = props.save(tmp_path / "level.blend"), tmp_path / "out"
-    words, before = ["search", str(level), "--target", "Sign", "--out", str(out), *QUICK], level.read_bytes()
+    words, before = (
+        ["search", str(level), "--target", "Sign", "--out", str(out), *QUICK],
+        level.read_bytes(),
+    )
     assert main([*words, "--camera", "Near", "--camera", "Far"]) == 0
     near, far = json.loads((out / "search.json").read_text())["views"]
-    assert (near["calibrated"], far["in_view"], far["reason"]) == (False, False, "hidden behind Partition")
+    assert (near["calibrated"], far["in_view"], far["reason"]) == (
+        False,
+        False,
+        "hidden behind Partition",
+    )
     assert near["found"] > 0.5
     assert set(near["pictures"]) == {"view", "objects", "scanpath", "heat", "foveated"}
     assert all(Image.open(out / name).width >= 640 for name in near["pictures"].values())
@@ -115,7 +135,18 @@ def test_the_command_searches_cameras_and_then_the_route(tmp_path, capfd):
 )
 def test_a_bad_question_exits_2_and_writes_nothing(tmp_path, capfd, flags, cause):
     rooms_with_a_sign()
-    assert main(["search", str(props.save(tmp_path / "level.blend")), "--out", str(tmp_path / "out"), *flags]) == 2
+    assert (
+        main(
+            [
+                "search",
+                str(props.save(tmp_path / "level.blend")),
+                "--out",
+                str(tmp_path / "out"),
+                *flags,
+            ]
+        )
+        == 2
+    )
     assert cause in capfd.readouterr().err
     assert not (tmp_path / "out").exists()
 
@@ -123,10 +154,17 @@ def test_a_bad_question_exits_2_and_writes_nothing(tmp_path, capfd, flags, cause
 def test_the_sidebar_searches_saves_and_leaves_the_scene_alone(tmp_path):
     rooms_with_a_sign()
     with enabled():
-        question, output = bpy.context.scene.gaze_search, bpy.context.scene.gaze_placement.brief.output
+        question, output = (
+            bpy.context.scene.gaze_search,
+            bpy.context.scene.gaze_placement.brief.output,
+        )
         output.width, output.samples, question.settings.searches = 64, 1, 200
         assert not bpy.ops.gaze_placement.search.poll()
-        question.target, question.source, question.camera = bpy.data.objects["Sign"], "CAMERA", bpy.data.objects["Near"]
+        question.target, question.source, question.camera = (
+            bpy.data.objects["Sign"],
+            "CAMERA",
+            bpy.data.objects["Near"],
+        )
         before = props.inventory()
         assert bpy.ops.gaze_placement.search() == {"FINISHED"}
         assert props.inventory() == before
@@ -144,9 +182,37 @@ def test_the_sidebar_searches_saves_and_leaves_the_scene_alone(tmp_path):
 def test_foveate_writes_a_picture_or_an_animation_and_never_over_its_input(tmp_path):
     pixels = np.random.default_rng(0).integers(0, 256, (60, 90, 3), np.uint8)
     Image.fromarray(pixels).save(source := tmp_path / "in.png")
-    assert main(["foveate", str(source), "--at", "-5,20", "--sigma", "3", "--out", str(tmp_path / "out.png")]) == 0
+    assert (
+        main(
+            [
+                "foveate",
+                str(source),
+                "--at",
+                "-5,20",
+                "--sigma",
+                "3",
+                "--out",
+                str(tmp_path / "out.png"),
+            ]
+        )
+        == 0
+    )
     assert np.array_equal(Image.open(tmp_path / "out.png"), Foveator(pixels, 3).at(-5, 20))
-    assert main(["foveate", str(source), "--at", "5,5", "--at", "80,50", "--out", str(tmp_path / "out.gif")]) == 0
+    assert (
+        main(
+            [
+                "foveate",
+                str(source),
+                "--at",
+                "5,5",
+                "--at",
+                "80,50",
+                "--out",
+                str(tmp_path / "out.gif"),
+            ]
+        )
+        == 0
+    )
     assert Image.open(tmp_path / "out.gif").n_frames == 2
     assert main(["foveate", str(source), "--out", str(source)]) == 2
     assert np.array_equal(Image.open(source), pixels)

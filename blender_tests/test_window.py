@@ -87,7 +87,9 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         assert window.ask(STATE) == hung
 
         window.do(OPEN_ALL)
-        window.wait_for("len(drawn) == len(sections) and len(session.current().layers.batches) == 3")
+        window.wait_for(
+            "len(drawn) == len(sections) and len(session.current().layers.batches) == 3"
+        )
         window.do("bpy.utils.unregister_class(GAZE_PT_all)")
         window.screenshot("overlay")
 
@@ -97,5 +99,7 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         assert window.ask("session.current().layers") is None
         assert window.ask(STATE) == hung
         window.wait_for("session.current().seen")
-        assert window.ask("session.current().seen[0] == bpy.context.scene.gaze_placement.results.level_key")
+        assert window.ask(
+            "session.current().seen[0] == bpy.context.scene.gaze_placement.results.level_key"
+        )
         assert "Traceback" not in window.log.read_text()

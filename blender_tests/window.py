@@ -18,7 +18,12 @@ PATIENCE_S = 90
 
 class Window:
     def __init__(self, questions, answers, environment, height, log):
-        self._questions, self._answers, self._environment, self._height = questions, answers, environment, height
+        self._questions, self._answers, self._environment, self._height = (
+            questions,
+            answers,
+            environment,
+            height,
+        )
         self.log = log
 
     def ask(self, code, kind="eval"):
@@ -42,7 +47,9 @@ class Window:
         deadline = time.monotonic() + PATIENCE_S
         while not self.ask(f"bool({condition})"):
             log = self.log.read_text()
-            assert time.monotonic() < deadline and "Traceback" not in log, f"Never true: {condition}\n{log}"
+            assert time.monotonic() < deadline and "Traceback" not in log, (
+                f"Never true: {condition}\n{log}"
+            )
 
     def pixels(self):
         """The screen as the user sees it: (rows from the bottom, columns, RGB)."""
@@ -70,7 +77,11 @@ class Window:
         self.point(*self.ask("view().x + view().width / 3, view().y + view().height / 2"))
 
     def point_at_sidebar(self, down):
-        self.point(*self.ask(f"sidebar().x + sidebar().width * 0.4, sidebar().y + sidebar().height - {down}"))
+        self.point(
+            *self.ask(
+                f"sidebar().x + sidebar().width * 0.4, sidebar().y + sidebar().height - {down}"
+            )
+        )
 
     def press(self, keys):
         self.send("key", keys)
@@ -97,15 +108,46 @@ def open_window(level, folder, width=1000, height=700):
 
         screen = f"{width}x{height}x24"
         server = start(
-            "Xvfb", "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, screen, "-fbdir", folder, stdout=subprocess.PIPE
+            "Xvfb",
+            "-displayfd",
+            1,
+            "-nolisten",
+            "tcp",
+            "-screen",
+            0,
+            screen,
+            "-fbdir",
+            folder,
+            stdout=subprocess.PIPE,
         )
         display = stack.enter_context(server.stdout).readline().decode().strip()
-        environment = os.environ | {"DISPLAY": f":{display}", "BLENDER_USER_RESOURCES": str(folder / "user")}
+        environment = os.environ | {
+            "DISPLAY": f":{display}",
+            "BLENDER_USER_RESOURCES": str(folder / "user"),
+        }
         (hears, questions), (answers, speaks) = os.pipe(), os.pipe()
-        options = ["--factory-startup", "--python-use-system-env", "--window-geometry", 0, 0, width, height]
+        options = [
+            "--factory-startup",
+            "--python-use-system-env",
+            "--window-geometry",
+            0,
+            0,
+            width,
+            height,
+        ]
         probe = ["--python", Path(__file__).with_name("window_probe.py"), "--", hears, speaks]
-        start(bpy.app.binary_path, *options, level, *probe, env=environment, stdout=log, pass_fds=(hears, speaks))
+        start(
+            bpy.app.binary_path,
+            *options,
+            level,
+            *probe,
+            env=environment,
+            stdout=log,
+            pass_fds=(hears, speaks),
+        )
         os.close(hears)
         os.close(speaks)
         stack.callback(os.close, questions)
-        yield Window(questions, stack.enter_context(os.fdopen(answers)), environment, height, Path(log.name))
+        yield Window(
+            questions, stack.enter_context(os.fdopen(answers)), environment, height, Path(log.name)
+        )

@@ -15,7 +15,11 @@ questions, answers = (int(word) for word in sys.argv[-2:])
 
 
 def view():
-    return next(area for area in bpy.context.window_manager.windows[0].screen.areas if area.type == "VIEW_3D")
+    return next(
+        area
+        for area in bpy.context.window_manager.windows[0].screen.areas
+        if area.type == "VIEW_3D"
+    )
 
 
 def sidebar():

@@ -11,7 +11,9 @@ from . import SAMPLES, build
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m sample_scenes", description="Build a sample level.")
+    parser = argparse.ArgumentParser(
+        prog="python -m sample_scenes", description="Build a sample level."
+    )
     parser.add_argument("sample", choices=SAMPLES)
     parser.add_argument("out", type=Path, metavar="OUT.blend")
     args = parser.parse_args()

@@ -44,7 +44,12 @@ def tiles(
     joint = tuple(0.55 * value for value in colours[1])
     for socket, colour in zip(("Color1", "Color2", "Mortar"), (*colours, joint), strict=True):
         bricks.inputs[socket].default_value = (*colour, 1.0)
-    for socket, value in {"Scale": 1, "Mortar Size": 0.003, "Brick Width": size[0], "Row Height": size[1]}.items():
+    for socket, value in {
+        "Scale": 1,
+        "Mortar Size": 0.003,
+        "Brick Width": size[0],
+        "Row Height": size[1],
+    }.items():
         bricks.inputs[socket].default_value = value
     position = tree.nodes.new("ShaderNodeNewGeometry").outputs["Position"]
     tree.links.new(_unrolled(tree, position) if upright else position, bricks.inputs["Vector"])

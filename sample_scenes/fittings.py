@@ -23,7 +23,13 @@ def ribbon(part: Model, foot: Span, head: Span, y: Span, heights: Span, material
 
 
 def flight_sides(
-    part: Model, foot: Span, head: Span, y: Span, stringer: Material, glass: Material, rail: Material
+    part: Model,
+    foot: Span,
+    head: Span,
+    y: Span,
+    stringer: Material,
+    glass: Material,
+    rail: Material,
 ) -> None:
     for edge in y:
         ribbon(part, foot, head, around(edge, 0.14), (-0.4, 0.3), stringer)

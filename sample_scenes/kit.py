@@ -21,7 +21,11 @@ class Model:
         self.faces: list[tuple[list[int], Material, bool]] = []  # corners, material, smooth
 
     def add(
-        self, vertices: Iterable[Point], faces: Iterable[Sequence[int]], material: Material, smooth: bool = False
+        self,
+        vertices: Iterable[Point],
+        faces: Iterable[Sequence[int]],
+        material: Material,
+        smooth: bool = False,
     ) -> None:
         first = len(self.vertices)
         self.vertices += vertices
@@ -34,14 +38,27 @@ class Model:
     def prism(self, outline: Sequence[Span], y: Span, material: Material) -> None:
         """An outline in X and Z, drawn out along Y."""
         count = len(outline)
-        sides = [(at, at + count, (at + 1) % count + count, (at + 1) % count) for at in range(count)]
+        sides = [
+            (at, at + count, (at + 1) % count + count, (at + 1) % count) for at in range(count)
+        ]
         ends = [range(count), range(2 * count - 1, count - 1, -1)]
-        self.add([(x, depth, z) for depth in sorted(y) for x, z in outline], [*ends, *sides], material)
+        self.add(
+            [(x, depth, z) for depth in sorted(y) for x, z in outline], [*ends, *sides], material
+        )
 
-    def lathe(self, at: Point, profile: Sequence[Span], material: Material, sides: int = 20) -> None:
+    def lathe(
+        self, at: Point, profile: Sequence[Span], material: Material, sides: int = 20
+    ) -> None:
         """A profile of radii and heights, turned about the vertical."""
-        turns = [(math.cos(math.tau * side / sides), math.sin(math.tau * side / sides)) for side in range(sides)]
-        points = [(at[0] + radius * x, at[1] + radius * y, at[2] + z) for radius, z in profile for x, y in turns]
+        turns = [
+            (math.cos(math.tau * side / sides), math.sin(math.tau * side / sides))
+            for side in range(sides)
+        ]
+        points = [
+            (at[0] + radius * x, at[1] + radius * y, at[2] + z)
+            for radius, z in profile
+            for x, y in turns
+        ]
         edges = [
             (row + side, row + (side + 1) % sides)
             for row in range(0, len(points) - sides, sides)
@@ -49,7 +66,9 @@ class Model:
         ]
         self.add(points, [(a, b, b + sides, a + sides) for a, b in edges], material, smooth=True)
 
-    def text(self, words: str, at: Point, facing_deg: float, size: float, material: Material) -> None:
+    def text(
+        self, words: str, at: Point, facing_deg: float, size: float, material: Material
+    ) -> None:
         """Upright lettering centred on `at`. At 0 degrees it faces -Y, and at 90 it faces +X."""
         curve = bpy.data.curves.new(words, "FONT")
         curve.body, curve.size, curve.resolution_u, curve.offset = words, size, 3, size * 0.012
@@ -62,11 +81,21 @@ class Model:
             @ Matrix.Rotation(math.pi / 2, 4, "X")
         )
         self.add(
-            [place @ vertex.co for vertex in mesh.vertices], [face.vertices[:] for face in mesh.polygons], material
+            [place @ vertex.co for vertex in mesh.vertices],
+            [face.vertices[:] for face in mesh.polygons],
+            material,
         )
         bpy.data.batch_remove([obj, curve])
 
-    def wall(self, x: Span, y: Span, z: Span, material: Material, doors: Sequence[Span] = (), head: float = 0) -> None:
+    def wall(
+        self,
+        x: Span,
+        y: Span,
+        z: Span,
+        material: Material,
+        doors: Sequence[Span] = (),
+        head: float = 0,
+    ) -> None:
         """A box with doorways: spans along its longer side, open up to the height `head`."""
         along_x = abs(x[1] - x[0]) > abs(y[1] - y[0])
         cuts = sorted([*(x if along_x else y), *(end for door in doors for end in door)])
@@ -85,7 +114,9 @@ def model(name: str, turn_deg: float = 0, bevel: float = 0) -> Iterator[Model]:
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(built.vertices, [], [corners for corners, _, _ in built.faces])
     mesh.transform(Matrix.Rotation(math.radians(turn_deg), 4, "Z"))
-    mesh.polygons.foreach_set("material_index", [materials.index(material) for _, material, _ in built.faces])
+    mesh.polygons.foreach_set(
+        "material_index", [materials.index(material) for _, material, _ in built.faces]
+    )
     mesh.polygons.foreach_set("use_smooth", [smooth for _, _, smooth in built.faces])
     for material in materials:
         mesh.materials.append(material)

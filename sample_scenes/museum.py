@@ -41,8 +41,12 @@ class Museum:
         self.white = finishes.paint("Plaster", (0.82, 0.8, 0.76))
         self.stucco = finishes.paint("Hall Wall", (0.5, 0.44, 0.36), roughness=0.85)
         self.trim = finishes.paint("Trim", (0.85, 0.83, 0.78), roughness=0.4)
-        self.oak = finishes.tiles("Oak", ((0.34, 0.21, 0.11), (0.23, 0.13, 0.065)), (1.3, 0.13), 0.32, stagger=0.37)
-        self.stone = finishes.tiles("Limestone", ((0.66, 0.61, 0.52), (0.56, 0.51, 0.43)), (1.0, 1.0), 0.25, stagger=0)
+        self.oak = finishes.tiles(
+            "Oak", ((0.34, 0.21, 0.11), (0.23, 0.13, 0.065)), (1.3, 0.13), 0.32, stagger=0.37
+        )
+        self.stone = finishes.tiles(
+            "Limestone", ((0.66, 0.61, 0.52), (0.56, 0.51, 0.43)), (1.0, 1.0), 0.25, stagger=0
+        )
         self.walnut = finishes.paint("Walnut", (0.16, 0.075, 0.03), roughness=0.35)
         self.leather = finishes.paint("Leather", (0.2, 0.075, 0.03), roughness=0.45)
         self.brass = finishes.paint("Brass", (0.7, 0.48, 0.18), roughness=0.3, metallic=1.0)
@@ -62,7 +66,12 @@ class Museum:
                 for side, (sx, sy) in _sides(x, y, LINING).items():
                     doors = DOORS_X if side[0] == "y" else (0.0,) * (side == "x0" and z == 0)
                     walls.wall(
-                        sx, sy, (z, z + height), self.stucco, [around(at, DOOR_WIDTH) for at in doors], z + DOOR_HEAD
+                        sx,
+                        sy,
+                        (z, z + height),
+                        self.stucco,
+                        [around(at, DOOR_WIDTH) for at in doors],
+                        z + DOOR_HEAD,
                     )
                     self._trim(trim, x, y, z, side, doors)
         self._ceiling("Hall", x, y, top, (11.0, 5.0), 620)
@@ -75,10 +84,17 @@ class Museum:
             steps(flight, foot, head, STAIRS_Y, self.white, self.walnut)
             flight_sides(flight, foot, head, STAIRS_Y, self.white, self.glass, self.brass)
         with model("Balustrade") as rails:
-            balustrade(rails, BRIDGE_X - 0.05, around(0, 2 * HALL_HALF), STOREY, self.glass, self.brass)
+            balustrade(
+                rails, BRIDGE_X - 0.05, around(0, 2 * HALL_HALF), STOREY, self.glass, self.brass
+            )
             for side in (-1, 1):
                 balustrade(
-                    rails, STAIRS_X[1] + 0.05, (side * STAIRS_Y[1], side * HALL_HALF), STOREY, self.glass, self.brass
+                    rails,
+                    STAIRS_X[1] + 0.05,
+                    (side * STAIRS_Y[1], side * HALL_HALF),
+                    STOREY,
+                    self.glass,
+                    self.brass,
                 )
 
     def entrance(self) -> None:
@@ -87,7 +103,9 @@ class Museum:
             doors.box((0.02, 0.04), around(0, DOOR_WIDTH), (0, DOOR_HEAD), self.glass)
             for y in (-0.96, 0.0, 0.96):
                 doors.box((0, 0.07), around(y, 0.1), (0, DOOR_HEAD), self.walnut)
-            doors.box((-0.06, -0.04), around(0, DOOR_WIDTH + 0.2), (0, DOOR_HEAD + 0.1), self.daylight)
+            doors.box(
+                (-0.06, -0.04), around(0, DOOR_WIDTH + 0.2), (0, DOOR_HEAD + 0.1), self.daylight
+            )
 
     def gallery(self, name: str, z: float, wing: int, back: int) -> None:
         x = (back * LENGTH / 2, (back + 1) * LENGTH / 2)
@@ -114,12 +132,23 @@ class Museum:
             vase.box(around(x, 0.55), around(y, 0.55), (z, z + 0.9), self.trim)
             vase.lathe((x, y, z + 0.9), VASE, self.porcelain)
 
-    def _trim(self, trim: Model, x: Span, y: Span, z: float, side: str, doors: tuple[float, ...]) -> None:
+    def _trim(
+        self, trim: Model, x: Span, y: Span, z: float, side: str, doors: tuple[float, ...]
+    ) -> None:
         """Skirting, picture rail, cornice and door frames along one side of a room."""
         openings = [around(at, DOOR_WIDTH) for at in doors]
-        for proud, low, high in ((0.02, 0, 0.2), (0.025, 3.3, 3.36), (0.05, 3.72, 3.88), (0.14, 3.88, CEILING)):
+        for proud, low, high in (
+            (0.02, 0, 0.2),
+            (0.025, 3.3, 3.36),
+            (0.05, 3.72, 3.88),
+            (0.14, 3.88, CEILING),
+        ):
             trim.wall(
-                *_sides(x, y, LINING + proud, LINING)[side], (z + low, z + high), self.trim, openings, z + DOOR_HEAD
+                *_sides(x, y, LINING + proud, LINING)[side],
+                (z + low, z + high),
+                self.trim,
+                openings,
+                z + DOOR_HEAD,
             )
         sx, sy = _sides(x, y, LINING + 0.04)[side]
         for at in doors:
@@ -136,7 +165,12 @@ class Museum:
             for bar in range(round(skylight[0]) + 1):
                 ceiling.box(around(panes_x[0] + bar, 0.06), panes_y, (z - 0.07, z), self.trim)
             for bar in range(5):
-                ceiling.box(panes_x, around(panes_y[0] + bar * skylight[1] / 4, 0.06), (z - 0.075, z), self.trim)
+                ceiling.box(
+                    panes_x,
+                    around(panes_y[0] + bar * skylight[1] / 4, 0.06),
+                    (z - 0.075, z),
+                    self.trim,
+                )
         ceiling_light((across, along, z - 0.1), skylight, watts)
 
 
@@ -156,6 +190,8 @@ def build() -> None:
     museum.hall()
     museum.stairs()
     museum.entrance()
-    for name, (z, wing, back) in zip(GALLERIES, product((0.0, STOREY), (1, -1), (0, 1)), strict=True):
+    for name, (z, wing, back) in zip(
+        GALLERIES, product((0.0, STOREY), (1, -1), (0, 1)), strict=True
+    ):
         museum.gallery(name, z, wing, back)
     camera((7.4, -5.4, 1.6), (1.0, -11.5, 1.6))

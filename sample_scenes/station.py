@@ -19,10 +19,15 @@ WHITE_LIGHT = (0.96, 0.98, 1.0)
 
 class Station:
     def __init__(self) -> None:
-        white, green = ((0.8, 0.8, 0.76), (0.73, 0.74, 0.7)), ((0.015, 0.2, 0.19), (0.01, 0.13, 0.14))
+        white, green = (
+            ((0.8, 0.8, 0.76), (0.73, 0.74, 0.7)),
+            ((0.015, 0.2, 0.19), (0.01, 0.13, 0.14)),
+        )
         self.tiles = finishes.tiles("Wall Tiles", white, (0.4, 0.2), 0.2, upright=True)
         self.band = finishes.tiles("Green Wall Tiles", green, (0.4, 0.2), 0.15, upright=True)
-        self.paving = finishes.tiles("Paving", ((0.4, 0.39, 0.37), (0.32, 0.31, 0.3)), (0.9, 0.9), 0.28, stagger=0)
+        self.paving = finishes.tiles(
+            "Paving", ((0.4, 0.39, 0.37), (0.32, 0.31, 0.3)), (0.9, 0.9), 0.28, stagger=0
+        )
         self.concrete = finishes.paint("Concrete", (0.62, 0.62, 0.6))
         self.dark = finishes.paint("Ballast", (0.035, 0.033, 0.03), roughness=0.9)
         self.yellow = finishes.paint("Safety Yellow", (0.85, 0.58, 0.03))
@@ -41,13 +46,29 @@ class Station:
             floor.box((-BRIDGE, BRIDGE), WIDTH, (SOFFIT, CONCOURSE - 0.05), self.concrete)
             floor.box((-BRIDGE, BRIDGE), WIDTH, (CONCOURSE - 0.05, CONCOURSE), self.paving)
             floor.box(PASSAGE, (WALL, PASSAGE_END), (CONCOURSE - 0.3, CONCOURSE), self.paving)
-        bands = [(TRACK_BED, 0.2), (0.2, 3.0), (3.0, 3.8), (3.8, CONCOURSE), (CONCOURSE, 7.8), (7.8, ROOF)]
+        bands = [
+            (TRACK_BED, 0.2),
+            (0.2, 3.0),
+            (3.0, 3.8),
+            (3.8, CONCOURSE),
+            (CONCOURSE, 7.8),
+            (7.8, ROOF),
+        ]
         materials = (self.band, self.tiles, self.band, self.tiles, self.tiles, self.band)
         with model(f"Walls {side}", turn) as walls:
             for z, material in zip(bands, materials, strict=True):
-                walls.wall(LENGTH, (WALL, WALL + 0.3), z, material, [PASSAGE] * (z[0] >= CONCOURSE), PASSAGE_TOP)
+                walls.wall(
+                    LENGTH,
+                    (WALL, WALL + 0.3),
+                    z,
+                    material,
+                    [PASSAGE] * (z[0] >= CONCOURSE),
+                    PASSAGE_TOP,
+                )
                 for end in (-1, 1):
-                    walls.box((end * END, end * (END + 0.3)), (EDGE * (z[1] < 4), WALL), z, material)
+                    walls.box(
+                        (end * END, end * (END + 0.3)), (EDGE * (z[1] < 4), WALL), z, material
+                    )
         with model(f"Roof {side}", turn) as roof:
             roof.box(LENGTH, WIDTH, (ROOF, ROOF + 0.3), self.concrete)
             for rib in range(-24, 25, 2):
@@ -59,9 +80,16 @@ class Station:
             track.box(tunnel, (0, EDGE + 0.3), (TRACK_BED - 0.2, TRACK_BED), self.dark)
             track.box(LENGTH, (EDGE + 0.3, EDGE + 0.4), (TRACK_BED, -0.25), self.dark)
             for sleeper in range(-40, 41):
-                track.box(around(sleeper * 0.8, 0.24), around(1.8, 2.3), (TRACK_BED, TRACK_BED + 0.05), self.paving)
+                track.box(
+                    around(sleeper * 0.8, 0.24),
+                    around(1.8, 2.3),
+                    (TRACK_BED, TRACK_BED + 0.05),
+                    self.paving,
+                )
             for rail in around(1.8, 1.435):
-                track.box(tunnel, around(rail, 0.07), (TRACK_BED + 0.05, TRACK_BED + 0.2), self.steel)
+                track.box(
+                    tunnel, around(rail, 0.07), (TRACK_BED + 0.05, TRACK_BED + 0.2), self.steel
+                )
         with model(f"Tunnel {side}", turn) as bore:
             for end in (-1, 1):
                 span = (end * (END + 0.3), end * tunnel[1])
@@ -93,7 +121,9 @@ class Station:
                 for corner_y in y:
                     shaft.box(around(corner_x, 0.14), around(corner_y, 0.14), (0, top), self.steel)
             for z in (2.3, CONCOURSE + 2.3, top):
-                shaft.box(around(sum(x) / 2, 2.18), around(sum(y) / 2, 2.18), (z, z + 0.16), self.steel)
+                shaft.box(
+                    around(sum(x) / 2, 2.18), around(sum(y) / 2, 2.18), (z, z + 0.16), self.steel
+                )
             for pane in ((x, around(y[0], 0.02)), (x, around(y[1], 0.02)), (around(x[1], 0.02), y)):
                 shaft.box(*pane, (0, top), self.glass)
 
@@ -107,10 +137,20 @@ class Station:
             doors.box(PASSAGE, around(PASSAGE_END - 0.05, 0.02), z, self.glass)
             doors.box(PASSAGE, around(PASSAGE_END + 0.05, 0.02), z, self.lamp)
             for post in range(5):
-                doors.box(around(PASSAGE[0] + post * 1.25, 0.1), around(PASSAGE_END - 0.05, 0.1), z, self.steel)
+                doors.box(
+                    around(PASSAGE[0] + post * 1.25, 0.1),
+                    around(PASSAGE_END - 0.05, 0.1),
+                    z,
+                    self.steel,
+                )
         with model(f"Ticket Gates {side}", turn, bevel=0.04) as gates:
             for x in (-2.35, -0.8, 0.8, 2.35):
-                gates.box(around(x, 0.24), around(WALL + 0.9, 1.2), (CONCOURSE, CONCOURSE + 1.0), self.steel)
+                gates.box(
+                    around(x, 0.24),
+                    around(WALL + 0.9, 1.2),
+                    (CONCOURSE, CONCOURSE + 1.0),
+                    self.steel,
+                )
         put(f"Exit {side}", at=(0, (PASSAGE_END - 0.8) * (-1 if turn else 1), CONCOURSE))
 
     def furniture(self, side: str, turn: float) -> None:
@@ -122,8 +162,14 @@ class Station:
                 bench(seat, x, 7.1, 0, self.timber, self.steel)
 
     def lights(self, side: str, turn: float) -> None:
-        strips = [(0, 9.4, SOFFIT, 20, 260), (0, 4.2, SOFFIT, 20, 180), (0, 16.2, PASSAGE_TOP, 4, 130)]
-        strips += [(x, 7.5, ROOF - 0.32, 13, 620) for x in (-18.5, 18.5)] + [(0, 6.5, ROOF - 0.32, 20, 460)]
+        strips = [
+            (0, 9.4, SOFFIT, 20, 260),
+            (0, 4.2, SOFFIT, 20, 180),
+            (0, 16.2, PASSAGE_TOP, 4, 130),
+        ]
+        strips += [(x, 7.5, ROOF - 0.32, 13, 620) for x in (-18.5, 18.5)] + [
+            (0, 6.5, ROOF - 0.32, 20, 460)
+        ]
         with model(f"Lamps {side}", turn) as lamps:
             for x, y, z, length, watts in strips:
                 lamps.box(around(x, length), around(y, 0.22), (z - 0.05, z), self.lamp)
@@ -132,7 +178,14 @@ class Station:
 
 def build() -> None:
     station, signs = Station(), Signs()
-    parts = (station.shell, station.track, station.ways_up, station.lift, station.passage, station.furniture)
+    parts = (
+        station.shell,
+        station.track,
+        station.ways_up,
+        station.lift,
+        station.passage,
+        station.furniture,
+    )
     for side, turn in (("North", 0.0), ("South", 180.0)):
         for part in (*parts, station.lights):
             part(side, turn)
@@ -140,6 +193,10 @@ def build() -> None:
         signs.departures(turn, (0.0, 7.1, SOFFIT), f"{side}bound   2 min")
         signs.way_down(turn, (BRIDGE - 1, sum(FLIGHT_Y) / 2, ROOF), f"{side}bound")
         signs.ticket_machines(turn, WALL, CONCOURSE)
-        signs.way_out(turn, (0.0, WALL - 0.25, CONCOURSE + 2.75), "Sign Exit" if side == "North" else "Sign Way Out")
+        signs.way_out(
+            turn,
+            (0.0, WALL - 0.25, CONCOURSE + 2.75),
+            "Sign Exit" if side == "North" else "Sign Way Out",
+        )
     signs.clock((-3.9, WALL, CONCOURSE + 2.5))
     camera((-5.5, 1.0, CONCOURSE + 1.6), (1.5, WALL, CONCOURSE + 1.7))

@@ -42,8 +42,15 @@ class Signs:
         for x in (3.4, 4.4):
             with model("Ticket Machine", turn) as machine:
                 machine.box(around(x, 0.85), (wall - 0.5, wall), (floor, floor + 1.85), self.red)
-                machine.box(around(x, 0.6), around(wall - 0.5, 0.03), (floor + 1.05, floor + 1.5), self.blue)
-                machine.box(around(x, 0.4), around(wall - 0.5, 0.08), (floor + 0.7, floor + 0.85), self.black)
+                machine.box(
+                    around(x, 0.6), around(wall - 0.5, 0.03), (floor + 1.05, floor + 1.5), self.blue
+                )
+                machine.box(
+                    around(x, 0.4),
+                    around(wall - 0.5, 0.08),
+                    (floor + 0.7, floor + 0.85),
+                    self.black,
+                )
                 machine.text("Tickets", (x, wall - 0.51, floor + 1.68), 0, 0.19, self.ink)
 
     def clock(self, on_wall: Point) -> None:
@@ -51,12 +58,16 @@ class Signs:
         with model("Clock") as clock:
             for radius, depth, material in ((0.36, 0.06, self.black), (0.32, 0.07, self.ink)):
                 turns = (math.tau * step / 32 for step in range(32))
-                outline = [(x + radius * math.cos(turn), z + radius * math.sin(turn)) for turn in turns]
+                outline = [
+                    (x + radius * math.cos(turn), z + radius * math.sin(turn)) for turn in turns
+                ]
                 clock.prism(outline, (y - depth, y), material)
             clock.box(around(x, 0.025), (y - 0.08, y), (z - 0.03, z + 0.28), self.black)
             clock.box((x - 0.03, x + 0.19), (y - 0.085, y), around(z, 0.035), self.black)
 
-    def _hanging(self, sign: Model, hung_from: Point, drop: float, words: str, materials: tuple) -> None:
+    def _hanging(
+        self, sign: Model, hung_from: Point, drop: float, words: str, materials: tuple
+    ) -> None:
         """A board that is read from along the X axis."""
         x, y, top = hung_from
         z = top - drop

@@ -44,7 +44,9 @@ def azimuth(vectors: Floats) -> Floats:
 
 def rightward(normals: Floats) -> Floats:
     """The level direction to the right hand of someone who faces surfaces with these normals."""
-    return unit(np.stack([-normals[..., 1], normals[..., 0], np.zeros_like(normals[..., 0])], axis=-1))
+    return unit(
+        np.stack([-normals[..., 1], normals[..., 0], np.zeros_like(normals[..., 0])], axis=-1)
+    )
 
 
 def ragged(counts: Ints) -> tuple[Ints, Ints]:

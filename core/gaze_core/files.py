@@ -12,18 +12,30 @@ from .scratch import scratch_folder
 def read_text(path: Path, limit_mb: float) -> str:
     try:
         if path.stat().st_size > limit_mb * 1e6:
-            raise BadInput(f"{path.name} is over the limit of {limit_mb:g} MB: split it, or leave out what is unused.")
+            raise BadInput(
+                f"{path.name} is over the limit of {limit_mb:g} MB: split it, or leave out what is unused."
+            )
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
-        raise BadInput(f"{path.name} is not UTF-8 text: save it as UTF-8 (in a spreadsheet, 'CSV UTF-8').") from error
+        raise BadInput(
+            f"{path.name} is not UTF-8 text: save it as UTF-8 (in a spreadsheet, 'CSV UTF-8')."
+        ) from error
     except OSError as error:
         raise BadInput(f"Cannot read {path} ({error.strerror}): check the path.") from error
 
 
 def safe_name(text: str) -> str:
     """A user's text as one harmless file name, on any system."""
-    name = re.sub(r"[^\w.+-]+", "_", text).lstrip(".-").encode()[:150].decode(errors="ignore").rstrip(".")
-    return f"_{name}" if re.fullmatch(r"(?i)((con|prn|aux|nul|com\d|lpt\d)(\..*)?)?", name) else name
+    name = (
+        re.sub(r"[^\w.+-]+", "_", text)
+        .lstrip(".-")
+        .encode()[:150]
+        .decode(errors="ignore")
+        .rstrip(".")
+    )
+    return (
+        f"_{name}" if re.fullmatch(r"(?i)((con|prn|aux|nul|com\d|lpt\d)(\..*)?)?", name) else name
+    )
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
@@ -46,7 +58,9 @@ def staged_folder(folder: Path) -> Iterator[Path]:
             yield stage
             _move_files(stage, folder)
     except OSError as error:
-        raise BadInput(f"Cannot write to {folder} ({error.strerror}): choose a writable folder with room.") from error
+        raise BadInput(
+            f"Cannot write to {folder} ({error.strerror}): choose a writable folder with room."
+        ) from error
     finally:
         for path in missing:
             with suppress(OSError):  # it stays if anything was written

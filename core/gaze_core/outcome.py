@@ -49,7 +49,9 @@ class Mounting:
 class GroupResult:
     name: str
     goal: str  # "most", "target" or "guarantee"; "score" for an existing hang
-    metric: str  # "gaze", "impressions" or "reach": the unit of target, value, low, high and achievable
+    metric: (
+        str  # "gaze", "impressions" or "reach": the unit of target, value, low, high and achievable
+    )
     target: float | None
     value: float
     low: float
@@ -85,7 +87,9 @@ class Outcome:
     brief_key: str = ""
     warnings: tuple[str, ...] = ()
     unhung: tuple[tuple[str, str], ...] = ()  # a work's title, and why it does not hang
-    costs: tuple[tuple[int, float, float], ...] = field(default=(), repr=False)  # step, current cost, best cost
+    costs: tuple[tuple[int, float, float], ...] = field(
+        default=(), repr=False
+    )  # step, current cost, best cost
     visitors: int = 0  # whose visits the forecast rests on; 0 if a report does not say
 
     @property

@@ -81,7 +81,9 @@ class Pipeline:
         """
         goal_costs = goal_costs or {}
         for name in sorted(goal_costs.keys() - {group.name for group in brief.groups}):
-            raise BadInput(f"goal_costs names {name!r}, which is no group of the brief: correct the name.")
+            raise BadInput(
+                f"goal_costs names {name!r}, which is no group of the brief: correct the name."
+            )
         visited, placer = yield from self._placer(level, brief, hung)
         placed = yield from placer.place(goal_costs)
         result = self._result(visited, brief, placed.figures)
@@ -92,7 +94,9 @@ class Pipeline:
         hung = regrouped(hung, brief.groups)
         hung = as_numbered([panel for panel in hung if panel.state != "forbidden"])
         if not hung:
-            raise BadInput("There are no panels to score: place some, or name the objects that hang already.")
+            raise BadInput(
+                "There are no panels to score: place some, or name the objects that hang already."
+            )
         return (yield from self._scored(level, brief, hung, hung))
 
     def achievable(
@@ -107,18 +111,25 @@ class Pipeline:
     def recall(self, level: Level, brief: Brief, outcome: Outcome | None) -> Work[Result]:
         """A stored outcome, or else no panels at all, as a result in the level as it is now."""
         works = _works_that_open_rooms(outcome) if outcome else []
-        result = self._result((yield from self._visited(level, brief, works)), brief, Figures((), (), ()))
-        return replace(result, **{item.name: getattr(outcome or result, item.name) for item in fields(Outcome)})
+        result = self._result(
+            (yield from self._visited(level, brief, works)), brief, Figures((), (), ())
+        )
+        return replace(
+            result, **{item.name: getattr(outcome or result, item.name) for item in fields(Outcome)}
+        )
 
     def rescore(self, level: Level, brief: Brief, outcome: Outcome) -> Work[Result]:
         """Forecast a stored outcome's panels afresh, under its goals, in the level as it is now."""
         groups = tuple(
-            Group(each.name, each.goal if each.target else "most", each.metric, each.target) for each in outcome.groups
+            Group(each.name, each.goal if each.target else "most", each.metric, each.target)
+            for each in outcome.groups
         )
         works, brief = _works_that_open_rooms(outcome), replace(brief, groups=groups)
         return (yield from self._scored(level, brief, as_rectangles(outcome), works))
 
-    def forecaster(self, level: Level, brief: Brief, hung: Sequence[Rectangle] = ()) -> Work[Forecaster]:
+    def forecaster(
+        self, level: Level, brief: Brief, hung: Sequence[Rectangle] = ()
+    ) -> Work[Forecaster]:
         """The level with its visitors. Rooms that show several `hung` works are always visited."""
         return (yield from self._visited(level, brief, hung)).forecaster
 
@@ -130,7 +141,9 @@ class Pipeline:
         figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
         return self._result(visited, brief, figures)
 
-    def _placer(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[tuple[_Visited, Placer]]:
+    def _placer(
+        self, level: Level, brief: Brief, hung: Sequence[HungPanel]
+    ) -> Work[tuple[_Visited, Placer]]:
         refuse_contradictions(brief, level)
         furnishing = VENUES[brief.visitors.venue].furnishing
         content = Content.read(brief.groups, furnishing.sizes)
@@ -139,17 +152,23 @@ class Pipeline:
         mounts = Mounts.of(survey, forecaster.trajectories, brief.walls, furnishing)
 
         def sites_for(sizes: tuple[Size, ...], shrunk: bool = False) -> Sites:
-            return self._remembered(("sites", shrunk), (visited.key, sizes), lambda: mounts.sites(sizes))
+            return self._remembered(
+                ("sites", shrunk), (visited.key, sizes), lambda: mounts.sites(sizes)
+            )
 
         sizes, sites = content.sizes(brief.rules, survey.network, furnishing, sites_for)
         key = visited.key, content.every_size(sizes)
         candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
         if any(MEASURES[group.metric].viewable for group in brief.groups):
-            views = yield from self._reuse("viewability", (key, brief.camera), lambda: forecaster.viewability(sites))
+            views = yield from self._reuse(
+                "viewability", (key, brief.camera), lambda: forecaster.viewability(sites)
+            )
             candidates = replace(candidates, viewability=views)
         forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
         constraints = Constraints(survey, brief.groups, brief.rules, forbidden)
-        task = Task(candidates, forecaster, mounts, furnishing, constraints, brief.search, brief.seed)
+        task = Task(
+            candidates, forecaster, mounts, furnishing, constraints, brief.search, brief.seed
+        )
         hung, asked = regrouped(hung, brief.groups), fingerprint(brief, content.facts)
         return visited, Placer(task, content, sizes, hung, asked)
 
@@ -163,7 +182,9 @@ class Pipeline:
             "trajectories", walking, lambda: _walk(survey, visitors, tracks)
         )
         return _Visited(
-            Forecaster(survey, trajectories, traffic, sampling, model, brief.camera, visitors.eye_height),
+            Forecaster(
+                survey, trajectories, traffic, sampling, model, brief.camera, visitors.eye_height
+            ),
             key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
             warnings=(*level.warnings, *cut_off, *warnings),
         )
@@ -178,7 +199,9 @@ class Pipeline:
         strays = viewpoints_off_the_floor(survey, works)
         if len(strays) >= LEAST_WORKS and settings.start is None:
             wider_key = key, strays.tobytes()
-            wider = yield from self._reuse("wider survey", wider_key, lambda: survey_level(level, settings, strays))
+            wider = yield from self._reuse(
+                "wider survey", wider_key, lambda: survey_level(level, settings, strays)
+            )
             if len(wider.floor.points) > len(survey.floor.points):
                 return replace(wider, level=level), wider_key, (CUT_OFF,)
         return replace(survey, level=level), key, ()
@@ -216,7 +239,9 @@ def _model(visitors: VisitorSettings) -> tuple[Model, Hashable]:
     file = Path(visitors.model) if visitors.model else SHIPPED / f"{visitors.venue}.npz"
     model = load_model(file)
     if model.card.venue != visitors.venue:
-        raise BadInput(f"{file.name} is a model of {model.card.venue} visitors: set the venue to match.")
+        raise BadInput(
+            f"{file.name} is a model of {model.card.venue} visitors: set the venue to match."
+        )
     return model, _stamp(file)
 
 

@@ -16,7 +16,9 @@ class Progress:
 Work = Generator[Progress, None, Result]
 
 
-def finish(work: Work[Result], report: Callable[[Progress], object] = lambda progress: None) -> Result:
+def finish(
+    work: Work[Result], report: Callable[[Progress], object] = lambda progress: None
+) -> Result:
     """Run work to its end and return its result."""
     try:
         while True:

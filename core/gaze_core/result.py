@@ -15,7 +15,9 @@ class Result(Outcome):
     """Nothing in it changes when the pipeline runs again."""
 
     brief: Brief = field(compare=False, repr=False)
-    forecaster: Forecaster = field(compare=False, repr=False)  # the level, its visitors and the model
+    forecaster: Forecaster = field(
+        compare=False, repr=False
+    )  # the level, its visitors and the model
     candidates: Forecast | None = field(compare=False, repr=False)  # the free sites, if known
 
     @property

@@ -17,7 +17,9 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 class Browser:
     def __init__(self, port, capabilities):
         self._port, self._session = port, "/session"
-        self._session += "/" + self.send("", {"capabilities": {"alwaysMatch": capabilities}})["sessionId"]
+        self._session += (
+            "/" + self.send("", {"capabilities": {"alwaysMatch": capabilities}})["sessionId"]
+        )
 
     def send(self, path, body, method="POST"):
         connection = HTTPConnection("127.0.0.1", self._port, timeout=120)
@@ -32,7 +34,9 @@ class Browser:
         return self.send("/execute/sync", {"script": f"return {expression}", "args": []})
 
     def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)")
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)"
+        )
 
     def click(self, selector):
         (element,) = self.send("/element", {"using": "css selector", "value": selector}).values()
@@ -45,11 +49,20 @@ def chromium(profile):
     if not (program and driver):
         pytest.skip("needs chromium and chromedriver on PATH")
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    options = {"binary": program, "args": [*FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * as_root]}
+    options = {
+        "binary": program,
+        "args": [*FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * as_root],
+    }
     with subprocess.Popen([driver, "--port=0"], stdout=subprocess.PIPE, text=True) as server:
         try:
-            port = next(int(found[1]) for line in server.stdout if (found := re.search(r"on port ([1-9]\d*)", line)))
-            browser = Browser(port, {"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "ALL"}})
+            port = next(
+                int(found[1])
+                for line in server.stdout
+                if (found := re.search(r"on port ([1-9]\d*)", line))
+            )
+            browser = Browser(
+                port, {"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "ALL"}}
+            )
             try:
                 yield browser
             finally:

@@ -44,7 +44,9 @@ def marker(name, role, x, y, z=0.0):
 
 
 def survey(blockout_or_level, **settings):
-    level = blockout_or_level.level() if isinstance(blockout_or_level, Blockout) else blockout_or_level
+    level = (
+        blockout_or_level.level() if isinstance(blockout_or_level, Blockout) else blockout_or_level
+    )
     return finish(survey_level(level, LevelSettings(**settings)))
 
 
@@ -71,7 +73,11 @@ def panels(studied, *rectangles):
 
 def moved(level, degrees=0.0, shift=(0, 0, 0), mirror=False):
     """The level turned about Z, and the function that moves a point with it."""
-    matrix = Rotation.from_euler("z", degrees, degrees=True).as_matrix() * (-1 if mirror else 1, 1, 1)
+    matrix = Rotation.from_euler("z", degrees, degrees=True).as_matrix() * (
+        -1 if mirror else 1,
+        1,
+        1,
+    )
 
     def move(points):
         return np.asarray(points, float) @ matrix.T + shift
@@ -86,7 +92,9 @@ def subdivided(level, times=1):
         ab, bc, ca = (a + b) / 2, (b + c) / 2, (c + a) / 2
         corners = np.stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca], axis=1).reshape(-1, 3)
         kept = {name: getattr(level, name).repeat(4) for name in ("part", "material", "glass")}
-        level = replace(level, vertices=corners, triangles=np.arange(len(corners)).reshape(-1, 3), **kept)
+        level = replace(
+            level, vertices=corners, triangles=np.arange(len(corners)).reshape(-1, 3), **kept
+        )
     return level
 
 
@@ -97,7 +105,9 @@ def assert_backed_and_clear(level, found):
     grid = np.array([(u, v) for u in (-0.49, -0.2, 0.2, 0.49) for v in (-0.49, 0, 0.49)])
     for index in range(0, len(found), len(found) // 12 + 1):
         center, normal = found.center[index], found.normal[index]
-        points = center + (grid * found.size[index]) @ np.array([np.cross((0, 0, 1), normal), (0, 0, 1)])
+        points = center + (grid * found.size[index]) @ np.array(
+            [np.cross((0, 0, 1), normal), (0, 0, 1)]
+        )
         with np.errstate(all="ignore"):
             across, offset = np.cross(normal, c - a), points[:, None] - a
             scale, turned = 1 / ((b - a) * across).sum(axis=1), np.cross(offset, b - a)

@@ -52,8 +52,12 @@ def gaps_on_walls(panels):
     """For each wall, the bare lengths from its left end, between its panels, and to its right end."""
     walls = defaultdict(list)
     for panel in panels:
-        left_end = np.add(panel.center, panel.wall_left * np.array([panel.normal[1], -panel.normal[0], 0]))
+        left_end = np.add(
+            panel.center, panel.wall_left * np.array([panel.normal[1], -panel.normal[0], 0])
+        )
         walls[(*np.round(left_end[:2] + 0.003, 1), *np.round(panel.normal))].append(panel)
     for row in walls.values():
-        edges = sorted(panel.wall_left + side * panel.width / 2 for panel in row for side in (-1, 1))
+        edges = sorted(
+            panel.wall_left + side * panel.width / 2 for panel in row for side in (-1, 1)
+        )
         yield np.diff([0, *edges, row[0].wall_left + row[0].wall_right])[::2]

@@ -32,12 +32,16 @@ def random_problem(seed, count, goals, search=None, held=(), competing=False, bu
     center = np.stack([x, 6.0 * side, np.full(count, 1.5)], axis=1)
     normal = np.stack([0 * x, 1.0 - 2 * side, 0 * x], axis=1)
     size, ends = np.tile([WIDTH, 0.6], (count, 1)), np.tile([0, metres], (count, 1))
-    sites = Sites(center, normal, size, 0 * x, 0 * side, 0 * side, side, x, ends, ends, 0 * x, 0 * size)
+    sites = Sites(
+        center, normal, size, 0 * x, 0 * side, 0 * side, side, x, ends, ends, 0 * x, 0 * size
+    )
 
     apart = np.linalg.norm(center[:, None] - center, axis=2)
     rivalry = csr_matrix(np.exp(-apart / 2) * (apart < 7))
     alone, pull = rng.lognormal(1, 0.5, count), rng.uniform(0.5, 1.5, count)
-    views = Viewability(rng.uniform(0.1, 2, count), 0 * x, csr_matrix(rng.random((count, 21)) < 0.25))
+    views = Viewability(
+        rng.uniform(0.1, 2, count), 0 * x, csr_matrix(rng.random((count, 21)) < 0.25)
+    )
     forecast = Forecast(sites, None, alone, np.arange(count), rivalry, pull, budget_s, views)
 
     thirds = np.argsort(np.argsort(x)) * 3 // count
@@ -98,11 +102,17 @@ def full_energy(problem, picks):
         count, short = len(own), goal.planned * (1 - total / goal.target)
         price = 40 * goal.planned * count / (count + goal.planned)
         energy += (
-            search.goal_weight * {"most": short, "target": abs(short), "guarantee": max(short, 0) + price}[goal.aim]
+            search.goal_weight
+            * {"most": short, "target": abs(short), "guarantee": max(short, 0) + price}[goal.aim]
         )
         energy += 1e6 * max(goal.fewest - count, 0)
         if goal.prior:
-            energy += 3 * search.prior_weight * goal.planned * (1 - np.exp(-((count - goal.prior) ** 2) / 2))
+            energy += (
+                3
+                * search.prior_weight
+                * goal.planned
+                * (1 - np.exp(-((count - goal.prior) ** 2) / 2))
+            )
         if goal.measure is MEASURES["gaze"] and goal.aim != "guarantee":
             lost = forecast.alone[own].sum() - total
             energy += 0.8 * search.spread_weight * goal.planned * lost / goal.target

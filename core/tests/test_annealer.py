@@ -26,7 +26,9 @@ MIXED_GOALS = (
 @given(st.integers(0, 999), st.sampled_from([1, 2, 4]), st.sampled_from([9.0, 1e9]))
 def test_incremental_and_foreseen_energies_equal_a_full_recomputation(seed, groups, budget_s):
     search = Search(goal_weight=1.5, spread_weight=0.7, regularity_weight=0.2, prior_weight=0.6)
-    problem = random_problem(seed, 30, MIXED_GOALS[:groups], search, ((0, 0),), groups > 1, budget_s)
+    problem = random_problem(
+        seed, 30, MIXED_GOALS[:groups], search, ((0, 0),), groups > 1, budget_s
+    )
     problem = replace(problem, least_gaze=np.append(0, np.full(29, 1.2)) if seed % 2 else None)
     state, rng = State(problem), np.random.default_rng(seed)
     for group, site in rng.integers(0, (groups, 30), (30, 2)).tolist():
@@ -52,7 +54,12 @@ CHAINS = {
     "modify": (6, [goal("most", "gaze", 7.0, 3)], 2, lambda moves, *move: moves.modify(*move[:2])),
     "swap": (4, [TWO, OPEN], 2, lambda moves, *move: moves.swap(*move[:2])),
     "respace": (9, [TWO], 2, lambda moves, *move: moves.respace(*move[:2], scatter=0.5)),
-    "all moves": (4, [goal("most", "gaze", 5.0, 1), OPEN], 2, lambda moves, *move: moves.step(move[1])),
+    "all moves": (
+        4,
+        [goal("most", "gaze", 5.0, 1), OPEN],
+        2,
+        lambda moves, *move: moves.step(move[1]),
+    ),
 }
 
 
@@ -66,7 +73,9 @@ def test_a_chain_visits_each_hang_as_often_as_its_weight_says(kind):
     if kind == "swap":  # which keeps both the sites and the counts
         hangs = [picks for picks in hangs if len(picks) == 4]
     if kind == "respace":  # which keeps each panel on its wall
-        hangs = [picks for picks in hangs if not any(problem.rows.stretch[site] for _, site in picks)]
+        hangs = [
+            picks for picks in hangs if not any(problem.rows.stretch[site] for _, site in picks)
+        ]
     priors = [math.prod(goals[group].planned / sites for group, _ in picks) for picks in hangs]
     weights = np.exp([-full_energy(problem, picks) / temperature for picks in hangs]) * priors
 
@@ -106,7 +115,10 @@ ENUMERABLE = {
     "target": (13, [goal("target", "gaze", 10.0, 4, grain=0.4)]),
     "prior": (10, [goal("target", "gaze", 11.0, 4, exact=False, prior=4, grain=0.4)]),
     "reach": (11, [goal("guarantee", "reach", 0.75, 4, exact=False)]),
-    "two groups": (9, [goal("target", "gaze", 4.0, 2, grain=0.6), goal("target", "gaze", 6.0, 2, grain=0.6)]),
+    "two groups": (
+        9,
+        [goal("target", "gaze", 4.0, 2, grain=0.6), goal("target", "gaze", 6.0, 2, grain=0.6)],
+    ),
 }
 
 

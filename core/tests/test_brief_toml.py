@@ -24,7 +24,9 @@ groups = st.builds(
     formats=st.lists(st.sampled_from(list(FORMATS)), max_size=2).map(tuple),
     each_once=st.booleans(),
 )
-boxes = st.lists(st.builds(Box, keep_out=st.booleans(), low=st.tuples(lengths, lengths, lengths)), max_size=2)
+boxes = st.lists(
+    st.builds(Box, keep_out=st.booleans(), low=st.tuples(lengths, lengths, lengths)), max_size=2
+)
 briefs = st.builds(
     Brief,
     groups=st.lists(groups, min_size=1, max_size=3).map(tuple),
@@ -46,7 +48,9 @@ def test_a_saved_brief_loads_unchanged(tmp_path_factory, brief):
 def test_a_brief_as_typed_on_windows(tmp_path):
     text = "\ufeff[[groups]]\r\nsizes = '0.8 X 0.6'\r\ncount = 3.0\r\ntarget = 30\r\nimages = 'art\\new'\r\n"
     (group,) = load(tmp_path, text).groups
-    assert group == Group(sizes=((0.8, 0.6),), count=3, target=30.0, images=str(tmp_path / "art" / "new"))
+    assert group == Group(
+        sizes=((0.8, 0.6),), count=3, target=30.0, images=str(tmp_path / "art" / "new")
+    )
     assert group.aim == "target"
 
 
@@ -95,7 +99,9 @@ def test_a_fault_is_named_with_its_remedy(tmp_path, text, words):
 
 def test_the_manual_lists_every_key_and_its_examples_load(tmp_path):
     manual, listed, table = DOCS.read_text(encoding="utf-8"), set(), ""
-    for heading, key in re.findall(r"^(?:### `\[+([\w.]+)\]+`|\| `(\w+)` \|)", manual.partition("## Keys")[2], re.M):
+    for heading, key in re.findall(
+        r"^(?:### `\[+([\w.]+)\]+`|\| `(\w+)` \|)", manual.partition("## Keys")[2], re.M
+    ):
         table = heading or table
         listed.add((table, key) if key else tuple(heading.rpartition(".")[::2]))
     assert listed == set(all_keys(Brief))
@@ -105,6 +111,10 @@ def test_the_manual_lists_every_key_and_its_examples_load(tmp_path):
 
 def test_reading_a_brief_loads_no_numpy():
     subprocess.run(
-        [sys.executable, "-c", "import sys, gaze_core.brief.brief_toml; sys.exit('numpy' in sys.modules)"],
+        [
+            sys.executable,
+            "-c",
+            "import sys, gaze_core.brief.brief_toml; sys.exit('numpy' in sys.modules)",
+        ],
         check=True,
     )

@@ -94,7 +94,8 @@ def dwell(tmp_path_factory):
         parts("gaze_{}", VISIT.local),
         parts("gaze_forward_{}", VISIT.local * (1, 1, -1)),
         parts("gaze_dir_{}", VISIT.local * (-1, 1, 1)),
-        parts("gaze_direct_L.{}", VISIT.local - (-0.1, 0, 0)) | parts("gaze_direct_R.{}", VISIT.local - (0.1, 0, 0)),
+        parts("gaze_direct_L.{}", VISIT.local - (-0.1, 0, 0))
+        | parts("gaze_direct_R.{}", VISIT.local - (0.1, 0, 0)),
     ],
     ids=["world", "relative", "OpenXR", "SRanipal", "each eye"],
 )
@@ -123,7 +124,12 @@ def test_relative_gaze_in_other_engines(dwell, seed, relative, axes):
     visit, world, camera = Visit(seed=seed), np.array(world), np.array(camera)
     head = Rotation.from_matrix(world @ visit.head.as_matrix() @ camera.T).as_quat()
     gaze = visit.local @ camera.T if relative else visit.gaze @ world.T
-    columns = {"time": TIME} | parts("{} (m)", visit.eye @ world.T) | parts("q{}", head) | parts("dir_{}", gaze)
+    columns = (
+        {"time": TIME}
+        | parts("{} (m)", visit.eye @ world.T)
+        | parts("q{}", head)
+        | parts("dir_{}", gaze)
+    )
     assert dwell(columns, axes=axes) == DWELL
 
 
@@ -144,7 +150,9 @@ def test_a_forward_vector_stands_for_an_upright_head(dwell):
 
 
 def test_gaze_that_could_be_either_is_refused_until_its_header_says(dwell):
-    ahead = {"time": TIME} | parts("{}", np.tile((-7, 1.6, -5), (1200, 1))) | {"yaw": np.full(1200, 10)}
+    ahead = (
+        {"time": TIME} | parts("{}", np.tile((-7, 1.6, -5), (1200, 1))) | {"yaw": np.full(1200, 10)}
+    )
     gaze = np.column_stack(
         [np.sin(np.radians(np.repeat([0, -10, 15], [200, 400, 600]))), 0 * TIME, 1 + 0 * TIME],
     )

@@ -41,7 +41,12 @@ def dwell(folder, text, **options):
             + "a\tR2\tFixation\t3000\t1\t0\t1\n" * 4,
             {},
         ),
-        ("Participant name,AOI,Gaze event duration\n" + "a,Ad.001,2000\n" * 3 + "b,Ad.002,3000\n" * 2, {}),
+        (
+            "Participant name,AOI,Gaze event duration\n"
+            + "a,Ad.001,2000\n" * 3
+            + "b,Ad.002,3000\n" * 2,
+            {},
+        ),
     ],
     ids=["looks add up", "engine's names", "mapped", "Pupil Labs", "Tobii", "Tobii with names"],
 )
@@ -69,7 +74,11 @@ def test_a_folder_has_a_visitor_in_each_file(tmp_path):
         ("visitor,panel,dwell_s\na,Postr,1\na,Ad.001,1\n", {}, "'Postr'.*'Poster'"),
         ("visitor,panel,dwell_s\na,Door,1\n", {}, "none of the panels"),
         ("visitor,panel,dwell_s\na,Poster,1\n,Ad.001,1\n", {}, "line 3: visitor is empty"),
-        ("visitor,panel,dwell_s\na,Poster,1\nExported today,,\n", {}, "line 3: there is no panel and no time"),
+        (
+            "visitor,panel,dwell_s\na,Poster,1\nExported today,,\n",
+            {},
+            "line 3: there is no panel and no time",
+        ),
         ("guest,panel,dwell_s\na,Poster,1\n", {}, "no visitor column"),
         ("visitor,thing,dwell_s\na,Poster,1\n", {}, "no panel column"),
         ("visitor,panel,dwell_s\na,Poster,1\n", {"columns": "visitor=Guest"}, "no column 'Guest'"),
@@ -82,10 +91,20 @@ def test_a_log_that_would_mislead_is_refused(tmp_path, text, options, message):
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)
-@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 2), st.integers(0, 9000)), min_size=1, max_size=20))
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 4), st.integers(0, 2), st.integers(0, 9000)),
+        min_size=1,
+        max_size=20,
+    )
+)
 def test_means_match_a_plain_count(tmp_path_factory, looks):
-    text = "visitor,panel,dwell_ms\n" + "".join(f"v{who},{PANELS[what]},{ms}\n" for who, what, ms in looks)
-    totals = np.array([sum(ms for _, what, ms in looks if what == panel) for panel in range(3)]) / 1000
+    text = "visitor,panel,dwell_ms\n" + "".join(
+        f"v{who},{PANELS[what]},{ms}\n" for who, what, ms in looks
+    )
+    totals = (
+        np.array([sum(ms for _, what, ms in looks if what == panel) for panel in range(3)]) / 1000
+    )
     found = dwell(tmp_path_factory.mktemp("log"), text)
     assert found.mean == pytest.approx(totals / len({who for who, _, _ in looks}))
 
@@ -114,7 +133,11 @@ def test_a_current_tobii_export_counts_each_fixation_once(tmp_path, unit, worth)
         sample("Saccade", 30 * worth, 1, "1,0"),
         sample("Fixation", 750 * worth, 3, "-1,1") * 3,
     ]
-    assert dwell(tmp_path, (header + "".join(rows)).replace(",", "\t")).mean.tolist() == [0.5, 0, 0.75]
+    assert dwell(tmp_path, (header + "".join(rows)).replace(",", "\t")).mean.tolist() == [
+        0.5,
+        0,
+        0.75,
+    ]
 
 
 def test_tobiis_metrics_are_milliseconds(tmp_path):

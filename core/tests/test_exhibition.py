@@ -29,12 +29,15 @@ def picture(path, size, **options):
 def eighteen_works(ordered=True):
     sizes = np.random.default_rng(1).integers(40, 160, (18, 2))
     rows = [
-        f"W{n},{w},{h},cm,S{n // 6},{n if ordered else ''},{'1' * (n % 6 == 4)}\n" for n, (w, h) in enumerate(sizes)
+        f"W{n},{w},{h},cm,S{n // 6},{n if ordered else ''},{'1' * (n % 6 == 4)}\n"
+        for n, (w, h) in enumerate(sizes)
     ]
     return HEADER + "".join(rows[::-1] if ordered else rows), sizes / 100
 
 
-def test_each_work_hangs_once_at_true_size_in_even_rows_with_a_room_to_each_section(enfilade, tmp_path):
+def test_each_work_hangs_once_at_true_size_in_even_rows_with_a_room_to_each_section(
+    enfilade, tmp_path
+):
     text, sizes = eighteen_works()
     outcome = enfilade(listed(tmp_path, text))
     assert outcome.met and [panel.title for panel in outcome.panels] == [f"W{n}" for n in range(18)]
@@ -61,7 +64,9 @@ def test_works_that_do_not_fit_are_listed_with_the_reason(enfilade, tmp_path):
     rows = "Mural,9,2,m,,,\n" + "".join(f"Wide {n},5.5,1,m,,,{'1' * (n == 8)}\n" for n in range(9))
     outcome = enfilade(listed(tmp_path, HEADER + rows))
     reasons = dict(outcome.unhung)
-    assert not outcome.met and len(outcome.panels) == 8 and len(reasons) == 2  # eight walls have no doorway
+    assert (
+        not outcome.met and len(outcome.panels) == 8 and len(reasons) == 2
+    )  # eight walls have no doorway
     assert "no free wall" in reasons.pop("Mural") and "is full" in next(iter(reasons.values()))
     assert "Wide 8" not in reasons
 
@@ -71,7 +76,9 @@ def test_placing_again_rehangs_only_the_forbidden_work(enfilade, tmp_path):
     hung = as_hung(first := enfilade(group))
     hung[7], hung[2] = replace(hung[7], state="forbidden"), replace(hung[2], state="pinned")
     second = enfilade(group, hung=hung)
-    before, after = ({(p.title, p.id, p.section) for p in outcome.panels} for outcome in (first, second))
+    before, after = (
+        {(p.title, p.id, p.section) for p in outcome.panels} for outcome in (first, second)
+    )
     assert len(after) == 18 and [title for title, *_ in before - after] == [hung[7].title]
 
 
@@ -106,7 +113,9 @@ def test_an_unclear_list_is_refused(tmp_path, text, words):
 
 def test_a_picture_that_is_the_other_way_round_is_pointed_out_and_not_turned(tmp_path):
     picture(tmp_path / "sea.png", (30, 40))
-    (work,), (warning,) = read_works(listed(tmp_path, "title,width,height,unit,image\nSea,80,60,cm,sea.png\n"), ())
+    (work,), (warning,) = read_works(
+        listed(tmp_path, "title,width,height,unit,image\nSea,80,60,cm,sea.png\n"), ()
+    )
     assert work.size == (0.8, 0.6) and "other way round" in warning
 
 
@@ -138,5 +147,13 @@ def test_pictures_fill_panels_of_their_own_shape(enfilade, tmp_path):
 
 def test_a_section_typed_in_several_ways_is_one_section(tmp_path):
     path = tmp_path / "works.csv"
-    path.write_text(HEADER + "".join(f"{n},1,1,m,{name},,\n" for n, name in enumerate(["Sea", "sea.", " SEA", "Land"])))
-    assert [work.section for work in read_works(Group(works=str(path)), [])[0]] == ["Sea", "Sea", "Sea", "Land"]
+    path.write_text(
+        HEADER
+        + "".join(f"{n},1,1,m,{name},,\n" for n, name in enumerate(["Sea", "sea.", " SEA", "Land"]))
+    )
+    assert [work.section for work in read_works(Group(works=str(path)), [])[0]] == [
+        "Sea",
+        "Sea",
+        "Sea",
+        "Land",
+    ]

@@ -26,5 +26,7 @@ def test_a_folder_that_cannot_be_made_is_bad_input(tmp_path):
 @given(st.text() | st.sampled_from(["..", "../up", "CON", "nul.txt", "-rf", "é" * 400]))
 def test_any_text_makes_one_harmless_file_name(text):
     name = safe_name(text)
-    assert 0 < len(name.encode()) < 200 and name[0] not in ".-" and not set(name) & set('/\\:*?"<>|\0')
+    assert (
+        0 < len(name.encode()) < 200 and name[0] not in ".-" and not set(name) & set('/\\:*?"<>|\0')
+    )
     assert name.lower().split(".")[0] not in ("con", "nul")

@@ -51,7 +51,8 @@ def test_spiral_stairs_join_two_storeys():
     for step in range(18):
         a, b = np.radians([step * 15 + 90, step * 15 + 106])
         corners = [
-            (r * np.cos(t) + 3, r * np.sin(t) + 4, (step + 1) / 6) for r, t in [(0.2, a), (1.6, a), (1.6, b), (0.2, b)]
+            (r * np.cos(t) + 3, r * np.sin(t) + 4, (step + 1) / 6)
+            for r, t in [(0.2, a), (1.6, a), (1.6, b), (0.2, b)]
         ]
         blockout.quad(corners)
     blockout.box((3.1, 4, 2.8), (12, 8, 3.0))
@@ -87,7 +88,12 @@ def test_a_panelled_or_glazed_door_is_passed(pane):
 
 def test_a_niche_in_a_wall_of_one_skin_is_no_door():
     blockout = room(14, 6)
-    for x, left, right, bottom, top in [(8, 0, 2, 0, 3.2), (8, 3, 6, 0, 3.2), (8, 2, 3, 2.1, 3.2), (8.1, 2, 3, 0, 2.1)]:
+    for x, left, right, bottom, top in [
+        (8, 0, 2, 0, 3.2),
+        (8, 3, 6, 0, 3.2),
+        (8, 2, 3, 2.1, 3.2),
+        (8.1, 2, 3, 0, 2.1),
+    ]:
         blockout.quad([(x, left, bottom), (x, right, bottom), (x, right, top), (x, left, top)])
     assert not reaches(survey(blockout), 11, 3, 0)
 
@@ -122,16 +128,22 @@ def test_the_void_inside_an_outer_shell_is_not_the_level():
     assert np.abs(survey(blockout).floor.points[:, 2]).max() < 1e-4
 
 
-@pytest.mark.parametrize(("shape", "radius"), [("dome", 40), ("dome", 1000), ("box", 40), ("box", 1000)])
+@pytest.mark.parametrize(
+    ("shape", "radius"), [("dome", 40), ("dome", 1000), ("box", 40), ("box", 1000)]
+)
 def test_a_sky_is_neither_a_room_nor_a_wrong_scale(shape, radius):
     blockout = two_rooms()
     if shape == "box":
         blockout.box((-radius,) * 3, (radius,) * 3)
     else:
         turn, rise = np.radians(np.mgrid[0:360:20, 0:91:15].reshape(2, -1))
-        points = radius * np.stack([np.cos(turn) * np.cos(rise), np.sin(turn) * np.cos(rise), np.sin(rise)], axis=1)
+        points = radius * np.stack(
+            [np.cos(turn) * np.cos(rise), np.sin(turn) * np.cos(rise), np.sin(rise)], axis=1
+        )
         blockout.add(points[ConvexHull(points).simplices] - (0, 0, 0.2))
-    assert survey(blockout).floor.points == pytest.approx(survey(two_rooms()).floor.points, abs=1e-3)
+    assert survey(blockout).floor.points == pytest.approx(
+        survey(two_rooms()).floor.points, abs=1e-3
+    )
 
 
 def test_a_furnished_cube_in_centimetres_is_no_sky():
@@ -210,7 +222,9 @@ def test_doorways_divide_rooms():
     assert found.network.room.max() == 8
 
 
-@pytest.mark.parametrize(("factor", "scale"), [(1000, "0.001"), (100, "0.01"), (1 / 0.0254, "0.0254"), (0.01, "100")])
+@pytest.mark.parametrize(
+    ("factor", "scale"), [(1000, "0.001"), (100, "0.01"), (1 / 0.0254, "0.0254"), (0.01, "100")]
+)
 def test_an_implausible_size_is_refused_with_the_scale_that_fits(factor, scale):
     level = two_rooms().level()
     with pytest.raises(BadInput, match=rf"--scale {scale}\.$"):

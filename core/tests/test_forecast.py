@@ -4,7 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from buildings import SIZE, marker, moved, panels, rectangle, room, study, subdivided, two_rooms, two_storeys, walls_of
+from buildings import (
+    SIZE,
+    marker,
+    moved,
+    panels,
+    rectangle,
+    room,
+    study,
+    subdivided,
+    two_rooms,
+    two_storeys,
+    walls_of,
+)
 
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.attention.surroundings import HALF_LIT, LIGHT_RANGE_M, NO_PLACE_M
@@ -37,19 +49,33 @@ def alone(studied, sites):
 
 
 def test_larger_never_gets_less(rooms, free):
-    gaze = np.array([alone(rooms, replace(free, size=free.size * scale)) for scale in (0.3, 0.9, 1, 1.02, 2, 6)])
+    gaze = np.array(
+        [alone(rooms, replace(free, size=free.size * scale)) for scale in (0.3, 0.9, 1, 1.02, 2, 6)]
+    )
     assert (np.diff(gaze, axis=0) > 0).all()
 
 
 @pytest.mark.parametrize("heights", [(1.6, 1.8, 2.1, 2.8), (1.6, 1.4, 1.1, 0.5)])
 def test_nearer_eye_level_never_gets_less(rooms, free, heights):
-    gaze = np.array([alone(rooms, replace(free, center=free.center * (1, 1, 0) + (0, 0, z))) for z in heights])
+    gaze = np.array(
+        [alone(rooms, replace(free, center=free.center * (1, 1, 0) + (0, 0, z))) for z in heights]
+    )
     assert (np.diff(gaze, axis=0) < 0).all()
 
 
 def test_better_lit_never_gets_less(visitors, free):
-    lamps = [(), (Light((4, 2, 3), 20),), (Light((4, 2, 3), 200),), (Light((4, 2, 3), 200), Light((11, 3, 3), 90))]
-    gaze = np.array([alone(study(two_rooms().level(lights=lights), visitors=visitors), free) for lights in lamps])
+    lamps = [
+        (),
+        (Light((4, 2, 3), 20),),
+        (Light((4, 2, 3), 200),),
+        (Light((4, 2, 3), 200), Light((11, 3, 3), 90)),
+    ]
+    gaze = np.array(
+        [
+            alone(study(two_rooms().level(lights=lights), visitors=visitors), free)
+            for lights in lamps
+        ]
+    )
     assert (np.diff(gaze, axis=0) >= 0).all() and (gaze[-1] > gaze[0]).all()
 
 
@@ -75,7 +101,9 @@ def test_gaze_is_the_formula_of_the_design(rooms, free):
     forecast, chosen = finish(rooms.forecast(free)), np.arange(0, len(free), 9)
     rivalry = forecast.rivalry.toarray()
     for gaze, i in zip(forecast.gaze(chosen), chosen, strict=True):
-        crowding = sum(rivalry[forecast.spot[i], forecast.spot[j]] * forecast.pull[j] for j in chosen if j != i)
+        crowding = sum(
+            rivalry[forecast.spot[i], forecast.spot[j]] * forecast.pull[j] for j in chosen if j != i
+        )
         assert gaze == pytest.approx(forecast.alone[i] / (1 + crowding))
     assert finish(rooms.forecast(free.take(chosen))).gaze(np.arange(len(chosen))) == pytest.approx(
         forecast.gaze(chosen)
@@ -85,12 +113,16 @@ def test_gaze_is_the_formula_of_the_design(rooms, free):
 def test_a_total_levels_off_and_never_outlasts_the_visit(rooms, free):
     forecast = finish(rooms.forecast(free))
     few, many, every = (forecast.gaze(np.arange(0, len(free), step)).sum() for step in (24, 4, 1))
-    assert few < many < 4 * few and every < 1.6 * many and every <= rooms.trajectories.visit_s + 1e-9
+    assert (
+        few < many < 4 * few and every < 1.6 * many and every <= rooms.trajectories.visit_s + 1e-9
+    )
 
 
 @pytest.mark.parametrize("change", ["turned", "far away", "mirrored", "flipped", "subdivided"])
 def test_changing_how_a_level_is_modelled_changes_almost_nothing(visitors, change):
-    level = two_storeys().level(places=(marker("Entrance", Role.ENTRANCE, 13, 7), marker("Exit", Role.EXIT, 1, 7, 3.4)))
+    level = two_storeys().level(
+        places=(marker("Entrance", Role.ENTRANCE, 13, 7), marker("Exit", Role.EXIT, 1, 7, 3.4))
+    )
     other, move = {
         "turned": moved(level, 37),
         "far away": moved(level, 0, (10_000.3, -9_999.6, 120)),
@@ -109,11 +141,15 @@ def test_changing_how_a_level_is_modelled_changes_almost_nothing(visitors, chang
 
 def test_the_papers_features_have_their_closed_forms():
     lamps = Light((20, 3.13, 10), 100), Light((20, -3, 10), 100), Light((20, 30, 10), 100)
-    level = room(40, 40, height=20).level(lights=lamps, places=(marker("Exit", Role.EXIT, 23, 4.13),))
+    level = room(40, 40, height=20).level(
+        lights=lamps, places=(marker("Exit", Role.EXIT, 23, 4.13),)
+    )
     studied = study(level, visitors=VisitorSettings(simulated=10))
     high, low = (rectangle((20, 0.13, z), SOUTH) for z in (10, 2.5))
     features = finish(studied.forecast(sites_of(studied.survey, [high, low]))).features
-    assert features["occlusion"] == pytest.approx([0, 25], abs=2)  # the floor cuts a cap of (1 - 2.5 / 5) / 2
+    assert features["occlusion"] == pytest.approx(
+        [0, 25], abs=2
+    )  # the floor cuts a cap of (1 - 2.5 / 5) / 2
     assert features["to_entrance"] == pytest.approx(np.hypot(5, [10, 2.5]))
     assert features["to_room_centre"] == pytest.approx(19.87, abs=0.2)
     assert features["above_floor"] == pytest.approx([10, 2.5], abs=1e-3)
@@ -131,7 +167,10 @@ def test_features_are_defined_where_a_level_has_no_lights_or_places(rooms, free)
 def test_each_panel_has_a_range_a_share_and_reasons(rooms):
     usual = [rectangle((x, 0.13, 1.55), SOUTH) for x in (1.5, 4, 6.5, 11)]
     *_, large, high = hung = panels(
-        rooms, *usual, rectangle((4, 5.87, 1.55), (0, -1, 0), (3, 2)), rectangle((11, 5.87, 2.8), (0, -1, 0))
+        rooms,
+        *usual,
+        rectangle((4, 5.87, 1.55), (0, -1, 0), (3, 2)),
+        rectangle((11, 5.87, 2.8), (0, -1, 0)),
     )
     assert large.reasons[0] == "larger than most" and high.reasons[0] == "away from eye level"
     for panel in hung:
@@ -142,17 +181,22 @@ def test_each_panel_has_a_range_a_share_and_reasons(rooms):
 def test_a_level_outside_the_training_is_called_out(visitors):
     pipeline, level = Pipeline(), room(30, 20, height=12).level()
     high, usual = (
-        finish(pipeline.score(level, Brief(visitors=visitors), [rectangle((15, 0.13, z), SOUTH)])) for z in (5, 1.5)
+        finish(pipeline.score(level, Brief(visitors=visitors), [rectangle((15, 0.13, z), SOUTH)]))
+        for z in (5, 1.5)
     )
     assert "height above the floor" in high.warnings[0] and not usual.warnings
 
 
 def test_a_work_sunk_in_its_wall_is_seen_and_one_on_the_outside_is_not(rooms):
-    proud, sunk, outside = (panels(rooms, rectangle((4, y, 1.5), SOUTH))[0] for y in (0.13, 0.09, -0.11))
+    proud, sunk, outside = (
+        panels(rooms, rectangle((4, y, 1.5), SOUTH))[0] for y in (0.13, 0.09, -0.11)
+    )
     assert sunk.gaze_s == pytest.approx(proud.gaze_s, rel=0.1) and outside.gaze_s == 0
 
 
-@pytest.mark.parametrize(("works", "start", "seen"), [(3, None, True), (2, None, False), (3, (4, 3, 0), False)])
+@pytest.mark.parametrize(
+    ("works", "start", "seen"), [(3, None, True), (2, None, False), (3, (4, 3, 0), False)]
+)
 def test_a_room_that_shows_several_works_is_visited_though_cut_off(works, start, seen):
     level = two_rooms(doorway=None).level(places=(marker("Entrance", Role.ENTRANCE, 1, 3),))
     hung = [rectangle((x, 0.13, 1.5), SOUTH) for x in (4, 9, 11, 13)[: works + 1]]

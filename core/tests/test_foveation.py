@@ -20,14 +20,23 @@ def whole_frame(image, sigma, x, y):
         height, width = levels[level].shape[:2]
         band = levels[level] - cv2.pyrUp(levels[level + 1], dstsize=(width, height))
         rows, columns = np.mgrid[:height, :width]
-        weight = np.exp(-((columns - x / 2**level) ** 2 + (rows - y / 2**level) ** 2) / (2 * sigma**2))
-        result = cv2.pyrUp(result, dstsize=(width, height)) + (band.T * weight.T).T.astype(np.float32)
+        weight = np.exp(
+            -((columns - x / 2**level) ** 2 + (rows - y / 2**level) ** 2) / (2 * sigma**2)
+        )
+        result = cv2.pyrUp(result, dstsize=(width, height)) + (band.T * weight.T).T.astype(
+            np.float32
+        )
     return result
 
 
 def blocks(shape, dtype, side, seed=0):
     """Black and white blocks: the hardest edges there are."""
-    cells = np.random.default_rng(seed).integers(0, 2, shape).repeat(side, 0).repeat(side, 1)[: shape[0], : shape[1]]
+    cells = (
+        np.random.default_rng(seed)
+        .integers(0, 2, shape)
+        .repeat(side, 0)
+        .repeat(side, 1)[: shape[0], : shape[1]]
+    )
     return (cells * (1 if np.dtype(dtype).kind == "f" else np.iinfo(dtype).max)).astype(dtype)
 
 
@@ -40,7 +49,9 @@ def blocks(shape, dtype, side, seed=0):
     st.floats(0.3, 30),
     st.tuples(st.floats(-0.5, 1.5), st.floats(-0.5, 1.5)),
 )
-def test_any_picture_is_within_a_grey_level_of_the_whole_frame_result(size, channels, dtype, side, sigma, at):
+def test_any_picture_is_within_a_grey_level_of_the_whole_frame_result(
+    size, channels, dtype, side, sigma, at
+):
     image = blocks(size + channels, dtype, side)
     x, y = at[0] * size[1], at[1] * size[0]
     result, expected = Foveator(image, sigma).at(x, y), whole_frame(image, sigma, x, y)
@@ -53,7 +64,9 @@ def test_any_picture_is_within_a_grey_level_of_the_whole_frame_result(size, chan
 
 @pytest.mark.parametrize("sigma", [3, 10, 25])
 def test_full_hd_matches_the_benchmarks_yardstick(sigma):
-    image = cv2.resize(blocks((54, 96, 3), np.uint8, 1), (1920, 1080), interpolation=cv2.INTER_NEAREST)
+    image = cv2.resize(
+        blocks((54, 96, 3), np.uint8, 1), (1920, 1080), interpolation=cv2.INTER_NEAREST
+    )
     ours, plain = Foveator(image, sigma), PlainFoveator(image, sigma)
     for x, y in [(0, 0), (960, 536), (1912, 1072)]:
         assert cv2.absdiff(ours.at(x, y), plain.at(x, y)).max() <= 1
@@ -81,7 +94,9 @@ def test_each_result_is_new_and_the_input_is_left_alone():
 
 def test_a_fovea_in_degrees():
     assert sigma_in_pixels(45, 90, 1000) == pytest.approx(500)
-    assert Foveator.for_camera(np.zeros((9, 1920)), 2, 60).sigma == pytest.approx(960 * 0.034921 / 0.57735, rel=1e-4)
+    assert Foveator.for_camera(np.zeros((9, 1920)), 2, 60).sigma == pytest.approx(
+        960 * 0.034921 / 0.57735, rel=1e-4
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +117,9 @@ def test_bad_input_names_its_cause(image, sigma, cause):
 
 
 @pytest.mark.parametrize("channels", [(), (3,), (4,)])
-@pytest.mark.parametrize(("dtype", "suffix"), [(np.uint8, ".png"), (np.uint16, ".png"), (np.uint16, ".tif")])
+@pytest.mark.parametrize(
+    ("dtype", "suffix"), [(np.uint8, ".png"), (np.uint16, ".png"), (np.uint16, ".tif")]
+)
 def test_picture_files_keep_depth_and_channels(tmp_path, channels, dtype, suffix):
     image = np.random.default_rng(0).integers(0, np.iinfo(dtype).max, (5, 7, *channels), dtype)
     (path := tmp_path / f"é{suffix}").write_bytes(encoded(image, suffix))

@@ -11,7 +11,9 @@ NAMES = ["report.html", "placed.blend", "views/a.png", "views/b.png"]
 
 
 def texts(folder):
-    return {path.read_text() for path in folder.rglob("*") if path.is_file() and path.name != LEDGER}
+    return {
+        path.read_text() for path in folder.rglob("*") if path.is_file() and path.name != LEDGER
+    }
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -37,7 +39,9 @@ def test_users_files_survive_and_ours_do_not_pile_up(tmp_path, seed):
         assert len(said) == len(moved)
 
 
-@pytest.mark.parametrize("ledger", ["", "[]", '{"format": 1, "files": 3}', '{"format": 2}', "\udcff"])
+@pytest.mark.parametrize(
+    "ledger", ["", "[]", '{"format": 1, "files": 3}', '{"format": 2}', "\udcff"]
+)
 def test_a_damaged_ledger_makes_nothing_ours(tmp_path, ledger):
     write_output(tmp_path / "a.csv", "first", print)
     (tmp_path / LEDGER).write_text(ledger, errors="surrogateescape")

@@ -15,12 +15,18 @@ from gaze_core.attention.model_file import SHIPPED, load_model, save_model, ship
 def test_plain_arrays_predict_what_scikit_learn_does():
     random = np.random.default_rng(0)
     values, unseen = random.normal(size=(2, 1500, len(NAMES)))
-    forest = RandomForestRegressor(5, max_depth=9, random_state=0).fit(values, values[:, 0] * values[:, 3])
-    assert Trees.none().plus(forest, 1).plus(forest, 0.5).predict(unseen) == pytest.approx(1.5 * forest.predict(unseen))
+    forest = RandomForestRegressor(5, max_depth=9, random_state=0).fit(
+        values, values[:, 0] * values[:, 3]
+    )
+    assert Trees.none().plus(forest, 1).plus(forest, 0.5).predict(unseen) == pytest.approx(
+        1.5 * forest.predict(unseen)
+    )
 
 
 def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
-    first, second = (shipped.fit(shipped.simulate("museum", 2, 5), "museum", 2, 5) for _ in range(2))
+    first, second = (
+        shipped.fit(shipped.simulate("museum", 2, 5), "museum", 2, 5) for _ in range(2)
+    )
     save_model(first, tmp_path / "model.npz")
     loaded = load_model(tmp_path / "model.npz")
     assert (loaded.log_alone(first.known) == second.log_alone(first.known)).all()

@@ -49,7 +49,10 @@ def test_a_default_hang_mixes_sizes_and_spaces_each_wall_evenly(six_rooms):
 
 def test_three_targets_are_each_met_within_a_thousandth(six_rooms):
     most = six_rooms(Group(count=30)).groups[0].value
-    groups = [Group(name, count=10, target=most * part) for name, part in (("a", 0.34), ("b", 0.25), ("c", 0.29))]
+    groups = [
+        Group(name, count=10, target=most * part)
+        for name, part in (("a", 0.34), ("b", 0.25), ("c", 0.29))
+    ]
     outcome = six_rooms(*groups)
     for group in groups:
         gaze = [panel.gaze_s for panel in outcome.panels if panel.group == group.name]
@@ -77,16 +80,23 @@ def test_goals_in_impressions_and_reach(six_rooms):
         Group("people", metric="reach", goal="guarantee", target=0.8, sizes=SMALL),
     )
     views, people = outcome.groups
-    assert sum(panel.impressions for panel in outcome.panels if panel.group == "views") == pytest.approx(4, abs=0.04)
+    assert sum(
+        panel.impressions for panel in outcome.panels if panel.group == "views"
+    ) == pytest.approx(4, abs=0.04)
     assert views.met and people.met and people.low >= 0.8 and people.count <= 3
 
 
-def test_an_impossible_goal_gives_the_best_result_and_a_range_that_can_be_met(six_rooms, most_of_twelve):
+def test_an_impossible_goal_gives_the_best_result_and_a_range_that_can_be_met(
+    six_rooms, most_of_twelve
+):
     result = six_rooms(Group(count=12, target=1e4)).groups[0]
     low, high = result.achievable
     assert not result.met and "achievable" in result.shortfall
     assert result.count == 12 and result.value >= max(most_of_twelve.groups[0].value, 0.98 * high)
-    assert six_rooms(Group(count=12, target=0.98 * high)).met and six_rooms(Group(count=12, target=1.1 * low)).met
+    assert (
+        six_rooms(Group(count=12, target=0.98 * high)).met
+        and six_rooms(Group(count=12, target=1.1 * low)).met
+    )
 
 
 def test_a_tiny_target_still_hangs_one_panel_that_is_seen(six_rooms):
@@ -94,9 +104,13 @@ def test_a_tiny_target_still_hangs_one_panel_that_is_seen(six_rooms):
     assert not outcome.met and [panel.gaze_s > 1 for panel in outcome.panels] == [True]
 
 
-def test_a_target_that_is_far_too_low_for_the_count_does_not_bunch_the_panels(six_rooms, most_of_twelve):
+def test_a_target_that_is_far_too_low_for_the_count_does_not_bunch_the_panels(
+    six_rooms, most_of_twelve
+):
     outcome = six_rooms(Group(count=12, target=0.3 * most_of_twelve.groups[0].value))
-    pairs = (pair for pair in itertools.combinations(outcome.panels, 2) if pair[0].room == pair[1].room)
+    pairs = (
+        pair for pair in itertools.combinations(outcome.panels, 2) if pair[0].room == pair[1].room
+    )
     assert not outcome.met and len({panel.room for panel in outcome.panels}) >= 5
     assert min(math.dist(first.center, second.center) for first, second in pairs) > 2
 
@@ -117,7 +131,9 @@ def test_a_large_hang_meets_its_target():
 
 
 def test_a_caller_can_replace_the_goal_cost(six_rooms):
-    result = six_rooms(Group(), goal_costs={"Panels": lambda total, count: max(0, abs(total - 40) - 2) / 4}).groups[0]
+    result = six_rooms(
+        Group(), goal_costs={"Panels": lambda total, count: max(0, abs(total - 40) - 2) / 4}
+    ).groups[0]
     assert 38 <= result.value <= 42
 
 
@@ -131,7 +147,10 @@ def test_a_count_is_met_whenever_it_physically_fits():
     assert not over.met and over.groups[0].shortfall.startswith("Only 24 of the 25")
     spaced = place(pipeline, level, Group(count=24, sizes=SMALL), rules=Rules(min_gap=0.9))
     assert "min_gap" in spaced.groups[0].shortfall
-    assert not spaced.met and min(gaps[1:-1].min() for gaps in gaps_on_walls(spaced.panels)) >= 0.9 - 1e-3
+    assert (
+        not spaced.met
+        and min(gaps[1:-1].min() for gaps in gaps_on_walls(spaced.panels)) >= 0.9 - 1e-3
+    )
 
 
 def test_default_sizes_shrink_no_further_than_a_count_needs(six_rooms):
@@ -149,7 +168,9 @@ def test_asking_for_more_panels_never_gives_markedly_less_gaze():
 
 def test_without_a_count_the_jumps_choose_it():
     pipeline, level = Pipeline(), rooms(3, 2).level(places=(ENTRANCE,))
-    usual, keen = (place(pipeline, level, Group(), search=Search(goal_weight=weight)) for weight in (1, 6))
+    usual, keen = (
+        place(pipeline, level, Group(), search=Search(goal_weight=weight)) for weight in (1, 6)
+    )
     assert len(keen.panels) >= len(usual.panels) + 3
 
 
@@ -182,7 +203,9 @@ def test_candidates_that_take_no_panel_are_named_with_the_cause():
     )
     rules = Rules(boxes=(Box(keep_out=True, low=(0, 2, 0), high=(1, 4, 3)),))
     level, walls = rooms(1, 1).level(candidates=drawn), WallSettings(only_candidates=True)
-    warnings = place(Pipeline(), level, Group(count=1, sizes=SMALL), rules=rules, walls=walls).warnings
+    warnings = place(
+        Pipeline(), level, Group(count=1, sizes=SMALL), rules=rules, walls=walls
+    ).warnings
     causes = {"Tiny": "too small", "Barred": "keep-out", "Outside": "too little seen"}
     for name, cause in causes.items():
         assert [cause in warning for warning in warnings if name in warning] == [True]
@@ -204,7 +227,10 @@ def test_default_sizes_shrink_for_a_small_room():
 
 
 def test_zones_keep_outs_and_competitors(six_rooms):
-    boxes = Box("West", low=(0, 0, 0), high=(12, 12, 3)), Box("Shrine", keep_out=True, low=(0, 7, 1.7), high=(5, 13, 3))
+    boxes = (
+        Box("West", low=(0, 0, 0), high=(12, 12, 3)),
+        Box("Shrine", keep_out=True, low=(0, 7, 1.7), high=(5, 13, 3)),
+    )
     groups = Group("a", count=4, zones=("we*",), competitors=("b",)), Group("b", count=4)
     outcome = six_rooms(*groups, rules=Rules(boxes=boxes, competitor_distance=7))
     a, b = ([panel for panel in outcome.panels if panel.group == name] for name in "ab")
@@ -224,7 +250,11 @@ def test_zones_keep_outs_and_competitors(six_rooms):
         ([Group("Cola"), Group("Cola")], Rules(), "Two groups"),
         ([Group("Cola"), Group("Tea", competitors=("Kola",))], Rules(), "write 'Cola'"),
         ([Group(zones=("Hal",))], Rules(boxes=(Box("Hall"),)), "write 'Hall'"),
-        ([Group(zones=("Zone",))], Rules(boxes=(Box(high=(6, 6, 3)), Box(keep_out=True, high=(7, 7, 3)))), "keep-outs"),
+        (
+            [Group(zones=("Zone",))],
+            Rules(boxes=(Box(high=(6, 6, 3)), Box(keep_out=True, high=(7, 7, 3)))),
+            "keep-outs",
+        ),
         ([Group()], Rules(min_gaze=500), "lower min_gaze"),
         ([Group(formats=("48-sheet",))], Rules(), "no free wall for a 6.096 x 3.048 m"),
         ([Group(fixed=("Entranse",))], Rules(), "write 'Entrance'"),
@@ -239,44 +269,65 @@ def test_contradictory_rules_are_named(six_rooms, groups, rules, words):
 def test_pinned_forbidden_and_fixed_panels(six_rooms, most_of_twelve):
     pinned = HungPanel("Mine", (8.2, 0.13, 1.9), (0, 1, 0), 0.5, 0.5, state="pinned")
     forbidden = [replace(panel, state="forbidden") for panel in as_hung(most_of_twelve)[:4]]
-    group = Group(count=12, target=0.8 * most_of_twelve.groups[0].value, fixed=("Entrance", "17.9, 10.5, 1.5"))
+    group = Group(
+        count=12, target=0.8 * most_of_twelve.groups[0].value, fixed=("Entrance", "17.9, 10.5, 1.5")
+    )
     outcome = six_rooms(group, hung=[pinned, *forbidden])
     (mine,) = (panel for panel in outcome.panels if panel.pinned)
     assert (mine.id, mine.center, mine.width) == ("Mine", pinned.center, 0.5)
-    assert len(outcome.panels) == 12 and outcome.groups[0].value == pytest.approx(group.target, rel=0.001)
+    assert len(outcome.panels) == 12 and outcome.groups[0].value == pytest.approx(
+        group.target, rel=0.001
+    )
     centres = np.array([panel.center for panel in outcome.panels])
     assert np.linalg.norm(centres - (17.9, 10.5, 1.5), axis=1).min() < 0.15
     assert np.linalg.norm(centres[:, :2] - ENTRANCE.low[:2], axis=1).min() < 2.5
     for panel, banned in itertools.product(outcome.panels, forbidden):
         assert (
-            np.dot(panel.normal, banned.normal) < 0.9 or np.linalg.norm(np.subtract(panel.center, banned.center)) > 0.9
+            np.dot(panel.normal, banned.normal) < 0.9
+            or np.linalg.norm(np.subtract(panel.center, banned.center)) > 0.9
         )
 
 
 def test_designers_candidates_are_used_whole_or_hold_the_size_asked_for():
     drawn = tuple(Rectangle(f"C{x}", (x, 0.13, 1.6), (0, -1, 0), 1.1, 0.9) for x in (1.0, 3.0, 5.0))
-    pipeline, level, walls = Pipeline(), rooms(1, 1).level(candidates=drawn), WallSettings(only_candidates=True)
+    pipeline, level, walls = (
+        Pipeline(),
+        rooms(1, 1).level(candidates=drawn),
+        WallSettings(only_candidates=True),
+    )
     for sizes, width in (((), 1.1), (SMALL, 0.8)):
-        panels = place(pipeline, level, Group(count=2, sizes=sizes, fixed=("C3.0",)), walls=walls).panels
+        panels = place(
+            pipeline, level, Group(count=2, sizes=sizes, fixed=("C3.0",)), walls=walls
+        ).panels
         assert {(panel.width, panel.normal[1]) for panel in panels} == {(width, 1)}
         assert {panel.center[0] for panel in panels} in ({1, 3}, {3, 5})
 
 
 def test_score_gives_the_placements_own_numbers():
-    pipeline, level, brief = Pipeline(), rooms(2, 1).level(), Brief(visitors=FEW, groups=(Group(target=50.0),))
+    pipeline, level, brief = (
+        Pipeline(),
+        rooms(2, 1).level(),
+        Brief(visitors=FEW, groups=(Group(target=50.0),)),
+    )
     placed = finish(pipeline.place(level, brief))
     scored = finish(Pipeline().score(level, brief, as_hung(placed)))
     for name in ("gaze_s", "impressions", "reach", "gaze_low_s"):
-        assert [getattr(p, name) for p in scored.panels] == pytest.approx([getattr(p, name) for p in placed.panels])
+        assert [getattr(p, name) for p in scored.panels] == pytest.approx(
+            [getattr(p, name) for p in placed.panels]
+        )
     assert scored.met and scored.groups[0].value == pytest.approx(placed.groups[0].value)
 
 
-@pytest.mark.parametrize("group", [Group(count=12), Group(count=12, target=70.0), Group(goal="guarantee", target=40.0)])
+@pytest.mark.parametrize(
+    "group", [Group(count=12), Group(count=12, target=70.0), Group(goal="guarantee", target=40.0)]
+)
 def test_placing_again_moves_only_what_it_must(group):
     pipeline, blockout = Pipeline(), rooms(3, 2)
     first = place(pipeline, blockout.level(places=(ENTRANCE,)), group)
     again = place(pipeline, blockout.level(places=(ENTRANCE,)), group, hung=as_hung(first))
-    assert [(p.id, p.slot, p.center) for p in again.panels] == [(p.id, p.slot, p.center) for p in first.panels]
+    assert [(p.id, p.slot, p.center) for p in again.panels] == [
+        (p.id, p.slot, p.center) for p in first.panels
+    ]
     x, y, _ = first.panels[2].center
     blockout.box((x - 0.25, y - 0.25, 0), (x + 0.25, y + 0.25, 3.2))
     edited = place(pipeline, blockout.level(places=(ENTRANCE,)), group, hung=as_hung(first))
@@ -291,8 +342,13 @@ def test_another_seed_or_goal_solves_freely(six_rooms, most_of_twelve):
 
 
 def test_ids_are_short_unique_and_no_roles(six_rooms):
-    ids = [p.id for p in six_rooms(Group("Exit " + "\u00e9" * 90, count=5), search=Search(steps=0)).panels]
-    assert len(set(ids)) == 5 and all(name.startswith("Panel_") and len(name.encode()) < 60 for name in ids)
+    ids = [
+        p.id
+        for p in six_rooms(Group("Exit " + "\u00e9" * 90, count=5), search=Search(steps=0)).panels
+    ]
+    assert len(set(ids)) == 5 and all(
+        name.startswith("Panel_") and len(name.encode()) < 60 for name in ids
+    )
 
 
 def test_the_same_seed_gives_the_same_outcome_in_another_process():
@@ -302,6 +358,8 @@ def test_the_same_seed_gives_the_same_outcome_in_another_process():
         "print(place(Pipeline(), rooms(2, 1).level(), *groups))"
     )
     environment = {**os.environ, "PYTHONHASHSEED": "1"}
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent, env=environment)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=Path(__file__).parent, env=environment
+    )
     groups = Group("a", target=20.0, competitors=("b",)), Group("b", count=2)
     assert printed.decode().strip() == str(place(Pipeline(), rooms(2, 1).level(), *groups))

@@ -54,7 +54,9 @@ def test_a_casing_that_swallows_a_panel_blocks_it():
 
 def test_a_pillar_names_its_panel_alone_under_a_guarantee_too():
     panel = placed(**GUARANTEE).panels[0]
-    assert {name for name, _ in faults(with_pillar(panel, 0.4, 0.7), placed(**GUARANTEE))} == {panel.id}
+    assert {name for name, _ in faults(with_pillar(panel, 0.4, 0.7), placed(**GUARANTEE))} == {
+        panel.id
+    }
 
 
 def test_removing_a_wall_names_the_panels_on_it():
@@ -67,7 +69,9 @@ def test_walling_off_a_room_names_the_panels_in_it():
     assert expected and faults(two_rooms(doorway=None), placed()) == expected
 
 
-@pytest.mark.parametrize(("metric", "target"), [("gaze", 500.0), ("impressions", 500.0), ("reach", 1.0)])
+@pytest.mark.parametrize(
+    ("metric", "target"), [("gaze", 500.0), ("impressions", 500.0), ("reach", 1.0)]
+)
 def test_a_guarantee_that_is_not_kept_names_its_group(metric, target):
     expected = {(panel.id, "under its guarantee") for panel in placed().panels}
     assert faults(two_rooms(), placed(), goal="guarantee", metric=metric, target=target) == expected

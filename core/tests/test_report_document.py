@@ -23,13 +23,24 @@ def report():
 def test_it_has_the_published_keys(report):
     data = json.loads(document.dumps(report))
     assert (data["format"], data["metres_per_unit"]) == (1, 1.0)
-    assert {"id", "group", "center", "normal", "width", "height", "gaze_s"} <= set(data["panels"][0])
+    assert {"id", "group", "center", "normal", "width", "height", "gaze_s"} <= set(
+        data["panels"][0]
+    )
     (group,) = data["groups"]
-    assert (group["name"], group["goal"], group["target_s"], group["met"]) == ("Panels", "most", None, True)
-    assert group["predicted_s"] == pytest.approx(sum(panel["gaze_s"] for panel in data["panels"]), abs=1e-4)
+    assert (group["name"], group["goal"], group["target_s"], group["met"]) == (
+        "Panels",
+        "most",
+        None,
+        True,
+    )
+    assert group["predicted_s"] == pytest.approx(
+        sum(panel["gaze_s"] for panel in data["panels"]), abs=1e-4
+    )
 
 
-@pytest.mark.parametrize(("metric", "key"), [("impressions", "target_impressions"), ("reach", "target_reach")])
+@pytest.mark.parametrize(
+    ("metric", "key"), [("impressions", "target_impressions"), ("reach", "target_reach")]
+)
 def test_only_gaze_is_given_as_seconds(report, metric, key):
     group = replace(report.outcome.groups[0], metric=metric, target=0.5, value=0.6)
     text = document.dumps(replace(report, outcome=replace(report.outcome, groups=(group,))))
@@ -43,7 +54,9 @@ def test_equal_runs_give_equal_files_wherever_they_go(tmp_path):
     for name, run in (("a", placed()), ("b", placed.__wrapped__())):
         (folder := tmp_path / name).mkdir()
         finish(write_report(folder, run))
-        runs.append({str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.*")})
+        runs.append(
+            {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.*")}
+        )
     assert runs[0] == runs[1]
     assert {"report.json", "report.html", "cost.svg"} < set(runs[0])
 
@@ -58,7 +71,9 @@ def test_its_settings_give_the_brief_back(report):
 def test_reading_loses_nothing(title, x, drop):
     report = report_of(placed())
     first = replace(report.outcome.panels[0], title=title, center=(x, 0.0, 1.5), hook_drop=drop)
-    outcome = replace(report.outcome, panels=(first, *report.outcome.panels[1:]), unhung=((title, "Too wide."),))
+    outcome = replace(
+        report.outcome, panels=(first, *report.outcome.panels[1:]), unhung=((title, "Too wide."),)
+    )
     text = document.dumps(replace(report, outcome=outcome))
     read = document.loads(text, "report.json")
     assert document.dumps(read) == text

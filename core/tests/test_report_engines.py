@@ -22,7 +22,11 @@ FROM_BLENDER = {
 
 
 def row_of(engine, center=(1, 2, 3), normal=(0, -1, 0), name="A", unit=1.0, **facts):
-    text = transforms_csv([Pose(name, np.array(center, float), np.array(normal, float), 0.8, 0.6, facts)], engine, unit)
+    text = transforms_csv(
+        [Pose(name, np.array(center, float), np.array(normal, float), 0.8, 0.6, facts)],
+        engine,
+        unit,
+    )
     (row,) = csv.DictReader(io.StringIO(text.decode(), newline=""))
     return row
 
@@ -45,10 +49,17 @@ def front_from_angles(engine, row):
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.floats(-3.15, 3.15), st.floats(-0.4, 0.4), st.tuples(*[st.floats(-1e4, 1e4)] * 3))
 def test_positions_angles_and_quaternions_agree_with_the_engine(engine, heading, lean, center):
-    normal, convert = (cos(heading) * cos(lean), sin(heading) * cos(lean), sin(lean)), FROM_BLENDER[engine]
+    normal, convert = (
+        (cos(heading) * cos(lean), sin(heading) * cos(lean), sin(lean)),
+        FROM_BLENDER[engine],
+    )
     row, scale = row_of(engine, center, normal), 100 if engine == "unreal" else 1
-    assert numbers(row, "x", "y", "z", "width") == pytest.approx(np.array([*convert(*center), 0.8]) * scale, abs=1e-5)
-    assert numbers(row, "normal_x", "normal_y", "normal_z") == pytest.approx(convert(*normal), abs=1e-5)
+    assert numbers(row, "x", "y", "z", "width") == pytest.approx(
+        np.array([*convert(*center), 0.8]) * scale, abs=1e-5
+    )
+    assert numbers(row, "normal_x", "normal_y", "normal_z") == pytest.approx(
+        convert(*normal), abs=1e-5
+    )
     assert front_from_angles(engine, row) == pytest.approx(convert(*normal), abs=1e-5)
     axis, front = numbers(row, "qx", "qy", "qz"), np.array(convert(0, -1, 0))
     turned = front + 2 * np.cross(axis, np.cross(axis, front) + float(row["qw"]) * front)
@@ -56,7 +67,12 @@ def test_positions_angles_and_quaternions_agree_with_the_engine(engine, heading,
 
 
 def test_lengths_can_be_in_the_levels_units():
-    assert numbers(row_of("godot", unit=0.001), "x", "y", "z", "height").tolist() == [1000, 3000, -2000, 600]
+    assert numbers(row_of("godot", unit=0.001), "x", "y", "z", "height").tolist() == [
+        1000,
+        3000,
+        -2000,
+        600,
+    ]
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-A1", "@SUM(A1)", "\t=1", "\r=1", " =1"])

@@ -20,11 +20,20 @@ MARKUP = "</title></script><b id='loose'>\"Bold\" & 夜</b><img src=x>"
 def page(tmp_path_factory):
     folder, outcome = tmp_path_factory.mktemp("report"), placed()
     Image.new("RGB", (64, 36), "teal").save(picture := folder / f"01_{outcome.panels[2].id}.png")
-    first = replace(outcome.panels[0], id=MARKUP, title=MARKUP, section=MARKUP, image=str(picture), hook_drop=0.08)
+    first = replace(
+        outcome.panels[0],
+        id=MARKUP,
+        title=MARKUP,
+        section=MARKUP,
+        image=str(picture),
+        hook_drop=0.08,
+    )
     outcome = replace(
         outcome,
         panels=(first, *outcome.panels[1:]),
-        groups=(replace(outcome.groups[0], name=MARKUP, target=999.0, met=False, shortfall=MARKUP),),
+        groups=(
+            replace(outcome.groups[0], name=MARKUP, target=999.0, met=False, shortfall=MARKUP),
+        ),
         model=replace(outcome.model, trained_on=MARKUP),
         warnings=(MARKUP,),
         unhung=((MARKUP, MARKUP),),
@@ -45,7 +54,9 @@ def browser(page, tmp_path_factory):
 def test_the_page_names_no_folder_and_no_address(page):
     text = page.read_text(encoding="utf-8")
     assert "playtests.npz" in text and str(page.parent.parent) not in text
-    assert all(link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)"', text))
+    assert all(
+        link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)"', text)
+    )
 
 
 def test_it_loads_alone_and_without_complaint(browser):
@@ -63,7 +74,11 @@ def test_names_stay_text(browser):
 
 def test_goals_stand_beside_forecasts(browser):
     group, cells = placed().groups[0], browser.texts("#goals tr:first-child td")
-    assert cells[3:6] == ["999.0 s", f"{group.value:.1f} s", f"{group.low:.1f} to {group.high:.1f} s"]
+    assert cells[3:6] == [
+        "999.0 s",
+        f"{group.value:.1f} s",
+        f"{group.low:.1f} to {group.high:.1f} s",
+    ]
     assert cells[8] == "Not met"
     assert browser.texts("#previews figcaption") == [f"3. {placed().panels[2].id}"]
 
@@ -80,7 +95,9 @@ def test_plan_and_table_lead_to_each_other(browser):
     assert browser.texts("tr:target td:first-child") == ["5"]
     browser.click("#panel-7 a")
     assert browser.evaluate("document.querySelector(':target').id") == "plan-7"
-    assert 0 < browser.evaluate("document.querySelector(':target').getBoundingClientRect().top") < 900
+    assert (
+        0 < browser.evaluate("document.querySelector(':target').getBoundingClientRect().top") < 900
+    )
 
 
 def test_the_hook_is_the_top_less_the_drop(browser):
@@ -94,7 +111,12 @@ def test_it_prints(browser):
 
 def test_walls_are_measured_from_their_true_corners_and_doorways():
     study = placed().forecaster
-    spots = [((5.0, 5.87), (0, -1)), ((7.87, 4.5), (-1, 0)), ((2.0, 5.87), (0, -1)), ((11.0, 5.87), (0, -1))]
+    spots = [
+        ((5.0, 5.87), (0, -1)),
+        ((7.87, 4.5), (-1, 0)),
+        ((2.0, 5.87), (0, -1)),
+        ((11.0, 5.87), (0, -1)),
+    ]
     hung = [rectangle((*at, 1.5), (*facing, 0)) for at, facing in spots]
     walls = walls_of(with_exact_ends(panels(study, *hung), study.survey.solid))
     assert [[hanging.number for hanging in wall.hangings] for wall in walls] == [[3, 1], [2], [4]]

@@ -64,7 +64,9 @@ def test_the_section_of_a_cone_is_its_circle():
 @settings(derandomize=True, max_examples=40)
 @given(st.floats(-4, 4), st.floats(1, 300), st.floats(1, 300), st.integers(0, 1000))
 def test_any_level_fits_its_sheet_square_and_unmirrored(angle, across, down, panels):
-    turn = np.array([[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]])
+    turn = np.array(
+        [[np.cos(angle), np.sin(angle), 0], [-np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
+    )
     corners = np.array([(0, 0, 0), (across, 0, 0), (0, down, 0), (across, down, 0)]) @ turn + 10_000
     frame = Frame.around(corners, sheet_axes(corners, angle), panels)
     pixels = frame.pixels(corners)
@@ -75,21 +77,33 @@ def test_any_level_fits_its_sheet_square_and_unmirrored(angle, across, down, pan
 
 def test_each_panel_is_drawn_beside_its_number_in_its_colour():
     outcome = placed()
-    panels = [replace(panel, gaze_s=10.0 * number) for number, panel in enumerate(outcome.panels, 1)]
+    panels = [
+        replace(panel, gaze_s=10.0 * number) for number, panel in enumerate(outcome.panels, 1)
+    ]
     plans = Plans(replace(outcome, panels=tuple(panels)))
     (plan,) = plans
     image = np.asarray(Image.open(io.BytesIO(plan.png)), float)
     for number, panel in enumerate(panels, 1):
-        x, y = np.rint(plan.badges[number] - np.array([panel.normal[0], -panel.normal[1]]) * 30).astype(int)
-        assert image[y, x] == pytest.approx(heat(np.array(panel.gaze_s / plans.scale_s[-1])) * 255, abs=2)
+        x, y = np.rint(
+            plan.badges[number] - np.array([panel.normal[0], -panel.normal[1]]) * 30
+        ).astype(int)
+        assert image[y, x] == pytest.approx(
+            heat(np.array(panel.gaze_s / plans.scale_s[-1])) * 255, abs=2
+        )
     apart = [np.linalg.norm(plan.badges[number] - plan.badges[1]) for number in range(2, 9)]
     assert min(apart) > 2 * plan.badge_radius
 
 
-@pytest.mark.parametrize("costs", [[(0, 2.0, 2.0), (50, 3.0, 2.0), (100, -1.0, -1.0)], [(0, 0.0, 0.0), (1, 0.0, 0.0)]])
+@pytest.mark.parametrize(
+    "costs", [[(0, 2.0, 2.0), (50, 3.0, 2.0), (100, -1.0, -1.0)], [(0, 0.0, 0.0), (1, 0.0, 0.0)]]
+)
 def test_the_cost_plot_is_to_scale(costs):
-    line = next(ElementTree.fromstring(cost_plot(costs)).iter("{http://www.w3.org/2000/svg}polyline"))
+    line = next(
+        ElementTree.fromstring(cost_plot(costs)).iter("{http://www.w3.org/2000/svg}polyline")
+    )
     x, y = np.array([point.split(",") for point in line.get("points").split()], float).T
     current = np.array(costs)[:, 1]
     assert (np.diff(x) > 0).all()
-    assert (y.max() - y) * np.ptp(current) == pytest.approx((current - current.min()) * np.ptp(y), abs=0.5)
+    assert (y.max() - y) * np.ptp(current) == pytest.approx(
+        (current - current.min()) * np.ptp(y), abs=0.5
+    )

@@ -27,7 +27,9 @@ def clone(tmp_path_factory):
 
 def run(clone, *words, start=(sys.executable, "run.py"), **variables):
     environment = os.environ | {"GAZE_PYTHON": VERSION} | variables
-    return subprocess.run([*start, *words], cwd=clone, env=environment, capture_output=True, text=True)
+    return subprocess.run(
+        [*start, *words], cwd=clone, env=environment, capture_output=True, text=True
+    )
 
 
 def test_a_command_runs_in_an_environment_that_is_set_up_once_without_a_shell(clone):

@@ -14,14 +14,21 @@ PLACES = np.array([(40 + 80 * (n % 4), 40 + 80 * (n // 4)) for n in range(12)], 
 def recording(walk, people=15):
     random = np.random.default_rng(0)
     walks = [PLACES[walk(random)] for _ in range(people)]
-    paths = tuple(Scanpath(str(n), points + random.normal(0, 2, points.shape)) for n, points in enumerate(walks))
+    paths = tuple(
+        Scanpath(str(n), points + random.normal(0, 2, points.shape))
+        for n, points in enumerate(walks)
+    )
     return Recording("grid", (320, 240), (265, 185, 295, 215), paths)
 
 
 def test_a_habit_that_everyone_shares_is_predicted():
     scores = finish(evaluate([recording(lambda _: [3, 8, 1, 6, 0, 9, 2, 7, 4, 10, 5, 11, 0])]))
     assert scores["moves_between_regions"] == 15 * 11  # none after the target
-    assert scores["semantic"]["next_object_accuracy"] == scores["semantic_unsmoothed"]["next_object_accuracy"] == 1
+    assert (
+        scores["semantic"]["next_object_accuracy"]
+        == scores["semantic_unsmoothed"]["next_object_accuracy"]
+        == 1
+    )
     assert scores["chance"]["next_object_accuracy"] == pytest.approx(1 / 11, abs=1e-4)
     assert scores["combined"]["bits_over_density"] > 2.5  # log2(11) at best
     assert scores["people"]["found_within"] == [0] * 11 + [1, 1]
@@ -62,4 +69,6 @@ def test_the_interiors_set(shared):
     scores = finish(evaluate(read_recordings(shared / "search" / "interiors.json")))
     assert scores["semantic"]["next_object_accuracy"] >= 0.31
     assert scores["combined"]["bits_over_density"] >= 0.5
-    assert scores["combined"]["found_within"] == pytest.approx(scores["people"]["found_within"], abs=0.08)
+    assert scores["combined"]["found_within"] == pytest.approx(
+        scores["people"]["found_within"], abs=0.08
+    )

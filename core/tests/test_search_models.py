@@ -32,14 +32,18 @@ TABLE_V = np.array(
         [0, 0, 0, 0.25, 0, 0, 0.25, 0, 0, 0.5, 0],
     ]
 )
-SCATTERED = np.array([(60 + 83 * (n % 4) + n * n % 17, 50 + 101 * (n // 4) + n**3 % 23) for n in range(11)], float)
+SCATTERED = np.array(
+    [(60 + 83 * (n % 4) + n * n % 17, 50 + 101 * (n // 4) + n**3 % 23) for n in range(11)], float
+)
 
 
 def squares(centers, target, half=10, size=(400, 400)):
     corners = half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     polygons = [np.add(center, corners, dtype=float) for center in centers]
     shapes = [[polygon] for polygon in polygons]
-    return from_polygons(shapes, np.arange(len(centers)), list(map(str, range(len(centers)))), target, size)
+    return from_polygons(
+        shapes, np.arange(len(centers)), list(map(str, range(len(centers)))), target, size
+    )
 
 
 def path(*points, **more):
@@ -80,12 +84,16 @@ def test_eq_11_samples_have_that_mean_and_covariance():
 def test_eq_12_worked_by_hand():
     a, b, c, goal, nowhere = (50, 50), (150, 50), (50, 150), (150, 150), (300, 300)
     scanpaths = [
-        path(a, a, b, nowhere, goal, a),  # a repeat, a fixation on nothing, and one after the target
+        path(
+            a, a, b, nowhere, goal, a
+        ),  # a repeat, a fixation on nothing, and one after the target
         path(a, c, a, b, c, goal),
         path(a, c, b, correct=False),
     ]
     expected = [[0, 2 / 3, 1 / 3, 0], [0, 0, 0.5, 0.5], [0.5, 0, 0, 0.5], [0, 0, 0, 0]]
-    assert SemanticModel.fit(squares([a, b, c, goal], 3), scanpaths).transitions == pytest.approx(np.array(expected))
+    assert SemanticModel.fit(squares([a, b, c, goal], 3), scanpaths).transitions == pytest.approx(
+        np.array(expected)
+    )
 
 
 def test_table_v_is_recovered_from_walks_with_repeats():
@@ -103,14 +111,20 @@ def test_table_v_is_recovered_from_walks_with_repeats():
 def test_the_chain_leaves_out_what_was_visited():
     model = SemanticModel(squares(SCATTERED, 2), TABLE_V)
     searches = model.simulate(np.tile(SCATTERED[7], (20_000, 1)), 11, np.random.default_rng(0))
-    third = np.bincount(searches.objects[:, 2], minlength=11) / 20_000  # 7 leads to 8, which cannot lead back
-    assert third == pytest.approx(np.where(np.arange(11) == 7, 0, TABLE_V[8]) / (1 - 0.1429), abs=0.01)
+    third = (
+        np.bincount(searches.objects[:, 2], minlength=11) / 20_000
+    )  # 7 leads to 8, which cannot lead back
+    assert third == pytest.approx(
+        np.where(np.arange(11) == 7, 0, TABLE_V[8]) / (1 - 0.1429), abs=0.01
+    )
 
 
 def test_a_dead_end_goes_to_the_nearest_object_left():
     regions = squares([(30, 30), (100, 30), (380, 30), (160, 30)], 2)
     there_and_back = np.array([[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], float)
-    searches = SemanticModel(regions, there_and_back).simulate(np.array([[30.0, 30]]), 9, np.random.default_rng(0))
+    searches = SemanticModel(regions, there_and_back).simulate(
+        np.array([[30.0, 30]]), 9, np.random.default_rng(0)
+    )
     assert order(searches) == [0, 1, 3, 2]
 
 
@@ -120,7 +134,8 @@ def test_the_thesis_models_always_arrive_and_never_repeat(seed, people, kind):
     random = np.random.default_rng(seed)
     regions = squares(SCATTERED, int(random.integers(11)))
     model = kind.fit(
-        regions, [path(*SCATTERED[random.integers(11, size=random.integers(1, 9))]) for _ in range(people)]
+        regions,
+        [path(*SCATTERED[random.integers(11, size=random.integers(1, 9))]) for _ in range(people)],
     )
     searches = model.simulate(random.uniform(0, 400, (40, 2)), 12, random)
     assert searches.found.all()
@@ -132,13 +147,24 @@ def test_the_semantic_model_is_unchanged_by_rotating_the_view():
         return np.column_stack([points[:, 1], 500 - points[:, 0]])
 
     random = np.random.default_rng(1)
-    walks = [SCATTERED[random.integers(11, size=6)] + random.uniform(-8, 8, (6, 2)) for _ in range(12)]
+    walks = [
+        SCATTERED[random.integers(11, size=6)] + random.uniform(-8, 8, (6, 2)) for _ in range(12)
+    ]
     starts, results = random.uniform(0, 400, (300, 2)), []
     for turn, size in ((np.asarray, (500, 400)), (turned, (400, 500))):
-        regions, scanpaths = squares(turn(SCATTERED), 2, size=size), [path(*turn(walk)) for walk in walks]
+        regions, scanpaths = (
+            squares(turn(SCATTERED), 2, size=size),
+            [path(*turn(walk)) for walk in walks],
+        )
         model = SemanticModel.fit(regions, scanpaths)
         searches = model.simulate(turn(starts), 12, np.random.default_rng(0))
-        results.append((model.transitions, searches.objects[:, 1:], SoftCounts.of(regions, scanpaths).smoothed(8)))
+        results.append(
+            (
+                model.transitions,
+                searches.objects[:, 1:],
+                SoftCounts.of(regions, scanpaths).smoothed(8),
+            )
+        )
     assert np.array_equal(results[0][0], results[1][0])
     assert np.array_equal(results[0][1], results[1][1])
     assert results[0][2] == pytest.approx(results[1][2], abs=0.01)
@@ -150,7 +176,9 @@ def test_the_search_widens_from_cone_to_half_disc_to_disc_and_then_doubles():
     importance = np.array([0, 1, 2, 3, 4, 5, 6, 0.0])
     model = SpatialModel(regions, importance, np.tile([3e-200, 1e-200], (8, 1)), saccade=100)
     assert np.argsort(model.preference()[0][1:]).tolist() == [1, 0, 2, 3, 4, 5, 6]
-    assert replace(model, saccade=300).preference()[0].argmin() == 7  # in range, the target wins against the flow
+    assert (
+        replace(model, saccade=300).preference()[0].argmin() == 7
+    )  # in range, the target wins against the flow
 
 
 def test_a_start_beside_the_target_has_not_found_it_yet():
@@ -161,7 +189,9 @@ def test_a_start_beside_the_target_has_not_found_it_yet():
 
 def test_outlines_from_labels_give_the_moments_of_a_ring():
     rows, columns = np.mgrid[:200, :300] + 0.5
-    regions = from_labels(np.where(np.hypot(columns - 180, rows - 90) < 50.5, 0, NOTHING), ["disc"], 0)
+    regions = from_labels(
+        np.where(np.hypot(columns - 180, rows - 90) < 50.5, 0, NOTHING), ["disc"], 0
+    )
     assert regions.centers[0] == pytest.approx([180, 90])
     assert regions.spreads[0] == pytest.approx(np.eye(2) * 50**2 / 2, abs=25)
 
@@ -183,8 +213,13 @@ def test_a_kernel_keeps_its_weight_inside_the_picture():
 
 def test_simulated_searches_match_the_chains_exact_absorption():
     spots = Spots.of(squares(SCATTERED, 2, half=25))
-    model = CombinedModel.fit(spots, [path(*SCATTERED[[0, 4, 5, 2]]), path(*SCATTERED[[9, 4, 1]])], Tuning())
-    chances, state = model.chances(spots.points, spots.region), np.eye(len(spots))[spots.under(SCATTERED[:1])[0]]
+    model = CombinedModel.fit(
+        spots, [path(*SCATTERED[[0, 4, 5, 2]]), path(*SCATTERED[[9, 4, 1]])], Tuning()
+    )
+    chances, state = (
+        model.chances(spots.points, spots.region),
+        np.eye(len(spots))[spots.under(SCATTERED[:1])[0]],
+    )
     exact = [0.0]
     for _ in range(7):
         state = (state @ chances) * (spots.region != 2)
@@ -197,6 +232,10 @@ def test_tuning_recovers_a_planted_habit():
     """People who like steep saccades, the opposite of the stated weight."""
     spots, random = Spots.of(squares(SCATTERED, 2, half=25)), np.random.default_rng(0)
     planted = Tuning(weights=tuple((WEIGHTS | {"steepness": 1.5}).values()))
-    searches = CombinedModel.fit(spots, [], planted).simulate(random.uniform(0, 400, (300, 2)), 10, random)
+    searches = CombinedModel.fit(spots, [], planted).simulate(
+        random.uniform(0, 400, (300, 2)), 10, random
+    )
     tuning = finish(tune([Example(spots, [searches.scanpath(n) for n in range(300)])]))
-    assert dict(zip(WEIGHTS, tuning.weights, strict=True))["steepness"] == pytest.approx(1.5, abs=0.35)
+    assert dict(zip(WEIGHTS, tuning.weights, strict=True))["steepness"] == pytest.approx(
+        1.5, abs=0.35
+    )

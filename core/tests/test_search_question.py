@@ -48,25 +48,40 @@ def test_a_smaller_fovea_makes_searches_longer_and_saccades_shorter():
 
 
 def test_size_and_contrast_help_and_the_loud_poster_distracts_most():
-    plain, larger, fainter = answer(poster_wall()), answer(poster_wall(side=40)), answer(poster_wall(contrast=0.05))
+    plain, larger, fainter = (
+        answer(poster_wall()),
+        answer(poster_wall(side=40)),
+        answer(poster_wall(contrast=0.05)),
+    )
     assert fainter.found_within[9] + 0.05 < plain.found_within[9] < larger.found_within[9] - 0.05
     assert plain.distractors[0].name == "Loud"
     assert plain.basis.startswith("Uncalibrated")
-    assert plain.found_within[plain.median_fixations - 2] < 0.5 <= plain.found_within[plain.median_fixations - 1]
+    assert (
+        plain.found_within[plain.median_fixations - 2]
+        < 0.5
+        <= plain.found_within[plain.median_fixations - 1]
+    )
     assert len(plain.typical.points) == plain.median_fixations
 
 
 def test_the_priors_contrast_is_that_of_the_foveated_picture():
     view = poster_wall()
     spots = Spots.of(view.regions)
-    prior, loud = ContrastPrior(view.picture, spots, 12.0), spots.region == view.regions.names.index("Loud")
+    prior, loud = (
+        ContrastPrior(view.picture, spots, 12.0),
+        spots.region == view.regions.names.index("Loud"),
+    )
     foveator, fixations = (
         Foveator(view.picture / 255, 12.0),
         np.array([(150.0 + step, 90) for step in (0, 40, 80, 160)]),
     )
-    measured = [(foveator.at(*at) - foveator.at(-1e6, 0))[70:110, 130:170].std() for at in fixations]
+    measured = [
+        (foveator.at(*at) - foveator.at(-1e6, 0))[70:110, 130:170].std() for at in fixations
+    ]
     predicted = np.sqrt(
-        prior.detail(cdist(fixations, spots.points))[:, loud] ** 2 @ spots.area[loud] / spots.area[loud].sum()
+        prior.detail(cdist(fixations, spots.points))[:, loud] ** 2
+        @ spots.area[loud]
+        / spots.area[loud].sum()
     )
     assert predicted == pytest.approx(measured, rel=0.3, abs=0.01)
 
@@ -90,21 +105,35 @@ def test_many_recordings_set_how_often_the_target_is_fixated(side, contrast, cha
     centers = view.regions.centers
     lengths = random.geometric(chance, 200)
     people = [
-        Scanpath(str(n), np.vstack([(240, 135), centers[random.integers(2, 10, length - 1)], centers[0]]))
+        Scanpath(
+            str(n), np.vstack([(240, 135), centers[random.integers(2, 10, length - 1)], centers[0]])
+        )
         for n, length in enumerate(lengths)
     ]
-    assert answer(view, people).found_within[[3, 6]] == pytest.approx([(lengths <= n).mean() for n in (3, 6)], abs=0.1)
+    assert answer(view, people).found_within[[3, 6]] == pytest.approx(
+        [(lengths <= n).mean() for n in (3, 6)], abs=0.1
+    )
 
 
 def upright_quads(glass=(), **quads):
     """Each is (x0, x1, y, z0, z1)."""
     corners = np.array(
-        [[(a, y, low), (b, y, low), (b, y, high), (a, y, high)] for a, b, y, low, high in quads.values()], float
+        [
+            [(a, y, low), (b, y, low), (b, y, high), (a, y, high)]
+            for a, b, y, low, high in quads.values()
+        ],
+        float,
     )
     triangles = (4 * np.arange(len(quads))[:, None, None] + [(0, 1, 2), (0, 2, 3)]).reshape(-1, 3)
     part = np.arange(len(quads)).repeat(2)
     return Level(
-        corners.reshape(-1, 3), triangles, part, 0 * part, np.isin(list(quads), glass)[part], tuple(quads), ("",)
+        corners.reshape(-1, 3),
+        triangles,
+        part,
+        0 * part,
+        np.isin(list(quads), glass)[part],
+        tuple(quads),
+        ("",),
     )
 
 
@@ -113,11 +142,18 @@ def looking(eye, direction=(0, 1, 0)):
 
 
 def test_outlines_are_what_is_visible_through_glass_and_round_pillars():
-    level = upright_quads(["Pane"], Sign=(2, 4, 10, 1, 2), Pillar=(1.5, 3, 5, -9, 9), Pane=(-9, 9, 2, -9, 9))
+    level = upright_quads(
+        ["Pane"], Sign=(2, 4, 10, 1, 2), Pillar=(1.5, 3, 5, -9, 9), Pane=(-9, 9, 2, -9, 9)
+    )
     regions = Sighting(level, ["Sign"], "Sign").objects(looking((0, 0, 0)))
     rows, columns = np.nonzero(regions.labels() == regions.target)
     assert regions.names == ("Sign", "Pillar")
-    assert (columns.min(), columns.max() + 1, rows.min(), rows.max() + 1) == (480 + 96, 480 + 144, 240 - 96, 240 - 48)
+    assert (columns.min(), columns.max() + 1, rows.min(), rows.max() + 1) == (
+        480 + 96,
+        480 + 144,
+        240 - 96,
+        240 - 48,
+    )
     assert Sighting(level, ["Pane"], "Pane").objects(looking((0, 0, 0))).names == ("Pane",)
 
 
@@ -130,13 +166,17 @@ def test_outlines_are_what_is_visible_through_glass_and_round_pillars():
     ],
 )
 def test_a_target_out_of_view_says_why(viewpoint, reason):
-    sighting = Sighting(upright_quads(Sign=(-1, 1, 10, -1, 1), Wall=(-9, 9, 5, -9, 9)), ["Sign"], "Sign")
+    sighting = Sighting(
+        upright_quads(Sign=(-1, 1, 10, -1, 1), Wall=(-9, 9, 5, -9, 9)), ["Sign"], "Sign"
+    )
     assert sighting.objects(viewpoint) is None
     assert sighting.why_unseen(viewpoint) == reason
 
 
 def test_route_points_run_from_first_sight_to_nearest_sight():
-    sighting = Sighting(upright_quads(Sign=(-0.5, 0.5, 20, 2.5, 2.6), Wall=(-9, 9, 5, 0, 9)), ["Sign"], "Sign")
+    sighting = Sighting(
+        upright_quads(Sign=(-0.5, 0.5, 20, 2.5, 2.6), Wall=(-9, 9, 5, 0, 9)), ["Sign"], "Sign"
+    )
     towards = np.array([(0.0, 0, 0), (0, 25, 0)])
     visits = visits_from_paths([towards, towards[::-1] - (0, 10, 0)], [0, 1], 1.0, 1.6)
     views, share = finish(along_route(sighting, visits, CameraSettings(), 3))
@@ -154,7 +194,11 @@ def test_a_photograph_with_labelme_outlines_or_with_recordings_alone(tmp_path):
     (labels := tmp_path / "wall.json").write_text(json.dumps({"shapes": shapes}))
     finish(search_photograph(photo, labels, "sign", 90, SearchSettings(searches=200), 0, tmp_path))
     (view,) = json.loads((tmp_path / "search.json").read_text())["views"]
-    assert (view["in_view"], view["calibrated"], view["distractors"][0]["name"]) == (True, False, "Loud")
+    assert (view["in_view"], view["calibrated"], view["distractors"][0]["name"]) == (
+        True,
+        False,
+        "Loud",
+    )
     assert Image.open(tmp_path / view["pictures"]["foveated"]).n_frames > 1
 
     trials = [{"subject": n, "x": [240, 150 + n, 428], "y": [135, 90, 38]} for n in range(20)]
@@ -162,7 +206,10 @@ def test_a_photograph_with_labelme_outlines_or_with_recordings_alone(tmp_path):
         json.dumps([{"target_box": [420, 30, 436, 46], "trials": trials}])
     )
     settings = SearchSettings(searches=200, recordings=str(recorded))
-    assert finish(search_photograph(photo, None, "", 90, settings, 0, tmp_path)).views[0].answer.people == 20
+    assert (
+        finish(search_photograph(photo, None, "", 90, settings, 0, tmp_path)).views[0].answer.people
+        == 20
+    )
     with pytest.raises(BadInput, match="choose from Sign, Loud"):
         finish(search_photograph(photo, labels, "Door", 90, settings, 0, tmp_path))
 
@@ -170,5 +217,7 @@ def test_a_photograph_with_labelme_outlines_or_with_recordings_alone(tmp_path):
 def test_one_sign_of_several_is_a_sight_of_the_target():
     signs = {f"Sign {n}": (100 * n - 0.5, 100 * n + 0.5, 20, 2, 2.5) for n in range(3)}
     visits = visits_from_paths([np.array([(0.0, 0, 0), (0, 15, 0)])], [0], 1.0, 1.6)
-    _, share = finish(along_route(Sighting(upright_quads(**signs), signs, "Sign*"), visits, CameraSettings(), 2))
+    _, share = finish(
+        along_route(Sighting(upright_quads(**signs), signs, "Sign*"), visits, CameraSettings(), 2)
+    )
     assert share == 1

@@ -97,7 +97,9 @@ def test_a_wall_of_separate_tiles_in_two_colours_is_one_wall():
     assert len(sites(blockout, sizes=[(6, 1)]))
 
 
-@pytest.mark.parametrize("heights", [(0, 0.95), (2.2, 2.25), (2.9, 3.2)], ids=["wainscot", "picture rail", "cornice"])
+@pytest.mark.parametrize(
+    "heights", [(0, 0.95), (2.2, 2.25), (2.9, 3.2)], ids=["wainscot", "picture rail", "cornice"]
+)
 def test_panels_hang_between_pilasters(heights):
     blockout = room(10, 6)
     blockout.box((0, 0.1, heights[0]), (10, 0.13, heights[1]), material="wood")
@@ -114,7 +116,9 @@ def test_joints_do_not_break_a_wall_up(width, height):
     assert len(on_south_wall(sites(blockout))) >= len(on_south_wall(sites(room(6, 6)))) - 2
 
 
-@pytest.mark.parametrize(("below", "above"), [(1.1, (1.9, 1.95)), (0.3, (2.7, 3.2)), (0.9, (2.9, 3.2))])
+@pytest.mark.parametrize(
+    ("below", "above"), [(1.1, (1.9, 1.95)), (0.3, (2.7, 3.2)), (0.9, (2.9, 3.2))]
+)
 def test_the_wall_between_two_bands_of_trim_is_bare(below, above):
     blockout = room(6)
     for bottom, top in ((0, below), above):
@@ -174,7 +178,13 @@ def test_a_leaning_wall_takes_no_panel():
 
 def test_broken_triangles_are_ignored():
     blockout = room()
-    blockout.add([[(np.nan, 1, 1), (2, 2, 2), (3, 1, np.inf)], [(1, 1, 1)] * 3, [(1, 1, 0), (2, 2, 1), (3, 3, 2)]])
+    blockout.add(
+        [
+            [(np.nan, 1, 1), (2, 2, 2), (3, 1, np.inf)],
+            [(1, 1, 1)] * 3,
+            [(1, 1, 0), (2, 2, 1), (3, 3, 2)],
+        ]
+    )
     assert sites(blockout).names == sites(room()).names
 
 

@@ -48,7 +48,10 @@ def test_a_work_called_total_is_kept(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('title,width_mm\nA,800\nB,"1,234"\n', r"line 3: width_mm '1,234' could mean 1234 or 1.234: write it as"),
+        (
+            'title,width_mm\nA,800\nB,"1,234"\n',
+            r"line 3: width_mm '1,234' could mean 1234 or 1.234: write it as",
+        ),
         ("title;width_mm\nA;1.234\n", r"line 2: .* could mean 1234 or 1.234"),
         ("title;width_m\nA;1.5\nB;2,5\n", r"line 3: .* one decimal mark"),
         ("title,width_m\nA,1,5\n", r"line 2: there are more cells than headers"),
@@ -64,7 +67,9 @@ def test_a_work_called_total_is_kept(tmp_path):
         ("", "is empty"),
         ("title,width_m\nCafé,1\n".encode("cp1252"), "not UTF-8"),
         ("title,width_m\nA,1\n".encode("utf-16-le"), "not UTF-8"),
-        pytest.param("title,width_m\n" + "x" * 60_000, "limit of 50,000 characters", id="long line"),
+        pytest.param(
+            "title,width_m\n" + "x" * 60_000, "limit of 50,000 characters", id="long line"
+        ),
         pytest.param("title,width_m" + "," * 3000, "limit of 2,000 columns", id="wide"),
     ],
 )
@@ -82,7 +87,9 @@ def test_sizes_past_the_limits_are_refused_before_any_row_is_parsed(tmp_path):
         read_table(tmp_path / "huge.csv", COLUMNS)
 
 
-@pytest.mark.parametrize(("title", "step"), [("Show", 1), ("Show", 2), ('"Show"', 1)], ids=["tidy", "gaps", "quotes"])
+@pytest.mark.parametrize(
+    ("title", "step"), [("Show", 1), ("Show", 2), ('"Show"', 1)], ids=["tidy", "gaps", "quotes"]
+)
 def test_rows_keep_their_lines_across_blocks(tmp_path, title, step):
     rows = (f"w{row % 7},{row or ''}" + "\n" * step for row in range(20_000))
     table = read(tmp_path, f"{title}\ntitle,width\n" + "".join(rows))
@@ -93,7 +100,11 @@ def test_rows_keep_their_lines_across_blocks(tmp_path, title, step):
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
-    rows=st.lists(st.tuples(st.text('ab ,;"\né=', max_size=8), st.integers(-(10**8), 10**8)), min_size=1, max_size=6),
+    rows=st.lists(
+        st.tuples(st.text('ab ,;"\né=', max_size=8), st.integers(-(10**8), 10**8)),
+        min_size=1,
+        max_size=6,
+    ),
     separator=st.sampled_from(",;\t|"),
     marks=st.sampled_from([("", "."), ("", ","), (",", "."), (".", ","), (" ", ",")]),
 )

@@ -66,16 +66,34 @@ def walk():
     [
         ("unity", UXF, (-5, 1.6, -5), (0, 270, 20), (360 - UP_DEG, 180, 70)),
         ("unity", "time,x,y,z,yaw,pitch", (-5, 1.6, -5), (270, 0), (180, -UP_DEG)),
-        ("unity", "t,x,y,z,qx,qy,qz,qw", (-5, 1.6, -5), (0, -1, 0, 1), (0, np.cos(UP_RAD / 2), np.sin(UP_RAD / 2), 0)),
+        (
+            "unity",
+            "t,x,y,z,qx,qy,qz,qw",
+            (-5, 1.6, -5),
+            (0, -1, 0, 1),
+            (0, np.cos(UP_RAD / 2), np.sin(UP_RAD / 2), 0),
+        ),
         ("unreal", "Time,X,Y,Z,Pitch,Yaw,Roll", (500, -500, 160), (0, 0, 20), (UP_DEG, -90, 70)),
         ("unreal", UXF, (500, -500, 160), (20, 0, 0), (70, UP_DEG, -90)),
         ("gltf", UXF, (5, 1.6, -5), (0, -RIGHT, 0.3), (UP_RAD, 0, 1.2)),
         ("blender", UXF, (5, 5, 1.6), (RIGHT, 0, -RIGHT), (RIGHT + UP_RAD, 0, 0)),
         ("blender", UXF, (5, 5, 1.6), (90, 0, -90), (90 + UP_DEG, 0, 0)),
         ("blender", "seconds,x,y,z,dir_x,dir_y,dir_z", (5, 5, 1.6), (2, 0, 0), (0, 3.87, 1)),
-        ("gltf", "time,x,y,z,gaze_x,gaze_y,gaze_z", (5, 1.6, -5), (1, 0, 0), (0, np.sin(UP_RAD), -np.cos(UP_RAD))),
+        (
+            "gltf",
+            "time,x,y,z,gaze_x,gaze_y,gaze_z",
+            (5, 1.6, -5),
+            (1, 0, 0),
+            (0, np.sin(UP_RAD), -np.cos(UP_RAD)),
+        ),
         ("blender", "time,x,y,z,hit_x,hit_y,hit_z", (5, 5, 1.6), (11.9, 5, 1.6), (5, 8.9, 2.6)),
-        ("blender", "time,x_mm,y_mm,z_mm,dir_x,dir_y,dir_z", (5000, 5000, 0), (1, 0, 0), (0, 3.87, 1)),
+        (
+            "blender",
+            "time,x_mm,y_mm,z_mm,dir_x,dir_y,dir_z",
+            (5000, 5000, 0),
+            (1, 0, 0),
+            (0, 3.87, 1),
+        ),
     ],
 )
 def test_each_engine_gives_the_same_dwell(tmp_path, survey, axes, header, eye, east, north):
@@ -86,13 +104,23 @@ def test_each_engine_gives_the_same_dwell(tmp_path, survey, axes, header, eye, e
 
 def test_walls_stop_gaze_and_glass_does_not(tmp_path, survey):
     rows = stares((5, 5, 1.6, -1, 0, 0), (5, 5, 1.6, 0, -1, 0), (5, 5, 1.6, "", "", ""))
-    assert dwell(survey, logged(tmp_path, "time,x,y,z,dir_x,dir_y,dir_z", rows))[0] == pytest.approx([0, 0, 0, 2])
+    assert dwell(survey, logged(tmp_path, "time,x,y,z,dir_x,dir_y,dir_z", rows))[
+        0
+    ] == pytest.approx([0, 0, 0, 2])
 
 
 def test_a_pause_in_the_recording_is_not_a_look(tmp_path, survey):
-    rows = [(who, 100 * tick + 600_000 * (tick > 19), 5, 5, 1.6, 1, 0, 0) for tick in range(40) for who in "ab"]
+    rows = [
+        (who, 100 * tick + 600_000 * (tick > 19), 5, 5, 1.6, 1, 0, 0)
+        for tick in range(40)
+        for who in "ab"
+    ]
     track = logged(
-        tmp_path, "Who,Clock,x,y,z,dir_x,dir_y,dir_z", rows, columns="visitor=Who,time=Clock", time_unit="ms"
+        tmp_path,
+        "Who,Clock,x,y,z,dir_x,dir_y,dir_z",
+        rows,
+        columns="visitor=Who,time=Clock",
+        time_unit="ms",
     )
     assert dwell(survey, track)[:, 0] == pytest.approx([4, 4])
 
@@ -101,11 +129,19 @@ def test_a_pause_in_the_recording_is_not_a_look(tmp_path, survey):
 @given(st.integers(0, 2**31))
 def test_dwell_matches_the_geometry_of_one_wall(tmp_path_factory, survey, seed):
     random = np.random.default_rng(seed)
-    eyes, aims = random.uniform((7, 3, 1.3), (11, 7, 1.9), (50, 3)), random.uniform((4, 0.6), (6, 2.6), (50, 2))
+    eyes, aims = (
+        random.uniform((7, 3, 1.3), (11, 7, 1.9), (50, 3)),
+        random.uniform((4, 0.6), (6, 2.6), (50, 2)),
+    )
     aims[0] = 5, 1.6
-    rows = [(tick / 50, *eye, 11.87, *aim) for tick, (eye, aim) in enumerate(zip(eyes, aims, strict=True))]
+    rows = [
+        (tick / 50, *eye, 11.87, *aim)
+        for tick, (eye, aim) in enumerate(zip(eyes, aims, strict=True))
+    ]
     track = logged(tmp_path_factory.mktemp("track"), "time,x,y,z,hit_x,hit_y,hit_z", rows)
-    assert dwell(survey, track)[0, 0] == pytest.approx((abs(aims - (5, 1.6)) < 0.5).all(axis=1).mean())
+    assert dwell(survey, track)[0, 0] == pytest.approx(
+        (abs(aims - (5, 1.6)) < 0.5).all(axis=1).mean()
+    )
 
 
 @pytest.mark.parametrize(
@@ -132,7 +168,11 @@ def test_wrong_axes_are_refused_with_those_that_fit(tmp_path, survey, axes, conv
         ("time,x,y,z", [(1e6 * t, *eye) for t, *eye in walk()], "set the time unit"),
         ("time,x,y,z", walk(), "no gaze or rotation"),
         (UXF, [(*row, 0, 0, 1) for row in walk()], "points at the floor"),
-        ("time,x,y,z,dir_x,dir_y,dir_z", [(*row, 0, 1, -1) for row in walk()], "No gaze .* meets a panel"),
+        (
+            "time,x,y,z,dir_x,dir_y,dir_z",
+            [(*row, 0, 1, -1) for row in walk()],
+            "No gaze .* meets a panel",
+        ),
     ],
 )
 def test_a_track_that_would_mislead_is_refused(tmp_path, survey, header, rows, message):
@@ -142,7 +182,9 @@ def test_a_track_that_would_mislead_is_refused(tmp_path, survey, header, rows, m
 
 def test_the_share_on_the_floor_is_reported(tmp_path, survey):
     rows = [(tick, 8 if tick < 75 else 40, 5, 1.6) for tick in range(100)]
-    visits, notes = finish(recorded_visits(survey, logged(tmp_path, "time,x,y,z", rows), VisitorSettings()))
+    visits, notes = finish(
+        recorded_visits(survey, logged(tmp_path, "time,x,y,z", rows), VisitorSettings())
+    )
     assert notes[0].startswith("75% of track.csv lands on the floor: check")
     assert visits.visit_s == pytest.approx(75)
     assert visits.eye == pytest.approx(np.tile((8, 5, 1.6), (len(visits.eye), 1)))
@@ -150,7 +192,9 @@ def test_the_share_on_the_floor_is_reported(tmp_path, survey):
 
 def test_waypoints_on_a_plan_become_even_steps(tmp_path, survey):
     rows = [(who, t, x, 7) for who in "ab" for t, x in ((0, 4), (6, 10), (12, 10), (18, 10))]
-    visits, _ = finish(recorded_visits(survey, logged(tmp_path, "visitor,time_s,x,y", rows), VisitorSettings()))
+    visits, _ = finish(
+        recorded_visits(survey, logged(tmp_path, "visitor,time_s,x,y", rows), VisitorSettings())
+    )
     assert (visits.count, visits.visit_s) == (2, pytest.approx(24))
     assert visits.eye[:12, 0] == pytest.approx(np.arange(4.25, 10, 0.5))
     assert visits.eye[:, 2] == pytest.approx(1.6, abs=0.01)
@@ -161,7 +205,9 @@ def test_tracks_stand_in_for_generated_routes(tmp_path, survey):
     def forecast(x, facing):
         rows = [(tick, x, 5, 1.6, facing, 0, 0) for tick in range(120 + x)]
         study = finish(
-            Pipeline().forecaster(survey.level, Brief(tracks=logged(tmp_path, "time,x,y,z,dir_x,dir_y,dir_z", rows)))
+            Pipeline().forecaster(
+                survey.level, Brief(tracks=logged(tmp_path, "time,x,y,z,dir_x,dir_y,dir_z", rows))
+            )
         )
         return finish(study.forecast(sites_of(study.survey, PANELS))).alone
 

@@ -32,13 +32,17 @@ def gallery(columns, rows, stairs):
             blockout.wall((x, y), end, doorway=(2.3, 3.7))
         for along, (across, facing) in product((1.2, 4.8), ((0.13, 1), (5.87, -1))):
             size = random.uniform(0.6, 1.4, 2)
-            panels.append(Rectangle(f"P{len(panels)}", (x + along, y + across, 1.5), (0, facing, 0), *size))
+            panels.append(
+                Rectangle(f"P{len(panels)}", (x + along, y + across, 1.5), (0, facing, 0), *size)
+            )
     places = [Place("Entrance", Role.ENTRANCE, (1, 3, 0), (1, 3, 0))]
     places += [Place("Stairs", Role.STAIRS, (*at, 0), (*at, 0)) for at in stairs]
     brief = Brief(visitors=VisitorSettings(simulated=40))
     study = finish(Pipeline().forecaster(blockout.level(places=tuple(places)), brief))
     sites = sites_of(study.survey, panels)
-    return replace(finish(study.forecast(sites)), budget_s=1e6), study.survey.network.room[sites.node]
+    return replace(finish(study.forecast(sites)), budget_s=1e6), study.survey.network.room[
+        sites.node
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +63,10 @@ def correction_from(*playtests):
 
 
 def test_a_planted_effect_is_learnt_and_carries_over_to_another_level(level, tmp_path):
-    shipped, doubled = shipped_model("museum"), np.where(level[0].features["to_stairs"] < NEAR_M, 2, 1)
+    shipped, doubled = (
+        shipped_model("museum"),
+        np.where(level[0].features["to_stairs"] < NEAR_M, 2, 1),
+    )
     training = finish(train(shipped, [playtest(level, doubled)], "ours"))
     save_model(training.model, tmp_path / "ours.npz")
     other = gallery(4, 3, [(15, 9)])[0].features
@@ -76,13 +83,19 @@ def test_a_planted_effect_is_learnt_and_carries_over_to_another_level(level, tmp
 def test_noise_teaches_next_to_nothing(level):
     def change(seed, visitors):
         taste = np.random.default_rng(seed).lognormal(0, 0.4, len(level[1]))
-        return np.log(correction_from(playtest(level, taste, visitors, seed)).factor(level[0].features.values)).std()
+        return np.log(
+            correction_from(playtest(level, taste, visitors, seed)).factor(level[0].features.values)
+        ).std()
 
-    assert np.mean([change(seed, visitors) for seed, visitors in enumerate((1, 2, 4, 10, 50))]) < 0.04
+    assert (
+        np.mean([change(seed, visitors) for seed, visitors in enumerate((1, 2, 4, 10, 50))]) < 0.04
+    )
 
 
 def test_the_overall_amount_is_believed_as_visitors_add_up(level):
-    few, many = (np.exp(correction_from(playtest(level, 3, visitors)).offset) for visitors in (1, 100))
+    few, many = (
+        np.exp(correction_from(playtest(level, 3, visitors)).offset) for visitors in (1, 100)
+    )
     assert 1.2 < few < 2.7
     assert many == pytest.approx(3, rel=0.05)
 

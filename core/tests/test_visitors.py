@@ -2,7 +2,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from buildings import marker, panels, rectangle, room, study, survey, two_rooms, two_storeys, walls_of
+from buildings import (
+    marker,
+    panels,
+    rectangle,
+    room,
+    study,
+    survey,
+    two_rooms,
+    two_storeys,
+    walls_of,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -40,7 +50,9 @@ def test_nobody_walks_through_a_wall(seed, venue):
     walked = finish(generate_visits(found, VisitorSettings(venue, simulated=20), seed))
     reach = 0.1 * walked.heading
     assert found.solid.clear(walked.eye - reach, walked.eye + reach).all()
-    assert all(found.solid.clear(line[:-1], line[1:]).mean() > 0.99 for line in walked.polylines(20))
+    assert all(
+        found.solid.clear(line[:-1], line[1:]).mean() > 0.99 for line in walked.polylines(20)
+    )
 
 
 def test_museum_visitors_come_in_by_the_entrance_and_see_both_storeys():
@@ -56,7 +68,9 @@ def test_visit_length_speed_and_eye_height_are_settings(venue):
     walked = visits(level, venue=venue, visit_length=7.0, eye_height=1.1, simulated=20)
     assert walked.visit_s == pytest.approx(420, rel=0.02)
     assert walked.eye[:, 2] == pytest.approx(1.1, abs=1e-3)
-    slow, quick = (visits(level, venue=venue, speed=speed, simulated=20).visit_s for speed in (0.5, 1.0))
+    slow, quick = (
+        visits(level, venue=venue, speed=speed, simulated=20).visit_s for speed in (0.5, 1.0)
+    )
     assert slow == pytest.approx(2 * quick)
 
 
@@ -69,14 +83,20 @@ def test_journeys_keep_their_shares():
 
 def test_departing_visitors_wait_on_the_platform():
     level, asked = two_rooms().level(places=STATION), (Journey("Exit*", "Platform 1"),)
-    brief, patient = (visits(level, venue="transit", journeys=asked, wait=wait) for wait in (0.0, 120.0))
+    brief, patient = (
+        visits(level, venue="transit", journeys=asked, wait=wait) for wait in (0.0, 120.0)
+    )
     assert patient.visit_s - brief.visit_s == pytest.approx(120)
     assert (patient.eye[patient.seconds > 5, 0] < 5.5).all()
 
 
 def test_a_journey_to_nowhere_names_the_places():
     with pytest.raises(BadInput, match=r"'Exit West'.*Exit North"):
-        visits(two_rooms().level(places=STATION), venue="transit", journeys=(Journey("*", "Exit West"),))
+        visits(
+            two_rooms().level(places=STATION),
+            venue="transit",
+            journeys=(Journey("*", "Exit West"),),
+        )
 
 
 def test_curves_replace_the_generated_routes():
@@ -92,9 +112,9 @@ def test_simulated_museum_visitors_look_as_the_measured_ones_do():
     studied = study(room(16, 10).level())
     hang = generated_hang(walls_of(studied.survey), "museum", random)
     hang = replace(hang, size=np.ones((len(hang), 2)))
-    looks = Audience(hang, np.zeros(len(hang)), studied.trajectories, VisitorSettings(), studied.survey.sight).look(
-        random
-    )
+    looks = Audience(
+        hang, np.zeros(len(hang)), studied.trajectories, VisitorSettings(), studied.survey.sight
+    ).look(random)
     assert np.median(looks.seconds) == pytest.approx(8.8, rel=0.25)
     assert (
         np.bincount(looks.visitor, looks.seconds, 160)
@@ -128,7 +148,8 @@ def test_a_viewable_ad_is_within_55_degrees_and_half_on_screen(hall):
 def test_an_impression_takes_a_second_and_a_visitor_counts_once_in_reach(hall):
     studied, sites = hall
     long, short, away = (
-        np.array([(15, start, 0), (15, end, 0.0)]) for start, end in [(14.13, 4.13), (9.13, 7.63), (3, 9)]
+        np.array([(15, start, 0), (15, end, 0.0)])
+        for start, end in [(14.13, 4.13), (9.13, 7.63), (3, 9)]
     )
     walked = visits_from_paths([long, away, long, short], [0, 0, 0, 1], 1.0, 1.6)
     result = finish(viewability(sites.take([0, 0]), walked, CameraSettings(), studied.survey.sight))
@@ -141,6 +162,9 @@ def test_an_impression_takes_a_second_and_a_visitor_counts_once_in_reach(hall):
 def test_a_panel_behind_a_slab_scores_nothing(venue):
     blockout = room()
     blockout.box((2, 0.1, 0), (6, 0.5, 3.2))
-    (panel,) = panels(study(blockout.level(), visitors=VisitorSettings(venue)), rectangle((4, 0.13, 1.5), (0, 1, 0)))
+    (panel,) = panels(
+        study(blockout.level(), visitors=VisitorSettings(venue)),
+        rectangle((4, 0.13, 1.5), (0, 1, 0)),
+    )
     assert (panel.gaze_s, panel.looked, panel.impressions, panel.reach) == (0, 0, 0, 0)
     assert panel.reasons == ("no visitor can see it",)

@@ -30,11 +30,16 @@ def main(level: str, folder: str, scratch: str) -> None:
         result = {"code": BAD_INPUT, "message": str(error)}
     except Exception as error:
         traceback.print_exc()
-        result = {"code": OUR_FAULT, "message": f"A fault in Gaze Placement ({error!r:.200}): please report it."}
+        result = {
+            "code": OUR_FAULT,
+            "message": f"A fault in Gaze Placement ({error!r:.200}): please report it.",
+        }
     Path(scratch, RESULT).write_text(json.dumps(result), encoding="utf-8")
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(0)  # Blender would spend time freeing the level, and the parent clears the temporary files
+    os._exit(
+        0
+    )  # Blender would spend time freeing the level, and the parent clears the temporary files
 
 
 def _place(level: Path, folder: Path, overrides_file: Path) -> dict[str, Any]:

@@ -39,12 +39,17 @@ def folder_names(levels: Sequence[Path]) -> list[str]:
     """Each level's stem; where two would be alike on some file system, a longer name that tells them apart."""
     choices = [_names(level) for level in levels]
     uses = Counter([*RESERVED, *(name for names in choices for name in set(map(_folded, names)))])
-    return [next((name for name in names if uses[_folded(name)] == 1), names[-1]) for names in choices]
+    return [
+        next((name for name in names if uses[_folded(name)] == 1), names[-1]) for names in choices
+    ]
 
 
 def _names(level: Path) -> list[str]:
     stem, kind, parent = level.stem, level.suffix.lstrip("."), level.parent.name
-    names = [safe_name(name) for name in (stem, f"{parent}-{stem}", f"{stem}-{kind}", f"{parent}-{stem}-{kind}")]
+    names = [
+        safe_name(name)
+        for name in (stem, f"{parent}-{stem}", f"{stem}-{kind}", f"{parent}-{stem}-{kind}")
+    ]
     return [*names, f"{names[0]}-{hashlib.sha256(os.fsencode(level)).hexdigest()[:10]}"]
 
 
@@ -60,13 +65,18 @@ def _expand(source: str, out: str) -> list[Path]:
         return [path] if os.path.lexists(source) or _is_level(path) else []
     matches = map(Path, glob.glob(source, recursive=True))  # noqa: PTH207  (Path's takes no absolute pattern)
     return [
-        level for match in matches for level in (_inside(match, out) if match.is_dir() else [match]) if _is_level(level)
+        level
+        for match in matches
+        for level in (_inside(match, out) if match.is_dir() else [match])
+        if _is_level(level)
     ]
 
 
 def _inside(folder: Path, out: str) -> Iterator[Path]:
     for root, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and os.path.realpath(Path(root, name)) != out]
+        folders[:] = [
+            name for name in folders if name[0] != "." and os.path.realpath(Path(root, name)) != out
+        ]
         yield from filter(_is_level, (Path(root, name) for name in files))
 
 

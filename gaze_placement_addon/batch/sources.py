@@ -22,7 +22,13 @@ def sources(level: Path, brief: Brief, outcome: Outcome) -> list[str]:
 
     linked = bpy.utils.blend_paths(absolute=True, packed=False, local=False)
     images = (panel.image for panel in outcome.panels)
-    return sorted({str(path) for path in (level, *_side_files(level), *linked, *_brief_paths(brief), *images) if path})
+    return sorted(
+        {
+            str(path)
+            for path in (level, *_side_files(level), *linked, *_brief_paths(brief), *images)
+            if path
+        }
+    )
 
 
 def _brief_paths(value: Any) -> Iterator[str]:
@@ -32,7 +38,11 @@ def _brief_paths(value: Any) -> Iterator[str]:
     elif isinstance(value, Settings):
         about = declared(value)
         for name in (item.name for item in fields(value)):
-            yield from [getattr(value, name)] if is_path(about.get(name)) else _brief_paths(getattr(value, name))
+            yield from (
+                [getattr(value, name)]
+                if is_path(about.get(name))
+                else _brief_paths(getattr(value, name))
+            )
 
 
 def _side_files(level: Path) -> list[Path]:
@@ -41,16 +51,27 @@ def _side_files(level: Path) -> list[Path]:
     if suffix in (".gltf", ".glb"):
         return [level.parent / name for name in _gltf_files(level)]
     if suffix == ".obj":
-        return [level.with_suffix(".mtl"), *(level.parent / name for name in _material_files(level))]
+        return [
+            level.with_suffix(".mtl"),
+            *(level.parent / name for name in _material_files(level)),
+        ]
     return _usd_files(level) if suffix.startswith(".usd") else []
 
 
 def _gltf_files(level: Path) -> list[str]:
     with level.open("rb") as file:
         head = file.read(20)
-        text = file.read(struct.unpack_from("<I", head, 12)[0]) if head.startswith(b"glTF") else head + file.read()
+        text = (
+            file.read(struct.unpack_from("<I", head, 12)[0])
+            if head.startswith(b"glTF")
+            else head + file.read()
+        )
     document = json.loads(text)
-    uris = (item.get("uri", "data:") for kind in ("buffers", "images") for item in document.get(kind, ()))
+    uris = (
+        item.get("uri", "data:")
+        for kind in ("buffers", "images")
+        for item in document.get(kind, ())
+    )
     return [unquote(uri) for uri in uris if not uri.startswith("data:")]
 
 
@@ -66,6 +87,10 @@ def _usd_files(level: Path) -> list[Path]:
         from pxr import UsdUtils
 
         layers, assets, missing = UsdUtils.ComputeAllDependencies(str(level))
-        return [Path(name) for name in (*(layer.realPath for layer in layers), *assets, *missing) if name]
+        return [
+            Path(name)
+            for name in (*(layer.realPath for layer in layers), *assets, *missing)
+            if name
+        ]
     # Some builds of Blender read USD without its Python library.
     return [path for path in level.parent.rglob("*") if path.suffix.lower().startswith(".usd")]

@@ -22,7 +22,9 @@ FORMAT = 1
 
 def still_holds(job: Job) -> Result | None:
     """The earlier result, if its files are there and nothing that it was made from has changed."""
-    with suppress(ValueError, KeyError, TypeError, AttributeError):  # a record that makes no sense only costs a run
+    with suppress(
+        ValueError, KeyError, TypeError, AttributeError
+    ):  # a record that makes no sense only costs a run
         stamp = json.loads(read_text(job.record(".json"), limit_mb=50))
         if (
             (stamp["format"], stamp["key"]) == (FORMAT, key(job))
@@ -42,11 +44,15 @@ def record(job: Job, result: Result, sources: Iterable[str], started: float) -> 
     outputs = [path.relative_to(job.folder).as_posix() for path in _files(job.folder)]
     outputs = [name for name in outputs if KEPT not in name]  # the user may clear those away
     stamp = {"format": FORMAT, "key": key(job), "code": result.code, "message": result.message}
-    write_atomically(job.record(".json"), json.dumps(stamp | {"sources": digests, "outputs": outputs}, indent=1))
+    write_atomically(
+        job.record(".json"), json.dumps(stamp | {"sources": digests, "outputs": outputs}, indent=1)
+    )
 
 
 def key(job: Job) -> str:
-    return hashlib.sha256(json.dumps([job.level, str(job.folder), job.overrides, _program()]).encode()).hexdigest()
+    return hashlib.sha256(
+        json.dumps([job.level, str(job.folder), job.overrides, _program()]).encode()
+    ).hexdigest()
 
 
 @cache
@@ -54,7 +60,11 @@ def _program() -> list[str | None]:
     """Blender's version, and our own code and models: an install from git changes those under one version number."""
     bpy = sys.modules.get("bpy")
     blender = bpy.app.version_string if bpy and bpy.app.binary_path else metadata.version("bpy")
-    return [blender, _digest(Path(gaze_core.__file__).parent), _digest(Path(__file__).parent.parent)]
+    return [
+        blender,
+        _digest(Path(gaze_core.__file__).parent),
+        _digest(Path(__file__).parent.parent),
+    ]
 
 
 def _digest(path: Path) -> str | None:
@@ -63,7 +73,10 @@ def _digest(path: Path) -> str | None:
     try:
         for file in _files(path):
             with file.open("rb") as stream:
-                total.update(os.fsencode(file.relative_to(path)) + hashlib.file_digest(stream, "sha256").digest())
+                total.update(
+                    os.fsencode(file.relative_to(path))
+                    + hashlib.file_digest(stream, "sha256").digest()
+                )
     except OSError:
         return None
     return total.hexdigest()
@@ -73,7 +86,9 @@ def _files(path: Path) -> list[Path]:
     found = [path] if os.path.isfile(path) else []  # noqa: PTH113  (unlike Path's, it never raises)
     for root, folders, names in os.walk(path):
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
-        found += filter(Path.is_file, (Path(root, name) for name in names if not name.startswith(".")))
+        found += filter(
+            Path.is_file, (Path(root, name) for name in names if not name.startswith("."))
+        )
     return sorted(found)
 
 

@@ -32,13 +32,27 @@ def write_summary(out: Path, results: Mapping[Job, Result]) -> int:
 
 
 def _row(job: Job, result: Result) -> dict[str, Any]:
-    found: dict[str, Any] = {"report": None, "panels": None, "predicted_s": None, "groups": [], "warnings": []}
+    found: dict[str, Any] = {
+        "report": None,
+        "panels": None,
+        "predicted_s": None,
+        "groups": [],
+        "warnings": [],
+    }
     if result.written:
         try:
             found = _from_report(job)
         except (BadInput, ValueError, KeyError, TypeError):
-            result = Result(BAD_INPUT, f"Its report cannot be read from {job.folder}: check that storage is shared.")
-    status = {"code": result.code, "status": STATUS[result.code], "skipped": result.skipped, "message": result.message}
+            result = Result(
+                BAD_INPUT,
+                f"Its report cannot be read from {job.folder}: check that storage is shared.",
+            )
+    status = {
+        "code": result.code,
+        "status": STATUS[result.code],
+        "skipped": result.skipped,
+        "message": result.message,
+    }
     return {"name": job.name, "level": job.level} | status | found
 
 
@@ -54,7 +68,10 @@ def _from_report(job: Job) -> dict[str, Any]:
 
 
 def _page(rows: list[dict[str, Any]]) -> str:
-    counts = {status.capitalize(): sum(row["code"] == code for row in rows) for code, status in STATUS.items()}
+    counts = {
+        status.capitalize(): sum(row["code"] == code for row in rows)
+        for code, status in STATUS.items()
+    }
     worst_first = sorted(rows, key=lambda row: WORST_FIRST.index(row["code"]))
     return page(
         "Batch summary",

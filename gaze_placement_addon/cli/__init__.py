@@ -72,19 +72,28 @@ def _explain(error: BaseException) -> int:
         print(" ".join(str(error).splitlines()), file=sys.stderr)
         return BAD_INPUT
     traceback.print_exception(error)
-    print("This is a fault in Gaze Placement: please report it, with the lines above.", file=sys.stderr)
+    print(
+        "This is a fault in Gaze Placement: please report it, with the lines above.",
+        file=sys.stderr,
+    )
     return OUR_FAULT
 
 
 def _parser(words: Sequence[str]) -> Parser:
-    parser = Parser(prog="gaze-placement", description="Hang paintings or ads where visitors will look.")
+    parser = Parser(
+        prog="gaze-placement", description="Hang paintings or ads where visitors will look."
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
+        command = commands.add_parser(
+            name, help=summary, description=f"{summary}.", allow_abbrev=False
+        )
         if words and words[0] == name:
             module = import_module(f".{name.replace('-', '_')}", __name__)
             module.add_arguments(command)
-            command.add_argument("--verbose", action="store_true", help="show Blender's own messages too")
+            command.add_argument(
+                "--verbose", action="store_true", help="show Blender's own messages too"
+            )
             command.set_defaults(run=module.run)
     return parser
 

@@ -26,19 +26,38 @@ from ..batch.summary import write_summary
 from . import options
 from .terminal import ProgressBar
 
-USUAL_JOBS, MOST_JOBS = 4, 256  # a large level takes gigabytes, so more than a few at once must be asked for
+USUAL_JOBS, MOST_JOBS = (
+    4,
+    256,
+)  # a large level takes gigabytes, so more than a few at once must be asked for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("levels", nargs="+", metavar="LEVELS", help="folders (searched in depth), globs or level files")
+    parser.add_argument(
+        "levels",
+        nargs="+",
+        metavar="LEVELS",
+        help="folders (searched in depth), globs or level files",
+    )
     options.add_out(parser)
     group = parser.add_argument_group("running")
     jobs = f"levels at a time (default: one for each core, up to {USUAL_JOBS}; on a cluster, as many as it takes)"
     group.add_argument("--jobs", type=int, metavar="N", help=jobs)
     limit = "end a level that takes longer (default: 3600)"
-    group.add_argument("--time-limit", "--timeout", type=options.number, default=3600.0, metavar="SECONDS", help=limit)
-    group.add_argument("--force", action="store_true", help="also run the levels whose inputs are unchanged")
-    group.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster whose scheduler is here")
+    group.add_argument(
+        "--time-limit",
+        "--timeout",
+        type=options.number,
+        default=3600.0,
+        metavar="SECONDS",
+        help=limit,
+    )
+    group.add_argument(
+        "--force", action="store_true", help="also run the levels whose inputs are unchanged"
+    )
+    group.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on the Dask cluster whose scheduler is here"
+    )
     options.add_brief_flags(parser)
 
 
@@ -47,9 +66,14 @@ def run(args: argparse.Namespace) -> int:
     jobs = _jobs(args)
     with staged_folder(args.out):  # refuses a folder that cannot be written before any level runs
         pass
-    at_once = min(args.jobs or (MOST_JOBS if args.scheduler else min(cores(), USUAL_JOBS)), len(jobs))
+    at_once = min(
+        args.jobs or (MOST_JOBS if args.scheduler else min(cores(), USUAL_JOBS)), len(jobs)
+    )
     # The runner closes first, which ends the jobs that the pool would otherwise wait for.
-    with ThreadPoolExecutor(at_once) as pool, cluster(args.scheduler) if args.scheduler else _here(at_once) as runner:
+    with (
+        ThreadPoolExecutor(at_once) as pool,
+        cluster(args.scheduler) if args.scheduler else _here(at_once) as runner,
+    ):
         results = _run_all(pool, runner, jobs)
     code = write_summary(args.out, results)
     tally = Counter(_status(result) for result in results.values())
@@ -64,7 +88,9 @@ def _check_limits(args: argparse.Namespace) -> None:
     if args.jobs is not None and not 1 <= args.jobs <= MOST_JOBS:
         raise BadInput(f"--jobs cannot be {args.jobs}: give a number from 1 to {MOST_JOBS}.")
     if not args.time_limit > 0:
-        raise BadInput(f"--time-limit cannot be {args.time_limit:g}: give a number of seconds above 0.")
+        raise BadInput(
+            f"--time-limit cannot be {args.time_limit:g}: give a number of seconds above 0."
+        )
 
 
 def _jobs(args: argparse.Namespace) -> list[Job]:
@@ -74,7 +100,10 @@ def _jobs(args: argparse.Namespace) -> list[Job]:
         Job(name, str(level), out, _overrides(args, level), args.time_limit, args.force)
         for name, level in zip(folder_names(levels), levels, strict=True)
     )
-    return sorted(jobs, key=lambda job: -Path(job.level).stat().st_size if os.access(job.level, os.R_OK) else 0)
+    return sorted(
+        jobs,
+        key=lambda job: -Path(job.level).stat().st_size if os.access(job.level, os.R_OK) else 0,
+    )
 
 
 def _overrides(args: argparse.Namespace, level: Path) -> str:
@@ -90,7 +119,9 @@ def _here(at_once: int) -> Iterator[Callable[[Job], Result]]:
         stop.set()
 
 
-def _run_all(pool: ThreadPoolExecutor, runner: Callable[[Job], Result], jobs: Sequence[Job]) -> dict[Job, Result]:
+def _run_all(
+    pool: ThreadPoolExecutor, runner: Callable[[Job], Result], jobs: Sequence[Job]
+) -> dict[Job, Result]:
     results: dict[Job, Result] = {}
     bar = ProgressBar()
     try:
@@ -100,7 +131,10 @@ def _run_all(pool: ThreadPoolExecutor, runner: Callable[[Job], Result], jobs: Se
             job, result = running[future], future.result()
             results[job] = result
             bar.clear()
-            print(f"[{len(results)}/{len(jobs)}] {job.name}: {_status(result)}. {result.message}".rstrip(), flush=True)
+            print(
+                f"[{len(results)}/{len(jobs)}] {job.name}: {_status(result)}. {result.message}".rstrip(),
+                flush=True,
+            )
             bar(Progress(f"{len(results)} of {len(jobs)} levels", len(results) / len(jobs)))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

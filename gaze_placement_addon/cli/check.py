@@ -24,10 +24,16 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_level(parser)
-    parser.add_argument("report", type=Path, metavar="REPORT", help="the report.json of place or score")
+    parser.add_argument(
+        "report", type=Path, metavar="REPORT", help="the report.json of place or score"
+    )
     parser.add_argument("--json", action="store_true", help="print the faults as JSON")
-    parser.add_argument("--model", type=Path, metavar="FILE", help="the placement's own model, if it has moved")
-    parser.add_argument("--tracks", type=Path, metavar="FILE", help="the placement's own tracks, if they have moved")
+    parser.add_argument(
+        "--model", type=Path, metavar="FILE", help="the placement's own model, if it has moved"
+    )
+    parser.add_argument(
+        "--tracks", type=Path, metavar="FILE", help="the placement's own tracks, if they have moved"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -35,7 +41,11 @@ def run(args: argparse.Namespace) -> int:
     findings = run_with_bar(_check_file(args.level, report, _brief(args, report)))
     count, faulty = len(report.outcome.panels), len({finding.panel for finding in findings})
     if args.json:
-        print(json.dumps({"format": 1, "panels": count, "faults": [asdict(finding) for finding in findings]}))
+        print(
+            json.dumps(
+                {"format": 1, "panels": count, "faults": [asdict(finding) for finding in findings]}
+            )
+        )
     else:
         for finding in findings:
             print(f"{finding.panel} is {finding.fault}: {finding.detail}.")
@@ -53,7 +63,9 @@ def _brief(args: argparse.Namespace, report: document.Report) -> Brief:
         for key in ("model", "tracks")
     )
     moved = {"visitors": {"model": model}, "tracks": {"file": tracks}}
-    return overlay(brief, {part: paths for part, paths in moved.items() if any(paths.values())}, Path.cwd())
+    return overlay(
+        brief, {part: paths for part, paths in moved.items() if any(paths.values())}, Path.cwd()
+    )
 
 
 def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work[list["Finding"]]:

@@ -24,9 +24,16 @@ _FOUND_WITHIN = (3, 5, 9, 13)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scanpaths", type=Path, metavar="SCANPATHS", help="recorded searches, as .json or .csv")
+    parser.add_argument(
+        "scanpaths", type=Path, metavar="SCANPATHS", help="recorded searches, as .json or .csv"
+    )
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
-    parser.add_argument("--plot", type=Path, metavar="FILE.png", help="also plot the share found against the people's")
+    parser.add_argument(
+        "--plot",
+        type=Path,
+        metavar="FILE.png",
+        help="also plot the share found against the people's",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -53,7 +60,14 @@ def _table(scores: dict[str, Any]) -> str:
     for model, name in _MODELS.items():
         figures = scores[model]
         accuracy, bits = figures.get("next_object_accuracy"), figures.get("bits_over_density")
-        found = [f"{figures['found_within'][n - 1]:5.0%}" for n in _FOUND_WITHIN if "found_within" in figures]
-        cells = ("" if accuracy is None else f"{accuracy:.3f}", "" if bits is None else f"{bits:+.2f}")
+        found = [
+            f"{figures['found_within'][n - 1]:5.0%}"
+            for n in _FOUND_WITHIN
+            if "found_within" in figures
+        ]
+        cells = (
+            "" if accuracy is None else f"{accuracy:.3f}",
+            "" if bits is None else f"{bits:+.2f}",
+        )
         lines.append(f"{name:30}{cells[0]:>12}{cells[1]:>19}   {' '.join(found)}".rstrip())
     return "\n".join(lines)

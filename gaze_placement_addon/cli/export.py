@@ -15,7 +15,9 @@ from .place import PLACED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("placed", type=Path, metavar="PLACED", help="a .blend with placed panels, or place's folder")
+    parser.add_argument(
+        "placed", type=Path, metavar="PLACED", help="a .blend with placed panels, or place's folder"
+    )
     out = "a .glb or .csv file, or a folder for panels.glb and panels.csv"
     parser.add_argument("--out", type=Path, required=True, metavar="PATH", help=out)
     engine = "whose axes, units and angles the CSV uses (default: blender)"
@@ -27,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     source = args.placed / PLACED if args.placed.is_dir() else args.placed
     if source.suffix.lower() != ".blend":
-        raise BadInput(f"{source.name} is not a .blend file: give the {PLACED} of a placement, or its folder.")
+        raise BadInput(
+            f"{source.name} is not a .blend file: give the {PLACED} of a placement, or its folder."
+        )
     check_level_file(source)
     is_folder = args.out.is_dir() or not args.out.suffix
     targets = [args.out / "panels.glb", args.out / "panels.csv"] if is_folder else [args.out]

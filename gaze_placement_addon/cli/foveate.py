@@ -16,8 +16,16 @@ MOST_ANIMATED_MEGAPIXELS = 500
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("image", type=Path, metavar="IMAGE", help="a PNG, JPEG, TIFF, WebP or BMP file")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="a picture, or a .gif for several --at")
+    parser.add_argument(
+        "image", type=Path, metavar="IMAGE", help="a PNG, JPEG, TIFF, WebP or BMP file"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="a picture, or a .gif for several --at",
+    )
     parser.add_argument(
         "--at",
         type=_pixel,
@@ -26,7 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a fixation in pixels from the top left (default: the middle)",
     )
     size = parser.add_mutually_exclusive_group()
-    size.add_argument("--sigma", type=number, metavar="PIXELS", help="the fovea's size; the thesis uses 3, 10 and 25")
+    size.add_argument(
+        "--sigma",
+        type=number,
+        metavar="PIXELS",
+        help="the fovea's size; the thesis uses 3, 10 and 25",
+    )
     size.add_argument(
         "--fovea",
         type=number,
@@ -40,7 +53,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_field_of_view(parser: argparse.ArgumentParser) -> None:
     default = CameraSettings.field_of_view
     parser.add_argument(
-        "--fov", type=number, metavar="DEGREES", help=f"the picture's width as an angle (default: {default:g})"
+        "--fov",
+        type=number,
+        metavar="DEGREES",
+        help=f"the picture's width as an angle (default: {default:g})",
     )
 
 
@@ -54,7 +70,9 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput(f"That would overwrite {args.image.name}: give another name after --out.")
     if len(fixations) > 1 and suffix != ".gif":
         raise BadInput("Several fixations make an animation: end the name after --out in .gif.")
-    if len(fixations) > min(MOST_FRAMES, MOST_ANIMATED_MEGAPIXELS * 1e6 / (image.shape[0] * image.shape[1])):
+    if len(fixations) > min(
+        MOST_FRAMES, MOST_ANIMATED_MEGAPIXELS * 1e6 / (image.shape[0] * image.shape[1])
+    ):
         limits = f"{MOST_FRAMES} frames and {MOST_ANIMATED_MEGAPIXELS} megapixels in all"
         raise BadInput(f"An animation is limited to {limits}: give fewer fixations.")
     if args.sigma is None:
@@ -73,5 +91,7 @@ def run(args: argparse.Namespace) -> int:
 def _pixel(text: str) -> tuple[float, float]:
     parts = re.split(r"\s*[,;]\s*|\s+", text.strip("()[] "))
     if len(parts) != 2:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a fixation: give X,Y in pixels, such as 640,360.")
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a fixation: give X,Y in pixels, such as 640,360."
+        )
     return number(parts[0]), number(parts[1])

@@ -37,7 +37,11 @@ PLACING_FLAGS = {
     },
 }
 COMMON_FLAGS = {
-    "level": {"--scale": "level.scale", "--start": "level.start", "--open-doors": "level.open_doors"},
+    "level": {
+        "--scale": "level.scale",
+        "--start": "level.start",
+        "--open-doors": "level.open_doors",
+    },
     "visitors": {
         "--venue": "visitors.venue",
         "--model": "visitors.model",
@@ -64,21 +68,31 @@ _DEST = "brief:"
 
 
 def add_level(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", type=Path, metavar="LEVEL", help=f"a level file: {' '.join(LEVEL_SUFFIXES)}")
+    parser.add_argument(
+        "level", type=Path, metavar="LEVEL", help=f"a level file: {' '.join(LEVEL_SUFFIXES)}"
+    )
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the folder for the results"
+    )
 
 
-def add_brief_flags(parser: argparse.ArgumentParser, placing: bool = True, without: Collection[str] = ()) -> None:
-    parser.add_argument("--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them")
+def add_brief_flags(
+    parser: argparse.ArgumentParser, placing: bool = True, without: Collection[str] = ()
+) -> None:
+    parser.add_argument(
+        "--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them"
+    )
     parser.add_argument("--fresh", action="store_true", help="leave out the level's saved brief")
     for heading, flags in ((PLACING_FLAGS if placing else {}) | COMMON_FLAGS).items():
         group = parser.add_argument_group(heading)  # the help leaves out an empty one
         for flag, key in flags.items():
             if flag not in without:
-                group.add_argument(flag, dest=_DEST + key, default=argparse.SUPPRESS, **_described(key))
+                group.add_argument(
+                    flag, dest=_DEST + key, default=argparse.SUPPRESS, **_described(key)
+                )
 
 
 def overrides_from(args: argparse.Namespace, level: Path | None = None) -> Overrides:
@@ -102,7 +116,9 @@ def number(text: str) -> float:
     try:
         return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number: write one such as 12 or 0.5.") from None
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a number: write one such as 12 or 0.5."
+        ) from None
 
 
 def point(text: str) -> tuple[float, ...]:
@@ -119,7 +135,9 @@ def _whole(text: str) -> int:
     try:
         return int(text)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number: write one such as 12.") from None
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a whole number: write one such as 12."
+        ) from None
 
 
 def _path(text: str) -> str:
@@ -151,9 +169,16 @@ def _described(key: str) -> dict[str, Any]:
     if isinstance(kind, UnionType):
         kind = next(option for option in get_args(kind) if option is not NoneType)
     if kind is bool:
-        return {"action": argparse.BooleanOptionalAction, "help": _help(about, "on" if getattr(owner, name) else "off")}
+        return {
+            "action": argparse.BooleanOptionalAction,
+            "help": _help(about, "on" if getattr(owner, name) else "off"),
+        }
     if get_origin(kind) is tuple and Ellipsis in get_args(kind):
-        return {"action": "append", "help": f"{_help(about, None)} (repeatable)", **_reader(get_args(kind)[0], about)}
+        return {
+            "action": "append",
+            "help": f"{_help(about, None)} (repeatable)",
+            **_reader(get_args(kind)[0], about),
+        }
     return {"help": _help(about, getattr(owner, name)), **_reader(kind, about)}
 
 
@@ -161,7 +186,10 @@ def _reader(kind: Any, about: About) -> dict[str, Any]:
     read, shown = (_path, "") if is_path(about) else _READERS[kind]
     if kind is float:
         shown = _UNIT_NAMES.get(about.unit, shown)
-    return {"type": read, "metavar": about.unit.upper() if is_path(about) else "|".join(about.choices) or shown}
+    return {
+        "type": read,
+        "metavar": about.unit.upper() if is_path(about) else "|".join(about.choices) or shown,
+    }
 
 
 def _help(about: About, default: object) -> str:

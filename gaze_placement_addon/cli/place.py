@@ -56,7 +56,9 @@ def place_file(
         _protect(files.library_paths(), out)
         context = bpy.context
         level = yield from read.read_level(context, brief.level)
-        outcome = yield from Pipeline().place(level, brief, panels.read_panels(context, level.metres_per_unit))
+        outcome = yield from Pipeline().place(
+            level, brief, panels.read_panels(context, level.metres_per_unit)
+        )
         yield Progress("Hanging the panels")
         outcome = panels.write_panels(context, outcome, brief)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
@@ -70,4 +72,6 @@ def _protect(sources: Iterable[Path], out: Path) -> None:
     for source in sources:
         with suppress(OSError):  # one of the two is not there
             if source.samefile(target):
-                raise BadInput(f"The result would overwrite {target}, which is read from: choose another --out.")
+                raise BadInput(
+                    f"The result would overwrite {target}, which is read from: choose another --out."
+                )

@@ -19,5 +19,7 @@ def write_results(stage: Path, result: "Result", title: str) -> Work[None]:
 
     from ..scene.previews import render_previews
 
-    previews = yield from render_previews(bpy.context, result, result.brief.output, stage / "previews")
+    previews = yield from render_previews(
+        bpy.context, result, result.brief.output, stage / "previews"
+    )
     yield from write_report(stage, result, previews, title)

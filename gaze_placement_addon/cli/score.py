@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_level(parser)
     options.add_out(parser)
     parser.add_argument(
-        "--panels", metavar="GLOB", help="names of the objects to score, such as 'Painting*' (default: those of place)"
+        "--panels",
+        metavar="GLOB",
+        help="names of the objects to score, such as 'Painting*' (default: those of place)",
     )
     options.add_brief_flags(parser, placing=False)
 

@@ -39,17 +39,37 @@ _SHOWN = {"fovea": "DEGREES", "model": "NAME", "recordings": "FILE"}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", type=Path, metavar="LEVEL", help="a level file, or a photograph")
-    parser.add_argument("--target", default="", metavar="NAME", help="the object to find; * matches any letters")
+    parser.add_argument(
+        "--target", default="", metavar="NAME", help="the object to find; * matches any letters"
+    )
     options.add_out(parser)
     where = parser.add_argument_group("where to look from (default: points along the route)")
     where.add_argument(
-        "--camera", action="append", default=[], metavar="NAME", help="a camera in the level (repeatable)"
+        "--camera",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a camera in the level (repeatable)",
     )
-    where.add_argument("--eye", type=options.point, metavar="X,Y,Z", help="a point in the file's units, with --toward")
-    where.add_argument("--toward", type=options.point, metavar="X,Y,Z", help="the point in the middle of that view")
-    where.add_argument("--journey", nargs=2, metavar=("FROM", "TO"), help="the route between two places, in transit")
+    where.add_argument(
+        "--eye",
+        type=options.point,
+        metavar="X,Y,Z",
+        help="a point in the file's units, with --toward",
+    )
+    where.add_argument(
+        "--toward", type=options.point, metavar="X,Y,Z", help="the point in the middle of that view"
+    )
+    where.add_argument(
+        "--journey",
+        nargs=2,
+        metavar=("FROM", "TO"),
+        help="the route between two places, in transit",
+    )
     add_field_of_view(parser)
-    parser.add_argument("--labels", type=Path, metavar="FILE", help="a photograph's objects, from LabelMe")
+    parser.add_argument(
+        "--labels", type=Path, metavar="FILE", help="a photograph's objects, from LabelMe"
+    )
     search = parser.add_argument_group("the search")
     for name, about in declared(SearchSettings).items():
         default = getattr(SearchSettings, name)
@@ -91,13 +111,23 @@ def _with_view(args: argparse.Namespace, brief: Brief) -> Brief:
     return brief
 
 
-def _in_photograph(args: argparse.Namespace, settings: SearchSettings, brief: Brief, stage: Path) -> Work[Findings]:
+def _in_photograph(
+    args: argparse.Namespace, settings: SearchSettings, brief: Brief, stage: Path
+) -> Work[Findings]:
     if args.camera or args.eye or args.toward:
         raise BadInput("A photograph has one view: leave out --camera, --eye and --toward.")
     if (args.out / FOLDER).resolve() == args.level.resolve().parent:
-        raise BadInput(f"The results could replace {args.level.name}: give another folder after --out.")
+        raise BadInput(
+            f"The results could replace {args.level.name}: give another folder after --out."
+        )
     return search_photograph(
-        args.level, args.labels, args.target, brief.camera.field_of_view, settings, brief.seed, stage
+        args.level,
+        args.labels,
+        args.target,
+        brief.camera.field_of_view,
+        settings,
+        brief.seed,
+        stage,
     )
 
 
@@ -106,7 +136,9 @@ def _in_level(
 ) -> Work[Findings]:
     check_level_file(args.level)
     if not args.target or args.labels:
-        raise BadInput("A level's objects go by their own names: give --target NAME, and no --labels.")
+        raise BadInput(
+            "A level's objects go by their own names: give --target NAME, and no --labels."
+        )
     if (args.eye is None) != (args.toward is None):
         raise BadInput("A view needs a place and a direction: give both --eye and --toward.")
     yield Progress("Opening the level")
@@ -120,9 +152,17 @@ def _in_level(
     brief = _with_view(args, open_with_brief(args.level, overrides, say))
     context, game = bpy.context, brief.camera
     scale = units.metres_per_unit(context.scene, brief.level.scale)
-    cameras = [view_cameras.camera_named(context.scene, name) for name in dict.fromkeys(args.camera)]
+    cameras = [
+        view_cameras.camera_named(context.scene, name) for name in dict.fromkeys(args.camera)
+    ]
     viewpoints = [view_cameras.camera_viewpoint(context, camera, scale) for camera in cameras]
     if args.eye is not None:
         eye, toward = np.array([args.eye, args.toward]) * scale
-        viewpoints.append(Viewpoint.facing("Eye", eye, toward - eye, game.field_of_view, game.aspect))
-    return (yield from view_search.search_scene(context, args.target, viewpoints, settings, brief, Pipeline(), stage))
+        viewpoints.append(
+            Viewpoint.facing("Eye", eye, toward - eye, game.field_of_view, game.aspect)
+        )
+    return (
+        yield from view_search.search_scene(
+            context, args.target, viewpoints, settings, brief, Pipeline(), stage
+        )
+    )

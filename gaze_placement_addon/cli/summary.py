@@ -39,7 +39,5 @@ def _group_line(group: GroupResult) -> str:
         f"(likely {span(group.low, group.high, group.metric)})."
     )
     if group.target is not None:
-        line += (
-            f" {group.goal.capitalize()} of {amount(group.target, group.metric)} {'met' if group.met else 'NOT met'}."
-        )
+        line += f" {group.goal.capitalize()} of {amount(group.target, group.metric)} {'met' if group.met else 'NOT met'}."
     return f"{line} {group.shortfall}".rstrip()

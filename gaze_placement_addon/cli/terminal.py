@@ -38,7 +38,9 @@ class ProgressBar:
             return
         self._stage, self._due = progress.stage, time.monotonic() + REDRAW_S
         fraction = min(max(progress.fraction, 0.0), 1.0)
-        self._draw(f"[{'#' * round(BAR_CELLS * fraction):.<{BAR_CELLS}}] {fraction:4.0%}  {progress.stage}")
+        self._draw(
+            f"[{'#' * round(BAR_CELLS * fraction):.<{BAR_CELLS}}] {fraction:4.0%}  {progress.stage}"
+        )
 
     def clear(self) -> None:
         self._draw("")
@@ -101,7 +103,9 @@ class _Output(io.TextIOWrapper):
         except OSError as error:
             _point_at_nothing(self.fileno())
             if self.holds_results and error.errno not in READER_GONE:
-                raise BadInput(f"Cannot print ({error.strerror}): send the output elsewhere.") from error
+                raise BadInput(
+                    f"Cannot print ({error.strerror}): send the output elsewhere."
+                ) from error
         return len(text)
 
 

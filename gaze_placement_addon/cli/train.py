@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = declared(TrainSettings)
-    parser.add_argument("levels", type=Path, nargs="+", metavar="LEVEL", help="the levels that were playtested")
+    parser.add_argument(
+        "levels", type=Path, nargs="+", metavar="LEVEL", help="the levels that were playtested"
+    )
     parser.add_argument(
         "--log",
         dest="logs",
@@ -31,10 +33,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         help=f"{about['log'].help} (one for each level)",
     )
-    parser.add_argument("--out", type=Path, required=True, metavar="MODEL.npz", help="the model file to write")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="MODEL.npz", help="the model file to write"
+    )
     parser.add_argument("--panels", metavar="GLOB", help=about["panels"].help)
     parser.add_argument("--compare", action="store_true", help=about["compare"].help)
-    options.add_brief_flags(parser, placing=False, without=("--model", "--tracks", *options.COMMON_FLAGS["previews"]))
+    options.add_brief_flags(
+        parser, placing=False, without=("--model", "--tracks", *options.COMMON_FLAGS["previews"])
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -55,9 +61,13 @@ def _check(args: argparse.Namespace) -> None:
             "order (a folder, or a pattern in quotes, counts as one)."
         )
     if args.out.suffix != ".npz" or args.out.is_dir():
-        raise BadInput(f"--out {args.out} cannot be a model file: give a file name that ends in .npz.")
+        raise BadInput(
+            f"--out {args.out} cannot be a model file: give a file name that ends in .npz."
+        )
     if len({level.resolve() for level in args.levels}) < len(args.levels):
-        raise BadInput("A level is given twice, so it could not be held out: give it once, with a folder of its logs.")
+        raise BadInput(
+            "A level is given twice, so it could not be held out: give it once, with a folder of its logs."
+        )
     for level, log in zip(args.levels, args.logs, strict=True):
         check_level_file(level)
         log_files(log)

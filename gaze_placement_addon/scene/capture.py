@@ -79,7 +79,9 @@ class Capture:
         key = obj.as_pointer()
         if key not in self._roles:
             left_out = (is_panel(obj) and not self._as_seen) or obj.name in self.without
-            self._roles[key] = Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
+            self._roles[key] = (
+                Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
+            )
         return self._roles[key]
 
     def _inherited(self, parent: bpy.types.Object | None) -> Role | None:
@@ -96,9 +98,13 @@ class Capture:
     def _take_markup(self, instance: bpy.types.DepsgraphObjectInstance, role: Role) -> None:
         obj = instance.object
         if obj.type == obj.original.type:
-            self.markup.add(f"{obj.name} in {instance.parent.name}", role, obj, instance.matrix_world)
+            self.markup.add(
+                f"{obj.name} in {instance.parent.name}", role, obj, instance.matrix_world
+            )
 
-    def _take_mesh(self, instance: bpy.types.DepsgraphObjectInstance, row: int, glass: bool) -> None:
+    def _take_mesh(
+        self, instance: bpy.types.DepsgraphObjectInstance, row: int, glass: bool
+    ) -> None:
         obj = instance.object
         mesh = mesh_of(obj)
         count = triangle_count(mesh)
@@ -110,11 +116,15 @@ class Capture:
         pointer = obj.data.as_pointer()
         if pointer not in self._shapes:
             self._shapes[pointer] = shape_of(mesh)
-        surfaces = tuple(self._surface(slot.material) for slot in obj.material_slots) or (Surface(),)
+        surfaces = tuple(self._surface(slot.material) for slot in obj.material_slots) or (
+            Surface(),
+        )
         key = pointer, surfaces, glass
         if key not in self.batches:
             self.batches[key] = Batch(self._shapes[pointer], surfaces, glass)
-        self.batches[key].names.append((instance.parent if self._as_seen and instance.is_instance else obj).name)
+        self.batches[key].names.append(
+            (instance.parent if self._as_seen and instance.is_instance else obj).name
+        )
         self.batches[key].rows.append(row)
 
     def _count(self, triangles: int) -> None:
@@ -131,13 +141,19 @@ class Capture:
             return Surface()
         key = material.as_pointer()
         if key not in self._surfaces:
-            self._surfaces[key] = Surface(material.name, is_glass(material.original), is_fog(material.original))
+            self._surfaces[key] = Surface(
+                material.name, is_glass(material.original), is_fog(material.original)
+            )
         return self._surfaces[key]
 
 
 def _light(light: bpy.types.Light, matrix: Any, scale: float) -> Light:
     # Blender lets light fall off over units, not metres, so a lamp's power goes with the square of the scale.
-    watts = light.energy * 2 ** getattr(light, "exposure", 0.0) * (1.0 if light.type == "SUN" else scale**2)
+    watts = (
+        light.energy
+        * 2 ** getattr(light, "exposure", 0.0)
+        * (1.0 if light.type == "SUN" else scale**2)
+    )
     return Light(
         position=as_point([value * scale for value in matrix.translation]),
         watts=max(watts, 0.0),

@@ -17,7 +17,10 @@ def centre_lines(obj: bpy.types.Object) -> list[Floats]:
     holder = bpy.data.objects.new(obj.name, bare)
     try:
         wire = holder.to_mesh()
-        vertices, edges = vertices_of(wire), np.array([edge.vertices[:] for edge in wire.edges], int).reshape(-1, 2)
+        vertices, edges = (
+            vertices_of(wire),
+            np.array([edge.vertices[:] for edge in wire.edges], int).reshape(-1, 2),
+        )
     finally:
         bpy.data.batch_remove([holder, bare])
     runs = np.split(edges, np.flatnonzero(edges[1:, 0] != edges[:-1, 1]) + 1)

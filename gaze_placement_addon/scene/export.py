@@ -16,7 +16,10 @@ from .panel_properties import read_panel, state_of, world_matrix
 from .panels import panel_objects
 from .units import metres_per_unit
 
-SIGNS = {".glb": f'"generator":"{GENERATOR}', ".csv": ",".join(("id", *NAMES, "x"))}  # near the start of our own files
+SIGNS = {
+    ".glb": f'"generator":"{GENERATOR}',
+    ".csv": ",".join(("id", *NAMES, "x")),
+}  # near the start of our own files
 
 
 def export_panels(
@@ -31,14 +34,19 @@ def export_panels(
     context.view_layer.update()
     objects = [obj for obj in panel_objects(context.scene) if state_of(obj) != "forbidden"]
     if not objects:
-        raise BadInput("There are no placed panels to export: place some, or give the placed.blend of a placement.")
+        raise BadInput(
+            "There are no placed panels to export: place some, or give the placed.blend of a placement."
+        )
     scale = metres_per_unit(context.scene, scale)
     poses, unit = [_pose(obj, scale) for obj in objects], scale if level_units else 1.0
     if path.suffix.lower() == ".csv":
         write_atomically(path, transforms_csv(poses, engine, unit))
     else:
         finishes: dict[object, Finish] = {}
-        panels = [(pose, _surfaces(obj, pose, scale, finishes)) for obj, pose in zip(objects, poses, strict=True)]
+        panels = [
+            (pose, _surfaces(obj, pose, scale, finishes))
+            for obj, pose in zip(objects, poses, strict=True)
+        ]
         write_atomically(path, panels_glb(panels, unit))
     return len(objects)
 
@@ -53,26 +61,40 @@ def check_target(path: Path) -> None:
     except OSError:  # not there; any other trouble shows when writing
         return
     if start and SIGNS[path.suffix.lower()].encode() not in start:
-        raise BadInput(f"{path} is not an earlier export, so it will not be replaced: choose another name.")
+        raise BadInput(
+            f"{path} is not an earlier export, so it will not be replaced: choose another name."
+        )
 
 
 def _pose(obj: bpy.types.Object, scale: float) -> Pose:
     panel = read_panel(obj, scale)
     names = {"group": panel.group, "title": panel.title, "image": PureWindowsPath(panel.image).name}
-    forecasts = {key: obj.get(key if key.startswith("gaze_") else f"gaze_{key}") for key in FORECASTS}
+    forecasts = {
+        key: obj.get(key if key.startswith("gaze_") else f"gaze_{key}") for key in FORECASTS
+    }
     numbers = {key: round(value, 6) for key, value in forecasts.items() if isinstance(value, float)}
     facts = names | numbers | {key: str(obj.get(f"gaze_{key}", "")) for key in ("slot", "reasons")}
-    return Pose(obj.name, np.array(panel.center), np.array(panel.normal), panel.width, panel.height, facts)
+    return Pose(
+        obj.name, np.array(panel.center), np.array(panel.normal), panel.width, panel.height, facts
+    )
 
 
-def _surfaces(obj: bpy.types.Object, pose: Pose, scale: float, finishes: dict[object, Finish]) -> list[Surface]:
+def _surfaces(
+    obj: bpy.types.Object, pose: Pose, scale: float, finishes: dict[object, Finish]
+) -> list[Surface]:
     """The mesh by material, with the object's scale applied, so that every exported node has a scale of one."""
     mesh, matrix = obj.to_mesh(), np.array(world_matrix(obj)) * scale
     winding = slice(None, None, 1 if np.linalg.det(matrix[:3, :3]) > 0 else -1)
-    points = (_read(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3] - pose.center) @ pose.turn
+    points = (
+        _read(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3] - pose.center
+    ) @ pose.turn
     corners = points[_read(mesh.loop_triangles, "vertices", 3, np.int32)[:, winding]]
     loops = _read(mesh.loop_triangles, "loops", 3, np.int32)[:, winding]
-    uv = _read(mesh.uv_layers[0].uv, "vector", 2)[loops] if mesh.uv_layers else np.zeros((*loops.shape, 2))
+    uv = (
+        _read(mesh.uv_layers[0].uv, "vector", 2)[loops]
+        if mesh.uv_layers
+        else np.zeros((*loops.shape, 2))
+    )
     slot = _read(mesh.loop_triangles, "material_index", 1, np.int32)[:, 0]
     obj.to_mesh_clear()
     surfaces = []
@@ -84,7 +106,9 @@ def _surfaces(obj: bpy.types.Object, pose: Pose, scale: float, finishes: dict[ob
     return surfaces
 
 
-def _read(items: bpy.types.bpy_prop_collection, name: str, width: int, kind: type = np.float32) -> Floats:
+def _read(
+    items: bpy.types.bpy_prop_collection, name: str, width: int, kind: type = np.float32
+) -> Floats:
     values: Floats = np.empty((len(items), width), kind)
     items.foreach_get(name, values.ravel())
     return values

@@ -24,7 +24,9 @@ def open_level(path: Path) -> None:
             raise BadInput(
                 f"This Blender cannot unpack {path.name} ({codec[0]}): export it without compression."
             ) from error
-        raise BadInput(f"Blender cannot read {path.name} ({_cause(error, path)}): save or export it again.") from error
+        raise BadInput(
+            f"Blender cannot read {path.name} ({_cause(error, path)}): save or export it again."
+        ) from error
 
 
 def save_copy(stage: Path, name: str) -> None:
@@ -33,9 +35,13 @@ def save_copy(stage: Path, name: str) -> None:
     before_saving(str(beside))
     try:
         with quietly():
-            bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, relative_remap=True, compress=False)
+            bpy.ops.wm.save_as_mainfile(
+                filepath=str(beside), copy=True, relative_remap=True, compress=False
+            )
     except RuntimeError as error:
-        if not beside.exists():  # Blender also reports a missing texture that it could not pack, having saved the rest
+        if (
+            not beside.exists()
+        ):  # Blender also reports a missing texture that it could not pack, having saved the rest
             raise OSError(0, _cause(error, beside)) from error
     finally:
         after_saving(str(beside))
@@ -55,13 +61,19 @@ def _load(path: Path) -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     module, name = IMPORTERS[path.suffix.lower()].split(".")
     if name not in dir(getattr(bpy.ops, module)):
-        raise BadInput(f"This Blender has no importer for {path.suffix} files: enable it, or use another format.")
+        raise BadInput(
+            f"This Blender has no importer for {path.suffix} files: enable it, or use another format."
+        )
     if getattr(getattr(bpy.ops, module), name)(filepath=str(path)) != {"FINISHED"}:
         raise RuntimeError("the importer gave up")
 
 
 def _cause(error: Exception, path: Path) -> str:
     """The telling end of Blender's report, which may be a whole traceback and may name the file several times."""
-    lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+    lines = [
+        line
+        for line in str(error).splitlines()
+        if line.strip() and not line.startswith("Location:")
+    ]
     last = lines[-1].removeprefix("Error: ") if lines else "no reason given"
     return re.split(rf"{re.escape(str(path))}['\"]?: ", last)[-1].strip(" .")[:200]

@@ -25,11 +25,15 @@ def check_level_file(path: Path) -> None:
     if path.is_dir():
         raise BadInput(f"{path} is a folder: name one level file, or use the batch command.")
     if path.suffix.lower() not in LEVEL_SUFFIXES:
-        raise BadInput(f"{path.name} is not a kind of level that can be read: use {', '.join(LEVEL_SUFFIXES)}.")
+        raise BadInput(
+            f"{path.name} is not a kind of level that can be read: use {', '.join(LEVEL_SUFFIXES)}."
+        )
     if size == 0:
         raise BadInput(f"{path.name} is empty: save or export the level again.")
     if size > MAX_FILE_GB * 1e9:
-        raise BadInput(f"{path.name} is over the limit of {MAX_FILE_GB} GB: split the level, or unpack its textures.")
+        raise BadInput(
+            f"{path.name} is over the limit of {MAX_FILE_GB} GB: split the level, or unpack its textures."
+        )
     if path.suffix.lower() == ".obj" and _ends_mid_statement(path, size):
         raise BadInput(f"{path.name} is cut off in the middle of a line: copy or export it again.")
 
@@ -40,5 +44,7 @@ def _ends_mid_statement(path: Path, size: int) -> bool:
         file.seek(max(size - 4096, 0))
         keyword, *corners = file.read().rpartition(b"\n")[2].split() or [b""]
         forms = {tuple(map(bool, corner.split(b"/"))) for corner in corners}
-        return keyword in (b"v", b"vt", b"vn") or (keyword == b"f" and (len(corners) < 3 or len(forms) > 1))
+        return keyword in (b"v", b"vt", b"vn") or (
+            keyword == b"f" and (len(corners) < 3 or len(forms) > 1)
+        )
     return False

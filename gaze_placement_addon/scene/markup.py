@@ -22,11 +22,15 @@ FLAT_VOLUME_M = 3.0  # a plane drawn on the floor stands for the storey above it
 class Markup:
     scale: float
     places: list[Place] = field(default_factory=list)
-    curves: list[tuple[str, bpy.types.Object, Floats]] = field(default_factory=list)  # with their world matrices
+    curves: list[tuple[str, bpy.types.Object, Floats]] = field(
+        default_factory=list
+    )  # with their world matrices
     routes: list[Floats] = field(default_factory=list)
     candidates: list[Rectangle] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
-    members: dict[str, list[Floats]] = field(default_factory=dict)  # corners of what an empty stands for
+    members: dict[str, list[Floats]] = field(
+        default_factory=dict
+    )  # corners of what an empty stands for
 
     def trace_routes(self) -> None:
         """Call it once the render graph is gone, since it makes data-blocks; it lets go of Blender's objects."""
@@ -43,19 +47,31 @@ class Markup:
         """Take in one evaluated object."""
         world = in_metres(matrix, self.scale)
         if not np.isfinite(world).all():
-            raise BadInput(f"{name} has no valid position: move it onto the level, or take its role away.")
+            raise BadInput(
+                f"{name} has no valid position: move it onto the level, or take its role away."
+            )
         if role in PLACES:
-            points = np.vstack(self.members[name]) if name in self.members else transformed(_points(obj), world)
-            self.places.append(Place(name, role, as_point(points.min(axis=0)), as_point(points.max(axis=0))))
+            points = (
+                np.vstack(self.members[name])
+                if name in self.members
+                else transformed(_points(obj), world)
+            )
+            self.places.append(
+                Place(name, role, as_point(points.min(axis=0)), as_point(points.max(axis=0)))
+            )
         elif role in VOLUMES:
             self.volumes.append(Volume(name, role, _to_unit(obj, world)))
         elif role is Role.ROUTE:
             if obj.type != "CURVE":
-                raise BadInput(f"The route {name} is not a curve: convert it to one, or take its role away.")
+                raise BadInput(
+                    f"The route {name} is not a curve: convert it to one, or take its role away."
+                )
             self.curves.append((name, obj.original, world))
         elif role is Role.CANDIDATE:
             if obj.type != "MESH":
-                raise BadInput(f"The candidate {name} is not a mesh: use an upright plane, or take its role away.")
+                raise BadInput(
+                    f"The candidate {name} is not a mesh: use an upright plane, or take its role away."
+                )
             self.candidates.append(slab_of(name, mesh_of(obj), matrix, self.scale)[0])
 
 
@@ -66,7 +82,11 @@ def _points(obj: bpy.types.Object) -> Floats:
 
 
 def _to_unit(obj: bpy.types.Object, world: Floats) -> Floats:
-    points = np.array([[-1.0] * 3, [1.0] * 3]) * obj.empty_display_size if obj.type == "EMPTY" else _points(obj)
+    points = (
+        np.array([[-1.0] * 3, [1.0] * 3]) * obj.empty_display_size
+        if obj.type == "EMPTY"
+        else _points(obj)
+    )
     low, high = points.min(axis=0), points.max(axis=0)
     centre = transformed(((low + high) / 2)[None], world)[0]
     half = world[:3, :3].T * ((high - low) / 2)[:, None]

@@ -18,13 +18,19 @@ def is_glass(material: bpy.types.Material) -> bool:
 def is_fog(material: bpy.types.Material) -> bool:
     """Whether it has a volume and no surface, as the box has that fills a room with haze."""
     output = _output(material)
-    return output is not None and output.inputs["Volume"].is_linked and not output.inputs["Surface"].is_linked
+    return (
+        output is not None
+        and output.inputs["Volume"].is_linked
+        and not output.inputs["Surface"].is_linked
+    )
 
 
 def _output(material: bpy.types.Material) -> bpy.types.Node | None:
     if material.node_tree is None or (bpy.app.version < (5, 0) and not material.use_nodes):
         return None
-    return material.node_tree.get_output_node("CYCLES") or material.node_tree.get_output_node("EEVEE")
+    return material.node_tree.get_output_node("CYCLES") or material.node_tree.get_output_node(
+        "EEVEE"
+    )
 
 
 def _source(socket: bpy.types.NodeSocket, groups: Groups) -> tuple[bpy.types.NodeSocket, Groups]:
@@ -35,8 +41,14 @@ def _source(socket: bpy.types.NodeSocket, groups: Groups) -> tuple[bpy.types.Nod
         if node.type == "REROUTE":
             onward = node.inputs[:]
         elif node.type == "GROUP" and node.node_tree:
-            ends = [end for end in node.node_tree.nodes if end.type == "GROUP_OUTPUT" and end.is_active_output]
-            onward = [item for end in ends for item in end.inputs if item.identifier == source.identifier]
+            ends = [
+                end
+                for end in node.node_tree.nodes
+                if end.type == "GROUP_OUTPUT" and end.is_active_output
+            ]
+            onward = [
+                item for end in ends for item in end.inputs if item.identifier == source.identifier
+            ]
             groups = (*groups, node)
         elif node.type == "GROUP_INPUT" and groups:
             onward = [item for item in groups[-1].inputs if item.identifier == source.identifier]
@@ -55,7 +67,9 @@ def _number(socket: bpy.types.NodeSocket, groups: Groups, textured: float, depth
     node = source.node
     if not source.is_output or node.type == "VALUE":
         return source.default_value if source.type == "VALUE" else textured
-    if depth and node.type == "MATH" and node.operation == "MULTIPLY":  # glTF's factor times its texture
+    if (
+        depth and node.type == "MATH" and node.operation == "MULTIPLY"
+    ):  # glTF's factor times its texture
         first, second = (_number(item, groups, textured, depth - 1) for item in node.inputs[:2])
         return first * second
     return textured
@@ -84,7 +98,9 @@ def _mix_share(socket: bpy.types.NodeSocket, groups: Groups) -> float | None:
     """How much of a mix's second shader an eye sees head-on; None for a mask, as on a cut-out."""
     source, groups = _source(socket, groups)
     if not source.is_output or source.node.type == "VALUE":
-        return _number(source, groups, textured=0.5) if not source.is_output else source.default_value
+        return (
+            _number(source, groups, textured=0.5) if not source.is_output else source.default_value
+        )
     if source.node.type == "LIGHT_PATH":
         return float(source.name == "Is Camera Ray")
     return 0.0 if source.node.type in {"FRESNEL", "LAYER_WEIGHT"} else None

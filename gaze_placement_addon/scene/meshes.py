@@ -54,7 +54,9 @@ def in_metres(matrix: object, scale: float) -> Floats:
     return np.array(matrix, float) * np.array([[scale], [scale], [scale], [1.0]])
 
 
-def _copy(items: bpy.types.bpy_prop_collection, name: str, dtype: type, width: int = 1) -> np.ndarray:
+def _copy(
+    items: bpy.types.bpy_prop_collection, name: str, dtype: type, width: int = 1
+) -> np.ndarray:
     values: np.ndarray = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values

@@ -19,10 +19,16 @@ def meter(own: Floats, albedo: Floats, least: float = 0.0) -> tuple[float, float
     height, width = own.shape
     subject = np.s_[height // 4 : -height // 4, width // 4 : -width // 4]
     reflects = albedo[subject] > 0.02
-    on_subject = float(np.median(own[subject][reflects] / albedo[subject][reflects])) if reflects.any() else 0.0
+    on_subject = (
+        float(np.median(own[subject][reflects] / albedo[subject][reflects]))
+        if reflects.any()
+        else 0.0
+    )
     # Walls with baked light glow without lighting anything, and the subject has to keep up with them.
     wanted = max(on_subject, float(np.median(own)) / TYPICAL_ALBEDO / 1.2, least)
     fill = max(wanted - on_subject, LEAST_FILL * wanted) if wanted > 1e-3 else 1.0
     middle, bright = np.percentile(own + fill * albedo, [50, 90]).clip(1e-6)
-    exposure = min(max(1.15 / (on_subject + fill), DARKEST_MIDDLE / middle), 4 / (on_subject + fill))
+    exposure = min(
+        max(1.15 / (on_subject + fill), DARKEST_MIDDLE / middle), 4 / (on_subject + fill)
+    )
     return fill, float(min(exposure, max(HIGHLIGHT / bright, exposure / 2)))

@@ -6,7 +6,9 @@ from gaze_core.level.faces import PANEL_DEPTH_M
 
 PICTURE, FRAME, MAT = range(3)  # material slots
 RECESS_M = 0.008
-AIR_M = 0.003  # behind the panel, or its back would show on the far side of a wall with no thickness
+AIR_M = (
+    0.003  # behind the panel, or its back would show on the far side of a wall with no thickness
+)
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 # For each EXIF orientation, the stored corners that show at the four corners above. Blender does not apply it.
 _TURNED = {2: "1032", 3: "2301", 4: "3210", 5: "2103", 6: "1230", 7: "0321", 8: "3012"}
@@ -19,7 +21,9 @@ def opening(size: Size, border: float) -> Size:
     return size[0] - 2 * border, size[1] - 2 * border
 
 
-def panel_mesh(name: str, size: Size, border: float, aspect: float, orientation: int, scale: float) -> bpy.types.Mesh:
+def panel_mesh(
+    name: str, size: Size, border: float, aspect: float, orientation: int, scale: float
+) -> bpy.types.Mesh:
     """`size` includes the frame, if it has a `border`. A picture of another aspect lies on a mat.
 
     Face 0 is the picture, and the last is the back.
@@ -27,13 +31,20 @@ def panel_mesh(name: str, size: Size, border: float, aspect: float, orientation:
     rings = _framed(size, border, aspect) if border else _edge_to_edge(size, aspect)
     rings += [(size, 0.0, FRAME), (size, PANEL_DEPTH_M - AIR_M, FRAME)]
     vertices = [
-        (x * w / 2 / scale, depth / scale, z * h / 2 / scale) for (w, h), depth, _ in rings for x, z in _CORNERS
+        (x * w / 2 / scale, depth / scale, z * h / 2 / scale)
+        for (w, h), depth, _ in rings
+        for x, z in _CORNERS
     ]
     last = len(vertices) - 4
-    sides = [(at, at + 4, at // 4 * 4 + (at + 1) % 4 + 4, at // 4 * 4 + (at + 1) % 4) for at in range(last)]
+    sides = [
+        (at, at + 4, at // 4 * 4 + (at + 1) % 4 + 4, at // 4 * 4 + (at + 1) % 4)
+        for at in range(last)
+    ]
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(vertices, [], [(0, 1, 2, 3), *sides, (last + 3, last + 2, last + 1, last)])
-    mesh.polygons.foreach_set("material_index", [PICTURE, *(rings[at // 4][2] for at in range(last)), FRAME])
+    mesh.polygons.foreach_set(
+        "material_index", [PICTURE, *(rings[at // 4][2] for at in range(last)), FRAME]
+    )
     _unwrap(mesh, orientation)
     return mesh
 
@@ -62,4 +73,6 @@ def _fitted(room: Size, aspect: float) -> Size:
 def _unwrap(mesh: bpy.types.Mesh, orientation: int) -> None:
     """Each face takes the whole of its material's square."""
     order = _TURNED.get(orientation, "0123") + "0123" * (len(mesh.polygons) - 1)
-    mesh.uv_layers.new(name="UVMap").uv.foreach_set("vector", [(v + 1) / 2 for at in order for v in _CORNERS[int(at)]])
+    mesh.uv_layers.new(name="UVMap").uv.foreach_set(
+        "vector", [(v + 1) / 2 for at in order for v in _CORNERS[int(at)]]
+    )

@@ -56,7 +56,9 @@ class PanelMaker:
         is_format = standard and (is_ad or panel.group in self._ads)
         border = 0.0 if is_format else frame_width(size, is_ad)
         width, height = opening(size, border)
-        picture = self._from_file(panel.image) if panel.image else self._generated(index, width / height)
+        picture = (
+            self._from_file(panel.image) if panel.image else self._generated(index, width / height)
+        )
         mesh = panel_mesh(panel.id, size, border, picture.aspect, picture.orientation, self._scale)
         frame = "Aluminium" if is_ad or is_format else ("Walnut", "Gilt", "Ebony")[index % 3]
         mat = self._finish(picture.ground or "Mat")
@@ -66,7 +68,9 @@ class PanelMaker:
             mesh.polygons[-1].material_index = MAT
         obj = bpy.data.objects.new(panel.id, _ours(mesh))
         turn = Vector(panel.normal).to_track_quat("-Y", "Z")
-        obj.matrix_world = Matrix.LocRotScale([value / self._scale for value in panel.center], turn, None)
+        obj.matrix_world = Matrix.LocRotScale(
+            [value / self._scale for value in panel.center], turn, None
+        )
         return obj
 
     def _from_file(self, path: str) -> _Picture:
@@ -150,7 +154,10 @@ def new_material(
         material.use_nodes = True
     shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     material.diffuse_color = shader.inputs["Base Color"].default_value = (*colour, 1.0)
-    shader.inputs["Metallic"].default_value, shader.inputs["Roughness"].default_value = metallic, roughness
+    shader.inputs["Metallic"].default_value, shader.inputs["Roughness"].default_value = (
+        metallic,
+        roughness,
+    )
     return material, shader
 
 

@@ -22,7 +22,9 @@ State = Literal["free", "pinned", "forbidden"]
 STATE = "gaze_state"
 NUMBER = "gaze_number"
 GROUP_NUMBER = "gaze_group_number"
-RECTANGLE = "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
+RECTANGLE = (
+    "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
+)
 SINGLE_RELATIVE, SINGLE_ABSOLUTE = 3e-7, 1e-5  # what single precision loses of a length in metres
 PARALLEL = 0.9  # the cosine of 26 degrees
 FLATTER = 2  # a user's mesh faces -Y, unless it is this many times thinner another way
@@ -31,7 +33,9 @@ FLATTER = 2  # a user's mesh faces -Y, unless it is this many times thinner anot
 def state_of(obj: bpy.types.Object) -> State:
     state = obj.get(STATE, "free")
     if state not in get_args(State):
-        raise BadInput(f"{obj.name} has the unknown {STATE} {state!r}: choose from {', '.join(get_args(State))}.")
+        raise BadInput(
+            f"{obj.name} has the unknown {STATE} {state!r}: choose from {', '.join(get_args(State))}."
+        )
     return cast(State, state)
 
 
@@ -142,4 +146,7 @@ def _facing(obj: bpy.types.Object, corners: Floats) -> Floats:
 
 
 def _numbers(rectangle: Rectangle | Panel) -> list[float]:
-    return [float(value) for value in (*rectangle.center, *rectangle.normal, rectangle.width, rectangle.height)]
+    return [
+        float(value)
+        for value in (*rectangle.center, *rectangle.normal, rectangle.width, rectangle.height)
+    ]

@@ -117,7 +117,11 @@ def clear_panels(context: bpy.types.Context) -> int:
     objects = panel_objects(context.scene)
     reworked = edits_of(objects).reworked
     _take_down(context, [obj for obj in objects if obj not in reworked])
-    ours = (item for item in context.scene.collection.children_recursive if MADE in item and item.is_editable)
+    ours = (
+        item
+        for item in context.scene.collection.children_recursive
+        if MADE in item and item.is_editable
+    )
     bpy.data.batch_remove([item for item in ours if not item.objects and not item.children])
     return len(objects) - len(reworked)
 

@@ -14,9 +14,13 @@ from gaze_core.result import as_rectangles
 from .scoring import matching, score_objects
 
 
-def playtest_of(context: bpy.types.Context, name: str, brief: Brief, pattern: str | None, log: str) -> Work[Playtest]:
+def playtest_of(
+    context: bpy.types.Context, name: str, brief: Brief, pattern: str | None, log: str
+) -> Work[Playtest]:
     """`pattern` names the objects that hung in the playtest; None stands for the placed panels."""
-    outcome = yield from score_objects(context, Pipeline(), starting_brief(brief), matching(context, pattern))
+    outcome = yield from score_objects(
+        context, Pipeline(), starting_brief(brief), matching(context, pattern)
+    )
     panels, tracks = as_rectangles(outcome), replace(brief.tracks, file=log)
     playtest = yield from read_playtest(name, outcome.forecaster, panels, tracks)
     return replace(playtest, notes=(*outcome.warnings, *playtest.notes))

@@ -22,17 +22,23 @@ USUAL_VIEW_DEG, WIDEST_VIEW_DEG, MOST_TURN_DEG = 78.0, 120.0, 13.0
 MARGIN = 1.7  # the view's size over the panel's, at least: it shows what the panel hangs between
 
 
-def render_previews(context: bpy.types.Context, outcome: Outcome, output: Output, folder: Path) -> Work[list[Path]]:
+def render_previews(
+    context: bpy.types.Context, outcome: Outcome, output: Output, folder: Path
+) -> Work[list[Path]]:
     panels = showcase(outcome.panels, output.previews)
     if not panels:
         return []
     folder.mkdir(parents=True, exist_ok=True)
-    paths = [folder / f"{rank:02}_{safe_name(panel.id)}.png" for rank, panel in enumerate(panels, 1)]
+    paths = [
+        folder / f"{rank:02}_{safe_name(panel.id)}.png" for rank, panel in enumerate(panels, 1)
+    ]
     # Exposed for a room that they alone light, backlit ads would burn out.
     least_light = AD_GLOW if outcome.model.venue == "transit" else 0.0
     with studio(context, output, outcome.metres_per_unit) as photographer:
         for done, (panel, path) in enumerate(zip(panels, paths, strict=True)):
-            aim_at(photographer.camera, panel, outcome.metres_per_unit, output.width / output.height)
+            aim_at(
+                photographer.camera, panel, outcome.metres_per_unit, output.width / output.height
+            )
             yield from _photograph(photographer.picture(least_light), path, done, len(panels))
     return paths
 
@@ -64,6 +70,8 @@ def aim_at(camera: bpy.types.Object, panel: Panel, scale: float, aspect: float) 
 def _photograph(work: Work[np.ndarray], path: Path, done: int, count: int) -> Work[None]:
     try:
         while True:
-            yield Progress(f"Rendering preview {done + 1} of {count}", (done + next(work).fraction) / count)
+            yield Progress(
+                f"Rendering preview {done + 1} of {count}", (done + next(work).fraction) / count
+            )
     except StopIteration as end:
         Image.fromarray(end.value).save(path, compress_level=3)

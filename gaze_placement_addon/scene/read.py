@@ -18,7 +18,10 @@ from .units import metres_per_unit
 
 
 def read_level(
-    context: bpy.types.Context, settings: LevelSettings, without: Collection[str] = (), as_seen: bool = False
+    context: bpy.types.Context,
+    settings: LevelSettings,
+    without: Collection[str] = (),
+    as_seen: bool = False,
 ) -> Work[Level]:
     """The current scene and view layer, less the objects named in `without`.
 

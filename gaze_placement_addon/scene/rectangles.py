@@ -38,13 +38,17 @@ def slab_of(
     local = corners.reshape(-1, 3) @ axes.T
     low, high = local.min(axis=0), local.max(axis=0)
     width, height, depth = (high - low).tolist()
-    return Rectangle(name, as_point((low + high) / 2 @ axes), as_point(normal), width, height), depth
+    return Rectangle(
+        name, as_point((low + high) / 2 @ axes), as_point(normal), width, height
+    ), depth
 
 
 def corners_of(name: str, mesh: bpy.types.Mesh, matrix: Floats, scale: float) -> Floats:
     """(t, 3, 3) an object's triangles in metres, wound as they show even if it is mirrored."""
     if not triangle_count(mesh):
-        raise BadInput(f"{name} has no faces, so it cannot be a panel: give it a face or leave it out.")
+        raise BadInput(
+            f"{name} has no faces, so it cannot be a panel: give it a face or leave it out."
+        )
     shape = shape_of(mesh)
     corners = transformed(shape.vertices, in_metres(matrix, scale))[shape.triangles]
     if not (np.isfinite(corners).all() and main_normal(corners).any()):
@@ -64,7 +68,10 @@ def axes_of(normal: Floats) -> Floats:
 
 
 def moved_forward(rectangle: Some, distance: float) -> Some:
-    return replace(rectangle, center=as_point(np.add(rectangle.center, np.multiply(rectangle.normal, distance))))
+    return replace(
+        rectangle,
+        center=as_point(np.add(rectangle.center, np.multiply(rectangle.normal, distance))),
+    )
 
 
 def as_point(vector: object) -> Point:

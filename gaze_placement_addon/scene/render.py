@@ -27,7 +27,10 @@ PROBE_WIDTH = 36
 BAND_SAMPLES = {"window": 250_000, "background": 6_000_000}
 BAND_OVERLAP = 12  # rows for the denoiser to look at beyond a band
 FEW_LIGHTS = 24  # up to so many, the light tree costs more time than it saves noise
-AMBIENT, KEY = 0.62, 1.7  # the fill's two parts: light from all round, and a shadowless sun over the shoulder
+AMBIENT, KEY = (
+    0.62,
+    1.7,
+)  # the fill's two parts: light from all round, and a shadowless sun over the shoulder
 
 
 class Studio:
@@ -46,7 +49,9 @@ class Studio:
     def picture(self, least_light: float = 0.0) -> Work[np.ndarray]:
         """(height, width, 3) sRGB bytes."""
         yield Progress(STAGE)
-        self._key.rotation_euler = (self.camera.matrix_basis.to_3x3() @ Euler((-0.5, -0.45, 0)).to_matrix()).to_euler()
+        self._key.rotation_euler = (
+            self.camera.matrix_basis.to_3x3() @ Euler((-0.5, -0.45, 0)).to_matrix()
+        ).to_euler()
         own = self._probe(fill=0.0)
         flash = 1 + 20 * float(own.mean())  # far above the noise of the level's own light
         fill, exposure = meter(own, (self._probe(flash) - own) / flash, least_light)
@@ -67,26 +72,42 @@ class Studio:
     def _probe(self, fill: float) -> Floats:
         self._set_fill(fill)
         self._scratch.scene.render.use_border = False
-        self._scratch.scene.cycles.filter_width = 0.01  # so that each pixel reads one surface, not a blend
+        self._scratch.scene.cycles.filter_width = (
+            0.01  # so that each pixel reads one surface, not a blend
+        )
         height = max(round(PROBE_WIDTH * self._output.height / self._output.width), 8)
         path = self._render(PROBE_WIDTH, height, samples=24, denoise=False, file_format="OPEN_EXR")
         image = bpy.data.images.load(str(path))
         try:
-            return np.nan_to_num(np.array(image.pixels[:]).reshape(height, -1, 4)[..., :3]) @ [0.2126, 0.7152, 0.0722]
+            return np.nan_to_num(np.array(image.pixels[:]).reshape(height, -1, 4)[..., :3]) @ [
+                0.2126,
+                0.7152,
+                0.0722,
+            ]
         finally:
             bpy.data.images.remove(image)
 
     def _band(self, rows: slice) -> np.ndarray:
         output, render = self._output, self._scratch.scene.render
-        top, bottom = max(rows.start - self._overlap, 0), min(rows.stop + self._overlap, output.height)
+        top, bottom = (
+            max(rows.start - self._overlap, 0),
+            min(rows.stop + self._overlap, output.height),
+        )
         self._scratch.scene.cycles.filter_width = 1.5
         render.use_border, render.use_crop_to_border = True, False
         render.border_min_x, render.border_max_x = 0.0, 1.0
-        render.border_min_y, render.border_max_y = 1 - bottom / output.height, 1 - top / output.height
-        with Image.open(self._render(output.width, output.height, self._samples, self._denoises, "PNG")) as image:
+        render.border_min_y, render.border_max_y = (
+            1 - bottom / output.height,
+            1 - top / output.height,
+        )
+        with Image.open(
+            self._render(output.width, output.height, self._samples, self._denoises, "PNG")
+        ) as image:
             return np.asarray(image.convert("RGB"))[rows]
 
-    def _render(self, width: int, height: int, samples: int, denoise: bool, file_format: str) -> Path:
+    def _render(
+        self, width: int, height: int, samples: int, denoise: bool, file_format: str
+    ) -> Path:
         scene = self._scratch.scene
         scene.render.resolution_x, scene.render.resolution_y = width, height
         scene.cycles.samples, scene.cycles.use_denoising = samples, denoise
@@ -121,7 +142,12 @@ def _use_cycles(scene: bpy.types.Scene) -> bool:
     render.threads_mode, render.threads = "FIXED", cores()
     cycles.device, cycles.use_adaptive_sampling = "CPU", False
     cycles.use_light_tree = sum(obj.type == "LIGHT" for obj in bpy.data.objects) > FEW_LIGHTS
-    cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transparent_max_bounces = 6, 1, 1, 24
+    (
+        cycles.max_bounces,
+        cycles.diffuse_bounces,
+        cycles.glossy_bounces,
+        cycles.transparent_max_bounces,
+    ) = 6, 1, 1, 24
     cycles.caustics_reflective = cycles.caustics_refractive = False
     cycles.denoising_prefilter, cycles.denoising_quality = "ACCURATE", "FAST"
     _use_plain_colour(scene)
@@ -144,7 +170,9 @@ def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:
         scene.world = scratch.own(scene.world.copy())
     else:
         scene.world = scratch.own(_plain_sky())
-        with bpy.context.temp_override(scene=scene):  # Cycles reacts to this change through the context's scene
+        with bpy.context.temp_override(
+            scene=scene
+        ):  # Cycles reacts to this change through the context's scene
             scene.world.cycles_visibility.diffuse = False  # a backdrop: the fill does the lighting
     scene.world.light_settings.distance = 1.2 / scale
     scene.cycles.use_fast_gi, scene.cycles.fast_gi_method = True, "ADD"

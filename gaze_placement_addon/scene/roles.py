@@ -12,7 +12,9 @@ PLAIN = "none"  # as a role: ordinary geometry, whatever its name suggests
 PANEL = "gaze_panel"  # marks an object that this add-on made; its value is the version of the panel's properties
 MADE = "gaze_made"  # marks the collection, meshes, materials and images that it made
 
-PLACES = frozenset({Role.ENTRANCE, Role.EXIT, Role.STAIRS, Role.ESCALATOR, Role.LIFT, Role.PLATFORM})
+PLACES = frozenset(
+    {Role.ENTRANCE, Role.EXIT, Role.STAIRS, Role.ESCALATOR, Role.LIFT, Role.PLATFORM}
+)
 VOLUMES = frozenset({Role.KEEP_OUT, Role.ZONE})
 NOT_GEOMETRY = VOLUMES | {Role.ROUTE, Role.CANDIDATE, Role.IGNORE}
 
@@ -50,7 +52,9 @@ def role_of(obj: bpy.types.Object) -> Role | None:
         return Role(given)
     except ValueError:
         choices = ", ".join([*Role, PLAIN])
-        raise BadInput(f"{obj.name} has the unknown {ROLE} {given!r}: choose from {choices}.") from None
+        raise BadInput(
+            f"{obj.name} has the unknown {ROLE} {given!r}: choose from {choices}."
+        ) from None
 
 
 def set_role(obj: bpy.types.Object, role: Role | None) -> None:
@@ -77,7 +81,9 @@ def _role_by_name(obj: bpy.types.Object) -> Role | None:
     if role is Role.ROUTE:
         return role if obj.type == "CURVE" else None
     if role in PLACES:
-        return None if _FITTING.search(name) and not _is_bare_empty(obj) else role  # such as "Exit sign"
+        return (
+            None if _FITTING.search(name) and not _is_bare_empty(obj) else role
+        )  # such as "Exit sign"
     return role if _is_bare_empty(obj) or _is_marker_box(obj, role) else None
 
 
@@ -87,6 +93,10 @@ def _is_bare_empty(obj: bpy.types.Object) -> bool:
 
 def _is_marker_box(obj: bpy.types.Object, role: Role) -> bool:
     """A name alone must not take part of the building, such as "Zone2_Walls" or "Zone1_Crate", out of the level."""
-    if obj.type != "MESH" or len(obj.data.vertices) > _BOX_VERTICES or _BUILDING.search(obj.name.lower()):
+    if (
+        obj.type != "MESH"
+        or len(obj.data.vertices) > _BOX_VERTICES
+        or _BUILDING.search(obj.name.lower())
+    ):
         return False
     return role is not Role.ZONE or obj.hide_render or not any(obj.data.materials)

@@ -37,23 +37,33 @@ def matching(context: bpy.types.Context, pattern: str | None) -> list[str]:
     if pattern is None:
         names = [obj.name for obj in panel_objects(context.scene)]
         if not names:
-            raise BadInput("The level has no placed panels: name the objects to score, as in --panels 'Painting*'.")
+            raise BadInput(
+                "The level has no placed panels: name the objects to score, as in --panels 'Painting*'."
+            )
         return names
 
     def matches(obj: bpy.types.Object) -> bool:
         named = obj.name == pattern or fnmatchcase(obj.name, pattern)
-        return named or (obj.parent is not None and obj.parent.type == "EMPTY" and matches(obj.parent))
+        return named or (
+            obj.parent is not None and obj.parent.type == "EMPTY" and matches(obj.parent)
+        )
 
     names = [obj.name for obj in context.view_layer.objects if obj.type == "MESH" and matches(obj)]
     if not names:
-        raise BadInput(f"No mesh's name matches {pattern!r}: mind upper and lower case, and end with * to match many.")
+        raise BadInput(
+            f"No mesh's name matches {pattern!r}: mind upper and lower case, and end with * to match many."
+        )
     return names
 
 
-def score_objects(context: bpy.types.Context, pipeline: Pipeline, brief: Brief, names: Collection[str]) -> Work[Result]:
+def score_objects(
+    context: bpy.types.Context, pipeline: Pipeline, brief: Brief, names: Collection[str]
+) -> Work[Result]:
     """Objects that cannot be panels are left in the level, each with a warning."""
     if len(names) > MOST_PANELS:
-        raise BadInput(f"{len(names):,} objects are over the limit of {MOST_PANELS:,} panels: choose fewer.")
+        raise BadInput(
+            f"{len(names):,} objects are over the limit of {MOST_PANELS:,} panels: choose fewer."
+        )
     scale = metres_per_unit(context.scene, brief.level.scale)
     hung, parts, faults = _read_objects(context, names, scale)
     level = yield from read_level(context, brief.level, without=_objects_of(parts))
@@ -61,7 +71,11 @@ def score_objects(context: bpy.types.Context, pipeline: Pipeline, brief: Brief, 
     boards = _panels_among(joined(parts, lambda *span: rays().blocked(*span)), faults)
     rays.cache_clear()
     if not (hung or boards):
-        raise BadInput(faults[0] if faults else "There is nothing to score: choose panels that are not forbidden.")
+        raise BadInput(
+            faults[0]
+            if faults
+            else "There is nothing to score: choose panels that are not forbidden."
+        )
     if len(boards) > MOST_PANELS:
         raise BadInput(f"These boards are over the limit of {MOST_PANELS:,} panels: choose fewer.")
     if (used := _objects_of(boards.values())) != _objects_of(parts):
@@ -114,8 +128,12 @@ def _read_objects(
     """Our panels; the loose parts of the user's objects; and why others cannot be panels."""
     context.view_layer.update()
     wanted = set(names)
-    objects = sorted((obj for obj in context.scene.objects if obj.name in wanted), key=lambda obj: obj.name)
-    hung = [read_panel(obj, scale) for obj in objects if is_panel(obj) and state_of(obj) != "forbidden"]
+    objects = sorted(
+        (obj for obj in context.scene.objects if obj.name in wanted), key=lambda obj: obj.name
+    )
+    hung = [
+        read_panel(obj, scale) for obj in objects if is_panel(obj) and state_of(obj) != "forbidden"
+    ]
     theirs = [obj for obj in objects if not is_panel(obj) and obj.type == "MESH"]
     parts: list[Board] = []
     faults: list[str] = []

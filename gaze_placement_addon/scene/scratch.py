@@ -34,7 +34,9 @@ class Scratch:
         render.resolution_percentage, render.use_render_cache = 100, False
         if hasattr(render.image_settings, "media_type"):  # from Blender 5
             render.image_settings.media_type = "IMAGE"
-        render.image_settings.file_format = "PNG"  # Blender refuses small or single pictures in a video format
+        render.image_settings.file_format = (
+            "PNG"  # Blender refuses small or single pictures in a video format
+        )
         render.pixel_aspect_x = render.pixel_aspect_y = 1.0
 
     def own(self, data: Any) -> Any:

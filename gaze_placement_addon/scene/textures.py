@@ -8,9 +8,18 @@ import bpy
 
 
 def missing_textures() -> list[bpy.types.Node]:
-    trees = [owner.node_tree for owner in (*bpy.data.materials, *bpy.data.worlds, *bpy.data.lights) if owner.node_tree]
+    trees = [
+        owner.node_tree
+        for owner in (*bpy.data.materials, *bpy.data.worlds, *bpy.data.lights)
+        if owner.node_tree
+    ]
     trees += [group for group in bpy.data.node_groups if group.type == "SHADER"]
-    textures = (node for tree in trees for node in tree.nodes if node.type in {"TEX_IMAGE", "TEX_ENVIRONMENT"})
+    textures = (
+        node
+        for tree in trees
+        for node in tree.nodes
+        if node.type in {"TEX_IMAGE", "TEX_ENVIRONMENT"}
+    )
     return [node for node in textures if not node.mute and _is_missing(node)]
 
 

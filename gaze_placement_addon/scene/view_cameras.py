@@ -23,12 +23,18 @@ from .render import studio
 def camera_named(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
     cameras = {obj.name: obj for obj in scene.objects if obj.type == "CAMERA"}
     if name not in cameras:
-        remedy = f"choose from {', '.join(list(cameras)[:10])}" if cameras else "add one, or search along the route"
+        remedy = (
+            f"choose from {', '.join(list(cameras)[:10])}"
+            if cameras
+            else "add one, or search along the route"
+        )
         raise BadInput(f"The level has no camera named '{name}': {remedy}.")
     return cameras[name]
 
 
-def camera_viewpoint(context: bpy.types.Context, camera: bpy.types.Object, scale: float) -> Viewpoint:
+def camera_viewpoint(
+    context: bpy.types.Context, camera: bpy.types.Object, scale: float
+) -> Viewpoint:
     """The frame that a render from this camera would have, whatever its sensor fit and shift."""
     camera = camera.evaluated_get(context.evaluated_depsgraph_get())
     if camera.data.type != "PERSP":
@@ -53,8 +59,12 @@ def viewport_viewpoint(context: bpy.types.Context, game: CameraSettings, scale: 
     """The game's camera, standing where the 3D viewport looks from."""
     view = getattr(context.space_data, "region_3d", None)
     if view is None or not view.is_perspective:
-        raise BadInput("This needs a 3D viewport in perspective: press Numpad 5 in one, or choose a camera.")
-    return Viewpoint("Viewport", *_pose(view.view_matrix.inverted(), scale), game.field_of_view, game.aspect)
+        raise BadInput(
+            "This needs a 3D viewport in perspective: press Numpad 5 in one, or choose a camera."
+        )
+    return Viewpoint(
+        "Viewport", *_pose(view.view_matrix.inverted(), scale), game.field_of_view, game.aspect
+    )
 
 
 def photograph(
@@ -78,7 +88,9 @@ def _pose(matrix: Matrix, scale: float) -> tuple[Floats, Floats]:
 
 
 def _aim(camera: bpy.types.Object, viewpoint: Viewpoint, scale: float) -> None:
-    camera.matrix_world = Matrix.Translation(viewpoint.eye / scale) @ Matrix(viewpoint.axes.T.tolist()).to_4x4()
+    camera.matrix_world = (
+        Matrix.Translation(viewpoint.eye / scale) @ Matrix(viewpoint.axes.T.tolist()).to_4x4()
+    )
     lens = camera.data
     lens.sensor_fit, lens.angle_x = "HORIZONTAL", math.radians(viewpoint.field_of_view)
     lens.shift_x, lens.shift_y = viewpoint.shift

@@ -36,18 +36,31 @@ def search_scene(
     level = yield from read_level(context, brief.level, as_seen=True)
     sighting, route_share = Sighting(level, parts, target), None
     if not viewpoints:
-        forecaster = yield from pipeline.forecaster((yield from read_level(context, brief.level)), brief)
+        forecaster = yield from pipeline.forecaster(
+            (yield from read_level(context, brief.level)), brief
+        )
         viewpoints, route_share = yield from along_route(
             sighting, forecaster.trajectories, brief.camera, settings.points
         )
-    recordings = recordings_for(settings, {viewpoint.name: viewpoint.size for viewpoint in viewpoints})
+    recordings = recordings_for(
+        settings, {viewpoint.name: viewpoint.size for viewpoint in viewpoints}
+    )
     pictures = yield from photograph(context, viewpoints, brief.output, level.metres_per_unit)
     found = []
-    for number, (viewpoint, picture, recording) in enumerate(zip(viewpoints, pictures, recordings, strict=True), 1):
+    for number, (viewpoint, picture, recording) in enumerate(
+        zip(viewpoints, pictures, recordings, strict=True), 1
+    ):
         yield Progress("Outlining objects")
         regions = sighting.objects(viewpoint)
         unseen = "" if regions else sighting.why_unseen(viewpoint)
-        view = View(viewpoint.name, picture, viewpoint.field_of_view, regions, unseen, sighting.distance(viewpoint.eye))
+        view = View(
+            viewpoint.name,
+            picture,
+            viewpoint.field_of_view,
+            regions,
+            unseen,
+            sighting.distance(viewpoint.eye),
+        )
         found.append((yield from find(view, recording, settings, brief.seed, folder, number)))
     findings = Findings(target, settings, tuple(found), route_share)
     write_findings(folder, findings)
@@ -57,9 +70,19 @@ def search_scene(
 def target_parts(context: bpy.types.Context, pattern: str) -> set[str]:
     """The object of this name, or else all that match it, with their children: a sign's lettering is the sign too."""
     objects = {obj.name: obj for obj in context.view_layer.objects}
-    chosen = [objects[pattern]] if pattern in objects else [objects[n] for n in objects if fnmatchcase(n, pattern)]
+    chosen = (
+        [objects[pattern]]
+        if pattern in objects
+        else [objects[n] for n in objects if fnmatchcase(n, pattern)]
+    )
     if not chosen:
-        close = get_close_matches(pattern.casefold(), lowered := {name.casefold(): name for name in objects}, 1, 0.5)
-        remedy = f"did you mean '{lowered[close[0]]}'?" if close else "give an object's name, with * for any letters."
+        close = get_close_matches(
+            pattern.casefold(), lowered := {name.casefold(): name for name in objects}, 1, 0.5
+        )
+        remedy = (
+            f"did you mean '{lowered[close[0]]}'?"
+            if close
+            else "give an object's name, with * for any letters."
+        )
         raise BadInput(f"No object is named '{pattern}': {remedy}")
     return {part.name for obj in chosen for part in (obj, *obj.children_recursive)}

@@ -46,7 +46,9 @@ MODULES = (
 
 def register() -> None:
     _register(MODULES)
-    if not bpy.app.binary_path:  # the bpy 4.5 module crashes or hangs at exit while any operator is registered
+    if (
+        not bpy.app.binary_path
+    ):  # the bpy 4.5 module crashes or hangs at exit while any operator is registered
         atexit.register(unregister)
 
 

@@ -57,7 +57,13 @@ class GAZE_PT_advanced(SubPanel):
         draw_settings(layout, brief.visitors, "simulated")
         layout.label(text="Weights")
         draw_settings(
-            layout, brief.search, "goal_weight", "spread_weight", "regularity_weight", "prior_weight", "mix_weight"
+            layout,
+            brief.search,
+            "goal_weight",
+            "spread_weight",
+            "regularity_weight",
+            "prior_weight",
+            "mix_weight",
         )
         layout.label(text="Moves")
         draw_settings(layout, brief.search, "add", "remove", "modify")

@@ -16,7 +16,16 @@ _FIRST_SLICE_S = 0.3  # a re-solve ends within it, and shows no progress bar
 _SLICE_S = 0.04
 _FLAGS = re.compile(r"(?<= )--(scale|start)\b")  # the command line's names for two settings
 # While work runs the view can be moved, but nothing can be edited under it.
-_NAVIGATION = ("MOUSEMOVE", "MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF_MOTION", "MOUSEROTATE", "TIMER", "WINDOW")
+_NAVIGATION = (
+    "MOUSEMOVE",
+    "MIDDLEMOUSE",
+    "WHEEL",
+    "TRACKPAD",
+    "NDOF_MOTION",
+    "MOUSEROTATE",
+    "TIMER",
+    "WINDOW",
+)
 
 
 class Operator(bpy.types.Operator):
@@ -35,7 +44,11 @@ class Operator(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         busy = session.current().running
-        reason = "Wait for the running work, or press Esc to cancel it" if busy else cls.obstacle(context)
+        reason = (
+            "Wait for the running work, or press Esc to cancel it"
+            if busy
+            else cls.obstacle(context)
+        )
         if reason:
             cls.poll_message_set(reason)
         return not reason
@@ -43,13 +56,18 @@ class Operator(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         return self._reporting(context, lambda: self.run(context))
 
-    def _reporting(self, context: bpy.types.Context, action: Callable[[], set[str] | None]) -> set[str]:
+    def _reporting(
+        self, context: bpy.types.Context, action: Callable[[], set[str] | None]
+    ) -> set[str]:
         """The one place where bad input becomes a report."""
         try:
             with session.current().own_turn(context):
                 state = action() or {"FINISHED"}
         except BadInput as error:
-            self.report({"ERROR"}, _FLAGS.sub(lambda flag: f"Level and Roles > {flag[1].capitalize()}", str(error)))
+            self.report(
+                {"ERROR"},
+                _FLAGS.sub(lambda flag: f"Level and Roles > {flag[1].capitalize()}", str(error)),
+            )
             state = {"CANCELLED"}
         except KeyboardInterrupt:  # Blender takes an Esc for itself while it renders
             if bpy.app.background:
@@ -87,7 +105,10 @@ class WorkOperator(Operator):
         return self._reporting(context, lambda: self._start(context))
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if (event.type, event.value) == ("ESC", "PRESS") or session.current().running is not self._work:
+        if (event.type, event.value) == (
+            "ESC",
+            "PRESS",
+        ) or session.current().running is not self._work:
             self.cancel(context)
             self.report({"INFO"}, "Cancelled")
             return {"CANCELLED"}

@@ -29,7 +29,9 @@ class SubPanel(Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
 
-def draw_settings(layout: bpy.types.UILayout, properties: bpy.types.PropertyGroup, *names: str) -> None:
+def draw_settings(
+    layout: bpy.types.UILayout, properties: bpy.types.PropertyGroup, *names: str
+) -> None:
     """Draw the named settings of a derived property group, or all of them."""
     fields = fields_of(properties.settings_class)
     column = layout.column()
@@ -49,12 +51,16 @@ def _draw_setting(layout: bpy.types.UILayout, owner: Any, field: Field) -> None:
         if getattr(owner, f"use_{field.name}"):
             layout.row(align=True).prop(owner, field.shown_name, text="")
     elif field.kind is str or field.vector_size:
-        labelled_row(layout, label, stacked=not field.about.choices).prop(owner, field.shown_name, text="")
+        labelled_row(layout, label, stacked=not field.about.choices).prop(
+            owner, field.shown_name, text=""
+        )
     else:
         layout.prop(owner, field.shown_name)
 
 
-def labelled_row(layout: bpy.types.UILayout, label: str, stacked: bool = False) -> bpy.types.UILayout:
+def labelled_row(
+    layout: bpy.types.UILayout, label: str, stacked: bool = False
+) -> bpy.types.UILayout:
     holder = layout.column(align=True) if stacked else layout.split(factor=0.42, align=True)
     holder.label(text=label)
     return holder.row(align=True)
@@ -81,7 +87,9 @@ def draw_text(layout: bpy.types.UILayout, text: str, icon: str = "NONE", dim: bo
     column = layout.column(align=True)
     column.scale_y, column.active = 0.8, not dim
     for number, line in enumerate(_lines(text, _MARGINS_PX + _ICON_PX * (icon != "NONE"))):
-        column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
+        column.label(
+            text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False
+        )
 
 
 def _lines(text: str, margins_px: int) -> Iterator[str]:
@@ -90,7 +98,11 @@ def _lines(text: str, margins_px: int) -> Iterator[str]:
     blf.size(0, preferences.ui_styles[0].widget.points * scale)
     line = ""
     for word in text.split():
-        if line and blf.dimensions(0, f"{line} {word}")[0] > bpy.context.region.width - margins_px * scale:
+        if (
+            line
+            and blf.dimensions(0, f"{line} {word}")[0]
+            > bpy.context.region.width - margins_px * scale
+        ):
             yield line
             line = ""
         line = f"{line} {word}".lstrip()

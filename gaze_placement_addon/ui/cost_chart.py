@@ -11,7 +11,13 @@ from .results import OfResults
 from .stored import outcome_of
 
 MARGIN = 30
-BACKGROUND, RULE, LETTERS, CURRENT, BEST = (40, 40, 40), (80, 80, 80), (200, 200, 200), (226, 128, 96), (110, 200, 235)
+BACKGROUND, RULE, LETTERS, CURRENT, BEST = (
+    (40, 40, 40),
+    (80, 80, 80),
+    (200, 200, 200),
+    (226, 128, 96),
+    (110, 200, 235),
+)
 
 
 def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
@@ -28,7 +34,10 @@ def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
     xs = np.interp(steps, (0, steps[-1]), (8, right))
     for values, colour, width in zip(curves, (CURRENT, BEST), (1, 2), strict=True):
         canvas.lines(
-            image, np.column_stack([xs, np.interp(values, (low, high), (bottom, MARGIN))])[None], colour, width
+            image,
+            np.column_stack([xs, np.interp(values, (low, high), (bottom, MARGIN))])[None],
+            colour,
+            width,
         )
     canvas.text(image, f"{high:.4g}", (8, MARGIN / 2), 16, LETTERS)
     canvas.text(image, f"{low:.4g}", (8, SIZE - MARGIN / 2), 16, LETTERS)

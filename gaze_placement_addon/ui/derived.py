@@ -69,18 +69,24 @@ def fields_of(settings_class: type) -> dict[str, Field]:
         optional = isinstance(kind, UnionType) and NoneType in get_args(kind)
         if item.name in abouts or is_dataclass(kind):
             about = abouts.get(item.name, About(item.name.title(), ""))
-            found[item.name] = Field(item.name, get_args(kind)[0] if optional else kind, about, item.default, optional)
+            found[item.name] = Field(
+                item.name, get_args(kind)[0] if optional else kind, about, item.default, optional
+            )
     return found
 
 
 @cache
 def property_group(settings_class: type) -> type:
-    return _new_group(settings_class.__name__, list(fields_of(settings_class).values()), settings_class)
+    return _new_group(
+        settings_class.__name__, list(fields_of(settings_class).values()), settings_class
+    )
 
 
 def settings_of(properties: bpy.types.PropertyGroup) -> Any:
     settings_class = properties.settings_class
-    return settings_class(**{name: _read(properties, field) for name, field in fields_of(settings_class).items()})
+    return settings_class(
+        **{name: _read(properties, field) for name, field in fields_of(settings_class).items()}
+    )
 
 
 def store(settings: Any, properties: bpy.types.PropertyGroup) -> None:
@@ -110,7 +116,9 @@ def _read(owner: Any, field: Field) -> Any:
     if field.optional and not getattr(owner, f"use_{field.name}"):
         return None
     if field.is_list:
-        entries = (settings_of(item) if field.item.is_group else _read(item, field.item) for item in value)
+        entries = (
+            settings_of(item) if field.item.is_group else _read(item, field.item) for item in value
+        )
         return tuple(entry for entry in entries if entry != "") or field.default
     if field.is_group:
         return settings_of(value)
@@ -158,7 +166,11 @@ def _properties(field: Field) -> dict[str, Any]:
 def _stored(field: Field, text: dict[str, Any]) -> Any:
     about = field.about
     if field.is_list:
-        item = property_group(field.item.kind) if field.item.is_group else _new_group(field.name, [field.item])
+        item = (
+            property_group(field.item.kind)
+            if field.item.is_group
+            else _new_group(field.name, [field.item])
+        )
         return props.CollectionProperty(type=item, **text)
     if field.is_group:
         return props.PointerProperty(type=property_group(field.kind), **text)
@@ -169,14 +181,18 @@ def _stored(field: Field, text: dict[str, Any]) -> Any:
         return props.BoolProperty(default=field.default, **text)
     if about.unit in ("file", "folder"):
         subtype = "FILE_PATH" if about.unit == "file" else "DIR_PATH"
-        return props.StringProperty(default=field.default, subtype=subtype, **text | {"options": PATH_OPTIONS})
+        return props.StringProperty(
+            default=field.default, subtype=subtype, **text | {"options": PATH_OPTIONS}
+        )
     if field.kind is str:
         return props.StringProperty(default=field.default or "", **text)
     return _number(field, **text, min=max(about.low, -_LARGEST), max=min(about.high, _LARGEST))
 
 
 def _choice_label(choice: str) -> str:
-    return _CHOICE_LABELS.get(choice, choice if len(choice) <= 2 else choice.replace("_", " ").capitalize())
+    return _CHOICE_LABELS.get(
+        choice, choice if len(choice) <= 2 else choice.replace("_", " ").capitalize()
+    )
 
 
 def _number(field: Field, factor: float = 1.0, **options: Any) -> Any:
@@ -186,7 +202,9 @@ def _number(field: Field, factor: float = 1.0, **options: Any) -> Any:
         return props.IntProperty(default=int(default), **options | limits)
     options.setdefault("precision", 3)
     if field.vector_size:
-        return props.FloatVectorProperty(size=field.vector_size, default=[x * factor for x in default], **options)
+        return props.FloatVectorProperty(
+            size=field.vector_size, default=[x * factor for x in default], **options
+        )
     return props.FloatProperty(default=default * factor, **options)
 
 
@@ -202,11 +220,17 @@ def _shown(field: Field, text: dict[str, Any]) -> Any:
     unit = field.about.unit
 
     def factor(owner: Any) -> float:
-        return shown_per_stored(unit, owner.id_data if isinstance(owner.id_data, bpy.types.Scene) else None)
+        return shown_per_stored(
+            unit, owner.id_data if isinstance(owner.id_data, bpy.types.Scene) else None
+        )
 
     def convert(value: Any, by: float) -> Any:
         # Six digits: what was typed comes back after a trip through single precision.
-        return [convert(number, by) for number in value] if hasattr(value, "__len__") else float(f"{value * by:.6g}")
+        return (
+            [convert(number, by) for number in value]
+            if hasattr(value, "__len__")
+            else float(f"{value * by:.6g}")
+        )
 
     def get(owner: Any) -> Any:
         return convert(getattr(owner, field.name), factor(owner))

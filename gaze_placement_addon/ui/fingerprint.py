@@ -17,13 +17,25 @@ from ..scene.roles import ROLE, is_panel
 from .checksum import checksum
 
 _SIMPLE = {"BOOLEAN", "INT", "FLOAT", "ENUM"}
-_COSMETIC = ("show_viewport", "show_in_", "show_on_", "show_expanded", "open_", "is_active", "use_pin_")
+_COSMETIC = (
+    "show_viewport",
+    "show_in_",
+    "show_on_",
+    "show_expanded",
+    "open_",
+    "is_active",
+    "use_pin_",
+)
 
 
 def of_level(context: bpy.types.Context) -> str:
     scene = context.scene
     used: set[bpy.types.ID] = set()
-    facts = [scene.unit_settings.scale_length, scene.background_set, _of_objects(context.view_layer.objects, used)]
+    facts = [
+        scene.unit_settings.scale_length,
+        scene.background_set,
+        _of_objects(context.view_layer.objects, used),
+    ]
     for collection in bpy.data.collections:
         if collection.hide_render and collection.users:
             facts += sorted(obj.name for obj in collection.all_objects if not is_panel(obj))
@@ -38,7 +50,9 @@ def of_level(context: bpy.types.Context) -> str:
 def of_panels(context: bpy.types.Context) -> str:
     """Where the placed panels hang and how large they are, whatever they are called. It needs no evaluated scene."""
     hanging = (obj for obj in panel_objects(context.scene) if obj.get(STATE) != "forbidden")
-    return checksum(sorted((_rounded(np.array(_placing(obj))), *_data(obj.data, set())) for obj in hanging))
+    return checksum(
+        sorted((_rounded(np.array(_placing(obj))), *_data(obj.data, set())) for obj in hanging)
+    )
 
 
 def _placing(obj: bpy.types.Object) -> list[object]:
@@ -46,7 +60,9 @@ def _placing(obj: bpy.types.Object) -> list[object]:
 
 
 def _rounded(numbers: np.ndarray) -> int:
-    return zlib.crc32((numbers.astype(float).round(4) + 0.0).tobytes())  # adding zero turns -0 into 0
+    return zlib.crc32(
+        (numbers.astype(float).round(4) + 0.0).tobytes()
+    )  # adding zero turns -0 into 0
 
 
 def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID]) -> tuple[int, int]:
@@ -62,7 +78,12 @@ def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID])
             data = obj.instance_collection if obj.instance_type == "COLLECTION" else obj.data
             used.add(data)
             modifiers = checksum(map(_modifier, obj.modifiers)) if obj.modifiers else ""
-            lines.append((f"{name}{obj.get(ROLE)}{data and data.name}{obj.parent and obj.parent.name}{modifiers}", row))
+            lines.append(
+                (
+                    f"{name}{obj.get(ROLE)}{data and data.name}{obj.parent and obj.parent.name}{modifiers}",
+                    row,
+                )
+            )
     lines.sort()
     text = "".join(line for line, _ in lines).encode(errors="replace")
     return zlib.crc32(text), _rounded(np.hstack(columns)[[row for _, row in lines]])
@@ -72,10 +93,16 @@ def _modifier(modifier: bpy.types.Modifier) -> list[object]:
     """Blender does not report it when a script sets an input of Geometry Nodes, though the render changes."""
     facts = list(_values(modifier))
     if inputs := getattr(getattr(modifier, "properties", None), "inputs", None):
-        sockets = (getattr(inputs, item.identifier) for item in inputs.bl_rna.properties if item.type == "POINTER")
+        sockets = (
+            getattr(inputs, item.identifier)
+            for item in inputs.bl_rna.properties
+            if item.type == "POINTER"
+        )
         facts += [value for socket in sockets if socket for value in _values(socket, "value")]
     elif modifier.type == "NODES" and not hasattr(modifier, "properties"):  # before Blender 5.2
-        facts += [value.to_list() if hasattr(value, "to_list") else value for value in modifier.values()]
+        facts += [
+            value.to_list() if hasattr(value, "to_list") else value for value in modifier.values()
+        ]
     return facts
 
 
@@ -92,7 +119,11 @@ def _data(data: bpy.types.ID, used: set[bpy.types.ID]) -> Iterator[object]:
         yield data.instance_offset[:], _of_objects(data.all_objects, used)
     elif isinstance(data, bpy.types.Curve):
         yield getattr(data, "body", ""), data.extrude, data.bevel_depth
-        yield [point.co[:] for spline in data.splines for point in (*spline.points, *spline.bezier_points)]
+        yield [
+            point.co[:]
+            for spline in data.splines
+            for point in (*spline.points, *spline.bezier_points)
+        ]
 
 
 def _positions(mesh: bpy.types.Mesh) -> np.ndarray:
@@ -116,6 +147,17 @@ def _values(struct: bpy.types.bpy_struct, prefix: str = "") -> Iterator[object]:
     """Its numbers and switches, less those that only change how Blender shows it."""
     for item in struct.bl_rna.properties:
         name = item.identifier
-        if item.type in _SIMPLE and not item.is_readonly and name.startswith(prefix) and not name.startswith(_COSMETIC):
+        if (
+            item.type in _SIMPLE
+            and not item.is_readonly
+            and name.startswith(prefix)
+            and not name.startswith(_COSMETIC)
+        ):
             value = getattr(struct, name)
-            yield sorted(value) if isinstance(value, set) else value[:] if hasattr(value, "__len__") else value
+            yield (
+                sorted(value)
+                if isinstance(value, set)
+                else value[:]
+                if hasattr(value, "__len__")
+                else value
+            )

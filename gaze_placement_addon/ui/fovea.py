@@ -73,7 +73,9 @@ class GAZE_OT_watch(bpy.types.Operator):
 
 def _watch(context: bpy.types.Context, screen: "Screen") -> None:
     if bpy.app.background or not context.area or context.area.type != "VIEW_3D":
-        raise BadInput("This shows over a 3D viewport: press its button there, or use the foveate command.")
+        raise BadInput(
+            "This shows over a 3D viewport: press its button there, or use the foveate command."
+        )
     _waiting[:] = [screen]
     bpy.ops.gaze_placement.watch("INVOKE_DEFAULT")
 

@@ -23,7 +23,9 @@ _TEXTURE_FORMAT = "RGBA8" if bpy.app.version >= (5, 0) else "SRGB8_A8"
 
 
 class Screen:
-    def __init__(self, picture: Pixels, field_of_view: float | None = None, scanpath: Floats | None = None) -> None:
+    def __init__(
+        self, picture: Pixels, field_of_view: float | None = None, scanpath: Floats | None = None
+    ) -> None:
         """Without a field of view the picture is shown as it is."""
         self._picture, self._field_of_view, self._scanpath = picture, field_of_view, scanpath
         self.frame, self._caption = picture, "Click or Esc: close"
@@ -31,14 +33,18 @@ class Screen:
         self._texture: Any = None
 
     def open(self, area: bpy.types.Area) -> None:
-        self._handler = bpy.types.SpaceView3D.draw_handler_add(self._draw, (area.as_pointer(),), "WINDOW", "POST_PIXEL")
+        self._handler = bpy.types.SpaceView3D.draw_handler_add(
+            self._draw, (area.as_pointer(),), "WINDOW", "POST_PIXEL"
+        )
         area.tag_redraw()
 
     def close(self) -> None:
         bpy.types.SpaceView3D.draw_handler_remove(self._handler, "WINDOW")
         self._texture = None
 
-    def update(self, area: bpy.types.Area, mouse: tuple[int, int], fovea: float, now: float) -> None:
+    def update(
+        self, area: bpy.types.Area, mouse: tuple[int, int], fovea: float, now: float
+    ) -> None:
         """`mouse` is in the window's pixels and `fovea` in degrees."""
         if self._field_of_view is None:
             return
@@ -49,7 +55,10 @@ class Screen:
             fixation, counter = (across, len(self._picture) - up), ""
         else:
             step = int((now - self._began) / FRAME_S) % len(self._scanpath)
-            fixation, counter = tuple(self._scanpath[step]), f"Fixation {step + 1} of {len(self._scanpath)}      "
+            fixation, counter = (
+                tuple(self._scanpath[step]),
+                f"Fixation {step + 1} of {len(self._scanpath)}      ",
+            )
         if fovea != self._fovea:
             self._foveator = Foveator.for_camera(self._picture, fovea, self._field_of_view)
         elif fixation == self._fixation:
@@ -58,14 +67,17 @@ class Screen:
         self.frame = self._foveator.at(*fixation)
         if counter:
             with_ring(self.frame, np.array(fixation))
-        self._caption = f"{counter}Fovea {fovea:.2g}\N{DEGREE SIGN}      Wheel: resize      Click or Esc: close"
+        self._caption = (
+            f"{counter}Fovea {fovea:.2g}\N{DEGREE SIGN}      Wheel: resize      Click or Esc: close"
+        )
         _main_region(area).tag_redraw()
 
     def _placing(self, area: bpy.types.Area) -> tuple[Floats, float]:
         """The picture's lower left corner in the window, and its zoom: it fits between the toolbar and the sidebar."""
         main, widths = _main_region(area), {region.type: region.width for region in area.regions}
         left, right = (
-            widths.get(side, 0) * bpy.context.preferences.system.use_region_overlap for side in ("TOOLS", "UI")
+            widths.get(side, 0) * bpy.context.preferences.system.use_region_overlap
+            for side in ("TOOLS", "UI")
         )
         room = np.maximum([main.width - left - right, main.height - 2 * _CAPTION_PX], 1)
         size = np.array(self._picture.shape[1::-1])
@@ -99,7 +111,10 @@ def _main_region(area: bpy.types.Area) -> bpy.types.Region:
 
 def _batch(shader: Any, **attributes: Floats) -> Any:
     return batch_for_shader(
-        shader, "TRIS", {name: values.tolist() for name, values in attributes.items()}, indices=_TRIANGLES
+        shader,
+        "TRIS",
+        {name: values.tolist() for name, values in attributes.items()},
+        indices=_TRIANGLES,
     )
 
 
@@ -107,5 +122,7 @@ def _texture(frame: Pixels) -> Any:
     # Blender takes textures from Python only as floats.
     values = np.multiply(cv2.cvtColor(frame, cv2.COLOR_RGB2RGBA), np.float32(1 / 255)).ravel()
     return gpu.types.GPUTexture(
-        frame.shape[1::-1], format=_TEXTURE_FORMAT, data=gpu.types.Buffer("FLOAT", len(values), values)
+        frame.shape[1::-1],
+        format=_TEXTURE_FORMAT,
+        data=gpu.types.Buffer("FLOAT", len(values), values),
     )

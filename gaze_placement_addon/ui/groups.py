@@ -39,7 +39,11 @@ class GAZE_OT_add_group(Operator):
     def run(self, context: bpy.types.Context) -> None:
         settings = context.scene.gaze_placement
         groups = settings.brief.groups
-        name = next(f"Group {number}" for number in count(len(groups) + 1) if f"Group {number}" not in groups)
+        name = next(
+            f"Group {number}"
+            for number in count(len(groups) + 1)
+            if f"Group {number}" not in groups
+        )
         store(Group(name=name) if groups else Group(), groups.add())
         settings.active_group = len(groups) - 1
 
@@ -52,7 +56,11 @@ class GAZE_OT_remove_group(Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
-        return "" if len(context.scene.gaze_placement.brief.groups) > 1 else "A brief needs at least one group"
+        return (
+            ""
+            if len(context.scene.gaze_placement.brief.groups) > 1
+            else "A brief needs at least one group"
+        )
 
     def run(self, context: bpy.types.Context) -> None:
         from ..scene.panel_properties import GROUP_NUMBER
@@ -68,7 +76,9 @@ class GAZE_OT_remove_group(Operator):
 
 
 class GAZE_UL_groups(bpy.types.UIList):
-    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str) -> None:
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str
+    ) -> None:
         layout.prop(item, "name", text="", emboss=False)
 
 
@@ -79,11 +89,16 @@ class GAZE_PT_groups(SubPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings, group = self.layout, context.scene.gaze_placement, active_group(context)
         if group is None:
-            draw_text(layout, "With no goal, Place seeks the most attention, with as many panels as suit the walls.")
+            draw_text(
+                layout,
+                "With no goal, Place seeks the most attention, with as many panels as suit the walls.",
+            )
             layout.operator(GAZE_OT_add_group.bl_idname, text="Set a Goal", icon="ADD")
             return
         row = layout.row()
-        row.template_list("GAZE_UL_groups", "", settings.brief, "groups", settings, "active_group", rows=3)
+        row.template_list(
+            "GAZE_UL_groups", "", settings.brief, "groups", settings, "active_group", rows=3
+        )
         buttons = row.column(align=True)
         buttons.operator(GAZE_OT_add_group.bl_idname, text="", icon="ADD")
         buttons.operator(GAZE_OT_remove_group.bl_idname, text="", icon="REMOVE")
@@ -100,7 +115,9 @@ class GAZE_PT_groups(SubPanel):
 def _draw_range(layout: bpy.types.UILayout, context: bpy.types.Context, group: Any) -> None:
     ranges = session.current().ranges
     try:
-        found = ranges and ranges.get(ranges_key(brief_of(context.scene), staleness.last_seen(context)))
+        found = ranges and ranges.get(
+            ranges_key(brief_of(context.scene), staleness.last_seen(context))
+        )
     except BadInput as error:
         draw_text(layout, str(error), "ERROR")
         return

@@ -57,7 +57,9 @@ class GAZE_OT_export_csv(_Export):
     bl_idname = "gaze_placement.export_csv"
     bl_label = "Export CSV"
     filter_glob: only("*.csv")
-    engine: EnumProperty(name="Engine", description="The program whose axes and units the table uses", items=ENGINES)
+    engine: EnumProperty(
+        name="Engine", description="The program whose axes and units the table uses", items=ENGINES
+    )
     suffix = ".csv"
 
 
@@ -118,4 +120,10 @@ class GAZE_PT_hand_over(OfResults):
             column.operator(operator.bl_idname, icon="TEXT")
 
 
-CLASSES = [GAZE_OT_export_glb, GAZE_OT_export_csv, GAZE_OT_save_report, GAZE_OT_save_json, GAZE_PT_hand_over]
+CLASSES = [
+    GAZE_OT_export_glb,
+    GAZE_OT_export_csv,
+    GAZE_OT_save_report,
+    GAZE_OT_save_json,
+    GAZE_PT_hand_over,
+]

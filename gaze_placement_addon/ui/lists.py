@@ -15,7 +15,9 @@ class GAZE_OT_add_entry(Operator):
     path: StringProperty()
 
     @classmethod
-    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+    def description(
+        cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties
+    ) -> str:
         owner, _, name = properties.path.rpartition(".")
         return context.scene.path_resolve(owner).bl_rna.properties[name].description
 

@@ -40,7 +40,9 @@ def _batch(layers: "Layers", name: str, storey: int) -> tuple[Any, Any]:
             colours[..., :3] = shapes.colours[:, None]
         kept = (shapes.storey == storey - 1) | (storey == 0)
         points = (shapes.corners[kept] / layers.metres_per_unit).astype(np.float32)
-        layers.batches[name, storey] = _coloured(kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4))
+        layers.batches[name, storey] = _coloured(
+            kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4)
+        )
     return layers.batches[name, storey]
 
 
@@ -49,7 +51,9 @@ def _coloured(kind: str, points: Any, colours: Any) -> tuple[Any, Any]:
     from gpu_extras.batch import batch_for_shader
 
     shader = gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR" if kind == "LINES" else "SMOOTH_COLOR")
-    return shader, batch_for_shader(shader, kind, {"pos": points, "color": colours}) if len(points) else None
+    return shader, batch_for_shader(shader, kind, {"pos": points, "color": colours}) if len(
+        points
+    ) else None
 
 
 def _draw_level() -> None:
@@ -61,7 +65,9 @@ def _draw_level() -> None:
     options = context.scene.gaze_placement.overlay
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("NONE" if options.xray else "LESS_EQUAL")
-    for name in (name for name in _LOOKS if getattr(options, name) and (name != "heat" or layers.has_heat)):
+    for name in (
+        name for name in _LOOKS if getattr(options, name) and (name != "heat" or layers.has_heat)
+    ):
         shader, batch = _batch(layers, name, options.storey)
         if name == "routes":
             shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
@@ -74,19 +80,30 @@ def _draw_level() -> None:
 
 def _draw_legend() -> None:
     context = bpy.context
-    if not (layers := _shown(context)) or not (layers.has_heat and context.scene.gaze_placement.overlay.heat):
+    if not (layers := _shown(context)) or not (
+        layers.has_heat and context.scene.gaze_placement.overlay.heat
+    ):
         return
     import gpu
 
     toolbar = next(region for region in context.area.regions if region.type == "TOOLS")
     scale, marks = context.preferences.system.ui_scale, layers.legend
-    left, bottom = toolbar.width * context.preferences.system.use_region_overlap + 24 * scale, 44 * scale
+    left, bottom = (
+        toolbar.width * context.preferences.system.use_region_overlap + 24 * scale,
+        44 * scale,
+    )
     gpu.state.blend_set("ALPHA")
     with gpu.matrix.push_pop():
         gpu.matrix.translate((left, bottom))
         gpu.matrix.scale_uniform(scale)
         _bar(-14, -26, _BAR_PX + 40, 66, [(0.08, 0.08, 0.08, 0.8)] * 2)
-        _bar(0, 0, _BAR_PX, 12, [(*(byte / 255 for byte in bytes.fromhex(stop)), 1.0) for stop in STOPS])
+        _bar(
+            0,
+            0,
+            _BAR_PX,
+            12,
+            [(*(byte / 255 for byte in bytes.fromhex(stop)), 1.0) for stop in STOPS],
+        )
     gpu.state.blend_set("NONE")
     blf.size(0, 11 * scale)
     blf.color(0, 0.95, 0.95, 0.95, 1.0)
@@ -96,7 +113,9 @@ def _draw_legend() -> None:
         _write(f"{mark:g}{' s' * (mark == marks[-1])}", middle, bottom - 16 * scale)
 
 
-def _bar(left: float, bottom: float, width: float, height: float, colours: list[tuple[float, ...]]) -> None:
+def _bar(
+    left: float, bottom: float, width: float, height: float, colours: list[tuple[float, ...]]
+) -> None:
     steps = [left + width * index / (len(colours) - 1) for index in range(len(colours))]
     points = [(x, y, 0.0) for x in steps for y in (bottom, bottom + height)]
     shader, batch = _coloured("TRI_STRIP", points, [colour for colour in colours for _ in range(2)])

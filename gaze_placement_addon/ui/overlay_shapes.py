@@ -61,14 +61,21 @@ def floor_shapes(floor: Floor) -> Shapes:
     """Runs of level cells are joined, so that a large level is a few thousand strips."""
     along = np.array([np.cos(floor.angle), np.sin(floor.angle), 0.0])
     across = np.cross(UP, along)
-    column, row = (np.rint((floor.points - floor.points[0]) @ axis / CELL_M).astype(int) for axis in (along, across))
+    column, row = (
+        np.rint((floor.points - floor.points[0]) @ axis / CELL_M).astype(int)
+        for axis in (along, across)
+    )
     height = np.rint(floor.points[:, 2] / (LIFT_M / 2)).astype(int)
     order = np.lexsort((column, row, height))
-    goes_on = (np.diff(column[order]) == 1) & (np.diff(row[order]) == 0) & (np.diff(height[order]) == 0)
+    goes_on = (
+        (np.diff(column[order]) == 1) & (np.diff(row[order]) == 0) & (np.diff(height[order]) == 0)
+    )
     first, last = order[np.append(True, ~goes_on)], order[np.append(~goes_on, True)]
     middles = (floor.points[first] + floor.points[last]) / 2 + UP * LIFT_M
     lengths = (column[last] - column[first] + 1) * CELL_M
-    return Shapes(_quads(middles, lengths[:, None] * along, CELL_M * across[None]), floor.storey[first])
+    return Shapes(
+        _quads(middles, lengths[:, None] * along, CELL_M * across[None]), floor.storey[first]
+    )
 
 
 def route_shapes(visits: Trajectories, floor: Floor, eye_height: float) -> Shapes:
@@ -77,7 +84,9 @@ def route_shapes(visits: Trajectories, floor: Floor, eye_height: float) -> Shape
     return Shapes(ends, floor.storey[floor.nearest(ends[:, 0])[0]])
 
 
-def wall_shapes(forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]) -> tuple[Shapes, list[float]]:
+def wall_shapes(
+    forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]
+) -> tuple[Shapes, list[float]]:
     """The heat, and its legend. A designer's candidate is coloured in full.
 
     Free wall gets a band that leans against its foot: that hides no picture, and shows from above as well.
@@ -87,11 +96,15 @@ def wall_shapes(forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]) 
     legend, free = scale_ticks(gaze, panels), ~sites.whole[:, None]
     foot = np.column_stack([sites.center[:, :2], sites.floor_z + LIFT_M])
     middles = np.where(
-        free, foot + (UP * BAND_HIGH_M + sites.normal * BAND_DEEP_M) / 2, sites.center + sites.normal * 0.005
+        free,
+        foot + (UP * BAND_HIGH_M + sites.normal * BAND_DEEP_M) / 2,
+        sites.center + sites.normal * 0.005,
     )
     wide = rightward(sites.normal) * np.where(free, SPACING_M, sites.size[:, :1])
     high = np.where(free, UP * BAND_HIGH_M - sites.normal * BAND_DEEP_M, UP * sites.size[:, 1:])
-    return Shapes(_quads(middles, wide, high), node_storey[sites.node], heat(gaze / legend[-1])), legend
+    return Shapes(
+        _quads(middles, wide, high), node_storey[sites.node], heat(gaze / legend[-1])
+    ), legend
 
 
 def _quads(middles: Floats, wide: Floats, high: Floats) -> Floats:

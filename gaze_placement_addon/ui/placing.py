@@ -40,7 +40,8 @@ def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
     The range of a guarantee is in low ends, so it differs from that of the other goals.
     """
     groups = tuple(
-        replace(group, target=None, goal="guarantee" if group.aim == "guarantee" else "auto") for group in brief.groups
+        replace(group, target=None, goal="guarantee" if group.aim == "guarantee" else "auto")
+        for group in brief.groups
     )
     return checksum([fingerprint(replace(brief, groups=groups)), seen and seen[0]])
 
@@ -105,7 +106,9 @@ class _Forecasting(WorkOperator):
 
     def _flush_edits(self, context: bpy.types.Context) -> None:
         if self.options.is_invoke:
-            bpy.ops.object.mode_set(mode="OBJECT")  # an undo step in Edit Mode would hold that mesh alone
+            bpy.ops.object.mode_set(
+                mode="OBJECT"
+            )  # an undo step in Edit Mode would hold that mesh alone
         elif context.mode == "EDIT_MESH":
             for obj in context.objects_in_mode:
                 obj.update_from_editmode()
@@ -141,7 +144,11 @@ class GAZE_OT_score(_Forecasting):
         from ..scene.panels import panel_objects
 
         if theirs := own_pictures(context.scene):
-            return (yield from _scoring(context, theirs | {obj.name for obj in panel_objects(context.scene)}))
+            return (
+                yield from _scoring(
+                    context, theirs | {obj.name for obj in panel_objects(context.scene)}
+                )
+            )
         inputs = yield from _inputs(context)
         return (yield from session.current().pipeline.score(*inputs))
 

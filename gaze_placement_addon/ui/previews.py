@@ -40,7 +40,9 @@ class GAZE_OT_render_previews(WorkOperator):
         from ..scene.previews import render_previews
 
         folder = Path(tempfile.mkdtemp(dir=session.current().folder))
-        return render_previews(context, renamed_outcome(context.scene), brief_of(context.scene).output, folder)
+        return render_previews(
+            context, renamed_outcome(context.scene), brief_of(context.scene).output, folder
+        )
 
     def apply(self, context: bpy.types.Context, result: list[Path]) -> None:
         session.current().previews[context.scene.gaze_placement.results.key] = result
@@ -74,7 +76,9 @@ class GAZE_PT_previews(SubPanel):
             column = layout.column(align=True)
             draw_picture(column, path)
             name = path.stem.partition("_")[2].replace("_", " ")
-            column.operator(GAZE_OT_show_preview.bl_idname, text=name, icon="FULLSCREEN_ENTER").index = index
+            column.operator(
+                GAZE_OT_show_preview.bl_idname, text=name, icon="FULLSCREEN_ENTER"
+            ).index = index
 
 
 CLASSES = [GAZE_OT_render_previews, GAZE_OT_show_preview, GAZE_PT_previews]

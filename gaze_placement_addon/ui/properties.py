@@ -2,7 +2,14 @@
 """What is saved in the .blend: `scene.gaze_placement`."""
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 
 from gaze_core.brief.brief import Brief
 from gaze_core.errors import BadInput
@@ -23,7 +30,9 @@ class GAZE_PG_row(bpy.types.PropertyGroup):
 
 def _active_row(results: "GAZE_PG_results") -> int:
     active = bpy.context.view_layer.objects.active
-    return next((index for index, row in enumerate(results.rows) if active and row.object == active), -1)
+    return next(
+        (index for index, row in enumerate(results.rows) if active and row.object == active), -1
+    )
 
 
 def _choose_row(results: "GAZE_PG_results", index: int) -> None:
@@ -40,7 +49,11 @@ class GAZE_PG_results(bpy.types.PropertyGroup):
     rows: CollectionProperty(type=GAZE_PG_row)
     parts: CollectionProperty(type=GAZE_PG_row)  # the designer's objects, by their names then
     active_row: IntProperty(
-        name="Panel", description="Click to select and frame it", get=_active_row, set=_choose_row, options=set()
+        name="Panel",
+        description="Click to select and frame it",
+        get=_active_row,
+        set=_choose_row,
+        options=set(),
     )
 
 
@@ -49,21 +62,32 @@ def _switch(name: str, description: str, default: bool = True) -> object:
 
 
 class GAZE_PG_overlay(bpy.types.PropertyGroup):
-    show: _switch("Overlay", "Show the walkable floor, the routes and the gaze along the walls", default=False)
+    show: _switch(
+        "Overlay", "Show the walkable floor, the routes and the gaze along the walls", default=False
+    )
     floor: _switch("Walkable Floor", "Tint the floor that visitors can reach")
     routes: _switch("Routes", "Draw the routes of a few visitors")
-    heat: _switch("Wall Heat", "Colour the free walls by the gaze that a lone panel would get there")
+    heat: _switch(
+        "Wall Heat", "Colour the free walls by the gaze that a lone panel would get there"
+    )
     xray: _switch("Through Walls", "Show the overlay through roofs and walls", default=False)
     storey: IntProperty(
-        name="Storey", description="Show one storey, counted from the lowest; 0 shows all", min=0, options=set()
+        name="Storey",
+        description="Show one storey, counted from the lowest; 0 shows all",
+        min=0,
+        options=set(),
     )
 
 
 class GAZE_PG_scene(bpy.types.PropertyGroup):
-    format: IntProperty(default=1, options={"HIDDEN"})  # files that never stored it are of the first format
+    format: IntProperty(
+        default=1, options={"HIDDEN"}
+    )  # files that never stored it are of the first format
     brief: PointerProperty(type=property_group(Brief))
     assumed: StringProperty(options={"HIDDEN"})  # a sentence, if the brief was guessed
-    active_group: IntProperty(name="Group", description="The group whose goal is shown below", options=set())
+    active_group: IntProperty(
+        name="Group", description="The group whose goal is shown below", options=set()
+    )
     results: PointerProperty(type=GAZE_PG_results)
     overlay: PointerProperty(type=GAZE_PG_overlay)
 

@@ -41,7 +41,9 @@ def _row_name(row: Any) -> str:
 
 
 class GAZE_UL_panels(bpy.types.UIList):
-    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str) -> None:
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str
+    ) -> None:
         from ..scene.panel_properties import STATE
 
         state = item.object.get(STATE) if item.object else None
@@ -51,9 +53,18 @@ class GAZE_UL_panels(bpy.types.UIList):
         _right(layout).label(text=amount(item.gaze_s))
 
     def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
-        names = [_row_name(row).lower() for row in data.rows] if self.filter_name or self.use_filter_sort_alpha else []
-        shown = [self.bitflag_filter_item * fnmatch(name, f"*{self.filter_name.lower()}*") for name in names]
-        by_name = bpy.types.UI_UL_list.sort_items_helper(list(enumerate(names)), key=lambda pair: pair[1])
+        names = (
+            [_row_name(row).lower() for row in data.rows]
+            if self.filter_name or self.use_filter_sort_alpha
+            else []
+        )
+        shown = [
+            self.bitflag_filter_item * fnmatch(name, f"*{self.filter_name.lower()}*")
+            for name in names
+        ]
+        by_name = bpy.types.UI_UL_list.sort_items_helper(
+            list(enumerate(names)), key=lambda pair: pair[1]
+        )
         return shown, by_name if self.use_filter_sort_alpha else []
 
 
@@ -83,15 +94,24 @@ def _viewability(item: GroupResult | Panel) -> dict[str, str]:
 
 
 def _for_ads(outcome: Outcome) -> bool:
-    return outcome.model.venue == "transit" or any(group.metric != "gaze" for group in outcome.groups)
+    return outcome.model.venue == "transit" or any(
+        group.metric != "gaze" for group in outcome.groups
+    )
 
 
 def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -> None:
     icon = "ERROR" if not group.met else "NONE" if group.target is None else "CHECKMARK"
     draw_text(layout, f"{group.name or 'All'}: {counted(group.count, 'panel')}", icon)
     draw_text(layout, METRICS[group.metric].capitalize(), dim=True)
-    figures = {} if group.target is None else {group.goal.capitalize(): amount(group.target, group.metric)}
-    figures |= {"Forecast": amount(group.value, group.metric), "Likely": span(group.low, group.high, group.metric)}
+    figures = (
+        {}
+        if group.target is None
+        else {group.goal.capitalize(): amount(group.target, group.metric)}
+    )
+    figures |= {
+        "Forecast": amount(group.value, group.metric),
+        "Likely": span(group.low, group.high, group.metric),
+    }
     _draw_figures(layout, figures)
     if for_ads:
         others = {"Gaze": amount(group.gaze_s)} | _viewability(group)
@@ -101,7 +121,9 @@ def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -
         draw_text(layout, group.shortfall)
 
 
-def _draw_panel(layout: bpy.types.UILayout, panel: Panel, scene: bpy.types.Scene, for_ads: bool) -> None:
+def _draw_panel(
+    layout: bpy.types.UILayout, panel: Panel, scene: bpy.types.Scene, for_ads: bool
+) -> None:
     figures = {
         "Gaze": amount(panel.gaze_s),
         "Likely": span(panel.gaze_low_s, panel.gaze_high_s),
@@ -128,7 +150,10 @@ def _draw_steering(layout: bpy.types.UILayout) -> None:
 
 
 def _draw_notes(layout: bpy.types.UILayout, outcome: Outcome) -> None:
-    notes = [*outcome.warnings, *(f"{title} is not hung. {reason}" for title, reason in outcome.unhung)]
+    notes = [
+        *outcome.warnings,
+        *(f"{title} is not hung. {reason}" for title, reason in outcome.unhung),
+    ]
     for note in notes[:MOST_NOTES]:
         draw_text(layout, note, "INFO")
     if len(notes) > MOST_NOTES:
@@ -147,7 +172,9 @@ class GAZE_PT_results(SubPanel):
                 _draw_group(layout.box(), group, _for_ads(outcome))
             _draw_notes(layout, outcome)
             results = scene.gaze_placement.results
-            layout.template_list("GAZE_UL_panels", "", results, "rows", results, "active_row", rows=4, maxrows=6)
+            layout.template_list(
+                "GAZE_UL_panels", "", results, "rows", results, "active_row", rows=4, maxrows=6
+            )
             if found := panel_of(scene, context.view_layer.objects.active):
                 _draw_panel(layout.box(), found[0], scene, _for_ads(outcome))
             _draw_steering(layout)

@@ -19,7 +19,11 @@ ROLES = {
     "lift": ("Lift", "Visitors take a lift here", "EMPTY_SINGLE_ARROW"),
     "platform": ("Platform", "Transit visitors arrive and wait here", "MESH_PLANE"),
     "route": ("Route", "A curve that visitors follow, in place of generated routes", "CURVE_PATH"),
-    "candidate": ("Candidate", "An upright plane where a panel of that size may hang", "IMAGE_PLANE"),
+    "candidate": (
+        "Candidate",
+        "An upright plane where a panel of that size may hang",
+        "IMAGE_PLANE",
+    ),
     "keep_out": ("Keep-Out Volume", "No panel may touch this object's box", "CANCEL"),
     "zone": ("Zone", "A box that a group can be confined to, by its name", "CUBE"),
     "ignore": ("Ignore", "Leave this out of the level", "GHOST_DISABLED"),
@@ -41,7 +45,10 @@ class GAZE_OT_set_role(Operator):
     bl_idname = "gaze_placement.set_role"
     bl_label = "Give Role"
 
-    role: EnumProperty(name="Role", items=[(key, *about, index) for index, (key, about) in enumerate(ROLES.items())])
+    role: EnumProperty(
+        name="Role",
+        items=[(key, *about, index) for index, (key, about) in enumerate(ROLES.items())],
+    )
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
@@ -57,9 +64,13 @@ class GAZE_OT_set_role(Operator):
             raise BadInput("Placed panels take no role: select objects of the level.")
         for obj in objects:
             if not obj.is_editable:
-                raise BadInput(f"{obj.name} is linked from a library: give it the role in its own file.")
+                raise BadInput(
+                    f"{obj.name} is linked from a library: give it the role in its own file."
+                )
             if obj.type != _NEEDS.get(self.role, obj.type):
-                raise BadInput(f"{obj.name} cannot be a {self.role}: select a {_NEEDS[self.role].lower()}.")
+                raise BadInput(
+                    f"{obj.name} cannot be a {self.role}: select a {_NEEDS[self.role].lower()}."
+                )
         for obj in objects:
             set_role(obj, None if self.role == "none" else Role(self.role))
             obj.update_tag(refresh={"OBJECT"})

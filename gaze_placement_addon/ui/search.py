@@ -62,7 +62,9 @@ class GAZE_OT_search(WorkOperator):
         )
         with ExitStack() as cleanup:
             folder = cleanup.enter_context(scratch_folder())
-            findings = yield from search_scene(context, target.name, viewpoints, settings, brief, pipeline, folder)
+            findings = yield from search_scene(
+                context, target.name, viewpoints, settings, brief, pipeline, folder
+            )
             return Result(findings, folder, cleanup.pop_all())
 
     def apply(self, context: bpy.types.Context, result: Result) -> None:
@@ -90,7 +92,10 @@ class GAZE_OT_save_search(Operator):
         result = search_state.last_result()
         if not (result and self.directory):
             raise BadInput("No folder was chosen: choose where to save the results.")
-        parent, name = Path(bpy.path.abspath(self.directory)), f"search-{safe_name(result.findings.target)}"
+        parent, name = (
+            Path(bpy.path.abspath(self.directory)),
+            f"search-{safe_name(result.findings.target)}",
+        )
         folder, number = parent / name, 1
         while folder.exists():
             folder = parent / f"{name}-{(number := number + 1)}"
@@ -109,9 +114,15 @@ class GAZE_PT_search(SubPanel):
         labelled_row(layout, "From").prop(question, "source", text="")
         if question.source == "CAMERA":
             labelled_row(layout, "Camera").prop(question, "camera", text="")
-        draw_settings(layout, question.settings, *(["points"] if question.source == "ROUTE" else []), "within")
+        draw_settings(
+            layout, question.settings, *(["points"] if question.source == "ROUTE" else []), "within"
+        )
         target = _target(context)
-        layout.operator(GAZE_OT_search.bl_idname, text=f"Find {target.name}" if target else "Find", icon="VIEWZOOM")
+        layout.operator(
+            GAZE_OT_search.bl_idname,
+            text=f"Find {target.name}" if target else "Find",
+            icon="VIEWZOOM",
+        )
         if result := search_state.last_result():
             layout.label(text=f"Last search: {result.findings.target}", translate=False)
             for note in result.findings.notes:
@@ -122,10 +133,14 @@ class GAZE_PT_search(SubPanel):
 
 
 def _draw_finding(box: bpy.types.UILayout, result: Result, index: int, finding: "Finding") -> None:
-    box.label(text=finding.heading, icon="CAMERA_DATA" if finding.answer else "HIDE_ON", translate=False)
+    box.label(
+        text=finding.heading, icon="CAMERA_DATA" if finding.answer else "HIDE_ON", translate=False
+    )
     for sentence in finding.sentences(result.findings.settings.within):
         draw_text(box, sentence)
-    box.template_icon(icon_of(result.folder / finding.files.get("scanpath", finding.files["view"])), scale=10)
+    box.template_icon(
+        icon_of(result.folder / finding.files.get("scanpath", finding.files["view"])), scale=10
+    )
     row = box.row(align=True)
     row.alignment = "CENTER"
     row.scale_x = 1.4
@@ -140,7 +155,14 @@ class GAZE_PT_search_options(SubPanel):
     bl_parent_id = "GAZE_PT_search"
 
     def draw(self, context: bpy.types.Context) -> None:
-        draw_settings(self.layout, context.scene.gaze_search.settings, "fovea", "model", "searches", "recordings")
+        draw_settings(
+            self.layout,
+            context.scene.gaze_search.settings,
+            "fovea",
+            "model",
+            "searches",
+            "recordings",
+        )
 
 
 CLASSES = [GAZE_OT_search, GAZE_OT_save_search, GAZE_PT_search, GAZE_PT_search_options]

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 class GAZE_PG_search(bpy.types.PropertyGroup):
     target: PointerProperty(
-        type=bpy.types.Object, name="Target", description="The panel or object to find; by default the active one"
+        type=bpy.types.Object,
+        name="Target",
+        description="The panel or object to find; by default the active one",
     )
     source: EnumProperty(
         name="From",
@@ -30,7 +32,11 @@ class GAZE_PG_search(bpy.types.PropertyGroup):
         items=[
             ("ROUTE", "Route", "Points along a typical visitor's way towards the target"),
             ("CAMERA", "Camera", "A camera in the scene"),
-            ("VIEWPORT", "Viewport", "Where this viewport looks from, with the game camera's field of view"),
+            (
+                "VIEWPORT",
+                "Viewport",
+                "Where this viewport looks from, with the game camera's field of view",
+            ),
         ],
         options=set(),
     )
@@ -72,7 +78,9 @@ def chosen_viewpoint(context: bpy.types.Context) -> "Viewpoint":
         return view_cameras.viewport_viewpoint(context, brief.camera, scale)
     camera = question.camera or context.scene.camera
     if camera is None or camera.type != "CAMERA":
-        raise BadInput("There is no camera to look through: choose one, or look from the route or the viewport.")
+        raise BadInput(
+            "There is no camera to look through: choose one, or look from the route or the viewport."
+        )
     return view_cameras.camera_viewpoint(context, camera, scale)
 
 

@@ -32,9 +32,13 @@ class Session:
     running: Work[Any] | None = None  # of the modal operator
     progress: Progress | None = None
     layers: "Layers | None" = None  # of the overlay
-    ranges: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)  # by what they were found for
+    ranges: dict[str, dict[str, tuple[float, float]]] = field(
+        default_factory=dict
+    )  # by what they were found for
     previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
-    seen: tuple[str, str] | None = None  # checksums of the level and the panels, when last looked at
+    seen: tuple[str, str] | None = (
+        None  # checksums of the level and the panels, when last looked at
+    )
     _seen_where: object = None  # None if anything was edited since
     _edits: int = 0
     _own_turn: bool = False
@@ -51,12 +55,16 @@ class Session:
         """For pictures; it goes when the file is closed."""
         return Path(tempfile.mkdtemp(prefix="gaze-", dir=bpy.app.tempdir or None))
 
-    def level(self, context: bpy.types.Context, without: frozenset[str] = frozenset()) -> Work["Level"]:
+    def level(
+        self, context: bpy.types.Context, without: frozenset[str] = frozenset()
+    ) -> Work["Level"]:
         """The open scene as a level; it is read again only after it has changed."""
         from ..scene.read import read_level
 
         settings = brief_of(context.scene).level
-        self._edits += context.mode != "OBJECT"  # what a script does to an open mesh leaves no trace
+        self._edits += (
+            context.mode != "OBJECT"
+        )  # what a script does to an open mesh leaves no trace
         inputs = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
         if self._level is None or self._level[0] != inputs:
             self._level = None  # frees the old one first
@@ -123,7 +131,12 @@ def _edits_level(depsgraph: bpy.types.Depsgraph) -> bool:
 
 def _where(context: bpy.types.Context) -> object:
     scene = context.scene
-    return scene.session_uid, context.view_layer.name, scene.frame_current, scene.unit_settings.system
+    return (
+        scene.session_uid,
+        context.view_layer.name,
+        scene.frame_current,
+        scene.unit_settings.system,
+    )
 
 
 _current = Session()

@@ -18,7 +18,11 @@ def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
         return "The level has changed since the forecast"
     if seen[1] != results.panels_key:
         return "Panels have changed since the forecast"
-    return "" if fingerprint(brief_of(scene)) == results.brief_key else "Settings have changed since the forecast"
+    return (
+        ""
+        if fingerprint(brief_of(scene)) == results.brief_key
+        else "Settings have changed since the forecast"
+    )
 
 
 def last_seen(context: bpy.types.Context) -> tuple[str, str] | None:
@@ -26,13 +30,17 @@ def last_seen(context: bpy.types.Context) -> tuple[str, str] | None:
     global _asking_window
     state = session.current()
     if not state.has_seen(context) and not bpy.app.timers.is_registered(_look_again):
-        _asking_window = context.window.as_pointer()  # each window has its own scene, and a timer gets the first's
+        _asking_window = (
+            context.window.as_pointer()
+        )  # each window has its own scene, and a timer gets the first's
         bpy.app.timers.register(_look_again, first_interval=_PAUSE_S)
     return state.seen
 
 
 def _is_busy(window: bpy.types.Window) -> bool:
-    modal = any(operator.bl_idname.startswith(("TRANSFORM", "GAZE")) for operator in window.modal_operators)
+    modal = any(
+        operator.bl_idname.startswith(("TRANSFORM", "GAZE")) for operator in window.modal_operators
+    )
     return modal or window.screen.is_animation_playing or bpy.app.is_job_running("RENDER")
 
 

@@ -16,7 +16,11 @@ from .stored import forget_outcome, nothing_hangs, panel_of
 
 STATES = {
     "pinned": ("Pin", "Keep the selected panels where they are when placing again", "PINNED"),
-    "forbidden": ("Forbid", "Take the selected panels down, and keep their walls bare when placing again", "CANCEL"),
+    "forbidden": (
+        "Forbid",
+        "Take the selected panels down, and keep their walls bare when placing again",
+        "CANCEL",
+    ),
     "free": (
         "Free",
         "Let the selected panels be replaced when placing again, with all that you changed in them",
@@ -34,17 +38,25 @@ def _selected_panels(context: bpy.types.Context) -> list[bpy.types.Object]:
 class _OnSelectedPanels(Operator):
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
-        return "" if _selected_panels(context) else "Select placed panels, in the list or in the viewport"
+        return (
+            ""
+            if _selected_panels(context)
+            else "Select placed panels, in the list or in the viewport"
+        )
 
 
 class GAZE_OT_set_state(_OnSelectedPanels):
     bl_idname = "gaze_placement.set_state"
     bl_label = "Pin or Forbid"
 
-    state: EnumProperty(name="State", items=[(key, label, tip) for key, (label, tip, _) in STATES.items()])
+    state: EnumProperty(
+        name="State", items=[(key, label, tip) for key, (label, tip, _) in STATES.items()]
+    )
 
     @classmethod
-    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+    def description(
+        cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties
+    ) -> str:
         return STATES[properties.state][1]
 
     def run(self, context: bpy.types.Context) -> None:
@@ -67,7 +79,9 @@ class _AlongWall(_OnSelectedPanels):
         return super().obstacle(context) or ("Select placed panels only" if others else "")
 
     def start(self, context: bpy.types.Context, transform: Any) -> None:
-        with context.temp_override(region=next(item for item in context.area.regions if item.type == "WINDOW")):
+        with context.temp_override(
+            region=next(item for item in context.area.regions if item.type == "WINDOW")
+        ):
             transform("INVOKE_DEFAULT", orient_type="LOCAL", constraint_axis=(True, False, True))
 
 

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 _last: dict[str, Outcome] = {}  # the sidebar asks at every redraw
 
 
-def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief, level_key: str) -> None:
+def keep_outcome(
+    context: bpy.types.Context, outcome: Outcome, brief: Brief, level_key: str
+) -> None:
     from gaze_core.mounts import mounting
     from gaze_core.report import document
 
@@ -28,7 +30,9 @@ def keep_outcome(context: bpy.types.Context, outcome: Outcome, brief: Brief, lev
 
     scene = context.scene
     scene.gaze_placement.format, results = FORMAT, scene.gaze_placement.results
-    results.document = document.dumps(document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels)))
+    results.document = document.dumps(
+        document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels))
+    )
     results.key, results.brief_key = checksum([results.document]), fingerprint(brief)
     results.level_key, results.panels_key = session.current().seen = level_key, of_panels(context)
     results.rows.clear()
@@ -63,7 +67,9 @@ def renamed_outcome(scene: bpy.types.Scene) -> Outcome:
     outcome = outcome_of(scene)
     assert outcome is not None
     objects = {row.panel: row.object for row in scene.gaze_placement.results.rows}
-    panels = (_renamed(scene, panel, objects.get(index)) for index, panel in enumerate(outcome.panels))
+    panels = (
+        _renamed(scene, panel, objects.get(index)) for index, panel in enumerate(outcome.panels)
+    )
     return replace(outcome, panels=tuple(panels))
 
 
@@ -84,7 +90,9 @@ def _board_number(panel: Panel) -> str:
 
 def panel_of(scene: bpy.types.Scene, obj: Any) -> tuple[Panel, float] | None:
     """An object's forecast, and the metres per unit that it was made for."""
-    row = next((row for row in scene.gaze_placement.results.rows if obj and row.object == obj), None)
+    row = next(
+        (row for row in scene.gaze_placement.results.rows if obj and row.object == obj), None
+    )
     outcome = outcome_of(scene)
     return (outcome.panels[row.panel], outcome.metres_per_unit) if row and outcome else None
 

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from gaze_core.attention.training.train import Training
 
 _Settings = property_group(TrainSettings)
-_results: dict[str, "Training"] = {}  # the last one, by its model's path: shown while that model is in use
+_results: dict[
+    str, "Training"
+] = {}  # the last one, by its model's path: shown while that model is in use
 
 
 class GAZE_OT_train(FileSaver, WorkOperator):
@@ -40,7 +42,11 @@ class GAZE_OT_train(FileSaver, WorkOperator):
 
         from ..scene.playtest import playtest_of
 
-        path, brief, wanted = self.path_to_write(), brief_of(context.scene), settings_of(context.scene.gaze_training)
+        path, brief, wanted = (
+            self.path_to_write(),
+            brief_of(context.scene),
+            settings_of(context.scene.gaze_training),
+        )
         name = Path(bpy.data.filepath).stem or context.scene.name
         playtest = yield from playtest_of(context, name, brief, wanted.panels or None, wanted.log)
         start = shipped_model(brief.visitors.venue)
@@ -74,16 +80,21 @@ class GAZE_PT_train_format(SubPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         tracks = context.scene.gaze_placement.brief.tracks
-        draw_settings(self.layout, tracks, "axes", "length_unit", "time_unit", "positions", "columns")
+        draw_settings(
+            self.layout, tracks, "axes", "length_unit", "time_unit", "positions", "columns"
+        )
 
 
 def _draw_result(layout: bpy.types.UILayout, training: "Training") -> None:
     layout.label(text=f"On held-out {training.held_out}")
-    scores = [(each.name, f"{each.spearman:.2f}", f"{each.rmse_s:.1f} s") for each in training.scores]
+    scores = [
+        (each.name, f"{each.spearman:.2f}", f"{each.rmse_s:.1f} s") for each in training.scores
+    ]
     _draw_table(layout, [("", "Rank", "RMSE"), *scores])
     if training.regressors:
         errors = [
-            (each.name, f"{each.folds_rmse_s:.1f} s", f"{each.test_rmse_s:.1f} s") for each in training.regressors
+            (each.name, f"{each.folds_rmse_s:.1f} s", f"{each.test_rmse_s:.1f} s")
+            for each in training.regressors
         ]
         _draw_table(layout, [("RMSE", "Folds", "Test"), *errors])
     draw_text(layout, training.lesson)

@@ -34,4 +34,11 @@ def as_typed(value: float, default: object = None) -> float:
     """Undo Blender's single precision, so that 0.35 in the sidebar is the 0.35 of the command line."""
     guesses = [default, *(float(f"{value:.{digits}g}") for digits in range(1, 10))]
     single = struct.pack("f", value)
-    return next((guess for guess in guesses if isinstance(guess, float) and struct.pack("f", guess) == single), value)
+    return next(
+        (
+            guess
+            for guess in guesses
+            if isinstance(guess, float) and struct.pack("f", guess) == single
+        ),
+        value,
+    )

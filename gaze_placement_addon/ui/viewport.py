@@ -26,7 +26,9 @@ def select_and_frame(context: bpy.types.Context, obj: bpy.types.Object) -> None:
         normal, clearance = Vector(panel.normal), _CLEARANCE_M / scale
         eye = middle + normal * distance / scale
         graph, start = context.evaluated_depsgraph_get(), middle + normal * clearance
-        blocked, obstacle, *_ = context.scene.ray_cast(graph, start, normal, distance=distance / scale)
+        blocked, obstacle, *_ = context.scene.ray_cast(
+            graph, start, normal, distance=distance / scale
+        )
         look(context, obstacle - normal * clearance / 2 if blocked else eye, middle)
 
 

@@ -24,13 +24,17 @@ class Crowding:
     size_power: float
 
     def rivalry(self, distance: Floats) -> Floats:
-        return (self.near * np.exp(-distance / self.near_m) + self.far) * (1 - (distance / SEEN_TOGETHER_M) ** 4)
+        return (self.near * np.exp(-distance / self.near_m) + self.far) * (
+            1 - (distance / SEEN_TOGETHER_M) ** 4
+        )
 
     def pull(self, area: Floats) -> Floats:
         return area**self.size_power
 
 
-def seen_together(center: Floats, normal: Floats, sight: Rays, first_new: int = 0) -> Work[tuple[Ints, Floats]]:
+def seen_together(
+    center: Floats, normal: Floats, sight: Rays, first_new: int = 0
+) -> Work[tuple[Ints, Floats]]:
     """(k, 2) the pairs that are near, face the same space and see each other, and their distances.
 
     Pairs that lie wholly before the row `first_new` are left out.

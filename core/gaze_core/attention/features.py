@@ -15,7 +15,9 @@ from .surroundings import NO_PLACE_M, surroundings
 
 @dataclass(frozen=True)
 class Feature:
-    sense: int = 0  # +1 where more of it never means less gaze, -1 for the reverse, 0 where either may hold
+    sense: int = (
+        0  # +1 where more of it never means less gaze, -1 for the reverse, 0 where either may hold
+    )
     trend: str = ""  # "log" or "linear" if the model's smooth trend uses it
 
 
@@ -62,11 +64,15 @@ class Features:
 def distinct_spots(sites: Sites, *also: Floats) -> tuple[Ints, Ints]:
     """One site for each distinct centre and normal, and each site's number among those. Sizes share their rays."""
     return distinct_rows(
-        np.round(np.column_stack([*also, sites.run_key, sites.center * 1e4, sites.normal * 1e3])).astype(np.int64)
+        np.round(
+            np.column_stack([*also, sites.run_key, sites.center * 1e4, sites.normal * 1e3])
+        ).astype(np.int64)
     )
 
 
-def features_of(sites: Sites, survey: Survey, traffic: Traffic, eye_height: float) -> Work[Features]:
+def features_of(
+    sites: Sites, survey: Survey, traffic: Traffic, eye_height: float
+) -> Work[Features]:
     area, above_floor = sites.size.prod(axis=1), sites.center[:, 2] - sites.floor_z
     values = np.zeros((len(sites), len(NAMES)))
 
@@ -74,7 +80,13 @@ def features_of(sites: Sites, survey: Survey, traffic: Traffic, eye_height: floa
         for name, column in columns.items():
             values[rows, NAMES.index(name)] = column
 
-    fill(slice(None), width=sites.size[:, 0], height=sites.size[:, 1], area=area, above_floor=above_floor)
+    fill(
+        slice(None),
+        width=sites.size[:, 0],
+        height=sites.size[:, 1],
+        area=area,
+        above_floor=above_floor,
+    )
     fill(slice(None), off_eye_level=off_eye_level(above_floor, eye_height))
     sight = traffic.habits.sight(area)
     first, spot = distinct_spots(sites, sight)
@@ -89,7 +101,9 @@ def features_of(sites: Sites, survey: Survey, traffic: Traffic, eye_height: floa
             own = ragged(counts[spots[batch]])[0]
             seen = exposure_at(some.center, some.normal, sight_m, traffic, survey)
             shared = surroundings(some.center, some.normal, some.node, survey) | {
-                "to_route": np.minimum(traffic.to_route(some.center, survey, some.node), NO_PLACE_M),
+                "to_route": np.minimum(
+                    traffic.to_route(some.center, survey, some.node), NO_PLACE_M
+                ),
                 "in_view_s": seen.in_view_s,
                 "facing": seen.facing,
                 "approach": seen.approach,

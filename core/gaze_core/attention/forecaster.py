@@ -61,7 +61,9 @@ class Forecaster:
             viewability=Viewability.join(views) if views else None,
         )
 
-    def _forecast(self, sites: Sites, viewable: bool, known: tuple[Sites, csr_matrix] | None) -> Work[Forecast]:
+    def _forecast(
+        self, sites: Sites, viewable: bool, known: tuple[Sites, csr_matrix] | None
+    ) -> Work[Forecast]:
         """`known` are spots that come first in the table of rivalry, and their part of it."""
         features = yield from features_of(sites, self.survey, self.traffic, self.eye_height)
         first, spot = distinct_spots(sites)

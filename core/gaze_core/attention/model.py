@@ -26,12 +26,16 @@ class Trees:
     roots: Ints
     feature: Ints  # LEAF at a leaf
     threshold: Floats
-    children: Ints  # (nodes, 2) for a value up to the threshold, and above it; a leaf points to itself
+    children: (
+        Ints  # (nodes, 2) for a value up to the threshold, and above it; a leaf points to itself
+    )
     value: Floats
 
     @classmethod
     def none(cls) -> "Trees":
-        return cls(np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros((0, 2), int), np.zeros(0))
+        return cls(
+            np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros((0, 2), int), np.zeros(0)
+        )
 
     def plus(self, forest: Any, weight: float) -> "Trees":
         """These trees and a fitted scikit-learn forest, whose mean counts `weight` times."""
@@ -39,10 +43,18 @@ class Trees:
         start = len(self.value)
         for tree in (estimator.tree_ for estimator in forest.estimators_):
             leaf, own = tree.children_left < 0, np.arange(tree.node_count)[:, None]
-            children = np.where(leaf[:, None], own, np.stack([tree.children_left, tree.children_right], axis=1))
+            children = np.where(
+                leaf[:, None], own, np.stack([tree.children_left, tree.children_right], axis=1)
+            )
             value = tree.value[:, 0, 0] * weight / len(forest.estimators_)
             parts.append(
-                (np.array([start]), np.where(leaf, LEAF, tree.feature), tree.threshold, children + start, value)
+                (
+                    np.array([start]),
+                    np.where(leaf, LEAF, tree.feature),
+                    tree.threshold,
+                    children + start,
+                    value,
+                )
             )
             start += tree.node_count
         return Trees(*map(np.concatenate, zip(*parts, strict=True)))
@@ -72,7 +84,9 @@ class Model:
 
     def alone(self, features: Features) -> Floats:
         """Seconds per visit for each site, were it the only panel; 0 where nobody can see it."""
-        return np.where(features["noticed"] > 0, steady(np.exp(self.log_alone(features.values))), 0.0)
+        return np.where(
+            features["noticed"] > 0, steady(np.exp(self.log_alone(features.values))), 0.0
+        )
 
     def log_alone(self, values: Floats) -> Floats:
         return self.offset + trend_terms(values) @ self.trend + self.trees.predict(values)

@@ -29,7 +29,9 @@ def save_model(model: Model, path: Path) -> None:
     header |= {"looker_s": model.looker_s, "spread": model.spread}
     arrays = {"trend": model.trend, "known": model.known, **asdict(model.trees)}
     content = io.BytesIO()
-    np.savez_compressed(content, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+    np.savez_compressed(
+        content, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays
+    )
     write_atomically(path, content.getvalue())
 
 
@@ -59,7 +61,9 @@ def load_model(path: Path) -> Model:
 def _model_in(arrays: np.lib.npyio.NpzFile, name: str) -> Model:
     header = json.loads(arrays["header"].tobytes())
     if header["kind"] == KIND and header["format"] > FORMAT:
-        raise BadInput(f"{name} is a model of format {header['format']}, from a later release: update Gaze Placement.")
+        raise BadInput(
+            f"{name} is a model of format {header['format']}, from a later release: update Gaze Placement."
+        )
     model = Model(
         ModelCard(**header["card"]),
         float(header["offset"]),
@@ -78,7 +82,14 @@ def _model_in(arrays: np.lib.npyio.NpzFile, name: str) -> Model:
 def _is_sound(model: Model) -> bool:
     """Whether predicting with it will end, stay within its arrays and give finite numbers."""
     trees, node = model.trees, np.arange(len(model.trees.value))[:, None]
-    numbers = (model.offset, model.trend, model.known, trees.threshold, trees.value, astuple(model.crowding))
+    numbers = (
+        model.offset,
+        model.trend,
+        model.known,
+        trees.threshold,
+        trees.value,
+        astuple(model.crowding),
+    )
     onward = np.where(trees.feature[:, None] == LEAF, trees.children == node, trees.children > node)
     return bool(
         all(np.isfinite(values).all() for values in numbers)

@@ -107,8 +107,14 @@ def unfamiliar(model: Model, features: Features) -> list[str]:
     """A warning if a good part of the panels lie outside what the model was trained on."""
     values = features.values[features["noticed"] > 0]
     outside = (values < 0.8 * model.known[0]) | (values > 1.1 * model.known[2])
-    strange = [words for name, words in _STRANGE.items() if outside[:, NAMES.index(name)].sum() > 0.2 * len(values)]
+    strange = [
+        words
+        for name, words in _STRANGE.items()
+        if outside[:, NAMES.index(name)].sum() > 0.2 * len(values)
+    ]
     if not strange:
         return []
     how = ", ".join(strange)
-    return [f"This level lies outside what the {model.card.name} model was trained on ({how}): trust its numbers less."]
+    return [
+        f"This level lies outside what the {model.card.name} model was trained on ({how}): trust its numbers less."
+    ]

@@ -63,14 +63,18 @@ def simulate(venue: str, levels: int, seed: int) -> Examples:
         visits = finish(generate_visits(survey, settings, seed))
         traffic = Traffic.of(visits, survey, settings)
         walls = WallMount(survey, visits, WallSettings(), VENUES[venue].furnishing)
-        for sites in filter(len, [generated_hang(walls, venue, random) for _ in range(HANGS_PER_LEVEL)]):
+        for sites in filter(
+            len, [generated_hang(walls, venue, random) for _ in range(HANGS_PER_LEVEL)]
+        ):
             features = finish(features_of(sites, survey, traffic, settings.eye_height))
             audience = Audience(sites, features["light"], visits, settings, survey.sight)
             gaze, looked = np.zeros((2, len(sites)))
             for looks in (audience.look(random) for _ in range(VISITS_PER_ROUTE)):
                 gaze += looks.mean_gaze(len(sites), visits.count) / VISITS_PER_ROUTE
                 lookers = np.unique(looks.panel * visits.count + looks.visitor) // visits.count
-                looked += np.bincount(lookers, minlength=len(sites)) / visits.count / VISITS_PER_ROUTE
+                looked += (
+                    np.bincount(lookers, minlength=len(sites)) / visits.count / VISITS_PER_ROUTE
+                )
             pairs, distance = finish(seen_together(sites.center, sites.normal, survey.sight))
             rows.append((features.values, gaze, looked, pairs + count, distance))
             count += len(sites)
@@ -80,7 +84,11 @@ def simulate(venue: str, levels: int, seed: int) -> Examples:
 
 def fit(examples: Examples, venue: str, levels: int, seed: int) -> Model:
     seen = examples.features["noticed"] > 0
-    values, gaze, noticed = examples.features.values[seen], examples.gaze[seen], examples.features["noticed"][seen]
+    values, gaze, noticed = (
+        examples.features.values[seen],
+        examples.gaze[seen],
+        examples.features["noticed"][seen],
+    )
     offset, trend, crowding = _fit_trend(examples, seen)
     expected = np.exp(offset + trend_terms(values) @ trend) / examples.crowded(crowding)[seen]
     forest = RandomForestRegressor(
@@ -90,16 +98,31 @@ def fit(examples: Examples, venue: str, levels: int, seed: int) -> Model:
         max_features=0.5,
         monotonic_cst=[feature.sense for feature in FEATURES.values()],
         random_state=seed,
-    ).fit(values, gaze / expected - 1, sample_weight=expected)  # for small corrections, the ratio less 1 is its log
+    ).fit(
+        values, gaze / expected - 1, sample_weight=expected
+    )  # for small corrections, the ratio less 1 is its log
 
     def share_error(looker_s: float) -> float:
-        return float(np.square(share_who_look(gaze, noticed, looker_s) - examples.looked[seen]).mean())
+        return float(
+            np.square(share_who_look(gaze, noticed, looker_s) - examples.looked[seen]).mean()
+        )
 
-    trained_on = f"Simulated visitors (model-labelled): {len(gaze):,} panels in {levels} generated levels."
+    trained_on = (
+        f"Simulated visitors (model-labelled): {len(gaze):,} panels in {levels} generated levels."
+    )
     card = ModelCard(venue, venue, trained_on, TESTED_ON[venue])
     looker_s = minimize_scalar(share_error, bounds=(0.1, 60)).x
     known = np.quantile(values, [0, 0.5, 1], axis=0)
-    return Model(card, offset, trend, Trees.none().plus(forest, 1.0), crowding, float(looker_s), SPREAD[venue], known)
+    return Model(
+        card,
+        offset,
+        trend,
+        Trees.none().plus(forest, 1.0),
+        crowding,
+        float(looker_s),
+        SPREAD[venue],
+        known,
+    )
 
 
 def _fit_trend(examples: Examples, seen: Bools) -> tuple[float, Floats, Crowding]:
@@ -110,11 +133,17 @@ def _fit_trend(examples: Examples, seen: Bools) -> tuple[float, Floats, Crowding
     middle, scale = terms.mean(axis=0), terms.std(axis=0) + 1e-9
 
     def deviance(x: Floats) -> float:
-        log_gaze = x[4] + ((terms - middle) / scale) @ x[5:] - np.log(examples.crowded(Crowding(*x[:4]))[seen])
+        log_gaze = (
+            x[4]
+            + ((terms - middle) / scale) @ x[5:]
+            - np.log(examples.crowded(Crowding(*x[:4]))[seen])
+        )
         return float((np.exp(log_gaze) - gaze * log_gaze).mean())
 
     bounds = [(0, 10), (0.3, 3), (0.005, 1), (0, 1), (None, None)] + [(0, None)] * len(senses)
-    x = minimize(deviance, np.append([1, 1, 0.02, 0], np.zeros(1 + len(senses))), bounds=bounds, tol=1e-12).x
+    x = minimize(
+        deviance, np.append([1, 1, 0.02, 0], np.zeros(1 + len(senses))), bounds=bounds, tol=1e-12
+    ).x
     trend = np.zeros(len(used))
     trend[used] = x[5:] / scale * senses
     return float(x[4] - (middle / scale) @ x[5:]), trend, Crowding(*x[:4].tolist())
@@ -131,7 +160,9 @@ def main() -> None:
         model = fit(simulate(venue, args.levels, args.seed), venue, args.levels, args.seed)
         save_model(model, args.out / f"{venue}.npz")
         weights = {
-            name: round(weight, 3) for name, weight in zip(FEATURES, model.trend.tolist(), strict=True) if weight
+            name: round(weight, 3)
+            for name, weight in zip(FEATURES, model.trend.tolist(), strict=True)
+            if weight
         }
         print(venue, model.card.trained_on, weights, model.crowding, sep="\n  ")
 

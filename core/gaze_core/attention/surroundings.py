@@ -24,8 +24,13 @@ PLACE_FEATURES = {
 def surroundings(center: Floats, normal: Floats, node: Ints, survey: Survey) -> dict[str, Floats]:
     places = survey.level.places
     return {
-        **{name: _to_nearest(center, [p for p in places if p.role in roles]) for name, roles in PLACE_FEATURES.items()},
-        "to_room_centre": length((center - survey.network.room_centre[survey.network.room[node]])[:, :2]),
+        **{
+            name: _to_nearest(center, [p for p in places if p.role in roles])
+            for name, roles in PLACE_FEATURES.items()
+        },
+        "to_room_centre": length(
+            (center - survey.network.room_centre[survey.network.room[node]])[:, :2]
+        ),
         "occlusion": occlusion(center, normal, survey.sight),
         **lighting(center + LIFT_OFF_M * normal, normal, survey.level.lights, survey.sight),
     }
@@ -35,19 +40,27 @@ def hemisphere() -> Floats:
     """(100, 3) directions spread evenly over a half sphere, as right, up and out."""
     out = (np.arange(HEMISPHERE_RAYS) + 0.5) / HEMISPHERE_RAYS
     turn = np.arange(HEMISPHERE_RAYS) * np.pi * (3 - np.sqrt(5))
-    return np.stack([np.sqrt(1 - out**2) * np.cos(turn), np.sqrt(1 - out**2) * np.sin(turn), out], axis=1)
+    return np.stack(
+        [np.sqrt(1 - out**2) * np.cos(turn), np.sqrt(1 - out**2) * np.sin(turn), out], axis=1
+    )
 
 
 def occlusion(center: Floats, normal: Floats, sight: Rays) -> Floats:
     """How many of 100 rays from the centre meet something within 5 m."""
     right = rightward(normal)
     axes = np.hstack([right, np.cross(normal, right), normal]).astype(np.float32)
-    fan = np.kron(hemisphere().T * HEMISPHERE_M, np.eye(3)).astype(np.float32)  # one product turns every fan
+    fan = np.kron(hemisphere().T * HEMISPHERE_M, np.eye(3)).astype(
+        np.float32
+    )  # one product turns every fan
     spans = (axes @ fan).reshape(-1, HEMISPHERE_RAYS, 3)
-    return np.count_nonzero(sight.blocked((center + LIFT_OFF_M * normal)[:, None], spans), axis=1).astype(float)
+    return np.count_nonzero(
+        sight.blocked((center + LIFT_OFF_M * normal)[:, None], spans), axis=1
+    ).astype(float)
 
 
-def lighting(point: Floats, normal: Floats, lights: tuple[Light, ...], sight: Rays) -> dict[str, Floats]:
+def lighting(
+    point: Floats, normal: Floats, lights: tuple[Light, ...], sight: Rays
+) -> dict[str, Floats]:
     """The nearest unblocked lamp, how many are in range, and the direct light that falls there, from 0 to 1."""
     lamps = [light for light in lights if light.kind != "sun" and light.watts > 0]
     position = np.array([lamp.position for lamp in lamps]).reshape(-1, 3)
@@ -60,11 +73,17 @@ def lighting(point: Floats, normal: Floats, lights: tuple[Light, ...], sight: Ra
     nearest = np.full(len(point), LIGHT_RANGE_M)
     np.minimum.at(nearest, spot, distance)
 
-    falling = _intensity(lamps, lamp, -to_lamp) * dot(to_lamp, normal[spot]).clip(0) / (distance**2 + 0.01)
+    falling = (
+        _intensity(lamps, lamp, -to_lamp)
+        * dot(to_lamp, normal[spot]).clip(0)
+        / (distance**2 + 0.01)
+    )
     received = np.bincount(spot, falling, len(point)).astype(float)
     for sun in (light for light in lights if light.kind == "sun"):
         to_sun = -unit(np.array(sun.direction, float))
-        received += max(sun.watts, 0) * (normal @ to_sun).clip(0) * ~sight.blocked(point, 500 * to_sun)
+        received += (
+            max(sun.watts, 0) * (normal @ to_sun).clip(0) * ~sight.blocked(point, 500 * to_sun)
+        )
     count = np.bincount(spot, minlength=len(point)).astype(float)
     return {"to_light": nearest, "lights_near": count, "light": received / (received + HALF_LIT)}
 
@@ -73,10 +92,14 @@ def _intensity(lamps: list[Light], lamp: Ints, outward: Floats) -> Floats:
     """Watts per steradian from each lamp in a direction."""
     axis = unit(np.array([light.direction for light in lamps], float).reshape(-1, 3))
     watts = np.array([light.watts for light in lamps])
-    edge = np.array([np.cos(np.radians(light.cone_deg / 2)) if light.kind == "spot" else -2 for light in lamps])
+    edge = np.array(
+        [np.cos(np.radians(light.cone_deg / 2)) if light.kind == "spot" else -2 for light in lamps]
+    )
     flat = np.array([light.kind == "area" for light in lamps], bool)
     ahead = dot(outward, axis[lamp])
-    return watts[lamp] * np.where(flat[lamp], ahead.clip(0) / np.pi, (ahead >= edge[lamp]) / (4 * np.pi))
+    return watts[lamp] * np.where(
+        flat[lamp], ahead.clip(0) / np.pi, (ahead >= edge[lamp]) / (4 * np.pi)
+    )
 
 
 def _to_nearest(center: Floats, places: list[Place]) -> Floats:

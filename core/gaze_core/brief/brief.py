@@ -18,7 +18,9 @@ MOST_SIZES = 16
 class Group(Settings):
     """Panels that share one goal: an exhibition, or one advertiser's campaign."""
 
-    name: str = setting("Panels", "Name", "Names the group in results, and its panels in the outliner")
+    name: str = setting(
+        "Panels", "Name", "Names the group in results, and its panels in the outliner"
+    )
     goal: str = setting(
         "auto",
         "Goal",
@@ -33,7 +35,11 @@ class Group(Settings):
         choices=("gaze", "impressions", "reach"),
     )
     target: float | None = setting(
-        None, "Target", "The total to hit or guarantee: seconds, impressions, or a share up to 1", low=0.001, high=1e6
+        None,
+        "Target",
+        "The total to hit or guarantee: seconds, impressions, or a share up to 1",
+        low=0.001,
+        high=1e6,
     )
     count: int | None = setting(
         None, "Count", "Exactly this many panels, pinned ones included; by default as many as suit the walls and goal",
@@ -47,20 +53,36 @@ class Group(Settings):
         (), "Sizes", "Width and height of the panels to mix; by default sizes that suit the venue", unit="m", low=0.05,
         high=50.0,
     )  # fmt: skip
-    formats: tuple[str, ...] = setting((), "Formats", "Standard ad formats to mix in", choices=tuple(FORMATS))
-    zones: tuple[str, ...] = setting((), "Zones", "Hang only inside the zones with these names; * matches anything")
-    fixed: tuple[str, ...] = setting(
-        (), "Fixed Locations", "Always hang a panel at each: a candidate's name, a place's name, or x, y, z in metres"
+    formats: tuple[str, ...] = setting(
+        (), "Formats", "Standard ad formats to mix in", choices=tuple(FORMATS)
     )
-    competitors: tuple[str, ...] = setting((), "Competitors", "Names of the groups to keep at a distance")
-    images: str = setting("", "Images", "A folder of pictures for the panels; they keep their aspect", unit="folder")
-    each_once: bool = setting(False, "Hang Each Once", "Treat the pictures as works: hang every one, once")
-    works: str = setting("", "Works", "A CSV list of works to hang once each, at their true size", unit="file")
+    zones: tuple[str, ...] = setting(
+        (), "Zones", "Hang only inside the zones with these names; * matches anything"
+    )
+    fixed: tuple[str, ...] = setting(
+        (),
+        "Fixed Locations",
+        "Always hang a panel at each: a candidate's name, a place's name, or x, y, z in metres",
+    )
+    competitors: tuple[str, ...] = setting(
+        (), "Competitors", "Names of the groups to keep at a distance"
+    )
+    images: str = setting(
+        "", "Images", "A folder of pictures for the panels; they keep their aspect", unit="folder"
+    )
+    each_once: bool = setting(
+        False, "Hang Each Once", "Treat the pictures as works: hang every one, once"
+    )
+    works: str = setting(
+        "", "Works", "A CSV list of works to hang once each, at their true size", unit="file"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(self.sizes) > MOST_SIZES:
-            raise BadInput(f"A group can mix up to {MOST_SIZES} sizes: give fewer, or list the works in a CSV.")
+            raise BadInput(
+                f"A group can mix up to {MOST_SIZES} sizes: give fewer, or list the works in a CSV."
+            )
 
     @property
     def aim(self) -> str:
@@ -84,8 +106,12 @@ class Box(Settings):
 
     name: str = setting("Zone", "Name", "The name by which a group's zones refer to this box")
     keep_out: bool = setting(False, "Keep Out", "No panel may touch this box")
-    low: tuple[float, float, float] = setting((0.0, 0.0, 0.0), "From", "One corner, in world axes", unit="m")
-    high: tuple[float, float, float] = setting((1.0, 1.0, 1.0), "To", "The opposite corner", unit="m")
+    low: tuple[float, float, float] = setting(
+        (0.0, 0.0, 0.0), "From", "One corner, in world axes", unit="m"
+    )
+    high: tuple[float, float, float] = setting(
+        (1.0, 1.0, 1.0), "To", "The opposite corner", unit="m"
+    )
 
 
 @dataclass(frozen=True)
@@ -100,25 +126,46 @@ class Rules(Settings):
         unit="s", low=0.0, high=3600.0,
     )  # fmt: skip
     competitor_distance: float = setting(
-        8.0, "Competitor Distance", "Least walk between panels of competing groups", unit="m", low=0.0, high=100.0
+        8.0,
+        "Competitor Distance",
+        "Least walk between panels of competing groups",
+        unit="m",
+        low=0.0,
+        high=100.0,
     )
-    boxes: tuple[Box, ...] = setting((), "Boxes", "Zones and keep-outs, beside those marked in the level")
+    boxes: tuple[Box, ...] = setting(
+        (), "Boxes", "Zones and keep-outs, beside those marked in the level"
+    )
 
 
 @dataclass(frozen=True)
 class Search(Settings):
     goal_weight: float = setting(1.0, "Goal", "Weight of the goal's cost", low=0.0, high=1000.0)
     spread_weight: float = setting(
-        1.0, "Spread", "Weight of covering the rooms and storeys, by walking distance", low=0.0, high=1000.0
+        1.0,
+        "Spread",
+        "Weight of covering the rooms and storeys, by walking distance",
+        low=0.0,
+        high=1000.0,
     )
     regularity_weight: float = setting(
         0.1, "Regularity", "Weight of even distances from panel to panel", low=0.0, high=1000.0
     )
-    prior_weight: float = setting(1.0, "Preferred Count", "Weight of the preferred count", low=0.0, high=1000.0)
-    mix_weight: float = setting(1.0, "Size Mix", "Weight of using each size as often", low=0.0, high=1000.0)
-    add: float = setting(0.15, "Add", "How often the search tries adding a panel", low=0.01, high=1.0)
-    remove: float = setting(0.1, "Remove", "How often the search tries removing a panel", low=0.01, high=1.0)
-    modify: float = setting(0.75, "Modify", "How often the search tries moving a panel", low=0.01, high=1.0)
+    prior_weight: float = setting(
+        1.0, "Preferred Count", "Weight of the preferred count", low=0.0, high=1000.0
+    )
+    mix_weight: float = setting(
+        1.0, "Size Mix", "Weight of using each size as often", low=0.0, high=1000.0
+    )
+    add: float = setting(
+        0.15, "Add", "How often the search tries adding a panel", low=0.01, high=1.0
+    )
+    remove: float = setting(
+        0.1, "Remove", "How often the search tries removing a panel", low=0.01, high=1.0
+    )
+    modify: float = setting(
+        0.75, "Modify", "How often the search tries moving a panel", low=0.01, high=1.0
+    )
     start_temperature: float | None = setting(
         None, "Start Temperature", "How freely the search explores at first; by default hotter when it has more steps",
         low=1e-6, high=1000.0,
@@ -144,7 +191,9 @@ class Output(Settings):
     previews: int = setting(3, "Previews", "How many eye-level pictures to render", low=0, high=200)
     width: int = setting(960, "Width", "Width of a preview in pixels", low=32, high=8192)
     height: int = setting(540, "Height", "Height of a preview in pixels", low=32, high=8192)
-    samples: int = setting(4, "Samples", "More samples give cleaner previews and take longer", low=1, high=4096)
+    samples: int = setting(
+        4, "Samples", "More samples give cleaner previews and take longer", low=1, high=4096
+    )
 
 
 @dataclass(frozen=True)
@@ -155,7 +204,9 @@ class Brief(Settings):
     visitors: VisitorSettings = field(default_factory=VisitorSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
     tracks: TrackSettings = field(default_factory=TrackSettings)
-    groups: tuple[Group, ...] = setting((Group(),), "Groups", "Sets of panels, each with its own goal")
+    groups: tuple[Group, ...] = setting(
+        (Group(),), "Groups", "Sets of panels, each with its own goal"
+    )
     rules: Rules = field(default_factory=Rules)
     search: Search = field(default_factory=Search)
     output: Output = field(default_factory=Output)
@@ -163,4 +214,6 @@ class Brief(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not 1 <= len(self.groups) <= MOST_GROUPS:
-            raise BadInput(f"A brief cannot have {len(self.groups)} groups: give from 1 to {MOST_GROUPS}.")
+            raise BadInput(
+                f"A brief cannot have {len(self.groups)} groups: give from 1 to {MOST_GROUPS}."
+            )

@@ -34,11 +34,17 @@ def read_overrides(path: Path | str, level: Path | None = None) -> Overrides:
     try:
         table = _parse(text)
         levels = table.pop("levels", {})
-        if not isinstance(levels, dict) or not all(isinstance(each, dict) for each in levels.values()):
-            raise BadInput('levels holds one table for each level: write [levels."NAME"] above its settings.')
+        if not isinstance(levels, dict) or not all(
+            isinstance(each, dict) for each in levels.values()
+        ):
+            raise BadInput(
+                'levels holds one table for each level: write [levels."NAME"] above its settings.'
+            )
         brief, tables = overlay(Brief(), table, folder), [table]
         for pattern, overrides in levels.items():
-            changed = overlay(brief, overrides, folder)  # also when unused, so that a slip shows at once
+            changed = overlay(
+                brief, overrides, folder
+            )  # also when unused, so that a slip shows at once
             if level and _matches(level, pattern):
                 brief, tables = changed, [*tables, overrides]
     except BadInput as error:
@@ -78,13 +84,22 @@ def _parse(text: str) -> dict[str, Any]:
     if type(version) is not int or version < 1:
         raise BadInput(f"version cannot be {version!r}: write version = {VERSION}.")
     if version > VERSION:
-        raise BadInput(f"this brief has version {version}, newer than {VERSION}: update Gaze Placement.")
+        raise BadInput(
+            f"this brief has version {version}, newer than {VERSION}: update Gaze Placement."
+        )
     return table
 
 
 def _matches(level: Path, pattern: str) -> bool:
-    names = (level.stem, level.name, f"{level.parent.name}/{level.stem}", f"{level.parent.name}/{level.name}")
-    return any(name == pattern or fnmatchcase(name.casefold(), pattern.casefold()) for name in names)
+    names = (
+        level.stem,
+        level.name,
+        f"{level.parent.name}/{level.stem}",
+        f"{level.parent.name}/{level.name}",
+    )
+    return any(
+        name == pattern or fnmatchcase(name.casefold(), pattern.casefold()) for name in names
+    )
 
 
 def changes(settings: Settings, written: Callable[[str], str] = str) -> dict[str, Any]:

@@ -11,24 +11,43 @@ class LevelSettings(Settings):
         None, "Scale", "Metres per unit of the file; replaces its Unit Scale", low=1e-6, high=1e4
     )
     start: tuple[float, float, float] | None = setting(
-        None, "Start", "A point on the visitors' floor, in the file's own units; found by itself if not given"
+        None,
+        "Start",
+        "A point on the visitors' floor, in the file's own units; found by itself if not given",
     )
     step_height: float = setting(
         0.45, "Step Height", "The highest step that visitors climb", unit="m", low=0.05, high=1.0
     )
     head_room: float = setting(
-        1.75, "Head Room", "The lowest ceiling that visitors walk under", unit="m", low=1.2, high=3.0
+        1.75,
+        "Head Room",
+        "The lowest ceiling that visitors walk under",
+        unit="m",
+        low=1.2,
+        high=3.0,
     )
-    open_doors: bool = setting(True, "Open Doors", "Let visitors pass closed doors that have a room behind them")
+    open_doors: bool = setting(
+        True, "Open Doors", "Let visitors pass closed doors that have a room behind them"
+    )
 
 
 @dataclass(frozen=True)
 class WallSettings(Settings):
     centre_line: float = setting(
-        1.5, "Centre Line", "Height of a panel's middle above the floor in front of it", unit="m", low=0.5, high=4.0
+        1.5,
+        "Centre Line",
+        "Height of a panel's middle above the floor in front of it",
+        unit="m",
+        low=0.5,
+        high=4.0,
     )
     margin: float = setting(
-        0.1, "Margin", "Bare wall to leave between a panel and a corner, door or object", unit="m", low=0.0, high=2.0
+        0.1,
+        "Margin",
+        "Bare wall to leave between a panel and a corner, door or object",
+        unit="m",
+        low=0.0,
+        high=2.0,
     )
     only_candidates: bool = setting(
         False, "Only My Candidates", "Use the candidate rectangles alone, and no other free wall"

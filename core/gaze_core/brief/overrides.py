@@ -44,7 +44,10 @@ def overlay(brief: Brief, overrides: Mapping[str, Any], folder: Path | None = No
         if name not in (names := [group.name for group in brief.groups]):
             raise BadInput(f"there is no group {name!r} to change: start each new one with [[groups]]"
                            f"{_or_nearest(name, names)}.")  # fmt: skip
-    groups = (_changed(_changed(group, every, folder), named.get(group.name, {}), folder) for group in brief.groups)
+    groups = (
+        _changed(_changed(group, every, folder), named.get(group.name, {}), folder)
+        for group in brief.groups
+    )
     return replace(brief, groups=tuple(groups))
 
 
@@ -68,7 +71,9 @@ def _changed(group: Group, overrides: Any, folder: Path | None) -> Group:
 
 def _merged(settings: Some, overrides: Any, folder: Path | None, where: str) -> Some:
     if not isinstance(overrides, Mapping):
-        raise BadInput(f"{where} cannot be {overrides!r:.40}: it is a table, with one key = value on each line.")
+        raise BadInput(
+            f"{where} cannot be {overrides!r:.40}: it is a table, with one key = value on each line."
+        )
     kinds, about = get_type_hints(type(settings)), declared(settings)
     changes = {}
     for key, value in overrides.items():
@@ -100,21 +105,29 @@ def _converted(value: Any, kind: Any, about: About, folder: Path | None, name: s
 def _items(value: Any, kind: Any, name: str) -> Iterable[Any]:
     listed = isinstance(value, list | tuple)
     if Ellipsis in get_args(kind):
-        one_size = get_args(kind)[0] == Size and listed and value and isinstance(value[0], int | float)
+        one_size = (
+            get_args(kind)[0] == Size and listed and value and isinstance(value[0], int | float)
+        )
         return value if listed and not one_size else [value]
     if kind == Size and isinstance(value, str):
         return parse_size(value)
     if not listed or len(value) != len(get_args(kind)):
-        raise BadInput(f"{name} cannot be {value!r:.40}: give {len(get_args(kind))} numbers in square brackets.")
+        raise BadInput(
+            f"{name} cannot be {value!r:.40}: give {len(get_args(kind))} numbers in square brackets."
+        )
     return value
 
 
 def _text(text: str, about: About, folder: Path | None) -> str:
     if is_path(about) and re.search(r"[\0-\x1f]", text):
-        raise BadInput(f"the path {text!r} holds a control character, as \\n or \\t gives: write paths with /.")
+        raise BadInput(
+            f"the path {text!r} holds a control character, as \\n or \\t gives: write paths with /."
+        )
     if is_path(about) and text and folder:
         return str(folder / text.replace("\\", "/"))
-    return next((choice for choice in about.choices if choice.lower() == text.strip().lower()), text)
+    return next(
+        (choice for choice in about.choices if choice.lower() == text.strip().lower()), text
+    )
 
 
 def _scalar(value: Any, kind: type, name: str) -> Any:
@@ -126,7 +139,9 @@ def _scalar(value: Any, kind: type, name: str) -> Any:
 
 def _suggestion(key: str, where: str, siblings: Iterable[str]) -> str:
     """The right spelling, or the right table for a key that stands in the wrong one."""
-    homes = {name: table for table, name in reversed(all_keys(Brief)) if table != where} | {"version": ""}
+    homes = {name: table for table, name in reversed(all_keys(Brief)) if table != where} | {
+        "version": ""
+    }
     spelt = re.sub(r"[\s-]+", "_", key.strip().lower())
     pool = [*siblings, *homes]
     near = get_close_matches(spelt, pool, 1) or [name for name in pool if spelt in name.split("_")]
@@ -135,7 +150,9 @@ def _suggestion(key: str, where: str, siblings: Iterable[str]) -> str:
     if near[0] in siblings:
         return f"write {near[0]!r}"
     table = homes[near[0]]
-    return f"write {near[0]!r} {f'in the table {table}' if table else 'at the top, above every table'}"
+    return (
+        f"write {near[0]!r} {f'in the table {table}' if table else 'at the top, above every table'}"
+    )
 
 
 def all_keys(kind: type, where: str = "") -> list[tuple[str, str]]:

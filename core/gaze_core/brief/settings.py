@@ -28,7 +28,9 @@ def setting(default: Any, label: str, help: str, **about: Any) -> Any:
 
 def declared(settings: Any) -> dict[str, About]:
     """The settings of a `Settings` class or instance, by name."""
-    return {item.name: item.metadata["about"] for item in fields(settings) if "about" in item.metadata}
+    return {
+        item.name: item.metadata["about"] for item in fields(settings) if "about" in item.metadata
+    }
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,10 @@ from .settings import Settings, setting
 @dataclass(frozen=True)
 class TrackSettings(Settings):
     file: str = setting(
-        "", "Tracks", "A CSV of recorded positions, or a folder of them, in place of generated routes", unit="file"
+        "",
+        "Tracks",
+        "A CSV of recorded positions, or a folder of them, in place of generated routes",
+        unit="file",
     )
     axes: str = setting(
         "blender",
@@ -35,5 +38,7 @@ class TrackSettings(Settings):
         choices=("auto", "eyes", "feet"),
     )
     columns: str = setting(
-        "", "Columns", "Headers that are not recognized by themselves, such as: visitor=Player, x=HeadX, time=Clock"
+        "",
+        "Columns",
+        "Headers that are not recognized by themselves, such as: visitor=Player, x=HeadX, time=Clock",
     )

@@ -9,9 +9,15 @@ MOST_SIMULATED = 2000
 
 @dataclass(frozen=True)
 class Journey(Settings):
-    origin: str = setting("", "From", "Name of the place where the journey starts; * matches anything")
-    destination: str = setting("", "To", "Name of the place where the journey ends; * matches anything")
-    share: float = setting(1.0, "Share", "How common this journey is beside the others", low=0.0, high=1e9)
+    origin: str = setting(
+        "", "From", "Name of the place where the journey starts; * matches anything"
+    )
+    destination: str = setting(
+        "", "To", "Name of the place where the journey ends; * matches anything"
+    )
+    share: float = setting(
+        1.0, "Share", "How common this journey is beside the others", low=0.0, high=1e9
+    )
 
 
 @dataclass(frozen=True)
@@ -22,12 +28,16 @@ class VisitorSettings(Settings):
         "Museum visitors roam and stop to look; transit visitors are on their way somewhere",
         choices=("museum", "transit"),
     )
-    model: str = setting("", "Model", "A model trained on your playtests, in place of the shipped one", unit="file")
+    model: str = setting(
+        "", "Model", "A model trained on your playtests, in place of the shipped one", unit="file"
+    )
     visit_length: float | None = setting(
         None, "Visit Length", "How long a visit lasts; by default as long as the level needs", unit="min", low=0.1,
         high=240.0,
     )  # fmt: skip
-    eye_height: float = setting(1.6, "Eye Height", "Height of a visitor's eyes", unit="m", low=0.5, high=2.5)
+    eye_height: float = setting(
+        1.6, "Eye Height", "Height of a visitor's eyes", unit="m", low=0.5, high=2.5
+    )
     speed: float | None = setting(
         None, "Speed", "Walking speed; by default 0.58 m/s in a museum and 1.3 in transit", unit="m/s", low=0.1,
         high=10.0,
@@ -41,7 +51,12 @@ class VisitorSettings(Settings):
         high=220.0,
     )
     wait: float = setting(
-        90.0, "Wait", "Mean time that a departing visitor waits on a platform", unit="s", low=0.0, high=3600.0
+        90.0,
+        "Wait",
+        "Mean time that a departing visitor waits on a platform",
+        unit="s",
+        low=0.0,
+        high=3600.0,
     )
     simulated: int = setting(
         160,
@@ -50,12 +65,21 @@ class VisitorSettings(Settings):
         low=10,
         high=MOST_SIMULATED,
     )
-    journeys: tuple[Journey, ...] = setting((), "Journeys", "Transit journeys and their shares; by default all alike")
+    journeys: tuple[Journey, ...] = setting(
+        (), "Journeys", "Transit journeys and their shares; by default all alike"
+    )
 
 
 @dataclass(frozen=True)
 class CameraSettings(Settings):
     field_of_view: float = setting(
-        90.0, "Camera View", "Horizontal field of view of the game's camera", unit="deg", low=10.0, high=170.0
+        90.0,
+        "Camera View",
+        "Horizontal field of view of the game's camera",
+        unit="deg",
+        low=10.0,
+        high=170.0,
     )
-    aspect: float = setting(16 / 9, "Aspect", "Width of the game's screen over its height", low=0.25, high=4.0)
+    aspect: float = setting(
+        16 / 9, "Aspect", "Width of the game's screen over its height", low=0.25, high=4.0
+    )

@@ -9,7 +9,9 @@ from ..arrays import Floats, Point
 from .level import Level
 
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
-_FACES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
+_FACES = np.array(
+    [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+)
 _HALVES = np.array([(0, 1, 2), (0, 2, 3)])
 Plan = tuple[float, float]
 DOOR_HEIGHT_M = 2.1
@@ -27,15 +29,23 @@ class Blockout:
         self.add(np.array(corners)[_HALVES], name, material)
 
     def box(self, low: Point, high: Point, name: str = "", material: str = "") -> None:
-        self.add(np.where(_CORNERS, high, low)[_FACES[:, _HALVES]].reshape(-1, 3, 3), name, material)
+        self.add(
+            np.where(_CORNERS, high, low)[_FACES[:, _HALVES]].reshape(-1, 3, 3), name, material
+        )
 
-    def wall(self, start: Plan, end: Plan, z: float = 0, height: float = 3.2, doorway: Plan | None = None) -> None:
+    def wall(
+        self, start: Plan, end: Plan, z: float = 0, height: float = 3.2, doorway: Plan | None = None
+    ) -> None:
         """A wall 0.2 m thick along X or Y. `doorway` is where an opening begins and ends, in metres from `start`."""
         axis = int(abs(end[1] - start[1]) > abs(end[0] - start[0]))
         whole = end[axis] - start[axis]
         pieces = [(-0.1, whole + 0.1, 0.0)]
         if doorway:
-            pieces = [(-0.1, doorway[0], 0.0), (*doorway, DOOR_HEIGHT_M), (doorway[1], whole + 0.1, 0.0)]
+            pieces = [
+                (-0.1, doorway[0], 0.0),
+                (*doorway, DOOR_HEIGHT_M),
+                (doorway[1], whole + 0.1, 0.0),
+            ]
         for begin, finish, bottom in pieces:
             low, high = [start[0] - 0.1, start[1] - 0.1], [start[0] + 0.1, start[1] + 0.1]
             low[axis], high[axis] = start[axis] + begin, start[axis] + finish
@@ -61,6 +71,9 @@ class Blockout:
         corners, names, materials = zip(*self._parts, strict=True)
         part = np.repeat(np.arange(len(corners)), [len(triangles) for triangles in corners])
         material_names, material = np.unique(materials, return_inverse=True)
-        vertices, glass = np.concatenate(corners).reshape(-1, 3), (np.array(materials) == "glass")[part]
+        vertices, glass = (
+            np.concatenate(corners).reshape(-1, 3),
+            (np.array(materials) == "glass")[part],
+        )
         shape = vertices, np.arange(len(vertices)).reshape(-1, 3), part, material[part], glass
         return Level(*shape, names, tuple(material_names.tolist()), **markup)  # type: ignore[arg-type]

@@ -10,7 +10,9 @@ from ..arrays import Floats, Ints
 
 def components(count: int, pairs: Ints) -> Ints:
     """The number of each node's connected piece."""
-    links = coo_matrix((np.ones(len(pairs), bool), (pairs[:, 0], pairs[:, 1])), shape=(count, count))
+    links = coo_matrix(
+        (np.ones(len(pairs), bool), (pairs[:, 0], pairs[:, 1])), shape=(count, count)
+    )
     return connected_components(links, directed=False)[1]
 
 

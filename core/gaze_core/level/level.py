@@ -107,7 +107,10 @@ class Level:
         """A level of one opaque part, from (t, 3, 3) corners."""
         count = len(corners)
         same = np.zeros(count, np.int32)
-        vertices, triangles = np.asarray(corners, float).reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)
+        vertices, triangles = (
+            np.asarray(corners, float).reshape(-1, 3),
+            np.arange(3 * count).reshape(-1, 3),
+        )
         return cls(vertices, triangles, same, same, same != 0, ("Level",), ("",), **markup)  # type: ignore[arg-type]
 
     @cached_property
@@ -127,6 +130,9 @@ class Level:
 
         def matches(names: tuple[str, ...]) -> Bools:
             spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower() for name in names)
-            return np.array([bool(word.search(name)) and not re.search("wall|floor", name) for name in spaced], bool)
+            return np.array(
+                [bool(word.search(name)) and not re.search("wall|floor", name) for name in spaced],
+                bool,
+            )
 
         return matches(self.part_names)[self.part] | matches(self.material_names)[self.material]

@@ -45,7 +45,9 @@ class Rays:
         sample = sample[np.isfinite(sample).all(axis=1)]
         origin = np.round(np.median(sample, axis=0) / 64) * 64 if len(sample) else np.zeros(3)
         vertices = (level.vertices - origin).astype(np.float32)
-        opaque, glass = (_scenes(vertices, level.triangles, kept) for kept in (~level.glass, level.glass))
+        opaque, glass = (
+            _scenes(vertices, level.triangles, kept) for kept in (~level.glass, level.glass)
+        )
         return cls(origin, opaque + glass), cls(origin, opaque)
 
     def first(self, origins: Floats, directions: Floats, reach: Floats | float = np.inf) -> Hits:
@@ -78,17 +80,26 @@ class Rays:
         def cast(batch: slice) -> None:
             whole = np.ones(batch.stop - batch.start, np.float32)
             for scene, _ in self._scenes:
-                blocked[batch] |= scene.run(origins[batch], spans[batch], dists=whole, query="OCCLUDED") >= 0
+                blocked[batch] |= (
+                    scene.run(origins[batch], spans[batch], dists=whole, query="OCCLUDED") >= 0
+                )
 
         _in_batches(cast, len(blocked))
         return blocked.reshape(shape)
 
-    def layers(self, origins: Floats, directions: Floats, reach: Floats | float) -> Iterator[tuple[Ints, Hits]]:
+    def layers(
+        self, origins: Floats, directions: Floats, reach: Floats | float
+    ) -> Iterator[tuple[Ints, Hits]]:
         """Every surface along (n, 3) unit rays, nearest first: the rays that are still hitting, and their hits."""
-        directions, reach = np.broadcast_to(directions, origins.shape), np.broadcast_to(reach, len(origins))
+        directions, reach = (
+            np.broadcast_to(directions, origins.shape),
+            np.broadcast_to(reach, len(origins)),
+        )
         ray, done = np.arange(len(origins)), np.zeros(len(origins))
         for _ in range(MOST_LAYERS):
-            hits = self.first(origins[ray] + directions[ray] * done[:, None], directions[ray], reach[ray] - done)
+            hits = self.first(
+                origins[ray] + directions[ray] * done[:, None], directions[ray], reach[ray] - done
+            )
             hit = hits.triangle >= 0
             if not hit.any():
                 return
@@ -96,9 +107,14 @@ class Rays:
             yield ray, Hits(done, hits.triangle[hit], hits.facing[hit])
             done = done + 0.01  # steps past doubled faces too
 
-    def _flatten(self, origins: Floats, directions: Floats) -> tuple[tuple[int, ...], Floats, Floats]:
+    def _flatten(
+        self, origins: Floats, directions: Floats
+    ) -> tuple[tuple[int, ...], Floats, Floats]:
         shape = np.broadcast_shapes(origins.shape, directions.shape)
-        near, along = (origins - self._origin).astype(np.float32), directions.astype(np.float32, copy=False)
+        near, along = (
+            (origins - self._origin).astype(np.float32),
+            directions.astype(np.float32, copy=False),
+        )
         return shape[:-1], _rows(near, shape), _rows(along, shape)
 
 
@@ -116,7 +132,9 @@ def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[Embree
         return []
     scene = EmbreeScene(_DEVICE, robust=True)
     TriangleMesh(scene, vertices, triangles if kept.all() else triangles[numbers])
-    scene.run(*np.ones((2, 1, 3), np.float32))  # the first ray builds the tree, which threads must not race to do
+    scene.run(
+        *np.ones((2, 1, 3), np.float32)
+    )  # the first ray builds the tree, which threads must not race to do
     return [(scene, numbers)]
 
 
@@ -127,5 +145,7 @@ def _in_batches(cast: Callable[[slice], None], count: int) -> None:
         for batch in batches:
             cast(batch)
         return
-    with ThreadPoolExecutor(threads) as pool:  # joined here: a thread that outlives the call can crash Blender
+    with ThreadPoolExecutor(
+        threads
+    ) as pool:  # joined here: a thread that outlives the call can crash Blender
         list(pool.map(cast, batches))

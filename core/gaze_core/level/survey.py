@@ -35,7 +35,9 @@ class Survey:
     walls: Walls
 
 
-def survey_level(level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE) -> Work[Survey]:
+def survey_level(
+    level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE
+) -> Work[Survey]:
     """A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way leads to it."""
     level, uprights = yield from without_sky(level)
     yield Progress("Measuring the level", 1.0)
@@ -52,7 +54,9 @@ def survey_level(level: Level, settings: LevelSettings, viewpoints: Floats = NOW
     if not spaces.merit.any():
         size.refuse_too_small()
         raise _no_floor()
-    chosen, walls, doors = yield from _visited(level, settings, ground, patches, spaces, solid, viewpoints)
+    chosen, walls, doors = yield from _visited(
+        level, settings, ground, patches, spaces, solid, viewpoints
+    )
     if not np.isfinite(walls.depth).any():
         size.refuse_too_small()
     floor, network = yield from build_floor(ground, patches, chosen, doors + ramps, solid)
@@ -70,16 +74,25 @@ def _visited(
 ) -> Work[tuple[Bools, Walls, Passages]]:
     """The patches that visitors reach, with the walls they see and the closed doors they pass."""
     start = None if settings.start is None else np.multiply(settings.start, level.metres_per_unit)
-    first = first_choice(spaces, ground, patches, level, start) | galleries(spaces, ground, patches, viewpoints)
+    first = first_choice(spaces, ground, patches, level, start) | galleries(
+        spaces, ground, patches, viewpoints
+    )
     starts_outdoors = (
-        start is not None and not patches.indoors[np.linalg.norm(ground.points[patches.cell] - start, axis=1).argmin()]
+        start is not None
+        and not patches.indoors[
+            np.linalg.norm(ground.points[patches.cell] - start, axis=1).argmin()
+        ]
     )
 
     def patches_of(chosen: Bools) -> Bools:
         return without_outdoors(chosen[spaces.of_patch], patches, starts_outdoors)
 
     def walls_of(chosen: Bools) -> Work[Walls]:
-        return (yield from find_walls((yield from find_strips(ground, patches, chosen, solid)), level, solid))
+        return (
+            yield from find_walls(
+                (yield from find_strips(ground, patches, chosen, solid)), level, solid
+            )
+        )
 
     walls = yield from walls_of(patches_of(first))
     if not settings.open_doors:
@@ -95,13 +108,19 @@ def _visited(
     doors = closed_doors((yield from walls_of(patches_of(rooms))), ground, patches, solid)
     doors = without_closets(doors, spaces, first)
     flat = components(len(rooms), spaces.of_patch[doors.pairs])
-    reached = np.isin(flat, np.bincount(flat, spaces.merit * rooms).argmax() if free_to_choose else flat[first])
+    reached = np.isin(
+        flat, np.bincount(flat, spaces.merit * rooms).argmax() if free_to_choose else flat[first]
+    )
     has_doors = np.bincount(flat, rooms)[flat] > 1
-    if start is None and has_doors[reached].any():  # a flat with a front door of its own is in the same building
+    if (
+        start is None and has_doors[reached].any()
+    ):  # a flat with a front door of its own is in the same building
         reached |= has_doors
     chosen = patches_of(rooms & reached)
     return chosen, (yield from walls_of(chosen)), doors
 
 
 def _no_floor() -> BadInput:
-    return BadInput("The level has no floor that a visitor could stand on: add one, or check --scale and that Z is up.")
+    return BadInput(
+        "The level has no floor that a visitor could stand on: add one, or check --scale and that Z is up."
+    )

@@ -15,7 +15,10 @@ WALL_GAP_M = 0.15  # the farthest that a wall may lie behind a panel's face
 CLEARANCE_M = 0.4
 VIEW_M = 2.0  # most visitors look from nearer than this
 END_DOUBT_M = 0.15
-ACROSS, UPWARD = 15, 7  # rays over a face; more across, since what stands in the way is mostly upright
+ACROSS, UPWARD = (
+    15,
+    7,
+)  # rays over a face; more across, since what stands in the way is mostly upright
 
 
 def mountings(panels: Sequence[Panel | Rectangle], survey: Survey) -> tuple[Mounting, ...]:
@@ -26,7 +29,12 @@ def mountings(panels: Sequence[Panel | Rectangle], survey: Survey) -> tuple[Moun
     points, normals = face_points(panels)
     backed = solid.first(points, -normals, WALL_GAP_M).triangle >= 0
     clear = solid.clear(points, points + normals * CLEARANCE_M)
-    view = np.quantile(np.minimum(sight.first(points, normals, VIEW_M).distance, VIEW_M), 0.1, axis=1, method="lower")
+    view = np.quantile(
+        np.minimum(sight.first(points, normals, VIEW_M).distance, VIEW_M),
+        0.1,
+        axis=1,
+        method="lower",
+    )
     rows = np.column_stack([backed.mean(axis=1), clear.mean(axis=1), view]).round(3)
     return tuple(Mounting(*row) for row in rows.tolist())
 
@@ -35,7 +43,10 @@ def with_exact_ends(panels: Sequence[Panel], solid: Rays) -> list[Panel]:
     """The ends of each panel's wall to the millimetre, for a tape. The survey knows them to a few centimetres."""
     if not panels:
         return []
-    centre, normal = (np.array([getattr(panel, name) for panel in panels])[:, None] for name in ("center", "normal"))
+    centre, normal = (
+        np.array([getattr(panel, name) for panel in panels])[:, None]
+        for name in ("center", "normal")
+    )
     rough = np.array([(panel.wall_left, panel.wall_right) for panel in panels])
     sideways = rightward(normal) * np.array([[-1.0], [1.0]])
     depth = np.minimum(solid.first(centre, -normal).distance, WALL_GAP_M)[..., None]
@@ -48,7 +59,10 @@ def with_exact_ends(panels: Sequence[Panel], solid: Rays) -> list[Panel]:
         near, far = np.where(backed, middle, near), np.where(backed, far, middle)
     found = np.minimum(corner, far)
     ends = np.where(np.abs(found - rough) < END_DOUBT_M - 0.002, found, rough).round(3).tolist()
-    return [replace(panel, wall_left=left, wall_right=right) for panel, (left, right) in zip(panels, ends, strict=True)]
+    return [
+        replace(panel, wall_left=left, wall_right=right)
+        for panel, (left, right) in zip(panels, ends, strict=True)
+    ]
 
 
 def face_points(panels: Sequence[Panel | Rectangle]) -> tuple[Floats, Floats]:
@@ -57,5 +71,10 @@ def face_points(panels: Sequence[Panel | Rectangle]) -> tuple[Floats, Floats]:
     right = rightward(normals)
     across = right * np.array([panel.width for panel in panels])[:, None, None]
     upward = np.cross(normals, right) * np.array([panel.height for panel in panels])[:, None, None]
-    u, v = (axis.reshape(-1, 1) for axis in np.meshgrid(*(np.linspace(-0.48, 0.48, n) for n in (ACROSS, UPWARD))))
-    return np.array([panel.center for panel in panels])[:, None] + normals * 0.002 + across * u + upward * v, normals
+    u, v = (
+        axis.reshape(-1, 1)
+        for axis in np.meshgrid(*(np.linspace(-0.48, 0.48, n) for n in (ACROSS, UPWARD)))
+    )
+    return np.array([panel.center for panel in panels])[
+        :, None
+    ] + normals * 0.002 + across * u + upward * v, normals

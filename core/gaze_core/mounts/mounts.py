@@ -59,7 +59,10 @@ class Mounts:
     def moved(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """The sites slid along their runs and resized, and whether each fits there."""
         rows = [np.flatnonzero(sites.mount == number) for number in range(len(self.kinds))]
-        fitted = [mount.fit(sites.run[own], along[own], size[own]) for mount, own in zip(self.kinds, rows, strict=True)]
+        fitted = [
+            mount.fit(sites.run[own], along[own], size[own])
+            for mount, own in zip(self.kinds, rows, strict=True)
+        ]
         parts, fits = zip(*fitted, strict=True)
         order = np.argsort(np.concatenate(rows))
         return self._joined(parts).take(order), np.concatenate(fits)[order]

@@ -15,7 +15,9 @@ from ..level.walls.strips import FARTHEST_WALL_M
 from .sites import NO_MOUNT, SAME_SIZE_M, Sites, floor_before
 
 VIEWING_M = 1.0
-FAVOUR = 0.1  # in panels: where a designer drew a rectangle, it beats free wall that is a little better
+FAVOUR = (
+    0.1  # in panels: where a designer drew a rectangle, it beats free wall that is a little better
+)
 SIZE_SLACK_M, PLACE_SLACK_M = 0.005, 0.01  # a scene keeps only single precision
 
 
@@ -72,7 +74,10 @@ def _facing_the_room(survey: Survey, rectangles: Sequence[Rectangle]) -> tuple[F
     front, back = np.minimum(survey.solid.first(center + 0.001 * sides, sides).distance, 0.35)
     floor_in_front, floor_behind = _has_floor(survey, center, sides)
     sunk_in_the_wall = (front < LIFT_OFF_M) & floor_in_front & ~floor_behind
-    turned = np.where(np.abs(front - back) > 0.01, front < back, floor_behind & ~floor_in_front) & ~sunk_in_the_wall
+    turned = (
+        np.where(np.abs(front - back) > 0.01, front < back, floor_behind & ~floor_in_front)
+        & ~sunk_in_the_wall
+    )
     return center, np.where(turned[:, None], -normal, normal)
 
 
@@ -91,5 +96,7 @@ def _wall_ends(survey: Survey, center: Floats, normal: Floats, least: Floats) ->
     before = (center + 0.05 * normal)[:, None]
     probes = before[:, :, None] + sideways[:, :, None] * steps[:, None]
     backed = ~survey.solid.clear(probes, probes - 0.25 * normal[:, None, None])
-    ends = np.minimum(np.cumprod(backed, axis=2).sum(axis=2) * 0.05, survey.solid.first(before, sideways).distance)
+    ends = np.minimum(
+        np.cumprod(backed, axis=2).sum(axis=2) * 0.05, survey.solid.first(before, sideways).distance
+    )
     return np.maximum(ends, least[:, None]) * (-1, 1)

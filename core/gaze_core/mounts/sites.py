@@ -23,7 +23,9 @@ class Sites(Faces):
     limits: Floats  # (n, 2) in `along`: how far the edges of a panel may go
     span: Floats  # (n, 2) in `along`: the ends of what holds it, as an installer measures from them
     awkwardness: Floats  # what the site costs by itself, in panels; below 0 if it is favoured
-    own_size: Floats  # (n, 2) where the mount has a size of its own, as a drawn rectangle does; else 0
+    own_size: (
+        Floats  # (n, 2) where the mount has a size of its own, as a drawn rectangle does; else 0
+    )
 
     @property
     def run_key(self) -> Ints:
@@ -51,5 +53,7 @@ def floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats
     front = center + 0.4 * normal
     drop = survey.solid.first(front, -UP).distance
     # Over furniture or a pit, what lies beneath is not the floor, but the floor is close to it.
-    cell = survey.floor.nearest(front - UP * np.where(np.isfinite(drop), np.maximum(drop - 0.3, 1.2), 1.5)[:, None])[0]
+    cell = survey.floor.nearest(
+        front - UP * np.where(np.isfinite(drop), np.maximum(drop - 0.3, 1.2), 1.5)[:, None]
+    )[0]
     return survey.floor.points[cell, 2], survey.floor.node[cell]

@@ -26,7 +26,9 @@ CORNER_COST, CORNER_M = 0.25, 0.4
 class WallMount:
     """Each run is a length of wall that is bare along the centre line."""
 
-    def __init__(self, survey: Survey, _: Trajectories, settings: WallSettings, furnishing: Furnishing) -> None:
+    def __init__(
+        self, survey: Survey, _: Trajectories, settings: WallSettings, furnishing: Furnishing
+    ) -> None:
         walls, row = survey.walls, round(settings.centre_line / ROW_M)
         first, end = runs(np.isfinite(walls.depth[:, row - 2 : row + 2]).all(axis=1))
         # The columns beside a run are not bare because they are next to its end, beyond them.
@@ -42,7 +44,9 @@ class WallMount:
         room = np.diff(self._span) - size[:, 0] - 2 * self._margin + 1e-6
         counts = np.where(room >= 0, 2 * (room // (2 * SPACING_M)) + 1, 0).astype(int).ravel()
         if counts.sum() > MOST_SITES:
-            raise BadInput(f"These sizes make over {MOST_SITES:,} sites on this level: use fewer sizes, or split it.")
+            raise BadInput(
+                f"These sizes make over {MOST_SITES:,} sites on this level: use fewer sizes, or split it."
+            )
         group, rank = ragged(counts)
         run, kind = np.divmod(group, max(len(size), 1))
         along = self._span[run].mean(axis=1) + (rank - counts[group] // 2) * SPACING_M
@@ -91,9 +95,15 @@ def _depth_range(depth: Floats, columns: Ints, rows: Ints) -> tuple[Floats, Floa
     kinds = rows @ (ROWS, 1)
     for kind in np.unique(kinds):
         which = np.flatnonzero(kinds == kind)
-        which = which[np.argsort(columns[which, 0])]  # reduceat also reduces the gaps between blocks
-        begun, ended = (np.bincount(edge, minlength=len(depth) + 2) for edge in (columns[which] + (0, 2)).T)
-        used = np.flatnonzero(np.cumsum(begun - ended))  # each block's columns, and the one after them
+        which = which[
+            np.argsort(columns[which, 0])
+        ]  # reduceat also reduces the gaps between blocks
+        begun, ended = (
+            np.bincount(edge, minlength=len(depth) + 2) for edge in (columns[which] + (0, 2)).T
+        )
+        used = np.flatnonzero(
+            np.cumsum(begun - ended)
+        )  # each block's columns, and the one after them
         band = depth[used, kind // ROWS : kind % ROWS + 1]
         bounds = np.searchsorted(used, columns[which] + (0, 1)).ravel()
         high[which] = np.maximum.reduceat(band.max(axis=1), bounds)[::2]

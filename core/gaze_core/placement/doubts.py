@@ -23,9 +23,13 @@ def doubtful_pins(task: Task, pins: Sequence[HungPanel], hang: Hang) -> Iterator
         pair = f"{pins[first].name} and {pins[second].name}"
         yield f"The pinned panels {pair} are closer than the rules allow."
     for number in range(len(constraints.groups)):
-        for row in np.flatnonzero((hang.group == number) & ~constraints.permits(number, hang.sites)):
+        for row in np.flatnonzero(
+            (hang.group == number) & ~constraints.permits(number, hang.sites)
+        ):
             yield f"The pinned panel {pins[row].name} lies outside its zones or in a keep-out."
-    facing = [replace(pin, normal=normal) for pin, normal in zip(pins, hang.sites.normal, strict=True)]
+    facing = [
+        replace(pin, normal=normal) for pin, normal in zip(pins, hang.sites.normal, strict=True)
+    ]
     for pin, mounting in zip(pins, mountings(facing, survey), strict=True):
         if mounting.backed < FLOATING_BELOW:
             yield f"The pinned panel {pin.name} floats off its wall: move it back, or unpin it."
@@ -38,9 +42,14 @@ def dropped_candidates(task: Task, requests: Requests, hang: Hang) -> Iterator[s
     if not rectangles:
         return
     sized = [request.suits(sites) for request in requests.values()]
-    permitted = [each & constraints.permits(group, sites) for group, each in zip(requests, sized, strict=True)]
+    permitted = [
+        each & constraints.permits(group, sites)
+        for group, each in zip(requests, sized, strict=True)
+    ]
     seen = list(allowed_sites(task, requests, forecast))
-    left = set(range(len(rectangles))) - set(hang.sites.run[hang.sites.mount == len(task.mounts.kinds) - 1].tolist())
+    left = set(range(len(rectangles))) - set(
+        hang.sites.run[hang.sites.mount == len(task.mounts.kinds) - 1].tolist()
+    )
     for passed, cause in (
         (sized, "too small for the sizes asked for: enlarge it, or add a smaller size"),
         (permitted, "outside the zones, in a keep-out or beside a forbidden panel: move it"),

@@ -30,7 +30,9 @@ FARTHEST_FIXED_M = 3.0
 AWKWARD_M = 10.0  # how much farther from its place a fixed panel goes, to save one panel's cost
 
 
-def as_hang(survey: Survey, groups: Sequence[Group], hung: Sequence[HungPanel], adopt: bool) -> Hang:
+def as_hang(
+    survey: Survey, groups: Sequence[Group], hung: Sequence[HungPanel], adopt: bool
+) -> Hang:
     """With `adopt`, the only group of a brief takes in the panels of groups that the brief lacks."""
     names = [group.name for group in groups]
     return Hang(sites_of(survey, hung), tuple(_label(names, panel, adopt) for panel in hung))
@@ -68,7 +70,9 @@ def as_numbered(hung: Sequence[HungPanel]) -> list[HungPanel]:
 def still_sound(task: Task, held: Hang, previous: Sequence[HungPanel]) -> Work[Hang]:
     """Those of the last run's panels that are still mounted, clear, seen and within the rules."""
     constraints, grid = task.constraints.relaxed(LOOSEST), task.candidates.sites
-    hang = as_hang(constraints.survey, constraints.groups, previous if len(grid) else (), adopt=False)
+    hang = as_hang(
+        constraints.survey, constraints.groups, previous if len(grid) else (), adopt=False
+    )
     if not len(hang):
         return hang
     old = hang.sites

@@ -39,7 +39,9 @@ def read_picture(path: Path) -> Picture:
     except Image.DecompressionBombError as error:
         raise BadInput(f"{path.name} has too many pixels for a texture: scale it down.") from error
     except (OSError, ValueError) as error:
-        raise BadInput(f"{path.name} cannot be read as a picture: save it as PNG or JPEG, or remove it.") from error
+        raise BadInput(
+            f"{path.name} cannot be read as a picture: save it as PNG or JPEG, or remove it."
+        ) from error
 
 
 @lru_cache(maxsize=2 * MOST_PICTURES)  # a PNG may give its orientation after all of its pixels
@@ -57,12 +59,25 @@ def _measured(path: Path, version: object) -> Picture:
 def read_pictures(folder: Path) -> list[Picture]:
     """In the order that a file browser shows: 2 before 10."""
     try:
-        paths = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and path.name[0] != "."]
+        paths = [
+            path
+            for path in folder.iterdir()
+            if path.suffix.lower() in SUFFIXES and path.name[0] != "."
+        ]
     except OSError as error:
-        raise BadInput(f"Cannot read the folder {folder} ({error.strerror}): check the path.") from error
+        raise BadInput(
+            f"Cannot read the folder {folder} ({error.strerror}): check the path."
+        ) from error
     if not 1 <= len(paths) <= MOST_PICTURES:
-        raise BadInput(f"{folder} holds {len(paths):,} pictures: give a folder of 1 to {MOST_PICTURES:,} PNG or JPEG.")
-    paths.sort(key=lambda path: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold()), path.name))
+        raise BadInput(
+            f"{folder} holds {len(paths):,} pictures: give a folder of 1 to {MOST_PICTURES:,} PNG or JPEG."
+        )
+    paths.sort(
+        key=lambda path: (
+            re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold()),
+            path.name,
+        )
+    )
     return [read_picture(path) for path in paths]
 
 
@@ -71,7 +86,12 @@ def with_pictures(hang: Hang, group: int, pictures: Sequence[Picture]) -> Hang:
     uses, labels = Counter(label.image for label in hang.labels), list(hang.labels)
     for row, (width, height) in enumerate(hang.sites.size.tolist()):
         if labels[row].group == group and not labels[row].image:
-            misfits = [abs(math.log(each.aspect * height / width)) + 0.3 * uses[str(each.path)] for each in pictures]
-            labels[row] = replace(labels[row], image=str(pictures[misfits.index(min(misfits))].path))
+            misfits = [
+                abs(math.log(each.aspect * height / width)) + 0.3 * uses[str(each.path)]
+                for each in pictures
+            ]
+            labels[row] = replace(
+                labels[row], image=str(pictures[misfits.index(min(misfits))].path)
+            )
             uses[labels[row].image] += 1
     return hang.labelled(labels)

@@ -43,7 +43,9 @@ class Placed:
 class Placer:
     """`key` tells the panels in `hung` that this same brief placed."""
 
-    def __init__(self, task: Task, content: Content, sizes: Sizes, hung: Sequence[HungPanel], key: str) -> None:
+    def __init__(
+        self, task: Task, content: Content, sizes: Sizes, hung: Sequence[HungPanel], key: str
+    ) -> None:
         self.task, self.key, self._content, self._hung = task, key, content, hung
         self._groups = task.constraints.groups
         self._pins = [panel for panel in hung if panel.state == "pinned"]
@@ -64,7 +66,9 @@ class Placer:
         shows: dict[int, Shown] = {}
         costs: Costs = ()
         for number, works in self._content.works.items():
-            shows[number] = yield from exhibit(task, number, works, hang, (yield from self._kept([number], hang)))
+            shows[number] = yield from exhibit(
+                task, number, works, hang, (yield from self._kept([number], hang))
+            )
             hang, costs = shows[number].hang, shows[number].costs
             warnings += shows[number].warnings
         held = hang
@@ -72,7 +76,9 @@ class Placer:
             number: replace(request, cost=goal_costs.get(request.group.name))
             for number, request in self._requests.items()
         }:
-            solution = yield from solve(task, requests, held, (yield from self._kept(requests, held)))
+            solution = yield from solve(
+                task, requests, held, (yield from self._kept(requests, held))
+            )
             hang, costs = held + solution.hang, solution.costs
             warnings += [BUNCHED] * solution.bunched
         for number, pictures in self._content.pictures.items():
@@ -88,9 +94,13 @@ class Placer:
         for number, group in enumerate(self._groups):
             if group.name in goal_costs:
                 results[number] = replace(results[number], met=True, shortfall="")
-            results[number] = yield from self._explained(number, results[number], held, shows.get(number))
+            results[number] = yield from self._explained(
+                number, results[number], held, shows.get(number)
+            )
         unhung = tuple(work for show in shows.values() for work in show.unhung)
-        return Placed(Figures(figures.panels, tuple(results), (*figures.warnings, *warnings)), unhung, costs)
+        return Placed(
+            Figures(figures.panels, tuple(results), (*figures.warnings, *warnings)), unhung, costs
+        )
 
     def achievable(self) -> Work[dict[str, tuple[float, float]]]:
         """By group name, the least and the most that its target could be."""
@@ -107,14 +117,22 @@ class Placer:
         for target, spread in (LOWEST_TARGET, 1e-6), (min(HIGHEST_TARGET, measure.most), 0.0):
             tasteless = Search(spread_weight=spread, regularity_weight=0.0, mix_weight=0.0)
             group = replace(request.group, goal="target", target=target, prior_count=None)
-            task, alone = replace(self.task, search=tasteless), {number: Request(group, request.sizes)}
+            task, alone = (
+                replace(self.task, search=tasteless),
+                {number: Request(group, request.sizes)},
+            )
             solution = yield from solve(task, alone, held, held.take(slice(0)), give_up=False)
-            total, panels = solution.totals[number], len(solution.hang) + int((held.group == number).sum())
+            total, panels = (
+                solution.totals[number],
+                len(solution.hang) + int((held.group == number).sum()),
+            )
             sure = measure.bounds(total, panels, task.forecaster)[0]
             ends.append(float(sure if request.group.aim == "guarantee" else total))
         return max(ends[0], 0.0), ends[1]
 
-    def _explained(self, number: int, result: GroupResult, held: Hang, show: Shown | None) -> Work[GroupResult]:
+    def _explained(
+        self, number: int, result: GroupResult, held: Hang, show: Shown | None
+    ) -> Work[GroupResult]:
         """A group's result with all that falls short of its brief."""
         constraints, wanted = self.task.constraints, self._groups[number].count
         limits = {
@@ -125,7 +143,9 @@ class Placer:
         }
         rules = "".join(f", or ease {name}" for name, given in limits.items() if given)
         if not result.met:
-            result = with_range(result, (yield from self._range(number, held)), counted=bool(wanted))
+            result = with_range(
+                result, (yield from self._range(number, held)), counted=bool(wanted)
+            )
         if wanted and result.count < wanted:
             remedy = f"lower the count, or give smaller sizes{rules}"
             return short_of(result, f"Only {result.count} of the {wanted} panels fit: {remedy}.")
@@ -133,7 +153,9 @@ class Placer:
             share = f"{len(show.unhung)} of the {len(self._content.works[number])} works"
             return short_of(result, f"{share} do not fit: see the list of unhung works.")
         if not result.count:
-            return short_of(result, f"Other panels take all of its walls: lower their counts{rules}.")
+            return short_of(
+                result, f"Other panels take all of its walls: lower their counts{rules}."
+            )
         return result
 
     def _count_before(self, number: int) -> int:
@@ -145,7 +167,9 @@ class Placer:
     def _kept(self, groups: Iterable[int], held: Hang) -> Work[Hang]:
         names = {self._groups[number].name for number in groups}
         free = [panel for panel in self._hung if panel.state == "free" and panel.group in names]
-        return still_sound(self.task, held, [panel for panel in free if panel.brief_key == self.key])
+        return still_sound(
+            self.task, held, [panel for panel in free if panel.brief_key == self.key]
+        )
 
     def _in_order(self, hang: Hang) -> Hang:
         """Group by group: works as they are listed, and other panels as a visitor meets them."""

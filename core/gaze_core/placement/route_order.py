@@ -37,7 +37,9 @@ def route_order(survey: Survey, trajectories: Trajectories, walls: Sites) -> tup
 def _along(survey: Survey, walls: Sites, points: Floats, heading: Floats) -> tuple[Ints, Bools]:
     floor = survey.floor
     nodes, first_step = np.unique(floor.node[floor.nearest(points)[0]], return_index=True)
-    source = dijkstra(survey.network.lengths, indices=nodes, min_only=True, return_predecessors=True)[2]
+    source = dijkstra(
+        survey.network.lengths, indices=nodes, min_only=True, return_predecessors=True
+    )[2]
     step = first_step[np.searchsorted(nodes, source[walls.node])]
     step = np.where(source[walls.node] < 0, len(points) - 1, step)
     return np.argsort(step, kind="stable"), dot(heading[step], rightward(walls.normal)) > -0.5
@@ -57,7 +59,11 @@ def _room_by_room(network: Network, walls: Sites, start: Floats) -> Ints:
         entry = (middles[neighbour] if neighbour >= 0 else start) - middles[rooms[here]]
         inside = np.flatnonzero(room == rooms[here])
         bearing = steady(np.angle((walls.center[inside] - middles[rooms[here]])[:, :2] @ (1, 1j)))
-        order.append(inside[np.argsort((np.angle(entry[:2] @ (1, 1j)) - bearing) % (2 * np.pi), kind="stable")])
+        order.append(
+            inside[
+                np.argsort((np.angle(entry[:2] @ (1, 1j)) - bearing) % (2 * np.pi), kind="stable")
+            ]
+        )
     return np.concatenate(order)
 
 
@@ -67,9 +73,13 @@ def _between_rooms(network: Network, middles: Floats, rooms: Ints) -> tuple[Floa
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
     pairs = pairs[distinct_rows(pairs)[0]]
     strides = middles[pairs[:, 0]] - middles[pairs[:, 1]]
-    links = symmetric(len(middles), pairs, length(strides) + STOREY_CHANGE_M * np.abs(strides[:, 2]) / 3 + 0.01)
+    links = symmetric(
+        len(middles), pairs, length(strides) + STOREY_CHANGE_M * np.abs(strides[:, 2]) / 3 + 0.01
+    )
     distances, before = shortest_path(links, "D", indices=rooms, return_predecessors=True)
-    return np.where(np.isfinite(distances), distances, CUT_OFF_M + length(middles[rooms, None] - middles)), before
+    return np.where(
+        np.isfinite(distances), distances, CUT_OFF_M + length(middles[rooms, None] - middles)
+    ), before
 
 
 def _short_tour(distances: Floats) -> list[int]:
@@ -77,10 +87,20 @@ def _short_tour(distances: Floats) -> list[int]:
     tour, left = [0], list(range(1, len(distances)))
     while left:
         tour.append(left.pop(distances[tour[-1], left].argmin()))
-    table, stops = np.pad(distances, (0, 1)), np.array([*tour, len(tour)])  # the end is free to reach from anywhere
+    table, stops = (
+        np.pad(distances, (0, 1)),
+        np.array([*tour, len(tour)]),
+    )  # the end is free to reach from anywhere
     for first in [*range(1, len(tour) - 1)] * 3:
-        before, start, ends, after = stops[first - 1], stops[first], stops[first:-1], stops[first + 1 :]
-        saved = table[before, start] + table[ends, after] - table[before, ends] - table[start, after]
+        before, start, ends, after = (
+            stops[first - 1],
+            stops[first],
+            stops[first:-1],
+            stops[first + 1 :],
+        )
+        saved = (
+            table[before, start] + table[ends, after] - table[before, ends] - table[start, after]
+        )
         if saved.max() > 1e-6:
             stops[first : first + saved.argmax() + 1] = ends[: saved.argmax() + 1][::-1].copy()
     return stops[:-1].tolist()

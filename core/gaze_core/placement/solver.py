@@ -43,7 +43,9 @@ class Solution:
     bunched: bool  # whether a target is met only by hanging panels close together
 
 
-def solve(task: Task, requests: Requests, held: Hang, kept: Hang, give_up: bool = True) -> Work[Solution]:
+def solve(
+    task: Task, requests: Requests, held: Hang, kept: Hang, give_up: bool = True
+) -> Work[Solution]:
     """The best hang under the strictest defaults that meet the counts and the goals.
 
     `kept` is what is still sound of the last run. It stays, unless a goal needs it moved.
@@ -119,7 +121,9 @@ def _first_hang(
         usable = allowed_sites(task, requests, free)
         for group in requests:
             sites = free.sites.take(usable[group])
-            parts.append((yield from packed(sites, group, held + kept, task.mounts, task.constraints)))
+            parts.append(
+                (yield from packed(sites, group, held + kept, task.mounts, task.constraints))
+            )
     apart = replace(held.sites, mount=np.full(len(held), NO_MOUNT), run=np.arange(len(held)))
     forecast = yield from task.forecaster.extended(free, Sites.join([*parts, kept.sites, apart]))
     first_kept = len(forecast.sites) - len(held) - len(kept)
@@ -198,7 +202,9 @@ def _even_spacing(stretches: Stretches, allowed: Bools, goals: dict[int, Goal]) 
     """Metres of wall for each panel, for the group that has the fewest or for all together."""
     shares = [(allowed[group], goal.planned) for group, goal in goals.items()]
     shares.append((allowed.any(axis=0), sum(count for _, count in shares)))
-    metres = (stretches.lengths[np.unique(stretches.of_site[own])].sum() / count for own, count in shares)
+    metres = (
+        stretches.lengths[np.unique(stretches.of_site[own])].sum() / count for own, count in shares
+    )
     return float(min(MOST_ELBOW_ROOM_M, *metres))
 
 
@@ -219,7 +225,9 @@ def _hang_of(state: State, kept: Hang) -> Hang:
     """A panel that is where the last run hung it keeps its id and its picture."""
     groups, rows = np.array(sorted(state.picks), int).reshape(-1, 2).T
     sites = state.problem.forecast.sites.take(rows)
-    known = dict(zip(zip(kept.group.tolist(), kept.sites.names, strict=True), kept.labels, strict=True))
+    known = dict(
+        zip(zip(kept.group.tolist(), kept.sites.names, strict=True), kept.labels, strict=True)
+    )
     keys = zip(groups.tolist(), sites.names, strict=True)
     return Hang(sites, tuple(known.get(key) or Label(key[0]) for key in keys))
 
@@ -231,12 +239,17 @@ def _refuse_no_room(task: Task, requests: Requests, held: Hang) -> None:
     for number, request in requests.items():
         if allowed[number].any() or number in held.group:
             continue
-        group, sites = request.group, task.candidates.sites.take(request.suits(task.candidates.sites))
+        group, sites = (
+            request.group,
+            task.candidates.sites.take(request.suits(task.candidates.sites)),
+        )
         whose = f" of group {group.name!r}" if len(constraints.groups) > 1 else ""
         width, height = min(request.sizes, key=lambda size: size[0] * size[1])
         panel = f"a {width:g} x {height:g} m panel{whose}"
         if not len(sites):
-            raise BadInput(f"The level has no free wall for {panel}: give a smaller size, or check the level's scale.")
+            raise BadInput(
+                f"The level has no free wall for {panel}: give a smaller size, or check the level's scale."
+            )
         if constraints.permits(number, sites).any():
             remedy = "check where visitors start"
             if rules.min_gaze is not None:

@@ -18,14 +18,25 @@ def assumptions(outcome: Outcome, brief: Brief) -> Iterator[Markup]:
             ("Model", f"{card.name}, for {card.venue} visitors"),
             ("Trained on", card.trained_on),
             ("Tested on", card.tested_on),
-            ("Gaze", "Seconds that one visitor is expected to look in one visit, counting those who never look."),
+            (
+                "Gaze",
+                "Seconds that one visitor is expected to look in one visit, counting those who never look.",
+            ),
             ("Range", f"Meant to hold the true value {card.range_coverage:.0%} of the time."),
-            ("Impressions", "A forecast against the IAB/MRC in-game limits, not an accredited measurement."),
+            (
+                "Impressions",
+                "A forecast against the IAB/MRC in-game limits, not an accredited measurement.",
+            ),
             ("Scale", f"{outcome.metres_per_unit:g} m to a unit of the level"),
             ("Seed", str(brief.seed)),
         ]
     )
-    parts = {"Visitors": brief.visitors, "Walls": brief.walls, "Game camera": brief.camera, "Rules": brief.rules}
+    parts = {
+        "Visitors": brief.visitors,
+        "Walls": brief.walls,
+        "Game camera": brief.camera,
+        "Rules": brief.rules,
+    }
     shown = parts | ({"Recorded tracks": brief.tracks} if brief.tracks.file else {})
     blocks = (tag("div", tag("h3", name), _facts(_settings(part))) for name, part in shown.items())
     yield tag("div", blocks, class_="assumptions")
@@ -49,7 +60,11 @@ def _said(value: Any, about: About) -> str:
     if isinstance(value, Settings):
         return ", ".join(f"{label.lower()} {said}" for label, said in _settings(value))
     if isinstance(value, tuple):
-        return ("; " if isinstance(value[0], Settings) else " / ").join(_said(item, about) for item in value)
+        return ("; " if isinstance(value[0], Settings) else " / ").join(
+            _said(item, about) for item in value
+        )
     if is_path(about):
-        return Path(value).name  # the page is handed over, and the studio's folders are its own business
+        return Path(
+            value
+        ).name  # the page is handed over, and the studio's folders are its own business
     return value if isinstance(value, str) else f"{value:.4g} {about.unit}".strip()

@@ -44,7 +44,9 @@ def check(report: Report, now: Result) -> list[Finding]:
     totals = {group.name: group for group in now.groups}
     for group in report.outcome.groups:
         if group.goal == "guarantee" and group.target is not None:
-            pairs = [pair for pair in zip(before, now.panels, strict=True) if pair[0].group == group.name]
+            pairs = [
+                pair for pair in zip(before, now.panels, strict=True) if pair[0].group == group.name
+            ]
             detail = (
                 f"its group is sure of {amount(totals[group.name].low, group.metric)}, "
                 f"and was promised {amount(group.target, group.metric)}"
@@ -60,25 +62,38 @@ def _hanging_faults(report: Report, now: Result) -> dict[str, Finding]:
     pairs = list(zip(report.mountings, mountings(panels, now.survey), strict=True))
     screened = _screened(now.survey.sight, panels, pairs)
     findings = (
-        _fault(panel, now.panels[index], *pairs[index], index in screened) for index, panel in enumerate(panels)
+        _fault(panel, now.panels[index], *pairs[index], index in screened)
+        for index, panel in enumerate(panels)
     )
     return {finding.panel: finding for finding in findings if finding}
 
 
-def _fault(before: Panel, now: Panel, was: Mounting, mounted: Mounting, screened: bool) -> Finding | None:
+def _fault(
+    before: Panel, now: Panel, was: Mounting, mounted: Mounting, screened: bool
+) -> Finding | None:
     if mounted.backed < was.backed - SHARE_SLACK:
-        return Finding(before.id, "off its wall", f"{1 - mounted.backed:.0%} of it has no wall behind it")
+        return Finding(
+            before.id, "off its wall", f"{1 - mounted.backed:.0%} of it has no wall behind it"
+        )
     if mounted.clear < was.clear - SHARE_SLACK:
-        return Finding(before.id, "blocked", f"{1 - mounted.clear:.0%} of it has something within {CLEARANCE_M} m")
+        return Finding(
+            before.id,
+            "blocked",
+            f"{1 - mounted.clear:.0%} of it has something within {CLEARANCE_M} m",
+        )
     if screened:
-        return Finding(before.id, "blocked", f"something new stands {mounted.view_m:.1f} m in front of it")
+        return Finding(
+            before.id, "blocked", f"something new stands {mounted.view_m:.1f} m in front of it"
+        )
     if before.gaze_s > 0.05 and now.gaze_s < UNSEEN * before.gaze_s:
         detail = f"visitors hardly see it: {amount(now.gaze_s)} of gaze, down from {amount(before.gaze_s)}"
         return Finding(before.id, "blocked", detail)
     return None
 
 
-def _screened(sight: Rays, panels: Sequence[Panel], pairs: list[tuple[Mounting, Mounting]]) -> set[int]:
+def _screened(
+    sight: Rays, panels: Sequence[Panel], pairs: list[tuple[Mounting, Mounting]]
+) -> set[int]:
     """The panels with something new before them. What stands before several, from different sides, is the nearest's."""
     which = np.flatnonzero([now.view_m < was.view_m - VIEW_SLACK_M for was, now in pairs])
     if not len(which):
@@ -118,5 +133,7 @@ def _to_blame(
         return fell(getattr(old, measure.field), getattr(now, measure.field), 1, WEAKENED)
 
     worse = [old for old, now in panels if old.id in faults or weakened(old, now)]
-    whole_group = group.low < promised or fell(group.value, scored.value, group.count, 1 - LEAST_FALL)
+    whole_group = group.low < promised or fell(
+        group.value, scored.value, group.count, 1 - LEAST_FALL
+    )
     return worse or [old for old, _ in panels if whole_group]

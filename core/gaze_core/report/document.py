@@ -15,14 +15,18 @@ from ..outcome import GroupResult, Mounting, Outcome, Panel
 FORMAT = 1
 LIMIT_MB = 50
 MOST_COSTS = 300
-LARGEST = 1e15  # no measure of a level comes near it, and single-precision rays stay finite below it
+LARGEST = (
+    1e15  # no measure of a level comes near it, and single-precision rays stay finite below it
+)
 TARGET_KEYS = {"gaze": "target_s", "impressions": "target_impressions", "reach": "target_reach"}
 
 
 @dataclass(frozen=True)
 class Report:
     outcome: Outcome
-    settings: Mapping[str, Any]  # the parts of the brief that a forecast depends on, laid out as in its TOML
+    settings: Mapping[
+        str, Any
+    ]  # the parts of the brief that a forecast depends on, laid out as in its TOML
     mountings: tuple[Mounting, ...]  # one for each panel
     trails: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # to "model", "tracks"
 
@@ -34,7 +38,9 @@ def dumps(report: Report) -> str:
         "metres_per_unit": outcome.metres_per_unit,
         "warnings": outcome.warnings,
         "groups": [_group_row(group) for group in outcome.groups],
-        "panels": [_panel_row(*pair) for pair in zip(outcome.panels, report.mountings, strict=True)],
+        "panels": [
+            _panel_row(*pair) for pair in zip(outcome.panels, report.mountings, strict=True)
+        ],
         "unhung": [{"title": title, "reason": reason} for title, reason in outcome.unhung],
         "visit_s": _plain(outcome.visit_s),
         "visitors": outcome.visitors,
@@ -42,9 +48,16 @@ def dumps(report: Report) -> str:
         "brief_key": outcome.brief_key,
         "settings": report.settings,
         "trails": report.trails,
-        "costs": [[int(step), float(f"{now:.6g}"), float(f"{best:.6g}")] for step, now, best in thinned(outcome.costs)],
+        "costs": [
+            [int(step), float(f"{now:.6g}"), float(f"{best:.6g}")]
+            for step, now, best in thinned(outcome.costs)
+        ],
     }
-    return "{\n" + ",\n".join(f' "{key}": {_by_line(value)}' for key, value in document.items()) + "\n}\n"
+    return (
+        "{\n"
+        + ",\n".join(f' "{key}": {_by_line(value)}' for key, value in document.items())
+        + "\n}\n"
+    )
 
 
 def load(path: Path) -> Report:
@@ -56,13 +69,17 @@ def loads(text: str, name: str) -> Report:
         document = json.loads(text)
         version = _typed(int, document["format"], "format")
         if version > FORMAT:
-            raise BadInput(f"{name} has format {version}, from a newer Gaze Placement: update to read it.")
+            raise BadInput(
+                f"{name} has format {version}, from a newer Gaze Placement: update to read it."
+            )
         return _report(document)
     except BadInput:
         raise
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise BadInput(f"{name} is not a whole report ({cause}): give the report.json of a placement.") from error
+        raise BadInput(
+            f"{name} is not a whole report ({cause}): give the report.json of a placement."
+        ) from error
 
 
 def thinned(costs: tuple[tuple[int, float, float], ...]) -> list[tuple[int, float, float]]:
@@ -86,7 +103,12 @@ def _panel_row(panel: Panel, mounting: Mounting) -> dict[str, Any]:
 
 def _group_row(group: GroupResult) -> dict[str, Any]:
     row = _plain(group)
-    head = {"name": group.name, "goal": group.goal, "target_s": None, "predicted_s": row.pop("gaze_s")}
+    head = {
+        "name": group.name,
+        "goal": group.goal,
+        "target_s": None,
+        "predicted_s": row.pop("gaze_s"),
+    }
     return head | {TARGET_KEYS[group.metric]: row.pop("target")} | row
 
 
@@ -106,7 +128,9 @@ def _report(document: dict[str, Any]) -> Report:
     unhung = [[row["title"], row["reason"]] for row in document["unhung"]]
     panels = [{"objects": []} | row for row in document["panels"]]  # version 1.0 lists none
     document = {"visitors": 0} | document
-    outcome = _typed(Outcome, document | {"panels": panels, "groups": groups, "unhung": unhung}, "report")
+    outcome = _typed(
+        Outcome, document | {"panels": panels, "groups": groups, "unhung": unhung}, "report"
+    )
     for panel in outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
             raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
@@ -134,7 +158,9 @@ def _typed(kind: Any, value: Any, name: str) -> Any:
         if len(kinds) == len(value):
             return tuple(_typed(part, item, name) for part, item in zip(kinds, value, strict=True))
     elif isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        return kind(**{item.name: _typed(item.type, value[item.name], item.name) for item in fields(kind)})
+        return kind(
+            **{item.name: _typed(item.type, value[item.name], item.name) for item in fields(kind)}
+        )
     elif kind in (int, float):
         if type(value) in (int, float) and abs(value) < LARGEST and kind(value) == value:
             return kind(value)

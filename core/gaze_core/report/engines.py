@@ -11,7 +11,12 @@ import numpy as np
 from ..arrays import Floats, rightward
 from ..axes import AXES, Axes
 
-ENGINES = {"blender": "blender", "unity": "unity", "unreal": "unreal", "godot": "gltf"}  # and the axes of each
+ENGINES = {
+    "blender": "blender",
+    "unity": "unity",
+    "unreal": "unreal",
+    "godot": "gltf",
+}  # and the axes of each
 NAMES = ("group", "title", "image")
 FORECASTS = ("gaze_s", "gaze_low_s", "gaze_high_s", "looked", "impressions", "in_view_s", "reach")
 
@@ -58,15 +63,28 @@ def transforms_csv(poses: Sequence[Pose], engine: str, metres_per_unit: float = 
 
 def as_text(text: str) -> str:
     """A cell that no spreadsheet takes for a formula."""
-    return f"'{text}" if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return (
+        f"'{text}"
+        if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
+        else text
+    )
 
 
 def _transform(pose: Pose, axes: Axes, scale: float) -> list[float]:
     rotation = pose.rotation(axes)
-    angles = dict(zip(axes.euler_order, rotation.as_euler(axes.euler_order, degrees=True), strict=True))
+    angles = dict(
+        zip(axes.euler_order, rotation.as_euler(axes.euler_order, degrees=True), strict=True)
+    )
     euler = np.array([angles[axis] for axis in "xyz"]) * axes.euler_signs
     position, normal = axes.to_blender @ pose.center * scale, axes.to_blender @ pose.normal
-    return [*position, *euler, *rotation.as_quat(canonical=True), *normal, pose.width * scale, pose.height * scale]
+    return [
+        *position,
+        *euler,
+        *rotation.as_quat(canonical=True),
+        *normal,
+        pose.width * scale,
+        pose.height * scale,
+    ]
 
 
 def _decimal(value: float | None) -> str:

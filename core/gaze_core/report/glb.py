@@ -37,7 +37,9 @@ class Surface:
     finish: Finish
 
 
-def panels_glb(panels: Sequence[tuple[Pose, Sequence[Surface]]], metres_per_unit: float = 1.0) -> bytes:
+def panels_glb(
+    panels: Sequence[tuple[Pose, Sequence[Surface]]], metres_per_unit: float = 1.0
+) -> bytes:
     """One of glTF's metres stands for `metres_per_unit` real ones."""
     file = _File()
     nodes = [file.add_panel(pose, surfaces, 1 / metres_per_unit) for pose, surfaces in panels]
@@ -67,8 +69,17 @@ class _File:
         return self.add("nodes", node)
 
     def packed(self) -> bytes:
-        asset = {"generator": f"{GENERATOR} {__version__}", "version": "2.0", "extras": {"format": FORMAT}}
-        document = {"asset": asset, "scene": 0, **self._lists, "buffers": [{"byteLength": len(self._data)}]}
+        asset = {
+            "generator": f"{GENERATOR} {__version__}",
+            "version": "2.0",
+            "extras": {"format": FORMAT},
+        }
+        document = {
+            "asset": asset,
+            "scene": 0,
+            **self._lists,
+            "buffers": [{"byteLength": len(self._data)}],
+        }
         text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
         chunks = ((b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", self._data))
         body = b"".join(struct.pack("<I4s", len(chunk), kind) + chunk for kind, chunk in chunks)
@@ -77,7 +88,11 @@ class _File:
     def _primitive(self, surface: Surface, scale: float) -> dict[str, Any]:
         corners = surface.corners @ TO_GLTF
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        normals[length(normals) < 1e-20] = (0, 0, 1)  # glTF wants unit normals even where there is no area
+        normals[length(normals) < 1e-20] = (
+            0,
+            0,
+            1,
+        )  # glTF wants unit normals even where there is no area
         attributes = {"POSITION": corners * scale, "NORMAL": np.repeat(unit(normals), 3, axis=0)}
         if surface.finish.picture:
             attributes["TEXCOORD_0"] = surface.uv * (1, -1) + (0, 1)
@@ -88,7 +103,12 @@ class _File:
         rows = values.reshape(-1, values.shape[-1]).astype("<f4")
         view = self._view(rows.tobytes(), target=VERTEX_DATA)
         limits = {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
-        layout = {"bufferView": view, "componentType": FLOAT, "count": len(rows), "type": f"VEC{rows.shape[1]}"}
+        layout = {
+            "bufferView": view,
+            "componentType": FLOAT,
+            "count": len(rows),
+            "type": f"VEC{rows.shape[1]}",
+        }
         return self.add("accessors", layout | limits)
 
     def _view(self, content: bytes, **more: int) -> int:
@@ -98,19 +118,27 @@ class _File:
 
     def _material(self, finish: Finish) -> int:
         if finish not in self._materials:
-            shading: dict[str, Any] = {"metallicFactor": finish.metallic, "roughnessFactor": finish.roughness}
+            shading: dict[str, Any] = {
+                "metallicFactor": finish.metallic,
+                "roughnessFactor": finish.roughness,
+            }
             material = {"name": finish.name, "pbrMetallicRoughness": shading}
             if finish.picture:
                 shading["baseColorTexture"] = self._texture(finish.picture)
                 if finish.glow:
-                    material |= {"emissiveTexture": shading["baseColorTexture"], "emissiveFactor": [finish.glow] * 3}
+                    material |= {
+                        "emissiveTexture": shading["baseColorTexture"],
+                        "emissiveFactor": [finish.glow] * 3,
+                    }
             else:
                 shading["baseColorFactor"] = [*finish.colour, 1.0]
             self._materials[finish] = self.add("materials", material)
         return self._materials[finish]
 
     def _texture(self, picture: bytes) -> dict[str, int]:
-        self._lists["samplers"] = [{"magFilter": LINEAR, "minFilter": MIPMAPS, "wrapS": CLAMP, "wrapT": CLAMP}]
+        self._lists["samplers"] = [
+            {"magFilter": LINEAR, "minFilter": MIPMAPS, "wrapS": CLAMP, "wrapT": CLAMP}
+        ]
         kind = "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
         image = self.add("images", {"bufferView": self._view(picture), "mimeType": kind})
         return {"index": self.add("textures", {"sampler": 0, "source": image})}

@@ -16,7 +16,17 @@ from .wording import storey_name
 SAME_WALL_M = 0.08
 WIDTH, SIDE, TOP = 900, 40, 22
 MOST_PICTURES = 200
-HEADERS = ("#No.", "Work", "#Width", "#Height", "#From left", "#From right", "#Centre", "#Top", "#Hook")
+HEADERS = (
+    "#No.",
+    "Work",
+    "#Width",
+    "#Height",
+    "#From left",
+    "#From right",
+    "#Centre",
+    "#Top",
+    "#Hook",
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,9 @@ class Wall:
 
 def walls_of(panels: Sequence[Panel]) -> list[Wall]:
     """Panels that face one way from one plane, within the first one's stretch of wall, share a wall."""
-    centres, normals = (np.array([getattr(panel, name) for panel in panels]) for name in ("center", "normal"))
+    centres, normals = (
+        np.array([getattr(panel, name) for panel in panels]) for name in ("center", "normal")
+    )
     storeys, rights = np.array([panel.storey for panel in panels]), rightward(normals)
     waiting, walls = np.argsort(storeys, kind="stable"), []
     while len(waiting):
@@ -56,10 +68,14 @@ def walls_of(panels: Sequence[Panel]) -> list[Wall]:
         along, ahead = offsets @ rights[first], offsets @ normals[first]
         shared = (storeys[waiting] == storeys[first]) & (normals[waiting] @ normals[first] > 0.9995)
         shared &= (
-            (np.abs(ahead) < SAME_WALL_M) & (along >= -panels[first].wall_left) & (along <= panels[first].wall_right)
+            (np.abs(ahead) < SAME_WALL_M)
+            & (along >= -panels[first].wall_left)
+            & (along <= panels[first].wall_right)
         )
         shared[0] = True
-        walls.append(_wall(panels, dict(zip(waiting[shared].tolist(), along[shared].tolist(), strict=True))))
+        walls.append(
+            _wall(panels, dict(zip(waiting[shared].tolist(), along[shared].tolist(), strict=True)))
+        )
         waiting = waiting[~shared]
     return walls
 
@@ -74,19 +90,28 @@ def hanging_sheet(panels: Sequence[Panel]) -> Iterator[Markup]:
     )
     paths = list(dict.fromkeys(panel.image for panel in panels if panel.image))[:MOST_PICTURES]
     pictures = {path: f"work-{index}" for index, path in enumerate(paths)}
-    yield tag("svg", tag("defs", (_picture(path, name) for path, name in pictures.items())), style="height:0")
+    yield tag(
+        "svg",
+        tag("defs", (_picture(path, name) for path, name in pictures.items())),
+        style="height:0",
+    )
     for index, wall in enumerate(walls_of(panels), 1):
         first = wall.hangings[0].panel
         title = f"Wall {index} · {storey_name(first.storey)} · {_cm(wall.length)} cm long"
         rows = (_row(hanging, wall) for hanging in wall.hangings)
-        yield tag("div", tag("h3", title), _elevation(wall, pictures), table(HEADERS, rows), class_="wall")
+        yield tag(
+            "div", tag("h3", title), _elevation(wall, pictures), table(HEADERS, rows), class_="wall"
+        )
 
 
 def _wall(panels: Sequence[Panel], along: dict[int, float]) -> Wall:
     left = min(metres - panels[index].wall_left for index, metres in along.items())
     right = max(metres + panels[index].wall_right for index, metres in along.items())
     ordered = sorted(along, key=along.__getitem__)
-    return Wall(right - left, tuple(Hanging(index + 1, panels[index], along[index] - left) for index in ordered))
+    return Wall(
+        right - left,
+        tuple(Hanging(index + 1, panels[index], along[index] - left) for index in ordered),
+    )
 
 
 def _cm(metres: float) -> str:
@@ -109,7 +134,9 @@ def _picture(path: str, name: str) -> Markup | None:
     jpeg = small_jpeg(Path(path), 240)
     if jpeg is None:
         return None
-    return tag("image", id=name, href=data_url(jpeg, "jpeg"), width=1, height=1, preserveAspectRatio="none")
+    return tag(
+        "image", id=name, href=data_url(jpeg, "jpeg"), width=1, height=1, preserveAspectRatio="none"
+    )
 
 
 def _elevation(wall: Wall, pictures: dict[str, str]) -> Markup:
@@ -124,7 +151,11 @@ def _elevation(wall: Wall, pictures: dict[str, str]) -> Markup:
         tag("rect", x=SIDE, y=TOP, width=right - SIDE, height=tall * scale, class_="face"),
         tag("path", d=f"M{SIDE - 12} {floor:.1f}H{right + 12:.1f}", class_="floor"),
         tag("path", d=f"M{SIDE} {floor + 14:.1f}H{right:.1f}{strokes}", class_="measure"),
-        (tag("text", _cm(b - a), x=SIDE + (a + b) / 2 * scale, y=floor + 29) for a, b in gaps if (b - a) * scale > 30),
+        (
+            tag("text", _cm(b - a), x=SIDE + (a + b) / 2 * scale, y=floor + 29)
+            for a, b in gaps
+            if (b - a) * scale > 30
+        ),
         (_work(hanging, scale, floor, pictures) for hanging in wall.hangings),
         viewBox=f"0 {TOP - 4} {WIDTH} {floor + 40 - TOP:.0f}",
         role="img",
@@ -132,7 +163,9 @@ def _elevation(wall: Wall, pictures: dict[str, str]) -> Markup:
     )
 
 
-def _work(hanging: Hanging, scale: float, floor: float, pictures: dict[str, str]) -> Iterator[Markup]:
+def _work(
+    hanging: Hanging, scale: float, floor: float, pictures: dict[str, str]
+) -> Iterator[Markup]:
     panel, x, top = hanging.panel, SIDE + hanging.from_left * scale, floor - hanging.top * scale
     width, height = panel.width * scale, panel.height * scale
     yield tag("path", d=f"M{x:.1f} {top:.1f}V{floor:.1f}", class_="guide")

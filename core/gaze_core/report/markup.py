@@ -21,13 +21,22 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
         for key, value in attributes.items()
         if value is not None
     )
-    return Markup(f"<{name}{given}>" if name in VOID else f"<{name}{given}>{_joined(children)}</{name}>")
+    return Markup(
+        f"<{name}{given}>" if name in VOID else f"<{name}{given}>{_joined(children)}</{name}>"
+    )
 
 
 def table(headers: Sequence[str], rows: Iterable[Markup], **attributes: Any) -> Markup:
     """A table whose columns with a header that starts with # hold numbers."""
-    head = (tag("th", name.lstrip("#"), scope="col", class_="n" if name[0] == "#" else None) for name in headers)
-    return tag("div", tag("table", tag("thead", tag("tr", head)), tag("tbody", rows), **attributes), class_="scroll")
+    head = (
+        tag("th", name.lstrip("#"), scope="col", class_="n" if name[0] == "#" else None)
+        for name in headers
+    )
+    return tag(
+        "div",
+        tag("table", tag("thead", tag("tr", head)), tag("tbody", rows), **attributes),
+        class_="scroll",
+    )
 
 
 def cell(*content: Any) -> Markup:
@@ -42,7 +51,9 @@ def number(value: float | None, *shown: Any) -> Markup:
 def figures(values: Mapping[str, Any]) -> Markup:
     """A row of headline numbers, by name."""
     return tag(
-        "div", (tag("div", tag("small", name), tag("b", value)) for name, value in values.items()), class_="figures"
+        "div",
+        (tag("div", tag("small", name), tag("b", value)) for name, value in values.items()),
+        class_="figures",
     )
 
 
@@ -52,7 +63,9 @@ def data_url(content: bytes, kind: str) -> Markup:
 
 def page(title: str, *body: Any) -> str:
     """A whole page. Its policy lets it load nothing and run no script but its own."""
-    style, script = (Markup((files(__package__) / name).read_text("utf-8")) for name in ("page.css", "page.js"))
+    style, script = (
+        Markup((files(__package__) / name).read_text("utf-8")) for name in ("page.css", "page.js")
+    )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     head = tag(

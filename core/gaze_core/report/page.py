@@ -17,7 +17,17 @@ from .pictures import small_jpeg
 from .plans.plan import Plan
 from .wording import GOALS, METRICS, amount, counted, span, storey_name
 
-GOAL_HEADERS = ("Group", "Goal", "#Panels", "#Target", "#Forecast", "Range", "#Impressions", "#Reach", "Result")
+GOAL_HEADERS = (
+    "Group",
+    "Goal",
+    "#Panels",
+    "#Target",
+    "#Forecast",
+    "Range",
+    "#Impressions",
+    "#Reach",
+    "Result",
+)
 PANEL_HEADERS = ("#No.", "Panel, and why", "Group", "#Storey", "#Size, m", "#Gaze", "#Range", "#Look at it",
                  "#Impressions", "#In view", "#Reach")  # fmt: skip
 
@@ -29,9 +39,15 @@ def report_page(
     panels = outcome.panels
     sections = {
         "goals": ("Goals", list(_goals(outcome))),
-        "previews": ("Previews", previews and tag("div", _previews(previews, panels), class_="previews")),
+        "previews": (
+            "Previews",
+            previews and tag("div", _previews(previews, panels), class_="previews"),
+        ),
         "plans": ("Plans", [_plan(plan, panels) for plan in plans]),
-        "panels": ("Panels", panels and table(PANEL_HEADERS, _panel_rows(panels, top_s), class_="sortable")),
+        "panels": (
+            "Panels",
+            panels and table(PANEL_HEADERS, _panel_rows(panels, top_s), class_="sortable"),
+        ),
         "search": ("Search", costs and tag("figure", costs, class_="cost")),
         "assumptions": ("Model and assumptions", list(assumptions(outcome, brief))),
         "hanging": ("Hanging sheet", panels and list(hanging_sheet(panels))),
@@ -54,7 +70,10 @@ def _headline(outcome: Outcome) -> Iterator[Markup]:
         "Gaze per visit": amount(sum(group.gaze_s for group in outcome.groups)),
         "Mean visit": f"{outcome.visit_s / 60:.1f} min",
     }
-    yield figures(shown | ({"Goals met": f"{sum(group.met for group in goals)} of {len(goals)}"} if goals else {}))
+    yield figures(
+        shown
+        | ({"Goals met": f"{sum(group.met for group in goals)} of {len(goals)}"} if goals else {})
+    )
     yield tag("p", tag("b", "How far to trust this. "), outcome.model.tested_on, class_="note")
     for warning in outcome.warnings:
         yield tag("p", warning, class_="note bad")
@@ -83,7 +102,10 @@ def _goal_row(group: GroupResult) -> Markup:
         cell(_range_bar(group), tag("small", span(group.low, group.high, metric))),
         number(None, amount(group.impressions, "impressions")),
         number(None, amount(group.reach, "reach")),
-        cell(tag("b", "Met", class_="good") if group.met else tag("b", "Not met", class_="bad"), achievable),
+        cell(
+            tag("b", "Met", class_="good") if group.met else tag("b", "Not met", class_="bad"),
+            achievable,
+        ),
     )
 
 
@@ -105,11 +127,20 @@ def _range_bar(group: GroupResult) -> Markup:
 
 
 def _previews(paths: Sequence[Path], panels: Sequence[Panel]) -> Iterator[Markup]:
-    names = {safe_name(panel.id): f"{index}. {panel.title or panel.id}" for index, panel in enumerate(panels, 1)}
+    names = {
+        safe_name(panel.id): f"{index}. {panel.title or panel.id}"
+        for index, panel in enumerate(panels, 1)
+    }
     for path in paths:
-        caption = names.get(max((name for name in names if name in path.stem), key=len, default=""), path.stem)
+        caption = names.get(
+            max((name for name in names if name in path.stem), key=len, default=""), path.stem
+        )
         if jpeg := small_jpeg(path, 1280):
-            yield tag("figure", tag("img", src=data_url(jpeg, "jpeg"), alt=caption), tag("figcaption", caption))
+            yield tag(
+                "figure",
+                tag("img", src=data_url(jpeg, "jpeg"), alt=caption),
+                tag("figcaption", caption),
+            )
 
 
 def _plan(plan: Plan, panels: Sequence[Panel]) -> Markup:
@@ -117,25 +148,39 @@ def _plan(plan: Plan, panels: Sequence[Panel]) -> Markup:
     links = (
         tag(
             "a",
-            tag("title", f"{panels[index - 1].title or panels[index - 1].id}: {amount(panels[index - 1].gaze_s)}"),
+            tag(
+                "title",
+                f"{panels[index - 1].title or panels[index - 1].id}: {amount(panels[index - 1].gaze_s)}",
+            ),
             tag("circle", cx=x, cy=y, r=plan.badge_radius + 3, id=f"plan-{index}"),
             href=f"#panel-{index}",
             data_panel=index,
         )
         for index, (x, y) in plan.badges.items()
     )
-    picture = tag("img", src=data_url(plan.png, "png"), width=width, height=height, alt=storey_name(plan.storey))
+    picture = tag(
+        "img",
+        src=data_url(plan.png, "png"),
+        width=width,
+        height=height,
+        alt=storey_name(plan.storey),
+    )
     return tag("figure", picture, tag("svg", links, viewBox=f"0 0 {width} {height}"), class_="plan")
 
 
 def _panel_rows(panels: Sequence[Panel], top_s: float) -> Iterator[Markup]:
-    colours = np.rint(heat(np.array([panel.gaze_s for panel in panels]) / top_s) * 255).astype(np.uint8)
+    colours = np.rint(heat(np.array([panel.gaze_s for panel in panels]) / top_s) * 255).astype(
+        np.uint8
+    )
     for index, (panel, colour) in enumerate(zip(panels, colours, strict=True), 1):
         swatch = tag("span", class_="swatch", style=f"background:#{colour.tobytes().hex()}")
         yield tag(
             "tr",
             number(index, tag("a", index, href=f"#plan-{index}")),
-            cell(tag("span", panel.title or panel.id, title=panel.id), tag("small", "; ".join(panel.reasons))),
+            cell(
+                tag("span", panel.title or panel.id, title=panel.id),
+                tag("small", "; ".join(panel.reasons)),
+            ),
             cell(panel.group),
             number(panel.storey, panel.storey + 1),
             number(panel.width * panel.height, f"{panel.width:.2f} \u00d7 {panel.height:.2f}"),

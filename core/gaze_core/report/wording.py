@@ -1,7 +1,16 @@
 """Names and amounts, said the same way in plans, pages and the terminal."""
 
-GOALS = {"most": "Most attention", "target": "Hit a target", "guarantee": "Guarantee", "score": "Existing hang"}
-METRICS = {"gaze": "gaze per visit", "impressions": "viewable impressions per visit", "reach": "visitors reached"}
+GOALS = {
+    "most": "Most attention",
+    "target": "Hit a target",
+    "guarantee": "Guarantee",
+    "score": "Existing hang",
+}
+METRICS = {
+    "gaze": "gaze per visit",
+    "impressions": "viewable impressions per visit",
+    "reach": "visitors reached",
+}
 
 
 def amount(value: float, metric: str = "gaze") -> str:

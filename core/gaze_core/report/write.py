@@ -19,7 +19,11 @@ STAGE = "Writing the report"
 
 
 def write_report(
-    folder: Path, result: Result, previews: Sequence[Path] = (), title: str = "", home: Path | None = None
+    folder: Path,
+    result: Result,
+    previews: Sequence[Path] = (),
+    title: str = "",
+    home: Path | None = None,
 ) -> Work[None]:
     """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files.
 
@@ -37,7 +41,15 @@ def write_report(
     if plot:
         (folder / "cost.svg").write_bytes(plot.encode())
     measured = replace(result, panels=tuple(with_exact_ends(result.panels, result.survey.solid)))
-    page = report_page(title or "Placement report", measured, result.brief, drawn, plans.scale_s[-1], previews, plot)
+    page = report_page(
+        title or "Placement report",
+        measured,
+        result.brief,
+        drawn,
+        plans.scale_s[-1],
+        previews,
+        plot,
+    )
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     report = report_of(result, home or folder.parent)
     (folder / "report.json").write_bytes(document.dumps(report).encode())
@@ -45,7 +57,9 @@ def write_report(
 
 def report_of(result: Result, home: Path = Path()) -> document.Report:
     """The report that is to lie in the folder `home`."""
-    settings = {name: value for name, value in asdict(result.brief).items() if name in FORECAST_SETTINGS}
+    settings = {
+        name: value for name, value in asdict(result.brief).items() if name in FORECAST_SETTINGS
+    }
     trails = {}
     for key, (part, name) in FILE_SETTINGS.items():
         if path := settings[part][name]:

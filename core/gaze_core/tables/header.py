@@ -32,7 +32,9 @@ _SPELLINGS = {
     "deg": "deg degree degrees °",
     "rad": "rad radian radians",
 }
-_UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_UNITS = {
+    spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()
+}
 
 
 @dataclass(frozen=True)
@@ -53,20 +55,30 @@ def unit_named(word: str) -> str:
 
 def split_unit(header: str) -> tuple[str, str]:
     """The name and unit in a header such as "Width (cm)", "dwell_ms", "dwellMs" or "Time in seconds"."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header)).casefold().strip(" :*")
+    text = (
+        re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))
+        .casefold()
+        .strip(" :*")
+    )
     if match := re.fullmatch(r"(.+?)[(\[](?:in )?([^()\[\]]*)[)\]]", text):
         return match[1], unit_named(match[2])
     words = re.split(r"[ _,./-]+", text)
     if len(words) > 1 and words[-1] in _UNITS:
-        return " ".join(words[: -2 if len(words) > 2 and words[-2] == "in" else -1]), _UNITS[words[-1]]
+        return " ".join(words[: -2 if len(words) > 2 and words[-2] == "in" else -1]), _UNITS[
+            words[-1]
+        ]
     return text, _UNITS.get(text, "")
 
 
-def find_header(file_name: str, lines: list[str], columns: Columns, required: Collection[str]) -> Header:
+def find_header(
+    file_name: str, lines: list[str], columns: Columns, required: Collection[str]
+) -> Header:
     """The first line that names all required columns, split in the way that finds the most columns."""
     nearest = _NO_HEADER
     for header in _candidates(lines, columns):
-        if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(header.places):
+        if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(
+            header.places
+        ):
             return header
         nearest = max(nearest, header, key=_merit)
     missing = next(name for name in (*required, *columns) if name not in nearest.places)
@@ -74,7 +86,9 @@ def find_header(file_name: str, lines: list[str], columns: Columns, required: Co
     if not found:
         raise BadInput(f"{file_name} is empty: give a table with a header row.")
     names = " or ".join(f"'{name}'" for name in dict.fromkeys((missing, *columns[missing][:2])))
-    raise BadInput(f"{file_name} has no {missing} column (line {nearest.line} has: {found}): head one {names}.")
+    raise BadInput(
+        f"{file_name} has no {missing} column (line {nearest.line} has: {found}): head one {names}."
+    )
 
 
 def likeliest_header(lines: list[str], columns: Columns) -> Header:
@@ -105,7 +119,9 @@ def label_key(name: str) -> str:
 def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     if len(cells) > LIMIT_COLUMNS:
-        raise BadInput(f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: remove some.")
+        raise BadInput(
+            f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: remove some."
+        )
     whole = [name_key(cell) for cell in cells]
     bare = [name_key(split_unit(cell[:200])[0]) for cell in cells]
     keys = {*whole, *bare}
@@ -113,7 +129,11 @@ def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
     for name, aliases in columns.items():
         ranks = _ranks(name, aliases)
         if name.endswith("*"):
-            places |= {cells[at].strip(): [at] for at, key in enumerate(whole) if key.startswith(name_key(name))}
+            places |= {
+                cells[at].strip(): [at]
+                for at, key in enumerate(whole)
+                if key.startswith(name_key(name))
+            }
         elif best := min(ranks.keys() & keys, key=ranks.__getitem__, default=""):
             fitting = whole if best in whole else bare
             places[name] = [at for at, key in enumerate(fitting) if key == best]

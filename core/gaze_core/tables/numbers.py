@@ -23,7 +23,9 @@ def shows_decimal_mark(cells: str, mark: str) -> bool:
     fraction = rf"(?!{_GROUPED[mark]}(?![\de]))(?:\d*|{_GROUPED[other]}){own}\d+(?:e[-+]?\d+)?"
     millions = rf"{_GROUPED[other]}{re.escape(other)}\d{{3}}"
     number = rf"(?i)(?<![^\0]) *[-+\u2212]?(?:{fraction}|{millions}) *[a-z]{{0,3}} *(?![^\0])"
-    return (mark in cells or other in cells) and bool(re.search(number, _THOUSANDS_GAP.sub("", cells)))
+    return (mark in cells or other in cells) and bool(
+        re.search(number, _THOUSANDS_GAP.sub("", cells))
+    )
 
 
 def plain_numbers(cells: str, decimal: str | None) -> Floats | None:
@@ -51,8 +53,12 @@ def parse_quantity(cell: str, decimal: str | None) -> tuple[float, str]:
         raise ValueError(f"could mean {whole} or {part}: write it as {whole} or {part}0")
     decimal = decimal or "."
     thousands = _OTHER[decimal]
-    if thousands in digits and not re.fullmatch(rf"[-+]?{_GROUPED[thousands]}({re.escape(decimal)}\d*)?", digits):
-        raise ValueError(f"does not use '{decimal}' for decimals as other numbers do: use one decimal mark")
+    if thousands in digits and not re.fullmatch(
+        rf"[-+]?{_GROUPED[thousands]}({re.escape(decimal)}\d*)?", digits
+    ):
+        raise ValueError(
+            f"does not use '{decimal}' for decimals as other numbers do: use one decimal mark"
+        )
     try:
         return float(digits.replace(thousands, "").replace(decimal, ".")), unit
     except ValueError:

@@ -17,7 +17,15 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import BadInput
 from ..files import read_text
 from ..progress import Progress, Work, finish
-from .header import LINES_SEARCHED, Columns, Header, find_header, likeliest_header, split_unit, unit_named
+from .header import (
+    LINES_SEARCHED,
+    Columns,
+    Header,
+    find_header,
+    likeliest_header,
+    split_unit,
+    unit_named,
+)
 from .numbers import CELL_BREAK, NO_VALUE, parse_quantity, plain_numbers, shows_decimal_mark
 from .rows import TOTAL, data_blocks
 
@@ -93,7 +101,11 @@ class Table:
         return list(seen), codes
 
     def numbers(
-        self, column: str, blank: float | None = None, units: Mapping[str, float] | None = None, unit: str = ""
+        self,
+        column: str,
+        blank: float | None = None,
+        units: Mapping[str, float] | None = None,
+        unit: str = "",
     ) -> Floats:
         """A column's numbers. An empty cell, or a missing column, counts as `blank`; without that it is refused.
 
@@ -114,7 +126,9 @@ class Table:
             values = plain_numbers(block, decimal) if "" in worth else None
             if values is None or (blank is None and np.isnan(values).any()):
                 cells = enumerate(block.split(CELL_BREAK), start)
-                parts.append(np.array([self._number(column, *cell, decimal, blank, worth) for cell in cells]))
+                parts.append(
+                    np.array([self._number(column, *cell, decimal, blank, worth) for cell in cells])
+                )
             else:
                 parts.append(np.where(np.isnan(values), blank or 0.0, values * worth[""]))
             start += len(parts[-1])
@@ -146,12 +160,20 @@ class Table:
         return None if commas or self._header.separator == ";" else "."
 
     def _number(
-        self, column: str, row: int, cell: str, decimal: str | None, blank: float | None, worth: dict[str, float]
+        self,
+        column: str,
+        row: int,
+        cell: str,
+        decimal: str | None,
+        blank: float | None,
+        worth: dict[str, float],
     ) -> float:
         cell = cell.strip()
         if cell.lower() in NO_VALUE:
             if blank is None:
-                raise self.fault(row, f"{self.header(column)} has no value: fill it in, or remove the row")
+                raise self.fault(
+                    row, f"{self.header(column)} has no value: fill it in, or remove the row"
+                )
             return blank
         try:
             value, typed = parse_quantity(cell[:100], decimal)
@@ -159,7 +181,11 @@ class Table:
                 raise ValueError("is too large: correct it")
             if unit_named(typed) not in worth:
                 known = ", ".join(filter(None, worth))
-                raise ValueError(f"needs a unit: add one of {known} to the header" if known else "is not a number")
+                raise ValueError(
+                    f"needs a unit: add one of {known} to the header"
+                    if known
+                    else "is not a number"
+                )
         except ValueError as error:
             raise self.fault(row, f"{self.header(column)} '{cell[:40]}' {error}") from None
         return value * worth[unit_named(typed)]
@@ -183,7 +209,9 @@ def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) 
             column.append(CELL_BREAK.join(cells[at :: len(header.cells)]))
         yield Progress(f"Reading {path.name}", numbers[-1] / (line_count + 1))
     if len(lines) == 1:
-        raise BadInput(f"{path.name} has no rows under its header: add some, or choose another file.")
+        raise BadInput(
+            f"{path.name} has no rows under its header: add some, or choose another file."
+        )
     return _without_total(Table(path.name, np.concatenate(lines), header, blocks))
 
 
@@ -202,9 +230,13 @@ def _open(path: Path) -> tuple[TextIO, int, list[str]]:
         raise BadInput(f"{path.name} is a workbook: save its sheet as 'CSV UTF-8'.")
     text = read_text(path, LIMIT_MB)
     if CELL_BREAK in text:
-        raise BadInput(f"{path.name} holds NUL characters, so it is not UTF-8 text: save it as 'CSV UTF-8'.")
+        raise BadInput(
+            f"{path.name} holds NUL characters, so it is not UTF-8 text: save it as 'CSV UTF-8'."
+        )
     if (line_count := text.count("\n")) > LIMIT_ROWS + 1:
-        raise BadInput(f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples.")
+        raise BadInput(
+            f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples."
+        )
     starts = range(0, len(text) - LIMIT_LINE, 1000)
     if any(text.find("\n", at, at + LIMIT_LINE + 1) < 0 for at in starts):
         limit = f"the limit of {LIMIT_LINE:,} characters"

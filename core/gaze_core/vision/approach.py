@@ -26,7 +26,9 @@ def along_route(
     seen, distance = np.zeros((2, len(distinct)))
     for part in slices(len(distinct), 4096):
         steps = distinct[part]
-        seen[part], distance[part] = _sight(sighting, visits.eye[steps], visits.heading[steps], camera)
+        seen[part], distance[part] = _sight(
+            sighting, visits.eye[steps], visits.heading[steps], camera
+        )
         yield Progress("Following the route", part.stop / len(distinct))
     # Half of the best sight, not of the whole: a target may be several signs that are never seen together.
     in_sight, distance = seen[pose] >= max(seen.max() / 2, 1), distance[pose]
@@ -41,21 +43,32 @@ def along_route(
     else:
         steps = np.flatnonzero(visits.visitor == visits.visitor[distance.argmin()])
     views = [
-        Viewpoint.facing(f"Route {number}", visits.eye[step], visits.heading[step], camera.field_of_view, camera.aspect)
+        Viewpoint.facing(
+            f"Route {number}",
+            visits.eye[step],
+            visits.heading[step],
+            camera.field_of_view,
+            camera.aspect,
+        )
         for number, step in enumerate(_spread(steps, visits.eye, distance, count), 1)
     ]
     return views, len(seeing) / visits.count
 
 
-def _sight(sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSettings) -> tuple[Floats, Floats]:
+def _sight(
+    sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSettings
+) -> tuple[Floats, Floats]:
     """How many of the target's points are in the picture and unblocked, and how far away the nearest is."""
     offsets = sighting.points - eyes[:, None]
     right = -rightward(headings)
     ahead, aside, above = (
-        np.einsum("kpi,ki->kp", offsets, axis) for axis in (headings, right, np.cross(right, headings))
+        np.einsum("kpi,ki->kp", offsets, axis)
+        for axis in (headings, right, np.cross(right, headings))
     )
     half_width = ahead * np.tan(np.radians(camera.field_of_view / 2)) * _FRAME_SHARE
-    step, point = np.nonzero((np.abs(aside) < half_width) & (np.abs(above) < half_width / camera.aspect))
+    step, point = np.nonzero(
+        (np.abs(aside) < half_width) & (np.abs(above) < half_width / camera.aspect)
+    )
     seen = np.bincount(step, sighting.unblocked(eyes[step], sighting.points[point]), len(eyes))
     return seen, length(offsets).min(axis=1)
 
@@ -63,7 +76,9 @@ def _sight(sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSet
 def _spread(steps: Ints, eyes: Floats, distance: Floats, count: int) -> Ints:
     """Up to `count` of one visitor's steps, evenly spread over the approach to the nearest of them."""
     steps = steps[: distance[steps].argmin() + 1]
-    walked = np.concatenate([[0.0], length(np.diff(eyes[steps[0] : steps[-1] + 1], axis=0)).cumsum()])[steps - steps[0]]
+    walked = np.concatenate(
+        [[0.0], length(np.diff(eyes[steps[0] : steps[-1] + 1], axis=0)).cumsum()]
+    )[steps - steps[0]]
     steps = steps[walked >= walked[-1] - APPROACH_M]
     places = np.linspace(0, 1, count) if count > 1 else np.array([0.5])
     return np.unique(steps[np.rint(places * (len(steps) - 1)).astype(int)])

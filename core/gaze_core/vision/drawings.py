@@ -20,7 +20,9 @@ _BLUE_TO_RED = np.array([(30, 90, 255), (170, 60, 210), (240, 30, 30)])
 def objects_picture(picture: Pixels, regions: Regions) -> Pixels:
     labels = regions.labels()
     tints = np.random.default_rng(0).uniform(40, 255, (len(regions), 3))
-    image = np.where(labels[..., None] == NOTHING, picture, 0.6 * picture + 0.4 * tints[labels]).astype(np.uint8)
+    image = np.where(
+        labels[..., None] == NOTHING, picture, 0.6 * picture + 0.4 * tints[labels]
+    ).astype(np.uint8)
     image[outline_pixels(labels)] = canvas.INK
     return _with_target(image, labels == regions.target)
 
@@ -62,13 +64,17 @@ def foveated_frames(picture: Pixels, sigma: float, points: Floats) -> list[Pixel
     foveator, frames = Foveator(picture, sigma), []
     for point in points[-MOST_FRAMES:]:
         frame = with_ring(foveator.at(*point), point)
-        frames.append(resized(frame, (max(frame.shape[1] * 2 // 3, 1), max(frame.shape[0] * 2 // 3, 1))))
+        frames.append(
+            resized(frame, (max(frame.shape[1] * 2 // 3, 1), max(frame.shape[0] * 2 // 3, 1)))
+        )
     return frames
 
 
 def with_ring(image: Pixels, point: Floats) -> Pixels:
     """Marks a fixation, in place."""
-    return cv2.circle(image, np.rint(point).astype(int).tolist(), 18, _BLUE_TO_RED[-1].tolist(), 2, cv2.LINE_AA)
+    return cv2.circle(
+        image, np.rint(point).astype(int).tolist(), 18, _BLUE_TO_RED[-1].tolist(), 2, cv2.LINE_AA
+    )
 
 
 def captioned(image: Pixels, words: str) -> Pixels:

@@ -28,14 +28,20 @@ class Finding:
 
     @property
     def heading(self) -> str:
-        return self.view.name if self.view.distance is None else f"{self.view.name}, {self.view.distance:.1f} m away"
+        return (
+            self.view.name
+            if self.view.distance is None
+            else f"{self.view.name}, {self.view.distance:.1f} m away"
+        )
 
     def sentences(self, within: int) -> list[str]:
         if self.answer is None:
             return [f"Out of view: {self.view.unseen}."]
         answer = self.answer
         count = answer.median_fixations
-        median = f"Median {answer.median_s:.1f} s, {count} fixation{'s' * (count > 1)}." if count else ""
+        median = (
+            f"Median {answer.median_s:.1f} s, {count} fixation{'s' * (count > 1)}." if count else ""
+        )
         worst = sorted(answer.distractors[:3], key=lambda each: -each.fixations)
         distractors = ", ".join(f"{each.name} ({each.fixations:.0%})" for each in worst)
         return [
@@ -55,12 +61,16 @@ class Findings:
     @property
     def notes(self) -> list[str]:
         route = (
-            [] if self.route_share is None else [f"{self.route_share:.0%} of visitors have it in view on their way."]
+            []
+            if self.route_share is None
+            else [f"{self.route_share:.0%} of visitors have it in view on their way."]
         )
         return [*route, *dict.fromkeys(each.answer.basis for each in self.views if each.answer)]
 
 
-def recording_for(recordings: Sequence[Recording], name: str, size: Size, alone: bool) -> Recording | None:
+def recording_for(
+    recordings: Sequence[Recording], name: str, size: Size, alone: bool
+) -> Recording | None:
     """The recording whose image is named like this view. A file's only recording also fits a search's only view."""
     for recording in recordings:
         if label_key(name) in (recording.image, Path(recording.image).stem):
@@ -76,12 +86,19 @@ def recordings_for(settings: SearchSettings, sizes: dict[str, Size]) -> list[Rec
     recordings = read_recordings(path)
     found = [recording_for(recordings, name, size, len(sizes) == 1) for name, size in sizes.items()]
     if not any(found):
-        raise BadInput(f"{path.name} has no scanpaths on {' or '.join(sizes)}: name its images after the views.")
+        raise BadInput(
+            f"{path.name} has no scanpaths on {' or '.join(sizes)}: name its images after the views."
+        )
     return found
 
 
 def find(
-    view: View, recording: Recording | None, settings: SearchSettings, seed: int, folder: Path, number: int
+    view: View,
+    recording: Recording | None,
+    settings: SearchSettings,
+    seed: int,
+    folder: Path,
+    number: int,
 ) -> Work[Finding]:
     """Search one view, and write its pictures into `folder`."""
     pictures, answer = {"view.png": encoded(view.picture, ".png")}, None
@@ -89,7 +106,9 @@ def find(
         answer = yield from ask(view, settings, recording.scanpaths if recording else (), seed)
         caption = "Simulated, from recordings" if answer.calibrated else "Simulated, uncalibrated"
         yield Progress("Drawing")
-        pictures["objects.png"] = encoded(drawings.objects_picture(view.picture, view.regions), ".png")
+        pictures["objects.png"] = encoded(
+            drawings.objects_picture(view.picture, view.regions), ".png"
+        )
         scanpath = drawings.scanpath_picture(view.picture, view.regions, answer.typical.points)
         pictures["scanpath.png"] = encoded(drawings.captioned(scanpath, caption), ".png")
         yield Progress("Drawing", 0.3)
@@ -101,7 +120,9 @@ def find(
     (folder / FOLDER).mkdir(exist_ok=True)
     for name, content in pictures.items():
         (folder / FOLDER / f"{number}-{name}").write_bytes(content)
-    return Finding(view, answer, {Path(name).stem: f"{FOLDER}/{number}-{name}" for name in pictures})
+    return Finding(
+        view, answer, {Path(name).stem: f"{FOLDER}/{number}-{name}" for name in pictures}
+    )
 
 
 def write_findings(folder: Path, findings: Findings) -> None:
@@ -115,12 +136,19 @@ def write_findings(folder: Path, findings: Findings) -> None:
         "visitors_with_it_in_view": findings.route_share,
         "views": [_described(finding, findings.settings.within) for finding in findings.views],
     }
-    (folder / "search.json").write_text(json.dumps(_rounded(document), indent=1, ensure_ascii=False), encoding="utf-8")
+    (folder / "search.json").write_text(
+        json.dumps(_rounded(document), indent=1, ensure_ascii=False), encoding="utf-8"
+    )
 
 
 def _described(finding: Finding, within: int) -> dict[str, Any]:
     view, answer = finding.view, finding.answer
-    common = {"name": view.name, "distance_m": view.distance, "in_view": answer is not None, "pictures": finding.files}
+    common = {
+        "name": view.name,
+        "distance_m": view.distance,
+        "in_view": answer is not None,
+        "pictures": finding.files,
+    }
     if answer is None:
         return common | {"reason": view.unseen}
     return common | {

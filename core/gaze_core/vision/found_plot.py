@@ -28,7 +28,14 @@ def found_plot(scores: dict[str, Any]) -> bytes:
         canvas.text(image, f"{share:.0%}", ends[0] - (10, 0), 14, canvas.GREY, 1.0)
     for count, step in enumerate(steps, 1):
         canvas.text(image, str(count), _ORIGIN + _SPAN * (step, -0.05), 14, canvas.GREY, 0.5)
-    canvas.text(image, "Fixations, counting the start", _ORIGIN + _SPAN * (0.5, -0.125), 15, canvas.GREY, 0.5)
+    canvas.text(
+        image,
+        "Fixations, counting the start",
+        _ORIGIN + _SPAN * (0.5, -0.125),
+        15,
+        canvas.GREY,
+        0.5,
+    )
     for row, (model, (name, colour)) in enumerate(_CURVES.items()):
         points = _ORIGIN + _SPAN * np.column_stack([steps, scores[model]["found_within"]])
         key = _ORIGIN + _SPAN * [(1.04, 1 - 0.08 * row), (1.08, 1 - 0.08 * row)]

@@ -19,7 +19,12 @@ MAX_MEGAPIXELS = 100
 # Grey levels that may be left out. With either all of these, or half a level of rounding and four faint bands, the sum
 # is under one, so a rounded pixel is at most one off the whole-frame result.
 _FAINT = 0.06  # of any band, anywhere
-_UNCHANGED = (_FAINT, _FAINT, _FAINT, 0.7)  # of each band, in a tile that stays blurred; the coarsest reaches furthest
+_UNCHANGED = (
+    _FAINT,
+    _FAINT,
+    _FAINT,
+    0.7,
+)  # of each band, in a tile that stays blurred; the coarsest reaches furthest
 _TILE = 2**BANDS  # pixels; no coefficient spreads further than one tile when it is expanded
 _FAR = 1e12  # pixels: past any fovea's reach, and still exact in a float
 _STRIP_TILES = 6  # lower strips follow the fovea's circle more closely, but take more calls
@@ -39,19 +44,28 @@ class Foveator:
         self._shape = image.shape
         *self._bands, self._base = (Patch.whole(level) for level in laplacian_pyramid(image))
         grey_level = _grey_level(image)
-        peaks = [_tile_peaks(band.pixels, _TILE >> level) / grey_level for level, band in enumerate(self._bands)]
-        self._radii = [float(self._reach(level, peaks[level].max() / _FAINT)) for level in range(BANDS)]
+        peaks = [
+            _tile_peaks(band.pixels, _TILE >> level) / grey_level
+            for level, band in enumerate(self._bands)
+        ]
+        self._radii = [
+            float(self._reach(level, peaks[level].max() / _FAINT)) for level in range(BANDS)
+        ]
         reaches = [self._reach(level, peaks[level] / _UNCHANGED[level]) for level in range(BANDS)]
         self._squared_reach = np.max(reaches, axis=0) ** 2
         blurred = self._base
         for band in reversed(self._bands):
             blurred = blurred.expanded(band.box)
-        self._blurred = _rounded(blurred.pixels, image.dtype).astype(image.dtype, order="C", copy=False)
+        self._blurred = _rounded(blurred.pixels, image.dtype).astype(
+            image.dtype, order="C", copy=False
+        )
 
     @classmethod
     def for_camera(cls, image: Pixels, fovea_deg: float, field_of_view_deg: float) -> "Foveator":
         """With sigma in degrees, for a perspective camera with this horizontal field of view."""
-        return cls(image, sigma_in_pixels(fovea_deg, field_of_view_deg, np.atleast_2d(image).shape[1]))
+        return cls(
+            image, sigma_in_pixels(fovea_deg, field_of_view_deg, np.atleast_2d(image).shape[1])
+        )
 
     def at(self, x: float, y: float) -> Pixels:
         """A new image of the input's shape and type, fixated at column x and row y, which may lie outside it."""
@@ -86,7 +100,10 @@ class Foveator:
 
     def _changed_tiles(self, x: float, y: float) -> Bools:
         rows, columns = (
-            np.maximum(np.abs(np.arange(_TILE / 2 - at, count * _TILE - at, _TILE)) - _TILE / 2, 0.0) ** 2
+            np.maximum(
+                np.abs(np.arange(_TILE / 2 - at, count * _TILE - at, _TILE)) - _TILE / 2, 0.0
+            )
+            ** 2
             for count, at in zip(self._squared_reach.shape, (y, x), strict=True)
         )
         reached = rows[:, None] + columns < self._squared_reach
@@ -105,8 +122,12 @@ class Foveator:
         lit = Box.about(x / scale, y / scale, self._radii[level] / scale).overlap(box)
         if not lit.empty:
             band = self._bands[level].cut(lit)
-            down = band_weight(np.arange(lit.top, lit.bottom) * scale - y, self.sigma, level).astype(np.float32)
-            across = band_weight(np.arange(lit.left, lit.right) * scale - x, self.sigma, level).astype(np.float32)
+            down = band_weight(
+                np.arange(lit.top, lit.bottom) * scale - y, self.sigma, level
+            ).astype(np.float32)
+            across = band_weight(
+                np.arange(lit.left, lit.right) * scale - x, self.sigma, level
+            ).astype(np.float32)
             weights = np.dot(down[:, None], across.repeat(band.shape[2])[None])
             cv2.accumulateProduct(band, weights.reshape(band.shape), patch.cut(lit))
         return patch
@@ -115,21 +136,38 @@ class Foveator:
 def sigma_in_pixels(fovea_deg: float, field_of_view_deg: float, width: int) -> float:
     """The pixels that `fovea_deg` spans at the middle of a perspective picture."""
     if not (0 < fovea_deg < 90 and 0 < field_of_view_deg < 180):
-        raise BadInput("These angles fit no camera: give a fovea under 90 degrees and a field of view under 180.")
-    return width / 2 * math.tan(math.radians(fovea_deg)) / math.tan(math.radians(field_of_view_deg / 2))
+        raise BadInput(
+            "These angles fit no camera: give a fovea under 90 degrees and a field of view under 180."
+        )
+    return (
+        width
+        / 2
+        * math.tan(math.radians(fovea_deg))
+        / math.tan(math.radians(field_of_view_deg / 2))
+    )
 
 
 def _check(image: Pixels, sigma: float) -> None:
     if image.ndim not in (2, 3) or not image.size or np.atleast_3d(image).shape[2] > 4:
-        raise BadInput(f"An array of shape {image.shape} is not a picture: give height x width, with 1 to 4 channels.")
+        raise BadInput(
+            f"An array of shape {image.shape} is not a picture: give height x width, with 1 to 4 channels."
+        )
     if image.dtype not in (np.uint8, np.uint16) and image.dtype.kind != "f":
-        raise BadInput(f"A picture cannot be of type {image.dtype}: convert it to uint8, uint16 or floats.")
+        raise BadInput(
+            f"A picture cannot be of type {image.dtype}: convert it to uint8, uint16 or floats."
+        )
     if image.shape[0] * image.shape[1] > MAX_MEGAPIXELS * 1e6:
-        raise BadInput(f"The picture is over the limit of {MAX_MEGAPIXELS} megapixels: scale it down.")
+        raise BadInput(
+            f"The picture is over the limit of {MAX_MEGAPIXELS} megapixels: scale it down."
+        )
     if image.dtype.kind == "f" and not np.isfinite(image).all():
-        raise BadInput("The picture has infinite or undefined values: replace them with ordinary numbers.")
+        raise BadInput(
+            "The picture has infinite or undefined values: replace them with ordinary numbers."
+        )
     if not 0 < sigma <= 1e9:
-        raise BadInput(f"sigma cannot be {sigma}: give the fovea's size as a positive number of pixels.")
+        raise BadInput(
+            f"sigma cannot be {sigma}: give the fovea's size as a positive number of pixels."
+        )
 
 
 def _grey_level(image: Pixels) -> float:
@@ -141,7 +179,9 @@ def _grey_level(image: Pixels) -> float:
 
 def _tile_peaks(band: Floats, side: int) -> Floats:
     peaks = np.maximum.reduceat(np.abs(band).reshape(len(band), -1), np.arange(0, len(band), side))
-    return np.maximum.reduceat(peaks, np.arange(0, peaks.shape[1], side * band.shape[2]), axis=1).astype(float)
+    return np.maximum.reduceat(
+        peaks, np.arange(0, peaks.shape[1], side * band.shape[2]), axis=1
+    ).astype(float)
 
 
 def _strips(tiles: Bools) -> Iterator[Box]:

@@ -21,9 +21,13 @@ def read_json(path: Path) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise BadInput(f"{path.name}, line {error.lineno}, is not JSON ({error.msg}): correct it there.") from error
+        raise BadInput(
+            f"{path.name}, line {error.lineno}, is not JSON ({error.msg}): correct it there."
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise BadInput(f"{path.name} is nested too deeply or has an endless number: export it again.") from error
+        raise BadInput(
+            f"{path.name} is nested too deeply or has an endless number: export it again."
+        ) from error
 
 
 def entry(item: Any, key: str, where: str) -> Any:
@@ -45,15 +49,21 @@ def numbers(item: Any, key: str, where: str, shape: tuple[int, ...]) -> Floats:
         values = np.array(given, float)
     except (TypeError, ValueError, OverflowError):
         values = np.array(np.nan)
-    fits = values.ndim == len(shape) and all(want in (-1, got) for want, got in zip(shape, values.shape, strict=True))
+    fits = values.ndim == len(shape) and all(
+        want in (-1, got) for want, got in zip(shape, values.shape, strict=True)
+    )
     if not (fits and (np.abs(values) <= FURTHEST).all()):
         count = f"{shape[0]} " if shape and shape[0] >= 0 else ""
         wanted = ("a number", f"a list of {count}numbers", "a list of [x, y] numbers")[len(shape)]
-        raise BadInput(f"{where} has a wrong '{key}': give {wanted}, no larger than {FURTHEST:,.0f}.")
+        raise BadInput(
+            f"{where} has a wrong '{key}': give {wanted}, no larger than {FURTHEST:,.0f}."
+        )
     return values
 
 
 def picture_size(width: float, height: float, where: str) -> Size:
     if not (1 <= width <= LONGEST_SIDE and 1 <= height <= LONGEST_SIDE):
-        raise BadInput(f"{where} cannot be {width:g} x {height:g} pixels: give sides from 1 to {LONGEST_SIDE:,}.")
+        raise BadInput(
+            f"{where} cannot be {width:g} x {height:g} pixels: give sides from 1 to {LONGEST_SIDE:,}."
+        )
     return round(width), round(height)

@@ -35,12 +35,17 @@ class Labels:
         """At `size`, with every shape whose label matches `target`, in any letter case, as the one target."""
         scale = scale_between(self.size or photograph, size, f"The outlines in {self.file}")
         wanted = label_key(target)
-        matches = [name == wanted or fnmatchcase(name, wanted) for name in map(label_key, self.names)]
+        matches = [
+            name == wanted or fnmatchcase(name, wanted) for name in map(label_key, self.names)
+        ]
         if not any(matches):
             known = ", ".join(list(dict.fromkeys(self.names))[:12])
             raise BadInput(f"{self.file} has no shape labelled '{target}': choose from {known}.")
         owners = np.where(matches, 0, np.cumsum(np.logical_not(matches)))
-        names = [target, *(name for name, match in zip(self.names, matches, strict=True) if not match)]
+        names = [
+            target,
+            *(name for name, match in zip(self.names, matches, strict=True) if not match),
+        ]
         shapes = [[ring * scale for ring in outline] for outline in self.outlines]
         return from_polygons(shapes, owners, names, 0, size)
 
@@ -49,7 +54,9 @@ def read_labels(path: Path) -> Labels:
     document = _from_xml(path) if path.suffix.lower() == ".xml" else read_json(path)
     shapes = entries(document, "shapes", path.name)
     if len(shapes) > MOST_SHAPES:
-        raise BadInput(f"{path.name} is over the limit of {MOST_SHAPES:,} shapes: leave the smallest out.")
+        raise BadInput(
+            f"{path.name} is over the limit of {MOST_SHAPES:,} shapes: leave the smallest out."
+        )
     names, outlines = [], []
     for number, shape in enumerate(shapes, 1):
         where = f"{path.name}, shape {number},"
@@ -61,7 +68,9 @@ def read_labels(path: Path) -> Labels:
         raise BadInput(f"{path.name} outlines nothing: draw polygons, rectangles or circles.")
     size = None
     if document.get("imageWidth") and document.get("imageHeight"):
-        width, height = (float(numbers(document, key, path.name, ())) for key in ("imageWidth", "imageHeight"))
+        width, height = (
+            float(numbers(document, key, path.name, ())) for key in ("imageWidth", "imageHeight")
+        )
         size = picture_size(width, height, path.name)
     return Labels(path.name, size, names, outlines)
 
@@ -78,7 +87,9 @@ def _outline(shape: Any, where: str) -> list[Floats]:
     if kind == "circle" and len(points) == 2:
         return [points[0] + _CIRCLE * np.hypot(*(points[1] - points[0]))]
     if len(points) < 3:
-        raise BadInput(f"{where} is a {str(kind)[:20]} of {len(points)} points: draw it as a polygon of three or more.")
+        raise BadInput(
+            f"{where} is a {str(kind)[:20]} of {len(points)} points: draw it as a polygon of three or more."
+        )
     return [points]
 
 
@@ -97,7 +108,9 @@ def _from_xml(path: Path) -> dict[str, Any]:
     """The web tool's annotation, in the desktop tool's terms."""
     text = read_text(path, LIMIT_MB / 10)
     if "<!ENTITY" in text:
-        raise BadInput(f"{path.name} defines XML entities, which LabelMe does not: export it again.")
+        raise BadInput(
+            f"{path.name} defines XML entities, which LabelMe does not: export it again."
+        )
     try:
         root = ElementTree.fromstring(text.strip())
     except ElementTree.ParseError as error:

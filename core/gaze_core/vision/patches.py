@@ -23,7 +23,12 @@ class Box(NamedTuple):
         return self.bottom <= self.top or self.right <= self.left
 
     def overlap(self, other: "Box") -> "Box":
-        return Box(max(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), min(self[3], other[3]))
+        return Box(
+            max(self[0], other[0]),
+            min(self[1], other[1]),
+            max(self[2], other[2]),
+            min(self[3], other[3]),
+        )
 
     def coarser(self) -> "Box":
         """What expanding to this box reads of the next level."""
@@ -56,4 +61,6 @@ class Patch(NamedTuple):
     def expanded(self, box: Box) -> "Patch":
         """A box of the next finer level. The rim, where the expansion lacks its neighbours, is cut away."""
         (top, bottom, left, right), pixels = self.part(box.coarser())
-        return Patch(box, Patch(Box(2 * top, 2 * bottom, 2 * left, 2 * right), expand(pixels)).cut(box))
+        return Patch(
+            box, Patch(Box(2 * top, 2 * bottom, 2 * left, 2 * right), expand(pixels)).cut(box)
+        )

@@ -37,7 +37,17 @@ def search_photograph(
             "A picture does not say what is in it: give --labels and --target, or --recordings with a target box."
         )
     shown = regions.target in regions.labels()
-    view = View(path.stem, resized(picture, size), field_of_view, regions if shown else None, "outside the picture")
-    findings = Findings(target or "Target", settings, ((yield from find(view, recording, settings, seed, folder, 1)),))
+    view = View(
+        path.stem,
+        resized(picture, size),
+        field_of_view,
+        regions if shown else None,
+        "outside the picture",
+    )
+    findings = Findings(
+        target or "Target",
+        settings,
+        ((yield from find(view, recording, settings, seed, folder, 1)),),
+    )
     write_findings(folder, findings)
     return findings

@@ -26,23 +26,33 @@ def read_picture(path: Path) -> Pixels:
             if image.width * image.height > MAX_MEGAPIXELS * 1e6:
                 raise Image.DecompressionBombError
             if image.format in ("JPEG", "MPO"):  # cameras store these on their side
-                return np.asarray(ImageOps.exif_transpose(image).convert("L" if image.mode == "L" else "RGB"))
-        pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)  # Pillow would cut colour to 8 bits
+                return np.asarray(
+                    ImageOps.exif_transpose(image).convert("L" if image.mode == "L" else "RGB")
+                )
+        pixels = cv2.imdecode(
+            np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED
+        )  # Pillow would cut colour to 8 bits
     except Image.DecompressionBombError as error:
-        raise BadInput(f"{path.name} is over the limit of {MAX_MEGAPIXELS} megapixels: scale it down.") from error
+        raise BadInput(
+            f"{path.name} is over the limit of {MAX_MEGAPIXELS} megapixels: scale it down."
+        ) from error
     except FileNotFoundError as error:
         raise BadInput(f"There is no file {path}: check the path.") from error
     except (OSError, ValueError):
         pixels = None
     if pixels is None:
-        raise BadInput(f"{path.name} cannot be read as a picture: save it as PNG, JPEG, or TIFF of 8 or 16 bits.")
+        raise BadInput(
+            f"{path.name} cannot be read as a picture: save it as PNG, JPEG, or TIFF of 8 or 16 bits."
+        )
     return _swapped(pixels)
 
 
 def encoded(pixels: Pixels, suffix: str) -> bytes:
     """A still picture, in as much of its depth as the format holds."""
     if suffix not in SUFFIXES:
-        raise BadInput(f"Pictures cannot be written as '{suffix}': end the name in {', '.join(SUFFIXES)} or .gif.")
+        raise BadInput(
+            f"Pictures cannot be written as '{suffix}': end the name in {', '.join(SUFFIXES)} or .gif."
+        )
     if suffix not in _DEEP or (pixels.dtype.kind == "f" and suffix == ".png"):
         pixels = as_bytes(pixels)
     done, data = cv2.imencode(suffix, _swapped(pixels))
@@ -55,7 +65,9 @@ def animated(frames: Iterable[Pixels]) -> bytes:
     """A looping GIF that rests on its last frame."""
     images = [_in_256_colours(Image.fromarray(as_rgb(frame))) for frame in frames]
     durations, buffer = [1000 * FRAME_S] * (len(images) - 1) + [1500], io.BytesIO()
-    images[0].save(buffer, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+    images[0].save(
+        buffer, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0
+    )
     return buffer.getvalue()
 
 
@@ -72,7 +84,11 @@ def as_rgb(pixels: Pixels) -> Pixels:
 
 
 def resized(pixels: Pixels, size: Size) -> Pixels:
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_LINEAR)
+    return cv2.resize(
+        pixels,
+        size,
+        interpolation=cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_LINEAR,
+    )
 
 
 def _in_256_colours(image: Image.Image) -> Image.Image:
@@ -80,11 +96,19 @@ def _in_256_colours(image: Image.Image) -> Image.Image:
     sample, palette = image.reduce(max(max(image.size) // 200, 1)), Image.new("P", (1, 1))
     methods = (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
     palette.putpalette(
-        [value for method in methods for value in (sample.quantize(128, method).getpalette() or [])[:384]]
+        [
+            value
+            for method in methods
+            for value in (sample.quantize(128, method).getpalette() or [])[:384]
+        ]
     )
     return image.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
 def _swapped(pixels: Pixels) -> Pixels:
     """OpenCV's files put blue first."""
-    return cv2.cvtColor(pixels, _SWAPS[pixels.shape[2]]) if pixels.ndim == 3 and pixels.shape[2] in _SWAPS else pixels
+    return (
+        cv2.cvtColor(pixels, _SWAPS[pixels.shape[2]])
+        if pixels.ndim == 3 and pixels.shape[2] in _SWAPS
+        else pixels
+    )

@@ -14,7 +14,9 @@ from .models.transitions import shares
 from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
 
 SIZE_POWER = 0.5
-SPAN_SIGMAS = 16.0  # the distance at which a spot draws half as much: about where the last band fades out
+SPAN_SIGMAS = (
+    16.0  # the distance at which a spot draws half as much: about where the last band fades out
+)
 BLANK_CONTRAST = 0.004  # one grey level: even a bare wall is looked at now and then
 GUIDANCE = 30.0  # how many times more a plainly recognisable target draws the eye than its looks alone would
 HALF_RECOGNISED = 0.06  # the target's contrast at which it gets half of that
@@ -43,11 +45,19 @@ class ContrastPrior:
 
     def detail(self, distance: Floats) -> Floats:
         """(k, m) the RMS contrast that the foveated bands keep at each spot, at (k, m) distances from the fixation."""
-        kept = [band_weight(distance, self._sigma, level) ** 2 * self._energy[level] for level in range(BANDS)]
+        kept = [
+            band_weight(distance, self._sigma, level) ** 2 * self._energy[level]
+            for level in range(BANDS)
+        ]
         return np.sqrt(np.sum(kept, axis=0))
 
     def _mean_square(self, band: Floats) -> Floats:
         owner = self._spots.owner
-        squares = cv2.resize(np.einsum("ijc,ijc->ij", band, band) / band.shape[2], owner.shape[::-1])
-        sums, counts = (np.bincount(owner.ravel(), values, len(self._spots)) for values in (squares.ravel(), None))
+        squares = cv2.resize(
+            np.einsum("ijc,ijc->ij", band, band) / band.shape[2], owner.shape[::-1]
+        )
+        sums, counts = (
+            np.bincount(owner.ravel(), values, len(self._spots))
+            for values in (squares.ravel(), None)
+        )
         return sums / np.maximum(counts, 1)

@@ -74,7 +74,9 @@ class Answer:
         return f"From recordings of {people}; the uncalibrated prior still counts for {self.prior_share:.0%}."
 
 
-def ask(view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (), seed: int = 0) -> Work[Answer]:
+def ask(
+    view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (), seed: int = 0
+) -> Work[Answer]:
     """Simulate searches of a view that shows its target."""
     assert view.regions is not None
     regions, random = view.regions, np.random.default_rng(seed)
@@ -90,8 +92,14 @@ def ask(view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (),
         walks = _prior_walks(CombinedModel.fit(spots, [], tuning, prior), random)
         walks += [path for path in recorded if path.correct]
         spatial = settings.model == "spatial"
-        model = SpatialModel.fit(regions, walks, _REACH * sigma) if spatial else SemanticModel.fit(regions, walks)
-    searches = model.simulate(_starts(regions, recorded, settings.searches, random), GIVE_UP, random)
+        model = (
+            SpatialModel.fit(regions, walks, _REACH * sigma)
+            if spatial
+            else SemanticModel.fit(regions, walks)
+        )
+    searches = model.simulate(
+        _starts(regions, recorded, settings.searches, random), GIVE_UP, random
+    )
     yield Progress("Searching", 0.9)
     curve, later = searches.found_within(), searches.made & (np.arange(GIVE_UP) > 0)
     median = int(np.argmax(curve >= 0.5)) + 1 if curve[-1] >= 0.5 else None
@@ -109,11 +117,15 @@ def ask(view: View, settings: SearchSettings, recorded: Sequence[Scanpath] = (),
     )
 
 
-def _starts(regions: Regions, recorded: Sequence[Scanpath], count: int, random: np.random.Generator) -> Floats:
+def _starts(
+    regions: Regions, recorded: Sequence[Scanpath], count: int, random: np.random.Generator
+) -> Floats:
     """Near the middle of the picture, or where recorded people began."""
     middle = random.normal(np.divide(regions.size, 2), START_SPREAD * regions.size[0], (count, 2))
     drawn = np.floor(random.uniform(-_PRIOR_PEOPLE, len(recorded), count)).astype(int)
-    middle[drawn >= 0] = np.reshape([path.points[0] for path in recorded], (-1, 2))[drawn[drawn >= 0]]
+    middle[drawn >= 0] = np.reshape([path.points[0] for path in recorded], (-1, 2))[
+        drawn[drawn >= 0]
+    ]
     return middle.clip(0, np.subtract(regions.size, 1))
 
 
@@ -129,7 +141,9 @@ def _prior_walks(unrecorded: CombinedModel, random: np.random.Generator) -> list
 
 def _fixation_s(recorded: Sequence[Scanpath]) -> float:
     # A trial's last fixation lasts until the person answers.
-    timed = np.concatenate([[], *(path.seconds[:-1] for path in recorded if path.seconds is not None)])
+    timed = np.concatenate(
+        [[], *(path.seconds[:-1] for path in recorded if path.seconds is not None)]
+    )
     return float(np.median(timed[timed > 0])) if (timed > 0).any() else FIXATION_S
 
 
@@ -137,10 +151,16 @@ def _distractors(spots: Spots, fixated: Ints) -> tuple[Distractor, ...]:
     """Those that draw many fixations, and many for their size: by fixations alone, the walls would always win."""
     regions, missed = spots.regions, fixated[fixated != spots.regions.target]
     # Copies of one object, which Blender numbers, count as one.
-    names, kind = np.unique([re.sub(r"\.\d{3,}$", "", name) for name in regions.names], return_inverse=True)
+    names, kind = np.unique(
+        [re.sub(r"\.\d{3,}$", "", name) for name in regions.names], return_inverse=True
+    )
     others = (spots.region != NOTHING) & (spots.region != regions.target)
     drawn = np.bincount(kind[missed[missed != NOTHING]], minlength=len(names)) / max(len(missed), 1)
-    area = np.bincount(kind[spots.region[others]], spots.area[others], len(names)) / spots.area.sum()
+    area = (
+        np.bincount(kind[spots.region[others]], spots.area[others], len(names)) / spots.area.sum()
+    )
     surprise = rel_entr(drawn, np.maximum(area, 1e-6))
     worst = [index for index in np.argsort(-surprise)[:DISTRACTORS] if surprise[index] > 0]
-    return tuple(Distractor(str(names[index]), float(drawn[index]), float(area[index])) for index in worst)
+    return tuple(
+        Distractor(str(names[index]), float(drawn[index]), float(area[index])) for index in worst
+    )

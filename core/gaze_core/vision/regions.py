@@ -36,7 +36,9 @@ class Regions:
     def labels(self) -> Ints:
         """(height, width) the region of each pixel."""
         across, down = (np.arange(0.5, end) for end in self.size)
-        return self.locate(np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)).reshape(self.size[::-1])
+        return self.locate(np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)).reshape(
+            self.size[::-1]
+        )
 
     def nearest(self, points: Floats) -> Ints:
         """The region under each point, or else the one with the nearest centre."""
@@ -46,7 +48,9 @@ class Regions:
 
     def sample(self, regions: Ints, random: np.random.Generator) -> Floats:
         """A fixation on each of these regions (eq. 11), kept inside the picture."""
-        offsets = np.einsum("kij,kj->ki", self._roots[regions], random.standard_normal((len(regions), 2)))
+        offsets = np.einsum(
+            "kij,kj->ki", self._roots[regions], random.standard_normal((len(regions), 2))
+        )
         return (self.centers[regions] + offsets).clip(0, np.subtract(self.size, 1))
 
     def until_found(self, path: Scanpath) -> Scanpath:
@@ -56,7 +60,9 @@ class Regions:
 
     @cached_property
     def _roots(self) -> Floats:
-        values, vectors = np.linalg.eigh(self.spreads)  # Cholesky would refuse an object that is a line
+        values, vectors = np.linalg.eigh(
+            self.spreads
+        )  # Cholesky would refuse an object that is a line
         return vectors * np.sqrt(values.clip(0))[:, None]
 
 
@@ -67,7 +73,9 @@ def from_labels(labels: Ints, names: Sequence[str], target: int) -> Regions:
     centers = _means(owner, pixels, len(names))
     rim = outline_pixels(labels)[rows, columns]
     spreads = _spreads(owner[rim], pixels[rim], centers)
-    return Regions(tuple(names), target, size_of(labels), centers, spreads, partial(_look_up, labels))
+    return Regions(
+        tuple(names), target, size_of(labels), centers, spreads, partial(_look_up, labels)
+    )
 
 
 def outline_pixels(labels: Ints) -> np.ndarray:
@@ -89,8 +97,12 @@ def from_polygons(
     for index in np.lexsort((-areas, owners == target)):
         rings = [np.rint(ring - 0.5).astype(np.int32) for ring in shapes[index]]
         cv2.fillPoly(labels, rings, int(owners[index]))
-    centers = _means(owners, centroids * areas[:, None], len(names)) / _means(owners, areas[:, None], len(names))
-    spreads = _spreads(owners.repeat([len(polygon) for polygon in polygons]), np.concatenate(polygons), centers)
+    centers = _means(owners, centroids * areas[:, None], len(names)) / _means(
+        owners, areas[:, None], len(names)
+    )
+    spreads = _spreads(
+        owners.repeat([len(polygon) for polygon in polygons]), np.concatenate(polygons), centers
+    )
     return Regions(tuple(names), target, size, centers, spreads, partial(_look_up, labels))
 
 
@@ -107,7 +119,15 @@ def from_clusters(scanpaths: Sequence[Scanpath], target_box: Bounds, size: Size)
     """The target, and k-means clusters of the fixations elsewhere. Each point belongs to one."""
     low, high = np.reshape(target_box, (2, 2))
     center, spread = (low + high)[None] / 2, np.diag((high - low) ** 2 / 4)[None]
-    alone = Regions(("Target",), 0, size, center, spread, partial(_in_box_or_nearest, target_box, center[:0]), grain=8)
+    alone = Regions(
+        ("Target",),
+        0,
+        size,
+        center,
+        spread,
+        partial(_in_box_or_nearest, target_box, center[:0]),
+        grain=8,
+    )
     points = np.concatenate([center, *(path.points for path in scanpaths)])
     points = points[alone.locate(points) == NOTHING].clip(0, size)
     if not len(points):
@@ -160,4 +180,6 @@ def _means(owner: Ints, values: Floats, count: int) -> Floats:
 def _spreads(owner: Ints, vertices: Floats, centers: Floats) -> Floats:
     """Eq. 10."""
     offsets = vertices - centers[owner]
-    return _means(owner, (offsets[:, :, None] * offsets[:, None]).reshape(-1, 4), len(centers)).reshape(-1, 2, 2)
+    return _means(
+        owner, (offsets[:, :, None] * offsets[:, None]).reshape(-1, 4), len(centers)
+    ).reshape(-1, 2, 2)

@@ -20,7 +20,14 @@ MOST_FIXATIONS_A_PICTURE = 50_000
 
 _CORNERS = ("target x0", "target y0", "target x1", "target y1")
 _COLUMNS = {
-    "subject": ("participant", "participant name", "observer", "person", "subject id", "participant id"),
+    "subject": (
+        "participant",
+        "participant name",
+        "observer",
+        "person",
+        "subject id",
+        "participant id",
+    ),
     "x": ("fixation x", "fix x", "fixation point x DACS px", "fixation point x", "gaze x"),
     "y": ("fixation y", "fix y", "fixation point y DACS px", "fixation point y", "gaze y"),
     "image": tuple(
@@ -59,11 +66,17 @@ def read_recordings(path: Path) -> list[Recording]:
 
 def _check_pixels(path: Path, recordings: list[Recording]) -> None:
     """Trackers also export shares of the picture, or offsets from its middle. Either would read as nobody finding."""
-    points = [np.concatenate([scanpath.points for scanpath in each.scanpaths]) for each in recordings]
+    points = [
+        np.concatenate([scanpath.points for scanpath in each.scanpaths]) for each in recordings
+    ]
     remedy = "convert them to pixels from the top left."
     if np.mean((np.abs(np.concatenate(points)) <= 1).all(axis=1)) > 0.5:
-        raise BadInput(f"Most fixations in {path.name} are between 0 and 1, like shares of the picture: {remedy}")
-    outside = [(at < 0) | (at > (each.size or np.inf)) for at, each in zip(points, recordings, strict=True)]
+        raise BadInput(
+            f"Most fixations in {path.name} are between 0 and 1, like shares of the picture: {remedy}"
+        )
+    outside = [
+        (at < 0) | (at > (each.size or np.inf)) for at, each in zip(points, recordings, strict=True)
+    ]
     if np.concatenate(outside).any(axis=1).mean() > 0.5:
         raise BadInput(f"Most fixations in {path.name} lie outside the picture: {remedy}")
 
@@ -77,32 +90,47 @@ def _from_json(path: Path) -> list[Recording]:
     scenes = read_json(path)
     if isinstance(scenes, dict):
         if scenes.get("format", FORMAT) != FORMAT:
-            raise BadInput(f"{path.name} is in a format other than {FORMAT}: update Gaze Placement to read it.")
+            raise BadInput(
+                f"{path.name} is in a format other than {FORMAT}: update Gaze Placement to read it."
+            )
         scenes = [scenes] if "trials" in scenes else entries(scenes, "scenes", path.name)
     if not isinstance(scenes, list):
-        raise BadInput(f"{path.name} holds no scanpaths: give a list of scenes, each with its trials.")
-    return [_scene(scene, f"{path.name}, scene {number},") for number, scene in enumerate(scenes, 1)]
+        raise BadInput(
+            f"{path.name} holds no scanpaths: give a list of scenes, each with its trials."
+        )
+    return [
+        _scene(scene, f"{path.name}, scene {number},") for number, scene in enumerate(scenes, 1)
+    ]
 
 
 def _scene(scene: Any, where: str) -> Recording:
     trials = entries(scene, "trials", where)
-    paths = tuple(_trial(trial, f"{where} trial {number},") for number, trial in enumerate(trials, 1))
+    paths = tuple(
+        _trial(trial, f"{where} trial {number},") for number, trial in enumerate(trials, 1)
+    )
     size = box = None
     if "width" in scene or "height" in scene:
         size = picture_size(
-            float(numbers(scene, "width", where, ())), float(numbers(scene, "height", where, ())), where
+            float(numbers(scene, "width", where, ())),
+            float(numbers(scene, "height", where, ())),
+            where,
         )
     if "target_box" in scene:
         box = _target_box(numbers(scene, "target_box", where, (4,)), where)
     return Recording(
-        label_key(str(scene.get("image") or "")), size, box, tuple(path for path in paths if len(path.points))
+        label_key(str(scene.get("image") or "")),
+        size,
+        box,
+        tuple(path for path in paths if len(path.points)),
     )
 
 
 def _trial(trial: Any, where: str) -> Scanpath:
     x = numbers(trial, "x", where, (-1,))
     points = np.column_stack([x, numbers(trial, "y", where, x.shape)])
-    seconds = None if trial.get("dur_ms") is None else numbers(trial, "dur_ms", where, x.shape) / 1000
+    seconds = (
+        None if trial.get("dur_ms") is None else numbers(trial, "dur_ms", where, x.shape) / 1000
+    )
     subject = entry(trial, "subject", where)
     subject = f"{subject:.15g}" if isinstance(subject, float) else label_key(str(subject))
     return Scanpath(subject, points, _truth(str(trial.get("correct", True)), where), seconds)
@@ -117,7 +145,9 @@ def _truth(text: str, where: str) -> bool:
 def _target_box(corners: Floats, where: str) -> Bounds:
     x0, y0, x1, y1 = corners.tolist()
     if x1 <= x0 or y1 <= y0:
-        raise BadInput(f"{where} has an empty target box: give left, top, right and bottom, not a width and height.")
+        raise BadInput(
+            f"{where} has an empty target box: give left, top, right and bottom, not a width and height."
+        )
     return x0, y0, x1, y1
 
 
@@ -126,7 +156,9 @@ def _from_table(path: Path) -> list[Recording]:
     if name_key(table.header("x")).startswith("fixationpoint") or table.has("event_type"):
         table = _one_row_a_fixation(table)
     _check_count(path, len(table), MOST_FIXATIONS, "fixations")
-    (images, image), (subjects, subject), (_, trial) = (_keys(table, name) for name in ("image", "subject", "trial"))
+    (images, image), (subjects, subject), (_, trial) = (
+        _keys(table, name) for name in ("image", "subject", "trial")
+    )
     # Tobii counts from the corner of the screen, and says where on it the picture was.
     corner = np.column_stack([table.numbers(f"media {axis}", blank=0.0) for axis in "xy"])
     points = np.column_stack([_pixels(table, "x"), _pixels(table, "y")]) - corner
@@ -142,7 +174,9 @@ def _from_table(path: Path) -> list[Recording]:
     return [
         Recording(
             name,
-            None if sizes is None else picture_size(sizes[index, 0], sizes[index, 1], f"{table.name}, image '{name}',"),
+            None
+            if sizes is None
+            else picture_size(sizes[index, 0], sizes[index, 1], f"{table.name}, image '{name}',"),
             None if boxes is None else _target_box(boxes[index], f"{table.name}, image '{name}',"),
             tuple(paths[index]),
         )
@@ -169,17 +203,23 @@ def _keys(table: Table, column: str) -> tuple[list[str], Ints]:
         return [""], np.zeros(len(table), int)
     names, codes = table.labels(column)
     if "" in names:
-        raise table.fault(int(np.argmax(codes == names.index(""))), f"{table.header(column)} is empty: fill it in")
+        raise table.fault(
+            int(np.argmax(codes == names.index(""))), f"{table.header(column)} is empty: fill it in"
+        )
     keys = {key: index for index, key in enumerate(dict.fromkeys(map(label_key, names)))}
     return list(keys), np.array([keys[label_key(name)] for name in names])[codes]
 
 
 def _pixels(table: Table, column: str) -> Floats:
     if table.unit(column) not in ("", "px", "dacspx", "dacs px"):
-        raise BadInput(f"{table.name} gives {table.header(column)}: convert it to pixels from the top left.")
+        raise BadInput(
+            f"{table.name} gives {table.header(column)}: convert it to pixels from the top left."
+        )
     values = table.numbers(column, units={"px": 1.0}, unit="px")
     if (wrong := np.abs(values) > FURTHEST).any():
-        raise table.fault(int(wrong.argmax()), f"{table.header(column)} is far outside any picture: give pixels")
+        raise table.fault(
+            int(wrong.argmax()), f"{table.header(column)} is far outside any picture: give pixels"
+        )
     return values
 
 

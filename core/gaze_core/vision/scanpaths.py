@@ -36,8 +36,12 @@ class Recording:
 
     def scaled_to(self, size: Size) -> "Recording":
         """For the same picture at another resolution."""
-        scale = scale_between(self.size or size, size, f"The scanpaths of {self.image or 'the picture'}")
-        box = self.target_box and tuple((np.reshape(self.target_box, (2, 2)) * scale).ravel().tolist())
+        scale = scale_between(
+            self.size or size, size, f"The scanpaths of {self.image or 'the picture'}"
+        )
+        box = self.target_box and tuple(
+            (np.reshape(self.target_box, (2, 2)) * scale).ravel().tolist()
+        )
         paths = tuple(replace(path, points=path.points * scale) for path in self.scanpaths)
         return Recording(self.image, size, box, paths)  # type: ignore[arg-type]
 
@@ -70,7 +74,9 @@ class Saccades:
         return cls(
             np.concatenate(none + [path.points[:-1] for path in scanpaths]),
             np.concatenate(none + [path.points[1:] for path in scanpaths]),
-            np.array([path.weight for path in scanpaths for _ in range(len(path.points) - 1)], float),
+            np.array(
+                [path.weight for path in scanpaths for _ in range(len(path.points) - 1)], float
+            ),
         )
 
     def mean_length(self, size: Size) -> float:

@@ -24,7 +24,9 @@ class Sighting:
         self._is_target = np.array([part in parts for part in level.part_names], bool)
         own = self._is_target[level.part]
         if not own.any():
-            raise BadInput(f"{name} has no faces that render: choose an object that shows in a render.")
+            raise BadInput(
+                f"{name} has no faces that render: choose an object that shows in a render."
+            )
         self.points = _surface_points(level.vertices[level.triangles[own]])
         _, self._rays = Rays.solid_and_sight(replace(level, glass=level.glass & ~own))
 
@@ -39,9 +41,13 @@ class Sighting:
             return None
         others = np.flatnonzero((pixels > 0) & ~self._is_target)
         others = others[np.argsort(-pixels[others], kind="stable")[: MOST_OBJECTS - 1]]
-        region = np.append(np.where(self._is_target, 0, NOTHING), NOTHING)  # the last is for rays that hit nothing
+        region = np.append(
+            np.where(self._is_target, 0, NOTHING), NOTHING
+        )  # the last is for rays that hit nothing
         region[others] = np.arange(1, len(others) + 1)
-        return from_labels(region[parts], [self.name, *(self._level.part_names[part] for part in others)], 0)
+        return from_labels(
+            region[parts], [self.name, *(self._level.part_names[part] for part in others)], 0
+        )
 
     def why_unseen(self, viewpoint: Viewpoint) -> str:
         framed = self.points[viewpoint.frames(self.points)]
@@ -70,4 +76,6 @@ def _surface_points(corners: Floats) -> Floats:
     """Points spread over (t, 3, 3) triangles by area."""
     areas = length(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])).cumsum()
     chosen = np.searchsorted(areas, (np.arange(_SAMPLES) + 0.5) / _SAMPLES * areas[-1])
-    return np.einsum("kc,kci->ki", np.random.default_rng(0).dirichlet((2, 2, 2), _SAMPLES), corners[chosen])
+    return np.einsum(
+        "kc,kci->ki", np.random.default_rng(0).dirichlet((2, 2, 2), _SAMPLES), corners[chosen]
+    )

@@ -29,14 +29,22 @@ class Viewpoint:
     far: float = 10_000.0
 
     @classmethod
-    def facing(cls, name: str, eye: Floats, direction: Floats, field_of_view: float, aspect: float) -> "Viewpoint":
+    def facing(
+        cls, name: str, eye: Floats, direction: Floats, field_of_view: float, aspect: float
+    ) -> "Viewpoint":
         """With a level horizon."""
         if not 0 < length(direction) < np.inf:
-            raise BadInput("The view has no direction: give two different points to look from and toward.")
+            raise BadInput(
+                "The view has no direction: give two different points to look from and toward."
+            )
         right = np.cross(unit(direction), UP)
         right = unit(right) if right.any() else np.array([1.0, 0.0, 0.0])
         return cls(
-            name, eye, np.array([right, np.cross(right, unit(direction)), -unit(direction)]), field_of_view, aspect
+            name,
+            eye,
+            np.array([right, np.cross(right, unit(direction)), -unit(direction)]),
+            field_of_view,
+            aspect,
         )
 
     @property
@@ -45,15 +53,25 @@ class Viewpoint:
 
     def directions(self) -> Floats:
         """(height, width, 3) through the middle of each pixel, each one metre deep."""
-        across, down = (np.arange(0.5, count)[:, None] - at for count, at in zip(self.size, self._centre, strict=True))
+        across, down = (
+            np.arange(0.5, count)[:, None] - at
+            for count, at in zip(self.size, self._centre, strict=True)
+        )
         right, up, backward = self.axes
         return (across / self._focal * right - backward)[None] - (down / self._focal * up)[:, None]
 
     def frames(self, points: Floats) -> np.ndarray:
         """Whether each of (k, 3) points is in the picture, hidden or not."""
         right, up, backward = self.axes @ (points - self.eye).T
-        pixels = np.column_stack([right, -up]) * self._focal / np.maximum(-backward, 1e-9)[:, None] + self._centre
-        return (-backward >= self.near) & (-backward <= self.far) & ((pixels >= 0) & (pixels <= self.size)).all(axis=1)
+        pixels = (
+            np.column_stack([right, -up]) * self._focal / np.maximum(-backward, 1e-9)[:, None]
+            + self._centre
+        )
+        return (
+            (-backward >= self.near)
+            & (-backward <= self.far)
+            & ((pixels >= 0) & (pixels <= self.size)).all(axis=1)
+        )
 
     @property
     def _focal(self) -> float:

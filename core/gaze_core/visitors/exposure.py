@@ -28,7 +28,9 @@ class Traffic:
     eye: Floats  # (p, 3)
     tree: cKDTree
     heeded_s: Floats  # (p, BEARINGS) time there, weighted by how readily each bearing is noticed
-    toward_s: Floats  # (p, BEARINGS) the same, times the cosine between the heading and that bearing
+    toward_s: (
+        Floats  # (p, BEARINGS) the same, times the cosine between the heading and that bearing
+    )
     whose: Floats  # (p, visitors) each visitor's time there, over the mean
     elapsed_s: Floats  # (p,) since the visit began
     route: cKDTree  # of every pose, in plan and by storey
@@ -56,12 +58,27 @@ class Traffic:
         heed = habits.heed(cosine, settings)
 
         step_at, shape = at[pose], (len(seconds), visits.count)
-        whose = np.bincount(step_at * visits.count + visits.visitor, visits.seconds, shape[0] * shape[1]).reshape(shape)
+        whose = np.bincount(
+            step_at * visits.count + visits.visitor, visits.seconds, shape[0] * shape[1]
+        ).reshape(shape)
         elapsed = np.bincount(step_at, visits.seconds * visits.elapsed) / visits.count / seconds
         middle = gather @ eye / seconds[:, None]
-        tree, route = point_tree(middle * STOREYS_APART), point_tree(eye * (1, 1, 0) + UP * _storey_gap(survey, node))
+        tree, route = (
+            point_tree(middle * STOREYS_APART),
+            point_tree(eye * (1, 1, 0) + UP * _storey_gap(survey, node)),
+        )
         whose = (whose / seconds[:, None]).astype(np.float32)
-        return cls(middle, tree, by_heading @ heed, by_heading @ (heed * cosine), whose, elapsed, route, angle, habits)
+        return cls(
+            middle,
+            tree,
+            by_heading @ heed,
+            by_heading @ (heed * cosine),
+            whose,
+            elapsed,
+            route,
+            angle,
+            habits,
+        )
 
     def to_route(self, center: Floats, survey: Survey, node: Ints) -> Floats:
         """The distance in plan to the nearest route on the same storey."""
@@ -84,18 +101,24 @@ class Exposure:
     by_visitor: Floats  # (n, visitors) each one's prominent_s
 
 
-def exposure_at(center: Floats, normal: Floats, sight_m: float, traffic: Traffic, survey: Survey) -> Exposure:
+def exposure_at(
+    center: Floats, normal: Floats, sight_m: float, traffic: Traffic, survey: Survey
+) -> Exposure:
     spot, viewpoint = pairs_within(center * STOREYS_APART, traffic.tree, sight_m)
     to_eye = traffic.eye[viewpoint] - center[spot]
     distance = np.maximum(length(to_eye), 1e-6)
     facing = dot(to_eye, normal[spot]) / distance
     seen = np.flatnonzero(facing > GRAZING_COS)
     seen = seen[~survey.sight.blocked((center + LIFT_OFF_M * normal)[spot[seen]], to_eye[seen])]
-    spot, viewpoint, to_eye, distance, facing = (values[seen] for values in (spot, viewpoint, to_eye, distance, facing))
+    spot, viewpoint, to_eye, distance, facing = (
+        values[seen] for values in (spot, viewpoint, to_eye, distance, facing)
+    )
 
     bearing = np.rint((azimuth(-to_eye) - traffic.angle) / (2 * np.pi) * BEARINGS).astype(int)
     at = viewpoint * BEARINGS + bearing % BEARINGS
-    fading = np.minimum(3 * (1 - length(to_eye * STOREYS_APART) / sight_m), 1).clip(0)  # no jump at the limit of sight
+    fading = np.minimum(3 * (1 - length(to_eye * STOREYS_APART) / sight_m), 1).clip(
+        0
+    )  # no jump at the limit of sight
     heeded = traffic.heeded_s.ravel()[at] * fading
     weight = prominence(facing, distance)
     prominent = heeded * weight
@@ -105,7 +128,9 @@ def exposure_at(center: Floats, normal: Floats, sight_m: float, traffic: Traffic
 
     prominent_s = total(prominent)
     whole = np.maximum(prominent_s, 1e-12)
-    table = csr_matrix((prominent.astype(np.float32), (spot, viewpoint)), shape=(len(center), len(traffic.eye)))
+    table = csr_matrix(
+        (prominent.astype(np.float32), (spot, viewpoint)), shape=(len(center), len(traffic.eye))
+    )
     return Exposure(
         in_view_s=total(heeded),
         prominent_s=prominent_s,

@@ -18,7 +18,9 @@ class Habits:
     moving_share: float  # of a visit, platform waits aside
     sight_m: float  # the farthest that a panel of ordinary size draws a look from
     looks_around: float  # how much is noticed outside the field of view, by turning the head
-    notice_rate: float  # per second, for a square metre seen squarely, before the fall with distance
+    notice_rate: (
+        float  # per second, for a square metre seen squarely, before the fall with distance
+    )
     gaze_dispersion_s: float  # a total's variance over its mean where few pass: about one long look
 
     def pace(self, settings: VisitorSettings) -> float:

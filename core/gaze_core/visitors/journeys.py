@@ -17,7 +17,10 @@ from ..progress import Progress, Work
 from .ways import efforts, nodes_of, spread_over, trace
 
 FAR_ENDS = 10  # that stand in for exits where none is marked
-WHIMS = 6, 40  # visitors differ in which way they like best; on a large floor fewer kinds are afforded
+WHIMS = (
+    6,
+    40,
+)  # visitors differ in which way they like best; on a large floor fewer kinds are afforded
 GATES = (Role.ENTRANCE, Role.EXIT)
 
 
@@ -40,16 +43,23 @@ def journeys(
     ends = _marked_ends(survey, piece)
     trips = _asked_trips(ends, asked, piece) if asked else _usual_trips(ends, network, piece)
     local = survey.floor.frame.local(network.points - UP * survey.floor.storey_z[0])
-    whims = [efforts(network, _whim(local, random)) for _ in range(np.clip(200_000 // len(piece), *WHIMS))]
+    whims = [
+        efforts(network, _whim(local, random))
+        for _ in range(np.clip(200_000 // len(piece), *WHIMS))
+    ]
     trees: dict[tuple[End, int], Ints] = {}
     paths, waits = [], []
-    for visitor, trip in enumerate(spread_over(np.array([share for *_, share in trips]), count, random)):
+    for visitor, trip in enumerate(
+        spread_over(np.array([share for *_, share in trips]), count, random)
+    ):
         yield Progress("Walking the visitors", visitor / count)
         origin, destination, _ = trips[trip]
         root, leaf = sorted((origin, destination), key=lambda end: (len(end.nodes), end.name))
         whim = visitor % len(whims)
         if (root, whim) not in trees:
-            trees[root, whim] = dijkstra(whims[whim], indices=random.choice(root.nodes), return_predecessors=True)[1]
+            trees[root, whim] = dijkstra(
+                whims[whim], indices=random.choice(root.nodes), return_predecessors=True
+            )[1]
         far_end = leaf.nodes[int(visitor * 0.6180339887 % 1 * len(leaf.nodes))]
         nodes = trace(trees[root, whim].data, far_end)  # plain integers are quicker to follow
         if len(nodes) > 1:
@@ -71,7 +81,13 @@ def _marked_ends(survey: Survey, piece: Ints) -> list[End]:
         if place.role not in (Role.STAIRS, Role.ESCALATOR) or place.low == place.high:
             nodes = nodes_of(place, survey.network)
             if len(nodes):
-                ends.append(End(place.name, place.role, nodes[piece[nodes] == np.bincount(piece[nodes]).argmax()]))
+                ends.append(
+                    End(
+                        place.name,
+                        place.role,
+                        nodes[piece[nodes] == np.bincount(piece[nodes]).argmax()],
+                    )
+                )
     return ends
 
 
@@ -80,12 +96,19 @@ def _asked_trips(ends: list[End], asked: tuple[Journey, ...], piece: Ints) -> li
         found = [end for end in ends if fnmatchcase(end.name.lower(), (pattern or "*").lower())]
         if not found:
             names = ", ".join(end.name for end in ends[:12]) or "none is marked yet"
-            raise BadInput(f"A journey names {pattern!r}, which is no place on the floor: choose a place ({names}).")
+            raise BadInput(
+                f"A journey names {pattern!r}, which is no place on the floor: choose a place ({names})."
+            )
         return found
 
     trips: list[Trip] = []
     for journey in asked:
-        pairs = [(a, b) for a in matching(journey.origin) for b in matching(journey.destination) if a is not b]
+        pairs = [
+            (a, b)
+            for a in matching(journey.origin)
+            for b in matching(journey.destination)
+            if a is not b
+        ]
         pairs = [(a, b) for a, b in pairs if piece[a.nodes[0]] == piece[b.nodes[0]]]
         if not pairs:
             raise BadInput(
@@ -107,8 +130,14 @@ def _usual_trips(ends: list[End], network: Network, piece: Ints) -> list[Trip]:
         if not any(end.role in (*GATES, Role.PLATFORM) for end in here) or not local:
             far, anywhere = _far_ends(network, nodes), End("anywhere", None, nodes)
             gates = here if any(end.role in GATES for end in here) else here + far
-            local = [(a, b, 1.0) for a, b in permutations(here + far, 2) if a in gates or b in gates]
-            local += [(*pair, len(far) / 3) for end in gates for pair in ((end, anywhere), (anywhere, end))]
+            local = [
+                (a, b, 1.0) for a, b in permutations(here + far, 2) if a in gates or b in gates
+            ]
+            local += [
+                (*pair, len(far) / 3)
+                for end in gates
+                for pair in ((end, anywhere), (anywhere, end))
+            ]
         total = sum(share for *_, share in local)
         trips += [(a, b, share / total * area) for a, b, share in local]
     return trips

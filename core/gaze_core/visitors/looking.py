@@ -30,7 +30,9 @@ TASTES = {
     "museum": Taste(odds=0.92, look_log_s=(2.16, 1.06), returns=0.11, sated_by_s=120.0, stops=True),
     "transit": Taste(odds=0.9, look_log_s=(0.3, 0.8), returns=0.3, sated_by_s=6.0, stops=False),
 }
-SIZE_POWER = 0.26  # larger works are both chosen more often and looked at for longer, by this power of area
+SIZE_POWER = (
+    0.26  # larger works are both chosen more often and looked at for longer, by this power of area
+)
 FALL_PER_M = 1.4  # of the wish to look, away from eye level
 LIGHT_GAIN = 0.25
 HALF_TIRED_S = 3600.0
@@ -58,15 +60,24 @@ class Audience:
     """Visits and a hang, ready to be looked at any number of times."""
 
     def __init__(
-        self, faces: Faces, light: Floats, visits: Trajectories, settings: VisitorSettings, sight: Rays
+        self,
+        faces: Faces,
+        light: Floats,
+        visits: Trajectories,
+        settings: VisitorSettings,
+        sight: Rays,
     ) -> None:
         self.visits, self.taste, area = visits, TASTES[settings.venue], faces.size.prod(axis=1)
         first, pose = visits.poses
         heed, weight = _in_view(faces, visits.eye[first], visits.heading[first], settings, sight)
-        rate = (heed * weight * HABITS[settings.venue].notice_rate * np.sqrt(area[:, None])).astype(np.float32)
+        rate = (heed * weight * HABITS[settings.venue].notice_rate * np.sqrt(area[:, None])).astype(
+            np.float32
+        )
         self.starts = np.searchsorted(visits.visitor, np.arange(visits.count))
         self.dose = np.cumsum(rate[:, pose] * visits.seconds, axis=1)
-        self.in_view_s = np.add.reduceat(heed.astype(np.float32)[:, pose] * visits.seconds, self.starts, axis=1).T
+        self.in_view_s = np.add.reduceat(
+            heed.astype(np.float32)[:, pose] * visits.seconds, self.starts, axis=1
+        ).T
         self.size_gain = area**SIZE_POWER
         off = off_eye_level(faces.center[:, 2] - faces.floor_z, settings.eye_height)
         self.appeal = self.size_gain * np.exp(-FALL_PER_M * off) * (1 + LIGHT_GAIN * light)
@@ -78,9 +89,14 @@ class Audience:
         keenness = random.lognormal(-0.1, 0.45, visits.count)
         recent, last_s, spent = np.zeros((3, visits.count))
         budget, found = np.bincount(visits.visitor, visits.seconds), []
-        for panel in np.argsort(noticed_at, axis=1, kind="stable").T:  # each visitor's first panel, then their second
+        for panel in np.argsort(
+            noticed_at, axis=1, kind="stable"
+        ).T:  # each visitor's first panel, then their second
             step = noticed_at[everyone, panel]
-            noticed, now_s = step < len(visits.seconds), visits.elapsed[np.minimum(step, len(visits.seconds) - 1)]
+            noticed, now_s = (
+                step < len(visits.seconds),
+                visits.elapsed[np.minimum(step, len(visits.seconds) - 1)],
+            )
             recent *= np.exp(-np.maximum(now_s - last_s, 0) / MEMORY_S)
             energy = 1 / (1 + now_s / HALF_TIRED_S) / (1 + recent / taste.sated_by_s)
             wish = taste.odds * keenness * energy * self.appeal[panel] / (1 + self.rivals[panel])
@@ -92,7 +108,9 @@ class Audience:
             times = chosen * (1 + random.poisson(again, visits.count))
             left = budget - spent if taste.stops else np.minimum(budget - spent, in_view_s)
             for turn in range(times.max(initial=0)):
-                seconds = np.minimum(random.lognormal(*taste.look_log_s, visits.count) * self.size_gain[panel], left)
+                seconds = np.minimum(
+                    random.lognormal(*taste.look_log_s, visits.count) * self.size_gain[panel], left
+                )
                 seconds *= times > turn
                 left, spent, recent = left - seconds, spent + seconds, recent + seconds
                 found.append(np.stack([everyone, panel, step, seconds])[:, seconds > 0])
@@ -106,7 +124,10 @@ class Audience:
         steps = len(self.visits.seconds)
         before = np.where(self.starts > 0, self.dose[:, self.starts - 1], 0)
         needed = before + random.exponential(size=before.shape)
-        step = np.stack([np.searchsorted(dose, need) for dose, need in zip(self.dose, needed, strict=True)], axis=1)
+        step = np.stack(
+            [np.searchsorted(dose, need) for dose, need in zip(self.dose, needed, strict=True)],
+            axis=1,
+        )
         return np.where(step < np.append(self.starts[1:], steps)[:, None], step, steps)
 
 
@@ -117,9 +138,15 @@ def _in_view(
     habits, to_eye = HABITS[settings.venue], eye - faces.center[:, None]
     distance = length(to_eye)
     facing = dot(to_eye, faces.normal[:, None]) / distance
-    seen = (facing > GRAZING_COS) & (length(to_eye * STOREYS_APART) < habits.sight(faces.size.prod(axis=1))[:, None])
-    seen[seen] = ~sight.blocked((faces.center + 0.02 * faces.normal)[np.nonzero(seen)[0]], to_eye[seen])
-    return seen * habits.heed(-dot(to_eye, heading) / distance, settings), prominence(facing, distance)
+    seen = (facing > GRAZING_COS) & (
+        length(to_eye * STOREYS_APART) < habits.sight(faces.size.prod(axis=1))[:, None]
+    )
+    seen[seen] = ~sight.blocked(
+        (faces.center + 0.02 * faces.normal)[np.nonzero(seen)[0]], to_eye[seen]
+    )
+    return seen * habits.heed(-dot(to_eye, heading) / distance, settings), prominence(
+        facing, distance
+    )
 
 
 def _rivals(faces: Faces, settings: VisitorSettings, sight: Rays) -> Floats:
@@ -131,7 +158,11 @@ def _rivals(faces: Faces, settings: VisitorSettings, sight: Rays) -> Floats:
     to_other = faces.center + 0.02 * faces.normal - eye[:, None]
     facing = -dot(unit(to_other), faces.normal).clip(max=0)
     in_front = (0.6 - 0.4 * dot(unit(to_other), faces.normal[:, None])).clip(0)
-    share = facing * in_front * (distance[:, None] / np.maximum(length(to_other), distance[:, None])) ** 2
+    share = (
+        facing
+        * in_front
+        * (distance[:, None] / np.maximum(length(to_other), distance[:, None])) ** 2
+    )
     share *= ~sight.blocked(eye[:, None], to_other)
     np.fill_diagonal(share, 0)
     return share.sum(axis=1)

@@ -24,7 +24,9 @@ def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Wor
     if survey.level.routes:
         visits = _along_curves(survey, pace, settings.eye_height)
     elif settings.venue == "museum":
-        paths, visitors = yield from tours(survey, settings.simulated, visit_s and visit_s * pace, seed)
+        paths, visitors = yield from tours(
+            survey, settings.simulated, visit_s and visit_s * pace, seed
+        )
         visits = _walk(paths, visitors, pace, settings.eye_height)
     else:
         count = min(TRANSIT_CROWD * settings.simulated, MOST_SIMULATED)
@@ -36,7 +38,9 @@ def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Wor
 
 def _walk(paths: list[Floats], visitors: list[int], pace: float, eye_height: float) -> Trajectories:
     if not any(len(path) > 1 for path in paths):
-        raise BadInput("The floor is too small to walk on: check --scale, or give --start on a larger floor.")
+        raise BadInput(
+            "The floor is too small to walk on: check --scale, or give --start on a larger floor."
+        )
     return visits_from_paths(paths, visitors, pace, eye_height)
 
 
@@ -59,6 +63,13 @@ def _with_waits(visits: Trajectories, wait_s: Floats) -> Trajectories:
     turn = compass(GLANCES)[np.arange(len(last)) % GLANCES]
     ahead = visits.heading[last]
     heading = ahead * turn[:, :1] + np.cross(UP, ahead) * turn[:, 1:2]
-    added = visits.visitor[last], visits.eye[last], heading, wait_s[waiting].repeat(GLANCES) / GLANCES
+    added = (
+        visits.visitor[last],
+        visits.eye[last],
+        heading,
+        wait_s[waiting].repeat(GLANCES) / GLANCES,
+    )
     walked = visits.visitor, visits.eye, visits.heading, visits.seconds
-    return Trajectories(*(np.insert(old, last + 1, new, axis=0) for old, new in zip(walked, added, strict=True)))
+    return Trajectories(
+        *(np.insert(old, last + 1, new, axis=0) for old, new in zip(walked, added, strict=True))
+    )

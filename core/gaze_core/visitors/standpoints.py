@@ -24,11 +24,17 @@ def standpoints(faces: Faces, survey: Survey, eye_height: float) -> Floats:
 
     offsets = _SAMPLES * faces.size[:, None]
     samples = (
-        (faces.center + LIFT_OFF_M * faces.normal)[:, None] + right[:, None] * offsets[..., :1] + UP * offsets[..., 1:]
+        (faces.center + LIFT_OFF_M * faces.normal)[:, None]
+        + right[:, None] * offsets[..., :1]
+        + UP * offsets[..., 1:]
     )
     hidden = ~survey.sight.clear(eyes[:, :, None], samples[:, None])
     to_eye = eyes - faces.center[:, None]
     distance = length(to_eye) + 1e-9
     slant = np.arccos(np.clip((to_eye * faces.normal[:, None]).sum(axis=2) / distance, -1, 1))
-    flaws = 2 * hidden.sum(axis=2) + 2 * np.abs(np.log(distance / wanted[:, None])) + np.abs(slant - _TURNS[0])
+    flaws = (
+        2 * hidden.sum(axis=2)
+        + 2 * np.abs(np.log(distance / wanted[:, None]))
+        + np.abs(slant - _TURNS[0])
+    )
     return eyes[np.arange(len(eyes)), flaws.round(4).argmin(axis=1)]

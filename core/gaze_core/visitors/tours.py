@@ -19,7 +19,9 @@ STOP_SPACING_M = 4.0
 # Visitors who share a set of stops face the same walls. With 16 to a set, impressions vary three
 # times as much between draws as with 4. A large floor affords fewer sets.
 VISITORS_PER_LAYOUT, LEAST_LAYOUTS, MOST_LAYOUT_NODES = 4, 10, 100_000
-THOROUGH_UP_TO_M2 = 300.0  # on a larger floor visitors skip more: BIRD's walks grow as the root of the area
+THOROUGH_UP_TO_M2 = (
+    300.0  # on a larger floor visitors skip more: BIRD's walks grow as the root of the area
+)
 VIEWING_DISTANCE_M, BROWSING_M = 1.7, 8.0
 LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours one part
 
@@ -35,16 +37,26 @@ class Stops:
         random: np.random.Generator,
     ) -> None:
         network = survey.network
-        tile = (survey.floor.frame.local(network.points)[:, :2] / STOP_SPACING_M + random.random(2)) // 1
+        tile = (
+            survey.floor.frame.local(network.points)[:, :2] / STOP_SPACING_M + random.random(2)
+        ) // 1
         group = distinct_rows(np.column_stack([network.room, tile]).astype(np.int64))[1]
-        appeal = network.area * np.exp(-0.5 * np.abs(network.clearance.clip(max=20) - VIEWING_DISTANCE_M)) + 1e-9
+        appeal = (
+            network.area
+            * np.exp(-0.5 * np.abs(network.clearance.clip(max=20) - VIEWING_DISTANCE_M))
+            + 1e-9
+        )
         picks = best_of_each(group, random.exponential(size=len(group)) / appeal)
         self.nodes = np.union1d(picks[np.bincount(group, _browsable(network)) > 0], doors)
         self.points, self.room = network.points[self.nodes], network.room[self.nodes].tolist()
         # A sliver of floor is wanted less than a whole tile, so that traffic does not depend on how tiles fall.
-        self.chance = _thoroughness(survey) * np.minimum(np.bincount(group, network.area)[group[self.nodes]] / 5, 1)
+        self.chance = _thoroughness(survey) * np.minimum(
+            np.bincount(group, network.area)[group[self.nodes]] / 5, 1
+        )
 
-        distance, previous, source = dijkstra(costs, indices=self.nodes, min_only=True, return_predecessors=True)
+        distance, previous, source = dijkstra(
+            costs, indices=self.nodes, min_only=True, return_predecessors=True
+        )
         stop = np.searchsorted(self.nodes, source)
         border = np.flatnonzero(stop[costs.row] != stop[costs.col])
         here, there = costs.row[border], costs.col[border]
@@ -69,7 +81,10 @@ class Stops:
     def onward(self, start: int, wanted: set[int], whim: stdlib_random.Random) -> list[int]:
         """The stops after `start` up to a near one that is wanted, in the same room if possible. Empty if cut off."""
         near = [
-            (effort * (0.6 + whim.random()) * (1 if self.room[stop] == self.room[start] else 3), stop)
+            (
+                effort * (0.6 + whim.random()) * (1 if self.room[stop] == self.room[start] else 3),
+                stop,
+            )
             for stop, effort in self.neighbours[start]
             if stop in wanted
         ]
@@ -87,12 +102,16 @@ class Stops:
         return []
 
 
-def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[tuple[list[Floats], list[int]]]:
+def tours(
+    survey: Survey, count: int, metres: float | None, seed: int
+) -> Work[tuple[list[Floats], list[int]]]:
     """Polylines on the floor and the visitor of each. With `metres`, each visitor walks at least that far."""
     random, whim = np.random.default_rng(seed), stdlib_random.Random(seed)
     entrances, exits = _ways_in_and_out(survey)
     foci = spread_over(_browsable(survey.network), count, random)
-    reach = round(min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / np.sqrt(_thoroughness(survey)))
+    reach = round(
+        min(metres or np.inf, LONGEST_TOUR_M) / STOP_SPACING_M / np.sqrt(_thoroughness(survey))
+    )
     costs = efforts(survey.network).tocoo()
     affordable = MOST_LAYOUT_NODES // len(survey.network.points)
     kinds = max(min(count // VISITORS_PER_LAYOUT, affordable), LEAST_LAYOUTS)
@@ -102,17 +121,33 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
         if visitor < kinds:
             layouts.append(Stops(survey, costs, np.append(entrances, exits), random))
         stops = layouts[visitor % kinds]
-        part = np.argsort(length((stops.points - survey.network.points[foci[visitor]]) * (1, 1, 5)))[: max(reach, 2)]
+        part = np.argsort(
+            length((stops.points - survey.network.points[foci[visitor]]) * (1, 1, 5))
+        )[: max(reach, 2)]
         doors = np.searchsorted(stops.nodes, entrances)
         at = int(doors[visitor % len(doors)] if len(doors) else part[0])
         legs, walked = [[int(stops.nodes[at])]], 0.0
         while walked < (metres or math.inf):
-            at = _tour(stops, at, set(part[random.random(len(part)) < stops.chance[part]].tolist()), legs, whim)
+            at = _tour(
+                stops,
+                at,
+                set(part[random.random(len(part)) < stops.chance[part]].tolist()),
+                legs,
+                whim,
+            )
             if not metres:
                 break
-            walked = max(walked + 1, sum(length(np.diff(survey.network.points[leg], axis=0)).sum() for leg in legs))
+            walked = max(
+                walked + 1,
+                sum(length(np.diff(survey.network.points[leg], axis=0)).sum() for leg in legs),
+            )
         if len(exits) and stops.nodes[at] not in exits:
-            _follow(stops, at, stops.onward(at, set(np.searchsorted(stops.nodes, exits).tolist()), whim), legs)
+            _follow(
+                stops,
+                at,
+                stops.onward(at, set(np.searchsorted(stops.nodes, exits).tolist()), whim),
+                legs,
+            )
         paths += [survey.network.points[leg] for leg in legs]
         visitors += [visitor] * len(legs)
     return paths, visitors
@@ -120,15 +155,21 @@ def tours(survey: Survey, count: int, metres: float | None, seed: int) -> Work[t
 
 def _browsable(network: Network) -> Floats:
     """Each node's floor area, but none in the empty middle of a great hall, which visitors only cross."""
-    return network.area * (network.clearance <= network.clearance[network.area > 0].min() + BROWSING_M)
+    return network.area * (
+        network.clearance <= network.clearance[network.area > 0].min() + BROWSING_M
+    )
 
 
 def _thoroughness(survey: Survey) -> float:
     """The share of stops that a visitor makes for."""
-    return 0.8 * float(np.clip(np.sqrt(THOROUGH_UP_TO_M2 / _browsable(survey.network).sum()), 0.15, 1))
+    return 0.8 * float(
+        np.clip(np.sqrt(THOROUGH_UP_TO_M2 / _browsable(survey.network).sum()), 0.15, 1)
+    )
 
 
-def _tour(stops: Stops, at: int, wanted: set[int], legs: list[list[int]], whim: stdlib_random.Random) -> int:
+def _tour(
+    stops: Stops, at: int, wanted: set[int], legs: list[list[int]], whim: stdlib_random.Random
+) -> int:
     """Extend `legs` through all the wanted stops, and return the last. Floor that is cut off starts a new leg."""
     wanted.discard(at)
     while wanted:
@@ -153,8 +194,14 @@ def _ways_in_and_out(survey: Survey) -> tuple[Ints, Ints]:
     """Without an entrance, visitors arrive by the stairs and lifts that empties mark, as on an upper floor."""
 
     def nodes(*roles: Role, marked_by_empty: bool = False) -> Ints:
-        places = [p for p in survey.level.places if p.role in roles and (p.low == p.high or not marked_by_empty)]
-        return np.concatenate([np.zeros(0, int), *(nodes_of(place, survey.network) for place in places)])
+        places = [
+            p
+            for p in survey.level.places
+            if p.role in roles and (p.low == p.high or not marked_by_empty)
+        ]
+        return np.concatenate(
+            [np.zeros(0, int), *(nodes_of(place, survey.network) for place in places)]
+        )
 
     arrivals = (
         nodes(Role.ENTRANCE),

@@ -50,7 +50,9 @@ class Trajectories:
         """One step for each distinct eye and heading, and each step's number among those. Routes share most poses."""
         mix = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
         key = np.round(self.eye * 200).astype(np.int64).view(np.uint64) @ mix
-        key = (key ^ key >> np.uint64(31)) + np.round(self.heading * 200).astype(np.int64).view(np.uint64) @ mix[::-1]
+        key = (key ^ key >> np.uint64(31)) + np.round(self.heading * 200).astype(np.int64).view(
+            np.uint64
+        ) @ mix[::-1]
         _, first, number = np.unique(key, return_index=True, return_inverse=True)
         return first, number
 
@@ -58,7 +60,9 @@ class Trajectories:
     def pose_index(self) -> tuple[cKDTree, csr_matrix]:
         """The poses by place, and the (poses, steps) table of when each is taken."""
         first, pose = self.poses
-        return point_tree(self.eye[first]), csr_matrix((np.ones(len(pose), bool), (pose, np.arange(len(pose)))))
+        return point_tree(self.eye[first]), csr_matrix(
+            (np.ones(len(pose), bool), (pose, np.arange(len(pose))))
+        )
 
     def lasting(self, seconds: float) -> "Trajectories":
         """Each route repeated or cut short to fill this time, at its own speed."""
@@ -75,7 +79,9 @@ class Trajectories:
         return [line for line in np.split(eye, np.flatnonzero(breaks) + 1) if len(line) > 1]
 
 
-def visits_from_paths(paths: Sequence[Floats], visitors: Sequence[int], pace: float, eye_height: float) -> Trajectories:
+def visits_from_paths(
+    paths: Sequence[Floats], visitors: Sequence[int], pace: float, eye_height: float
+) -> Trajectories:
     """Walk (k, 3) polylines on the floor at `pace` m/s. `visitors` gives each one's walker, in rising order."""
     path = ragged(np.array([len(points) for points in paths]))[0]
     points = np.concatenate(paths)
@@ -88,4 +94,9 @@ def visits_from_paths(paths: Sequence[Floats], visitors: Sequence[int], pace: fl
     feet = start[segment] + stride[segment] * ((rank + 0.5) / counts[segment])[:, None]
     visitor = np.unique(np.asarray(visitors)[path], return_inverse=True)[1]
     heading = unit(stride * (1, 1, 0))
-    return Trajectories(visitor[segment], feet + UP * eye_height, heading[segment], (metres / counts / pace)[segment])
+    return Trajectories(
+        visitor[segment],
+        feet + UP * eye_height,
+        heading[segment],
+        (metres / counts / pace)[segment],
+    )

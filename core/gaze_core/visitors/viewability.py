@@ -45,7 +45,9 @@ class Viewability:
         return len(np.unique(self.seen_by[np.asarray(chosen, int)].indices)) / self.seen_by.shape[1]
 
 
-def viewability(faces: Faces, visits: Trajectories, camera: CameraSettings, sight: Rays) -> Work[Viewability]:
+def viewability(
+    faces: Faces, visits: Trajectories, camera: CameraSettings, sight: Rays
+) -> Work[Viewability]:
     first = visits.poses[0]
     eye, heading = visits.eye[first], visits.heading[first]
     tree, steps_of_pose = visits.pose_index
@@ -57,20 +59,29 @@ def viewability(faces: Faces, visits: Trajectories, camera: CameraSettings, sigh
         farthest = _farthest(some.size.prod(axis=1).max(initial=0), camera)
         face, near = pairs_within(some.center + 0.5 * farthest * some.normal, tree, 0.65 * farthest)
         kept = qualifies(some, face, eye[near], heading[near], camera, sight)
-        poses = csr_matrix((np.ones(kept.sum(), bool), (face[kept], near[kept])), shape=(len(some), len(eye)))
+        poses = csr_matrix(
+            (np.ones(kept.sum(), bool), (face[kept], near[kept])), shape=(len(some), len(eye))
+        )
         parts.append(Viewability(*_impressions(poses @ steps_of_pose, visits)))
     return Viewability.join(parts)
 
 
-def qualifies(faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: CameraSettings, sight: Rays) -> Bools:
+def qualifies(
+    faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: CameraSettings, sight: Rays
+) -> Bools:
     """For each pairing of a face and a camera pose, whether the face is viewable at that instant."""
     half_width, half_height = _half_screen(camera)
     to_eye = eye - faces.center[face]
     out, ahead = dot(to_eye, faces.normal[face]), -dot(to_eye, heading)
     distance = length(to_eye)
     # With half of a panel on the screen, its middle cannot be far off it.
-    on_screen = ahead * np.sqrt(1 + half_width**2 + half_height**2) > distance - length(faces.size)[face] / 2
-    pair = np.flatnonzero((out >= np.cos(np.radians(WIDEST_ANGLE_DEG)) * distance) & on_screen & (ahead > 0))
+    on_screen = (
+        ahead * np.sqrt(1 + half_width**2 + half_height**2)
+        > distance - length(faces.size)[face] / 2
+    )
+    pair = np.flatnonzero(
+        (out >= np.cos(np.radians(WIDEST_ANGLE_DEG)) * distance) & on_screen & (ahead > 0)
+    )
     # A flat patch of area a covers a * out / depth^3 of the image plane. A slant cannot double that.
     screen = faces.size[face[pair]].prod(axis=1) * out[pair] / (4 * half_width * half_height)
     likely = 2 * screen >= LEAST_SCREEN * ahead[pair] ** 3
@@ -81,7 +92,9 @@ def qualifies(faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: Ca
     to_samples = (_SAMPLES @ axes)[face[pair]] - to_eye[pair, None]
     forward = heading[pair]
     sideways = np.where(np.abs(forward[:, 2:]) < 0.999, rightward(forward), np.roll(UP, 1))
-    depth, x, y = (to_samples @ np.stack([forward, sideways, np.cross(forward, sideways)], axis=2)).transpose(2, 0, 1)
+    depth, x, y = (
+        to_samples @ np.stack([forward, sideways, np.cross(forward, sideways)], axis=2)
+    ).transpose(2, 0, 1)
     visible = (np.abs(x) <= half_width * depth) & (np.abs(y) <= half_height * depth)
     weight = screen[:, None] / np.maximum(depth * depth * depth, 1e-9) / len(_SAMPLES)
 
@@ -91,7 +104,9 @@ def qualifies(faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: Ca
 
     visible &= enough(visible)[:, None]
     row, _ = np.nonzero(visible)
-    visible[visible] = ~sight.blocked(eye[pair[row]], to_samples[visible] + LIFT_OFF_M * faces.normal[face[pair[row]]])
+    visible[visible] = ~sight.blocked(
+        eye[pair[row]], to_samples[visible] + LIFT_OFF_M * faces.normal[face[pair[row]]]
+    )
     result = np.zeros(len(face), bool)
     result[pair] = enough(visible)
     return result
@@ -115,7 +130,9 @@ def _impressions(steps: csr_matrix, visits: Trajectories) -> tuple[Floats, Float
     count = steps.shape[0]
     face, step = np.repeat(np.arange(count), np.diff(steps.indptr)), steps.indices
     visitor = visits.visitor[step]
-    begins = (np.diff(step, prepend=-2) != 1) | (np.diff(face * visits.count + visitor, prepend=-1) != 0)
+    begins = (np.diff(step, prepend=-2) != 1) | (
+        np.diff(face * visits.count + visitor, prepend=-1) != 0
+    )
     spell, passes = np.cumsum(begins) - 1, visits.passes_at(step)
     seconds = np.bincount(spell, visits.seconds[step])
     counted = np.bincount(spell, visits.seconds[step] / passes) >= LEAST_SECONDS - 1e-9

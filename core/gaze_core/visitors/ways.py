@@ -18,7 +18,11 @@ def nodes_of(place: Place, network: Network) -> Ints:
     away = length(gap * (1, 1, 4))
     if place.role == Role.PLATFORM:
         reach = 0.1 if place.low != place.high else PLATFORM_RADIUS_M
-        return np.flatnonzero(away <= away.min() + reach) if away.min() < FARTHEST_PLACE_M else np.zeros(0, int)
+        return (
+            np.flatnonzero(away <= away.min() + reach)
+            if away.min() < FARTHEST_PLACE_M
+            else np.zeros(0, int)
+        )
     foot = np.append((low[:2] + high[:2]) / 2, low[2])
     nearest = (away + 0.3 * length(network.points - foot)).argmin()
     return np.array([nearest] if away[nearest] < FARTHEST_PLACE_M else [], int)
@@ -28,7 +32,10 @@ def efforts(network: Network, whim: Floats | float = 1.0) -> csr_matrix:
     """The cost of each edge: its length, more beside a wall, times the visitor's `whim` at its nodes."""
     dislike = (1 + 0.3 / np.maximum(network.clearance, 0.3)) * whim
     edges = network.lengths.tocoo()
-    return csr_matrix((edges.data * (dislike[edges.row] + dislike[edges.col]) / 2, (edges.row, edges.col)), edges.shape)
+    return csr_matrix(
+        (edges.data * (dislike[edges.row] + dislike[edges.col]) / 2, (edges.row, edges.col)),
+        edges.shape,
+    )
 
 
 def trace(previous: memoryview | list[int] | dict[int, int], node: int) -> list[int]:
@@ -43,4 +50,6 @@ def trace(previous: memoryview | list[int] | dict[int, int], node: int) -> list[
 def spread_over(weights: Floats, count: int, random: np.random.Generator) -> Ints:
     """`count` picks in proportion to the weights, evenly rather than by chance, so that few visitors are enough."""
     total = np.cumsum(weights)
-    return np.searchsorted(total, (np.arange(count) + random.random()) / count * total[-1], side="right")
+    return np.searchsorted(
+        total, (np.arange(count) + random.random()) / count * total[-1], side="right"
+    )

@@ -33,7 +33,9 @@ def ad(canvas: Canvas, number: int) -> Image.Image:
         x, y = (0.74, 0.46) if wide else (0.5, 0.6)
         canvas.disc(x, y, 0.33, blend(ground, ink, 0.18))
         draw(canvas, x, y, figure, shade)
-    canvas.text(headline, (0.06, 0.12, 0.46, 0.6) if wide else (0.08, 0.06, 0.92, 0.29), ink, bold=True)
+    canvas.text(
+        headline, (0.06, 0.12, 0.46, 0.6) if wide else (0.08, 0.06, 0.92, 0.29), ink, bold=True
+    )
     canvas.box(0, 0.88, 1, 1, (250, 250, 246))
     canvas.text(line, (0.06, 0.915, 0.94, 0.968), (24, 26, 36))
     return canvas.finished()
@@ -48,11 +50,23 @@ def _bottle(canvas: Canvas, x: float, y: float, figure: Colour, shade: Colour) -
     across, down = _spans(canvas)
     parts = ((0.04, -0.33, -0.05, figure), (0.05, -0.36, -0.31, shade), (0.12, -0.14, 0.34, figure))
     for half, top, bottom, colour in parts:
-        canvas.box(x - half * across, y + top * down, x + half * across, y + bottom * down, colour, corner=half * 0.6)
+        canvas.box(
+            x - half * across,
+            y + top * down,
+            x + half * across,
+            y + bottom * down,
+            colour,
+            corner=half * 0.6,
+        )
     canvas.disc(x, y + 0.1 * down, 0.08, shade)
     uniform = canvas.chance.uniform
     for side in (-1, 1) * 6:
-        canvas.disc(x + side * uniform(0.16, 0.3) * across, y + uniform(-0.3, 0.25) * down, uniform(0.01, 0.03), figure)
+        canvas.disc(
+            x + side * uniform(0.16, 0.3) * across,
+            y + uniform(-0.3, 0.25) * down,
+            uniform(0.01, 0.03),
+            figure,
+        )
 
 
 def _record(canvas: Canvas, x: float, y: float, figure: Colour, shade: Colour) -> None:

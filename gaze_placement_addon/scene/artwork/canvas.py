@@ -17,7 +17,11 @@ def colours(codes: str) -> list[Colour]:
 
 def blend(first: Colour, second: Colour, share: float) -> Colour:
     (r, g, b), (red, green, blue) = first, second
-    return round(r + (red - r) * share), round(g + (green - g) * share), round(b + (blue - b) * share)
+    return (
+        round(r + (red - r) * share),
+        round(g + (green - g) * share),
+        round(b + (blue - b) * share),
+    )
 
 
 class Canvas:
@@ -28,18 +32,37 @@ class Canvas:
         self._image = Image.new("RGB", (self._width, self._height))
         self._draw = ImageDraw.Draw(self._image)
 
-    def box(self, left: float, top: float, right: float, bottom: float, colour: Colour, corner: float = 0) -> None:
-        self._draw.rounded_rectangle(self._pixels([(left, top), (right, bottom)]), corner * self._short, colour)
+    def box(
+        self,
+        left: float,
+        top: float,
+        right: float,
+        bottom: float,
+        colour: Colour,
+        corner: float = 0,
+    ) -> None:
+        self._draw.rounded_rectangle(
+            self._pixels([(left, top), (right, bottom)]), corner * self._short, colour
+        )
 
-    def fade(self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 20) -> None:
+    def fade(
+        self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 20
+    ) -> None:
         for band in range(bands):
-            upper, lower = (round((top + (bottom - top) * edge / bands) * self._height) for edge in (band, band + 1))
+            upper, lower = (
+                round((top + (bottom - top) * edge / bands) * self._height)
+                for edge in (band, band + 1)
+            )
             self._image.paste(blend(first, second, band / bands), (0, upper, self._width, lower))
 
-    def disc(self, x: float, y: float, radius: float, colour: Colour, start: float = 0, end: float = 360) -> None:
+    def disc(
+        self, x: float, y: float, radius: float, colour: Colour, start: float = 0, end: float = 360
+    ) -> None:
         """The radius is a share of the shorter side."""
         ((across, down),), reach = self._pixels([(x, y)]), radius * self._short
-        self._draw.pieslice((across - reach, down - reach, across + reach, down + reach), start, end, colour)
+        self._draw.pieslice(
+            (across - reach, down - reach, across + reach, down + reach), start, end, colour
+        )
 
     def polygon(self, points: Iterable[tuple[float, float]], colour: Colour) -> None:
         self._draw.polygon(self._pixels(points), colour)
@@ -53,7 +76,9 @@ class Canvas:
         lettering = _lettering(words, bold)
         zoom = min((right - left) / lettering.width, (bottom - top) / lettering.height)
         size = max(round(lettering.width * zoom), 1), max(round(lettering.height * zoom), 1)
-        self._image.paste(colour, (round(left), round(top)), lettering.resize(size, Image.Resampling.BILINEAR))
+        self._image.paste(
+            colour, (round(left), round(top)), lettering.resize(size, Image.Resampling.BILINEAR)
+        )
 
     def finished(self) -> Image.Image:
         return self._image.reduce(OVERSAMPLING)
@@ -69,5 +94,7 @@ class Canvas:
 @cache
 def _lettering(words: str, bold: bool) -> Image.Image:
     mask = Image.new("L", (1200, 400))
-    ImageDraw.Draw(mask).text((8, 8), words, 255, ImageFont.load_default(100 if bold else 50), stroke_width=3 * bold)
+    ImageDraw.Draw(mask).text(
+        (8, 8), words, 255, ImageFont.load_default(100 if bold else 50), stroke_width=3 * bold
+    )
     return mask.crop(mask.getbbox())

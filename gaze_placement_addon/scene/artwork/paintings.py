@@ -34,10 +34,20 @@ def hills(canvas: Canvas, palette: Palette) -> None:
     uniform = canvas.chance.uniform
     canvas.fade(0, 0.7, blend(middle, light, 0.35), light)
     canvas.disc(uniform(0.2, 0.8), uniform(0.22, 0.34), uniform(0.08, 0.14), accent)
-    for rank, colour in enumerate((blend(middle, light, 0.4), middle, blend(middle, deep, 0.6), deep, dark)):
-        waves = [(uniform(0.7, 1.3) * 4 * 2.1**octave, uniform(0, 7), 0.06 / 2.2**octave) for octave in range(4)]
+    for rank, colour in enumerate(
+        (blend(middle, light, 0.4), middle, blend(middle, deep, 0.6), deep, dark)
+    ):
+        waves = [
+            (uniform(0.7, 1.3) * 4 * 2.1**octave, uniform(0, 7), 0.06 / 2.2**octave)
+            for octave in range(4)
+        ]
         ridge = [
-            (x / 60, 0.42 + 0.115 * rank + sum(rise * math.sin(pace * x / 60 + phase) for pace, phase, rise in waves))
+            (
+                x / 60,
+                0.42
+                + 0.115 * rank
+                + sum(rise * math.sin(pace * x / 60 + phase) for pace, phase, rise in waves),
+            )
             for x in range(61)
         ]
         canvas.polygon([*ridge, (1, 1), (0, 1)], colour)
@@ -54,10 +64,14 @@ def _sea(canvas: Canvas, palette: Palette) -> None:
         x, depth = uniform(-0.05, 1), uniform(0, 1) ** 1.6
         glint = accent if abs(x + 0.03 - sun) < 0.07 else blend(deep, light, uniform(0, 0.5))
         y = horizon + 0.01 + depth * (1 - horizon)
-        canvas.line([(x, y), (x + uniform(0.02, 0.06) + 0.06 * depth, y)], 0.004 + 0.008 * depth, glint)
+        canvas.line(
+            [(x, y), (x + uniform(0.02, 0.06) + 0.06 * depth, y)], 0.004 + 0.008 * depth, glint
+        )
     for x, size in ((uniform(0.62, 0.72), 0.2), (uniform(0.84, 0.9), 0.1)):
         keel, half = horizon + size * 0.4, size * 0.4 / max(canvas.aspect, 0.7)
-        canvas.polygon([(x, keel - size), (x + half, keel - 0.01), (x - half / 2, keel - 0.01)], light)
+        canvas.polygon(
+            [(x, keel - size), (x + half, keel - 0.01), (x - half / 2, keel - 0.01)], light
+        )
         canvas.line([(x - half * 0.7, keel), (x + half, keel)], size * 0.1, dark)
 
 
@@ -67,11 +81,18 @@ def _tiles(canvas: Canvas, palette: Palette) -> None:
     for column in range(columns):
         for row in range(rows):
             ground, figure = canvas.chance.sample(palette, 2)
-            canvas.box(column / columns, row / rows, (column + 1) / columns, (row + 1) / rows, ground)
+            canvas.box(
+                column / columns, row / rows, (column + 1) / columns, (row + 1) / rows, ground
+            )
             side, level = canvas.chance.choice([(0, 0), (0, 1), (1, 0), (1, 1)])
-            curve = [(math.cos(step * math.pi / 32), math.sin(step * math.pi / 32)) for step in range(17)]
+            curve = [
+                (math.cos(step * math.pi / 32), math.sin(step * math.pi / 32)) for step in range(17)
+            ]
             outline = [(0, 0), *(curve if canvas.chance.random() < 0.7 else [(1, 0), (0, 1)])]
-            points = (((column + abs(side - x)) / columns, (row + abs(level - y)) / rows) for x, y in outline)
+            points = (
+                ((column + abs(side - x)) / columns, (row + abs(level - y)) / rows)
+                for x, y in outline
+            )
             canvas.polygon(points, figure)
 
 
@@ -82,14 +103,19 @@ def _rings(canvas: Canvas, palette: Palette) -> None:
         x, y, turn = uniform(0.15, 0.85), uniform(0.15, 0.85), uniform(0, 180)
         for ring in range(5, 0, -1):
             for half, colour in enumerate(canvas.chance.sample(palette, 2)):
-                canvas.disc(x, y, radius * ring / 5, colour, turn + 180 * half, turn + 180 * half + 180)
+                canvas.disc(
+                    x, y, radius * ring / 5, colour, turn + 180 * half, turn + 180 * half + 180
+                )
 
 
 def _fields(canvas: Canvas, palette: Palette) -> None:
     dark, deep, middle, light, accent = palette
     split = canvas.chance.uniform(0.35, 0.62)
     canvas.fade(0, 1, deep, blend(deep, dark, 0.5))
-    for top, bottom, colour in ((0.05, split - 0.01, accent), (split + 0.01, 0.95, blend(middle, light, 0.3))):
+    for top, bottom, colour in (
+        (0.05, split - 0.01, accent),
+        (split + 0.01, 0.95, blend(middle, light, 0.3)),
+    ):
         for layer in range(8):
             inset = 0.003 * layer
             shade = blend(deep, colour, (layer + 1) / 8)
@@ -102,15 +128,29 @@ def _still_life(canvas: Canvas, palette: Palette) -> None:
     canvas.fade(0, 0.7, dark, deep)
     canvas.fade(0.7, 1, blend(middle, light, 0.7), blend(middle, deep, 0.4))
     for x, colour in ((0.5, middle), (0.28, light), (0.7, accent)):
-        foot, tall, belly = uniform(0.78, 0.85), uniform(0.32, 0.62), uniform(0.1, 0.14) / max(canvas.aspect, 1)
+        foot, tall, belly = (
+            uniform(0.78, 0.85),
+            uniform(0.32, 0.62),
+            uniform(0.1, 0.14) / max(canvas.aspect, 1),
+        )
         widest = uniform(0.25, 0.45)
-        profile = [(0.3 + 0.7 * math.exp(-(((step / 24 - widest) / 0.3) ** 2)), step / 24) for step in range(25)]
+        profile = [
+            (0.3 + 0.7 * math.exp(-(((step / 24 - widest) / 0.3) ** 2)), step / 24)
+            for step in range(25)
+        ]
         left = [(x - belly * girth, foot - tall * rise) for girth, rise in profile]
         for lit in (1.0, 0.6, 0.2):
-            right = [(x + belly * girth * lit, foot - tall * rise) for girth, rise in reversed(profile)]
+            right = [
+                (x + belly * girth * lit, foot - tall * rise) for girth, rise in reversed(profile)
+            ]
             canvas.polygon(left + right, blend(colour, dark, 0.5 * (lit - 0.2)))
     for x in (0.42, 0.56):
-        canvas.disc(x + uniform(-0.03, 0.03), uniform(0.85, 0.9), 0.05, blend(accent, light, uniform(0, 0.5)))
+        canvas.disc(
+            x + uniform(-0.03, 0.03),
+            uniform(0.85, 0.9),
+            0.05,
+            blend(accent, light, uniform(0, 0.5)),
+        )
 
 
 def _meadow(canvas: Canvas, palette: Palette) -> None:
@@ -118,15 +158,26 @@ def _meadow(canvas: Canvas, palette: Palette) -> None:
     uniform = canvas.chance.uniform
     canvas.fade(0, 0.42, blend(middle, light, 0.5), light)
     for _ in range(60):
-        canvas.disc(uniform(0, 1), uniform(0.34, 0.43), uniform(0.02, 0.05), blend(dark, deep, uniform(0.2, 1)))
+        canvas.disc(
+            uniform(0, 1),
+            uniform(0.34, 0.43),
+            uniform(0.02, 0.05),
+            blend(dark, deep, uniform(0.2, 1)),
+        )
     canvas.fade(0.42, 1, middle, deep)
     for _ in range(170):
         x, near = uniform(0, 1), uniform(0, 1) ** 1.4
         y = 0.44 + 0.58 * near
         blade = blend(canvas.chance.choice((dark, light)), middle, uniform(0.3, 0.9))
-        canvas.line([(x, y), (x + uniform(-0.015, 0.015), y - 0.015 - 0.07 * near)], 0.005 + 0.008 * near, blade)
+        canvas.line(
+            [(x, y), (x + uniform(-0.015, 0.015), y - 0.015 - 0.07 * near)],
+            0.005 + 0.008 * near,
+            blade,
+        )
         if canvas.chance.random() < 0.35:
-            canvas.disc(x, y - 0.07 * near, 0.005 + 0.02 * near, blend(accent, light, uniform(0, 0.35)))
+            canvas.disc(
+                x, y - 0.07 * near, 0.005 + 0.02 * near, blend(accent, light, uniform(0, 0.35))
+            )
 
 
 @cache

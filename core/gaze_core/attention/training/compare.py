@@ -32,7 +32,9 @@ class Regressor:
 def compare_regressors(rows: Rows, seed: int) -> Work[tuple[Regressor, ...]]:
     """Each is tuned on three quarters of the panels and tested on the rest. The grids hold the paper's choices."""
     if len(rows) < (least := round(FOLDS / (1 - TEST_SHARE)) + 1):
-        raise BadInput(f"Comparing regressors in {FOLDS} folds needs {least} panels, not {len(rows)}: leave it out.")
+        raise BadInput(
+            f"Comparing regressors in {FOLDS} folds needs {least} panels, not {len(rows)}: leave it out."
+        )
     order = np.random.default_rng(seed).permutation(len(rows))[:MOST_PANELS]
     test, train = np.split(order, [round(TEST_SHARE * len(order))])
     values = StandardScaler().fit(rows.values[train]).transform(rows.values)
@@ -44,7 +46,13 @@ def compare_regressors(rows: Rows, seed: int) -> Work[tuple[Regressor, ...]]:
         for number, options in enumerate(ParameterGrid(grid)):
             progress = Progress(f"Comparing: {name}", number / len(ParameterGrid(grid)))
             tuned = clone(regressor).set_params(**options)
-            scored.append(((yield from _folds_rmse(tuned, values[train], target[train], progress)), tuned, options))
+            scored.append(
+                (
+                    (yield from _folds_rmse(tuned, values[train], target[train], progress)),
+                    tuned,
+                    options,
+                )
+            )
         error, best, options = min(scored, key=lambda entry: entry[0])
         tested = rmse(best.fit(values[train], target[train]).predict(values[test]), target[test])
         chosen = ", ".join(f"{key}={value}" for key, value in options.items())
@@ -60,7 +68,10 @@ def _contenders(seed: int) -> dict[str, tuple[Any, dict[str, list[float]]]]:
     return {
         "SVR": (SVR(), {"C": [0.1, 1, 10, 1000], "epsilon": [0.01, 0.1]}),
         "Tree": (DecisionTreeRegressor(random_state=seed), {"max_depth": [2, 3, 5, 8]}),
-        "Forest": (RandomForestRegressor(random_state=seed), {"max_depth": [3, 5], "n_estimators": [5, 30]}),
+        "Forest": (
+            RandomForestRegressor(random_state=seed),
+            {"max_depth": [3, 5], "n_estimators": [5, 30]},
+        ),
     }
 
 

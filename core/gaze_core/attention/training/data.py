@@ -24,7 +24,9 @@ class Playtest:
 @dataclass(frozen=True, eq=False)
 class Rows:
     values: Floats  # (n, features)
-    expected: Floats  # seconds per visit among its neighbours, before any cap by the length of a visit
+    expected: (
+        Floats  # seconds per visit among its neighbours, before any cap by the length of a visit
+    )
     observed: Floats
     one_look: Floats  # what one typical look adds to `observed`: it sets how noisy that is
     visits: Ints
@@ -57,7 +59,9 @@ class Rows:
 
     def folds(self) -> list[Bools]:
         """The rows to hold out in turn: whole levels or whole rooms, since neighbours would give each other away."""
-        _, group, sizes = np.unique(self.level if self.by_level else self.room, return_inverse=True, return_counts=True)
+        _, group, sizes = np.unique(
+            self.level if self.by_level else self.room, return_inverse=True, return_counts=True
+        )
         load, fold = np.zeros(min(FOLDS, len(sizes)), int), np.zeros(len(sizes), int)
         for largest in np.argsort(-sizes, kind="stable"):
             fold[largest] = load.argmin()

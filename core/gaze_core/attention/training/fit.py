@@ -14,13 +14,17 @@ from .data import Rows
 
 TREES = 24
 PLAIN_EFFECTS = 3
-PANEL_SPREAD = 0.35  # of log gaze, between like panels in like places: content, which geometry cannot tell
+PANEL_SPREAD = (
+    0.35  # of log gaze, between like panels in like places: content, which geometry cannot tell
+)
 LEVEL_SPREAD = 0.7  # of log gaze, between a shipped model and a new audience
 DOUBT = 2.5  # standard errors that the held-out gain must pass before the forest counts at all
 LEAST_PANELS = 20  # to learn more than the overall amount of gaze
 
 
-Learner = Callable[[Floats, Floats, Floats, int], RandomForestRegressor]  # from values, target, weight and seed
+Learner = Callable[
+    [Floats, Floats, Floats, int], RandomForestRegressor
+]  # from values, target, weight and seed
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +70,9 @@ def _lesson(rows: Rows, learner: Learner, seed: int, progress: Progress) -> Work
     for held in rows.folds():
         yield progress
         rest = ~held
-        guess = learner(rows.values[rest], target[rest], weight[rest], seed).predict(rows.values[held])
+        guess = learner(rows.values[rest], target[rest], weight[rest], seed).predict(
+            rows.values[held]
+        )
         held_out[held] = guess - np.average(target[rest], weights=weight[rest])
     trust = _trust(rows, held_out, target, weight)
     return Lesson(learner(rows.values, target, weight, seed), trust) if trust else None
@@ -77,22 +83,32 @@ def log_ratios(rows: Rows) -> tuple[Floats, Floats]:
 
     One look is added to both sides. So a zero is a finite number, and says little where little was expected.
     """
-    observed, expected = (np.bincount(rows.level, part)[rows.level] for part in (rows.observed, rows.expected))
+    observed, expected = (
+        np.bincount(rows.level, part)[rows.level] for part in (rows.observed, rows.expected)
+    )
     looks = rows.expected * (observed + rows.one_look) / expected / rows.one_look
     ratio = np.log((rows.observed / rows.one_look + 1) / (looks + 1))
-    ratio += looks / (2 * (looks + 1) ** 2)  # the log of a noisy count is too low by this much on average
+    ratio += looks / (
+        2 * (looks + 1) ** 2
+    )  # the log of a noisy count is too low by this much on average
     weight = 1 / (PANEL_SPREAD**2 + 1 / looks)
     return ratio - np.average(ratio, weights=weight), weight
 
 
-def _forest(values: Floats, target: Floats, weight: Floats, seed: int, depth: int = 4) -> RandomForestRegressor:
+def _forest(
+    values: Floats, target: Floats, weight: Floats, seed: int, depth: int = 4
+) -> RandomForestRegressor:
     forest = RandomForestRegressor(TREES, max_depth=depth, min_samples_leaf=3, random_state=seed)
     return forest.fit(values, target, weight)
 
 
-def _one_feature_forest(values: Floats, target: Floats, weight: Floats, seed: int) -> RandomForestRegressor:
+def _one_feature_forest(
+    values: Floats, target: Floats, weight: Floats, seed: int
+) -> RandomForestRegressor:
     """A forest on all features blurs a single effect with chance. This one sees only the feature that splits best."""
-    stump = DecisionTreeRegressor(max_depth=1, min_samples_leaf=3, random_state=seed).fit(values, target, weight)
+    stump = DecisionTreeRegressor(max_depth=1, min_samples_leaf=3, random_state=seed).fit(
+        values, target, weight
+    )
     return _forest(values * (stump.feature_importances_ > 0), target, weight, seed, depth=1)
 
 
@@ -111,7 +127,11 @@ def _trust(rows: Rows, held_out: Floats, target: Floats, weight: Floats) -> floa
 
 def _offset(rows: Rows) -> float:
     """The log of the factor that makes the totals agree, less so when few looks or few visitors stand behind it."""
-    seen, expected = (float(np.sum(part / rows.one_look)) for part in (rows.observed, rows.expected))
+    seen, expected = (
+        float(np.sum(part / rows.one_look)) for part in (rows.observed, rows.expected)
+    )
     visits = rows.visits[np.unique(rows.level, return_index=True)[1]].sum()
     noise = 1 / max(seen, expected) + LEVEL_SPREAD**2 / 2 / visits + PANEL_SPREAD**2 / len(rows)
-    return float(np.log((seen + 0.5) / (expected + 0.5)) * LEVEL_SPREAD**2 / (LEVEL_SPREAD**2 + noise))
+    return float(
+        np.log((seen + 0.5) / (expected + 0.5)) * LEVEL_SPREAD**2 / (LEVEL_SPREAD**2 + noise)
+    )

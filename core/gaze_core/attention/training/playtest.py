@@ -22,7 +22,9 @@ def starting_brief(brief: Brief) -> Brief:
     People walk to what they look at, so their own routes would leak the answer into the features. So would a model
     that has been trained on the same log before.
     """
-    return replace(brief, tracks=replace(brief.tracks, file=""), visitors=replace(brief.visitors, model=""))
+    return replace(
+        brief, tracks=replace(brief.tracks, file=""), visitors=replace(brief.visitors, model="")
+    )
 
 
 def read_playtest(
@@ -33,7 +35,10 @@ def read_playtest(
     notes: tuple[str, ...] = ()
     if is_track(settings):
         tracks = yield from read_tracks(forecaster.survey, settings, forecaster.eye_height)
-        dwell, notes = (yield from cast_gaze(forecaster.survey.sight, tracks, sites)), (tracks.floor_note,)
+        dwell, notes = (
+            (yield from cast_gaze(forecaster.survey.sight, tracks, sites)),
+            (tracks.floor_note,),
+        )
     else:
         dwell = yield from read_dwell(settings, [panel.name for panel in panels])
     forecast = yield from forecaster.forecast(sites)

@@ -58,17 +58,26 @@ def train(
     held_out = "levels" if rows.by_level else "rooms"
     card = _card(start.card, name, playtests, held_out, scores)
     model = replace(
-        correction.added_to(start), card=card, spread=_spread(start, trained, rows), known=_known(start, rows)
+        correction.added_to(start),
+        card=card,
+        spread=_spread(start, trained, rows),
+        known=_known(start, rows),
     )
-    notes = tuple(f"{playtest.name}: {note}" for playtest in playtests for note in notes_on(playtest))
-    return Training(model, held_out, scores, lesson_in_words(start, correction, rows), regressors, notes)
+    notes = tuple(
+        f"{playtest.name}: {note}" for playtest in playtests for note in notes_on(playtest)
+    )
+    return Training(
+        model, held_out, scores, lesson_in_words(start, correction, rows), regressors, notes
+    )
 
 
 def score(name: str, forecast: Floats, rows: Rows) -> Score:
     levels = [rows.level == level for level in np.unique(rows.level)]
     ranks = [_rank_correlation(forecast[own], rows.observed[own]) for own in levels]
     spearman = float(np.average(ranks, weights=[own.sum() for own in levels]))
-    return Score(name, spearman, rmse(forecast, rows.observed), float(forecast.sum() / rows.observed.sum()))
+    return Score(
+        name, spearman, rmse(forecast, rows.observed), float(forecast.sum() / rows.observed.sum())
+    )
 
 
 def _rank_correlation(first: Floats, second: Floats) -> float:
@@ -78,10 +87,14 @@ def _rank_correlation(first: Floats, second: Floats) -> float:
 def _checked_rows(playtests: Sequence[Playtest]) -> Rows:
     for playtest in playtests:
         if not playtest.dwell.mean[playtest.forecast.alone > 0].any():
-            raise BadInput(f"The log of {playtest.name} has no gaze on a panel that visitors can see: check both.")
+            raise BadInput(
+                f"The log of {playtest.name} has no gaze on a panel that visitors can see: check both."
+            )
     rows = Rows.of(playtests)
     if (seen := np.count_nonzero(rows.expected)) < LEAST_TO_JUDGE:
-        raise BadInput(f"Training needs {LEAST_TO_JUDGE} panels that visitors can see, not {seen}: add playtests.")
+        raise BadInput(
+            f"Training needs {LEAST_TO_JUDGE} panels that visitors can see, not {seen}: add playtests."
+        )
     return rows
 
 
@@ -97,7 +110,9 @@ def _held_out_forecasts(rows: Rows, seed: int) -> Work[tuple[Floats, Floats]]:
     for number, fold in enumerate(folds):
         held = np.zeros(len(rows), bool)
         held[seen] = fold
-        correction = yield from fit_correction(rows.take(~held), seed, Progress("Training", 0.9 * number / len(folds)))
+        correction = yield from fit_correction(
+            rows.take(~held), seed, Progress("Training", 0.9 * number / len(folds))
+        )
         trained[held] = rows.expected[held] * correction.factor(rows.values[held])
         by_area[held | ~seen] = size[held | ~seen] * rows.observed[~held].sum() / size[~held].sum()
     return trained, by_area
@@ -111,17 +126,25 @@ def _spread(start: Model, trained: Floats, rows: Rows) -> float:
     misses = abs(np.log((rows.observed + rows.one_look / 2) / (trained + rows.one_look / 2)))
     told = trained > rows.one_look  # where less than one look is expected, a log cannot show a miss
     own = np.quantile(misses[told], start.card.range_coverage) if told.any() else 0.0
-    return float(np.exp(np.average([np.log(start.spread), own], weights=[PRIOR_PANELS, told.sum()])))
+    return float(
+        np.exp(np.average([np.log(start.spread), own], weights=[PRIOR_PANELS, told.sum()]))
+    )
 
 
 def _known(start: Model, rows: Rows) -> Floats:
     least, usual, greatest = start.known
     values = rows.values[rows.expected > 0]
-    return np.stack([np.minimum(least, values.min(axis=0)), usual, np.maximum(greatest, values.max(axis=0))])
+    return np.stack(
+        [np.minimum(least, values.min(axis=0)), usual, np.maximum(greatest, values.max(axis=0))]
+    )
 
 
 def _card(
-    start: ModelCard, name: str, playtests: Sequence[Playtest], held_out: str, scores: Sequence[Score]
+    start: ModelCard,
+    name: str,
+    playtests: Sequence[Playtest],
+    held_out: str,
+    scores: Sequence[Score],
 ) -> ModelCard:
     visits, panels = np.sum([playtest.dwell.seconds.shape for playtest in playtests], axis=0)
     levels = ", ".join(playtest.name for playtest in playtests)

@@ -16,7 +16,11 @@ def lesson_in_words(start: Model, correction: Correction, rows: Rows) -> str:
     factor = correction.factor(rows.values)
     overall = f"Gaze is now {rows.expected @ factor / rows.expected.sum():.2f} times the shipped forecast overall."
     if not correction.lessons:
-        why = f"that takes {LEAST_PANELS} panels" if len(rows) < LEAST_PANELS else "no pattern held in other rooms"
+        why = (
+            f"that takes {LEAST_PANELS} panels"
+            if len(rows) < LEAST_PANELS
+            else "no pattern held in other rooms"
+        )
         return f"{overall} The ranking of panels is unchanged: {why}."
     change = factor / correction.factor(np.median(rows.values, axis=0, keepdims=True))
     most = int(abs(np.log(change)).argmax())
@@ -30,9 +34,15 @@ def lesson_in_words(start: Model, correction: Correction, rows: Rows) -> str:
 
 
 def notes_on(playtest: Playtest) -> list[str]:
-    notes, mean, forecast = [*playtest.notes, *playtest.dwell.warnings], playtest.dwell.mean, playtest.forecast
+    notes, mean, forecast = (
+        [*playtest.notes, *playtest.dwell.warnings],
+        playtest.dwell.mean,
+        playtest.forecast,
+    )
     if missed := np.count_nonzero((forecast.alone == 0) & (mean > 0)):
-        notes.append(f"{missed} panels were looked at that no simulated visitor sees: check the start and the routes.")
+        notes.append(
+            f"{missed} panels were looked at that no simulated visitor sees: check the start and the routes."
+        )
     if mean.sum() > forecast.budget_s:
         notes.append(
             f"visitors looked for {mean.sum():.0f} s, but forecasts cannot pass the {forecast.budget_s:.0f} s of a "

@@ -53,7 +53,9 @@ class Network:
     @cached_property
     def room_centre(self) -> Floats:
         """(rooms, 3) the middle of each room's floor."""
-        totals = np.stack([np.bincount(self.room, axis * self.area) for axis in self.points.T], axis=1)
+        totals = np.stack(
+            [np.bincount(self.room, axis * self.area) for axis in self.points.T], axis=1
+        )
         return totals / np.bincount(self.room, self.area)[:, None]
 
 

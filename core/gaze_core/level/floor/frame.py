@@ -19,7 +19,9 @@ class Frame:
         turn = azimuth(uprights.normal)
         degree = np.round(np.degrees(turn)).astype(int) % 90
         usual = degree == np.bincount(degree, np.minimum(uprights.area, 100.0)).argmax()
-        angle = round(float(np.angle(np.sum(uprights.area[usual] * np.exp(4j * turn[usual])))) / 4, 4)
+        angle = round(
+            float(np.angle(np.sum(uprights.area[usual] * np.exp(4j * turn[usual])))) / 4, 4
+        )
         origin = np.zeros(3)
         for axis in compass(4, angle)[:2]:
             across = np.abs(uprights.normal @ axis) > 0.7
@@ -38,4 +40,6 @@ class Frame:
 def _middle(values: Floats, weights: Floats) -> float:
     order = np.argsort(values)
     total = np.cumsum(weights[order])
-    return round(float(values[order[np.searchsorted(total, total[-1] * np.array([0.03, 0.97]))]].mean()), 3)
+    return round(
+        float(values[order[np.searchsorted(total, total[-1] * np.array([0.03, 0.97]))]].mean()), 3
+    )

@@ -41,10 +41,19 @@ class Ground:
         return point_tree(self.points)
 
 
-def find_ground(level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings) -> Work[Ground]:
+def find_ground(
+    level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings
+) -> Work[Ground]:
     frame = Frame.of(uprights)
     blocks = _blocks_near_walls(uprights, frame)
-    top = float(np.nanmax(level.vertices[:, 2], where=np.isfinite(level.vertices[:, 2]), initial=-np.inf)) + 0.5
+    top = (
+        float(
+            np.nanmax(
+                level.vertices[:, 2], where=np.isfinite(level.vertices[:, 2]), initial=-np.inf
+            )
+        )
+        + 0.5
+    )
     blocks = _blocks_with_ground(blocks, frame, top, solid)
     within = np.indices((BLOCK_CELLS, BLOCK_CELLS)).reshape(2, -1).T
     parts = []
@@ -88,16 +97,23 @@ def _blocks_with_ground(blocks: Ints, frame: Frame, top: float, solid: Rays) -> 
     rank = np.arange(2 * BLOCK_CELLS)
     edge = np.arange(0, BLOCK_CELLS, 2)
     rim = [
-        np.stack(pair, axis=1) for at in (0, BLOCK_CELLS - 1) for pair in ((edge, 0 * edge + at), (0 * edge + at, edge))
+        np.stack(pair, axis=1)
+        for at in (0, BLOCK_CELLS - 1)
+        for pair in ((edge, 0 * edge + at), (0 * edge + at, edge))
     ]
     probes = np.concatenate([np.stack([rank // 2, rank * 17 % BLOCK_CELLS], axis=1), *rim])
     found = [
-        solid.first(_above(blocks[batch, None] * BLOCK_CELLS + probes, frame, top), -UP).triangle.max(axis=1) >= 0
+        solid.first(
+            _above(blocks[batch, None] * BLOCK_CELLS + probes, frame, top), -UP
+        ).triangle.max(axis=1)
+        >= 0
         for batch in slices(len(blocks), 4096)
     ]
     blocks = blocks[np.concatenate(found)]
     if len(blocks) * (BLOCK_CELLS * CELL_M) ** 2 > MOST_GROUND_M2:
-        raise BadInput(f"The level covers more than {MOST_GROUND_M2:,} m2: check --scale, or split it into parts.")
+        raise BadInput(
+            f"The level covers more than {MOST_GROUND_M2:,} m2: check --scale, or split it into parts."
+        )
     return blocks
 
 
@@ -105,7 +121,9 @@ def _above(columns: Ints, frame: Frame, top: float) -> Floats:
     return (columns + 0.5) * CELL_M @ frame.axes[:2] + frame.origin + UP * top
 
 
-def _standing_cells(columns: Ints, frame: Frame, top: float, solid: Rays, head_room: float) -> tuple[Floats, ...]:
+def _standing_cells(
+    columns: Ints, frame: Frame, top: float, solid: Rays, head_room: float
+) -> tuple[Floats, ...]:
     origins = _above(columns, frame, top)
     overhead = np.full(len(columns), -np.inf)
     found = [(np.zeros((0, 3)), columns[:0], np.zeros(0), np.zeros(0, bool))]
@@ -114,13 +132,22 @@ def _standing_cells(columns: Ints, frame: Frame, top: float, solid: Rays, head_r
         overhead[ray] = hits.distance
         stands = (room >= head_room) & (np.abs(tilt) > STEEPEST_COS)
         ray = ray[stands]
-        found.append((origins[ray] - UP * hits.distance[stands, None], columns[ray], room[stands], tilt[stands] < 0))
+        found.append(
+            (
+                origins[ray] - UP * hits.distance[stands, None],
+                columns[ray],
+                room[stands],
+                tilt[stands] < 0,
+            )
+        )
     return tuple(map(np.concatenate, zip(*found, strict=True)))
 
 
 def _steps(points: Floats, column: Ints, solid: Rays, settings: LevelSettings) -> Work[Ints]:
     """Pairs of neighbouring cells with nothing between them at the knee, the waist or the head."""
-    body = np.array([settings.step_height + 0.05, 0.95, settings.head_room - 0.2])[:, None, None] * UP
+    body = (
+        np.array([settings.step_height + 0.05, 0.95, settings.head_room - 0.2])[:, None, None] * UP
+    )
     steps = []
     for axis in (0, 1):
         pairs = _neighbours(points[:, 2], column, axis, settings.step_height)
@@ -142,7 +169,9 @@ def _on_furniture(z: Floats, steps: Ints) -> Bools:
     lower, upper = surface[np.where(rise[high, None] > 0, steps[high], steps[high, ::-1])].T
     cells = np.bincount(surface)
     # A landing is reached at one narrow place; furniture can be stepped onto along a whole side or more.
-    could_be = (cells * CELL_M**2 < LARGEST_FURNITURE_M2) & (np.bincount(upper, minlength=len(cells)) > np.sqrt(cells))
+    could_be = (cells * CELL_M**2 < LARGEST_FURNITURE_M2) & (
+        np.bincount(upper, minlength=len(cells)) > np.sqrt(cells)
+    )
     furniture = np.zeros(len(cells), bool)
     for _ in range(3):  # the pillow, then the mattress, then its frame
         furniture = could_be & (np.bincount(lower[~furniture[upper]], minlength=len(cells)) == 0)
@@ -162,7 +191,11 @@ def _neighbours(z: Floats, column: Ints, axis: int, step_height: float) -> Ints:
     order = np.argsort(key)
     key = np.append(key[order], np.inf)
     pairs, open_end = [], np.arange(len(z))
-    for stride, rise in ((1, step_height), (2, step_height), (3, 0.03)):  # a wide gap only in a level floor
+    for stride, rise in (
+        (1, step_height),
+        (2, step_height),
+        (3, 0.03),
+    ):  # a wide gap only in a level floor
         wanted = key[open_end] + stride * pitch
         found = np.searchsorted(key, wanted - rise)
         near = key[found] <= wanted + rise

@@ -22,7 +22,9 @@ def build_floor(
 ) -> Work[tuple[Floor, Network]]:
     node = np.cumsum(chosen) - 1
     points, area = ground.points[patches.cell[chosen]], patches.area[chosen]
-    storey_z = storey_heights(points[:, 2], area * np.where(patches.rise[chosen] <= LEVEL_RISE_M, 1, 0.01))
+    storey_z = storey_heights(
+        points[:, 2], area * np.where(patches.rise[chosen] <= LEVEL_RISE_M, 1, 0.01)
+    )
 
     def storey_at(points: Floats) -> Ints:
         return np.searchsorted((storey_z[1:] + storey_z[:-1]) / 2, points[:, 2])
@@ -37,18 +39,30 @@ def build_floor(
     # Where the straight way between two patches clips a corner, and at every passage, the way goes by one more node.
     straight = _walkable(points[pairs[:, 0]], points[pairs[:, 1]], solid)
     bent = np.concatenate([pairs[~straight], node[passages.pairs[opened]]])
-    bends = np.concatenate([_bends(points[pairs[~straight]], gates[~straight], ground, solid), passages.point[opened]])
+    bends = np.concatenate(
+        [_bends(points[pairs[~straight]], gates[~straight], ground, solid), passages.point[opened]]
+    )
     bend = len(points) + np.arange(len(bent))
-    ways = [pairs[straight], _short_cuts(points, pairs, solid), *(np.stack([end, bend], axis=1) for end in bent.T)]
+    ways = [
+        pairs[straight],
+        _short_cuts(points, pairs, solid),
+        *(np.stack([end, bend], axis=1) for end in bent.T),
+    ]
     points, links = np.concatenate([points, bends]), np.concatenate(ways)
     links = _without_needless_clips(points, links, len(points) - opened.sum(), solid)
-    lengths = symmetric(len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01))
+    lengths = symmetric(
+        len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01)
+    )
     area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))
-    network = Network(points, area, clearance, lengths, np.append(room, room[bent[:, 0]]), storey_at(points))
+    network = Network(
+        points, area, clearance, lengths, np.append(room, room[bent[:, 0]]), storey_at(points)
+    )
 
     cells = chosen[patches.of_cell]
     floor_points = ground.points[cells]
-    return Floor(floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points), storey_z), network
+    return Floor(
+        floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points), storey_z
+    ), network
 
 
 def _bends(ends: Floats, gates: Floats, ground: Ground, solid: Rays) -> Floats:
@@ -64,7 +78,9 @@ def _bends(ends: Floats, gates: Floats, ground: Ground, solid: Rays) -> Floats:
 
 def _without_needless_clips(points: Floats, links: Ints, first_passage: int, solid: Rays) -> Ints:
     """Drop each link that still clips a corner, unless it is the only way."""
-    clips = (links[:, 1] < first_passage) & ~solid.clear(points[links[:, 0]] + UP, points[links[:, 1]] + UP)
+    clips = (links[:, 1] < first_passage) & ~solid.clear(
+        points[links[:, 0]] + UP, points[links[:, 1]] + UP
+    )
     piece = components(len(points), links[~clips])
     return links[~clips | (piece[links[:, 0]] != piece[links[:, 1]])]
 

@@ -23,7 +23,9 @@ class Passages:
     pairs: Ints  # (d, 2) the patches on either side
 
     def __add__(self, other: "Passages") -> "Passages":
-        return Passages(np.concatenate([self.point, other.point]), np.concatenate([self.pairs, other.pairs]))
+        return Passages(
+            np.concatenate([self.point, other.point]), np.concatenate([self.pairs, other.pairs])
+        )
 
     @classmethod
     def among(cls, point: Floats, pairs: Ints, passable: Bools) -> "Passages":
@@ -38,10 +40,14 @@ def closed_doors(walls: Walls, ground: Ground, patches: Patches, solid: Rays) ->
     sides = np.stack([normal, -normal])
     feet = threshold + 0.5 * sides
     distance, cell = _nearest_cells(ground, feet)
-    to_leaf, *higher = solid.first(feet + UP * _HEIGHTS_M[:, None, None, None], -sides, 1.0).distance
+    to_leaf, *higher = solid.first(
+        feet + UP * _HEIGHTS_M[:, None, None, None], -sides, 1.0
+    ).distance
     thickness = 1.0 - to_leaf.sum(axis=0)
     # A niche in a wall of one skin has floor behind it too, but from there it is a bulge.
-    bulges = (np.isfinite(higher) & (higher > to_leaf + 0.02)).any(axis=(0, 1)) & (thickness < 0.005)
+    bulges = (np.isfinite(higher) & (higher > to_leaf + 0.02)).any(axis=(0, 1)) & (
+        thickness < 0.005
+    )
     passable = (distance < 0.35).all(axis=0) & (np.abs(thickness) < THICKEST_DOOR_M) & ~bulges
     return Passages.among(threshold, patches.of_cell[cell.T], passable)
 
@@ -49,14 +55,18 @@ def closed_doors(walls: Walls, ground: Ground, patches: Patches, solid: Rays) ->
 def without_closets(doors: Passages, spaces: Spaces, entered: Bools) -> Passages:
     """Visitors open no door to a cupboard, lavatory or balcony: a small space that leads nowhere else."""
     sides = spaces.of_patch[doors.pairs]
-    ways_out = np.bincount(np.unique(np.sort(sides, axis=1), axis=0).ravel(), minlength=len(entered))
+    ways_out = np.bincount(
+        np.unique(np.sort(sides, axis=1), axis=0).ravel(), minlength=len(entered)
+    )
     closet = (spaces.area < LARGEST_CLOSET_M2) & (ways_out < 2) & ~entered
     return Passages.among(doors.point, doors.pairs, ~closet[sides].any(axis=1))
 
 
 def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float) -> Passages:
     """Ramps that run on up to the ceiling and have an indoor floor above it, as escalators do in a blockout."""
-    low = np.flatnonzero((ground.head_room < head_room + 0.4) & (patches.rise[patches.of_cell] > 0.05))
+    low = np.flatnonzero(
+        (ground.head_room < head_room + 0.4) & (patches.rise[patches.of_cell] > 0.05)
+    )
     low = low[best_of_each(patches.of_cell[low], ground.head_room[low])]
     normal = solid.first(ground.points[low] + UP * 0.1, -UP).normal
     normal *= np.sign(normal[:, 2:])
@@ -68,8 +78,15 @@ def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float)
     runs_on &= solid.clear(ground.points[low] + UP * 0.1, under_ceiling + UP * 0.1)
     distance, cell = _nearest_cells(ground, under_ceiling + UP * 0.4 + uphill * 0.3 * (1, 1, 0))
     rise = ground.points[cell, 2] - under_ceiling[:, 2] - 0.15
-    arrives = (distance < 0.7) & (rise > -0.01) & (rise < THICKEST_SLAB_M) & patches.indoors[patches.of_cell[cell]]
-    return Passages.among(under_ceiling, patches.of_cell[np.stack([low, cell], axis=1)], runs_on & arrives)
+    arrives = (
+        (distance < 0.7)
+        & (rise > -0.01)
+        & (rise < THICKEST_SLAB_M)
+        & patches.indoors[patches.of_cell[cell]]
+    )
+    return Passages.among(
+        under_ceiling, patches.of_cell[np.stack([low, cell], axis=1)], runs_on & arrives
+    )
 
 
 def _nearest_cells(ground: Ground, points: Floats) -> tuple[Floats, Ints]:

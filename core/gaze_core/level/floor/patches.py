@@ -4,7 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints, azimuth, best_of_each, compass, distinct_rows, dot, length, range_of_each
+from ...arrays import (
+    UP,
+    Bools,
+    Floats,
+    Ints,
+    azimuth,
+    best_of_each,
+    compass,
+    distinct_rows,
+    dot,
+    length,
+    range_of_each,
+)
 from ...progress import Progress, Work, slices
 from ..graphs import components
 from ..rays import Hits, Rays
@@ -25,7 +37,9 @@ class Patches:
     rise: Floats  # from its lowest cell to its highest
     pairs: Ints  # (k, 2) patches that touch
     gate: Ints  # (k,) a cell on the way between them
-    around: Floats  # (m, 16) the distance to what surrounds it at eye level; inf toward open country
+    around: (
+        Floats  # (m, 16) the distance to what surrounds it at eye level; inf toward open country
+    )
     seen: Ints  # (m, 16) the planes there
     roofed: Bools
 
@@ -41,7 +55,9 @@ def find_patches(ground: Ground, solid: Rays) -> Work[Patches]:
     inner = (tile[ground.steps[:, 0]] == tile[ground.steps[:, 1]]).all(axis=1)
     of_cell = components(len(tile), ground.steps[inner])
     count = np.bincount(of_cell)
-    middle = np.stack([np.bincount(of_cell, axis) for axis in ground.points.T], axis=1) / count[:, None]
+    middle = (
+        np.stack([np.bincount(of_cell, axis) for axis in ground.points.T], axis=1) / count[:, None]
+    )
     cell = best_of_each(of_cell, length(ground.points - middle[of_cell]).round(4))
     low, high = range_of_each(of_cell, ground.points[:, 2])
 
@@ -54,7 +70,15 @@ def find_patches(ground: Ground, solid: Rays) -> Work[Patches]:
     around, seen = hits.distance, _planes(ground.points[cell], hits, ground.frame)
     roofed = ground.head_room[cell] < HIGHEST_ROOF_M
     return Patches(
-        of_cell, cell, count * CELL_M**2, high - low, touching[best], crossings[best, 0], around, seen, roofed
+        of_cell,
+        cell,
+        count * CELL_M**2,
+        high - low,
+        touching[best],
+        crossings[best, 0],
+        around,
+        seen,
+        roofed,
     )
 
 
@@ -63,7 +87,9 @@ def look_around(feet: Floats, frame: Frame, solid: Rays) -> Work[Hits]:
     found = []
     for batch in slices(len(feet), 16_000):
         yield Progress("Finding the rooms", batch.start / max(len(feet), 1))
-        hits = solid.first(feet[batch, None] + UP * LOOK_HEIGHT_M, compass(16, frame.angle), HORIZON_M)
+        hits = solid.first(
+            feet[batch, None] + UP * LOOK_HEIGHT_M, compass(16, frame.angle), HORIZON_M
+        )
         found.append((hits.distance, hits.triangle, hits.facing))
     return Hits(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -72,6 +98,11 @@ def _planes(feet: Floats, hits: Hits, frame: Frame) -> Ints:
     """A number for the plane of each surface that is seen, the same however it is split or wound."""
     ways, normal = compass(16)[:, :2], (hits.normal @ frame.axes.T)[..., :2]
     normal *= -np.sign(dot(normal, ways))[..., None]
-    offset = dot(normal, frame.local(feet)[:, None, :2] + ways * np.minimum(hits.distance, HORIZON_M)[..., None])
+    offset = dot(
+        normal,
+        frame.local(feet)[:, None, :2] + ways * np.minimum(hits.distance, HORIZON_M)[..., None],
+    )
     turn = np.rint(azimuth(normal) / (np.pi / 6)) % 12
-    return np.where(hits.triangle >= 0, 12 * np.floor(offset / 0.3 + 0.417) + turn, 0).astype(np.int64)
+    return np.where(hits.triangle >= 0, 12 * np.floor(offset / 0.3 + 0.417) + turn, 0).astype(
+        np.int64
+    )

@@ -11,7 +11,9 @@ from .uprights import Uprights
 
 LOWEST_ROOM_M = 1.7
 TALLEST_ROOM_M = 75.0  # a room modelled in inches measures about 95
-TALLEST_STATED_ROOM_M = 200.0  # when the designer has given the scale; a room in centimetres measures more
+TALLEST_STATED_ROOM_M = (
+    200.0  # when the designer has given the scale; a room in centimetres measures more
+)
 USUAL_ROOM_M = 3.5
 UNITS_M = (0.001, 0.01, 0.0254, 0.1, 0.3048, 1.0, 10.0, 100.0, 1000.0)
 
@@ -27,8 +29,14 @@ class Size:
     @classmethod
     def measure(cls, uprights: Uprights, solid: Rays, metres_per_unit: float) -> "Size":
         areas = np.sort(uprights.area)
-        past_a_sky_box, usual = areas[max(len(areas) - 9, len(areas) // 2)], areas[int(0.9 * (len(areas) - 1))]
-        heights = (_free_height(uprights, solid, cap) for cap in (past_a_sky_box, min(usual, past_a_sky_box)))
+        past_a_sky_box, usual = (
+            areas[max(len(areas) - 9, len(areas) // 2)],
+            areas[int(0.9 * (len(areas) - 1))],
+        )
+        heights = (
+            _free_height(uprights, solid, cap)
+            for cap in (past_a_sky_box, min(usual, past_a_sky_box))
+        )
         return cls(next(heights), next(heights), metres_per_unit)
 
     def refuse_too_large(self, stated: bool) -> None:
@@ -58,8 +66,13 @@ def _free_height(uprights: Uprights, solid: Rays, most_area: float) -> float:
     """The median, over upright area, of the height from floor to ceiling. No face counts for over `most_area`."""
     weight = np.cumsum(np.minimum(uprights.area, most_area))
     sample = np.searchsorted(weight, (np.arange(400) + 0.5) / 400 * weight[-1])
-    bottom, top = np.quantile(uprights.heights[sample, 0], 0.1), np.quantile(uprights.heights[sample, 1], 0.9)
-    beside = uprights.center[sample] + uprights.normal[sample] * (top - bottom) * np.array([[[0.03]], [[-0.03]]])
+    bottom, top = (
+        np.quantile(uprights.heights[sample, 0], 0.1),
+        np.quantile(uprights.heights[sample, 1], 0.9),
+    )
+    beside = uprights.center[sample] + uprights.normal[sample] * (top - bottom) * np.array(
+        [[[0.03]], [[-0.03]]]
+    )
     up = np.minimum(solid.first(beside, UP).distance, np.maximum(top - beside[..., 2], 0))
     down = np.minimum(solid.first(beside, -UP).distance, np.maximum(beside[..., 2] - bottom, 0))
     return float(np.median((up + down).max(axis=0)))

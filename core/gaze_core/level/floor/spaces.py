@@ -39,26 +39,40 @@ class Spaces:
         shelter = np.where(patches.indoors, np.where(patches.roofed, 1.0, 0.6), 0.1 * walled)
         sights = np.stack([space.repeat(patches.seen.shape[1]), patches.seen.ravel()], axis=1)
         variety = np.bincount(sights[distinct_rows(sights)[0], 0])
-        right_side_up = 1 - 0.25 * mean(ground.from_behind[patches.cell])  # a hint only: normals are often wrong
+        right_side_up = 1 - 0.25 * mean(
+            ground.from_behind[patches.cell]
+        )  # a hint only: normals are often wrong
         size = np.where(area >= LEAST_SPACE_M2, area**0.8, 0)
         merit: Floats = size * mean(walled * shelter) * variety**0.7 * right_side_up
         # A sealed, bare box is more likely the inside of a solid block than a room, the more so if there are many.
         sealed = mean(patches.roofed & np.isfinite(patches.around).all(axis=1)) > 0.99
         bare_box = sealed & (variety <= BOX_PLANES) & (merit > 0)
         merit[bare_box] *= 0.1 / max(bare_box.sum(), 1)
-        points = np.column_stack([ground.column[patches.cell] * CELL_M, ground.points[patches.cell, 2]])
+        points = np.column_stack(
+            [ground.column[patches.cell] * CELL_M, ground.points[patches.cell, 2]]
+        )
         low, high = np.stack([range_of_each(space, axis) for axis in points.T], axis=2)
-        ceiling = range_of_each(space, points[:, 2] + np.minimum(ground.head_room[patches.cell], HIGHEST_ROOF_M))[1]
+        ceiling = range_of_each(
+            space, points[:, 2] + np.minimum(ground.head_room[patches.cell], HIGHEST_ROOF_M)
+        )[1]
         empty = sealed & (merit > 0) & (area > (high - low)[:, :2].prod(axis=1))
         merit[_shells(low, high, ceiling, empty, walled=area * mean(walled > 0.55) > 10)] *= 0.001
         merit[_track_beds(low, high, area)] *= 0.1
-        return cls(space, area, merit, mean(patches.indoors) > 0.7, mean(np.isfinite(patches.around).any(axis=1)) > 0)
+        return cls(
+            space,
+            area,
+            merit,
+            mean(patches.indoors) > 0.7,
+            mean(np.isfinite(patches.around).any(axis=1)) > 0,
+        )
 
 
 def _shells(low: Floats, high: Floats, ceiling: Floats, empty: Bools, walled: Bools) -> Ints:
     """Sealed spaces with nothing standing on their floor, though a walled floor of some size hangs in their air."""
     shell = np.flatnonzero(empty & (ceiling - high[:, 2] > 5))[:, None]
-    inside = (low[walled] > low[shell] + (1, 1, 1.8)) & (high[walled] < high[shell] + (-1, -1, np.inf))
+    inside = (low[walled] > low[shell] + (1, 1, 1.8)) & (
+        high[walled] < high[shell] + (-1, -1, np.inf)
+    )
     return shell[(inside.all(axis=2) & (low[walled, 2] < ceiling[shell] - 2)).any(axis=1), 0]
 
 
@@ -79,7 +93,9 @@ def markers(level: Level) -> Floats:
     return np.concatenate([np.zeros((0, 3)), *empties, *level.routes])
 
 
-def first_choice(spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None) -> Bools:
+def first_choice(
+    spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None
+) -> Bools:
     """For each space: whether it holds the start or a marker, or else is the one of most merit."""
     points = ground.points[patches.cell]
     chosen = np.zeros(len(spaces.area), bool)
@@ -91,11 +107,14 @@ def first_choice(spaces: Spaces, ground: Ground, patches: Patches, level: Level,
         chosen[spaces.merit.argmax()] = True
     for lift in (place for place in level.places if place.role == Role.LIFT):
         beside = (
-            (points > np.subtract(lift.low, (1.5, 1.5, 0.5))) & (points < np.add(lift.high, (1.5, 1.5, -1.5)))
+            (points > np.subtract(lift.low, (1.5, 1.5, 0.5)))
+            & (points < np.add(lift.high, (1.5, 1.5, -1.5)))
         ).all(axis=1)
         served = spaces.of_patch[beside]
         if chosen[served].any():
-            chosen[served] |= spaces.indoors[served] & (spaces.merit[served] > 0.05 * spaces.merit[chosen].max())
+            chosen[served] |= spaces.indoors[served] & (
+                spaces.merit[served] > 0.05 * spaces.merit[chosen].max()
+            )
     return chosen
 
 
@@ -104,7 +123,9 @@ def galleries(spaces: Spaces, ground: Ground, patches: Patches, viewpoints: Floa
     if not len(viewpoints):
         return np.zeros(len(spaces.area), bool)
     distance, cell = ground.tree.query(viewpoints - UP * LOOK_HEIGHT_M)
-    works = np.bincount(spaces.of_patch[patches.of_cell[cell[distance < 1]]], minlength=len(spaces.area))
+    works = np.bincount(
+        spaces.of_patch[patches.of_cell[cell[distance < 1]]], minlength=len(spaces.area)
+    )
     return (works >= LEAST_WORKS) & spaces.indoors & (spaces.merit > 0)
 
 
@@ -123,7 +144,9 @@ def without_outdoors(chosen: Bools, patches: Patches, keep_outdoors: bool) -> Bo
     # The open side of a roofless set is no grounds: nothing is seen from there but its inner walls.
     inner_walls = patches.seen[kept & ~patches.roofed]
     rest = np.flatnonzero(near_a_wall & ~kept)
-    kept[rest] = (np.isin(patches.seen[rest], inner_walls) | np.isinf(patches.around[rest])).all(axis=1)
+    kept[rest] = (np.isin(patches.seen[rest], inner_walls) | np.isinf(patches.around[rest])).all(
+        axis=1
+    )
     return kept if kept.any() else chosen
 
 
@@ -146,8 +169,12 @@ def _space_at_start(spaces: Spaces, ground: Ground, patches: Patches, start: Flo
 
 def _spaces_near(marks: Floats, points: Floats, spaces: Spaces) -> Ints:
     """For each marker, the best space with floor around its foot."""
-    found = cKDTree(marks - UP * 0.7).sparse_distance_matrix(cKDTree(points), 2.2, output_type="ndarray")
-    usable = ((spaces.merit > 0) & spaces.sees_walls)[spaces.of_patch]  # not the roof above a sign on the ceiling
+    found = cKDTree(marks - UP * 0.7).sparse_distance_matrix(
+        cKDTree(points), 2.2, output_type="ndarray"
+    )
+    usable = ((spaces.merit > 0) & spaces.sees_walls)[
+        spaces.of_patch
+    ]  # not the roof above a sign on the ceiling
     found = found[(points[found["j"], 2] < marks[found["i"], 2] + 0.6) & usable[found["j"]]]
     space = spaces.of_patch[found["j"]]
     return space[best_of_each(found["i"], 3 * found["v"] - np.log(spaces.merit[space]))]

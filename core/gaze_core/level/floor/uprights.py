@@ -10,7 +10,10 @@ from ...progress import Progress, Work, slices
 from ..level import Level
 
 LONGEST_M = 5000.0  # an upright triangle wider than this is a backdrop
-FINE_M, ENOUGH_TRIANGLES = 0.2, 250_000  # of more triangles than this, a sample stands for the fine ones
+FINE_M, ENOUGH_TRIANGLES = (
+    0.2,
+    250_000,
+)  # of more triangles than this, a sample stands for the fine ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,9 @@ class Uprights:
         counts = np.where(width < LONGEST_M, width // spacing + 1, 0).astype(int)
         triangle, rank = ragged(counts)
         along = self.ends[triangle, 0] + (rank + 0.5) / counts[triangle] * width[triangle]
-        return self.center[triangle] + rightward(self.normal[triangle]) * along[:, None], self.heights[triangle]
+        return self.center[triangle] + rightward(self.normal[triangle]) * along[
+            :, None
+        ], self.heights[triangle]
 
 
 def find_uprights(level: Level) -> Work[Uprights]:
@@ -40,13 +45,19 @@ def find_uprights(level: Level) -> Work[Uprights]:
         yield Progress("Measuring the level", batch.start / max(len(level.triangles), 1))
         a, b, c = (level.vertices.take(corner, axis=0) for corner in level.triangles[batch].T)
         number = np.arange(batch.start, batch.stop)
-        with np.errstate(all="ignore"):  # triangles with NaN corners or no area fail the test for upright
+        with np.errstate(
+            all="ignore"
+        ):  # triangles with NaN corners or no area fail the test for upright
             fine = dot(b - a, b - a) + dot(c - a, c - a) < FINE_M**2
             kept = ~fine | (number * 0.6180339887 % 1 < 1 / one_in)
-            parts.append(_measure(number[kept], np.where(fine[kept], one_in, 1), a[kept], b[kept], c[kept]))
+            parts.append(
+                _measure(number[kept], np.where(fine[kept], one_in, 1), a[kept], b[kept], c[kept])
+            )
     uprights = Uprights(*map(np.concatenate, zip(*parts, strict=True)))
     if not len(uprights.area):
-        raise BadInput("The level has no walls: check that it is upright (Z up in Blender) and that its walls render.")
+        raise BadInput(
+            "The level has no walls: check that it is upright (Z up in Blender) and that its walls render."
+        )
     return uprights
 
 
@@ -57,6 +68,11 @@ def _measure(number: Ints, stands_for: Ints, a: Floats, b: Floats, c: Floats) ->
     corners, normal = np.stack([a[kept], b[kept], c[kept]]), normal[kept] * (1, 1, 0)
     normal /= length(normal)[:, None]
     center = corners.mean(axis=0)
-    along = (corners[..., 1] - center[:, 1]) * normal[:, 0] - (corners[..., 0] - center[:, 0]) * normal[:, 1]
-    ends, heights = (np.stack([value.min(axis=0), value.max(axis=0)], axis=1) for value in (along, corners[..., 2]))
+    along = (corners[..., 1] - center[:, 1]) * normal[:, 0] - (
+        corners[..., 0] - center[:, 0]
+    ) * normal[:, 1]
+    ends, heights = (
+        np.stack([value.min(axis=0), value.max(axis=0)], axis=1)
+        for value in (along, corners[..., 2])
+    )
     return number[kept], center, normal, (stands_for * twice_area)[kept] / 2, ends, heights

@@ -36,7 +36,10 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     aside = (np.arange(ROWS) * _GOLDEN + 0.3) % 1 * COLUMN_M
     height = (np.arange(ROWS) + (number[:, None] * _GOLDEN + 0.3) % 1) * ROW_M
     normal = strips.normal[strip][:, None]
-    origins = strips.point(strip, number * COLUMN_M, 0.0, CLEAR_M)[:, None] + rightward(normal) * aside[:, None]
+    origins = (
+        strips.point(strip, number * COLUMN_M, 0.0, CLEAR_M)[:, None]
+        + rightward(normal) * aside[:, None]
+    )
     origins[..., 2] += height
     hits = solid.first(origins, -normal, CLEAR_M - VOID_M)
     depth = np.maximum(CLEAR_M - hits.distance, VOID_M).astype(np.float32)
@@ -46,7 +49,9 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     cut[starts] = cut[starts + widths - 1] = True
     step = _least_steps(depth, starts, widths)
     depth = _without_joints(depth, owner, step)
-    sweeps = np.stack([np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])  # one skims the wall
+    sweeps = np.stack(
+        [np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)]
+    )  # one skims the wall
     _sweep_along(cut, strips, which, first, widths, sweeps, solid)
     _sweep_up(cut, strips, strip, number, sweeps[:, owner], solid)
     return Relief(strip, number, depth, hits.triangle, step[owner], cut)
@@ -65,7 +70,9 @@ def _sweep_along(
         cut[after, row[ray]] = cut[after - 1, row[ray]] = True
 
 
-def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays) -> None:
+def _sweep_up(
+    cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays
+) -> None:
     origins = strips.point(strip, (number + 0.5) * COLUMN_M, ROW_M, depths).reshape(-1, 3)
     for ray, hits in solid.layers(origins, UP, (ROWS - 1.01) * ROW_M):
         # Trim often ends just where two rows meet, and processors round that distance differently.
@@ -75,7 +82,11 @@ def _sweep_up(cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Flo
 def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
     """Fill the joints of walls of planks, bricks or tiles. A lone joint stays, since it may be the edge of a door."""
     filled = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    joint = (filled - depth > LEAST_STEP_M) & (filled - depth < DEEPEST_JOINT_M) & (np.abs(filled) < LEAST_STEP_M)
+    joint = (
+        (filled - depth > LEAST_STEP_M)
+        & (filled - depth < DEEPEST_JOINT_M)
+        & (np.abs(filled) < LEAST_STEP_M)
+    )
     face = np.abs(depth) < LEAST_STEP_M
     joints, faces = (np.bincount(owner, cells[:, 10:22].sum(axis=1)) for cells in (joint, face))
     jointed = (joints > np.maximum(0.015 * faces, 12)) & (step <= LEAST_STEP_M)
@@ -95,6 +106,9 @@ def _least_steps(depth: Floats, starts: Ints, widths: Ints) -> Floats:
         changes = change[start:end][both[start:end]]
         if len(changes):
             median = np.partition(changes, len(changes) // 2)[len(changes) // 2]
-            pleated = median > 0.008 and np.median(upward[start:end][both[start:end].any(axis=1)]) < median / 4
+            pleated = (
+                median > 0.008
+                and np.median(upward[start:end][both[start:end].any(axis=1)]) < median / 4
+            )
             usual[index] = 0 if pleated else median
     return np.clip(5 * usual, LEAST_STEP_M, MOST_NOISE_M)

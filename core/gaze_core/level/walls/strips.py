@@ -43,7 +43,9 @@ class Strips:
     seen_along: Floats  # where on it,
     seen_drop: Floats  # and how far the ground beneath lies below the floor
 
-    def point(self, strip: Ints, along: Floats, height: Floats | float, depth: Floats | float) -> Floats:
+    def point(
+        self, strip: Ints, along: Floats, height: Floats | float, depth: Floats | float
+    ) -> Floats:
         """World points, from metres along a strip, above its floor and in front of its plane."""
         normal = self.normal[strip]
         out, up = self.offset[strip] + depth, self.floor_z[strip] + height
@@ -61,10 +63,14 @@ def find_strips(ground: Ground, patches: Patches, chosen: Bools, solid: Rays) ->
     cell = cells[point_tree(ground.points[cells]).query(feet)[1]]
     floor_z = ground.points[cell, 2]
     drop = solid.first(point + 0.3 * normal, -UP).distance - (point[:, 2] - floor_z)
-    level = (patches.rise[patches.of_cell[cell]] <= LEVEL_RISE_M) & (np.abs(floor_z - feet[:, 2]) < 0.15)
+    level = (patches.rise[patches.of_cell[cell]] <= LEVEL_RISE_M) & (
+        np.abs(floor_z - feet[:, 2]) < 0.15
+    )
     kept = level & (drop < DEEPEST_PIT_M)
     yield Progress("Finding the walls", 0.2)
-    return _straight_runs(point[kept], normal[kept], floor_z[kept], ground.head_room[cell[kept]], drop[kept])
+    return _straight_runs(
+        point[kept], normal[kept], floor_z[kept], ground.head_room[cell[kept]], drop[kept]
+    )
 
 
 def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, Floats]]:
@@ -80,7 +86,9 @@ def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, 
         normal *= -np.sign(dot(normal, directions[ray]))[:, None]
         found.append((eyes[eye] + directions[ray] * hits.distance[eye, ray, None], normal))
     point, normal = map(np.concatenate, zip(*found, strict=True))
-    first = distinct_rows(np.column_stack([(point + 0.013) // 0.2, np.round(normal[:, :2])]).astype(np.int64))[0]
+    first = distinct_rows(
+        np.column_stack([(point + 0.013) // 0.2, np.round(normal[:, :2])]).astype(np.int64)
+    )[0]
     return point[first], normal[first]
 
 
@@ -89,24 +97,34 @@ def _steady_normals(point: Floats, normal: Floats, solid: Rays) -> Floats:
     aside = rightward(normal) * np.array([[[-0.3]], [[0.3]]])
     depth = 0.25 - np.minimum(solid.first(point + 0.25 * normal + aside, -normal, 0.5).distance, 9)
     in_line = (np.abs(depth).max(axis=0) < 0.2) & (np.abs(depth.sum(axis=0)) < 0.06)
-    tilted = np.abs(depth).min(axis=0) > 1e-3  # a true plane, or a step beside one, keeps its exact normal
+    tilted = (
+        np.abs(depth).min(axis=0) > 1e-3
+    )  # a true plane, or a step beside one, keeps its exact normal
     slope = np.where(in_line & tilted, (depth[1] - depth[0]) / 0.6, 0)
     return unit(normal - rightward(normal) * slope[:, None])
 
 
-def _straight_runs(point: Floats, normal: Floats, floor_z: Floats, head_room: Floats, drop: Floats) -> Strips:
+def _straight_runs(
+    point: Floats, normal: Floats, floor_z: Floats, head_room: Floats, drop: Floats
+) -> Strips:
     pairs = cKDTree(point).query_pairs(0.65, output_type="ndarray")
     a, b = pairs.T
-    alike = (dot(normal[a], normal[b]) > 0.97) & (np.abs(dot(point[a] - point[b], normal[a] + normal[b])) < 0.06)
+    alike = (dot(normal[a], normal[b]) > 0.97) & (
+        np.abs(dot(point[a] - point[b], normal[a] + normal[b])) < 0.06
+    )
     strip = components(len(point), pairs[alike & (np.abs(floor_z[a] - floor_z[b]) < 0.12)])
     kept = np.bincount(strip)[strip] > 1
-    point, normal, floor_z, head_room, drop = (values[kept] for values in (point, normal, floor_z, head_room, drop))
+    point, normal, floor_z, head_room, drop = (
+        values[kept] for values in (point, normal, floor_z, head_room, drop)
+    )
     strip = np.unique(strip[kept], return_inverse=True)[1]
     while True:  # halve each run that bends, or whose floor rises, until none does
         facing = _median_normals(strip, normal)
         out, along = dot(point, facing[strip]), dot(point, rightward(facing)[strip])
         offset, (left, right) = median_of_each(strip, out), range_of_each(strip, along)
-        astray = np.bincount(strip, np.abs(out - offset[strip]) > STRAIGHT_M) > 0.1 * np.bincount(strip)
+        astray = np.bincount(strip, np.abs(out - offset[strip]) > STRAIGHT_M) > 0.1 * np.bincount(
+            strip
+        )
         low, high = range_of_each(strip, floor_z)
         halved = (astray | (high - low > EVEN_FLOOR_M)) & (right - left > 0.6)
         if not halved.any():

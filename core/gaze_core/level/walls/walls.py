@@ -33,7 +33,9 @@ class Walls:
     def doors(self) -> tuple[Floats, Floats]:
         """The middle of each door's threshold, and its normal."""
         strip = self.strip[self.door]
-        return self.strips.point(strip, (self.number[self.door] + 0.5) * COLUMN_M, 0.0, 0.0), self.strips.normal[strip]
+        return self.strips.point(
+            strip, (self.number[self.door] + 0.5) * COLUMN_M, 0.0, 0.0
+        ), self.strips.normal[strip]
 
 
 def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
@@ -41,7 +43,9 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
     first = np.floor((left - CONTEXT_M) / COLUMN_M).astype(np.int64)
     widths = np.ceil((right + CONTEXT_M) / COLUMN_M).astype(np.int64) - first
     starts, total = np.cumsum(widths) - widths, int(widths.sum())
-    seen = (starts - first)[strips.seen_strip] + np.floor(strips.seen_along / COLUMN_M).astype(np.int64)
+    seen = (starts - first)[strips.seen_strip] + np.floor(strips.seen_along / COLUMN_M).astype(
+        np.int64
+    )
     walls = Walls(
         strips,
         np.zeros(total, np.int64),
@@ -67,7 +71,9 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
 def _drops(seen: Ints, drop: Floats, total: int) -> Floats:
     drops = np.full(total, np.inf)
     np.minimum.at(
-        drops, (seen[:, None] + np.arange(-SEEN_COLUMNS, SEEN_COLUMNS + 1)).ravel(), drop.repeat(2 * SEEN_COLUMNS + 1)
+        drops,
+        (seen[:, None] + np.arange(-SEEN_COLUMNS, SEEN_COLUMNS + 1)).ravel(),
+        drop.repeat(2 * SEEN_COLUMNS + 1),
     )
     return drops
 

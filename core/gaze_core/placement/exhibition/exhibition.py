@@ -32,7 +32,9 @@ class Shown:
     costs: Costs = ()
 
 
-def exhibit(task: Task, group: int, works: Sequence[Artwork], held: Hang, kept: Hang) -> Work[Shown]:
+def exhibit(
+    task: Task, group: int, works: Sequence[Artwork], held: Hang, kept: Hang
+) -> Work[Shown]:
     """`held` with a group's works. Those that are `kept` stay, unless more hang without them."""
     shown = yield from _Exhibition(task, group, works, held + kept).hang(deal=not len(kept))
     if len(kept) and shown.unhung:
@@ -54,7 +56,11 @@ def recognized(hang: Hang, group: int, works: Sequence[Artwork]) -> tuple[Hang, 
     labels = list(hang.labels)
     for row in np.flatnonzero(hang.group == group).tolist():
         misfits = [
-            (work.image != labels[row].image, np.abs(hang.sites.size[row] - work.size).sum(), number)
+            (
+                work.image != labels[row].image,
+                np.abs(hang.sites.size[row] - work.size).sum(),
+                number,
+            )
             for number, work in enumerate(works)
             if work.title == labels[row].title and number not in rows
         ]
@@ -79,8 +85,12 @@ class _Exhibition:
         task, attempts = self._task, []
         chosen, costs = (yield from self._searched()) if deal else (None, ())
         relaxed = (task.constraints.relaxed(defaults) for defaults in RELAXATIONS)
-        for constraints in {(each.gap, each.defaults.quiet_walls): each for each in relaxed}.values():
-            shown, hopeful = yield from self._attempt(replace(task, constraints=constraints), chosen)
+        for constraints in {
+            (each.gap, each.defaults.quiet_walls): each for each in relaxed
+        }.values():
+            shown, hopeful = yield from self._attempt(
+                replace(task, constraints=constraints), chosen
+            )
             attempts.append(shown)
             if not hopeful:
                 break
@@ -147,7 +157,9 @@ class _Exhibition:
 
 
 def _labelled(label: Label, work: Artwork) -> Label:
-    return replace(label, title=work.title, image=work.image, section=work.section, hook_drop=work.hook_drop)
+    return replace(
+        label, title=work.title, image=work.image, section=work.section, hook_drop=work.hook_drop
+    )
 
 
 def _why_not(work: Artwork, too_large: bool) -> str:

@@ -62,13 +62,17 @@ class Walls:
 
     def lay_out(self, rows: Rows, works: Sequence[Artwork]) -> tuple[Sites, Bools, Ints, Ints]:
         """Even rows: each work's site, whether it is sound there, its wall, and its number."""
-        rows = [row if right else row[::-1] for row, right in zip(rows, self.rightward, strict=True)]
+        rows = [
+            row if right else row[::-1] for row, right in zip(rows, self.rightward, strict=True)
+        ]
         pairs = [(wall, work) for wall, row in enumerate(rows) for work in row]
         wall, work = np.array(pairs, int).reshape(-1, 2).T
         size, along = np.array([each.size for each in works])[work], np.zeros(len(work))
         gap, margin = self.task.constraints.gap, self.task.mounts.margin
         for number in np.unique(wall):
-            along[wall == number] = even_row(self.ends[number], size[wall == number, 0], gap, margin)
+            along[wall == number] = even_row(
+                self.ends[number], size[wall == number, 0], gap, margin
+            )
         return *self._sound(wall, along, size), wall, work
 
     def _fits(self, works: Sequence[Artwork]) -> Bools:

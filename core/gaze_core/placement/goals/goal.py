@@ -18,8 +18,13 @@ MET_WITHIN = 0.01  # of a target, for a report to call it met
 # The search aims inside the 0.1% that is promised from ten panels on, and the 1% below that.
 AIMED_WITHIN, AIMED_WITHIN_FEW, MANY_PANELS = 0.0008, 0.0018, 10
 FAR_MISS = 0.3  # of a target: no more than this is made up by giving up taste
-PANEL_PRICE = 40.0  # under a guarantee; one panel more then costs a quarter of it, far above any taste
-MISS_COST, MISS_SLOPE = 50.0, 200.0  # for each planned panel: above every price, then steeper than taste
+PANEL_PRICE = (
+    40.0  # under a guarantee; one panel more then costs a quarter of it, far above any taste
+)
+MISS_COST, MISS_SLOPE = (
+    50.0,
+    200.0,
+)  # for each planned panel: above every price, then steeper than taste
 PRIOR_COST = 3.0  # for each planned panel: a preferred count matters more than taste does
 MISSING_COST = 1e6  # of each panel that a count lacks: no goal outweighs it
 
@@ -61,7 +66,9 @@ class Goal:
             return self.planned * self.custom(total, count)
         if self.aim == "most":
             return (self.target - total) / self.per_panel
-        return (self.aim == "guarantee") * PANEL_PRICE * self.planned * count / (count + self.planned)
+        return (
+            (self.aim == "guarantee") * PANEL_PRICE * self.planned * count / (count + self.planned)
+        )
 
     def error(self, total: Any, count: int) -> Any:
         """How far a target or guarantee is off, in panels."""
@@ -76,7 +83,9 @@ class Goal:
     def count_cost(self, count: int, prior_weight: float) -> float:
         """Equation 4, turned the right way up, and the cost of a count that is short."""
         prior = 0.0 if self.prior is None else 1 - math.exp(-((count - self.prior) ** 2) / 2)
-        return PRIOR_COST * prior_weight * self.planned * prior + MISSING_COST * max(self.fewest - count, 0)
+        return PRIOR_COST * prior_weight * self.planned * prior + MISSING_COST * max(
+            self.fewest - count, 0
+        )
 
     def miss(self, total: float, count: int, slack: float = 0.0) -> float:
         """The error as a share of the goal, or 0 if it is within tolerance or a target's `slack`."""

@@ -84,7 +84,9 @@ def goal_for(task: Task, request: Request, worths: Floats, suitable: int, held: 
 def share_of_walls(task: Task, forecast: Forecast, allowed: Bools, group: int) -> int:
     """A group's part of the panels that suit its runs, which other groups may share."""
     own, runs = allowed[group], forecast.sites.run_key
-    suitable = suitable_count(forecast.sites.take(own), task.forecaster.survey.network, task.furnishing)
+    suitable = suitable_count(
+        forecast.sites.take(own), task.forecaster.survey.network, task.furnishing
+    )
     own_runs = np.unique(runs[own])
     sharers = sum(np.isin(own_runs, runs[other]).sum() for other in allowed)
     return max(round(suitable * len(own_runs) / max(sharers, 1)), 1)

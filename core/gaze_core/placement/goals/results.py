@@ -27,7 +27,9 @@ class Figures:
     warnings: tuple[str, ...]
 
 
-def figures_of(hang: Hang, groups: Sequence[Group], forecaster: Forecaster, placed: bool) -> Work[Figures]:
+def figures_of(
+    hang: Hang, groups: Sequence[Group], forecaster: Forecaster, placed: bool
+) -> Work[Figures]:
     """Of a hang that was not `placed`, only a target or a guarantee is judged."""
     forecast = yield from forecaster.forecast(hang.sites, viewable=True)
     panels = _panels(hang, groups, forecast, forecaster) if len(hang) else ()
@@ -63,7 +65,9 @@ def with_range(result: GroupResult, achievable: tuple[float, float], counted: bo
     return replace(result, achievable=(low, high), shortfall=sentence)
 
 
-def _panels(hang: Hang, groups: Sequence[Group], forecast: Forecast, forecaster: Forecaster) -> tuple[Panel, ...]:
+def _panels(
+    hang: Hang, groups: Sequence[Group], forecast: Forecast, forecaster: Forecaster
+) -> tuple[Panel, ...]:
     assert forecast.viewability
     sites, model, network = hang.sites, forecaster.model, forecaster.survey.network
     everyone = np.arange(len(sites))
@@ -112,7 +116,9 @@ def _panels(hang: Hang, groups: Sequence[Group], forecast: Forecast, forecaster:
     )
 
 
-def _judged(group: Group, panels: Sequence[Panel], forecast: Forecast, forecaster: Forecaster) -> GroupResult:
+def _judged(
+    group: Group, panels: Sequence[Panel], forecast: Forecast, forecaster: Forecaster
+) -> GroupResult:
     members = np.flatnonzero([panel.group == group.name for panel in panels])
     measure, target = MEASURES[group.metric], None if group.aim == "most" else group.target
     value = measure.total(forecast, members)

@@ -48,7 +48,8 @@ class Constraints:
             return other.name in one.competitors or one.name in other.competitors
 
         rivals = (
-            tuple(number for number, other in enumerate(self.groups) if compete(one, other)) for one in self.groups
+            tuple(number for number, other in enumerate(self.groups) if compete(one, other))
+            for one in self.groups
         )
         return (*rivals, ())
 

@@ -35,7 +35,11 @@ def _faults(brief: Brief, level: Level) -> Iterator[str]:
     for group in brief.groups:
         if names.count(group.name) > 1:
             yield f"Two groups are called {group.name!r}: give each its own name."
-        for fault in (*_goal_faults(group), *_works_faults(group), *_name_faults(group, names, zones)):
+        for fault in (
+            *_goal_faults(group),
+            *_works_faults(group),
+            *_name_faults(group, names, zones),
+        ):
             yield f"Group {group.name!r} {fault}."
 
 
@@ -55,7 +59,11 @@ def _works_faults(group: Group) -> Iterator[str]:
         yield "has each_once but no images: give a folder of them"
     if not group.is_exhibition:
         return
-    clashing = {"count": group.count, "prior_count": group.prior_count, "target": group.aim != "most"}
+    clashing = {
+        "count": group.count,
+        "prior_count": group.prior_count,
+        "target": group.aim != "most",
+    }
     clashing |= {"fixed": group.fixed, "sizes": group.works and group.given_sizes}  # type: ignore[dict-item]
     for name in filter(clashing.get, clashing):
         yield f"hangs every one of its works at its own size, which contradicts {name}: leave {name} out"
@@ -70,5 +78,7 @@ def _name_faults(group: Group, groups: list[str], zones: list[str]) -> Iterator[
             yield f"competes with {name!r}, which is no group: {choices(name, others) or 'add that group'}"
     for pattern in group.zones:
         if not any(is_named(zone, pattern) for zone in zones):
-            remedy = choices(pattern, zones) or "give an object the zone role, or add a box to the rules"
+            remedy = (
+                choices(pattern, zones) or "give an object the zone role, or add a box to the rules"
+            )
             yield f"is limited to the zone {pattern!r}, which the level lacks: {remedy}"

@@ -16,11 +16,15 @@ STEP_M = 0.0125  # a quarter of the columns in which walls are surveyed
 SITES_PER_SLICE = 64
 
 
-def packed(usable: Sites, group: int, held: Hang, mounts: Mounts, constraints: Constraints) -> Work[Sites]:
+def packed(
+    usable: Sites, group: int, held: Hang, mounts: Mounts, constraints: Constraints
+) -> Work[Sites]:
     """The most panels that the runs of `usable` hold: by their right edge, leftmost first."""
     sliding = usable.take(~usable.sized_by_mount)
     sizes = [(width, height) for width, height in np.unique(sliding.size, axis=0).tolist()]
-    fine = (_at_every_step(sliding.take(sliding.has_size((size,))), mounts) for size in _leanest(sizes))
+    fine = (
+        _at_every_step(sliding.take(sliding.has_size((size,))), mounts) for size in _leanest(sizes)
+    )
     sites = Sites.join([usable.take(usable.sized_by_mount), *fine])
     sites = sites.take(constraints.permits(group, sites) & constraints.clear_of(held, group, sites))
     spacing, free, taken = constraints.spacing(sites), np.ones(len(sites), bool), []
@@ -36,13 +40,20 @@ def packed(usable: Sites, group: int, held: Hang, mounts: Mounts, constraints: C
 
 def _leanest(sizes: Sequence[Size]) -> list[Size]:
     """Those that are not both wider and taller than another."""
-    return [one for one in sizes if not any(other != one and np.less_equal(other, one).all() for other in sizes)]
+    return [
+        one
+        for one in sizes
+        if not any(other != one and np.less_equal(other, one).all() for other in sizes)
+    ]
 
 
 def _at_every_step(sites: Sites, mounts: Mounts) -> Sites:
     """From sites of one size, all that fit on the same runs, STEP_M apart."""
     runs = sites.take(np.unique(sites.run_key, return_index=True)[1])
-    leftmost, room = runs.limits[:, 0] + runs.size[:, 0] / 2, np.diff(runs.limits)[:, 0] - runs.size[:, 0]
+    leftmost, room = (
+        runs.limits[:, 0] + runs.size[:, 0] / 2,
+        np.diff(runs.limits)[:, 0] - runs.size[:, 0],
+    )
     run, step = ragged(((room + 1e-6) // STEP_M).astype(int) + 1)
     moved, fits = mounts.moved(runs.take(run), leftmost[run] + step * STEP_M, runs.size[run])
     return moved.take(fits)

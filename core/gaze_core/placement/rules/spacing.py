@@ -20,7 +20,9 @@ TRUST_DISTANCE_M = 1.0  # panels nearer than this are neighbours, whatever stand
 class Spacing:
     """Each answer includes the site itself, and is worked out when it is first asked for."""
 
-    def __init__(self, sites: Sites, gap: float, competitor_distance: float, survey: Survey | None) -> None:
+    def __init__(
+        self, sites: Sites, gap: float, competitor_distance: float, survey: Survey | None
+    ) -> None:
         self._rules, self._elbow_room = (gap, competitor_distance, survey), 0.0
         self._ruler = Ruler(sites, survey)
         self.within_gap = cache(partial(self._ruler.within, max(gap, LEAST_GAP_M)))
@@ -61,7 +63,9 @@ class Ruler:
 
     def around(self, distance: float, site: int) -> Ints:
         """From middle to middle, as the crow flies."""
-        return np.array(self._tree.query_ball_point(self._slots.center[site], distance, return_sorted=False))
+        return np.array(
+            self._tree.query_ball_point(self._slots.center[site], distance, return_sorted=False)
+        )
 
     def within(self, distance: float, site: int) -> Ints:
         others = self.around(distance + self._radius[site] + self._widest, site)
@@ -79,9 +83,13 @@ class Ruler:
         turn = self._right[others].conj()
         theirs = (self._ends[:, others] - self._middle[site]) * self._right[site].conjugate()
         ours = (self._ends[:, site, None] - self._middle[others]) * turn
-        level = np.minimum(_to_panel(theirs, self._half_width[site]), _to_panel(ours, self._half_width[others]))
+        level = np.minimum(
+            _to_panel(theirs, self._half_width[site]), _to_panel(ours, self._half_width[others])
+        )
         rise = np.abs(self._slots.center[others, 2] - self._slots.center[site, 2])
-        gaps = np.hypot(level, np.maximum(rise - self._half_height[others] - self._half_height[site], 0))
+        gaps = np.hypot(
+            level, np.maximum(rise - self._half_height[others] - self._half_height[site], 0)
+        )
         back_to_back = ((turn * self._right[site]).real < -0.9) & (theirs.imag.sum(axis=0) > 0)
         # Such a pair is never neighbours, but the walk from one to the other may still be short.
         return np.where(back_to_back, np.maximum(gaps, TRUST_DISTANCE_M + 1e-6), gaps)

@@ -14,7 +14,9 @@ SLACK_M = 0.05  # a zone drawn to the walls of a room holds the panels on them
 
 
 def volumes_of(level: Level, rules: Rules, role: Role) -> list[Volume]:
-    return [volume for volume in (*level.volumes, *map(_volume, rules.boxes)) if volume.role == role]
+    return [
+        volume for volume in (*level.volumes, *map(_volume, rules.boxes)) if volume.role == role
+    ]
 
 
 def is_named(name: str, pattern: str) -> bool:
@@ -27,7 +29,9 @@ def inside(sites: Sites, zones: Sequence[Volume]) -> Bools:
     for zone in zones:
         middle, across, up = _in_unit_cube(sites, zone)
         corners = np.stack([middle + across * u + up * v for u in (-1, 1) for v in (-1, 1)])
-        within |= (np.abs(corners) <= 1 + SLACK_M * np.linalg.norm(zone.to_unit[:3, :3], axis=1)).all(axis=2)
+        within |= (
+            np.abs(corners) <= 1 + SLACK_M * np.linalg.norm(zone.to_unit[:3, :3], axis=1)
+        ).all(axis=2)
     return within.all(axis=0)
 
 

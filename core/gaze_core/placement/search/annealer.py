@@ -147,7 +147,11 @@ def _best_site(state: State, group: int, pool: Ints, rng: np.random.Generator) -
     """The best of a sample of the pool's free sites, and the energy with a panel there."""
 
     def sample(sites: Ints) -> Ints:
-        return sites if len(sites) <= BUILD_TRIES else state.problem.sample(group, sites, BUILD_TRIES, rng)
+        return (
+            sites
+            if len(sites) <= BUILD_TRIES
+            else state.problem.sample(group, sites, BUILD_TRIES, rng)
+        )
 
     sites = state.free_among(group, sample(pool))
     if len(sites) < BUILD_TRIES // 8:

@@ -36,7 +36,8 @@ class Moves:
         self._jumpers = [
             group
             for group, goal in state.problem.goals.items()
-            if len(state.problem.allowed[group]) and min(goal.fewest, state.counts[group]) < goal.most
+            if len(state.problem.allowed[group])
+            and min(goal.fewest, state.counts[group]) < goal.most
         ]
 
     def step(self, temperature: float) -> None:
@@ -98,7 +99,9 @@ class Moves:
         old = state.rhythm.members[rows.stretch[site]].copy()
         even = [rows.nearest(*each) for each in zip(old, rows.even(old).tolist(), strict=True)]
         choices = [rows.alike(each) for each in old]
-        new = [int(self._one_of(each)) for each in choices] if self._rng.random() < scatter else even
+        new = (
+            [int(self._one_of(each)) for each in choices] if self._rng.random() < scatter else even
+        )
         if new == old or (np.diff(rows.place[new]) <= 0).any():
             return
         by_chance = math.log(scatter) - sum(math.log(len(each)) for each in choices)
@@ -107,7 +110,9 @@ class Moves:
         picks = [(state.owner[before], after) for before, after in zip(old, new, strict=True)]
         self._replace(old, picks, temperature, back - forth)
 
-    def _replace(self, sites: list[int], picks: list[Pick], temperature: float, log_ratio: float = 0.0) -> None:
+    def _replace(
+        self, sites: list[int], picks: list[Pick], temperature: float, log_ratio: float = 0.0
+    ) -> None:
         """Hang `picks` in place of the panels at `sites`, if the rules and Metropolis allow it."""
         state = self._state
         if any(self._problem.bias[pick] == np.inf for pick in picks):
@@ -140,7 +145,9 @@ class Moves:
     def _movable(self, group: int) -> list[int]:
         return [site for site, owner in self._state.owner.items() if owner == group]
 
-    def _tried(self, group: int, pool: Ints, temperature: float, including: int | None = None) -> tuple[Ints, Floats]:
+    def _tried(
+        self, group: int, pool: Ints, temperature: float, including: int | None = None
+    ) -> tuple[Ints, Floats]:
         """Sites from a pool, and their energies corrected for how often each is drawn."""
         if len(pool) <= self._tries:
             return pool, self._state.energies_with(group, pool)

@@ -57,7 +57,9 @@ class Problem:
         for group, goal in self.goals.items():
             worth = goal.measure.worth(self.forecast) / goal.per_panel * (goal.aim != "target")
             odds = (1 + MIDDLE_ODDS * middle) * (1 + WORTH_ODDS * np.minimum(worth, 2) ** 4)
-            promise[group] = odds / (odds[self.allowed[group]].mean() if len(self.allowed[group]) else 1)
+            promise[group] = odds / (
+                odds[self.allowed[group]].mean() if len(self.allowed[group]) else 1
+            )
         return promise
 
     def sample(self, group: int, pool: Ints, count: int, rng: np.random.Generator) -> Ints:

@@ -48,7 +48,9 @@ def refined(state: State, task: Task, nudge: bool, rng: np.random.Generator) -> 
     return State(finer, [(group, int(kept.searchsorted(site))) for group, site in state.picks])
 
 
-def _new_sites(state: State, task: Task, nudge: bool, rng: np.random.Generator) -> tuple[Sites, Ints]:
+def _new_sites(
+    state: State, task: Task, nudge: bool, rng: np.random.Generator
+) -> tuple[Sites, Ints]:
     """The sites that the problem lacks, and for each the nearest that it has."""
     rows, goals = state.problem.rows, state.problem.goals
     even = [

@@ -40,7 +40,9 @@ class Rows:
 
     def even(self, row: list[int]) -> Floats:
         """In `along`, where the panels at these sites of one stretch would hang as an even row."""
-        return even_row(self.ends[self.stretch[row[0]]], self.sites.size[row, 0], self.gap, self.margin)
+        return even_row(
+            self.ends[self.stretch[row[0]]], self.sites.size[row, 0], self.gap, self.margin
+        )
 
     def alike(self, site: int) -> Ints:
         """The sites of the same size on the same stretch."""
@@ -56,7 +58,11 @@ class Rows:
     def _families(self) -> tuple[Ints, Ints, Ints]:
         millimetres = np.round(self.sites.size * 1000).astype(int)
         family = distinct_rows(np.column_stack([self.stretch, millimetres]))[1]
-        return family, np.argsort(family, kind="stable"), np.append(0, np.cumsum(np.bincount(family)))
+        return (
+            family,
+            np.argsort(family, kind="stable"),
+            np.append(0, np.cumsum(np.bincount(family))),
+        )
 
 
 class Rhythm:
@@ -66,7 +72,9 @@ class Rhythm:
         self._rows, self._half = rows, rows.sites.size[:, 0] / 2
         self._edges = rows.bounds.ravel()  # of stretches and hung panels, in order
         lengths = rows.bounds[:, 1] - rows.bounds[:, 0]
-        self._sums = np.column_stack([0 * lengths, lengths, lengths**2, 0 * lengths])  # and its cost
+        self._sums = np.column_stack(
+            [0 * lengths, lengths, lengths**2, 0 * lengths]
+        )  # and its cost
         self.members: list[list[int]] = [[] for _ in lengths]  # from left to right
         self.cost = 0.0
 

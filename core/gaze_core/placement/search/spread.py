@@ -56,7 +56,9 @@ def quotas_for(
     due, weight = np.zeros((2, len(allowed) + 1, len(layer)))
     for group, goal in goals.items():
         own, share = cells[allowed[group]], wall[allowed[group]] / wall[allowed[group]].sum()
-        due[group] = np.bincount(own.ravel(), share.repeat(cells.shape[1]), len(layer)) * goal.planned
+        due[group] = (
+            np.bincount(own.ravel(), share.repeat(cells.shape[1]), len(layer)) * goal.planned
+        )
         weight[group], sizes = spread, np.unique(own[:, -1])
         # The fewest panels are the largest ones, so a guarantee without a count mixes nothing.
         if 1 < len(sizes) <= MOST_SIZES and (goal.aim != "guarantee" or goal.fewest == goal.most):
@@ -92,8 +94,12 @@ class Spread:
             self.cost += sign * sum((before if sign > 0 else after).tolist())
 
 
-def _cells(sites: Sites, wall: Floats, network: Network, planned: int, rng: np.random.Generator) -> Ints:
-    patches = [_patches(sites.node, wall, network, each * planned, rng) for each in PATCHES_PER_PANEL]
+def _cells(
+    sites: Sites, wall: Floats, network: Network, planned: int, rng: np.random.Generator
+) -> Ints:
+    patches = [
+        _patches(sites.node, wall, network, each * planned, rng) for each in PATCHES_PER_PANEL
+    ]
     size = distinct_rows(np.round(sites.size * 1000).astype(int))[1]
     layers = (sites.run_key, network.room[sites.node], *patches, network.storey[sites.node], size)
     numbered = np.stack([np.unique(layer, return_inverse=True)[1] for layer in layers], axis=1)
@@ -101,11 +107,15 @@ def _cells(sites: Sites, wall: Floats, network: Network, planned: int, rng: np.r
     return numbered + np.cumsum(counts) - counts
 
 
-def _patches(node: Ints, wall: Floats, network: Network, count: float, rng: np.random.Generator) -> Ints:
+def _patches(
+    node: Ints, wall: Floats, network: Network, count: float, rng: np.random.Generator
+) -> Ints:
     """For each site, the nearest on foot of `count` random points along the walls."""
     if count <= 1:
         return np.zeros(len(node), int)
     # Sites come run by run, so even steps through them give more even patches than free draws.
     marks = (np.arange(int(count)) + rng.random(int(count))) / int(count) * wall.sum()
     seeds = np.unique(node[np.minimum(np.searchsorted(np.cumsum(wall), marks), len(node) - 1)])
-    return dijkstra(network.lengths, indices=seeds, min_only=True, return_predecessors=True)[2][node]
+    return dijkstra(network.lengths, indices=seeds, min_only=True, return_predecessors=True)[2][
+        node
+    ]

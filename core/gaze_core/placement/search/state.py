@@ -43,7 +43,9 @@ class State:
         self._rhythm_weight = RHYTHM_WEIGHT * search.regularity_weight
         kinds = [goal.measure.tally for goal in problem.goals.values()]
         kinds += [GazeTally] * (problem.least_gaze is not None)
-        self._tallies: dict[type, Any] = {kind: kind(forecast, groups) for kind in dict.fromkeys(kinds)}
+        self._tallies: dict[type, Any] = {
+            kind: kind(forecast, groups) for kind in dict.fromkeys(kinds)
+        }
         self._blocked = np.zeros(problem.bias.shape, np.int32)
         # Crowding is the sites' lone worth less the total, so its first part belongs to the bias.
         self._crowding, self._prices, self._bias = {}, problem.bias.copy(), 0.0
@@ -153,7 +155,9 @@ class State:
     def _taste(self, rhythm: float) -> float:
         return self._spread.cost + self._bias + rhythm * self._rhythm_weight * self.rhythm.cost
 
-    def _group_cost(self, group: int, goal: Goal, total: Any, count: int, tempering: Tempering) -> Any:
+    def _group_cost(
+        self, group: int, goal: Goal, total: Any, count: int, tempering: Tempering
+    ) -> Any:
         search = self.problem.search
         cost = goal.wish(total, count)
         if goal.binding:

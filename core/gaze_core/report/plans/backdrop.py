@@ -14,7 +14,9 @@ FLOOR, ROUTE, WALL, GLASS = (241, 238, 231), (226, 128, 96), (62, 68, 80), (120,
 THICKEST_WALL_M = 0.45
 
 
-def backdrop(frame: Frame, floor: Floats, cell_m: float, walls: Floats, glass: Bools, routes: Pixels) -> Pixels:
+def backdrop(
+    frame: Frame, floor: Floats, cell_m: float, walls: Floats, glass: Bools, routes: Pixels
+) -> Pixels:
     """A sheet with (n, 3) floor cells, (k, 2, 2) wall segments and a mask of routes."""
     walked = _floor_mask(frame, floor, cell_m)
     pen = min(max(0.03 * frame.scale, 1), 2)
@@ -58,5 +60,7 @@ def _line_mask(frame: Frame, segments: Floats, width: float) -> Pixels:
 def _filled(outlines: Pixels, walked: Pixels, scale: float) -> Pixels:
     """Walls filled in between their two faces, as an architect draws them."""
     side = round(THICKEST_WALL_M * scale) | 1
-    between = cv2.morphologyEx(cv2.compare(outlines, 100, cv2.CMP_GT), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    between = cv2.morphologyEx(
+        cv2.compare(outlines, 100, cv2.CMP_GT), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)
+    )
     return cv2.max(outlines, cv2.convertScaleAbs(cv2.subtract(between, walked), alpha=0.45))

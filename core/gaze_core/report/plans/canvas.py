@@ -22,7 +22,15 @@ SHIFT = 4  # OpenCV takes fractions of a pixel as fixed-point numbers
 def lines(image: Pixels, paths: Floats, colour: Colour, width: float = 1) -> None:
     """Draw (n, k, 2) polylines."""
     if len(paths):
-        cv2.polylines(image, _fixed(paths), False, tuple(map(float, colour)), max(1, round(width)), cv2.LINE_AA, SHIFT)
+        cv2.polylines(
+            image,
+            _fixed(paths),
+            False,
+            tuple(map(float, colour)),
+            max(1, round(width)),
+            cv2.LINE_AA,
+            SHIFT,
+        )
 
 
 def polygons(image: Pixels, corners: Floats, colours: Sequence[Colour] | Floats) -> None:
@@ -33,14 +41,20 @@ def polygons(image: Pixels, corners: Floats, colours: Sequence[Colour] | Floats)
 
 def disc(image: Pixels, centre: Spot, radius: float, colour: Colour) -> None:
     at = _fixed(np.asarray(centre)).tolist()
-    cv2.circle(image, at, round(radius * 2**SHIFT), tuple(map(float, colour)), -1, cv2.LINE_AA, SHIFT)
+    cv2.circle(
+        image, at, round(radius * 2**SHIFT), tuple(map(float, colour)), -1, cv2.LINE_AA, SHIFT
+    )
 
 
-def text(image: Pixels, words: str, at: Spot, size: int, colour: Colour = INK, align: float = 0.0) -> int:
+def text(
+    image: Pixels, words: str, at: Spot, size: int, colour: Colour = INK, align: float = 0.0
+) -> int:
     """Letter `words` level with `at`; `align` is 0 to start there and 0.5 to centre them. Gives their width."""
     mask = lettering(words, size)
     left, top = round(at[0] - mask.shape[1] * align), round(at[1] - mask.shape[0] / 2)
-    patch = image[max(top, 0) : max(top + mask.shape[0], 0), max(left, 0) : max(left + mask.shape[1], 0)]
+    patch = image[
+        max(top, 0) : max(top + mask.shape[0], 0), max(left, 0) : max(left + mask.shape[1], 0)
+    ]
     cover = mask[max(-top, 0) :, max(-left, 0) :][: patch.shape[0], : patch.shape[1], None]
     patch[:] = patch + (np.asarray(colour, np.float32) - patch) * cover + 0.5
     return mask.shape[1]

@@ -32,7 +32,11 @@ class Frame:
         inside = min(max(WIDTH, round(crowded)), MOST_WIDTH) - 2 * MARGIN
         scale = min(inside / across, (0.7 if crowded < WIDTH else 1.0) * inside / down, FINEST)
         return cls(
-            axes, (low + high) / 2, scale, inside + 2 * MARGIN, round(down * scale) + HEADER + FOOTER + 2 * MARGIN
+            axes,
+            (low + high) / 2,
+            scale,
+            inside + 2 * MARGIN,
+            round(down * scale) + HEADER + FOOTER + 2 * MARGIN,
         )
 
     @property

@@ -13,7 +13,9 @@ RULE = (222, 225, 230)
 BAR = 380  # pixels
 
 
-def draw_legend(image: Pixels, frame: Frame, title: str, subtitle: str, scale_s: list[float]) -> None:
+def draw_legend(
+    image: Pixels, frame: Frame, title: str, subtitle: str, scale_s: list[float]
+) -> None:
     width = canvas.text(image, title, (MARGIN, HEADER / 2 + 4), 28)
     canvas.text(image, subtitle, (MARGIN + width + 18, HEADER / 2 + 7), 18, GREY)
     top = frame.height - FOOTER
@@ -30,7 +32,14 @@ def _colour_scale(image: Pixels, top: int, scale_s: list[float]) -> None:
     for value in scale_s:
         x = MARGIN + round((BAR - 1) * value / scale_s[-1])
         image[top + 64 : top + 70, x] = GREY
-        canvas.text(image, f"{value:g} s" if value == scale_s[-1] else f"{value:g}", (x, top + 83), 16, GREY, 0.5)
+        canvas.text(
+            image,
+            f"{value:g} s" if value == scale_s[-1] else f"{value:g}",
+            (x, top + 83),
+            16,
+            GREY,
+            0.5,
+        )
 
 
 def _key(image: Pixels, left: int, top: int) -> None:
@@ -61,7 +70,11 @@ def place_mark(image: Pixels, at: np.ndarray) -> None:
 
 def _scale_bar(image: Pixels, frame: Frame, top: int) -> None:
     metres = ticks(90 / frame.scale, 1)[-1]
-    edges = np.linspace(frame.width - MARGIN - metres * frame.scale, frame.width - MARGIN, 5).round().astype(int)
+    edges = (
+        np.linspace(frame.width - MARGIN - metres * frame.scale, frame.width - MARGIN, 5)
+        .round()
+        .astype(int)
+    )
     image[top + 51 : top + 60, edges[0] : edges[-1]] = INK
     for left, right in (edges[1:3], edges[3:5]):
         image[top + 52 : top + 59, left : right - 1] = PAPER

@@ -39,45 +39,75 @@ class Plans:
 
     def __init__(self, result: Result) -> None:
         self._result, self._panels, self._floor = result, result.panels, result.survey.floor
-        self._sections, self._axes = Sections(result.survey.level), sheet_axes(self._floor.points, self._floor.angle)
+        self._sections, self._axes = (
+            Sections(result.survey.level),
+            sheet_axes(self._floor.points, self._floor.angle),
+        )
         self._free = _free_wall(result)
         self.scale_s = scale_ticks(self._free[:, 7], result.panels)
 
     def __iter__(self) -> Iterator[Plan]:
-        return (self._plan(storey) for storey in np.flatnonzero(np.bincount(self._floor.storey)).tolist())
+        return (
+            self._plan(storey)
+            for storey in np.flatnonzero(np.bincount(self._floor.storey)).tolist()
+        )
 
     def _plan(self, storey: int) -> Plan:
-        cells, free = self._floor.points[self._floor.storey == storey], self._free[self._free[:, 8] == storey]
-        hung = {number: panel for number, panel in enumerate(self._panels, 1) if panel.storey == storey}
+        cells, free = (
+            self._floor.points[self._floor.storey == storey],
+            self._free[self._free[:, 8] == storey],
+        )
+        hung = {
+            number: panel for number, panel in enumerate(self._panels, 1) if panel.storey == storey
+        }
         centres = np.array([panel.center for panel in hung.values()]).reshape(-1, 3)
         frame = Frame.around(np.vstack([cells, free[:, :3], centres]), self._axes, len(hung))
         eyes = cells[:, 2] + self._result.forecaster.eye_height
-        routes = route_mask(frame, self._result.forecaster.trajectories, eyes.min() - 0.3, eyes.max() + 0.3)
+        routes = route_mask(
+            frame, self._result.forecaster.trajectories, eyes.min() - 0.3, eyes.max() + 0.3
+        )
         image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), routes)
         pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelRoom(frame)
         _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
         _draw_panels(image, frame, room, list(hung.values()), self.scale_s[-1], pen)
         radius = 14.0 if len(hung) <= 60 and len(self._panels) < 100 else 13.0
-        badges = {number: _draw_badge(image, frame, room, panel, number, radius, pen) for number, panel in hung.items()}
+        badges = {
+            number: _draw_badge(image, frame, room, panel, number, radius, pen)
+            for number, panel in hung.items()
+        }
         self._draw_places(image, frame, room, storey)
         gaze = sum(panel.gaze_s for panel in hung.values())
         facts = f"floor at {round(self._floor.storey_z[storey], 1) + 0.0:.1f} m  ·  {counted(len(hung), 'panel')}"
-        draw_legend(image, frame, storey_name(storey), facts + f"  ·  {gaze:.1f} s of gaze" * bool(hung), self.scale_s)
+        draw_legend(
+            image,
+            frame,
+            storey_name(storey),
+            facts + f"  ·  {gaze:.1f} s of gaze" * bool(hung),
+            self.scale_s,
+        )
         return Plan(storey, canvas.png(image), (frame.width, frame.height), badges, radius)
 
     def _draw_places(self, image: Pixels, frame: Frame, room: LabelRoom, storey: int) -> None:
         heights = self._floor.storey_z
         places = [
-            place for place in self._result.survey.level.places if storey in _storeys(place.low, place.high, heights)
+            place
+            for place in self._result.survey.level.places
+            if storey in _storeys(place.low, place.high, heights)
         ]
         for place in places[:MOST_PLACES]:
             at = frame.pixels(np.add(place.low, place.high) / 2)
             place_mark(image, at)
             # The font has Latin letters only.
-            name = place.name[:24] if place.name.isascii() and place.name.isprintable() else place.role.capitalize()
+            name = (
+                place.name[:24]
+                if place.name.isascii() and place.name.isprintable()
+                else place.role.capitalize()
+            )
             half = np.array(canvas.lettering(name, 16).shape[::-1]) / 2
             spot = room.find(at, np.array([0.0, 1.0]), 20, half)
-            canvas.polygons(image, spot + (half + 1) * [[[-1, -1], [1, -1], [1, 1], [-1, 1]]], [PAPER])
+            canvas.polygons(
+                image, spot + (half + 1) * [[[-1, -1], [1, -1], [1, 1], [-1, 1]]], [PAPER]
+            )
             canvas.text(image, name, spot, 16, PLACE, 0.5)
 
 
@@ -95,30 +125,51 @@ def _free_wall(result: Result) -> Floats:
     shown = comparable(forecast.sites, result.panels)
     sites = forecast.sites.take(shown)
     storey = result.survey.network.storey[sites.node]
-    return np.column_stack([sites.center, sites.normal, sites.size[:, 0], forecast.alone[shown], storey])
+    return np.column_stack(
+        [sites.center, sites.normal, sites.size[:, 0], forecast.alone[shown], storey]
+    )
 
 
-def _bars(frame: Frame, centres: Floats, normals: Floats, widths: Floats, depth: float, rim: float = 0) -> Floats:
+def _bars(
+    frame: Frame, centres: Floats, normals: Floats, widths: Floats, depth: float, rim: float = 0
+) -> Floats:
     """(n, 4, 2) corners of bars that stand `depth` pixels out from their walls."""
     out, along = unit(frame.turned(normals))[:, None], frame.turned(rightward(normals))[:, None]
     half = np.maximum(widths * frame.scale, 2)[:, None, None] / 2 + rim
-    sides, fronts = np.array([[-1], [1], [1], [-1]]), np.array([[-rim], [-rim], [depth + rim], [depth + rim]])
+    sides, fronts = (
+        np.array([[-1], [1], [1], [-1]]),
+        np.array([[-rim], [-rim], [depth + rim], [depth + rim]]),
+    )
     return frame.pixels(centres)[:, None] + along * half * sides + out * fronts
 
 
 def _draw_free_wall(image: Pixels, frame: Frame, free: Floats, top_s: float, pen: float) -> None:
     """Sites overlap, so each colours the wall about its middle, and those at the end of a run their whole width."""
-    free = free[distinct_rows(np.rint(np.hstack([frame.pixels(free[:, :3]) / 3, free[:, 3:5]])).astype(int))[0]]
-    free = free[np.argsort(free[:, 7], kind="stable")]  # where walls lie one above another, the better shows
+    free = free[
+        distinct_rows(
+            np.rint(np.hstack([frame.pixels(free[:, :3]) / 3, free[:, 3:5]])).astype(int)
+        )[0]
+    ]
+    free = free[
+        np.argsort(free[:, 7], kind="stable")
+    ]  # where walls lie one above another, the better shows
     colours = heat(free[:, 7] / top_s) * 255
     for widths in (free[:, 6], np.minimum(free[:, 6], max(SPACING_M, 3 / frame.scale))):
         canvas.polygons(image, _bars(frame, free[:, :3], free[:, 3:6], widths, pen - 1), colours)
 
 
-def _draw_panels(image: Pixels, frame: Frame, room: LabelRoom, panels: list[Panel], top_s: float, pen: float) -> None:
-    rows = np.array([(*panel.center, *panel.normal, panel.width, panel.gaze_s) for panel in panels]).reshape(-1, 8)
+def _draw_panels(
+    image: Pixels, frame: Frame, room: LabelRoom, panels: list[Panel], top_s: float, pen: float
+) -> None:
+    rows = np.array(
+        [(*panel.center, *panel.normal, panel.width, panel.gaze_s) for panel in panels]
+    ).reshape(-1, 8)
     widths = np.maximum(rows[:, 6], 7 / frame.scale)
-    for rim, colours in ((3.5, [PAPER] * len(rows)), (2, [INK] * len(rows)), (-0.5, heat(rows[:, 7] / top_s) * 255)):
+    for rim, colours in (
+        (3.5, [PAPER] * len(rows)),
+        (2, [INK] * len(rows)),
+        (-0.5, heat(rows[:, 7] / top_s) * 255),
+    ):
         bars = _bars(frame, rows[:, :3], rows[:, 3:6], widths, pen + 3, rim)
         canvas.polygons(image, bars, colours)
     for middle, size in zip(bars.mean(axis=1), np.ptp(bars, axis=1), strict=True):
@@ -126,7 +177,13 @@ def _draw_panels(image: Pixels, frame: Frame, room: LabelRoom, panels: list[Pane
 
 
 def _draw_badge(
-    image: Pixels, frame: Frame, room: LabelRoom, panel: Panel, number: int, radius: float, pen: float
+    image: Pixels,
+    frame: Frame,
+    room: LabelRoom,
+    panel: Panel,
+    number: int,
+    radius: float,
+    pen: float,
 ) -> Floats:
     out = unit(frame.turned(np.array(panel.normal)))
     anchor = frame.pixels(np.array(panel.center)) + out * (pen + 5)

@@ -24,7 +24,9 @@ class Sections:
         cut, (low, high) = _CutHeight(floor), self._heights
         near = np.flatnonzero((low <= cut.heights.max()) & (high >= cut.heights.min()))
         parts = [self._cut(near[batch], cut) for batch in slices(len(near), AT_ONCE)]
-        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+        return np.concatenate([part[0] for part in parts]), np.concatenate(
+            [part[1] for part in parts]
+        )
 
     @cached_property
     def _heights(self) -> tuple[Floats, Floats]:
@@ -60,7 +62,9 @@ class _CutHeight:
 
     def at(self, points: Floats) -> Floats:
         row, column = (
-            np.fmin(np.fmax((points[..., axis] - self._low[axis]) / self._cell, 0), size - 1).astype(np.intp)
+            np.fmin(
+                np.fmax((points[..., axis] - self._low[axis]) / self._cell, 0), size - 1
+            ).astype(np.intp)
             for axis, size in enumerate(self.heights.shape)
         )
         return self.heights[row, column]

@@ -35,8 +35,12 @@ def _of_some_visitors(visits: Trajectories, steps: Ints, excess: float) -> Ints:
 def _distinct(frame: Frame, visits: Trajectories, first: Ints) -> tuple[Floats, Ints]:
     """(k, 2, 2) lines in pixels, and how many steps follow each: routes share most of them."""
     start, end = (frame.pixels(visits.eye.take(index, axis=0)) for index in (first, first + 1))
-    walked = length(end - start) < 3 * STEP_M * frame.scale  # anything longer is a jump, as in a lift
+    walked = (
+        length(end - start) < 3 * STEP_M * frame.scale
+    )  # anything longer is a jump, as in a lift
     steps = np.stack([start[walked], end[walked]], axis=1)
-    key = np.rint(steps).astype(np.int64).reshape(-1, 4) @ (1 << np.array([45, 30, 15, 0], np.int64))
+    key = np.rint(steps).astype(np.int64).reshape(-1, 4) @ (
+        1 << np.array([45, 30, 15, 0], np.int64)
+    )
     _, kept, uses = np.unique(key, return_index=True, return_counts=True)
     return steps[kept], uses

@@ -65,11 +65,15 @@ class CombinedModel:
         """From scanpaths that end where their search did; with a prior there need be none."""
         moves, counts = Saccades.of(scanpaths), SoftCounts.of(spots.regions, scanpaths)
         lift = np.log((counts.smoothed(tuning.smoothing) + 1e-30) / (counts.expected + 1e-30))
-        density = with_floor(spots.grid.kernel_sum(moves.end, moves.weight, tuning.bandwidth), tuning.floor)
+        density = with_floor(
+            spots.grid.kernel_sum(moves.end, moves.weight, tuning.bandwidth), tuning.floor
+        )
         prior_share = PRIOR_FIXATIONS / (PRIOR_FIXATIONS + moves.weight.sum())
         flow = np.pad(_mean_flow(spots, moves), ((0, 1), (0, 0)))
         lift = np.pad(lift, (0, 1)).astype(np.float32)
-        return cls(spots, np.array(tuning.weights), density, lift, flow, prior, prior_share, spots.area)
+        return cls(
+            spots, np.array(tuning.weights), density, lift, flow, prior, prior_share, spots.area
+        )
 
     def matched(self, scanpaths: Sequence[Scanpath]) -> "CombinedModel":
         """With each object drawing as many fixations as it did from people, but for the prior's share.
@@ -79,8 +83,12 @@ class CombinedModel:
         moves, regions = Saccades.of(scanpaths), self.spots.regions
         if not len(moves.start):
             return self
-        chances = np.concatenate([self.object_chances(moves.start[part]) for part in slices(len(moves.start), 256)])
-        recorded = np.bincount(regions.locate(moves.end) % (len(regions) + 1), moves.weight, len(regions) + 1)
+        chances = np.concatenate(
+            [self.object_chances(moves.start[part]) for part in slices(len(moves.start), 256)]
+        )
+        recorded = np.bincount(
+            regions.locate(moves.end) % (len(regions) + 1), moves.weight, len(regions) + 1
+        )
         wanted = (1 - self.prior_share) * recorded + self.prior_share * (moves.weight @ chances)
         factor = np.ones(len(wanted))
         for _ in range(_MATCHING_ROUNDS):  # proportional fitting
@@ -119,7 +127,10 @@ class CombinedModel:
     def object_chances(self, points: Floats) -> Floats:
         """(k, n + 1) the chance that each object is fixated next; the last is NOTHING."""
         regions = self.spots.regions
-        return self.chances(points, regions.locate(points)) @ np.eye(len(regions) + 1)[self.spots.region]
+        return (
+            self.chances(points, regions.locate(points))
+            @ np.eye(len(regions) + 1)[self.spots.region]
+        )
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
         spots, target = self.spots, self.spots.regions.target
@@ -127,18 +138,30 @@ class CombinedModel:
         ladder = np.empty((len(spots), len(spots)))
         for rows in slices(len(spots), 64):
             ladder[rows] = (
-                self.chances(spots.points[rows], spots.region[rows]).cumsum(axis=1, dtype=float).clip(max=1.0)
+                self.chances(spots.points[rows], spots.region[rows])
+                .cumsum(axis=1, dtype=float)
+                .clip(max=1.0)
             )
         ladder[:, -1] = 1.0
         ladder += np.arange(len(spots))[:, None]
         searches = Searches.starting(starts, spots.regions.locate(starts), target, limit)
         running = np.flatnonzero(~searches.found)
-        current = np.concatenate([spots.under(starts[running[part]]) for part in slices(len(running), 256)])
+        current = np.concatenate(
+            [spots.under(starts[running[part]]) for part in slices(len(running), 256)]
+        )
         for _ in range(limit - 1):
-            drawn = np.searchsorted(ladder.ravel(), current + random.random(len(current)), side="right")
+            drawn = np.searchsorted(
+                ladder.ravel(), current + random.random(len(current)), side="right"
+            )
             current = np.minimum(drawn - current * len(spots), len(spots) - 1)
-            scatter = (random.random((len(current), 2)) - 0.5) * CELL_PX * spots.area[current, None].clip(max=1.0)
-            going = searches.extend(running, spots.points[current] + scatter, spots.region[current], target)
+            scatter = (
+                (random.random((len(current), 2)) - 0.5)
+                * CELL_PX
+                * spots.area[current, None].clip(max=1.0)
+            )
+            going = searches.extend(
+                running, spots.points[current] + scatter, spots.region[current], target
+            )
             running, current = running[going], current[going]
         return searches
 
@@ -147,7 +170,9 @@ class CombinedModel:
         recorded = self.density[self.spots.cell]
         if self.prior is None:
             return recorded
-        return (1 - self.prior_share) * recorded + self.prior_share * self.prior(points) / self.spots.area
+        return (1 - self.prior_share) * recorded + self.prior_share * self.prior(
+            points
+        ) / self.spots.area
 
 
 def with_floor(density: Floats, floor: Floats | float) -> Floats:

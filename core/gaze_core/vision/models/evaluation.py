@@ -36,7 +36,9 @@ class _Scores:
             self.values[figure][scene].append(np.asarray(values, float))
 
     def by_scene(self, figure: str) -> Floats:
-        return np.array([np.concatenate(parts).mean(axis=0) for parts in self.values[figure].values()])
+        return np.array(
+            [np.concatenate(parts).mean(axis=0) for parts in self.values[figure].values()]
+        )
 
     def pooled(self, figure: str) -> Floats:
         return np.concatenate([part for parts in self.values[figure].values() for part in parts])
@@ -67,24 +69,40 @@ def evaluate(recordings: Sequence[Recording]) -> Work[dict[str, Any]]:
 
 def _check(recordings: Sequence[Recording], subjects: set[str]) -> None:
     if len(subjects) < FOLDS:
-        raise BadInput(f"{FOLDS} folds need at least {FOLDS} people, and there are {len(subjects)}: record more.")
+        raise BadInput(
+            f"{FOLDS} folds need at least {FOLDS} people, and there are {len(subjects)}: record more."
+        )
     for recording in recordings:
         name = recording.image or "The picture"
         if recording.size is None or recording.target_box is None:
-            raise BadInput(f"{name} lacks its width, height or target box: add them to the scanpaths' file.")
-        if (np.array(recording.target_box[:2]) >= recording.size).any() or min(recording.target_box[2:]) <= 0:
-            raise BadInput(f"{name} has its target box outside the picture: give both in the same pixels.")
+            raise BadInput(
+                f"{name} lacks its width, height or target box: add them to the scanpaths' file."
+            )
+        if (np.array(recording.target_box[:2]) >= recording.size).any() or min(
+            recording.target_box[2:]
+        ) <= 0:
+            raise BadInput(
+                f"{name} has its target box outside the picture: give both in the same pixels."
+            )
         if recording.size[0] * recording.size[1] > MOST_CELLS * CELL_PX**2:
-            raise BadInput(f"{name} is over the limit of 3840 x 2160 pixels: scale its size and fixations down.")
+            raise BadInput(
+                f"{name} is over the limit of 3840 x 2160 pixels: scale its size and fixations down."
+            )
 
 
-def _case(recording: Recording, train: list[Scanpath], test: list[Scanpath]) -> tuple[Example, list[Scanpath]]:
+def _case(
+    recording: Recording, train: list[Scanpath], test: list[Scanpath]
+) -> tuple[Example, list[Scanpath]]:
     assert recording.size and recording.target_box
     regions = from_clusters(train, recording.target_box, recording.size)
-    return Example(Spots.of(regions), list(map(regions.until_found, train))), list(map(regions.until_found, test))
+    return Example(Spots.of(regions), list(map(regions.until_found, train))), list(
+        map(regions.until_found, test)
+    )
 
 
-def _score(scores: _Scores, scene: int, example: Example, test: list[Scanpath], tuning: Tuning) -> None:
+def _score(
+    scores: _Scores, scene: int, example: Example, test: list[Scanpath], tuning: Tuning
+) -> None:
     regions, train = example.spots.regions, example.scanpaths
     combined = CombinedModel.fit(example.spots, train, tuning).matched(train)
     spatial = SpatialModel.fit(regions, [path for path in train if path.correct])
@@ -130,13 +148,17 @@ def _score_fixations(scores: _Scores, scene: int, model: CombinedModel, moves: S
     scores.add("combined.bits_over_density", scene, np.log2(in_cell / model.density[cells]))
     scores.add("chance.bits_over_density", scene, -np.log2(len(spots.grid) * model.density[cells]))
     by_region, moved = model.object_chances(moves.start)[:, :-1], left != reached
-    scores.add("combined.next_object_accuracy", scene, _hits(by_region[moved], left[moved], reached[moved]))
+    scores.add(
+        "combined.next_object_accuracy", scene, _hits(by_region[moved], left[moved], reached[moved])
+    )
 
 
 def people_found_within(lengths: Floats, found: Floats, limit: int) -> Floats:
     """Kaplan and Meier's estimate: a trial that was stopped counts only for as long as it ran."""
     steps = np.arange(1, limit + 1)[:, None]
-    hazard = ((lengths == steps) * found).sum(axis=1) / np.maximum((lengths >= steps).sum(axis=1), 1)
+    hazard = ((lengths == steps) * found).sum(axis=1) / np.maximum(
+        (lengths >= steps).sum(axis=1), 1
+    )
     return 1 - np.cumprod(1 - hazard)
 
 
@@ -149,17 +171,26 @@ def _summary(scores: _Scores, tunings: list[Tuning], people: int) -> dict[str, A
         "folds": FOLDS,
         "moves_between_regions": len(scores.pooled("chance.next_object_accuracy")),
         "next_fixations": len(scores.pooled("combined.bits_over_density")),
-        "people": {"found_within": people_found_within(lengths, found, CURVE_FIXATIONS).round(4).tolist()},
+        "people": {
+            "found_within": people_found_within(lengths, found, CURVE_FIXATIONS).round(4).tolist()
+        },
     }
     for figure in [figure for figure in scores.values if "." in figure]:
         model, name = figure.split(".")
         scenes = scores.by_scene(figure)
-        mean = scenes.mean(axis=0) if name == "next_object_accuracy" else scores.pooled(figure).mean(axis=0)
+        mean = (
+            scenes.mean(axis=0)
+            if name == "next_object_accuracy"
+            else scores.pooled(figure).mean(axis=0)
+        )
         summary.setdefault(model, {})[name] = mean.round(4).tolist()
         if scenes.ndim == 1 and len(scenes) > 1:
-            summary[model][f"{name}_standard_error"] = round(float(scenes.std(ddof=1) / np.sqrt(len(scenes))), 4)
+            summary[model][f"{name}_standard_error"] = round(
+                float(scenes.std(ddof=1) / np.sqrt(len(scenes))), 4
+            )
     summary["tuning"] = [
-        vars(tuning) | {"weights": dict(zip(WEIGHTS, np.round(tuning.weights, 3).tolist(), strict=True))}
+        vars(tuning)
+        | {"weights": dict(zip(WEIGHTS, np.round(tuning.weights, 3).tolist(), strict=True))}
         for tuning in tunings
     ]
     return summary

@@ -41,7 +41,9 @@ class Searches:
 
     def found_within(self) -> Floats:
         """(limit,) the share of searches that have found the target after 1, 2, ... fixations."""
-        return np.bincount(self.lengths[self.found] - 1, minlength=self.objects.shape[1]).cumsum() / len(self.found)
+        return np.bincount(
+            self.lengths[self.found] - 1, minlength=self.objects.shape[1]
+        ).cumsum() / len(self.found)
 
     def mean_saccade(self) -> float:
         lengths = np.linalg.norm(np.diff(self.points, axis=1), axis=-1)[self.made[:, 1:]]
@@ -58,7 +60,11 @@ class Searcher(Protocol):
 
 
 def walk_objects(
-    regions: Regions, choose: Callable[[Ints, Bools], Ints], starts: Floats, limit: int, random: np.random.Generator
+    regions: Regions,
+    choose: Callable[[Ints, Bools], Ints],
+    starts: Floats,
+    limit: int,
+    random: np.random.Generator,
 ) -> Searches:
     """The thesis's procedure: from the object nearest the start, go from object to object, never to one twice.
 

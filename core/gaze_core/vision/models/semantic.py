@@ -16,7 +16,9 @@ _STAGE_WIDTH = 0.35  # in the logarithm of the number of objects visited
 
 
 def _as_many_seen(first: Bools, second: Bools) -> Floats:
-    return np.exp(-0.5 * np.square(np.log(first.sum(axis=1)[:, None] / second.sum(axis=1)) / _STAGE_WIDTH))
+    return np.exp(
+        -0.5 * np.square(np.log(first.sum(axis=1)[:, None] / second.sum(axis=1)) / _STAGE_WIDTH)
+    )
 
 
 def _the_same_seen(first: Bools, second: Bools) -> Floats:
@@ -53,7 +55,10 @@ class SemanticModel:
     @classmethod
     def fit(cls, regions: Regions, scanpaths: Sequence[Scanpath]) -> "SemanticModel":
         """As the thesis has it: the plain shares of the moves in correct trials, and no repeats."""
-        return cls(regions, shares(ObjectMoves.of(regions, [path for path in scanpaths if path.correct]).counts()))
+        return cls(
+            regions,
+            shares(ObjectMoves.of(regions, [path for path in scanpaths if path.correct]).counts()),
+        )
 
     @classmethod
     def smoothed(
@@ -81,10 +86,14 @@ class SemanticModel:
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
         def choose(current: Ints, visited: Bools) -> Ints:
             running_sum = self.odds(current, visited).cumsum(axis=1)
-            chosen = (running_sum > (random.random(len(current)) * running_sum[:, -1])[:, None]).argmax(axis=1)
+            chosen = (
+                running_sum > (random.random(len(current)) * running_sum[:, -1])[:, None]
+            ).argmax(axis=1)
             # At a dead end every successor has been visited, or there is none: take the nearest object that is left.
             stuck = running_sum[:, -1] == 0
-            chosen[stuck] = np.where(visited[stuck], np.inf, self.regions.distances[current[stuck]]).argmin(axis=1)
+            chosen[stuck] = np.where(
+                visited[stuck], np.inf, self.regions.distances[current[stuck]]
+            ).argmin(axis=1)
             return chosen
 
         return walk_objects(self.regions, choose, starts, limit, random)

@@ -11,7 +11,9 @@ from ..scanpaths import Saccades, Scanpath
 from .searches import Searches, walk_objects
 
 SIGMA_SHARE = 1 / 16  # of the picture's width: about 2 degrees on a desktop screen
-CONE_DEG = 45.0  # to each side of the flow; the widest cone that lies within the second step's half disc
+CONE_DEG = (
+    45.0  # to each side of the flow; the widest cone that lies within the second step's half disc
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,9 @@ class SpatialModel:
     saccade: float  # mean length in pixels
 
     @classmethod
-    def fit(cls, regions: Regions, scanpaths: Sequence[Scanpath], sigma: float | None = None) -> "SpatialModel":
+    def fit(
+        cls, regions: Regions, scanpaths: Sequence[Scanpath], sigma: float | None = None
+    ) -> "SpatialModel":
         """From scanpaths that end where their search did. `sigma` is that of eq. 8 and 9, in pixels."""
         sigma = sigma or SIGMA_SHARE * regions.size[0]
         moves = Saccades.of(scanpaths)
@@ -44,7 +48,10 @@ class SpatialModel:
         flow's larger component, then the whole disc; then the same at twice the radius. The target has no
         importance, so it wins as soon as it is within the radius.
         """
-        distance, offset = self.regions.distances, self.regions.centers - self.regions.centers[:, None]
+        distance, offset = (
+            self.regions.distances,
+            self.regions.centers - self.regions.centers[:, None],
+        )
         doublings = np.ceil(np.log2(np.maximum(distance / self.saccade, 1.0)))
         # The flow of an object far from every fixation is tiny, and must not underflow when it is squared.
         flow = self.flow / np.maximum(np.abs(self.flow).max(axis=1, keepdims=True), 1e-300)
@@ -53,7 +60,9 @@ class SpatialModel:
         in_half = np.einsum("ijk,ik->ij", offset, np.trunc(flow)) > 0
         step = np.where(in_cone, 0, np.where(in_half, 1, 2))
         step[:, self.regions.target] = -1
-        order = np.lexsort((distance, np.broadcast_to(-self.importance, step.shape), step, doublings))
+        order = np.lexsort(
+            (distance, np.broadcast_to(-self.importance, step.shape), step, doublings)
+        )
         return np.argsort(order).astype(np.int16)
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:

@@ -52,17 +52,31 @@ class Spots:
     @classmethod
     def of(cls, regions: Regions) -> "Spots":
         grid = Grid(regions.size)
-        across, down = (np.arange(0.5, end, regions.grain) + (regions.grain - 1) / 2 for end in regions.size)
+        across, down = (
+            np.arange(0.5, end, regions.grain) + (regions.grain - 1) / 2 for end in regions.size
+        )
         lattice = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
-        samples = np.concatenate([lattice, regions.centers])  # a coarse lattice could miss a small target
+        samples = np.concatenate(
+            [lattice, regions.centers]
+        )  # a coarse lattice could miss a small target
         keys = grid.cells(samples) * (len(regions) + 1) + regions.locate(samples) + 1
         counts = np.bincount(keys)
         used = np.flatnonzero(counts)
         owner = (np.cumsum(counts > 0) - 1)[keys]
-        points = np.column_stack([np.bincount(owner, axis) for axis in samples.T]) / counts[used, None]
+        points = (
+            np.column_stack([np.bincount(owner, axis) for axis in samples.T]) / counts[used, None]
+        )
         cell, region = np.divmod(used, len(regions) + 1)
         area = counts[used] * (regions.grain / CELL_PX) ** 2
-        return cls(regions, grid, points, area, cell, region - 1, owner[: len(lattice)].reshape(len(down), -1))
+        return cls(
+            regions,
+            grid,
+            points,
+            area,
+            cell,
+            region - 1,
+            owner[: len(lattice)].reshape(len(down), -1),
+        )
 
     def __len__(self) -> int:
         return len(self.points)
@@ -70,4 +84,6 @@ class Spots:
     def under(self, points: Floats) -> Ints:
         """The nearest spot of the object under each point."""
         apart = cdist(points, self.points, "sqeuclidean")
-        return np.argmin(apart + 1e12 * (self.regions.locate(points)[:, None] != self.region), axis=1)
+        return np.argmin(
+            apart + 1e12 * (self.regions.locate(points)[:, None] != self.region), axis=1
+        )

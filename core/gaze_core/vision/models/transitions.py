@@ -29,7 +29,9 @@ class ObjectMoves:
     @classmethod
     def of(cls, regions: Regions, scanpaths: Sequence[Scanpath]) -> "ObjectMoves":
         points = np.concatenate([np.zeros((0, 2)), *(path.points for path in scanpaths)])
-        path = np.repeat(np.arange(len(scanpaths)), np.array([len(path.points) for path in scanpaths], int))
+        path = np.repeat(
+            np.arange(len(scanpaths)), np.array([len(path.points) for path in scanpaths], int)
+        )
         objects = regions.locate(points)
         found_before = _earlier_in_path(objects[:, None] == regions.target, path)[:, 0]
         kept = np.flatnonzero((objects != NOTHING) & ~found_before)
@@ -42,15 +44,27 @@ class ObjectMoves:
         """For each move to another object: the one left, the one reached, and (k, n) those visited by then."""
         here = self.left[:, None] == np.arange(len(self.regions))
         moved = self.left != self.reached
-        return self.left[moved], self.reached[moved], (here | _earlier_in_path(here, self.path))[moved]
+        return (
+            self.left[moved],
+            self.reached[moved],
+            (here | _earlier_in_path(here, self.path))[moved],
+        )
 
     def counts(self, scatter: Floats = np.zeros((1, 2))) -> Floats:  # noqa: B008
         """(n, n) moves between different objects. Each is shared among the objects at `scatter` from its start."""
         count = len(self.regions)
         left = self.regions.locate((self.start[:, None] + scatter).reshape(-1, 2))
-        reached, weight = self.reached.repeat(len(scatter)), self.weight.repeat(len(scatter)) / len(scatter)
+        reached, weight = (
+            self.reached.repeat(len(scatter)),
+            self.weight.repeat(len(scatter)) / len(scatter),
+        )
         kept = (left != NOTHING) & (left != reached) & (left != self.regions.target)
-        return np.bincount(left[kept] * count + reached[kept], weight[kept], count**2).reshape(count, count) * 1.0
+        return (
+            np.bincount(left[kept] * count + reached[kept], weight[kept], count**2).reshape(
+                count, count
+            )
+            * 1.0
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +80,9 @@ class SoftCounts:
         saccade = Saccades.of(scanpaths).mean_length(regions.size)
         nearness = np.exp(-np.minimum(regions.distances / saccade, 50.0))
         np.fill_diagonal(nearness, 0.0)
-        return cls(moves.counts(_SCATTER * _SCATTER_SHARE * saccade), _balanced(nearness, moves.counts()))
+        return cls(
+            moves.counts(_SCATTER * _SCATTER_SHARE * saccade), _balanced(nearness, moves.counts())
+        )
 
     def smoothed(self, smoothing: float) -> Floats:
         """Transitions as if `smoothing` more moves had left each object, all as expected."""

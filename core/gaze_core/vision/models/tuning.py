@@ -37,8 +37,12 @@ def folds(subjects: set[str]) -> list[set[str]]:
     return [set(ordered[start::FOLDS]) for start in range(min(FOLDS, len(ordered)))]
 
 
-def split(scanpaths: Sequence[Scanpath], held_out: set[str]) -> tuple[list[Scanpath], list[Scanpath]]:
-    return [p for p in scanpaths if p.subject not in held_out], [p for p in scanpaths if p.subject in held_out]
+def split(
+    scanpaths: Sequence[Scanpath], held_out: set[str]
+) -> tuple[list[Scanpath], list[Scanpath]]:
+    return [p for p in scanpaths if p.subject not in held_out], [
+        p for p in scanpaths if p.subject in held_out
+    ]
 
 
 def tune(examples: Sequence[Example]) -> Work[Tuning]:
@@ -47,7 +51,10 @@ def tune(examples: Sequence[Example]) -> Work[Tuning]:
     move_count = sum(len(path.points) - 1 for _, _, test in trials for path in test)
     if move_count < _FEWEST_MOVES:
         return Tuning()
-    densities, chains = np.zeros((len(BANDWIDTHS), len(FLOORS))), np.zeros((len(SMOOTHINGS), len(REVISITS)))
+    densities, chains = (
+        np.zeros((len(BANDWIDTHS), len(FLOORS))),
+        np.zeros((len(SMOOTHINGS), len(REVISITS))),
+    )
     for done, (example, train, test) in enumerate(trials):
         densities += _density_scores(example.spots, Saccades.of(train), Saccades.of(test))
         chains += _chain_scores(example.spots, train, test)
@@ -66,7 +73,9 @@ def tune(examples: Sequence[Example]) -> Work[Tuning]:
     return replace(tuning, weights=tuple(_best_weights(choices, np.array(tuning.weights)).tolist()))
 
 
-def _trials(examples: Sequence[Example]) -> Iterator[tuple[Example, list[Scanpath], list[Scanpath]]]:
+def _trials(
+    examples: Sequence[Example],
+) -> Iterator[tuple[Example, list[Scanpath], list[Scanpath]]]:
     for held_out in folds({path.subject for example in examples for path in example.scanpaths}):
         for example in examples:
             train, test = split(example.scanpaths, held_out)
@@ -77,7 +86,9 @@ def _trials(examples: Sequence[Example]) -> Iterator[tuple[Example, list[Scanpat
 def _density_scores(spots: Spots, train: Saccades, test: Saccades) -> Floats:
     cells = spots.grid.cells(test.end)
     sums = [spots.grid.kernel_sum(train.end, train.weight, bandwidth) for bandwidth in BANDWIDTHS]
-    return np.log(with_floor(np.array(sums)[:, None], np.array(FLOORS)[:, None])[..., cells]).sum(axis=-1)
+    return np.log(with_floor(np.array(sums)[:, None], np.array(FLOORS)[:, None])[..., cells]).sum(
+        axis=-1
+    )
 
 
 def _chain_scores(spots: Spots, train: Sequence[Scanpath], test: Sequence[Scanpath]) -> Floats:
@@ -100,7 +111,11 @@ class _Choices:
     @classmethod
     def of(cls, model: CombinedModel, starts: Floats, ends: Floats) -> "_Choices":
         cues = np.broadcast_arrays(*model.cues(starts, model.spots.regions.locate(starts)))
-        return cls(np.stack(cues, axis=1).astype(np.float32), np.log(model.spots.area), model.spots.under(ends))
+        return cls(
+            np.stack(cues, axis=1).astype(np.float32),
+            np.log(model.spots.area),
+            model.spots.under(ends),
+        )
 
     def likelihood(self, weights: Floats) -> tuple[float, Floats, Floats]:
         """The log likelihood, its gradient and its curvature."""
@@ -108,7 +123,9 @@ class _Choices:
         weighted = self.cues * chances[:, None].astype(np.float32)
         expected, rows = weighted.sum(axis=2, dtype=float), np.arange(len(self.chosen))
         gradient = (self.cues[rows, :, self.chosen] - expected).sum(axis=0)
-        curvature = (weighted @ self.cues.transpose(0, 2, 1)).sum(axis=0, dtype=float) - expected.T @ expected
+        curvature = (weighted @ self.cues.transpose(0, 2, 1)).sum(
+            axis=0, dtype=float
+        ) - expected.T @ expected
         return np.log(chances[rows, self.chosen] + 1e-300).sum(), gradient, curvature
 
 

@@ -47,9 +47,13 @@ def read_dwell(settings: TrackSettings, panels: Sequence[str]) -> Work[Dwell]:
     parts = []
     for path in files:
         by_area = log_columns(path, settings.columns).keys() - {*WHO, *DWELL, *TRACK}
-        table = yield from read_log(path, DWELL, ["dwell"] if by_area else ["panel", "dwell"], settings.columns)
+        table = yield from read_log(
+            path, DWELL, ["dwell"] if by_area else ["panel", "dwell"], settings.columns
+        )
         if len(files) == 1 and not any(map(table.has, WHO)):
-            raise BadInput(f"{table.name} has no visitor column: head one 'visitor', or give a file for each visitor.")
+            raise BadInput(
+                f"{table.name} has no visitor column: head one 'visitor', or give a file for each visitor."
+            )
         parts.append(_dwell_of(table, by_name, settings.time_unit))
     seconds = sparse.csr_array(sparse.vstack([part.seconds for part in parts]))
     warnings = [warning for part in parts for warning in part.warnings]
@@ -69,7 +73,9 @@ class _PanelNames:
 
     def index(self, label: str) -> int:
         """-1 for a label that names no panel."""
-        return self._found.setdefault(label, self._exact.get(label, self._loose.get(name_key(label), -1)))
+        return self._found.setdefault(
+            label, self._exact.get(label, self._loose.get(name_key(label), -1))
+        )
 
     def check(self, log: str) -> tuple[str, ...]:
         """Warnings about what did not match. A likely misspelling is refused: its panel would count as unseen."""
@@ -78,22 +84,32 @@ class _PanelNames:
         unseen = [name for index, name in enumerate(self.panels) if index not in seen]
         if len(unseen) == len(self.panels):
             example = f" (it has '{unknown[0]}')" if unknown else ""
-            raise BadInput(f"{log} names none of the panels{example}: use object names, such as '{unseen[0]}'.")
+            raise BadInput(
+                f"{log} names none of the panels{example}: use object names, such as '{unseen[0]}'."
+            )
         for label in unknown[:200]:
             for near in difflib.get_close_matches(label, unseen, 1, 0.8):
                 raise BadInput(
                     f"{log} names '{label}', which is no panel, and never names '{near}': "
                     "correct the name, or remove its rows."
                 )
-        notes = {"Names left out as they are no panels": unknown, "Panels with no row, taken as 0 s": unseen}
-        return tuple(f"{note}: {len(names)}, such as '{names[0]}'." for note, names in notes.items() if names)
+        notes = {
+            "Names left out as they are no panels": unknown,
+            "Panels with no row, taken as 0 s": unseen,
+        }
+        return tuple(
+            f"{note}: {len(names)}, such as '{names[0]}'." for note, names in notes.items() if names
+        )
 
 
 def _dwell_of(table: Table, by_name: _PanelNames, time_unit: str) -> Dwell:
     visit, written = visits_of_rows(table), _durations(table, time_unit)
     seconds = np.nan_to_num(written)
     event, counts = _events(table, visit, seconds), tobii.fixation_rows(table)
-    rows, panel = (np.concatenate(part) for part in zip(*_hits(table, by_name, counts, np.isnan(written)), strict=True))
+    rows, panel = (
+        np.concatenate(part)
+        for part in zip(*_hits(table, by_name, counts, np.isnan(written)), strict=True)
+    )
     _, once = np.unique(event[rows] * len(by_name.panels) + panel, return_index=True)
     rows, shape = rows[once], (int(visit.max()) + 1, len(by_name.panels))
     untimed = table.lines[rows[np.isnan(written[rows])]]
@@ -107,7 +123,9 @@ def _dwell_of(table: Table, by_name: _PanelNames, time_unit: str) -> Dwell:
 def _durations(table: Table, time_unit: str) -> Floats:
     seconds = tobii.durations(table, "dwell", "" if time_unit == "auto" else time_unit)
     for row in np.flatnonzero((seconds < 0) | (seconds > LONGEST_S))[:1]:
-        raise table.fault(row, f"a look cannot last {seconds[row]:g} s: correct it, or the time unit")
+        raise table.fault(
+            row, f"a look cannot last {seconds[row]:g} s: correct it, or the time unit"
+        )
     return seconds
 
 
@@ -115,26 +133,39 @@ def _events(table: Table, visit: Ints, seconds: Floats) -> Ints:
     """A number for each row, shared by the rows that repeat one fixation's duration, as Tobii's do."""
     if not (table.has("event") or tobii.repeats_durations(table, "dwell")):
         return np.arange(len(table))
-    marks = [visit, seconds, *(table.labels(name)[1] for name in ("event", "event_type") if table.has(name))]
+    marks = [
+        visit,
+        seconds,
+        *(table.labels(name)[1] for name in ("event", "event_type") if table.has(name)),
+    ]
     order = np.argsort(visit, kind="stable")
     order = order[seconds[order] > 0]  # a row for a key press or a marker does not end a fixation
     event = np.zeros(len(table), np.int64)
-    event[order] = np.cumsum(np.any([np.diff(mark[order], prepend=-1) != 0 for mark in marks], axis=0))
+    event[order] = np.cumsum(
+        np.any([np.diff(mark[order], prepend=-1) != 0 for mark in marks], axis=0)
+    )
     return event
 
 
-def _hits(table: Table, by_name: _PanelNames, counts: Bools, untimed: Bools) -> Iterator[tuple[Ints, Ints]]:
+def _hits(
+    table: Table, by_name: _PanelNames, counts: Bools, untimed: Bools
+) -> Iterator[tuple[Ints, Ints]]:
     """Rows and the panels that they hit, from a column of names or from Tobii's column of 0 and 1 for each area."""
     areas = [column for column in table.columns if column not in DWELL and column not in WHO]
     for area in areas:
-        panel = by_name.index(re.sub(r"^[^\[]*\[(.*? - )?|\]$", "", area))  # AOI hit [stimulus - name]
+        panel = by_name.index(
+            re.sub(r"^[^\[]*\[(.*? - )?|\]$", "", area)
+        )  # AOI hit [stimulus - name]
         rows = np.flatnonzero(counts & (table.numbers(area, blank=0.0) > 0) & (panel >= 0))
         yield rows, np.full(len(rows), panel)
     if not areas:
         labels, label = table.labels("panel")
         if "" in labels:  # a remark under the table must not count as a visitor
             for row in np.flatnonzero(counts & (label == labels.index("")) & untimed)[:1]:
-                raise table.fault(row, "there is no panel and no time: remove the row, or write 0 if nothing was seen")
+                raise table.fault(
+                    row,
+                    "there is no panel and no time: remove the row, or write 0 if nothing was seen",
+                )
         panels = np.array([by_name.index(name) for name in labels])[label]
         rows = np.flatnonzero(counts & (panels >= 0))
         yield rows, panels[rows]

@@ -49,15 +49,44 @@ _SPACE = "|world|local|relative"
 _RAY = "direction|dir|direct|direction normalized|forward|vector|ray"
 _PEOPLE = ("visitor", "participant", "player", "subject", "user", "wearer")
 WHO: Columns = {
-    "visitor": (*(f"{person} {label}" for person in _PEOPLE for label in ("id", "", "name")), "ppid"),
-    "recording": ("recording id", "recording name", "session id", "session", "session num", "visit"),
+    "visitor": (
+        *(f"{person} {label}" for person in _PEOPLE for label in ("id", "", "name")),
+        "ppid",
+    ),
+    "recording": (
+        "recording id",
+        "recording name",
+        "session id",
+        "session",
+        "session num",
+        "visit",
+    ),
 }
 DWELL: Columns = {
-    "panel": ("aoi label", "aoi", "aoi name", "panel id", "painting", "artwork", "work", "ad", "object", "target"),
+    "panel": (
+        "aoi label",
+        "aoi",
+        "aoi name",
+        "panel id",
+        "painting",
+        "artwork",
+        "work",
+        "ad",
+        "object",
+        "target",
+    ),
     "dwell": (
         *("dwell time", "total fixation duration", "total duration of fixations"),
         *tobii.DURATION_HEADERS,
-        *("fixation duration", "gaze duration", "gaze", "duration", "seconds", "milliseconds", "ms"),
+        *(
+            "fixation duration",
+            "gaze duration",
+            "gaze",
+            "duration",
+            "seconds",
+            "milliseconds",
+            "ms",
+        ),
     ),
     "event": ("eye movement type index", "fixation id", "fixation index", "event"),
     "event_type": ("eye movement type",),
@@ -136,7 +165,9 @@ def read_log(path: Path, columns: Columns, required: Collection[str], mapping: s
         if name not in columns:
             continue
         if not (table.has(name) and name_key(table.header(name)).startswith(name_key(header))):
-            raise BadInput(f"{path.name} has no column '{header}' to use as {name}: correct the column mapping.")
+            raise BadInput(
+                f"{path.name} has no column '{header}' to use as {name}: correct the column mapping."
+            )
         table = table.choose(name, header, number)
     return table
 

@@ -30,7 +30,11 @@ class Frame:
     def vectors(self, recorded: Floats) -> Floats:
         """Recorded (n, 3) vectors, or (n, 2) on a plan, in Blender's axes and metres."""
         axes = AXES[self.axes]
-        rows = axes.to_blender if recorded.shape[1] == 3 else np.delete(axes.to_blender, axes.up, axis=0)
+        rows = (
+            axes.to_blender
+            if recorded.shape[1] == 3
+            else np.delete(axes.to_blender, axes.up, axis=0)
+        )
         return recorded @ rows * self.metres
 
 
@@ -45,16 +49,30 @@ def fitting_frame(survey: Survey, recording: Recording, axes: str) -> Frame:
     given = Frame(axes, recording.unit, metres[recording.unit])
     if (own := share(given)) >= 0.97:
         return given
-    others = [Frame(name, unit, metres[unit]) for unit in (given.unit, *metres) for name in (axes, *AXES)]
+    others = [
+        Frame(name, unit, metres[unit]) for unit in (given.unit, *metres) for name in (axes, *AXES)
+    ]
     # Too small a unit shrinks any track to a spot, which proves nothing by being on the floor.
-    others = [other for other in dict.fromkeys(others) if np.ptp(other.vectors(sample)[:, :2], axis=0).max() > 2.0]
-    shares = {other: share(other) for other in others if own < LEAST_SHARE or other.unit == given.unit}
+    others = [
+        other
+        for other in dict.fromkeys(others)
+        if np.ptp(other.vectors(sample)[:, :2], axis=0).max() > 2.0
+    ]
+    shares = {
+        other: share(other) for other in others if own < LEAST_SHARE or other.unit == given.unit
+    }
     best = max(shares, key=lambda other: round(shares[other], 2), default=given)
-    found = f"Only {own:.0%} of {recording.name} lands on the floor with {axes} axes in {given.unit}"
+    found = (
+        f"Only {own:.0%} of {recording.name} lands on the floor with {axes} axes in {given.unit}"
+    )
     if shares.get(best, 0) >= max(own + 0.05, 1 - (1 - own) / 3):
-        raise BadInput(f"{found}, and {shares[best]:.0%} with {best.axes} axes in {best.unit}: choose those.")
+        raise BadInput(
+            f"{found}, and {shares[best]:.0%} with {best.axes} axes in {best.unit}: choose those."
+        )
     if own < LEAST_SHARE:
-        raise BadInput(f"{found}: check the axes, the unit, and that it was recorded in this level.")
+        raise BadInput(
+            f"{found}: check the axes, the unit, and that it was recorded in this level."
+        )
     return given
 
 

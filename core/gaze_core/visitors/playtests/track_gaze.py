@@ -22,7 +22,9 @@ def cast_gaze(sight: Rays, tracks: Tracks, panels: Faces) -> Work[Dwell]:
     if not len(samples):
         raise BadInput(f"{tracks.name} has no gaze or rotation that is valid: record one.")
     if np.median(abs(tracks.gaze[samples, 2])) > 0.9:
-        raise BadInput(f"The gaze in {tracks.name} points at the floor or the sky: record the camera's rotation.")
+        raise BadInput(
+            f"The gaze in {tracks.name} points at the floor or the sky: record the camera's rotation."
+        )
     faces, _ = Rays.solid_and_sight(Level.from_triangles(_triangles(panels)))
     panel = np.full(len(tracks.eye), -1)
     for part in slices(len(samples), 100_000):
@@ -32,11 +34,17 @@ def cast_gaze(sight: Rays, tracks: Tracks, panels: Faces) -> Work[Dwell]:
         met = hits.triangle // 2
         front = (met >= 0) & (dot(tracks.gaze[rays], panels.normal[met]) < 0)
         rays, met = rays[front], met[front]
-        spot = tracks.eye[rays] + tracks.gaze[rays] * hits.distance[front, None] + FRAME_M * panels.normal[met]
+        spot = (
+            tracks.eye[rays]
+            + tracks.gaze[rays] * hits.distance[front, None]
+            + FRAME_M * panels.normal[met]
+        )
         panel[rays] = np.where(sight.clear(tracks.eye[rays], spot), met, -1)
     seen = panel >= 0
     if not seen.any():
-        raise BadInput(f"No gaze in {tracks.name} meets a panel: check the axes and the choice of panels.")
+        raise BadInput(
+            f"No gaze in {tracks.name} meets a panel: check the axes and the choice of panels."
+        )
     shape = (int(tracks.visit[-1]) + 1, len(panels.center))
     dwell = Dwell.of_looks(tracks.visit[seen], panel[seen], tracks.seconds[seen], shape)
     lost = 1 - len(samples) / len(panel)
@@ -48,5 +56,9 @@ def _triangles(panels: Faces) -> Floats:
     """(2 n, 3, 3) corners; panel i has triangles 2i and 2i + 1."""
     across, up = np.array([[-1, 1, 1, -1, 1, -1], [-1, -1, 1, -1, 1, 1]])[:, :, None] / 2
     width, height = panels.size.T[:, :, None, None]
-    corners = panels.center[:, None] + across * width * rightward(panels.normal)[:, None] + up * height * UP
+    corners = (
+        panels.center[:, None]
+        + across * width * rightward(panels.normal)[:, None]
+        + up * height * UP
+    )
     return corners.reshape(-1, 3, 3)

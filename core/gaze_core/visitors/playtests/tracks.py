@@ -39,7 +39,9 @@ class Tracks:
 
     @property
     def floor_note(self) -> str:
-        advice = "" if self.floor_share >= GOOD_SHARE else ": check the axes, the unit and the level"
+        advice = (
+            "" if self.floor_share >= GOOD_SHARE else ": check the axes, the unit and the level"
+        )
         return f"{self.floor_share:.0%} of {self.name} lands on the floor{advice}."
 
 
@@ -52,7 +54,9 @@ def read_tracks(survey: Survey, settings: TrackSettings, eye_height: float) -> W
         yield Progress("Finding the tracks' floor", 1.0)
         parts.append((recording.visit + visits, eye, gaze, *_steps(recording, eye), on_floor))
         visits += int(recording.visit[-1]) + 1
-    return Tracks(Path(settings.file).name, *(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+    return Tracks(
+        Path(settings.file).name, *(np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    )
 
 
 def recorded_visits(
@@ -81,7 +85,11 @@ def _eyes(
         return eye, np.zeros_like(eye), on_floor
     gaze = frame.vectors(recording.gaze)
     known = length(gaze) > 0  # trackers write zeros or nothing when they lose the eyes
-    return eye, np.where(known[:, None], unit(gaze - eye if recording.gaze_is_point else gaze), 0.0), on_floor
+    return (
+        eye,
+        np.where(known[:, None], unit(gaze - eye if recording.gaze_is_point else gaze), 0.0),
+        on_floor,
+    )
 
 
 def _steps(recording: Recording, eye: Floats) -> tuple[Floats, Bools]:
@@ -105,19 +113,29 @@ def _resampled(tracks: Tracks) -> Trajectories:
     totals = np.add.reduceat(worth, first)
     counts = np.ceil(totals).astype(int)
     visitor, rank = ragged(counts)
-    start, middle, end = ends[first[visitor]] + (rank + np.array([[0], [0.5], [1]])) * (totals / counts)[visitor]
+    start, middle, end = (
+        ends[first[visitor]] + (rank + np.array([[0], [0.5], [1]])) * (totals / counts)[visitor]
+    )
     within = np.searchsorted(ends, middle) - 1
     sample = kept[within]
     eye = tracks.eye[sample] + stride[sample] * ((middle - ends[within]) / worth[within])[:, None]
     heading = _headings(visitor, eye, tracks.gaze[sample])
-    return Trajectories(visitor, eye, heading, np.interp(end, ends, clock) - np.interp(start, ends, clock))
+    return Trajectories(
+        visitor, eye, heading, np.interp(end, ends, clock) - np.interp(start, ends, clock)
+    )
 
 
 def _headings(visitor: Ints, eye: Floats, gaze: Floats) -> Floats:
     """The gaze where it is known, else the way of travel, else the last heading."""
-    travel = np.diff(eye, axis=0, append=eye[-1:]) * (1, 1, 0) * (np.diff(visitor, append=-1) == 0)[:, None]
+    travel = (
+        np.diff(eye, axis=0, append=eye[-1:])
+        * (1, 1, 0)
+        * (np.diff(visitor, append=-1) == 0)[:, None]
+    )
     heading = np.where(length(gaze)[:, None] > 0, gaze, travel)
     known = np.flatnonzero(length(heading) > 0.05)
     if not len(known):
         return np.tile([1.0, 0.0, 0.0], (len(eye), 1))
-    return unit(heading[known[np.maximum(np.searchsorted(known, np.arange(len(eye)), "right") - 1, 0)]])
+    return unit(
+        heading[known[np.maximum(np.searchsorted(known, np.arange(len(eye)), "right") - 1, 0)]]
+    )
