@@ -15,7 +15,7 @@ from .brief.brief import Brief, Group
 from .brief.brief_toml import fingerprint
 from .brief.level import LevelSettings
 from .brief.tracks import TrackSettings
-from .brief.venues import VENUES, Size
+from .brief.venues import Size
 from .brief.visitors import VisitorSettings
 from .errors import BadInput
 from .level.floor.spaces import LEAST_WORKS
@@ -37,9 +37,9 @@ from .placement.task import Task
 from .progress import Work
 from .result import Result, as_rectangles
 from .visitors.exposure import Traffic
+from .visitors.movers.movers import generate_visits
 from .visitors.playtests.logs import log_files
 from .visitors.playtests.tracks import recorded_visits
-from .visitors.routes import generate_visits
 from .visitors.sampling import Sampling
 from .visitors.trajectories import Trajectories
 
@@ -145,7 +145,7 @@ class Pipeline:
         self, level: Level, brief: Brief, hung: Sequence[HungPanel]
     ) -> Work[tuple[_Visited, Placer]]:
         refuse_contradictions(brief, level)
-        furnishing = VENUES[brief.visitors.venue].furnishing
+        furnishing = brief.visitors.usual.furnishing
         content = Content.read(brief.groups, furnishing.sizes)
         visited = yield from self._visited(level, brief, ())
         forecaster, survey = visited.forecaster, visited.forecaster.survey
@@ -255,7 +255,9 @@ def _walk(
         # Not the brief's seed: that gives another hang, and must not change a hang's forecast.
         trajectories = yield from generate_visits(survey, visitors, seed=0)
     drawn = bool(tracks.file) or not survey.level.routes
-    sampling = Sampling.of(trajectories, visitors.venue, float(survey.network.area.sum()), drawn)
+    sampling = Sampling.of(
+        trajectories, visitors.usual.habits, float(survey.network.area.sum()), drawn
+    )
     return trajectories, Traffic.of(trajectories, survey, visitors), sampling, tuple(warnings)
 
 

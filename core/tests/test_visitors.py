@@ -22,7 +22,7 @@ from gaze_core.brief.visitors import CameraSettings, Journey, VisitorSettings
 from gaze_core.level.level import Place, Role
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.visitors.looking import Audience
-from gaze_core.visitors.routes import generate_visits
+from gaze_core.visitors.movers.movers import generate_visits
 from gaze_core.visitors.trajectories import visits_from_paths
 from gaze_core.visitors.viewability import qualifies, viewability
 

@@ -10,6 +10,7 @@ from ..mounts.sites import Sites
 from ..progress import Progress, Work, slices
 from ..visitors.exposure import Traffic, exposure_at
 from ..visitors.habits import off_eye_level
+from ..visitors.habits import sight as sight_of
 from .surroundings import NO_PLACE_M, surroundings
 
 
@@ -88,7 +89,7 @@ def features_of(
         above_floor=above_floor,
     )
     fill(slice(None), off_eye_level=off_eye_level(above_floor, eye_height))
-    sight = traffic.habits.sight(area)
+    sight = sight_of(area, traffic.habits.sight_m)
     first, spot = distinct_spots(sites, sight)
     by_spot, counts = np.argsort(spot, kind="stable"), np.bincount(spot)
     starts = np.append(0, np.cumsum(counts))

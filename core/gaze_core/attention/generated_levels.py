@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..arrays import Floats, length
+from ..brief.venues import VENUES
 from ..level.blockout import Blockout
 from ..level.graphs import symmetric
 from ..level.level import Level, Light, Place, Role
@@ -18,7 +19,7 @@ Random = np.random.Generator
 
 def generated_level(venue: str, random: Random) -> Level:
     """Rooms, halls and corridors on an uneven grid, with pillars, screens, lamps and places of interest."""
-    spans = (2.5, 4, 5, 7, 9, 13) if venue == "museum" else (3, 4, 6, 10, 16, 28)
+    spans = (3, 4, 6, 10, 16, 28) if VENUES[venue].takes_journeys else (2.5, 4, 5, 7, 9, 13)
     xs, ys = (
         np.append(
             0, np.cumsum(random.choice(spans, random.integers(1, 6)) * random.uniform(1, 1.2))
@@ -48,7 +49,7 @@ def generated_level(venue: str, random: Random) -> Level:
     roles = [Role.ENTRANCE, Role.EXIT, Role.STAIRS, Role.ESCALATOR, Role.LIFT] + [
         Role.EXIT,
         Role.PLATFORM,
-    ] * (venue == "transit")
+    ] * VENUES[venue].takes_journeys
     marked = [role for role in roles if random.random() < 0.6] if random.random() < 0.75 else []
     places = tuple(
         Place(f"{role} {n}", role, at := anywhere(0), at) for n, role in enumerate(marked)
@@ -88,7 +89,9 @@ def generated_hang(walls: WallMount, venue: str, random: Random) -> Sites:
     """Panels of all sizes and heights, from a few far apart to a wall hung frame to frame."""
     sites = walls.sites([(0.4, 0.4)])
     sites = sites.take(random.permutation(len(sites))[:500])
-    side = random.lognormal(-0.1 if venue == "museum" else 0.4, 0.55, len(sites)).clip(0.2, 4.3)
+    side = random.lognormal(0.4 if VENUES[venue].shows_ads else -0.1, 0.55, len(sites)).clip(
+        0.2, 4.3
+    )
     size = side[:, None] * random.lognormal(0, 0.18, (len(sites), 1)) ** np.array([1, -1])
     above = np.where(
         random.random(len(sites)) < 0.6,

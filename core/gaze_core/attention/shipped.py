@@ -19,7 +19,8 @@ from ..outcome import ModelCard
 from ..progress import finish
 from ..visitors.exposure import Traffic
 from ..visitors.looking import Audience
-from ..visitors.routes import TRANSIT_CROWD, generate_visits
+from ..visitors.movers.journey import CROWD
+from ..visitors.movers.movers import generate_visits
 from .crowding import Crowding, seen_together
 from .features import FEATURES, Features, features_of
 from .generated_levels import generated_hang, generated_level
@@ -27,7 +28,7 @@ from .model import Model, Trees, share_who_look, trend_terms
 from .model_file import SHIPPED, save_model
 
 HANGS_PER_LEVEL, VISITS_PER_ROUTE = 3, 6
-VISITORS = {"museum": 80, "transit": 80 // TRANSIT_CROWD}
+VISITORS = {"museum": 80, "transit": 80 // CROWD}
 TESTED_ON = {
     "museum": "Checked against 51 real visitors on two floors of one museum (BIRD), which also guided its constants.",
     "transit": "Not yet tested against real people: use it to compare places, not to promise seconds.",

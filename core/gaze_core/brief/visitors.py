@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .settings import Settings, setting
+from .venues import VENUES, Venue
 
 MOST_SIMULATED = 2000
 
@@ -23,10 +24,10 @@ class Journey(Settings):
 @dataclass(frozen=True)
 class VisitorSettings(Settings):
     venue: str = setting(
-        "museum",
+        next(iter(VENUES)),
         "Venue",
         "Museum visitors roam and stop to look; transit visitors are on their way somewhere",
-        choices=("museum", "transit"),
+        choices=tuple(VENUES),
     )
     model: str = setting(
         "", "Model", "A model trained on your playtests, in place of the shipped one", unit="file"
@@ -68,6 +69,21 @@ class VisitorSettings(Settings):
     journeys: tuple[Journey, ...] = setting(
         (), "Journeys", "Transit journeys and their shares; by default all alike"
     )
+
+    @property
+    def usual(self) -> Venue:
+        """The venue's row of defaults."""
+        return VENUES[self.venue]
+
+    @property
+    def pace(self) -> float:
+        """Metres of route per second of the visit, stops included."""
+        return (self.speed or self.usual.habits.speed) * self.usual.habits.moving_share
+
+    @property
+    def visit_s(self) -> float | None:
+        """The visit's length in seconds, if it is given."""
+        return self.visit_length and self.visit_length * 60
 
 
 @dataclass(frozen=True)

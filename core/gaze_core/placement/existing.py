@@ -16,7 +16,7 @@ from ..level.survey import Survey
 from ..mounts.rectangles import sites_of
 from ..mounts.sites import Sites
 from ..progress import Work
-from ..visitors.ways import nodes_of
+from ..visitors.movers.ways import nodes_of
 from .hang import Hang, Label
 from .rules.contradictions import choices
 from .rules.relaxation import LOOSEST

@@ -7,12 +7,13 @@ from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, azimuth, compass, distinct_rows, dot, length
+from ..brief.venues import Habits
 from ..brief.visitors import VisitorSettings
 from ..level.faces import LIFT_OFF_M
 from ..level.floor.floor import CELL_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.survey import Survey
-from .habits import HABITS, Habits, prominence
+from .habits import heed, prominence
 from .trajectories import Trajectories
 
 VIEWPOINT_SPACING_M = 10 * CELL_M
@@ -48,14 +49,14 @@ class Traffic:
         gather = csr_matrix((weight, (at, np.arange(len(at)))))
         seconds = np.bincount(at, weight)
 
-        habits, bearings = HABITS[settings.venue], compass(BEARINGS, angle)
+        habits, bearings = settings.usual.habits, compass(BEARINGS, angle)
         # Headings are shared out between bearings first, so that heed is worked out once for each pair of bearings.
         turn = (azimuth(heading) - angle) / (2 * np.pi) * BEARINGS
         by_heading = np.zeros((len(seconds), BEARINGS))
         for bearing, share in ((turn // 1, 1 - turn % 1), (turn // 1 + 1, turn % 1)):
             np.add.at(by_heading, (at, bearing.astype(int) % BEARINGS), weight * share)
         cosine = bearings @ bearings.T
-        heed = habits.heed(cosine, settings)
+        heeded = heed(cosine, settings)
 
         step_at, shape = at[pose], (len(seconds), visits.count)
         whose = np.bincount(
@@ -71,8 +72,8 @@ class Traffic:
         return cls(
             middle,
             tree,
-            by_heading @ heed,
-            by_heading @ (heed * cosine),
+            by_heading @ heeded,
+            by_heading @ (heeded * cosine),
             whose,
             elapsed,
             route,

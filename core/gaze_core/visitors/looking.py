@@ -13,23 +13,11 @@ from ..brief.visitors import VisitorSettings
 from ..level.faces import Faces
 from ..level.rays import Rays
 from .exposure import GRAZING_COS, STOREYS_APART
-from .habits import HABITS, off_eye_level, prominence
+from .habits import heed as heed_at
+from .habits import off_eye_level, prominence
+from .habits import sight as sight_of
 from .trajectories import Trajectories
 
-
-@dataclass(frozen=True)
-class Taste:
-    odds: float  # of choosing to look at a square metre at eye level, once noticed, when fresh
-    look_log_s: tuple[float, float]  # mean and deviation of the logarithm of a look's length
-    returns: float  # the share who look a second time
-    sated_by_s: float  # this much recent looking halves the wish to look again
-    stops: bool  # whether a look may outlast the time that the panel is in view on the route
-
-
-TASTES = {
-    "museum": Taste(odds=0.92, look_log_s=(2.16, 1.06), returns=0.11, sated_by_s=120.0, stops=True),
-    "transit": Taste(odds=0.9, look_log_s=(0.3, 0.8), returns=0.3, sated_by_s=6.0, stops=False),
-}
 SIZE_POWER = (
     0.26  # larger works are both chosen more often and looked at for longer, by this power of area
 )
@@ -67,10 +55,10 @@ class Audience:
         settings: VisitorSettings,
         sight: Rays,
     ) -> None:
-        self.visits, self.taste, area = visits, TASTES[settings.venue], faces.size.prod(axis=1)
+        self.visits, self.taste, area = visits, settings.usual.habits, faces.size.prod(axis=1)
         first, pose = visits.poses
         heed, weight = _in_view(faces, visits.eye[first], visits.heading[first], settings, sight)
-        rate = (heed * weight * HABITS[settings.venue].notice_rate * np.sqrt(area[:, None])).astype(
+        rate = (heed * weight * settings.usual.habits.notice_rate * np.sqrt(area[:, None])).astype(
             np.float32
         )
         self.starts = np.searchsorted(visits.visitor, np.arange(visits.count))
@@ -135,18 +123,16 @@ def _in_view(
     faces: Faces, eye: Floats, heading: Floats, settings: VisitorSettings, sight: Rays
 ) -> tuple[Floats, Floats]:
     """(panels, poses) how readily each panel is noticed from each pose, and its prominence there."""
-    habits, to_eye = HABITS[settings.venue], eye - faces.center[:, None]
+    habits, to_eye = settings.usual.habits, eye - faces.center[:, None]
     distance = length(to_eye)
     facing = dot(to_eye, faces.normal[:, None]) / distance
     seen = (facing > GRAZING_COS) & (
-        length(to_eye * STOREYS_APART) < habits.sight(faces.size.prod(axis=1))[:, None]
+        length(to_eye * STOREYS_APART) < sight_of(faces.size.prod(axis=1), habits.sight_m)[:, None]
     )
     seen[seen] = ~sight.blocked(
         (faces.center + 0.02 * faces.normal)[np.nonzero(seen)[0]], to_eye[seen]
     )
-    return seen * habits.heed(-dot(to_eye, heading) / distance, settings), prominence(
-        facing, distance
-    )
+    return seen * heed_at(-dot(to_eye, heading) / distance, settings), prominence(facing, distance)
 
 
 def _rivals(faces: Faces, settings: VisitorSettings, sight: Rays) -> Floats:

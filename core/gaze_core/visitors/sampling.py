@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..brief.venues import Habits
 from ..brief.visitors import MOST_SIMULATED
-from .habits import HABITS
 from .trajectories import STEP_M, Trajectories
 
 Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
@@ -29,7 +29,7 @@ class Sampling:
     gaze_dispersion_s: float
 
     @classmethod
-    def of(cls, visits: Trajectories, venue: str, floor_m2: float, drawn: bool) -> "Sampling":
+    def of(cls, visits: Trajectories, habits: Habits, floor_m2: float, drawn: bool) -> "Sampling":
         """The sampling of these visits, which are `drawn` from many possible ones or not."""
         passes = visits.passes_at()
         usual_passes = float(passes @ passes / passes.sum())
@@ -38,7 +38,7 @@ class Sampling:
         stay_s = float(np.average(visits.seconds / passes, weights=visits.seconds))
         standing = math.sqrt(max(stay_s / USUAL_STAY_S, 1))
         visitors = visits.count if drawn else math.inf
-        return cls(visitors, usual_passes, sparse * standing * HABITS[venue].gaze_dispersion_s)
+        return cls(visitors, usual_passes, sparse * standing * habits.gaze_dispersion_s)
 
     @property
     def drawn(self) -> bool:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, length, ragged, unit
+from ..errors import BadInput
 from ..level.graphs import point_tree
 
 STEP_M = 0.5
@@ -83,6 +84,10 @@ def visits_from_paths(
     paths: Sequence[Floats], visitors: Sequence[int], pace: float, eye_height: float
 ) -> Trajectories:
     """Walk (k, 3) polylines on the floor at `pace` m/s. `visitors` gives each one's walker, in rising order."""
+    if not any(len(points) > 1 for points in paths):
+        raise BadInput(
+            "The floor is too small to walk on: check --scale, or give --start on a larger floor."
+        )
     path = ragged(np.array([len(points) for points in paths]))[0]
     points = np.concatenate(paths)
     stride = np.diff(points, axis=0)

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..arrays import UP, Floats, Ints, length
-from ..level.floor.floor import Network
-from ..level.level import Place, Role
+from ...arrays import UP, Floats, Ints, length
+from ...level.floor.floor import Network
+from ...level.level import Place, Role
 
 FARTHEST_PLACE_M = 6.0  # from the floor
 PLATFORM_RADIUS_M = 8.0  # around a platform that is marked by an empty

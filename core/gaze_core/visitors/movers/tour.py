@@ -8,11 +8,13 @@ import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import Floats, Ints, best_of_each, distinct_rows, length
-from ..level.floor.floor import Network
-from ..level.level import Role
-from ..level.survey import Survey
-from ..progress import Progress, Work
+from ...arrays import Floats, Ints, best_of_each, distinct_rows, length
+from ...brief.visitors import VisitorSettings
+from ...level.floor.floor import Network
+from ...level.level import Role
+from ...level.survey import Survey
+from ...progress import Progress, Work
+from ..trajectories import Trajectories, visits_from_paths
 from .ways import efforts, nodes_of, spread_over, trace
 
 STOP_SPACING_M = 4.0
@@ -102,10 +104,9 @@ class Stops:
         return []
 
 
-def tours(
-    survey: Survey, count: int, metres: float | None, seed: int
-) -> Work[tuple[list[Floats], list[int]]]:
-    """Polylines on the floor and the visitor of each. With `metres`, each visitor walks at least that far."""
+def tour(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
+    """Each visitor roams the rooms. Given a visit's length, they go on for at least that long."""
+    count, metres = settings.simulated, settings.visit_s and settings.visit_s * settings.pace
     random, whim = np.random.default_rng(seed), stdlib_random.Random(seed)
     entrances, exits = _ways_in_and_out(survey)
     foci = spread_over(_browsable(survey.network), count, random)
@@ -150,7 +151,7 @@ def tours(
             )
         paths += [survey.network.points[leg] for leg in legs]
         visitors += [visitor] * len(legs)
-    return paths, visitors
+    return visits_from_paths(paths, visitors, settings.pace, settings.eye_height)
 
 
 def _browsable(network: Network) -> Floats:

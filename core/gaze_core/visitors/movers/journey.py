@@ -7,13 +7,14 @@ from itertools import permutations
 import numpy as np
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from ..arrays import UP, Floats, Ints
-from ..brief.visitors import Journey
-from ..errors import BadInput
-from ..level.floor.floor import Network
-from ..level.level import Role
-from ..level.survey import Survey
-from ..progress import Progress, Work
+from ...arrays import UP, Floats, Ints, compass
+from ...brief.visitors import MOST_SIMULATED, Journey, VisitorSettings
+from ...errors import BadInput
+from ...level.floor.floor import Network
+from ...level.level import Role
+from ...level.survey import Survey
+from ...progress import Progress, Work
+from ..trajectories import Trajectories, visits_from_paths
 from .ways import efforts, nodes_of, spread_over, trace
 
 FAR_ENDS = 10  # that stand in for exits where none is marked
@@ -21,6 +22,10 @@ WHIMS = (
     6,
     40,
 )  # visitors differ in which way they like best; on a large floor fewer kinds are afforded
+GLANCES = 8  # directions that someone who waits turns through
+# A journey is a small part of a level, where a tour covers most of it: so it takes more of them to
+# steady a forecast, and each costs less.
+CROWD = 4
 GATES = (Role.ENTRANCE, Role.EXIT)
 
 
@@ -34,7 +39,15 @@ class End:
 Trip = tuple[End, End, float]  # from, to, share
 
 
-def journeys(
+def journey(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
+    """Each visitor goes from one place to another, and waits there if it is a platform."""
+    count = min(CROWD * settings.simulated, MOST_SIMULATED)
+    paths, waits = yield from _paths(survey, count, settings.journeys, seed)
+    walked = visits_from_paths(paths, range(len(paths)), settings.pace, settings.eye_height)
+    return _with_waits(walked, np.array(waits) * settings.wait)
+
+
+def _paths(
     survey: Survey, count: int, asked: tuple[Journey, ...], seed: int
 ) -> Work[tuple[list[Floats], list[bool]]]:
     """Each visitor's polyline on the floor, and whether they wait on a platform at its end."""
@@ -102,19 +115,19 @@ def _asked_trips(ends: list[End], asked: tuple[Journey, ...], piece: Ints) -> li
         return found
 
     trips: list[Trip] = []
-    for journey in asked:
+    for wanted in asked:
         pairs = [
             (a, b)
-            for a in matching(journey.origin)
-            for b in matching(journey.destination)
+            for a in matching(wanted.origin)
+            for b in matching(wanted.destination)
             if a is not b
         ]
         pairs = [(a, b) for a, b in pairs if piece[a.nodes[0]] == piece[b.nodes[0]]]
         if not pairs:
             raise BadInput(
-                f"No way leads from {journey.origin!r} to {journey.destination!r}: join them with floor or stairs."
+                f"No way leads from {wanted.origin!r} to {wanted.destination!r}: join them with floor or stairs."
             )
-        trips += [(a, b, journey.share / len(pairs)) for a, b in pairs]
+        trips += [(a, b, wanted.share / len(pairs)) for a, b in pairs]
     if not any(share for *_, share in trips):
         raise BadInput("Every journey has a share of 0: give at least one a share above 0.")
     return trips
@@ -161,3 +174,21 @@ def _far_ends(network: Network, nodes: Ints) -> list[End]:
         distance = np.minimum(distance, further) if ends else further
         ends.append(End(f"far end {len(ends)}", None, np.array([node])))
     return ends
+
+
+def _with_waits(visits: Trajectories, wait_s: Floats) -> Trajectories:
+    waiting = np.flatnonzero(wait_s)
+    last = (np.searchsorted(visits.visitor, waiting, side="right") - 1).repeat(GLANCES)
+    turn = compass(GLANCES)[np.arange(len(last)) % GLANCES]
+    ahead = visits.heading[last]
+    heading = ahead * turn[:, :1] + np.cross(UP, ahead) * turn[:, 1:2]
+    added = (
+        visits.visitor[last],
+        visits.eye[last],
+        heading,
+        wait_s[waiting].repeat(GLANCES) / GLANCES,
+    )
+    walked = visits.visitor, visits.eye, visits.heading, visits.seconds
+    return Trajectories(
+        *(np.insert(old, last + 1, new, axis=0) for old, new in zip(walked, added, strict=True))
+    )

@@ -1,0 +1,1 @@
+"""How people move: one module for each way. Start at `movers.py`."""

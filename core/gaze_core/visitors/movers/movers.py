@@ -1,0 +1,23 @@
+"""What a mover is, and which one a level's visitors follow."""
+
+from collections.abc import Callable
+
+from ...brief.visitors import VisitorSettings
+from ...level.survey import Survey
+from ...progress import Work
+from ..trajectories import Trajectories
+from .curves import along_curves
+from .journey import journey
+from .tour import tour
+
+# Makes the trajectories of a level's visitors, from a seed. A venue's row names one.
+Mover = Callable[[Survey, VisitorSettings, int], Work[Trajectories]]
+
+MOVERS: dict[str, Mover] = {"tour": tour, "journey": journey}
+
+
+def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
+    """Along the designer's curves if there are any, else as the venue's visitors would go."""
+    mover = along_curves if survey.level.routes else MOVERS[settings.usual.mover]
+    trajectories = yield from mover(survey, settings, seed)
+    return trajectories.lasting(settings.visit_s) if settings.visit_s else trajectories
