@@ -101,8 +101,8 @@ def rows_by(path: Path, key: str, columns: tuple[str, ...]) -> dict[str, Floats]
 def score_floor(folder: Path, number: int) -> Floor:
     import bpy
 
-    from gaze_placement_addon.scene.files import open_level
-    from gaze_placement_addon.scene.scoring import score_objects
+    from gaze_placement_addon.scene.files.levels import open_level
+    from gaze_placement_addon.scene.scoring.score import score_objects
 
     open_level(folder / f"floor{number}.glb")
     pipeline, names = (

@@ -40,7 +40,7 @@ def _sample(name: str) -> Level:
     import bpy
 
     import sample_scenes
-    from gaze_placement_addon.scene.read import read_level
+    from gaze_placement_addon.scene.level.read import read_level
 
     sample_scenes.build(name)
     return finish(read_level(bpy.context, LevelSettings()))

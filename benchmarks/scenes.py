@@ -14,10 +14,10 @@ from gaze_core.brief.brief import Brief, Output
 from gaze_core.brief.level import LevelSettings
 from gaze_core.pipeline import Pipeline
 from gaze_core.progress import finish
-from gaze_placement_addon.scene.files import open_level
-from gaze_placement_addon.scene.panels import write_panels
-from gaze_placement_addon.scene.previews import render_previews
-from gaze_placement_addon.scene.read import read_level
+from gaze_placement_addon.scene.files.levels import open_level
+from gaze_placement_addon.scene.level.read import read_level
+from gaze_placement_addon.scene.panels.hang import write_panels
+from gaze_placement_addon.scene.render.previews import render_previews
 
 from .measure import Row, seconds
 

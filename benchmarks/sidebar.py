@@ -9,7 +9,8 @@ import bpy
 import gaze_placement_addon
 import sample_scenes
 from gaze_core.progress import finish
-from gaze_placement_addon.ui import placing, session
+from gaze_placement_addon.ui.operators import place as placing
+from gaze_placement_addon.ui.runtime import session
 
 from .measure import Row, seconds
 
@@ -74,7 +75,7 @@ def _first_run(build: Callable[[], object]) -> float:
 
 def _longest_slice(build: Callable[[], object]) -> tuple[float, str]:
     """Of the work that the modal operator drives, and of the writing that ends it; with the stage that it began in."""
-    from gaze_placement_addon.scene.panels import write_panels
+    from gaze_placement_addon.scene.panels.hang import write_panels
 
     _open(build)
     marks = [(time.perf_counter(), "Starting")]

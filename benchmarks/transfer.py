@@ -37,8 +37,8 @@ def run() -> list[Row]:
 def _playtest(folder: Path, name: str) -> Playtest:
     import bpy
 
-    from gaze_placement_addon.scene.files import open_level
-    from gaze_placement_addon.scene.playtest import playtest_of
+    from gaze_placement_addon.scene.files.levels import open_level
+    from gaze_placement_addon.scene.scoring.playtest import playtest_of
 
     open_level(folder / f"{name}.glb")
     return finish(

@@ -55,8 +55,8 @@ def _station_view() -> tuple[View, float]:
     import bpy
 
     import sample_scenes
-    from gaze_placement_addon.scene.read import read_level
-    from gaze_placement_addon.scene.view_cameras import photograph
+    from gaze_placement_addon.scene.level.read import read_level
+    from gaze_placement_addon.scene.render.cameras import photograph
 
     sample_scenes.build("station")
     brief = Brief()

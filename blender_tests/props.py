@@ -8,7 +8,7 @@ import numpy as np
 from gaze_core.brief.level import LevelSettings
 from gaze_core.outcome import ModelCard, Outcome, Panel
 from gaze_core.progress import finish
-from gaze_placement_addon.scene.read import read_level
+from gaze_placement_addon.scene.level.read import read_level
 
 BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 

@@ -14,8 +14,8 @@ from PIL import Image
 from props import box, mesh, room, save
 
 from gaze_placement_addon.cli import main
-from gaze_placement_addon.scene.files import open_level
-from gaze_placement_addon.scene.panel_object import new_material
+from gaze_placement_addon.scene.files.levels import open_level
+from gaze_placement_addon.scene.panels.objects import new_material
 
 TINY = ["--preview-width", "32", "--preview-height", "32", "--samples", "1"]
 

@@ -7,8 +7,8 @@ import pytest
 from sidebar_scene import ask_for, build_rooms, enabled, panels, select
 from studio import command
 
-from gaze_placement_addon.scene.files import open_level
-from gaze_placement_addon.ui.stored import outcome_of
+from gaze_placement_addon.scene.files.levels import open_level
+from gaze_placement_addon.ui.properties.results import outcome_of
 
 ops = bpy.ops.gaze_placement
 

@@ -11,9 +11,9 @@ from mathutils import Euler, Vector
 from PIL import Image
 from studio import QUICK, command, save_room
 
-from gaze_placement_addon.scene.export import export_panels
-from gaze_placement_addon.scene.panel_properties import set_state
-from gaze_placement_addon.scene.panels import panel_objects
+from gaze_placement_addon.scene.files.export import export_panels
+from gaze_placement_addon.scene.panels.custom_properties import set_state
+from gaze_placement_addon.scene.panels.hang import panel_objects
 
 VALIDATE = """
 require("gltf-validator").validateBytes(new Uint8Array(require("fs").readFileSync(process.argv[1])))

@@ -9,7 +9,7 @@ from props import add, room, save
 from sidebar_scene import ask_for, build_rooms, enabled
 from studio import QUICK, command, needs_module, summary
 
-from gaze_placement_addon.scene.files import open_level
+from gaze_placement_addon.scene.files.levels import open_level
 
 
 def kept(folder):

@@ -15,7 +15,7 @@ from PIL import Image, ImageOps, PngImagePlugin
 from sidebar_scene import ask_for, build_rooms, enabled, panels
 from studio import command, save_room
 
-from gaze_placement_addon.scene.files import open_level
+from gaze_placement_addon.scene.files.levels import open_level
 
 QUICK = ["--previews", 0, "--visit-length", 0.5]
 ops = bpy.ops.gaze_placement

@@ -11,7 +11,7 @@ from sidebar_scene import enabled, panels
 from gaze_core.brief import brief_toml
 from gaze_core.report import document
 from gaze_placement_addon.cli import main
-from gaze_placement_addon.scene.files import open_level
+from gaze_placement_addon.scene.files.levels import open_level
 
 PLACEMENTS = ["museum", "transit", "exhibition"]
 

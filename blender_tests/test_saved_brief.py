@@ -11,7 +11,7 @@ from sidebar_scene import ask_for, build_rooms, enabled, panels
 from studio import command, needs_module
 
 from gaze_core.brief import brief_toml
-from gaze_placement_addon.scene.files import open_level
+from gaze_placement_addon.scene.files.levels import open_level
 
 TINY = ["--preview-width", 48, "--samples", 1]
 

@@ -9,8 +9,8 @@ from props import add, box, collection, instance, mesh, read, room, save
 
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
-from gaze_placement_addon.scene.files import open_level
-from gaze_placement_addon.scene.roles import role_of, set_role
+from gaze_placement_addon.scene.data.roles import role_of, set_role
+from gaze_placement_addon.scene.files.levels import open_level
 
 
 @pytest.fixture(autouse=True)

@@ -12,11 +12,11 @@ from mathutils import Vector
 from PIL import Image, ImageOps
 from props import add, box, inventory, outcome, panel, read, room, save
 
+from gaze_core.artwork import artwork
 from gaze_core.errors import BadInput
-from gaze_placement_addon.scene.artwork import artwork
-from gaze_placement_addon.scene.files import open_level
-from gaze_placement_addon.scene.panel_properties import set_state
-from gaze_placement_addon.scene.panels import clear_panels, read_panels, write_panels
+from gaze_placement_addon.scene.files.levels import open_level
+from gaze_placement_addon.scene.panels.custom_properties import set_state
+from gaze_placement_addon.scene.panels.hang import clear_panels, read_panels, write_panels
 
 pytestmark = pytest.mark.usefixtures("scene")
 

@@ -8,10 +8,10 @@ from props import add, box, inventory, outcome, panel, read, room, values
 
 from gaze_core.brief.brief import Output
 from gaze_core.progress import finish
-from gaze_placement_addon.scene import render
-from gaze_placement_addon.scene.panel_object import new_material
-from gaze_placement_addon.scene.panels import write_panels
-from gaze_placement_addon.scene.previews import render_previews, showcase
+from gaze_placement_addon.scene.panels.hang import write_panels
+from gaze_placement_addon.scene.panels.objects import new_material
+from gaze_placement_addon.scene.render import studio as render
+from gaze_placement_addon.scene.render.previews import render_previews, showcase
 
 pytestmark = pytest.mark.usefixtures("scene")
 SMALL = Output(previews=1, width=64, height=36, samples=4)

@@ -10,10 +10,10 @@ from props import add, bounds, box, collection, instance, inventory, mesh, read,
 
 from gaze_core.brief.level import LevelSettings
 from gaze_core.errors import BadInput
-from gaze_placement_addon.scene import capture
-from gaze_placement_addon.scene.files import open_level
-from gaze_placement_addon.scene.panel_object import new_material
-from gaze_placement_addon.scene.read import read_level
+from gaze_placement_addon.scene.files.levels import open_level
+from gaze_placement_addon.scene.level import capture
+from gaze_placement_addon.scene.level.read import read_level
+from gaze_placement_addon.scene.panels.objects import new_material
 
 pytestmark = pytest.mark.usefixtures("scene")
 

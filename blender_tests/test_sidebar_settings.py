@@ -17,8 +17,10 @@ from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
 from gaze_core.report import engines
 from gaze_placement_addon import ui
-from gaze_placement_addon.ui import derived, hand_over, roles
-from gaze_placement_addon.ui.properties import brief_of
+from gaze_placement_addon.ui.properties import derived
+from gaze_placement_addon.ui.properties.scene import brief_of
+from gaze_placement_addon.ui.sidebar import export as hand_over
+from gaze_placement_addon.ui.sidebar import level as roles
 
 BRIEF = """
 seed = 7

@@ -12,10 +12,11 @@ from sidebar_scene import add_box, ask_for, build_rooms, enabled, inventory, pan
 
 from gaze_core.progress import finish
 from gaze_placement_addon.cli import main
-from gaze_placement_addon.ui import placing, session, staleness
-from gaze_placement_addon.ui.previews import previews_of
-from gaze_placement_addon.ui.properties import brief_of
-from gaze_placement_addon.ui.stored import outcome_of, panel_of
+from gaze_placement_addon.ui.operators import place as placing
+from gaze_placement_addon.ui.properties.results import outcome_of, panel_of
+from gaze_placement_addon.ui.properties.scene import brief_of
+from gaze_placement_addon.ui.runtime import session, staleness
+from gaze_placement_addon.ui.sidebar.previews import previews_of
 
 ops = bpy.ops.gaze_placement
 

@@ -8,7 +8,7 @@ import sample_scenes
 from gaze_core import Brief, Group, HungPanel, Pipeline, finish
 from gaze_core.brief.level import LevelSettings
 from gaze_core.brief.visitors import VisitorSettings
-from gaze_placement_addon.scene.read import read_level
+from gaze_placement_addon.scene.level.read import read_level
 
 
 def test_guarantees_that_are_met_hold_with_2000_visitors():

@@ -5,7 +5,7 @@ import pytest
 from mathutils import Vector
 from sidebar_scene import add_box, ask_for, build_rooms, enabled, panels
 
-from gaze_placement_addon.ui.stored import panel_of
+from gaze_placement_addon.ui.properties.results import panel_of
 
 
 @pytest.mark.parametrize("unit", [1.0, 0.01])

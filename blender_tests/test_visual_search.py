@@ -15,10 +15,10 @@ from gaze_core import Foveator, finish
 from gaze_core.brief.brief import Output
 from gaze_core.vision.sighting import Sighting
 from gaze_placement_addon.cli import main
-from gaze_placement_addon.scene.panels import write_panels
-from gaze_placement_addon.scene.view_cameras import camera_viewpoint, photograph
-from gaze_placement_addon.scene.view_search import target_parts
-from gaze_placement_addon.ui import search_state
+from gaze_placement_addon.scene.panels.hang import write_panels
+from gaze_placement_addon.scene.render.cameras import camera_viewpoint, photograph
+from gaze_placement_addon.scene.render.visual_search import target_parts
+from gaze_placement_addon.ui.properties import visual_search as search_state
 
 QUICK = ["--preview-width", "64", "--samples", "1", "--searches", "200"]
 

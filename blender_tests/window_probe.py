@@ -9,7 +9,7 @@ import traceback
 import bpy
 
 import gaze_placement_addon
-from gaze_placement_addon.ui import session
+from gaze_placement_addon.ui.runtime import session
 
 questions, answers = (int(word) for word in sys.argv[-2:])
 

@@ -21,7 +21,7 @@ def main() -> None:
         parser.error("the name of the file must end in .blend")
     try:
         with own_terminal(mute_blender=True), output_folder(args.out.parent, print) as stage:
-            from gaze_placement_addon.scene.files import save_copy
+            from gaze_placement_addon.scene.files.levels import save_copy
 
             build(args.sample)
             save_copy(stage, args.out.name)

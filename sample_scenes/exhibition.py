@@ -5,11 +5,11 @@ import random
 from itertools import product
 from pathlib import Path
 
+from gaze_core.artwork import artwork
 from gaze_core.brief import brief_toml
 from gaze_core.brief.brief import Brief, Group
 from gaze_core.errors import BadInput
 from gaze_core.files import staged_folder
-from gaze_placement_addon.scene.artwork import artwork
 
 SECTIONS = ("Beginnings", "By the Water", "Travels", "The Studio", "Late Works")
 WORKS_PER_SECTION = 8

@@ -2,7 +2,7 @@
 
 import bpy
 
-from gaze_placement_addon.scene.panel_object import new_material
+from gaze_placement_addon.scene.panels.objects import new_material
 
 Colour = tuple[float, float, float]
 Material = bpy.types.Material

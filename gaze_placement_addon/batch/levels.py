@@ -13,7 +13,7 @@ from gaze_core.files import safe_name
 from gaze_core.ledger import KEPT
 
 from ..cli.place import PLACED
-from ..scene.formats import LEVEL_SUFFIXES
+from ..scene.files.formats import LEVEL_SUFFIXES
 
 MOST_LEVELS = 10_000
 RESERVED = ("summary.json", "summary.html")

@@ -14,7 +14,7 @@ from gaze_core.report import document
 from gaze_core.report.trails import follow
 from gaze_core.report.wording import counted
 
-from ..scene.formats import check_level_file
+from ..scene.files.formats import check_level_file
 from . import DONE, GOAL_NOT_MET, options
 from .terminal import run_with_bar
 
@@ -76,7 +76,8 @@ def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work
     from gaze_core.pipeline import Pipeline
     from gaze_core.report.check import check
 
-    from ..scene import files, read
+    from ..scene.files import levels as files
+    from ..scene.level import read
 
     files.open_level(level_file)
     # Panels that were scored are the designer's own objects, and would stand in their own way.

@@ -9,7 +9,7 @@ from gaze_core.ledger import output_folder
 from gaze_core.report.engines import ENGINES
 from gaze_core.report.wording import counted
 
-from ..scene.formats import check_level_file
+from ..scene.files.formats import check_level_file
 from . import DONE
 from .place import PLACED
 
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
     import bpy
 
-    from ..scene import export
+    from ..scene.files import export
     from .level_brief import open_with_brief
 
     for target in targets:

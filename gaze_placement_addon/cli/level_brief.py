@@ -8,11 +8,11 @@ from gaze_core.brief.brief import Brief
 from gaze_core.brief.overrides import Overrides
 from gaze_core.ledger import Say
 
-from ..scene import files
+from ..scene.files import levels as files
 from ..ui import saved_settings
-from ..ui.derived import store
-from ..ui.properties import brief_of
-from ..ui.upgrade import upgrade
+from ..ui.properties.derived import store
+from ..ui.properties.scene import brief_of
+from ..ui.properties.versioning import upgrade
 
 
 def open_with_brief(level: Path, overrides: Overrides, say: Say) -> Brief:

@@ -13,7 +13,7 @@ from gaze_core.brief.overrides import Overrides, is_path, parse_size
 from gaze_core.brief.settings import About, declared
 from gaze_core.errors import BadInput
 
-from ..scene.formats import LEVEL_SUFFIXES
+from ..scene.files.formats import LEVEL_SUFFIXES
 
 # By heading, each flag and its key in the brief. Whatever is not here is set in a brief alone.
 PLACING_FLAGS = {

@@ -12,7 +12,7 @@ from gaze_core.ledger import Say, output_folder
 from gaze_core.outcome import Outcome
 from gaze_core.progress import Progress, Work
 
-from ..scene.formats import check_level_file
+from ..scene.files.formats import check_level_file
 from . import options
 from .results import PICTURES, write_results
 from .summary import conclude
@@ -49,7 +49,10 @@ def place_file(
 
         from gaze_core.pipeline import Pipeline
 
-        from ..scene import files, panels, read, units
+        from ..scene.data import units
+        from ..scene.files import levels as files
+        from ..scene.level import read
+        from ..scene.panels import hang as panels
         from .level_brief import open_with_brief, save_with_brief
 
         brief = open_with_brief(level_file, overrides, say)

@@ -17,7 +17,7 @@ def write_results(stage: Path, result: "Result", title: str) -> Work[None]:
 
     from gaze_core.report.write import write_report
 
-    from ..scene.previews import render_previews
+    from ..scene.render.previews import render_previews
 
     previews = yield from render_previews(
         bpy.context, result, result.brief.output, stage / "previews"

@@ -8,7 +8,7 @@ from gaze_core.ledger import Say, output_folder
 from gaze_core.outcome import Outcome
 from gaze_core.progress import Progress, Work
 
-from ..scene.formats import check_level_file
+from ..scene.files.formats import check_level_file
 from . import options
 from .results import PICTURES, write_results
 from .summary import conclude
@@ -48,7 +48,7 @@ def score_file(
 
         from gaze_core.pipeline import Pipeline
 
-        from ..scene import scoring
+        from ..scene.scoring import score as scoring
         from .level_brief import open_with_brief
 
         brief = open_with_brief(level_file, overrides, say)

@@ -20,7 +20,7 @@ from gaze_core.vision.photograph import search_photograph
 from gaze_core.vision.picture_files import SUFFIXES
 from gaze_core.vision.viewpoint import Viewpoint
 
-from ..scene.formats import check_level_file
+from ..scene.files.formats import check_level_file
 from . import options
 from .foveate import add_field_of_view
 from .terminal import run_with_bar
@@ -146,7 +146,9 @@ def _in_level(
 
     from gaze_core.pipeline import Pipeline
 
-    from ..scene import units, view_cameras, view_search
+    from ..scene.data import units
+    from ..scene.render import cameras as view_cameras
+    from ..scene.render import visual_search as view_search
     from .level_brief import open_with_brief
 
     brief = _with_view(args, open_with_brief(args.level, overrides, say))

@@ -11,7 +11,7 @@ from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.progress import Progress, Work
 
-from ..scene.formats import check_level_file
+from ..scene.files.formats import check_level_file
 from . import DONE, options
 from .terminal import run_with_bar
 
@@ -81,7 +81,7 @@ def _train(args: argparse.Namespace, path: Path, say: Say) -> Work["Training"]:
     from gaze_core.attention.model_file import save_model, shipped_model
     from gaze_core.attention.training.train import train
 
-    from ..scene.playtest import playtest_of
+    from ..scene.scoring.playtest import playtest_of
     from .level_brief import open_with_brief
 
     playtests, briefs = [], []

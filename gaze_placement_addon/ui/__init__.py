@@ -14,33 +14,36 @@ from types import ModuleType
 
 import bpy
 
-from . import derived
+from .properties import derived
 
-SAVED = ("properties", "brief_paths")  # all that the command line needs; they have no operators
+SAVED = (
+    "properties.scene",
+    "properties.brief_paths",
+)  # all that the command line needs; they have no operators
 MODULES = (
     *SAVED,
-    "upgrade",
-    "session",
+    "properties.versioning",
+    "runtime.session",
     "command",
-    "lists",
-    "pictures",
-    "placing",
-    "steering",
-    "staleness",
-    "overlay",
-    "main_panel",
-    "roles",
-    "visitors",
-    "groups",
-    "results",
-    "cost_chart",
-    "hand_over",
-    "previews",
-    "train",
-    "search_state",
-    "search",
-    "fovea",
-    "advanced",
+    "operators.lists",
+    "layout.images",
+    "operators.place",
+    "operators.edit_panels",
+    "runtime.staleness",
+    "viewport.overlay",
+    "sidebar.main",
+    "sidebar.level",
+    "sidebar.visitors",
+    "sidebar.groups",
+    "sidebar.results",
+    "sidebar.cost_chart",
+    "sidebar.export",
+    "sidebar.previews",
+    "sidebar.training",
+    "properties.visual_search",
+    "sidebar.visual_search",
+    "sidebar.fovea",
+    "sidebar.advanced",
 )
 
 

@@ -1,0 +1,1 @@
+"""Blender's data as plain values: units, roles, meshes, materials, and a temporary scene."""

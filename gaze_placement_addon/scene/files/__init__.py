@@ -1,0 +1,1 @@
+"""Open and save levels, and export panels."""

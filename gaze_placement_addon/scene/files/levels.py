@@ -1,0 +1,79 @@
+"""Open a level file as Blender's current scene, and save a copy of it."""
+
+import re
+from pathlib import Path
+
+import bpy
+
+from gaze_core.errors import BadInput
+
+from ..data.quiet import quietly
+from ..panels.picture_paths import after_saving, before_saving
+from .formats import IMPORTERS, check_level_file
+
+
+def open_level(path: Path) -> None:
+    """Replace whatever is open with this level. Scripts in the file never run."""
+    path = Path(path).absolute()
+    check_level_file(path)
+    try:
+        with quietly():
+            _load(path)
+    except (RuntimeError, UnicodeError) as error:
+        if codec := re.search("draco|meshopt", str(error).replace(str(path), ""), re.IGNORECASE):
+            raise BadInput(
+                f"This Blender cannot unpack {path.name} ({codec[0]}): export it without compression."
+            ) from error
+        raise BadInput(
+            f"Blender cannot read {path.name} ({_cause(error, path)}): save or export it again."
+        ) from error
+
+
+def save_copy(stage: Path, name: str) -> None:
+    """Save what is open into the stage of a `staged_folder`. Its relative paths will hold once it is in that folder."""
+    beside = Path(f"{stage.absolute()}.blend")  # Blender makes paths relative to where it writes
+    before_saving(str(beside))
+    try:
+        with quietly():
+            bpy.ops.wm.save_as_mainfile(
+                filepath=str(beside), copy=True, relative_remap=True, compress=False
+            )
+    except RuntimeError as error:
+        if (
+            not beside.exists()
+        ):  # Blender also reports a missing texture that it could not pack, having saved the rest
+            raise OSError(0, _cause(error, beside)) from error
+    finally:
+        after_saving(str(beside))
+        if beside.exists():
+            beside.replace(stage / name)
+
+
+def library_paths() -> list[Path]:
+    return [Path(bpy.path.abspath(library.filepath)) for library in bpy.data.libraries]
+
+
+def _load(path: Path) -> None:
+    if path.suffix.lower() == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(path), use_scripts=False)
+        return
+    # Unlike read_factory_settings, this keeps the preferences, and so keeps this add-on enabled.
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    module, name = IMPORTERS[path.suffix.lower()].split(".")
+    if name not in dir(getattr(bpy.ops, module)):
+        raise BadInput(
+            f"This Blender has no importer for {path.suffix} files: enable it, or use another format."
+        )
+    if getattr(getattr(bpy.ops, module), name)(filepath=str(path)) != {"FINISHED"}:
+        raise RuntimeError("the importer gave up")
+
+
+def _cause(error: Exception, path: Path) -> str:
+    """The telling end of Blender's report, which may be a whole traceback and may name the file several times."""
+    lines = [
+        line
+        for line in str(error).splitlines()
+        if line.strip() and not line.startswith("Location:")
+    ]
+    last = lines[-1].removeprefix("Error: ") if lines else "no reason given"
+    return re.split(rf"{re.escape(str(path))}['\"]?: ", last)[-1].strip(" .")[:200]

@@ -1,0 +1,1 @@
+"""Read the open scene as a `Level`."""

@@ -1,0 +1,163 @@
+"""One pass over the render graph, copying out everything that a level needs. Nothing kept here points into Blender."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+
+from gaze_core.arrays import Floats
+from gaze_core.errors import BadInput
+from gaze_core.level.level import Light, Role
+
+from ..data.materials import is_fog, is_glass
+from ..data.meshes import Shape, mesh_of, shape_of, triangle_count
+from ..data.rectangles import as_point
+from ..data.roles import NOT_GEOMETRY, PLACES, is_panel, role_of
+from .markup import Markup
+
+MAX_TRIANGLES = 30_000_000
+MAX_INSTANCES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What a material means to a visitor."""
+
+    name: str = ""
+    glass: bool = False
+    fog: bool = False
+
+
+@dataclass
+class Batch:
+    """All the objects and instances that show one mesh in the same materials."""
+
+    shape: Shape
+    surfaces: tuple[Surface, ...]  # by material slot
+    glass: bool  # by its role, whatever the materials
+    names: list[str] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # into the capture's matrices
+
+
+class Capture:
+    def __init__(self, scale: float, without: Collection[str], as_seen: bool) -> None:
+        self.batches: dict[tuple[int, tuple[Surface, ...], bool], Batch] = {}
+        self.matrices: Floats = np.empty((0, 4, 4))
+        self.lights: list[Light] = []
+        self.markup = Markup(scale)
+        self.without = without
+        self._scale, self._as_seen = scale, as_seen
+        self._shapes: dict[int, Shape] = {}
+        self._surfaces: dict[int, Surface] = {}
+        self._roles: dict[int, Role | None] = {}
+        self._triangles = self._instances = 0
+
+    def take(self, depsgraph: bpy.types.Depsgraph) -> None:
+        # Curves, text and metaballs come a second time, as instances of the mesh that they render as.
+        for row, instance in enumerate(depsgraph.object_instances):
+            obj = instance.object
+            role = self._role(obj.original)
+            outer = self._role(instance.parent.original) if instance.is_instance else None
+            if outer in NOT_GEOMETRY or not instance.show_self:
+                continue
+            if role and instance.is_instance and instance.parent.instance_type == "COLLECTION":
+                self._take_markup(instance, role)
+            if role in NOT_GEOMETRY:
+                continue
+            if obj.type == "LIGHT":
+                self.lights.append(_light(obj.data, instance.matrix_world, self._scale))
+            elif obj.type == "MESH" and obj.visible_camera:
+                self._take_mesh(instance, row, Role.GLASS in (role, outer))
+        columns = np.empty(len(depsgraph.object_instances) * 16, np.float32)
+        depsgraph.object_instances.foreach_get("matrix_world", columns)
+        self.matrices = columns.reshape(-1, 4, 4).swapaxes(1, 2)
+
+    def _role(self, obj: bpy.types.Object) -> Role | None:
+        key = obj.as_pointer()
+        if key not in self._roles:
+            left_out = (is_panel(obj) and not self._as_seen) or obj.name in self.without
+            self._roles[key] = (
+                Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
+            )
+        return self._roles[key]
+
+    def _inherited(self, parent: bpy.types.Object | None) -> Role | None:
+        """An empty stands for the group below it, as importers make them."""
+        role = self._role(parent) if parent and parent.type == "EMPTY" else None
+        return role if role in (Role.IGNORE, Role.GLASS) else None
+
+    def _place_group(self, obj: bpy.types.Object | None) -> str:
+        """The name of the nearest empty, from this object upward, that is a place."""
+        while obj and not (obj.type == "EMPTY" and self._role(obj) in PLACES):
+            obj = obj.parent
+        return obj.name if obj else ""
+
+    def _take_markup(self, instance: bpy.types.DepsgraphObjectInstance, role: Role) -> None:
+        obj = instance.object
+        if obj.type == obj.original.type:
+            self.markup.add(
+                f"{obj.name} in {instance.parent.name}", role, obj, instance.matrix_world
+            )
+
+    def _take_mesh(
+        self, instance: bpy.types.DepsgraphObjectInstance, row: int, glass: bool
+    ) -> None:
+        obj = instance.object
+        mesh = mesh_of(obj)
+        count = triangle_count(mesh)
+        if not count:
+            return
+        self._count(count)
+        if group := self._place_group((instance.parent if instance.is_instance else obj).original):
+            self.markup.add_member(group, obj, instance.matrix_world)
+        pointer = obj.data.as_pointer()
+        if pointer not in self._shapes:
+            self._shapes[pointer] = shape_of(mesh)
+        surfaces = tuple(self._surface(slot.material) for slot in obj.material_slots) or (
+            Surface(),
+        )
+        key = pointer, surfaces, glass
+        if key not in self.batches:
+            self.batches[key] = Batch(self._shapes[pointer], surfaces, glass)
+        self.batches[key].names.append(
+            (instance.parent if self._as_seen and instance.is_instance else obj).name
+        )
+        self.batches[key].rows.append(row)
+
+    def _count(self, triangles: int) -> None:
+        self._triangles += triangles
+        self._instances += 1
+        if self._triangles > MAX_TRIANGLES or self._instances > MAX_INSTANCES:
+            raise BadInput(
+                f"The level is over the limit of {MAX_TRIANGLES:,} triangles or {MAX_INSTANCES:,} instances: "
+                "give dense detail, such as foliage, the role 'ignore'."
+            )
+
+    def _surface(self, material: bpy.types.Material | None) -> Surface:
+        if material is None:
+            return Surface()
+        key = material.as_pointer()
+        if key not in self._surfaces:
+            self._surfaces[key] = Surface(
+                material.name, is_glass(material.original), is_fog(material.original)
+            )
+        return self._surfaces[key]
+
+
+def _light(light: bpy.types.Light, matrix: Any, scale: float) -> Light:
+    # Blender lets light fall off over units, not metres, so a lamp's power goes with the square of the scale.
+    watts = (
+        light.energy
+        * 2 ** getattr(light, "exposure", 0.0)
+        * (1.0 if light.type == "SUN" else scale**2)
+    )
+    return Light(
+        position=as_point([value * scale for value in matrix.translation]),
+        watts=max(watts, 0.0),
+        kind=light.type.lower(),
+        direction=as_point(-matrix.col[2].xyz.normalized()),
+        cone_deg=math.degrees(light.spot_size) if light.type == "SPOT" else 180.0,
+    )

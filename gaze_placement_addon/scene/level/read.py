@@ -1,0 +1,86 @@
+"""Read the open scene as it renders, leaving it exactly as it was."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import bpy
+
+from gaze_core.brief.level import LevelSettings
+from gaze_core.errors import BadInput
+from gaze_core.level.level import Level, Role
+from gaze_core.progress import Progress, Work
+
+from ..data.roles import role_of
+from ..data.temp_scene import scratch_scene, with_render_graph
+from ..data.units import metres_per_unit
+from .assemble import STAGE, assemble
+from .capture import Capture
+
+
+def read_level(
+    context: bpy.types.Context,
+    settings: LevelSettings,
+    without: Collection[str] = (),
+    as_seen: bool = False,
+) -> Work[Level]:
+    """The current scene and view layer, less the objects named in `without`.
+
+    `as_seen` is for questions about a view: the panels are in it, and an instance goes by its instancer's name.
+    Blender's data is read within one slice, so it may change freely between slices.
+    """
+    yield Progress(STAGE)
+    _check_libraries()
+    scale = metres_per_unit(context.scene, settings.scale)
+    capture = Capture(scale, frozenset(without), as_seen)
+    _fill(context, capture)
+    markup = capture.markup
+    yield Progress(STAGE, 0.4)
+    level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
+    return replace(
+        level,
+        lights=tuple(sorted(capture.lights, key=lambda light: (light.position, light.watts))),
+        places=tuple(sorted(markup.places, key=lambda place: place.name)),
+        routes=tuple(markup.routes),
+        candidates=tuple(sorted(markup.candidates, key=lambda candidate: candidate.name)),
+        volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
+    )
+
+
+def _fill(context: bpy.types.Context, capture: Capture) -> None:
+    marked = [(obj, role) for obj, role in _marked(context) if obj.name not in capture.without]
+    with scratch_scene(context) as scratch:
+        # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins stand in.
+        twins = [(obj.name, role, scratch.twin(obj)) for obj, role in marked]
+
+        def visit(depsgraph: bpy.types.Depsgraph) -> None:
+            capture.take(depsgraph)
+            for name, role, twin in twins:
+                evaluated = twin.evaluated_get(depsgraph)
+                capture.markup.add(name, role, evaluated, evaluated.matrix_world)
+
+        with_render_graph(scratch, visit)
+        capture.markup.trace_routes()
+
+
+def _marked(context: bpy.types.Context) -> Iterator[tuple[bpy.types.Object, Role]]:
+    context.view_layer.update()
+    for obj in context.view_layer.objects[:]:
+        role = role_of(obj)
+        if role not in (None, Role.IGNORE, Role.GLASS):
+            yield obj, role
+
+
+def _check_libraries() -> None:
+    """Blender opens a file with missing linked data, and shows nothing where the walls were."""
+    for data in (
+        *bpy.data.collections,
+        *bpy.data.objects,
+        *bpy.data.meshes,
+        *bpy.data.node_groups,
+        *bpy.data.materials,
+    ):
+        if data.is_missing and data.library:
+            raise BadInput(
+                f"{data.name} cannot be loaded from the linked library {data.library.filepath}: "
+                "restore that file, or relocate it in Blender's Outliner."
+            )

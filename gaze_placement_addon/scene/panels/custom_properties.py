@@ -1,0 +1,152 @@
+"""What a panel's object says about itself, in plain custom properties that need no add-on and that glTF exports."""
+
+from functools import partial
+from pathlib import PureWindowsPath
+from typing import Any, Literal, cast, get_args
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from gaze_core.arrays import Floats
+from gaze_core.errors import BadInput
+from gaze_core.level.level import HungPanel, Rectangle
+from gaze_core.outcome import Panel
+
+from ..data.rectangles import main_normal, moved_forward, slab_of
+from ..data.roles import MADE, PANEL
+from .picture_paths import picture_of
+
+VERSION = 1
+State = Literal["free", "pinned", "forbidden"]
+STATE = "gaze_state"
+NUMBER = "gaze_number"
+GROUP_NUMBER = "gaze_group_number"
+RECTANGLE = (
+    "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
+)
+SINGLE_RELATIVE, SINGLE_ABSOLUTE = 3e-7, 1e-5  # what single precision loses of a length in metres
+PARALLEL = 0.9  # the cosine of 26 degrees
+FLATTER = 2  # a user's mesh faces -Y, unless it is this many times thinner another way
+
+
+def state_of(obj: bpy.types.Object) -> State:
+    state = obj.get(STATE, "free")
+    if state not in get_args(State):
+        raise BadInput(
+            f"{obj.name} has the unknown {STATE} {state!r}: choose from {', '.join(get_args(State))}."
+        )
+    return cast(State, state)
+
+
+def set_state(obj: bpy.types.Object, state: State) -> None:
+    """A forbidden panel stays as a wire outline that does not render, to mark the wall that is to stay bare."""
+    if "forbidden" in (state, obj.get(STATE)):
+        obj.hide_render = state == "forbidden"
+        obj.display_type = "WIRE" if state == "forbidden" else "TEXTURED"
+    obj[STATE] = state
+
+
+def write_identity(obj: bpy.types.Object, panel: Panel, brief_key: str, group_number: int) -> None:
+    obj[PANEL], obj[STATE] = VERSION, "pinned" if panel.pinned and STATE in obj else "free"
+    obj["gaze_group"], obj["gaze_brief"] = panel.group, brief_key
+    obj[GROUP_NUMBER] = group_number
+    obj["gaze_title"], obj["gaze_image"] = panel.title, PureWindowsPath(panel.image).name
+
+
+def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
+    """What the hanging sheet says of a panel, so that scoring it gives the same sheet."""
+    obj[NUMBER], obj["gaze_section"] = number, panel.section
+    obj["gaze_hook_drop"] = "" if panel.hook_drop is None else panel.hook_drop
+
+
+def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
+    for name in ("gaze_s", "gaze_low_s", "gaze_high_s"):
+        obj[name] = float(getattr(panel, name))
+    for name in ("looked", "impressions", "in_view_s", "reach"):
+        obj[f"gaze_{name}"] = float(getattr(panel, name))
+    obj["gaze_reasons"], obj["gaze_slot"] = "; ".join(panel.reasons), panel.slot
+    obj["gaze_eye"], obj[RECTANGLE] = [float(value) for value in panel.eye], _numbers(panel)
+
+
+def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> HungPanel:
+    """The panel where it is, however it was moved, turned or scaled. `unedited` is quicker."""
+    if not isinstance(obj[PANEL], int) or obj[PANEL] > VERSION:
+        raise BadInput(f"{obj.name} was placed by a newer Gaze Placement: update the add-on.")
+    group, title, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "brief"))
+    number = obj.get(GROUP_NUMBER)
+    return HungPanel(
+        **vars((unedited and _still_in_place(obj, scale)) or _face(obj, scale)),
+        **_label(obj),
+        group=group,
+        state=state_of(obj),
+        title=title,
+        image=picture_of(obj),
+        brief_key=key,
+        group_number=number if isinstance(number, int) else None,
+    )
+
+
+def _label(obj: bpy.types.Object) -> dict[str, Any]:
+    number, drop = obj.get(NUMBER), obj.get("gaze_hook_drop")
+    return {
+        "number": number if isinstance(number, int) else 0,
+        "section": str(obj.get("gaze_section", "")),
+        "hook_drop": drop if isinstance(drop, float) else None,
+    }
+
+
+def world_matrix(obj: bpy.types.Object) -> Matrix:
+    """Blender does not keep `matrix_world` up to date for what is disabled in the viewport."""
+    if obj.constraints or obj.parent_type != "OBJECT" or obj.visible_get():
+        return obj.matrix_world.copy()
+    if obj.parent is None:
+        return obj.matrix_basis.copy()
+    return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+
+
+def _still_in_place(obj: bpy.types.Object, scale: float) -> Rectangle | None:
+    """The stored rectangle, if two opposite corners of the frame lie on it."""
+    exact, vertices = list(obj.get(RECTANGLE, ())), obj.data.vertices
+    if len(exact) != 8 or len(vertices) < 8 or obj.data.is_editmode:
+        return None
+    center, matrix = Vector(exact[:3]), world_matrix(obj)
+    diagonal = Vector((-exact[4] * exact[6], exact[3] * exact[6], exact[7])) / 2
+    corners = ((vertices[-8], center - diagonal), (vertices[-6], center + diagonal))
+    apart = max((matrix @ vertex.co * scale - wanted).length for vertex, wanted in corners)
+    near = apart < SINGLE_ABSOLUTE + SINGLE_RELATIVE * center.length
+    return Rectangle(obj.name, tuple(exact[:3]), tuple(exact[3:6]), *exact[6:]) if near else None
+
+
+def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
+    mesh = obj.to_mesh() if obj.data.is_editmode else obj.data
+    middle, depth = slab_of(obj.name, mesh, world_matrix(obj), scale, partial(_facing, obj))
+    face = moved_forward(middle, depth / 2)
+    # Blender keeps single precision. A panel that has not moved gets its exact numbers back, and so its forecast.
+    exact = list(obj.get(RECTANGLE, ()))
+    now = _numbers(face)
+    if len(exact) == 8 and np.allclose(exact, now, rtol=SINGLE_RELATIVE, atol=SINGLE_ABSOLUTE):
+        return Rectangle(obj.name, tuple(exact[:3]), tuple(exact[3:6]), *exact[6:])
+    return face
+
+
+def _facing(obj: bpy.types.Object, corners: Floats) -> Floats:
+    """The way that a panel with these triangles faces."""
+    faces = obj.data.polygons
+    if MADE in obj.data and len(faces) and faces[0].vertices[:] == (0, 1, 2, 3):
+        return main_normal(corners[:1])  # in the mesh that we made, this is the picture
+    own = np.array((world_matrix(obj).to_3x3() @ Vector((0, -1, 0))).normalized())
+    flat = main_normal(corners)
+    allowance = 1 if abs(own @ flat) > PARALLEL else FLATTER
+    if np.ptp(corners @ own) < allowance * np.ptp(corners @ flat):
+        return own
+    last = np.array(obj.get(RECTANGLE, [0.0] * 8)[3:6])
+    front = last if abs(last @ flat) > PARALLEL > abs(own @ flat) else own
+    return flat if front @ flat >= 0 else -flat
+
+
+def _numbers(rectangle: Rectangle | Panel) -> list[float]:
+    return [
+        float(value)
+        for value in (*rectangle.center, *rectangle.normal, rectangle.width, rectangle.height)
+    ]

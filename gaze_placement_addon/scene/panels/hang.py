@@ -1,0 +1,228 @@
+"""Read, write and clear the panels that this add-on hangs. They are known by a property, never by their names."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias, TypeVar
+
+import bpy
+
+from gaze_core.brief.brief import Brief
+from gaze_core.level.level import HungPanel
+from gaze_core.outcome import Outcome
+from gaze_core.report.wording import counted
+
+from ..data.roles import MADE, is_panel
+from .custom_properties import (
+    STATE,
+    State,
+    read_panel,
+    set_state,
+    state_of,
+    world_matrix,
+    write_forecast,
+    write_identity,
+    write_label,
+)
+from .edits import edits_of, seal
+from .objects import PanelMaker, image_facts
+from .picture_paths import images_of
+
+Some = TypeVar("Some", bound=Outcome)
+
+COLLECTION = "Gaze Panels"
+_Layer: TypeAlias = bpy.types.LayerCollection
+
+
+def panel_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    """The scene's hang. Panels that were put away, and do not render, are no part of it."""
+    view_layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+    objects = {obj for collection in _in_use(view_layer) for obj in collection.objects}
+    panels = (obj for obj in objects if is_panel(obj) and obj.type == "MESH")
+    hanging = (obj for obj in panels if not obj.hide_render or obj.get(STATE) == "forbidden")
+    return sorted(hanging, key=lambda obj: obj.name)
+
+
+def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ...]:
+    """A free panel that somebody has changed counts as pinned."""
+    objects = panel_objects(context.scene)
+    if objects:
+        context.view_layer.update()
+    free = {obj for obj in objects if state_of(obj) == "free"}
+    edited = edits_of(list(free)).any
+    unedited = free - edited
+    panels = {obj: read_panel(obj, scale, obj in unedited) for obj in objects}
+    panels |= {obj: replace(panels[obj], state="pinned") for obj in edited}
+    return tuple(panels.values())
+
+
+def write_panels(
+    context: bpy.types.Context,
+    outcome: Some,
+    brief: Brief | None = None,
+) -> Some:
+    """Replace the free panels that nobody has changed, and pin those that somebody has.
+
+    Returns the outcome with the objects' names as ids.
+    """
+    brief = brief or Brief()
+    for image in {panel.image for panel in outcome.panels if panel.image and not panel.pinned}:
+        image_facts(image)  # a bad image is refused before anything changes
+    old = panel_objects(context.scene)
+    free = [obj for obj in old if state_of(obj) == "free"]
+    edited = edits_of(free).any
+    for obj in edited:
+        set_state(obj, "pinned")
+    for obj in old:
+        if state_of(obj) == "forbidden" and obj.is_editable:
+            obj["gaze_brief"] = ""  # it has been made up for, so it counts toward no later hang
+    pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
+    _take_down(context, [obj for obj in free if obj not in edited])
+    ads = {group.name for group in brief.groups if group.formats}
+    numbers = {group.name: number for number, group in enumerate(brief.groups)}
+    maker = PanelMaker(outcome.model.venue, brief.seed, outcome.metres_per_unit, ads)
+    collection, named, made = _collection(context), [], []
+    for index, panel in enumerate(outcome.panels):
+        obj = pinned.get(panel.id) if panel.pinned else None
+        if obj is None:
+            made.append(obj := maker.make(panel, index))
+            collection.objects.link(obj)
+        write_identity(obj, panel, outcome.brief_key, numbers.get(panel.group, -1))
+        write_label(obj, panel, index + 1)
+        write_forecast(obj, panel)
+        named.append(replace(panel, id=obj.name))
+    seal(made, new=True)
+    warnings = (*outcome.warnings, *_kept_warning(edited))
+    return replace(outcome, panels=tuple(named), warnings=warnings)
+
+
+def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
+    """Give this add-on's panels their new numbers. Nothing moves, and the user's own objects are not written to."""
+    objects = {obj.name: obj for obj in panel_objects(context.scene)}
+    for panel in outcome.panels:
+        if panel.id in objects:
+            write_forecast(objects[panel.id], panel)
+
+
+def set_states(objects: Sequence[bpy.types.Object], state: State) -> None:
+    """To free a panel gives up what was changed in it so far."""
+    for obj in objects:
+        set_state(obj, state)
+    if state == "free":
+        seal([obj for obj in objects if obj.type == "MESH"])
+
+
+def clear_panels(context: bpy.types.Context) -> int:
+    """Take down the hang, and say of how many panels. Those that hold the user's work stay."""
+    objects = panel_objects(context.scene)
+    reworked = edits_of(objects).reworked
+    _take_down(context, [obj for obj in objects if obj not in reworked])
+    ours = (
+        item
+        for item in context.scene.collection.children_recursive
+        if MADE in item and item.is_editable
+    )
+    bpy.data.batch_remove([item for item in ours if not item.objects and not item.children])
+    return len(objects) - len(reworked)
+
+
+def _kept_warning(edited: set[bpy.types.Object]) -> list[str]:
+    names = sorted(obj.name for obj in edited)
+    listed = ", ".join(names[:3]) + (" and others" if names[3:] else "")
+    what = counted(len(names), "edited panel")
+    warning = f"Pinned {what} ({listed}): free or delete any that may be replaced."
+    return [warning] if names else []
+
+
+def _rendered(parent: _Layer, and_visible: bool = False) -> Iterator[tuple[_Layer, _Layer]]:
+    """Each collection below `parent` that renders, after the one that holds it."""
+    for layer in parent.children:
+        hidden = and_visible and layer.collection.hide_viewport
+        if not (layer.exclude or layer.collection.hide_render or hidden):
+            yield parent, layer
+            yield from _rendered(layer, and_visible)
+
+
+def _in_use(view_layer: bpy.types.ViewLayer) -> set[bpy.types.Collection]:
+    root = view_layer.layer_collection
+    return {root.collection, *(layer.collection for _, layer in _rendered(root))}
+
+
+def _of_other_scenes(scene: bpy.types.Scene) -> set[bpy.types.Collection]:
+    roots = [other.collection for other in bpy.data.scenes if other != scene]
+    return {collection for root in roots for collection in (root, *root.children_recursive)}
+
+
+def _collection(context: bpy.types.Context) -> bpy.types.Collection:
+    """One of ours in which new panels will show, and in this scene alone."""
+    shared = _of_other_scenes(context.scene)
+    for _, layer in _rendered(context.view_layer.layer_collection, and_visible=True):
+        is_ours = MADE in layer.collection and layer.collection.is_editable
+        if is_ours and layer.collection not in shared:
+            return layer.collection
+    collection = bpy.data.collections.new(COLLECTION)
+    collection[MADE] = True
+    context.scene.collection.children.link(collection)
+    return collection
+
+
+def _take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+    """Delete these panels, or unlink those that are also in another scene or put away."""
+    if not objects:
+        return
+    if any(obj.mode != "OBJECT" for obj in objects):
+        bpy.ops.object.mode_set(mode="OBJECT")
+    going, shared = set(objects), _of_other_scenes(context.scene)
+    _stop_sharing(context, going, shared)
+    here = _in_use(context.view_layer)
+    elsewhere = {*bpy.data.collections, *shared} - here
+    spared = going & {obj for collection in elsewhere for obj in collection.objects}
+    for collection in here if spared else ():
+        for obj in spared.intersection(collection.objects):
+            collection.objects.unlink(obj)
+    context.view_layer.update()
+    _delete(going - spared)
+
+
+def _stop_sharing(
+    context: bpy.types.Context,
+    going: set[bpy.types.Object],
+    shared: set[bpy.types.Collection],
+) -> None:
+    """Give this scene its own copy of each shared collection that is about to lose panels."""
+    while True:
+        layers = _rendered(context.view_layer.layer_collection)
+        sharing = (pair for pair in layers if pair[1].collection in shared)
+        losing = (pair for pair in sharing if going.intersection(pair[1].collection.objects))
+        parent, layer = next(losing, (None, None))
+        if parent is None or layer is None:
+            return
+        own = layer.collection.copy()
+        if parent.collection in shared:
+            layer.exclude = True
+        else:
+            parent.collection.children.unlink(layer.collection)
+        context.scene.collection.children.link(own)
+        context.view_layer.update()
+
+
+def _delete(objects: set[bpy.types.Object]) -> None:
+    _release_children(objects)
+    meshes = _left_unused(obj.data for obj in objects)
+    materials = _left_unused(material for mesh in meshes for material in mesh.materials if material)
+    images = _left_unused(image for material in materials for image in images_of(material))
+    bpy.data.batch_remove([*objects, *meshes, *materials, *images])  # each call scans the file
+
+
+def _release_children(parents: set[bpy.types.Object]) -> None:
+    """What the user parented to a panel stays where it is."""
+    for obj in bpy.data.objects:
+        if obj.parent in parents and obj not in parents:
+            world = world_matrix(obj)
+            obj.parent = None
+            obj.matrix_world = world
+
+
+def _left_unused(uses: Iterable[bpy.types.ID]) -> list[bpy.types.ID]:
+    """Our data that has no other uses than these."""
+    return [data for data, count in Counter(uses).items() if MADE in data and data.users <= count]

@@ -1,0 +1,166 @@
+"""Make the object for one panel: mesh, picture and frame."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+from mathutils import Matrix, Vector
+from PIL import Image
+
+from gaze_core.artwork import artwork
+from gaze_core.brief.brief import FORMATS
+from gaze_core.errors import BadInput
+from gaze_core.outcome import Panel
+from gaze_core.placement.pictures import MOST_PICTURES, read_picture
+from gaze_core.report.pictures import UNREADABLE, ground_of
+
+from ..data.roles import MADE
+from .mesh import MAT, Size, opening, panel_mesh
+
+MOST_ARTWORKS = 56  # after so many, generated pictures repeat
+# Colour, metallic, roughness.
+_FINISHES = {
+    "Walnut": ((0.06, 0.028, 0.012), 0.0, 0.4),
+    "Gilt": ((0.62, 0.42, 0.13), 0.6, 0.4),
+    "Ebony": ((0.012, 0.012, 0.013), 0.0, 0.4),
+    "Aluminium": ((0.6, 0.61, 0.63), 0.6, 0.35),
+    "Mat": ((0.85, 0.83, 0.78), 0.0, 0.9),
+    "White": ((1.0, 1.0, 1.0), 0.0, 0.7),
+    "Black": ((0.0, 0.0, 0.0), 0.0, 0.7),
+}
+AD_GLOW = 0.35  # of a backlit poster
+
+
+class _Picture(NamedTuple):
+    material: bpy.types.Material
+    aspect: float
+    orientation: int = 1
+    ground: str = ""  # the finish that shows through its clear parts
+
+
+class PanelMaker:
+    """Panels from one maker share materials and images. `ads` names the groups with ad formats."""
+
+    def __init__(self, venue: str, seed: int, scale: float, ads: Collection[str] = ()) -> None:
+        self._venue, self._seed, self._scale, self._ads = venue, seed, scale, ads
+        self._pictures: dict[object, _Picture] = {}
+        self._finishes: dict[str, bpy.types.Material] = {}
+
+    def make(self, panel: Panel, index: int) -> bpy.types.Object:
+        """An object in no collection. `index` chooses the generated picture and the frame."""
+        size, is_ad = (panel.width, panel.height), self._venue == "transit"
+        # An ad format is the size of the picture, and only that much wall is known to be free.
+        standard = (round(size[0], 4), round(size[1], 4)) in FORMATS.values()
+        is_format = standard and (is_ad or panel.group in self._ads)
+        border = 0.0 if is_format else frame_width(size, is_ad)
+        width, height = opening(size, border)
+        picture = (
+            self._from_file(panel.image) if panel.image else self._generated(index, width / height)
+        )
+        mesh = panel_mesh(panel.id, size, border, picture.aspect, picture.orientation, self._scale)
+        frame = "Aluminium" if is_ad or is_format else ("Walnut", "Gilt", "Ebony")[index % 3]
+        mat = self._finish(picture.ground or "Mat")
+        for material in (picture.material, self._finish(frame), mat):
+            mesh.materials.append(material)
+        if picture.ground:  # Solid shading shows the back through the clear parts
+            mesh.polygons[-1].material_index = MAT
+        obj = bpy.data.objects.new(panel.id, _ours(mesh))
+        turn = Vector(panel.normal).to_track_quat("-Y", "Z")
+        obj.matrix_world = Matrix.LocRotScale(
+            [value / self._scale for value in panel.center], turn, None
+        )
+        return obj
+
+    def _from_file(self, path: str) -> _Picture:
+        if path not in self._pictures:
+            aspect, orientation, ground = image_facts(path)
+            image = bpy.data.images.load(str(Path(path).absolute()))
+            material = self._showing(image, ground)
+            self._pictures[path] = _Picture(material, aspect, orientation, ground)
+        return self._pictures[path]
+
+    def _generated(self, index: int, aspect: float) -> _Picture:
+        number = index % MOST_ARTWORKS
+        key = number, round(aspect, 2)
+        if key not in self._pictures:
+            jpeg = artwork(self._venue, self._seed, number, aspect)
+            image = bpy.data.images.new(f"Artwork {number + 1}", 1, 1)
+            image.pack(data=jpeg, data_len=len(jpeg))
+            image.source, image.filepath_raw = "FILE", f"//{image.name}.jpg"
+            self._pictures[key] = _Picture(self._showing(image), aspect)
+        return self._pictures[key]
+
+    def _showing(self, image: bpy.types.Image, ground: str = "") -> bpy.types.Material:
+        material, shader = new_material(_ours(image).name, (0.5, 0.4, 0.3), roughness=0.7)
+        tree = material.node_tree
+        texture = tree.nodes.new("ShaderNodeTexImage")
+        texture.image, texture.extension, texture.location = image, "EXTEND", (-500, 300)
+        shader.inputs["Specular IOR Level"].default_value = 0.15
+        colour = texture.outputs["Color"]
+        if ground:
+            mix = tree.nodes.new("ShaderNodeMixRGB")
+            mix.location, mix.inputs[1].default_value = (-200, 300), (*_FINISHES[ground][0], 1.0)
+            tree.links.new(texture.outputs["Alpha"], mix.inputs[0])
+            tree.links.new(colour, mix.inputs[2])
+            colour = mix.outputs[0]
+        tree.links.new(colour, shader.inputs["Base Color"])
+        if self._venue == "transit":
+            tree.links.new(colour, shader.inputs["Emission Color"])
+            shader.inputs["Emission Strength"].default_value = AD_GLOW
+        return _ours(material)
+
+    def _finish(self, name: str) -> bpy.types.Material:
+        if name not in self._finishes:
+            self._finishes[name] = _ours(new_material(f"Panel {name}", *_FINISHES[name])[0])
+        return self._finishes[name]
+
+
+def sample_materials(image: bpy.types.Image) -> list[bpy.types.Material]:
+    """One of each kind of material that panels are given. The caller removes them."""
+    museum, transit = PanelMaker("museum", 0, 1.0), PanelMaker("transit", 0, 1.0)
+    grounds = "", "White", "Black"
+    pictures = [maker._showing(image, ground) for maker in (museum, transit) for ground in grounds]
+    return [*pictures, *map(museum._finish, _FINISHES)]
+
+
+def frame_width(size: Size, is_ad: bool) -> float:
+    """In metres."""
+    return min(0.03, 0.05 * min(size)) if is_ad else min(0.075, 0.055 * min(size))
+
+
+def image_facts(path: str) -> tuple[float, int, str]:
+    """An image's upright aspect, its EXIF orientation, and the finish behind any clear parts."""
+    picture = read_picture(Path(path))
+    try:
+        return picture.aspect, picture.orientation, _ground(path, picture.path.stat().st_mtime_ns)
+    except UNREADABLE as error:
+        raise BadInput(f"Cannot read the image {path}: save it again as a PNG or JPEG.") from error
+
+
+@lru_cache(maxsize=MOST_PICTURES)  # a re-solve hangs the same pictures again
+def _ground(path: str, version: int) -> str:
+    with Image.open(path) as image:
+        return ground_of(image).title()
+
+
+def new_material(
+    name: str, colour: tuple[float, float, float], metallic: float = 0.0, roughness: float = 0.5
+) -> tuple[bpy.types.Material, bpy.types.Node]:
+    """A material and its Principled node."""
+    material = bpy.data.materials.new(name)
+    if material.node_tree is None:  # before Blender 5
+        material.use_nodes = True
+    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    material.diffuse_color = shader.inputs["Base Color"].default_value = (*colour, 1.0)
+    shader.inputs["Metallic"].default_value, shader.inputs["Roughness"].default_value = (
+        metallic,
+        roughness,
+    )
+    return material, shader
+
+
+def _ours(data: bpy.types.ID) -> bpy.types.ID:
+    data[MADE] = True
+    return data

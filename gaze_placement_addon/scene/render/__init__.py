@@ -1,0 +1,1 @@
+"""Pictures of the open scene: previews, and the views for visual search."""

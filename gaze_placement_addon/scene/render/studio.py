@@ -1,0 +1,191 @@
+"""Well-exposed pictures of the open scene, in Cycles on the CPU, whatever lights and settings it has."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import bpy
+import numpy as np
+from mathutils import Euler
+from PIL import Image
+
+from gaze_core.arrays import Floats
+from gaze_core.brief.brief import Output
+from gaze_core.cores import cores
+from gaze_core.errors import BadInput
+from gaze_core.progress import Progress, Work, slices
+from gaze_core.scratch import scratch_folder
+
+from ..data.temp_scene import Scratch, scratch_scene
+from .metering import meter
+from .textures import missing_textures, muted
+
+STAGE = "Rendering"
+PROBE_WIDTH = 36
+# Python waits while Blender renders, so a picture is made in bands of about this many samples.
+BAND_SAMPLES = {"window": 250_000, "background": 6_000_000}
+BAND_OVERLAP = 12  # rows for the denoiser to look at beyond a band
+FEW_LIGHTS = 24  # up to so many, the light tree costs more time than it saves noise
+AMBIENT, KEY = (
+    0.62,
+    1.7,
+)  # the fill's two parts: light from all round, and a shadowless sun over the shoulder
+
+
+class Studio:
+    """Aim `camera`, then take a `picture`. Cycles loads the scene once for all of them."""
+
+    def __init__(self, scratch: Scratch, output: Output, scale: float, folder: Path) -> None:
+        self.camera = scratch.camera
+        self.camera.data.clip_start, self.camera.data.clip_end = 0.05 / scale, 2000 / scale
+        self._scratch, self._output, self._folder = scratch, output, folder
+        self._denoises = _use_cycles(scratch.scene)
+        self._samples = output.samples if self._denoises else 4 * output.samples
+        self._overlap = BAND_OVERLAP if self._denoises else 1
+        self._key = _add_fill(scratch, scale)
+        self._missing = missing_textures()
+
+    def picture(self, least_light: float = 0.0) -> Work[np.ndarray]:
+        """(height, width, 3) sRGB bytes."""
+        yield Progress(STAGE)
+        self._key.rotation_euler = (
+            self.camera.matrix_basis.to_3x3() @ Euler((-0.5, -0.45, 0)).to_matrix()
+        ).to_euler()
+        own = self._probe(fill=0.0)
+        flash = 1 + 20 * float(own.mean())  # far above the noise of the level's own light
+        fill, exposure = meter(own, (self._probe(flash) - own) / flash, least_light)
+        self._set_fill(fill)
+        self._scratch.scene.view_settings.exposure = math.log2(exposure)
+        width, height = self._output.width, self._output.height
+        budget = BAND_SAMPLES["background" if bpy.app.background else "window"]
+        bands = []
+        for rows in slices(height, max(budget // (width * self._samples), 4 * self._overlap, 8)):
+            yield Progress(STAGE, rows.start / height)
+            bands.append(self._band(rows))
+        return np.vstack(bands)
+
+    def _set_fill(self, fill: float) -> None:
+        self._scratch.scene.world.light_settings.ao_factor = AMBIENT * fill
+        self._key.data.energy = KEY * fill
+
+    def _probe(self, fill: float) -> Floats:
+        self._set_fill(fill)
+        self._scratch.scene.render.use_border = False
+        self._scratch.scene.cycles.filter_width = (
+            0.01  # so that each pixel reads one surface, not a blend
+        )
+        height = max(round(PROBE_WIDTH * self._output.height / self._output.width), 8)
+        path = self._render(PROBE_WIDTH, height, samples=24, denoise=False, file_format="OPEN_EXR")
+        image = bpy.data.images.load(str(path))
+        try:
+            return np.nan_to_num(np.array(image.pixels[:]).reshape(height, -1, 4)[..., :3]) @ [
+                0.2126,
+                0.7152,
+                0.0722,
+            ]
+        finally:
+            bpy.data.images.remove(image)
+
+    def _band(self, rows: slice) -> np.ndarray:
+        output, render = self._output, self._scratch.scene.render
+        top, bottom = (
+            max(rows.start - self._overlap, 0),
+            min(rows.stop + self._overlap, output.height),
+        )
+        self._scratch.scene.cycles.filter_width = 1.5
+        render.use_border, render.use_crop_to_border = True, False
+        render.border_min_x, render.border_max_x = 0.0, 1.0
+        render.border_min_y, render.border_max_y = (
+            1 - bottom / output.height,
+            1 - top / output.height,
+        )
+        with Image.open(
+            self._render(output.width, output.height, self._samples, self._denoises, "PNG")
+        ) as image:
+            return np.asarray(image.convert("RGB"))[rows]
+
+    def _render(
+        self, width: int, height: int, samples: int, denoise: bool, file_format: str
+    ) -> Path:
+        scene = self._scratch.scene
+        scene.render.resolution_x, scene.render.resolution_y = width, height
+        scene.cycles.samples, scene.cycles.use_denoising = samples, denoise
+        scene.render.image_settings.file_format = file_format
+        scene.render.image_settings.color_mode = "RGB"
+        scene.render.image_settings.color_depth = "8" if file_format == "PNG" else "32"
+        path = self._folder / f"picture{scene.render.file_extension}"
+        path.unlink(missing_ok=True)
+        scene.render.filepath = str(path)
+        with muted(self._missing):
+            self._scratch.render(write=True)
+        if not path.exists():
+            raise KeyboardInterrupt  # the Blender program takes Esc for itself, and writes nothing
+        return path
+
+
+@contextmanager
+def studio(context: bpy.types.Context, output: Output, scale: float) -> Iterator[Studio]:
+    with scratch_scene(context) as scratch, scratch_folder() as folder:
+        yield Studio(scratch, output, scale, folder)
+
+
+def _use_cycles(scene: bpy.types.Scene) -> bool:
+    """Set quick, plain settings, and say whether this Blender can denoise."""
+    if not hasattr(scene, "cycles"):
+        raise BadInput("Previews need Cycles: enable it under Add-ons in Blender's Preferences.")
+    import _cycles
+
+    scene.property_unset("cycles")
+    render, cycles = scene.render, scene.cycles
+    render.engine, render.use_persistent_data, render.film_transparent = "CYCLES", True, False
+    render.threads_mode, render.threads = "FIXED", cores()
+    cycles.device, cycles.use_adaptive_sampling = "CPU", False
+    cycles.use_light_tree = sum(obj.type == "LIGHT" for obj in bpy.data.objects) > FEW_LIGHTS
+    (
+        cycles.max_bounces,
+        cycles.diffuse_bounces,
+        cycles.glossy_bounces,
+        cycles.transparent_max_bounces,
+    ) = 6, 1, 1, 24
+    cycles.caustics_reflective = cycles.caustics_refractive = False
+    cycles.denoising_prefilter, cycles.denoising_quality = "ACCURATE", "FAST"
+    _use_plain_colour(scene)
+    return _cycles.with_openimagedenoise
+
+
+def _use_plain_colour(scene: bpy.types.Scene) -> None:
+    view, image = scene.view_settings, scene.render.image_settings
+    with suppress(TypeError):  # a studio's own colour configuration may lack these
+        scene.display_settings.display_device = "sRGB"
+        view.view_transform = "Khronos PBR Neutral"
+    view.look, view.gamma, view.use_curve_mapping = "None", 1.0, False
+    image.color_management, image.compression = "FOLLOW_SCENE", 0
+
+
+def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:
+    """Ambient occlusion lights any level evenly and without noise, however closed it is. Returns the key light."""
+    scene = scratch.scene
+    if scene.world:
+        scene.world = scratch.own(scene.world.copy())
+    else:
+        scene.world = scratch.own(_plain_sky())
+        with bpy.context.temp_override(
+            scene=scene
+        ):  # Cycles reacts to this change through the context's scene
+            scene.world.cycles_visibility.diffuse = False  # a backdrop: the fill does the lighting
+    scene.world.light_settings.distance = 1.2 / scale
+    scene.cycles.use_fast_gi, scene.cycles.fast_gi_method = True, "ADD"
+    key = scratch.add(bpy.data.lights.new("Gaze Fill", "SUN"))
+    key.data.use_shadow = key.visible_glossy = key.visible_transmission = False
+    key.data.cycles.max_bounces = 0
+    return key
+
+
+def _plain_sky() -> bpy.types.World:
+    world = bpy.data.worlds.new("Gaze Sky")
+    world.color = (0.5, 0.62, 0.78)
+    for node in world.node_tree.nodes if world.node_tree else ():
+        if node.type == "BACKGROUND":
+            node.inputs["Color"].default_value = (*world.color, 1.0)
+    return world

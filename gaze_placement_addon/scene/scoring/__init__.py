@@ -1,0 +1,1 @@
+"""Forecast attention for objects that hang already."""

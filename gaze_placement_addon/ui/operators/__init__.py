@@ -1,0 +1,1 @@
+"""The base operators, and those that several sections of the sidebar use."""

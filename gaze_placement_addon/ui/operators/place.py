@@ -1,0 +1,191 @@
+"""The operators that run the pipeline: place, score and survey."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import bpy
+
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.brief_toml import fingerprint
+from gaze_core.progress import Progress, Work
+from gaze_core.report.wording import amount, counted
+
+from ..checksum import checksum
+from ..properties.derived import store
+from ..properties.results import keep_outcome, nothing_hangs, outcome_of, own_pictures
+from ..properties.scene import brief_of
+from ..properties.versioning import upgrade
+from ..runtime import session
+from .base import WorkOperator
+
+if TYPE_CHECKING:
+    from gaze_core.level.level import HungPanel, Level
+    from gaze_core.outcome import Outcome
+    from gaze_core.result import Result
+
+Ranges = dict[str, tuple[float, float]]
+
+
+def summary(outcome: Outcome) -> str:
+    total = sum(panel.gaze_s for panel in outcome.panels)
+    return f"{counted(len(outcome.panels), 'panel')}, {amount(total)} of gaze per visit"
+
+
+def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
+    """What the achievable ranges depend on: all but the targets, which a designer picks from them.
+
+    The range of a guarantee is in low ends, so it differs from that of the other goals.
+    """
+    groups = tuple(
+        replace(group, target=None, goal="guarantee" if group.aim == "guarantee" else "auto")
+        for group in brief.groups
+    )
+    return checksum([fingerprint(replace(brief, groups=groups)), seen and seen[0]])
+
+
+def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPanel, ...]]]:
+    yield Progress("Starting")
+    from ...scene.panels.hang import read_panels
+
+    upgrade(context.scene)  # the add-on may have been enabled after the file was opened
+    brief = brief_of(context.scene)
+    level = yield from session.current().level(context)
+    return level, brief, read_panels(context, level.metres_per_unit)
+
+
+def placement(context: bpy.types.Context) -> Work[Result]:
+    inputs = yield from _inputs(context)
+    return (yield from session.current().pipeline.place(*inputs))
+
+
+def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Result]:
+    yield Progress("Starting")
+    from ...scene.scoring.score import score_objects
+
+    upgrade(context.scene)
+    state = session.current()
+    state.look_again(context)
+    return (yield from score_objects(context, state.pipeline, brief_of(context.scene), names))
+
+
+def _show(context: bpy.types.Context, result: Result) -> None:
+    from ..runtime.overlay_shapes import Layers
+
+    session.current().layers = Layers(result, context.scene.session_uid)
+
+
+class _Forecasting(WorkOperator):
+    def write(self, context: bpy.types.Context, outcome: Result, brief: Brief) -> Result:
+        from ...scene.panels.hang import write_forecasts
+
+        write_forecasts(context, outcome)
+        return outcome
+
+    def apply(self, context: bpy.types.Context, result: Result) -> None:
+        state = session.current()
+        if context.mode != "OBJECT":
+            self._flush_edits(context)
+            state.look_again(context)
+        assert state.seen is not None
+        level_key = state.seen[0]  # as the work found it
+        brief, settings = brief_of(context.scene), context.scene.gaze_placement.brief
+        if assumed := context.scene.gaze_placement.assumed:
+            result = replace(result, warnings=(assumed, *result.warnings))
+        outcome = self.write(context, result, brief)
+        if outcome.brief_key:  # it was placed, so this is the panels' own brief
+            context.scene.gaze_placement.property_unset("assumed")
+        if not settings.groups:
+            store(brief.groups[0], settings.groups.add())
+        keep_outcome(context, outcome, brief, level_key)
+        _show(context, outcome)
+        shortfalls = [group.shortfall for group in outcome.groups if not group.met]
+        self.report({"WARNING" if shortfalls else "INFO"}, " ".join(shortfalls) or summary(outcome))
+
+    def _flush_edits(self, context: bpy.types.Context) -> None:
+        if self.options.is_invoke:
+            bpy.ops.object.mode_set(
+                mode="OBJECT"
+            )  # an undo step in Edit Mode would hold that mesh alone
+        elif context.mode == "EDIT_MESH":
+            for obj in context.objects_in_mode:
+                obj.update_from_editmode()
+
+
+class GAZE_OT_place(_Forecasting):
+    """Hang panels where visitors will look. Pinned panels stay, and the others are replaced"""
+
+    bl_idname = "gaze_placement.place"
+    bl_label = "Place"
+    bl_options = {"REGISTER", "UNDO"}
+
+    def work(self, context: bpy.types.Context) -> Work[Result]:
+        return placement(context)
+
+    def write(self, context: bpy.types.Context, outcome: Result, brief: Brief) -> Result:
+        from ...scene.panels.hang import write_panels
+
+        return write_panels(context, outcome, brief)
+
+
+class GAZE_OT_score(_Forecasting):
+    """Forecast again for the panels as they hang now, without moving anything"""
+
+    bl_idname = "gaze_placement.score"
+    bl_label = "Score Again"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        return nothing_hangs(context)
+
+    def work(self, context: bpy.types.Context) -> Work[Result]:
+        from ...scene.panels.hang import panel_objects
+
+        if theirs := own_pictures(context.scene):
+            return (
+                yield from _scoring(
+                    context, theirs | {obj.name for obj in panel_objects(context.scene)}
+                )
+            )
+        inputs = yield from _inputs(context)
+        return (yield from session.current().pipeline.score(*inputs))
+
+
+class GAZE_OT_score_selected(_Forecasting):
+    """Forecast attention for the selected objects, as pictures that hang already. They are not changed"""
+
+    bl_idname = "gaze_placement.score_selected"
+    bl_label = "Score Selected"
+
+    @classmethod
+    def obstacle(cls, context: bpy.types.Context) -> str:
+        meshes = any(obj.type == "MESH" for obj in context.view_layer.objects.selected)
+        return "" if meshes else "Select the meshes of pictures that hang already"
+
+    def work(self, context: bpy.types.Context) -> Work[Result]:
+        return _scoring(context, {obj.name for obj in context.view_layer.objects.selected})
+
+
+class GAZE_OT_survey(WorkOperator):
+    """Find the floor, routes and wall heat, and the range that each group can achieve, without placing anything"""
+
+    bl_idname = "gaze_placement.survey"
+    bl_label = "Survey the Level"
+    bl_options = set()
+
+    def work(self, context: bpy.types.Context) -> Work[tuple[Ranges, Result]]:
+        pipeline, (level, brief, hung) = session.current().pipeline, (yield from _inputs(context))
+        ranges = yield from pipeline.achievable(level, brief, hung)
+        stored = outcome_of(context.scene)
+        result = yield from pipeline.recall(level, brief, None)
+        return ranges, replace(result, panels=stored.panels if stored else ())
+
+    def apply(self, context: bpy.types.Context, result: tuple[Ranges, Result]) -> None:
+        state, brief = session.current(), brief_of(context.scene)
+        state.ranges = {ranges_key(brief, state.seen): result[0]}
+        _show(context, result[1])
+
+
+CLASSES = [GAZE_OT_place, GAZE_OT_score, GAZE_OT_score_selected, GAZE_OT_survey]

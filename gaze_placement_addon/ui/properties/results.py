@@ -1,0 +1,120 @@
+"""Keep the last outcome in the scene, where it follows undo and is saved with the file."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from gaze_core.brief.brief import Brief
+from gaze_core.brief.brief_toml import fingerprint
+
+from ..checksum import checksum
+from ..runtime import session
+from .scene import FORMAT
+
+if TYPE_CHECKING:
+    from gaze_core.outcome import Outcome, Panel
+
+_last: dict[str, Outcome] = {}  # the sidebar asks at every redraw
+
+
+def keep_outcome(
+    context: bpy.types.Context, outcome: Outcome, brief: Brief, level_key: str
+) -> None:
+    from gaze_core.mounts import mounting
+    from gaze_core.report import document
+
+    from ..runtime.fingerprint import of_panels
+
+    scene = context.scene
+    scene.gaze_placement.format, results = FORMAT, scene.gaze_placement.results
+    results.document = document.dumps(
+        document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels))
+    )
+    results.key, results.brief_key = checksum([results.document]), fingerprint(brief)
+    results.level_key, results.panels_key = session.current().seen = level_key, of_panels(context)
+    results.rows.clear()
+    results.parts.clear()
+    objects = {obj.name: obj for obj in scene.objects}
+    for index, panel in sorted(enumerate(outcome.panels), key=lambda pair: -pair[1].gaze_s):
+        row = results.rows.add()
+        row.name = panel.id if _board_number(panel) else panel.title
+        row.panel, row.gaze_s = index, panel.gaze_s
+        row.object = objects.get(panel.objects[0] if panel.objects else panel.id)
+    for name in sorted({name for panel in outcome.panels for name in panel.objects}):
+        part = results.parts.add()
+        part.name, part.object = name, objects.get(name)
+
+
+def forget_outcome(scene: bpy.types.Scene) -> None:
+    scene.gaze_placement.property_unset("results")
+
+
+def outcome_of(scene: bpy.types.Scene) -> Outcome | None:
+    results = scene.gaze_placement.results
+    if results.key and results.key not in _last:
+        from gaze_core.report import document
+
+        _last.clear()
+        _last[results.key] = document.loads(results.document, "This file's result").outcome
+    return _last.get(results.key)
+
+
+def renamed_outcome(scene: bpy.types.Scene) -> Outcome:
+    """The outcome, with each panel under the name that its object has now, and its picture's whole path."""
+    outcome = outcome_of(scene)
+    assert outcome is not None
+    objects = {row.panel: row.object for row in scene.gaze_placement.results.rows}
+    panels = (
+        _renamed(scene, panel, objects.get(index)) for index, panel in enumerate(outcome.panels)
+    )
+    return replace(outcome, panels=tuple(panels))
+
+
+def _renamed(scene: bpy.types.Scene, panel: Panel, obj: bpy.types.Object | None) -> Panel:
+    from ...scene.panels.picture_paths import picture_of
+
+    parts = scene.gaze_placement.results.parts
+    objects = tuple(parts[old].object.name if parts[old].object else old for old in panel.objects)
+    if obj:
+        panel = replace(panel, id=obj.name + _board_number(panel), image=picture_of(obj))
+    return replace(panel, objects=objects)
+
+
+def _board_number(panel: Panel) -> str:
+    """Such as #2, for one of several boards in a mesh."""
+    return panel.id.removeprefix(panel.objects[0]) if panel.objects else ""
+
+
+def panel_of(scene: bpy.types.Scene, obj: Any) -> tuple[Panel, float] | None:
+    """An object's forecast, and the metres per unit that it was made for."""
+    row = next(
+        (row for row in scene.gaze_placement.results.rows if obj and row.object == obj), None
+    )
+    outcome = outcome_of(scene)
+    return (outcome.panels[row.panel], outcome.metres_per_unit) if row and outcome else None
+
+
+def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
+    """Names of the designer's objects that were scored as panels, and so are no part of the level."""
+    from ...scene.data.roles import is_panel
+
+    results = scene.gaze_placement.results
+    objects = (row.object for row in (*results.rows, *results.parts))
+    return frozenset(obj.name for obj in objects if obj and not is_panel(obj))
+
+
+def no_results(context: bpy.types.Context) -> str:
+    """As an operator's obstacle."""
+    return "" if context.scene.gaze_placement.results.rows else "Place or score some panels first"
+
+
+def nothing_hangs(context: bpy.types.Context) -> str:
+    """As an operator's obstacle. A file from the command line has panels but no results."""
+    if context.scene.gaze_placement.results.key:
+        return ""
+    from ...scene.data.roles import is_panel
+
+    return "" if any(is_panel(obj) for obj in context.scene.objects) else "Place some panels first"

@@ -1,0 +1,91 @@
+"""Bring a level that version 1.0 placed up to date, in memory.
+
+Its panels have no labels, and if the command placed them it has no brief. Both come from the
+sidebar's result or the report beside the file. Failing those, the frames show the venue.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import bpy
+
+from gaze_core.brief.brief import Brief
+from gaze_core.errors import BadInput
+
+from .derived import store
+from .results import outcome_of
+from .scene import brief_of
+
+if TYPE_CHECKING:
+    from gaze_core.outcome import Outcome
+
+AD_FRAME = "Panel Aluminium"  # the material that version 1.0 gave to transit panels alone
+
+
+def upgrade(scene: bpy.types.Scene) -> None:
+    """It does nothing to a scene that is up to date."""
+    # Spelt out, because every file that opens comes here and the names' modules load numpy.
+    old = [obj for obj in scene.objects if "gaze_panel" in obj and "gaze_number" not in obj]
+    if not (old := [obj for obj in old if obj.is_editable]):
+        return
+    from ...scene.panels.custom_properties import NUMBER, STATE, write_label
+
+    outcome = outcome_of(scene)
+    hanging = {obj.get("gaze_slot") for obj in old if obj.get(STATE) != "forbidden"}
+    if not (outcome and hanging <= {panel.slot for panel in outcome.panels}):
+        outcome = _assume_brief(scene, old)
+    panels = enumerate(outcome.panels if outcome else (), 1)
+    labels = {panel.slot: (panel, number) for number, panel in panels}
+    for obj in old:
+        obj[NUMBER] = 0
+        if label := labels.get(obj.get("gaze_slot")):
+            write_label(obj, *label)
+
+
+def _assume_brief(scene: bpy.types.Scene, panels: list[bpy.types.Object]) -> Outcome | None:
+    """Settings that the file does hold stay. Gives the outcome in the panels' report, if found."""
+    from gaze_core.brief.brief_toml import changes, overlay
+
+    if reported := _reported(panels):
+        brief, outcome = reported
+        source = "the settings and goals of the report.json beside it"
+    else:
+        is_ad = any(slot.name.startswith(AD_FRAME) for obj in panels for slot in obj.material_slots)
+        brief = overlay(Brief(), {"visitors": {"venue": "transit" if is_ad else "museum"}})
+        outcome, source = None, "as its frames suggest, with default settings and no goal"
+    store(overlay(brief, changes(brief_of(scene))), scene.gaze_placement.brief)
+    scene.gaze_placement.assumed = (
+        "This level's panels were saved without their brief. Assumed, unless you set otherwise: "
+        f"the {brief.visitors.venue} venue, {source}."
+    )
+    return outcome
+
+
+def _reported(panels: list[bpy.types.Object]) -> tuple[Brief, Outcome] | None:
+    from gaze_core.brief.overrides import overlay
+    from gaze_core.report import document
+
+    folder = Path(bpy.data.filepath).parent
+    with suppress(BadInput):
+        report = document.load(folder / "report.json")
+        if report.outcome.brief_key in {obj.get("gaze_brief") for obj in panels} - {""}:
+            groups = [
+                {"name": group.name, "metric": group.metric, "target": group.target}
+                | ({"goal": group.goal} if group.goal == "guarantee" else {})
+                for group in report.outcome.groups
+            ]
+            return overlay(Brief(), {**report.settings, "groups": groups}, folder), report.outcome
+    return None
+
+
+@bpy.app.handlers.persistent
+def _opened(*_: object) -> None:
+    for scene in (scene for scene in bpy.data.scenes if scene.is_editable):
+        with suppress(BadInput):  # the next button says it
+            upgrade(scene)
+
+
+HANDLERS = {"load_post": _opened}

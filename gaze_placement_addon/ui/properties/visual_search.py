@@ -1,0 +1,105 @@
+# mypy: disable-error-code="valid-type"
+"""The question, which is saved in the .blend, and its last answer, which is kept until another file is opened."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.props import EnumProperty, PointerProperty
+
+from gaze_core.brief.vision import SearchSettings
+from gaze_core.errors import BadInput
+
+from .derived import property_group
+from .scene import brief_of
+
+if TYPE_CHECKING:
+    from gaze_core.vision.findings import Findings
+    from gaze_core.vision.viewpoint import Viewpoint
+
+
+class GAZE_PG_search(bpy.types.PropertyGroup):
+    target: PointerProperty(
+        type=bpy.types.Object,
+        name="Target",
+        description="The panel or object to find; by default the active one",
+    )
+    source: EnumProperty(
+        name="From",
+        description="Where the visitor looks from",
+        items=[
+            ("ROUTE", "Route", "Points along a typical visitor's way towards the target"),
+            ("CAMERA", "Camera", "A camera in the scene"),
+            (
+                "VIEWPORT",
+                "Viewport",
+                "Where this viewport looks from, with the game camera's field of view",
+            ),
+        ],
+        options=set(),
+    )
+    camera: PointerProperty(
+        type=bpy.types.Object,
+        name="Camera",
+        description="The camera to look through; by default the scene's",
+        poll=lambda _, obj: obj.type == "CAMERA",
+    )
+    settings: PointerProperty(type=property_group(SearchSettings))
+
+
+@dataclass(frozen=True)
+class Result:
+    findings: "Findings"
+    folder: Path  # holds search.json and the pictures
+    cleanup: ExitStack  # removes the folder
+
+
+_results: list[Result] = []
+
+
+def last_result() -> Result | None:
+    return _results[0] if _results else None
+
+
+def keep(result: Result) -> None:
+    _forget()
+    _results.append(result)
+
+
+def chosen_viewpoint(context: bpy.types.Context) -> "Viewpoint":
+    """The chosen camera's, or else the viewport's."""
+    from ...scene.data import units
+    from ...scene.render import cameras as view_cameras
+
+    question, brief = context.scene.gaze_search, brief_of(context.scene)
+    scale = units.metres_per_unit(context.scene, brief.level.scale)
+    if question.source != "CAMERA":
+        return view_cameras.viewport_viewpoint(context, brief.camera, scale)
+    camera = question.camera or context.scene.camera
+    if camera is None or camera.type != "CAMERA":
+        raise BadInput(
+            "There is no camera to look through: choose one, or look from the route or the viewport."
+        )
+    return view_cameras.camera_viewpoint(context, camera, scale)
+
+
+@bpy.app.handlers.persistent
+def _forget(*_: object) -> None:
+    while _results:
+        _results.pop().cleanup.close()
+
+
+def register() -> None:
+    bpy.types.Scene.gaze_search = PointerProperty(type=GAZE_PG_search)
+    bpy.app.handlers.load_pre.append(_forget)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_pre.remove(_forget)
+    del bpy.types.Scene.gaze_search
+    _forget()
+
+
+CLASSES = [GAZE_PG_search]

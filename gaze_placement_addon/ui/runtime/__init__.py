@@ -1,0 +1,1 @@
+"""What lasts while one file is open and is never saved."""

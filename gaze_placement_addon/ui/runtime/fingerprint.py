@@ -1,0 +1,163 @@
+"""Checksums of the level and of the panels that are quick enough to take after every edit.
+
+They depend on content alone, so they hold across undo and reload, and an edit that is taken back leaves no trace.
+"""
+
+import zlib
+from collections.abc import Iterator
+
+import bpy
+import numpy as np
+
+from ...scene.data.materials import is_glass
+from ...scene.data.meshes import vertices_of
+from ...scene.data.roles import ROLE, is_panel
+from ...scene.panels.custom_properties import STATE
+from ...scene.panels.hang import panel_objects
+from ..checksum import checksum
+
+_SIMPLE = {"BOOLEAN", "INT", "FLOAT", "ENUM"}
+_COSMETIC = (
+    "show_viewport",
+    "show_in_",
+    "show_on_",
+    "show_expanded",
+    "open_",
+    "is_active",
+    "use_pin_",
+)
+
+
+def of_level(context: bpy.types.Context) -> str:
+    scene = context.scene
+    used: set[bpy.types.ID] = set()
+    facts = [
+        scene.unit_settings.scale_length,
+        scene.background_set,
+        _of_objects(context.view_layer.objects, used),
+    ]
+    for collection in bpy.data.collections:
+        if collection.hide_render and collection.users:
+            facts += sorted(obj.name for obj in collection.all_objects if not is_panel(obj))
+    seen: set[bpy.types.ID] = set()
+    while used := used - seen - {None}:  # what the objects use, then what that uses in turn
+        seen |= used
+        wave, used = used, set()
+        facts += sorted(checksum(_data(data, used)) for data in wave)
+    return checksum([*facts, *_node_values()])
+
+
+def of_panels(context: bpy.types.Context) -> str:
+    """Where the placed panels hang and how large they are, whatever they are called. It needs no evaluated scene."""
+    hanging = (obj for obj in panel_objects(context.scene) if obj.get(STATE) != "forbidden")
+    return checksum(
+        sorted((_rounded(np.array(_placing(obj))), *_data(obj.data, set())) for obj in hanging)
+    )
+
+
+def _placing(obj: bpy.types.Object) -> list[object]:
+    return [obj.matrix_basis, obj.parent.matrix_world] if obj.parent else [obj.matrix_basis]
+
+
+def _rounded(numbers: np.ndarray) -> int:
+    return zlib.crc32(
+        (numbers.astype(float).round(4) + 0.0).tobytes()
+    )  # adding zero turns -0 into 0
+
+
+def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID]) -> tuple[int, int]:
+    """Adds their meshes, lights and instanced collections to `used`. There may be very many, so it asks them little."""
+    # Blender does not keep `matrix_world` up to date for what is disabled in the viewport.
+    widths = {"matrix_basis": 16, "empty_display_size": 1, "hide_render": 1, "visible_camera": 1}
+    columns = [np.empty((len(objects), width), np.float32) for width in widths.values()]
+    for name, column in zip(widths, columns, strict=True):
+        objects.foreach_get(name, column.ravel())
+    lines = []
+    for row, (name, obj) in enumerate(objects.items()):
+        if obj.type != "CAMERA" and not is_panel(obj):
+            data = obj.instance_collection if obj.instance_type == "COLLECTION" else obj.data
+            used.add(data)
+            modifiers = checksum(map(_modifier, obj.modifiers)) if obj.modifiers else ""
+            lines.append(
+                (
+                    f"{name}{obj.get(ROLE)}{data and data.name}{obj.parent and obj.parent.name}{modifiers}",
+                    row,
+                )
+            )
+    lines.sort()
+    text = "".join(line for line, _ in lines).encode(errors="replace")
+    return zlib.crc32(text), _rounded(np.hstack(columns)[[row for _, row in lines]])
+
+
+def _modifier(modifier: bpy.types.Modifier) -> list[object]:
+    """Blender does not report it when a script sets an input of Geometry Nodes, though the render changes."""
+    facts = list(_values(modifier))
+    if inputs := getattr(getattr(modifier, "properties", None), "inputs", None):
+        sockets = (
+            getattr(inputs, item.identifier)
+            for item in inputs.bl_rna.properties
+            if item.type == "POINTER"
+        )
+        facts += [value for socket in sockets if socket for value in _values(socket, "value")]
+    elif modifier.type == "NODES" and not hasattr(modifier, "properties"):  # before Blender 5.2
+        facts += [
+            value.to_list() if hasattr(value, "to_list") else value for value in modifier.values()
+        ]
+    return facts
+
+
+def _data(data: bpy.types.ID, used: set[bpy.types.ID]) -> Iterator[object]:
+    used.update(getattr(data, "materials", ()))
+    if isinstance(data, bpy.types.Mesh):
+        yield zlib.crc32(_positions(data).ravel().data), len(data.loops)
+        yield [key.value for key in data.shape_keys.key_blocks] if data.shape_keys else []
+    elif isinstance(data, bpy.types.Material):
+        yield is_glass(data)
+    elif isinstance(data, bpy.types.Light):
+        yield data.type, data.energy, getattr(data, "spot_size", 0)
+    elif isinstance(data, bpy.types.Collection):
+        yield data.instance_offset[:], _of_objects(data.all_objects, used)
+    elif isinstance(data, bpy.types.Curve):
+        yield getattr(data, "body", ""), data.extrude, data.bevel_depth
+        yield [
+            point.co[:]
+            for spline in data.splines
+            for point in (*spline.points, *spline.bezier_points)
+        ]
+
+
+def _positions(mesh: bpy.types.Mesh) -> np.ndarray:
+    if not mesh.is_editmode:
+        return vertices_of(mesh)
+    # Attributes cannot be read in Edit Mode. These are the vertices as last flushed; the edits count when it is left.
+    positions = np.empty(3 * len(mesh.vertices), np.float32)
+    mesh.vertices.foreach_get("co", positions)
+    return positions
+
+
+def _node_values() -> Iterator[object]:
+    for tree in bpy.data.node_groups:
+        if tree.type == "GEOMETRY" and tree.users:
+            yield len(tree.links)
+            for socket in (socket for node in tree.nodes for socket in node.inputs):
+                yield from _values(socket, "default_value")
+
+
+def _values(struct: bpy.types.bpy_struct, prefix: str = "") -> Iterator[object]:
+    """Its numbers and switches, less those that only change how Blender shows it."""
+    for item in struct.bl_rna.properties:
+        name = item.identifier
+        if (
+            item.type in _SIMPLE
+            and not item.is_readonly
+            and name.startswith(prefix)
+            and not name.startswith(_COSMETIC)
+        ):
+            value = getattr(struct, name)
+            yield (
+                sorted(value)
+                if isinstance(value, set)
+                else value[:]
+                if hasattr(value, "__len__")
+                else value
+            )

@@ -1,0 +1,176 @@
+"""What is kept between operators while one file is open. It holds arrays only, never Blender's data."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from gaze_core.progress import Progress, Work
+
+from ..properties.scene import brief_of
+
+if TYPE_CHECKING:
+    from gaze_core.level.level import Level
+    from gaze_core.pipeline import Pipeline
+
+    from .overlay_shapes import Layers
+
+_LEVEL_KINDS = {
+    *("OBJECT", "COLLECTION", "MESH", "CURVE", "META", "LIGHT", "MATERIAL", "NODETREE"),
+    *("KEY", "LATTICE", "ARMATURE", "TEXTURE", "PARTICLE", "ACTION"),
+}
+
+
+@dataclass
+class Session:
+    running: Work[Any] | None = None  # of the modal operator
+    progress: Progress | None = None
+    layers: "Layers | None" = None  # of the overlay
+    ranges: dict[str, dict[str, tuple[float, float]]] = field(
+        default_factory=dict
+    )  # by what they were found for
+    previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
+    seen: tuple[str, str] | None = (
+        None  # checksums of the level and the panels, when last looked at
+    )
+    _seen_where: object = None  # None if anything was edited since
+    _edits: int = 0
+    _own_turn: bool = False
+    _level: "tuple[object, Level] | None" = None
+
+    @cached_property
+    def pipeline(self) -> "Pipeline":
+        from gaze_core.pipeline import Pipeline
+
+        return Pipeline()
+
+    @cached_property
+    def folder(self) -> Path:
+        """For pictures; it goes when the file is closed."""
+        return Path(tempfile.mkdtemp(prefix="gaze-", dir=bpy.app.tempdir or None))
+
+    def level(
+        self, context: bpy.types.Context, without: frozenset[str] = frozenset()
+    ) -> Work["Level"]:
+        """The open scene as a level; it is read again only after it has changed."""
+        from ...scene.level.read import read_level
+
+        settings = brief_of(context.scene).level
+        self._edits += (
+            context.mode != "OBJECT"
+        )  # what a script does to an open mesh leaves no trace
+        inputs = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
+        if self._level is None or self._level[0] != inputs:
+            self._level = None  # frees the old one first
+            self._level = inputs, (yield from read_level(context, settings, without))
+        return self._level[1]
+
+    def look_again(self, context: bpy.types.Context) -> tuple[str, str]:
+        from . import fingerprint
+
+        context.view_layer.update()
+        self.seen = fingerprint.of_level(context), fingerprint.of_panels(context)
+        self._seen_where = _where(context)
+        return self.seen
+
+    def has_seen(self, context: bpy.types.Context) -> bool:
+        return self._seen_where == _where(context)
+
+    @contextmanager
+    def own_turn(self, context: bpy.types.Context) -> Iterator[None]:
+        """What the add-on does within it, such as hanging panels, is no edit of the level."""
+        context.view_layer.update()
+        before, self._own_turn = self._own_turn, True
+        try:
+            yield
+        finally:
+            context.view_layer.update()
+            self._own_turn = before
+
+    def note_edits(self, depsgraph: bpy.types.Depsgraph) -> None:
+        """Checksums miss some edits, such as a pose or a texture that displaces, so any edit also counts by itself."""
+        self._seen_where = None
+        if self._level and not self._own_turn and _edits_level(depsgraph):
+            self._edits += 1
+
+    def note_undo(self) -> None:
+        self.stop()  # work may hold Blender's data, which an undo in another window frees
+        self._seen_where = None
+        self._edits += 1
+
+    def stop(self) -> None:
+        work, self.running, self.progress = self.running, None, None
+        if work:
+            work.close()
+
+    def close(self) -> None:
+        self.stop()
+        if "folder" in vars(self):
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _edits_level(depsgraph: bpy.types.Depsgraph) -> bool:
+    """Of what is disabled in the viewport Blender reports only the kind, so a kind counts unless it is explained."""
+    from ...scene.data.roles import MADE, is_panel
+
+    explained: set[str] = set()
+    edited: set[str] = set()
+    for data in (update.id.original for update in depsgraph.updates):
+        if data.id_type == "SCENE" or (data.id_type == "OBJECT" and is_panel(data)):
+            explained.add("OBJECT")  # selecting updates the scene
+        else:
+            (explained if MADE in data else edited).add(data.id_type)
+    return any(map(depsgraph.id_type_updated, _LEVEL_KINDS - (explained - edited)))
+
+
+def _where(context: bpy.types.Context) -> object:
+    scene = context.scene
+    return (
+        scene.session_uid,
+        context.view_layer.name,
+        scene.frame_current,
+        scene.unit_settings.system,
+    )
+
+
+_current = Session()
+
+
+def current() -> Session:
+    return _current
+
+
+@bpy.app.handlers.persistent
+def _forget(*_: object) -> None:
+    global _current
+    _current.close()
+    _current = Session()
+
+
+@bpy.app.handlers.persistent
+def _undone(*_: object) -> None:
+    _current.note_undo()
+
+
+@bpy.app.handlers.persistent
+def _edited(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if depsgraph.mode == "VIEWPORT":
+        _current.note_edits(depsgraph)
+
+
+HANDLERS = {
+    "load_pre": _forget,
+    "undo_pre": _undone,
+    "redo_pre": _undone,
+    "depsgraph_update_post": _edited,
+}
+
+
+def unregister() -> None:
+    _forget()

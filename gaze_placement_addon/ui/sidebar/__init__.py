@@ -1,0 +1,1 @@
+"""One module for each section of the sidebar, with the operators that it alone uses."""

@@ -1,0 +1,207 @@
+"""The Results section: each group against its goal, the list of panels, and why each gets what it gets."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from fnmatch import fnmatch
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from gaze_core.errors import BadInput
+from gaze_core.report.wording import METRICS, amount, counted, span
+
+from ..layout.widgets import SubPanel, draw_text
+from ..operators.edit_panels import STATES
+from ..properties.results import outcome_of, panel_of
+from ..properties.units import length_text
+
+if TYPE_CHECKING:
+    from gaze_core.outcome import GroupResult, Outcome, Panel
+
+MOST_NOTES = 8
+
+
+class OfResults(SubPanel):
+    """A section that shows only when there is an outcome."""
+
+    bl_parent_id = "GAZE_PT_results"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        with suppress(BadInput):  # the top of the sidebar shows it
+            return outcome_of(context.scene) is not None
+        return False
+
+
+def _row_name(row: Any) -> str:
+    """A work's title, or else the object's name, whose prefix gives way to a group's name."""
+    return row.name or (re.sub(r"^Panel_(?=.+_)", "", row.object.name) if row.object else "Deleted")
+
+
+class GAZE_UL_panels(bpy.types.UIList):
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str
+    ) -> None:
+        from ...scene.panels.custom_properties import STATE
+
+        state = item.object.get(STATE) if item.object else None
+        mark = STATES[state][2] if state in ("pinned", "forbidden") else "NONE"
+        layout.active = bool(item.object and item.object.users_collection) and state != "forbidden"
+        layout.label(text=_row_name(item), icon=mark, translate=False)
+        _right(layout).label(text=amount(item.gaze_s))
+
+    def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
+        names = (
+            [_row_name(row).lower() for row in data.rows]
+            if self.filter_name or self.use_filter_sort_alpha
+            else []
+        )
+        shown = [
+            self.bitflag_filter_item * fnmatch(name, f"*{self.filter_name.lower()}*")
+            for name in names
+        ]
+        by_name = bpy.types.UI_UL_list.sort_items_helper(
+            list(enumerate(names)), key=lambda pair: pair[1]
+        )
+        return shown, by_name if self.use_filter_sort_alpha else []
+
+
+def _right(layout: bpy.types.UILayout) -> bpy.types.UILayout:
+    row = layout.row()
+    row.alignment = "RIGHT"
+    return row
+
+
+def _draw_figures(layout: bpy.types.UILayout, figures: dict[str, str]) -> None:
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    for label, value in figures.items():
+        row = column.row()
+        left = row.row()
+        left.alignment, left.active = "LEFT", False
+        left.label(text=label)
+        _right(row).label(text=value)
+
+
+def _viewability(item: GroupResult | Panel) -> dict[str, str]:
+    return {
+        "Impressions": amount(item.impressions, "impressions"),
+        "Time in view": amount(item.in_view_s),
+        "Reach": amount(item.reach, "reach"),
+    }
+
+
+def _for_ads(outcome: Outcome) -> bool:
+    return outcome.model.venue == "transit" or any(
+        group.metric != "gaze" for group in outcome.groups
+    )
+
+
+def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -> None:
+    icon = "ERROR" if not group.met else "NONE" if group.target is None else "CHECKMARK"
+    draw_text(layout, f"{group.name or 'All'}: {counted(group.count, 'panel')}", icon)
+    draw_text(layout, METRICS[group.metric].capitalize(), dim=True)
+    figures = (
+        {}
+        if group.target is None
+        else {group.goal.capitalize(): amount(group.target, group.metric)}
+    )
+    figures |= {
+        "Forecast": amount(group.value, group.metric),
+        "Likely": span(group.low, group.high, group.metric),
+    }
+    _draw_figures(layout, figures)
+    if for_ads:
+        others = {"Gaze": amount(group.gaze_s)} | _viewability(group)
+        del others[group.metric.capitalize()]
+        _draw_figures(layout, others)
+    if group.shortfall:
+        draw_text(layout, group.shortfall)
+
+
+def _draw_panel(
+    layout: bpy.types.UILayout, panel: Panel, scene: bpy.types.Scene, for_ads: bool
+) -> None:
+    figures = {
+        "Gaze": amount(panel.gaze_s),
+        "Likely": span(panel.gaze_low_s, panel.gaze_high_s),
+        "Who look": amount(panel.looked, "reach"),
+        "Width": length_text(panel.width, scene),
+        "Height": length_text(panel.height, scene),
+        "Storey": str(panel.storey + 1),
+    }
+    _draw_figures(layout, figures | (_viewability(panel) if for_ads else {}))
+    reasons = layout.column(align=True)
+    for reason in panel.reasons:
+        draw_text(reasons, reason[:1].upper() + reason[1:], "DOT")
+
+
+def _draw_steering(layout: bpy.types.UILayout) -> None:
+    column = layout.column(align=True)
+    column.operator("gaze_placement.view_as_visitor", icon="HIDE_OFF")
+    row = column.row(align=True)
+    for state, (label, _, _) in STATES.items():
+        row.operator("gaze_placement.set_state", text=label).state = state
+    row = column.row(align=True)
+    row.operator("gaze_placement.move")
+    row.operator("gaze_placement.resize")
+
+
+def _draw_notes(layout: bpy.types.UILayout, outcome: Outcome) -> None:
+    notes = [
+        *outcome.warnings,
+        *(f"{title} is not hung. {reason}" for title, reason in outcome.unhung),
+    ]
+    for note in notes[:MOST_NOTES]:
+        draw_text(layout, note, "INFO")
+    if len(notes) > MOST_NOTES:
+        draw_text(layout, f"The report lists {len(notes) - MOST_NOTES} more.", dim=True)
+
+
+class GAZE_PT_results(SubPanel):
+    bl_label = "Results"
+    bl_order = 40
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, scene = self.layout, context.scene
+        outcome = outcome_of(scene) if OfResults.poll(context) else None
+        if outcome:
+            for group in outcome.groups:
+                _draw_group(layout.box(), group, _for_ads(outcome))
+            _draw_notes(layout, outcome)
+            results = scene.gaze_placement.results
+            layout.template_list(
+                "GAZE_UL_panels", "", results, "rows", results, "active_row", rows=4, maxrows=6
+            )
+            if found := panel_of(scene, context.view_layer.objects.active):
+                _draw_panel(layout.box(), found[0], scene, _for_ads(outcome))
+            _draw_steering(layout)
+        else:
+            draw_text(layout, "Place panels, or select pictures that hang already and score them.")
+        layout.separator(factor=0.3)
+        layout.operator("gaze_placement.score_selected", icon="RESTRICT_SELECT_OFF")
+
+
+class GAZE_PT_model(OfResults):
+    bl_label = "Model"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        outcome = outcome_of(context.scene)
+        assert outcome is not None
+        card = outcome.model
+        facts = {
+            "Name": card.name,
+            "Trained on": card.trained_on,
+            "Tested on": card.tested_on,
+            "Likely range": f"It is meant to hold {card.range_coverage:.0%} of true values.",
+            "Impressions": "A forecast against the IAB/MRC in-game limits, not an accredited measurement.",
+        }
+        for heading, text in facts.items():
+            column = self.layout.column(align=True)
+            draw_text(column, heading, dim=True)
+            draw_text(column, text)
+
+
+CLASSES = [GAZE_UL_panels, GAZE_PT_results, GAZE_PT_model]

@@ -1,0 +1,36 @@
+"""The Visitors section: who walks the level, and the camera through which ads are judged."""
+
+import bpy
+
+from ..layout.widgets import SubPanel, draw_settings
+
+
+class GAZE_PT_visitors(SubPanel):
+    bl_label = "Visitors"
+    bl_order = 20
+
+    def draw(self, context: bpy.types.Context) -> None:
+        visitors = context.scene.gaze_placement.brief.visitors
+        draw_settings(self.layout, visitors, "visit_length", "speed", "eye_height", "field_of_view")
+        if visitors.venue == "transit":
+            draw_settings(self.layout, visitors, "wait", "journeys")
+        draw_settings(self.layout, visitors, "model")
+
+
+class GAZE_PT_tracks(SubPanel):
+    bl_label = "Recorded Tracks"
+    bl_parent_id = "GAZE_PT_visitors"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_settings(self.layout, context.scene.gaze_placement.brief.tracks)
+
+
+class GAZE_PT_camera(SubPanel):
+    bl_label = "Game Camera"
+    bl_parent_id = "GAZE_PT_visitors"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_settings(self.layout, context.scene.gaze_placement.brief.camera)
+
+
+CLASSES = [GAZE_PT_visitors, GAZE_PT_tracks, GAZE_PT_camera]

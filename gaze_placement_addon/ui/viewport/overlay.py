@@ -1,0 +1,168 @@
+"""Draw the walkable floor, the routes and the wall heat in the 3D viewport, with a legend."""
+
+from typing import TYPE_CHECKING, Any
+
+import blf
+import bpy
+
+from gaze_core.report.colours import STOPS
+
+from ..layout.widgets import Panel, draw_text
+from ..runtime import session
+
+if TYPE_CHECKING:
+    from ..runtime.overlay_shapes import Layers
+
+_LOOKS = {
+    "floor": ("TRIS", (0.62, 0.78, 1.0, 0.3)),
+    "routes": ("LINES", (1.0, 0.42, 0.2, 0.7)),
+    "heat": ("TRIS", (0.0, 0.0, 0.0, 0.85)),
+}
+_BAR_PX = 220
+
+_handlers: list[object] = []
+
+
+def _shown(context: bpy.types.Context) -> "Layers | None":
+    layers = session.current().layers
+    wanted = context.scene.gaze_placement.overlay.show and context.space_data.overlay.show_overlays
+    return layers if wanted and layers and layers.scene == context.scene.session_uid else None
+
+
+def _batch(layers: "Layers", name: str, storey: int) -> tuple[Any, Any]:
+    """Made at the first drawing, since a background run has no GPU."""
+    import numpy as np
+
+    if (name, storey) not in layers.batches:
+        shapes, (kind, colour) = layers.shapes(name), _LOOKS[name]
+        colours = np.full((*shapes.corners.shape[:2], 4), colour, np.float32)
+        if shapes.colours is not None:
+            colours[..., :3] = shapes.colours[:, None]
+        kept = (shapes.storey == storey - 1) | (storey == 0)
+        points = (shapes.corners[kept] / layers.metres_per_unit).astype(np.float32)
+        layers.batches[name, storey] = _coloured(
+            kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4)
+        )
+    return layers.batches[name, storey]
+
+
+def _coloured(kind: str, points: Any, colours: Any) -> tuple[Any, Any]:
+    import gpu
+    from gpu_extras.batch import batch_for_shader
+
+    shader = gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR" if kind == "LINES" else "SMOOTH_COLOR")
+    return shader, batch_for_shader(shader, kind, {"pos": points, "color": colours}) if len(
+        points
+    ) else None
+
+
+def _draw_level() -> None:
+    context = bpy.context
+    if not (layers := _shown(context)):
+        return
+    import gpu
+
+    options = context.scene.gaze_placement.overlay
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("NONE" if options.xray else "LESS_EQUAL")
+    for name in (
+        name for name in _LOOKS if getattr(options, name) and (name != "heat" or layers.has_heat)
+    ):
+        shader, batch = _batch(layers, name, options.storey)
+        if name == "routes":
+            shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+            shader.uniform_float("lineWidth", 1.2 * context.preferences.system.ui_scale)
+        if batch:
+            batch.draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def _draw_legend() -> None:
+    context = bpy.context
+    if not (layers := _shown(context)) or not (
+        layers.has_heat and context.scene.gaze_placement.overlay.heat
+    ):
+        return
+    import gpu
+
+    toolbar = next(region for region in context.area.regions if region.type == "TOOLS")
+    scale, marks = context.preferences.system.ui_scale, layers.legend
+    left, bottom = (
+        toolbar.width * context.preferences.system.use_region_overlap + 24 * scale,
+        44 * scale,
+    )
+    gpu.state.blend_set("ALPHA")
+    with gpu.matrix.push_pop():
+        gpu.matrix.translate((left, bottom))
+        gpu.matrix.scale_uniform(scale)
+        _bar(-14, -26, _BAR_PX + 40, 66, [(0.08, 0.08, 0.08, 0.8)] * 2)
+        _bar(
+            0,
+            0,
+            _BAR_PX,
+            12,
+            [(*(byte / 255 for byte in bytes.fromhex(stop)), 1.0) for stop in STOPS],
+        )
+    gpu.state.blend_set("NONE")
+    blf.size(0, 11 * scale)
+    blf.color(0, 0.95, 0.95, 0.95, 1.0)
+    _write("Gaze at a lone panel, seconds per visit", left, bottom + 21 * scale)
+    for mark in marks:
+        middle = left + _BAR_PX * scale * mark / marks[-1] - blf.dimensions(0, f"{mark:g}")[0] / 2
+        _write(f"{mark:g}{' s' * (mark == marks[-1])}", middle, bottom - 16 * scale)
+
+
+def _bar(
+    left: float, bottom: float, width: float, height: float, colours: list[tuple[float, ...]]
+) -> None:
+    steps = [left + width * index / (len(colours) - 1) for index in range(len(colours))]
+    points = [(x, y, 0.0) for x in steps for y in (bottom, bottom + height)]
+    shader, batch = _coloured("TRI_STRIP", points, [colour for colour in colours for _ in range(2)])
+    batch.draw(shader)
+
+
+def _write(text: str, x: float, y: float) -> None:
+    blf.position(0, x, y, 0)
+    blf.draw(0, text)
+
+
+class GAZE_PT_overlay(Panel):
+    """Choose what the overlay shows"""
+
+    bl_label = "Overlay"
+    bl_region_type = "HEADER"  # so that it shows only as a popover
+    bl_category = ""
+    bl_ui_units_x = 9
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.column()
+        for name in ("floor", "routes", "heat", "xray", "storey"):
+            column.prop(context.scene.gaze_placement.overlay, name)
+
+
+def draw_controls(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    options = context.scene.gaze_placement.overlay
+    row = layout.row(align=True)
+    row.prop(options, "show", toggle=True, icon="OVERLAY")
+    arrow = row.row(align=True)
+    arrow.ui_units_x = 1.2
+    arrow.popover("GAZE_PT_overlay", text="")
+    layers = _shown(context)
+    if options.show and not context.space_data.overlay.show_overlays:
+        draw_text(layout, "The viewport's overlays are off.", "INFO")
+    elif options.show and not (layers and layers.has_heat):
+        layout.operator("gaze_placement.survey", icon="VIEWZOOM")
+
+
+CLASSES = [GAZE_PT_overlay]
+
+
+def register() -> None:
+    for draw, stage in ((_draw_level, "POST_VIEW"), (_draw_legend, "POST_PIXEL")):
+        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+
+
+def unregister() -> None:
+    while _handlers:
+        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
