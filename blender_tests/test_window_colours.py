@@ -8,7 +8,7 @@ from sidebar_scene import build_rooms
 from test_window import pytestmark  # noqa: F401
 from window import open_window
 
-from gaze_core.report.colours import heat
+from gaze_core.drawing.colours import heat
 
 SWATCHES = [(16, 16, 16), (128, 128, 128), (230, 230, 230), (200, 40, 90), (30, 160, 220)]
 ROUNDING = 2  # of 255: a colour passes through linear light and back

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from PIL import Image
 from reported import placed
 
+from gaze_core.drawing.colours import heat, ticks
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Level
-from gaze_core.report.colours import heat, ticks
 from gaze_core.report.cost_plot import cost_plot
 from gaze_core.report.plans.frame import Frame, sheet_axes
 from gaze_core.report.plans.plan import Plans

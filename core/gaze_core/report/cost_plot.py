@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from .colours import ticks
+from ..drawing.colours import ticks
 from .markup import Markup, tag
 
 WIDTH, HEIGHT = 720, 260

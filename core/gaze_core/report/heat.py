@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..drawing.colours import ticks
 from ..mounts.sites import Sites
 from ..outcome import Panel
-from .colours import ticks
 
 
 def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:

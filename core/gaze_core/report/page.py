@@ -7,10 +7,10 @@ import numpy as np
 
 from .. import __version__
 from ..brief.brief import Brief
+from ..drawing.colours import heat
 from ..files import safe_name
 from ..outcome import GroupResult, Outcome, Panel
 from .assumptions import assumptions
-from .colours import heat
 from .hanging import hanging_sheet
 from .markup import Markup, cell, data_url, figures, number, page, table, tag
 from .pictures import small_jpeg

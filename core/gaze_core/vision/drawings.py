@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from ..arrays import Floats
-from ..report.colours import heat
-from ..report.plans import canvas
+from ..drawing import canvas
+from ..drawing.colours import heat
 from .foveation import Foveator
 from .picture_files import resized
 from .pyramid import Pixels

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..report.plans import canvas
+from ..drawing import canvas
 
 _CURVES = {  # in the colours of Okabe and Ito
     "spatial": ("Spatial", (230, 159, 0)),

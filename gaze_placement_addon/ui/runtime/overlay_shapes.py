@@ -9,10 +9,10 @@ import numpy as np
 
 from gaze_core.arrays import UP, Floats, Ints, rightward
 from gaze_core.attention.forecast import Forecast
+from gaze_core.drawing.colours import heat
 from gaze_core.level.floor.floor import CELL_M, Floor
 from gaze_core.mounts.sites import SPACING_M
 from gaze_core.outcome import Panel
-from gaze_core.report.colours import heat
 from gaze_core.report.heat import comparable, scale_ticks
 from gaze_core.result import Result
 from gaze_core.visitors.trajectories import Trajectories

@@ -23,7 +23,7 @@ BACKGROUND, RULE, LETTERS, CURRENT, BEST = (
 def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
     import numpy as np
 
-    from gaze_core.report.plans import canvas
+    from gaze_core.drawing import canvas
 
     steps, *curves = np.array(costs, float).T
     # A few wild moves would flatten the rest of the plot, so they are cut off.

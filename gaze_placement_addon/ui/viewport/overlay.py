@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import blf
 import bpy
 
-from gaze_core.report.colours import STOPS
+from gaze_core.drawing.colours import STOPS
 
 from ..layout.widgets import Panel, draw_text
 from ..runtime import session

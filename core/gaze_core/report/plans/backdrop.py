@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from ...arrays import Bools, Floats
-from . import canvas
-from .canvas import Pixels
+from ...drawing import canvas
+from ...drawing.canvas import Pixels
 from .frame import FOOTER, HEADER, Frame
 
 FLOOR, ROUTE, WALL, GLASS = (241, 238, 231), (226, 128, 96), (62, 68, 80), (120, 178, 214)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..colours import heat, ticks
-from . import canvas
+from ...drawing import canvas
+from ...drawing.canvas import GREY, INK, PAPER, Pixels
+from ...drawing.colours import heat, ticks
 from .backdrop import FLOOR, GLASS, ROUTE, WALL
-from .canvas import GREY, INK, PAPER, Pixels
 from .frame import FOOTER, HEADER, MARGIN, Frame
 
 PLACE = (178, 44, 92)

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints, distinct_rows, rightward, unit
+from ...drawing import canvas
+from ...drawing.canvas import INK, PAPER, Pixels
+from ...drawing.colours import heat
 from ...level.floor.floor import CELL_M
 from ...mounts.wall import SPACING_M
 from ...outcome import Panel
 from ...result import Result
-from ..colours import heat
 from ..heat import comparable, scale_ticks
 from ..wording import counted, storey_name
-from . import canvas
 from .backdrop import backdrop
-from .canvas import INK, PAPER, Pixels
 from .frame import Frame, sheet_axes
 from .labels import LabelRoom
 from .legend import PLACE, badge, draw_legend, place_mark

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...arrays import Floats, Ints, length
+from ...drawing import canvas
+from ...drawing.canvas import Pixels
 from ...visitors.trajectories import STEP_M, Trajectories
-from . import canvas
-from .canvas import Pixels
 from .frame import Frame
 
 MOST_STEPS = 100_000

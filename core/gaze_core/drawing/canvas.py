@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from ...arrays import Floats
+from ..arrays import Floats
 
 Pixels = NDArray[np.uint8]
 Colour = Sequence[float]  # red, green and blue, to 255

@@ -1,0 +1,1 @@
+"""Colour scales, lines and lettering, which plans, search pictures and the sidebar share."""
