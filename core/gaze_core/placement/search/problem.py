@@ -64,7 +64,7 @@ class Problem:
 
     def sample(self, group: int, pool: Ints, count: int, rng: np.random.Generator) -> Ints:
         """Independent draws from a pool of the group's sites, by their promise."""
-        whole = pool is self.allowed[group]
+        whole = len(pool) == len(self.allowed[group])
         running = self._running[group] if whole else self.promise[group][pool].cumsum()
         return pool[running.searchsorted(rng.random(count) * running[-1])]
 
