@@ -9,7 +9,7 @@ import bpy
 import gaze_placement_addon
 import sample_scenes
 from gaze_core.progress import finish
-from gaze_placement_addon.ui.operators import place as placing
+from gaze_placement_addon.ui.operators import place
 from gaze_placement_addon.ui.runtime import session
 
 from .measure import Row, seconds
@@ -79,7 +79,7 @@ def _longest_slice(build: Callable[[], object]) -> tuple[float, str]:
 
     _open(build)
     marks = [(time.perf_counter(), "Starting")]
-    work = placing.placement(bpy.context)
+    work = place.placement(bpy.context)
     outcome = finish(work, lambda progress: marks.append((time.perf_counter(), progress.stage)))
     write_panels(bpy.context, outcome)
     marks.append((time.perf_counter(), ""))

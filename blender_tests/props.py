@@ -5,9 +5,11 @@ from itertools import product
 import bpy
 import numpy as np
 
+from gaze_core.brief.brief import Brief
 from gaze_core.brief.level import LevelSettings
-from gaze_core.outcome import ModelCard, Outcome, Panel
+from gaze_core.outcome import ModelCard, Panel
 from gaze_core.progress import finish
+from gaze_core.result import Result
 from gaze_placement_addon.scene.level.read import read_level
 
 BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
@@ -114,4 +116,7 @@ def panel(
 
 
 def outcome(*panels, scale=1.0, venue="museum"):
-    return Outcome(panels, (), ModelCard(venue, venue, "", ""), scale, 60.0, brief_key="key")
+    card = ModelCard(venue, venue, "", "")
+    return Result(
+        panels, (), card, scale, 60.0, "key", brief=Brief(), forecaster=None, candidates=None
+    )

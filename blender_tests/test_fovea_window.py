@@ -8,7 +8,8 @@ from test_window import pytestmark  # noqa: F401
 from window import open_window
 
 SET_UP = """
-from gaze_placement_addon.ui import fovea, search_state
+from gaze_placement_addon.ui.properties import visual_search
+from gaze_placement_addon.ui.sidebar import fovea
 question, output = bpy.context.scene.gaze_search, bpy.context.scene.gaze_placement.brief.output
 output.width, output.samples, question.settings.searches = 64, 1, 200
 question.target, question.source, question.camera = bpy.data.objects["Sign"], "CAMERA", bpy.data.objects["Near"]
@@ -39,7 +40,7 @@ def test_the_fovea_follows_the_mouse_and_a_search_plays(tmp_path):
         window.wait_for("not fovea._showing")
 
         window.do("press('search')")
-        window.wait_for("search_state.last_result()")
+        window.wait_for("visual_search.last_result()")
         for kind in ("scanpath", "foveated"):
             window.do(f"press('show_view', kind='{kind}')")
             window.wait_for(f"{SCREEN}._texture is not None")
@@ -50,6 +51,6 @@ def test_the_fovea_follows_the_mouse_and_a_search_plays(tmp_path):
         window.do(
             "question.source, question.target = 'VIEWPORT', bpy.data.objects['Roof']; press('search')"
         )
-        window.wait_for("search_state.last_result().findings.views[0].view.name == 'Viewport'")
-        assert window.ask("search_state.last_result().findings.views[0].answer is not None")
+        window.wait_for("visual_search.last_result().findings.views[0].view.name == 'Viewport'")
+        assert window.ask("visual_search.last_result().findings.views[0].answer is not None")
         assert "Traceback" not in window.log.read_text()

@@ -1,6 +1,5 @@
 """Panels in the scene: written, read back, replaced and cleared."""
 
-import io
 import math
 
 import bpy
@@ -12,7 +11,6 @@ from mathutils import Vector
 from PIL import Image, ImageOps
 from props import add, box, inventory, outcome, panel, read, room, save
 
-from gaze_core.artwork import artwork
 from gaze_core.errors import BadInput
 from gaze_placement_addon.scene.files.levels import open_level
 from gaze_placement_addon.scene.panels.custom_properties import set_state
@@ -153,13 +151,3 @@ def test_a_panel_from_a_newer_version_is_refused():
     hang(panel())[0]["gaze_panel"] = 2
     with pytest.raises(BadInput, match="newer"):
         read_panels(bpy.context, 1.0)
-
-
-@pytest.mark.parametrize("venue", ["museum", "transit"])
-def test_artwork_is_seeded_varied_and_of_any_aspect(venue):
-    aspects = (0.001, 0.4, 0.7, 1, 1.5, 4, 1000)
-    pictures = [artwork(venue, 3, number, aspect) for number in range(7) for aspect in aspects]
-    assert len(set(pictures[3::7])) == 7
-    assert pictures[3] == artwork.__wrapped__(venue, 3, 0, 1) != artwork(venue, 4, 0, 1)
-    with Image.open(io.BytesIO(pictures[4])) as picture:
-        assert picture.width / picture.height == pytest.approx(1.5, rel=0.01)

@@ -19,7 +19,7 @@ from gaze_core.report import engines
 from gaze_placement_addon import ui
 from gaze_placement_addon.ui.properties import derived
 from gaze_placement_addon.ui.properties.scene import brief_of
-from gaze_placement_addon.ui.sidebar import export as hand_over
+from gaze_placement_addon.ui.sidebar import export
 from gaze_placement_addon.ui.sidebar import level as roles
 
 BRIEF = """
@@ -170,7 +170,7 @@ def test_every_control_has_a_tooltip(scene):
 
 def test_menus_offer_every_role_and_engine():
     assert set(roles.ROLES) == {*Role, "none"}
-    assert [item[0] for item in hand_over.ENGINES] == list(engines.ENGINES)
+    assert [item[0] for item in export.ENGINES] == list(engines.ENGINES)
 
 
 def test_disabling_leaves_nothing_behind():

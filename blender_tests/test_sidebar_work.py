@@ -12,7 +12,7 @@ from sidebar_scene import add_box, ask_for, build_rooms, enabled, inventory, pan
 
 from gaze_core.progress import finish
 from gaze_placement_addon.cli import main
-from gaze_placement_addon.ui.operators import place as placing
+from gaze_placement_addon.ui.operators import place
 from gaze_placement_addon.ui.properties.results import outcome_of, panel_of
 from gaze_placement_addon.ui.properties.scene import brief_of
 from gaze_placement_addon.ui.runtime import session, staleness
@@ -263,9 +263,9 @@ def test_the_achievable_range_is_known_before_solving(group):
     ops.survey()
     assert not panels()
     state = session.current()
-    low, high = state.ranges[placing.ranges_key(brief_of(bpy.context.scene), state.seen)]["Panels"]
+    low, high = state.ranges[place.ranges_key(brief_of(bpy.context.scene), state.seen)]["Panels"]
     group.use_target, group.target = True, (low + high) / 2
-    assert placing.ranges_key(brief_of(bpy.context.scene), state.seen) in state.ranges
+    assert place.ranges_key(brief_of(bpy.context.scene), state.seen) in state.ranges
     ops.place()
     assert outcome().met
     group.target = 2 * high
@@ -296,7 +296,7 @@ def test_a_level_in_the_wrong_units_names_the_setting_that_mends_it():
 
 def test_the_scene_is_untouched_wherever_esc_could_land(group):
     before, steps = inventory(), 0
-    for _ in placing.placement(bpy.context):
+    for _ in place.placement(bpy.context):
         assert inventory() == before
         steps += 1
     assert steps > 5

@@ -18,7 +18,7 @@ from gaze_placement_addon.cli import main
 from gaze_placement_addon.scene.panels.hang import write_panels
 from gaze_placement_addon.scene.render.cameras import camera_viewpoint, photograph
 from gaze_placement_addon.scene.render.visual_search import target_parts
-from gaze_placement_addon.ui.properties import visual_search as search_state
+from gaze_placement_addon.ui.properties import visual_search
 
 QUICK = ["--preview-width", "64", "--samples", "1", "--searches", "200"]
 
@@ -168,10 +168,10 @@ def test_the_sidebar_searches_saves_and_leaves_the_scene_alone(tmp_path):
         before = props.inventory()
         assert bpy.ops.gaze_placement.search() == {"FINISHED"}
         assert props.inventory() == before
-        assert search_state.last_result().findings.views[0].answer.found_within[9] > 0.5
+        assert visual_search.last_result().findings.views[0].answer.found_within[9] > 0.5
         question.source, question.settings.points = "ROUTE", 1
         bpy.ops.gaze_placement.search()
-        result = search_state.last_result()
+        result = visual_search.last_result()
         assert result.findings.route_share > 0
         for name in ("search-Sign", "search-Sign-2"):
             bpy.ops.gaze_placement.save_search(directory=str(tmp_path))

@@ -15,7 +15,9 @@ ROUNDING = 2  # of 255: a colour passes through linear light and back
 SET_UP = """
 from pathlib import Path
 from gaze_core.vision.picture_files import read_picture
-from gaze_placement_addon.ui import base_panel, fovea, fovea_screen, overlay
+from gaze_placement_addon.ui.layout import widgets
+from gaze_placement_addon.ui.sidebar import fovea
+from gaze_placement_addon.ui.viewport import fovea_screen, overlay
 def in_view():
     window, main = bpy.context.window_manager.windows[0], view().regions[-1]
     return bpy.context.temp_override(window=window, area=view(), region=main)
@@ -24,7 +26,7 @@ THUMBNAIL = """
 class GAZE_PT_swatches(bpy.types.Panel):
     bl_space_type, bl_region_type, bl_category, bl_label = "VIEW_3D", "UI", "Swatches", "Swatches"
     def draw(self, context):
-        base_panel.draw_picture(self.layout, swatches)
+        widgets.draw_picture(self.layout, swatches)
 bpy.utils.register_class(GAZE_PT_swatches)
 """
 FROM_ABOVE = """

@@ -38,7 +38,7 @@ def write_exhibition(folder: Path) -> None:
         priority = rank == PRIORITY_RANK
         width, height = whim.choice(LARGE_CM if priority else USUAL_CM)
         image = f"images/{number:02}.jpg"
-        (folder / image).write_bytes(artwork("museum", 0, number, width / height))
+        (folder / image).write_bytes(artwork(False, 0, number, width / height))
         rows.append(
             f"Study {number},{width},{height},cm,{image},{'1' * priority},{section},{number},{height // 6}"
         )

@@ -14,8 +14,8 @@ from gaze_core.brief.overrides import Overrides
 from gaze_core.errors import BadInput
 from gaze_core.progress import finish
 
-from ..cli import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT
-from ..cli.place import place_file
+from ..background.runs import place_file
+from ..exit_codes import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT
 from .sources import sources
 
 OVERRIDES, RESULT = "overrides.json", "result.json"
@@ -45,13 +45,13 @@ def main(level: str, folder: str, scratch: str) -> None:
 def _place(level: Path, folder: Path, overrides_file: Path) -> dict[str, Any]:
     overrides = Overrides(**json.loads(overrides_file.read_text(encoding="utf-8")))
     notes: list[str] = []
-    outcome, brief = finish(place_file(level, folder, overrides, notes.append))
+    outcome = finish(place_file(level, folder, overrides, notes.append))
     message = " ".join(group.shortfall for group in outcome.groups if group.shortfall)
     return {
         "code": DONE if outcome.met else GOAL_NOT_MET,
         "message": message,
         "notes": notes,
-        "sources": sources(level, brief, outcome),
+        "sources": sources(level, outcome),
     }
 
 

@@ -6,7 +6,7 @@ from threading import Event
 
 from gaze_core.errors import BadInput
 
-from ..cli import OUR_FAULT
+from ..exit_codes import OUR_FAULT
 from . import stamp
 from .jobs import Job, Result
 from .process import run_job

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..cli import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT
+from ..exit_codes import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT
 
 RECORDS = ".batch"  # in the output folder: each level's log, and what its result was made from
 WORST_FIRST = (OUR_FAULT, BAD_INPUT, GOAL_NOT_MET, DONE)

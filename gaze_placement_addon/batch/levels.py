@@ -12,7 +12,7 @@ from gaze_core.errors import BadInput
 from gaze_core.files import safe_name
 from gaze_core.ledger import KEPT
 
-from ..cli.place import PLACED
+from ..background.runs import PLACED
 from ..scene.files.formats import LEVEL_SUFFIXES
 
 MOST_LEVELS = 10_000

@@ -13,7 +13,7 @@ from gaze_core.cores import cores
 from gaze_core.errors import BadInput
 from gaze_core.scratch import clear_abandoned, scratch_folder
 
-from ..cli import BAD_INPUT, OUR_FAULT
+from ..exit_codes import BAD_INPUT, OUR_FAULT
 from . import child, stamp
 from .jobs import Job, Result
 

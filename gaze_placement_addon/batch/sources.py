@@ -7,25 +7,26 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from gaze_core.brief.brief import Brief
 from gaze_core.brief.overrides import is_path
 from gaze_core.brief.settings import Settings, declared
-from gaze_core.outcome import Outcome
+
+if TYPE_CHECKING:
+    from gaze_core.result import Result
 
 
-def sources(level: Path, brief: Brief, outcome: Outcome) -> list[str]:
+def sources(level: Path, result: "Result") -> list[str]:
     """Call it while the level is open: only Blender knows its libraries and textures. Missing files count too."""
     import bpy
 
     linked = bpy.utils.blend_paths(absolute=True, packed=False, local=False)
-    images = (panel.image for panel in outcome.panels)
+    images = (panel.image for panel in result.panels)
     return sorted(
         {
             str(path)
-            for path in (level, *_side_files(level), *linked, *_brief_paths(brief), *images)
+            for path in (level, *_side_files(level), *linked, *_brief_paths(result.brief), *images)
             if path
         }
     )

@@ -12,7 +12,7 @@ from gaze_core.ledger import output_folder
 from gaze_core.report.markup import Markup, cell, figures, number, page, table, tag
 from gaze_core.report.wording import amount
 
-from ..cli import BAD_INPUT, DONE
+from ..exit_codes import BAD_INPUT, DONE
 from .jobs import STATUS, WORST_FIRST, Job, Result
 
 FORMAT = 1

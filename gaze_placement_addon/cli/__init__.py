@@ -14,9 +14,8 @@ from typing import NoReturn
 from gaze_core.errors import BadInput
 from gaze_core.scratch import scratch_folder
 
+from ..exit_codes import BAD_INPUT, DONE, INTERRUPTED, OUR_FAULT
 from .terminal import end_process, interrupted, own_terminal
-
-DONE, OUR_FAULT, BAD_INPUT, GOAL_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
 
 # Only the chosen command's module is imported, so a command that needs no Blender never loads it.
 COMMANDS = {

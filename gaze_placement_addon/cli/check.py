@@ -14,8 +14,9 @@ from gaze_core.report import document
 from gaze_core.report.trails import follow
 from gaze_core.report.wording import counted
 
+from ..exit_codes import DONE, GOAL_NOT_MET
 from ..scene.files.formats import check_level_file
-from . import DONE, GOAL_NOT_MET, options
+from . import options
 from .terminal import run_with_bar
 
 if TYPE_CHECKING:
@@ -76,10 +77,10 @@ def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work
     from gaze_core.pipeline import Pipeline
     from gaze_core.report.check import check
 
-    from ..scene.files import levels as files
+    from ..scene.files import levels
     from ..scene.level import read
 
-    files.open_level(level_file)
+    levels.open_level(level_file)
     # Panels that were scored are the designer's own objects, and would stand in their own way.
     own = [name for panel in report.outcome.panels for name in panel.objects or [panel.id]]
     level = yield from read.read_level(bpy.context, brief.level, without=own)

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..exit_codes import DONE
 from .terminal import run_with_bar
 
 _MODELS = {
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     if args.plot:
         write_output(args.plot, found_plot(scores), partial(print, file=sys.stderr))
     print(json.dumps(scores, indent=1) if args.json else _table(scores))
-    return 0
+    return DONE
 
 
 def _table(scores: dict[str, Any]) -> str:

@@ -9,9 +9,9 @@ from gaze_core.ledger import output_folder
 from gaze_core.report.engines import ENGINES
 from gaze_core.report.wording import counted
 
+from ..background.runs import PLACED
+from ..exit_codes import DONE
 from ..scene.files.formats import check_level_file
-from . import DONE
-from .place import PLACED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,8 +38,8 @@ def run(args: argparse.Namespace) -> int:
 
     import bpy
 
+    from ..background.saved_brief import open_with_brief
     from ..scene.files import export
-    from .level_brief import open_with_brief
 
     for target in targets:
         export.check_target(target)

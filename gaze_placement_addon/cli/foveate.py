@@ -9,6 +9,7 @@ from gaze_core.brief.visitors import CameraSettings
 from gaze_core.errors import BadInput
 from gaze_core.ledger import write_output
 
+from ..exit_codes import DONE
 from .options import number
 
 MOST_FRAMES = 200
@@ -85,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
     content = animated(frames) if suffix == ".gif" else encoded(next(frames), suffix)
     write_output(args.out, content, print)
     print(f"Wrote {args.out}, with sigma {foveator.sigma:.3g}.")
-    return 0
+    return DONE
 
 
 def _pixel(text: str) -> tuple[float, float]:

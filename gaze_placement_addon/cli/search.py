@@ -10,6 +10,7 @@ import numpy as np
 from gaze_core.brief.brief import Brief
 from gaze_core.brief.overrides import Overrides
 from gaze_core.brief.settings import declared
+from gaze_core.brief.venues import VENUES
 from gaze_core.brief.vision import SearchSettings
 from gaze_core.brief.visitors import Journey
 from gaze_core.errors import BadInput
@@ -20,6 +21,7 @@ from gaze_core.vision.photograph import search_photograph
 from gaze_core.vision.picture_files import SUFFIXES
 from gaze_core.vision.viewpoint import Viewpoint
 
+from ..exit_codes import DONE
 from ..scene.files.formats import check_level_file
 from . import options
 from .foveate import add_field_of_view
@@ -34,6 +36,7 @@ _FLAGS: dict[str, Callable[[str], object]] = {
     "model": str,
     "recordings": str,
 }
+_WITH_JOURNEYS = " or ".join(name for name, venue in VENUES.items() if venue.takes_journeys)
 _SHOWN = {"fovea": "DEGREES", "model": "NAME", "recordings": "FILE"}
 
 
@@ -64,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--journey",
         nargs=2,
         metavar=("FROM", "TO"),
-        help="the route between two places, in transit",
+        help=f"the route between two places, in {_WITH_JOURNEYS}",
     )
     add_field_of_view(parser)
     parser.add_argument(
@@ -98,15 +101,17 @@ def run(args: argparse.Namespace) -> int:
     for finding in findings.views:
         print(f"{finding.heading}: {' '.join(finding.sentences(settings.within))}")
     print(*findings.notes, *notes, f"Wrote search.json and the pictures in {args.out}", sep="\n")
-    return 0
+    return DONE
 
 
 def _with_view(args: argparse.Namespace, brief: Brief) -> Brief:
     if args.fov is not None:
         brief = replace(brief, camera=replace(brief.camera, field_of_view=args.fov))
     if args.journey:
-        if brief.visitors.venue != "transit":
-            raise BadInput("Only transit visitors make journeys: add --venue transit.")
+        if not VENUES[brief.visitors.venue].takes_journeys:
+            raise BadInput(
+                f"Only {_WITH_JOURNEYS} visitors make journeys: add --venue {_WITH_JOURNEYS}."
+            )
         brief = replace(brief, visitors=replace(brief.visitors, journeys=(Journey(*args.journey),)))
     return brief
 
@@ -146,25 +151,22 @@ def _in_level(
 
     from gaze_core.pipeline import Pipeline
 
+    from ..background.saved_brief import open_with_brief
     from ..scene.data import units
-    from ..scene.render import cameras as view_cameras
-    from ..scene.render import visual_search as view_search
-    from .level_brief import open_with_brief
+    from ..scene.render import cameras, visual_search
 
     brief = _with_view(args, open_with_brief(args.level, overrides, say))
     context, game = bpy.context, brief.camera
     scale = units.metres_per_unit(context.scene, brief.level.scale)
-    cameras = [
-        view_cameras.camera_named(context.scene, name) for name in dict.fromkeys(args.camera)
-    ]
-    viewpoints = [view_cameras.camera_viewpoint(context, camera, scale) for camera in cameras]
+    chosen = [cameras.camera_named(context.scene, name) for name in dict.fromkeys(args.camera)]
+    viewpoints = [cameras.camera_viewpoint(context, camera, scale) for camera in chosen]
     if args.eye is not None:
         eye, toward = np.array([args.eye, args.toward]) * scale
         viewpoints.append(
             Viewpoint.facing("Eye", eye, toward - eye, game.field_of_view, game.aspect)
         )
     return (
-        yield from view_search.search_scene(
+        yield from visual_search.search_scene(
             context, args.target, viewpoints, settings, brief, Pipeline(), stage
         )
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 from gaze_core.outcome import GroupResult, Outcome
 from gaze_core.report.wording import METRICS, amount, counted, span
 
-from . import DONE, GOAL_NOT_MET
+from ..exit_codes import DONE, GOAL_NOT_MET
 
 MOST_UNHUNG = 5
 

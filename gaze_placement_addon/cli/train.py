@@ -11,8 +11,9 @@ from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.progress import Progress, Work
 
+from ..exit_codes import DONE
 from ..scene.files.formats import check_level_file
-from . import DONE, options
+from . import options
 from .terminal import run_with_bar
 
 if TYPE_CHECKING:
@@ -81,8 +82,8 @@ def _train(args: argparse.Namespace, path: Path, say: Say) -> Work["Training"]:
     from gaze_core.attention.model_file import save_model, shipped_model
     from gaze_core.attention.training.train import train
 
+    from ..background.saved_brief import open_with_brief
     from ..scene.scoring.playtest import playtest_of
-    from .level_brief import open_with_brief
 
     playtests, briefs = [], []
     for level, log, overrides in zip(args.levels, args.logs, asked, strict=True):

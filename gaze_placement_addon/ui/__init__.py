@@ -5,7 +5,6 @@ Each module lists its `CLASSES` and its `HANDLERS` by event, and may have `regis
 None imports numpy or the pipeline until it has work to do.
 """
 
-import atexit
 import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -24,7 +23,6 @@ MODULES = (
     *SAVED,
     "properties.versioning",
     "runtime.session",
-    "command",
     "operators.lists",
     "layout.images",
     "operators.place",
@@ -47,35 +45,17 @@ MODULES = (
 )
 
 
-def register() -> None:
-    _register(MODULES)
-    if (
-        not bpy.app.binary_path
-    ):  # the bpy 4.5 module crashes or hangs at exit while any operator is registered
-        atexit.register(unregister)
-
-
-def unregister() -> None:
-    atexit.unregister(unregister)
-    if _is_registered():  # Blender asks again after the call at exit
-        _unregister(MODULES)
-
-
 @contextmanager
 def saved_settings() -> Iterator[None]:
     """Within it scenes have their `gaze_placement`, also where the add-on is not enabled."""
-    if _is_registered():
+    if hasattr(bpy.types.Scene, "gaze_placement"):
         yield
         return
-    _register(SAVED)
+    register(SAVED)
     try:
         yield
     finally:
-        _unregister(SAVED)
-
-
-def _is_registered() -> bool:
-    return hasattr(bpy.types.Scene, "gaze_placement")
+        unregister(SAVED)
 
 
 def _modules(names: Sequence[str]) -> list[ModuleType]:
@@ -90,7 +70,8 @@ def _classes(names: Sequence[str] = MODULES) -> list[type]:
     return [*derived.CLASSES, *own]
 
 
-def _register(names: Sequence[str]) -> None:
+def register(names: Sequence[str] = MODULES) -> None:
+    """Register these modules' classes and handlers with Blender."""
     for cls in _classes(names):
         bpy.utils.register_class(cls)
     for module in _modules(names):
@@ -100,7 +81,8 @@ def _register(names: Sequence[str]) -> None:
             module.register()
 
 
-def _unregister(names: Sequence[str]) -> None:
+def unregister(names: Sequence[str] = MODULES) -> None:
+    """Undo `register`, in reverse order."""
     for module in reversed(_modules(names)):
         for event, handler in getattr(module, "HANDLERS", {}).items():
             getattr(bpy.app.handlers, event).remove(handler)

@@ -10,10 +10,10 @@ from .paintings import painting
 
 
 @lru_cache(maxsize=256)  # a re-solve hangs the same pictures again
-def artwork(venue: str, seed: int, number: int, aspect: float) -> bytes:
+def artwork(is_ad: bool, seed: int, number: int, aspect: float) -> bytes:
     """A JPEG whose width over height is `aspect`. Consecutive numbers differ in style and colour."""
     canvas = Canvas(aspect, random.Random(f"{seed}/{number}"))
-    picture = (ad if venue == "transit" else painting)(canvas, seed + number)
+    picture = (ad if is_ad else painting)(canvas, seed + number)
     buffer = io.BytesIO()
     picture.save(buffer, "JPEG", quality=88)
     return buffer.getvalue()

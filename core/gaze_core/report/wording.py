@@ -1,5 +1,10 @@
 """Names and amounts, said the same way in plans, pages and the terminal."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # the sidebar imports this module before it may load numpy
+    from ..outcome import GroupResult, Panel
+
 GOALS = {
     "most": "Most attention",
     "target": "Hit a target",
@@ -11,6 +16,7 @@ METRICS = {
     "impressions": "viewable impressions per visit",
     "reach": "visitors reached",
 }
+TARGET_UNITS = {"gaze": "Seconds", "impressions": "Impressions", "reach": "Share, up to 1"}
 
 
 def amount(value: float, metric: str = "gaze") -> str:
@@ -21,6 +27,15 @@ def amount(value: float, metric: str = "gaze") -> str:
 
 def span(low: float, high: float, metric: str = "gaze") -> str:
     return f"{amount(low, metric).removesuffix(' s')} to {amount(high, metric)}"
+
+
+def viewability(item: "GroupResult | Panel") -> dict[str, str]:
+    """The figures that advertisers ask for, by their labels."""
+    return {
+        "Impressions": amount(item.impressions, "impressions"),
+        "Time in view": amount(item.in_view_s),
+        "Reach": amount(item.reach, "reach"),
+    }
 
 
 def counted(count: int, noun: str) -> str:

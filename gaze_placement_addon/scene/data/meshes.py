@@ -1,4 +1,4 @@
-"""Copy a Blender mesh into arrays."""
+"""Copy Blender's meshes and curves into arrays."""
 
 from dataclasses import dataclass
 
@@ -29,19 +29,19 @@ def triangle_count(mesh: bpy.types.Mesh) -> int:
 
 def shape_of(mesh: bpy.types.Mesh) -> Shape:
     # In exactly these types Blender copies whole blocks; any other route goes item by item, a hundred times slower.
-    corner_vertex = _copy(mesh.attributes[".corner_vert"].data, "value", np.int32)
-    triangles = corner_vertex[_copy(mesh.loop_triangles, "loops", np.uint32, 3)].reshape(-1, 3)
+    corner_vertex = array_of(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
+    triangles = corner_vertex[array_of(mesh.loop_triangles, "loops", 3, np.uint32)]
     slots = mesh.attributes.get("material_index")
     if slots is None:
         return Shape(vertices_of(mesh), triangles, np.zeros(len(triangles), np.int32))
-    face = _copy(mesh.loop_triangle_polygons, "value", np.int32)
-    return Shape(vertices_of(mesh), triangles, _copy(slots.data, "value", np.int32)[face])
+    face = array_of(mesh.loop_triangle_polygons, "value", 1, np.int32)
+    return Shape(vertices_of(mesh), triangles, array_of(slots.data, "value", 1, np.int32)[face])
 
 
 def vertices_of(mesh: bpy.types.Mesh) -> Floats:
     if not mesh.vertices:
         return np.empty((0, 3), np.float32)
-    return _copy(mesh.attributes["position"].data, "vector", np.float32, 3).reshape(-1, 3)
+    return array_of(mesh.attributes["position"].data, "vector", 3)
 
 
 def transformed(points: Floats, matrix: Floats) -> Floats:
@@ -54,9 +54,30 @@ def in_metres(matrix: object, scale: float) -> Floats:
     return np.array(matrix, float) * np.array([[scale], [scale], [scale], [1.0]])
 
 
-def _copy(
-    items: bpy.types.bpy_prop_collection, name: str, dtype: type, width: int = 1
+def centre_lines(obj: bpy.types.Object) -> list[Floats]:
+    """A polyline for each spline, in the object's own axes, whatever bevel or fill the curve has."""
+    obj.update_from_editmode()
+    bare = obj.data.copy()
+    bare.dimensions, bare.bevel_mode = "3D", "ROUND"
+    bare.bevel_depth = bare.extrude = bare.offset = 0.0
+    holder = bpy.data.objects.new(obj.name, bare)
+    try:
+        wire = holder.to_mesh()
+        vertices, edges = (
+            vertices_of(wire),
+            np.array([edge.vertices[:] for edge in wire.edges], int).reshape(-1, 2),
+        )
+    finally:
+        bpy.data.batch_remove([holder, bare])
+    runs = np.split(edges, np.flatnonzero(edges[1:, 0] != edges[:-1, 1]) + 1)
+    lines = [vertices[np.append(run[:, 0], run[-1, 1])] for run in runs if len(run)]
+    return [line for line in lines if np.isfinite(line).all()]
+
+
+def array_of(
+    items: bpy.types.bpy_prop_collection, name: str, width: int = 1, dtype: type = np.float32
 ) -> np.ndarray:
+    """One property of all items, as (n, width), or as (n,) if it is a single number."""
     values: np.ndarray = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
-    return values
+    return values.reshape(-1, width) if width > 1 else values

@@ -7,10 +7,10 @@ import bpy
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
 
+from .tags import is_panel
+
 ROLE = "gaze_role"
 PLAIN = "none"  # as a role: ordinary geometry, whatever its name suggests
-PANEL = "gaze_panel"  # marks an object that this add-on made; its value is the version of the panel's properties
-MADE = "gaze_made"  # marks the collection, meshes, materials and images that it made
 
 PLACES = frozenset(
     {Role.ENTRANCE, Role.EXIT, Role.STAIRS, Role.ESCALATOR, Role.LIFT, Role.PLATFORM}
@@ -63,11 +63,6 @@ def set_role(obj: bpy.types.Object, role: Role | None) -> None:
         obj.pop(ROLE, None)
     else:
         obj[ROLE] = PLAIN if role is None else role.value
-
-
-def is_panel(obj: bpy.types.Object) -> bool:
-    """Whether this add-on made the object, in this file. Panels linked from another are part of the level."""
-    return PANEL in obj and obj.library is None and obj.override_library is None
 
 
 def _role_by_name(obj: bpy.types.Object) -> Role | None:

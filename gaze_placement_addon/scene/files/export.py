@@ -5,13 +5,13 @@ from pathlib import Path, PureWindowsPath
 import bpy
 import numpy as np
 
-from gaze_core.arrays import Floats
 from gaze_core.errors import BadInput
 from gaze_core.files import write_atomically
 from gaze_core.report.engines import FORECASTS, NAMES, Pose, transforms_csv
 from gaze_core.report.glb import GENERATOR, Finish, Surface, panels_glb
 from gaze_core.report.pictures import UNREADABLE, texture
 
+from ..data.meshes import array_of
 from ..data.units import metres_per_unit
 from ..panels.custom_properties import read_panel, state_of, world_matrix
 from ..panels.hang import panel_objects
@@ -86,16 +86,16 @@ def _surfaces(
     mesh, matrix = obj.to_mesh(), np.array(world_matrix(obj)) * scale
     winding = slice(None, None, 1 if np.linalg.det(matrix[:3, :3]) > 0 else -1)
     points = (
-        _read(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3] - pose.center
+        array_of(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3] - pose.center
     ) @ pose.turn
-    corners = points[_read(mesh.loop_triangles, "vertices", 3, np.int32)[:, winding]]
-    loops = _read(mesh.loop_triangles, "loops", 3, np.int32)[:, winding]
+    corners = points[array_of(mesh.loop_triangles, "vertices", 3, np.int32)[:, winding]]
+    loops = array_of(mesh.loop_triangles, "loops", 3, np.int32)[:, winding]
     uv = (
-        _read(mesh.uv_layers[0].uv, "vector", 2)[loops]
+        array_of(mesh.uv_layers[0].uv, "vector", 2)[loops]
         if mesh.uv_layers
         else np.zeros((*loops.shape, 2))
     )
-    slot = _read(mesh.loop_triangles, "material_index", 1, np.int32)[:, 0]
+    slot = array_of(mesh.loop_triangles, "material_index", 1, np.int32)
     obj.to_mesh_clear()
     surfaces = []
     for index in np.unique(slot).tolist():
@@ -104,14 +104,6 @@ def _surfaces(
             finishes[material] = _finish(material)
         surfaces.append(Surface(corners[slot == index], uv[slot == index], finishes[material]))
     return surfaces
-
-
-def _read(
-    items: bpy.types.bpy_prop_collection, name: str, width: int, kind: type = np.float32
-) -> Floats:
-    values: Floats = np.empty((len(items), width), kind)
-    items.foreach_get(name, values.ravel())
-    return values
 
 
 def _finish(material: bpy.types.Material | None) -> Finish:

@@ -13,9 +13,10 @@ from gaze_core.errors import BadInput
 from gaze_core.level.level import Light, Role
 
 from ..data.materials import is_fog, is_glass
-from ..data.meshes import Shape, mesh_of, shape_of, triangle_count
+from ..data.meshes import Shape, array_of, mesh_of, shape_of, triangle_count
 from ..data.rectangles import as_point
-from ..data.roles import NOT_GEOMETRY, PLACES, is_panel, role_of
+from ..data.roles import NOT_GEOMETRY, PLACES, role_of
+from ..data.tags import is_panel
 from .markup import Markup
 
 MAX_TRIANGLES = 30_000_000
@@ -71,8 +72,7 @@ class Capture:
                 self.lights.append(_light(obj.data, instance.matrix_world, self._scale))
             elif obj.type == "MESH" and obj.visible_camera:
                 self._take_mesh(instance, row, Role.GLASS in (role, outer))
-        columns = np.empty(len(depsgraph.object_instances) * 16, np.float32)
-        depsgraph.object_instances.foreach_get("matrix_world", columns)
+        columns = array_of(depsgraph.object_instances, "matrix_world", 16)
         self.matrices = columns.reshape(-1, 4, 4).swapaxes(1, 2)
 
     def _role(self, obj: bpy.types.Object) -> Role | None:

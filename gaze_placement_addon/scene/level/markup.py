@@ -9,8 +9,7 @@ from gaze_core.arrays import Floats, length
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Place, Rectangle, Role, Volume
 
-from ..data.curves import centre_lines
-from ..data.meshes import in_metres, mesh_of, transformed, vertices_of
+from ..data.meshes import centre_lines, in_metres, mesh_of, transformed, vertices_of
 from ..data.rectangles import as_point, slab_of
 from ..data.roles import PLACES, VOLUMES
 

@@ -14,14 +14,11 @@ from gaze_core.level.level import HungPanel, Rectangle
 from gaze_core.outcome import Panel
 
 from ..data.rectangles import main_normal, moved_forward, slab_of
-from ..data.roles import MADE, PANEL
+from ..data.tags import GROUP_NUMBER, MADE, NUMBER, PANEL, STATE
 from .picture_paths import picture_of
 
 VERSION = 1
 State = Literal["free", "pinned", "forbidden"]
-STATE = "gaze_state"
-NUMBER = "gaze_number"
-GROUP_NUMBER = "gaze_group_number"
 RECTANGLE = (
     "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
 )

@@ -19,11 +19,12 @@ from mathutils import Vector
 
 from gaze_core.level.faces import PANEL_DEPTH_M
 
-from ..data.roles import MADE
+from ..data.paths import whole_path
+from ..data.tags import MADE
 from .custom_properties import RECTANGLE
 from .mesh import AIR_M, panel_mesh
 from .objects import frame_width, sample_materials
-from .picture_paths import images_of, picture_of, whole_path
+from .picture_paths import images_of, picture_of
 from .rna import properties_of, settings_of, shading_of, shape_numbers
 
 SEAL = "gaze_seal"

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import bpy
 
-from gaze_core.brief.brief import Brief
 from gaze_core.level.level import HungPanel
 from gaze_core.outcome import Outcome
 from gaze_core.report.wording import counted
+from gaze_core.result import Result
 
-from ..data.roles import MADE, is_panel
+from ..data.tags import MADE, STATE, is_panel
 from .custom_properties import (
-    STATE,
     State,
     read_panel,
     set_state,
@@ -27,8 +26,6 @@ from .custom_properties import (
 from .edits import edits_of, seal
 from .objects import PanelMaker, image_facts
 from .picture_paths import images_of
-
-Some = TypeVar("Some", bound=Outcome)
 
 COLLECTION = "Gaze Panels"
 _Layer: TypeAlias = bpy.types.LayerCollection
@@ -56,17 +53,12 @@ def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ..
     return tuple(panels.values())
 
 
-def write_panels(
-    context: bpy.types.Context,
-    outcome: Some,
-    brief: Brief | None = None,
-) -> Some:
+def write_panels(context: bpy.types.Context, result: Result) -> Result:
     """Replace the free panels that nobody has changed, and pin those that somebody has.
 
-    Returns the outcome with the objects' names as ids.
+    Returns the result with the objects' names as ids.
     """
-    brief = brief or Brief()
-    for image in {panel.image for panel in outcome.panels if panel.image and not panel.pinned}:
+    for image in {panel.image for panel in result.panels if panel.image and not panel.pinned}:
         image_facts(image)  # a bad image is refused before anything changes
     old = panel_objects(context.scene)
     free = [obj for obj in old if state_of(obj) == "free"]
@@ -78,22 +70,22 @@ def write_panels(
             obj["gaze_brief"] = ""  # it has been made up for, so it counts toward no later hang
     pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
     _take_down(context, [obj for obj in free if obj not in edited])
-    ads = {group.name for group in brief.groups if group.formats}
-    numbers = {group.name: number for number, group in enumerate(brief.groups)}
-    maker = PanelMaker(outcome.model.venue, brief.seed, outcome.metres_per_unit, ads)
+    ads = {group.name for group in result.brief.groups if group.formats}
+    numbers = {group.name: number for number, group in enumerate(result.brief.groups)}
+    maker = PanelMaker(result.model.shows_ads, result.brief.seed, result.metres_per_unit, ads)
     collection, named, made = _collection(context), [], []
-    for index, panel in enumerate(outcome.panels):
+    for index, panel in enumerate(result.panels):
         obj = pinned.get(panel.id) if panel.pinned else None
         if obj is None:
             made.append(obj := maker.make(panel, index))
             collection.objects.link(obj)
-        write_identity(obj, panel, outcome.brief_key, numbers.get(panel.group, -1))
+        write_identity(obj, panel, result.brief_key, numbers.get(panel.group, -1))
         write_label(obj, panel, index + 1)
         write_forecast(obj, panel)
         named.append(replace(panel, id=obj.name))
     seal(made, new=True)
-    warnings = (*outcome.warnings, *_kept_warning(edited))
-    return replace(outcome, panels=tuple(named), warnings=warnings)
+    warnings = (*result.warnings, *_kept_warning(edited))
+    return replace(result, panels=tuple(named), warnings=warnings)
 
 
 def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:

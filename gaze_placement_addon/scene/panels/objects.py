@@ -16,7 +16,7 @@ from gaze_core.outcome import Panel
 from gaze_core.placement.pictures import MOST_PICTURES, read_picture
 from gaze_core.report.pictures import UNREADABLE, ground_of
 
-from ..data.roles import MADE
+from ..data.tags import MADE
 from .mesh import MAT, Size, opening, panel_mesh
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
@@ -41,19 +41,22 @@ class _Picture(NamedTuple):
 
 
 class PanelMaker:
-    """Panels from one maker share materials and images. `ads` names the groups with ad formats."""
+    """Panels from one maker share materials and images. `ad_groups` ask for ad formats."""
 
-    def __init__(self, venue: str, seed: int, scale: float, ads: Collection[str] = ()) -> None:
-        self._venue, self._seed, self._scale, self._ads = venue, seed, scale, ads
+    def __init__(
+        self, shows_ads: bool, seed: int, scale: float, ad_groups: Collection[str] = ()
+    ) -> None:
+        self._shows_ads, self._ad_groups = shows_ads, ad_groups
+        self._seed, self._scale = seed, scale
         self._pictures: dict[object, _Picture] = {}
         self._finishes: dict[str, bpy.types.Material] = {}
 
     def make(self, panel: Panel, index: int) -> bpy.types.Object:
         """An object in no collection. `index` chooses the generated picture and the frame."""
-        size, is_ad = (panel.width, panel.height), self._venue == "transit"
+        size, is_ad = (panel.width, panel.height), self._shows_ads
         # An ad format is the size of the picture, and only that much wall is known to be free.
         standard = (round(size[0], 4), round(size[1], 4)) in FORMATS.values()
-        is_format = standard and (is_ad or panel.group in self._ads)
+        is_format = standard and (is_ad or panel.group in self._ad_groups)
         border = 0.0 if is_format else frame_width(size, is_ad)
         width, height = opening(size, border)
         picture = (
@@ -85,7 +88,7 @@ class PanelMaker:
         number = index % MOST_ARTWORKS
         key = number, round(aspect, 2)
         if key not in self._pictures:
-            jpeg = artwork(self._venue, self._seed, number, aspect)
+            jpeg = artwork(self._shows_ads, self._seed, number, aspect)
             image = bpy.data.images.new(f"Artwork {number + 1}", 1, 1)
             image.pack(data=jpeg, data_len=len(jpeg))
             image.source, image.filepath_raw = "FILE", f"//{image.name}.jpg"
@@ -106,7 +109,7 @@ class PanelMaker:
             tree.links.new(colour, mix.inputs[2])
             colour = mix.outputs[0]
         tree.links.new(colour, shader.inputs["Base Color"])
-        if self._venue == "transit":
+        if self._shows_ads:
             tree.links.new(colour, shader.inputs["Emission Color"])
             shader.inputs["Emission Strength"].default_value = AD_GLOW
         return _ours(material)
@@ -119,10 +122,10 @@ class PanelMaker:
 
 def sample_materials(image: bpy.types.Image) -> list[bpy.types.Material]:
     """One of each kind of material that panels are given. The caller removes them."""
-    museum, transit = PanelMaker("museum", 0, 1.0), PanelMaker("transit", 0, 1.0)
+    makers = [PanelMaker(shows_ads, 0, 1.0) for shows_ads in (False, True)]
     grounds = "", "White", "Black"
-    pictures = [maker._showing(image, ground) for maker in (museum, transit) for ground in grounds]
-    return [*pictures, *map(museum._finish, _FINISHES)]
+    pictures = [maker._showing(image, ground) for maker in makers for ground in grounds]
+    return [*pictures, *map(makers[0]._finish, _FINISHES)]
 
 
 def frame_width(size: Size, is_ad: bool) -> float:

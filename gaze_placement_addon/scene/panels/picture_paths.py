@@ -1,10 +1,12 @@
 """Where the panels' pictures are. A saved file holds relative paths, so a project can move."""
 
-import os
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 import bpy
+
+from ..data.paths import whole_path
+from ..data.tags import MADE
 
 
 def picture_of(obj: bpy.types.Object) -> str:
@@ -19,11 +21,6 @@ def images_of(material: bpy.types.Material | None) -> list[bpy.types.Image]:
     """Those that its own nodes show."""
     nodes = material.node_tree.nodes if material and material.node_tree else ()
     return [node.image for node in nodes if getattr(node, "image", None)]
-
-
-def whole_path(path: str, start: str | None = None) -> str:
-    """One of Blender's paths from the root. A relative one starts at `start`, or the open file."""
-    return os.path.normpath(bpy.path.abspath(path, start=start))
 
 
 @bpy.app.handlers.persistent
@@ -42,11 +39,9 @@ def after_saving(target: str, *_: object) -> None:
     """After a copy or a failure, what is open may have no place for relative paths to start at."""
     if target and not bpy.data.filepath:
         for image in _linked_pictures():
-            image.filepath_raw = whole_path(image.filepath_raw, str(Path(target).parent))
+            image.filepath_raw = whole_path(image.filepath_raw, target)
 
 
 def _linked_pictures() -> list[bpy.types.Image]:
-    from ..data.roles import MADE
-
     ours = (image for image in bpy.data.images if MADE in image and image.is_editable)
     return [image for image in ours if not image.packed_file]

@@ -33,7 +33,7 @@ def render_previews(
         folder / f"{rank:02}_{safe_name(panel.id)}.png" for rank, panel in enumerate(panels, 1)
     ]
     # Exposed for a room that they alone light, backlit ads would burn out.
-    least_light = AD_GLOW if outcome.model.venue == "transit" else 0.0
+    least_light = AD_GLOW if outcome.model.shows_ads else 0.0
     with studio(context, output, outcome.metres_per_unit) as photographer:
         for done, (panel, path) in enumerate(zip(panels, paths, strict=True)):
             aim_at(

@@ -1,7 +1,7 @@
 """Well-exposed pictures of the open scene, in Cycles on the CPU, whatever lights and settings it has."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -19,7 +19,6 @@ from gaze_core.scratch import scratch_folder
 
 from ..data.temp_scene import Scratch, scratch_scene
 from .metering import meter
-from .textures import missing_textures, muted
 
 STAGE = "Rendering"
 PROBE_WIDTH = 36
@@ -44,7 +43,7 @@ class Studio:
         self._samples = output.samples if self._denoises else 4 * output.samples
         self._overlap = BAND_OVERLAP if self._denoises else 1
         self._key = _add_fill(scratch, scale)
-        self._missing = missing_textures()
+        self._missing = _missing_textures()
 
     def picture(self, least_light: float = 0.0) -> Work[np.ndarray]:
         """(height, width, 3) sRGB bytes."""
@@ -117,7 +116,7 @@ class Studio:
         path = self._folder / f"picture{scene.render.file_extension}"
         path.unlink(missing_ok=True)
         scene.render.filepath = str(path)
-        with muted(self._missing):
+        with _muted(self._missing):
             self._scratch.render(write=True)
         if not path.exists():
             raise KeyboardInterrupt  # the Blender program takes Esc for itself, and writes nothing
@@ -189,3 +188,45 @@ def _plain_sky() -> bpy.types.World:
         if node.type == "BACKGROUND":
             node.inputs["Color"].default_value = (*world.color, 1.0)
     return world
+
+
+def _missing_textures() -> list[bpy.types.Node]:
+    """They would render a glaring magenta."""
+    trees = [
+        owner.node_tree
+        for owner in (*bpy.data.materials, *bpy.data.worlds, *bpy.data.lights)
+        if owner.node_tree
+    ]
+    trees += [group for group in bpy.data.node_groups if group.type == "SHADER"]
+    textures = (
+        node
+        for tree in trees
+        for node in tree.nodes
+        if node.type in {"TEX_IMAGE", "TEX_ENVIRONMENT"}
+    )
+    return [node for node in textures if not node.mute and _is_missing(node)]
+
+
+@contextmanager
+def _muted(nodes: Sequence[bpy.types.Node]) -> Iterator[None]:
+    """These are the user's nodes, so never yield to Blender's event loop inside this block."""
+    try:
+        for node in nodes:
+            node.mute = True
+        yield
+    finally:
+        for node in nodes:
+            node.mute = False
+
+
+def _is_missing(node: bpy.types.Node) -> bool:
+    image = node.image
+    if image is None:
+        return True
+    if image.source == "GENERATED" or image.packed_file:
+        return False
+    path = Path(bpy.path.abspath(image.filepath, library=image.library))
+    try:
+        return not (path.parent.is_dir() if image.source == "TILED" else path.is_file())
+    except OSError:
+        return True

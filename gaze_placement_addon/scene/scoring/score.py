@@ -20,7 +20,7 @@ from gaze_core.result import Result
 
 from ..data.meshes import mesh_of
 from ..data.rectangles import NOT_UPRIGHT, corners_of, moved_forward
-from ..data.roles import is_panel
+from ..data.tags import is_panel
 from ..data.temp_scene import scratch_scene, with_render_graph
 from ..data.units import metres_per_unit
 from ..level.read import read_level

@@ -11,6 +11,7 @@ from gaze_core.errors import BadInput
 from gaze_core.progress import Work, finish
 
 from ..runtime import session
+from ..view3d import redraw
 
 _FIRST_SLICE_S = 0.3  # a re-solve ends within it, and shows no progress bar
 _SLICE_S = 0.04
@@ -157,12 +158,3 @@ class WorkOperator(Operator):
 def _show_status(context: bpy.types.Context, text: str | None) -> None:
     if context.workspace:  # there is none while a file loads
         context.workspace.status_text_set(text)
-
-
-def redraw(context: bpy.types.Context, sidebar_only: bool = False) -> None:
-    """A heavy level is slow to draw, so progress redraws the sidebar alone."""
-    for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            for region in area.regions:
-                if area.type == "VIEW_3D" and (region.type == "UI" or not sidebar_only):
-                    region.tag_redraw()

@@ -9,8 +9,9 @@ from mathutils import Vector
 
 from gaze_core.report.wording import counted
 
+from ...scene.data.tags import is_panel
 from ...scene.panels import picture_paths
-from .. import navigation as viewport
+from .. import view3d
 from ..properties.results import forget_outcome, nothing_hangs, panel_of
 from ..runtime import session
 from .base import Operator
@@ -31,8 +32,6 @@ STATES = {
 
 
 def _selected_panels(context: bpy.types.Context) -> list[bpy.types.Object]:
-    from ...scene.data.roles import is_panel
-
     return [obj for obj in context.view_layer.objects.selected if is_panel(obj)]
 
 
@@ -121,7 +120,7 @@ class GAZE_OT_view_as_visitor(Operator):
     def run(self, context: bpy.types.Context) -> None:
         if found := panel_of(context.scene, context.view_layer.objects.active):
             panel, scale = found
-            viewport.look(context, Vector(panel.eye) / scale, Vector(panel.center) / scale)
+            view3d.look(context, Vector(panel.eye) / scale, Vector(panel.center) / scale)
 
 
 class GAZE_OT_clear(Operator):
@@ -144,18 +143,8 @@ class GAZE_OT_clear(Operator):
 
 
 CLASSES = [GAZE_OT_set_state, GAZE_OT_move, GAZE_OT_resize, GAZE_OT_view_as_visitor, GAZE_OT_clear]
-_HANDLERS = {
+HANDLERS = {
     "save_pre": picture_paths.before_saving,
     "save_post": picture_paths.after_saving,
     "save_post_fail": picture_paths.after_saving,
 }
-
-
-def register() -> None:
-    for event, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, event).append(handler)
-
-
-def unregister() -> None:
-    for event, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, event).remove(handler)

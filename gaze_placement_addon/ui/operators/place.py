@@ -16,7 +16,7 @@ from gaze_core.report.wording import amount, counted
 from ..checksum import checksum
 from ..properties.derived import store
 from ..properties.results import keep_outcome, nothing_hangs, outcome_of, own_pictures
-from ..properties.scene import brief_of
+from ..properties.scene import FORMAT, brief_of
 from ..properties.versioning import upgrade
 from ..runtime import session
 from .base import WorkOperator
@@ -78,28 +78,31 @@ def _show(context: bpy.types.Context, result: Result) -> None:
 
 
 class _Forecasting(WorkOperator):
-    def write(self, context: bpy.types.Context, outcome: Result, brief: Brief) -> Result:
+    def write(self, context: bpy.types.Context, result: Result) -> Result:
         from ...scene.panels.hang import write_forecasts
 
-        write_forecasts(context, outcome)
-        return outcome
+        write_forecasts(context, result)
+        return result
 
     def apply(self, context: bpy.types.Context, result: Result) -> None:
+        from ..runtime.fingerprint import of_panels
+
         state = session.current()
         if context.mode != "OBJECT":
             self._flush_edits(context)
             state.look_again(context)
         assert state.seen is not None
         level_key = state.seen[0]  # as the work found it
-        brief, settings = brief_of(context.scene), context.scene.gaze_placement.brief
-        if assumed := context.scene.gaze_placement.assumed:
+        stored = context.scene.gaze_placement
+        if assumed := stored.assumed:
             result = replace(result, warnings=(assumed, *result.warnings))
-        outcome = self.write(context, result, brief)
+        outcome = self.write(context, result)
         if outcome.brief_key:  # it was placed, so this is the panels' own brief
-            context.scene.gaze_placement.property_unset("assumed")
-        if not settings.groups:
-            store(brief.groups[0], settings.groups.add())
-        keep_outcome(context, outcome, brief, level_key)
+            stored.property_unset("assumed")
+        if not stored.brief.groups:
+            store(result.brief.groups[0], stored.brief.groups.add())
+        stored.format, state.seen = FORMAT, (level_key, of_panels(context))
+        keep_outcome(context.scene, outcome, state.seen)
         _show(context, outcome)
         shortfalls = [group.shortfall for group in outcome.groups if not group.met]
         self.report({"WARNING" if shortfalls else "INFO"}, " ".join(shortfalls) or summary(outcome))
@@ -124,10 +127,10 @@ class GAZE_OT_place(_Forecasting):
     def work(self, context: bpy.types.Context) -> Work[Result]:
         return placement(context)
 
-    def write(self, context: bpy.types.Context, outcome: Result, brief: Brief) -> Result:
+    def write(self, context: bpy.types.Context, result: Result) -> Result:
         from ...scene.panels.hang import write_panels
 
-        return write_panels(context, outcome, brief)
+        return write_panels(context, result)
 
 
 class GAZE_OT_score(_Forecasting):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import bpy
 
-from .derived import path_properties, whole_path
+from ...scene.data.paths import whole_path
+from .derived import path_properties
 
 
 def _rebase(old_file: str, new_file: str) -> None:

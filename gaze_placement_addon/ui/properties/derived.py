@@ -7,11 +7,9 @@
 Beside a property `x` there may be `use_x` (off stands for None) and `x_shown` (x in the scene's units).
 """
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -20,6 +18,7 @@ from bpy import props
 
 from gaze_core.brief.settings import About, declared
 
+from ...scene.data.paths import whole_path
 from .units import DISPLAY, as_typed, shown_per_stored
 
 CLASSES: list[type] = []  # each after those that it points to
@@ -105,12 +104,6 @@ def path_properties(properties: bpy.types.PropertyGroup) -> Iterator[tuple[Any, 
                 yield from path_properties(inner)
 
 
-def whole_path(path: str, blend_file: str) -> str:
-    """A path as Blender stores it, where // stands for the folder of the .blend."""
-    path = bpy.path.native_pathsep(path)
-    return os.path.normpath(bpy.path.abspath(path, start=str(Path(blend_file).parent)))
-
-
 def _read(owner: Any, field: Field) -> Any:
     value = getattr(owner, field.name)
     if field.optional and not getattr(owner, f"use_{field.name}"):
@@ -125,7 +118,7 @@ def _read(owner: Any, field: Field) -> Any:
     if field.vector_size:
         return tuple(as_typed(number) for number in value)
     if field.about.unit in ("file", "folder"):
-        return value and whole_path(value, bpy.data.filepath)
+        return value and whole_path(value)
     return as_typed(value, field.default) if field.kind is float else value
 
 

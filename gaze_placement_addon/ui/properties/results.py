@@ -1,40 +1,80 @@
+# mypy: disable-error-code="valid-type"
 """Keep the last outcome in the scene, where it follows undo and is saved with the file."""
-
-from __future__ import annotations
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.props import (
+    CollectionProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 
-from gaze_core.brief.brief import Brief
 from gaze_core.brief.brief_toml import fingerprint
 
+from ...scene.data.tags import is_panel
+from ...scene.panels.picture_paths import picture_of
 from ..checksum import checksum
-from ..runtime import session
-from .scene import FORMAT
+from ..view3d import select_and_frame
 
 if TYPE_CHECKING:
     from gaze_core.outcome import Outcome, Panel
+    from gaze_core.result import Result
 
-_last: dict[str, Outcome] = {}  # the sidebar asks at every redraw
+_last: dict[str, "Outcome"] = {}  # the sidebar asks at every redraw
 
 
-def keep_outcome(
-    context: bpy.types.Context, outcome: Outcome, brief: Brief, level_key: str
-) -> None:
+class GAZE_PG_row(bpy.types.PropertyGroup):
+    """One line of the results list. It points to its object, so renaming does not lose it."""
+
+    object: PointerProperty(type=bpy.types.Object)
+    panel: IntProperty()  # into the outcome's panels
+    gaze_s: FloatProperty()
+
+
+def _active_row(results: "GAZE_PG_results") -> int:
+    active = bpy.context.view_layer.objects.active
+    return next(
+        (index for index, row in enumerate(results.rows) if active and row.object == active), -1
+    )
+
+
+def _choose_row(results: "GAZE_PG_results", index: int) -> None:
+    if 0 <= index < len(results.rows) and (obj := results.rows[index].object):
+        select_and_frame(bpy.context, obj, panel_of(bpy.context.scene, obj))
+
+
+class GAZE_PG_results(bpy.types.PropertyGroup):
+    document: StringProperty()  # the outcome, in the form of report.json
+    key: StringProperty()  # a checksum of the document; empty if there is none
+    level_key: StringProperty()  # checksums of what the outcome was made from
+    panels_key: StringProperty()
+    brief_key: StringProperty()
+    rows: CollectionProperty(type=GAZE_PG_row)
+    parts: CollectionProperty(type=GAZE_PG_row)  # the designer's objects, by their names then
+    active_row: IntProperty(
+        name="Panel",
+        description="Click to select and frame it",
+        get=_active_row,
+        set=_choose_row,
+        options=set(),
+    )
+
+
+def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str]) -> None:
+    """Store a result, with the checksums of the level and the panels that it describes."""
     from gaze_core.mounts import mounting
     from gaze_core.report import document
 
-    from ..runtime.fingerprint import of_panels
-
-    scene = context.scene
-    scene.gaze_placement.format, results = FORMAT, scene.gaze_placement.results
+    results = scene.gaze_placement.results
     results.document = document.dumps(
         document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels))
     )
-    results.key, results.brief_key = checksum([results.document]), fingerprint(brief)
-    results.level_key, results.panels_key = session.current().seen = level_key, of_panels(context)
+    results.key, results.brief_key = checksum([results.document]), fingerprint(outcome.brief)
+    results.level_key, results.panels_key = seen
     results.rows.clear()
     results.parts.clear()
     objects = {obj.name: obj for obj in scene.objects}
@@ -52,7 +92,7 @@ def forget_outcome(scene: bpy.types.Scene) -> None:
     scene.gaze_placement.property_unset("results")
 
 
-def outcome_of(scene: bpy.types.Scene) -> Outcome | None:
+def outcome_of(scene: bpy.types.Scene) -> "Outcome | None":
     results = scene.gaze_placement.results
     if results.key and results.key not in _last:
         from gaze_core.report import document
@@ -62,7 +102,7 @@ def outcome_of(scene: bpy.types.Scene) -> Outcome | None:
     return _last.get(results.key)
 
 
-def renamed_outcome(scene: bpy.types.Scene) -> Outcome:
+def renamed_outcome(scene: bpy.types.Scene) -> "Outcome":
     """The outcome, with each panel under the name that its object has now, and its picture's whole path."""
     outcome = outcome_of(scene)
     assert outcome is not None
@@ -73,9 +113,7 @@ def renamed_outcome(scene: bpy.types.Scene) -> Outcome:
     return replace(outcome, panels=tuple(panels))
 
 
-def _renamed(scene: bpy.types.Scene, panel: Panel, obj: bpy.types.Object | None) -> Panel:
-    from ...scene.panels.picture_paths import picture_of
-
+def _renamed(scene: bpy.types.Scene, panel: "Panel", obj: bpy.types.Object | None) -> "Panel":
     parts = scene.gaze_placement.results.parts
     objects = tuple(parts[old].object.name if parts[old].object else old for old in panel.objects)
     if obj:
@@ -83,12 +121,12 @@ def _renamed(scene: bpy.types.Scene, panel: Panel, obj: bpy.types.Object | None)
     return replace(panel, objects=objects)
 
 
-def _board_number(panel: Panel) -> str:
+def _board_number(panel: "Panel") -> str:
     """Such as #2, for one of several boards in a mesh."""
     return panel.id.removeprefix(panel.objects[0]) if panel.objects else ""
 
 
-def panel_of(scene: bpy.types.Scene, obj: Any) -> tuple[Panel, float] | None:
+def panel_of(scene: bpy.types.Scene, obj: Any) -> "tuple[Panel, float] | None":
     """An object's forecast, and the metres per unit that it was made for."""
     row = next(
         (row for row in scene.gaze_placement.results.rows if obj and row.object == obj), None
@@ -99,8 +137,6 @@ def panel_of(scene: bpy.types.Scene, obj: Any) -> tuple[Panel, float] | None:
 
 def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
     """Names of the designer's objects that were scored as panels, and so are no part of the level."""
-    from ...scene.data.roles import is_panel
-
     results = scene.gaze_placement.results
     objects = (row.object for row in (*results.rows, *results.parts))
     return frozenset(obj.name for obj in objects if obj and not is_panel(obj))
@@ -115,6 +151,4 @@ def nothing_hangs(context: bpy.types.Context) -> str:
     """As an operator's obstacle. A file from the command line has panels but no results."""
     if context.scene.gaze_placement.results.key:
         return ""
-    from ...scene.data.roles import is_panel
-
     return "" if any(is_panel(obj) for obj in context.scene.objects) else "Place some panels first"

@@ -4,8 +4,6 @@
 import bpy
 from bpy.props import (
     BoolProperty,
-    CollectionProperty,
-    FloatProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -14,47 +12,10 @@ from bpy.props import (
 from gaze_core.brief.brief import Brief
 from gaze_core.errors import BadInput
 
-from .. import navigation as viewport
 from .derived import property_group, settings_of
+from .results import GAZE_PG_results, GAZE_PG_row
 
 FORMAT = 1
-
-
-class GAZE_PG_row(bpy.types.PropertyGroup):
-    """One line of the results list. It points to its object, so renaming does not lose it."""
-
-    object: PointerProperty(type=bpy.types.Object)
-    panel: IntProperty()  # into the outcome's panels
-    gaze_s: FloatProperty()
-
-
-def _active_row(results: "GAZE_PG_results") -> int:
-    active = bpy.context.view_layer.objects.active
-    return next(
-        (index for index, row in enumerate(results.rows) if active and row.object == active), -1
-    )
-
-
-def _choose_row(results: "GAZE_PG_results", index: int) -> None:
-    if 0 <= index < len(results.rows) and results.rows[index].object:
-        viewport.select_and_frame(bpy.context, results.rows[index].object)
-
-
-class GAZE_PG_results(bpy.types.PropertyGroup):
-    document: StringProperty()  # the outcome, in the form of report.json
-    key: StringProperty()  # a checksum of the document; empty if there is none
-    level_key: StringProperty()  # checksums of what the outcome was made from
-    panels_key: StringProperty()
-    brief_key: StringProperty()
-    rows: CollectionProperty(type=GAZE_PG_row)
-    parts: CollectionProperty(type=GAZE_PG_row)  # the designer's objects, by their names then
-    active_row: IntProperty(
-        name="Panel",
-        description="Click to select and frame it",
-        get=_active_row,
-        set=_choose_row,
-        options=set(),
-    )
 
 
 def _switch(name: str, description: str, default: bool = True) -> object:

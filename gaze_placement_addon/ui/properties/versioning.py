@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING
 import bpy
 
 from gaze_core.brief.brief import Brief
+from gaze_core.brief.venues import VENUES
 from gaze_core.errors import BadInput
 
+from ...scene.data.tags import NUMBER, PANEL, STATE
 from .derived import store
 from .results import outcome_of
 from .scene import brief_of
@@ -22,16 +24,15 @@ from .scene import brief_of
 if TYPE_CHECKING:
     from gaze_core.outcome import Outcome
 
-AD_FRAME = "Panel Aluminium"  # the material that version 1.0 gave to transit panels alone
+AD_FRAME = "Panel Aluminium"  # the material that version 1.0 gave to ads alone
 
 
 def upgrade(scene: bpy.types.Scene) -> None:
     """It does nothing to a scene that is up to date."""
-    # Spelt out, because every file that opens comes here and the names' modules load numpy.
-    old = [obj for obj in scene.objects if "gaze_panel" in obj and "gaze_number" not in obj]
+    old = [obj for obj in scene.objects if PANEL in obj and NUMBER not in obj]
     if not (old := [obj for obj in old if obj.is_editable]):
         return
-    from ...scene.panels.custom_properties import NUMBER, STATE, write_label
+    from ...scene.panels.custom_properties import write_label
 
     outcome = outcome_of(scene)
     hanging = {obj.get("gaze_slot") for obj in old if obj.get(STATE) != "forbidden"}
@@ -54,7 +55,8 @@ def _assume_brief(scene: bpy.types.Scene, panels: list[bpy.types.Object]) -> Out
         source = "the settings and goals of the report.json beside it"
     else:
         is_ad = any(slot.name.startswith(AD_FRAME) for obj in panels for slot in obj.material_slots)
-        brief = overlay(Brief(), {"visitors": {"venue": "transit" if is_ad else "museum"}})
+        venue = next(name for name, row in VENUES.items() if row.shows_ads == is_ad)
+        brief = overlay(Brief(), {"visitors": {"venue": venue}})
         outcome, source = None, "as its frames suggest, with default settings and no goal"
     store(overlay(brief, changes(brief_of(scene))), scene.gaze_placement.brief)
     scene.gaze_placement.assumed = (

@@ -71,18 +71,18 @@ def keep(result: Result) -> None:
 def chosen_viewpoint(context: bpy.types.Context) -> "Viewpoint":
     """The chosen camera's, or else the viewport's."""
     from ...scene.data import units
-    from ...scene.render import cameras as view_cameras
+    from ...scene.render import cameras
 
     question, brief = context.scene.gaze_search, brief_of(context.scene)
     scale = units.metres_per_unit(context.scene, brief.level.scale)
     if question.source != "CAMERA":
-        return view_cameras.viewport_viewpoint(context, brief.camera, scale)
+        return cameras.viewport_viewpoint(context, brief.camera, scale)
     camera = question.camera or context.scene.camera
     if camera is None or camera.type != "CAMERA":
         raise BadInput(
             "There is no camera to look through: choose one, or look from the route or the viewport."
         )
-    return view_cameras.camera_viewpoint(context, camera, scale)
+    return cameras.camera_viewpoint(context, camera, scale)
 
 
 @bpy.app.handlers.persistent
@@ -93,13 +93,12 @@ def _forget(*_: object) -> None:
 
 def register() -> None:
     bpy.types.Scene.gaze_search = PointerProperty(type=GAZE_PG_search)
-    bpy.app.handlers.load_pre.append(_forget)
 
 
 def unregister() -> None:
-    bpy.app.handlers.load_pre.remove(_forget)
     del bpy.types.Scene.gaze_search
     _forget()
 
 
 CLASSES = [GAZE_PG_search]
+HANDLERS = {"load_pre": _forget}

@@ -10,9 +10,9 @@ import bpy
 import numpy as np
 
 from ...scene.data.materials import is_glass
-from ...scene.data.meshes import vertices_of
-from ...scene.data.roles import ROLE, is_panel
-from ...scene.panels.custom_properties import STATE
+from ...scene.data.meshes import array_of, vertices_of
+from ...scene.data.roles import ROLE
+from ...scene.data.tags import STATE, is_panel
 from ...scene.panels.hang import panel_objects
 from ..checksum import checksum
 
@@ -69,9 +69,7 @@ def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID])
     """Adds their meshes, lights and instanced collections to `used`. There may be very many, so it asks them little."""
     # Blender does not keep `matrix_world` up to date for what is disabled in the viewport.
     widths = {"matrix_basis": 16, "empty_display_size": 1, "hide_render": 1, "visible_camera": 1}
-    columns = [np.empty((len(objects), width), np.float32) for width in widths.values()]
-    for name, column in zip(widths, columns, strict=True):
-        objects.foreach_get(name, column.ravel())
+    table = np.column_stack([array_of(objects, name, width) for name, width in widths.items()])
     lines = []
     for row, (name, obj) in enumerate(objects.items()):
         if obj.type != "CAMERA" and not is_panel(obj):
@@ -86,7 +84,7 @@ def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID])
             )
     lines.sort()
     text = "".join(line for line, _ in lines).encode(errors="replace")
-    return zlib.crc32(text), _rounded(np.hstack(columns)[[row for _, row in lines]])
+    return zlib.crc32(text), _rounded(table[[row for _, row in lines]])
 
 
 def _modifier(modifier: bpy.types.Modifier) -> list[object]:
@@ -130,9 +128,7 @@ def _positions(mesh: bpy.types.Mesh) -> np.ndarray:
     if not mesh.is_editmode:
         return vertices_of(mesh)
     # Attributes cannot be read in Edit Mode. These are the vertices as last flushed; the edits count when it is left.
-    positions = np.empty(3 * len(mesh.vertices), np.float32)
-    mesh.vertices.foreach_get("co", positions)
-    return positions
+    return array_of(mesh.vertices, "co", 3)
 
 
 def _node_values() -> Iterator[object]:

@@ -13,6 +13,7 @@ import bpy
 
 from gaze_core.progress import Progress, Work
 
+from ...scene.data.tags import MADE, is_panel
 from ..properties.scene import brief_of
 
 if TYPE_CHECKING:
@@ -117,8 +118,6 @@ class Session:
 
 def _edits_level(depsgraph: bpy.types.Depsgraph) -> bool:
     """Of what is disabled in the viewport Blender reports only the kind, so a kind counts unless it is explained."""
-    from ...scene.data.roles import MADE, is_panel
-
     explained: set[str] = set()
     edited: set[str] = set()
     for data in (update.id.original for update in depsgraph.updates):

@@ -4,8 +4,8 @@ import bpy
 
 from gaze_core.brief.brief_toml import fingerprint
 
-from ..operators.base import redraw
 from ..properties.scene import brief_of
+from ..view3d import redraw
 from . import session
 
 _PAUSE_S = 0.3

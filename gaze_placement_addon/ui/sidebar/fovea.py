@@ -12,7 +12,7 @@ from gaze_core.progress import Work
 
 from ..layout.widgets import SubPanel, draw_settings, draw_text
 from ..operators.base import Operator, WorkOperator
-from ..properties import visual_search as search_state
+from ..properties import visual_search
 from ..properties.scene import brief_of
 
 if TYPE_CHECKING:
@@ -89,12 +89,12 @@ class GAZE_OT_foveate(WorkOperator):
 
     def work(self, context: bpy.types.Context) -> Work["Screen"]:
         from ...scene.data import units
-        from ...scene.render import cameras as view_cameras
+        from ...scene.render import cameras
         from ..viewport.fovea_screen import Screen
 
-        viewpoint, brief = search_state.chosen_viewpoint(context), brief_of(context.scene)
+        viewpoint, brief = visual_search.chosen_viewpoint(context), brief_of(context.scene)
         scale = units.metres_per_unit(context.scene, brief.level.scale)
-        (picture,) = yield from view_cameras.photograph(context, [viewpoint], brief.output, scale)
+        (picture,) = yield from cameras.photograph(context, [viewpoint], brief.output, scale)
         return Screen(picture, viewpoint.field_of_view)
 
     def apply(self, context: bpy.types.Context, result: "Screen") -> None:
@@ -117,14 +117,14 @@ class GAZE_OT_show_view(Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
-        return "" if search_state.last_result() else "Search first"
+        return "" if visual_search.last_result() else "Search first"
 
     def run(self, context: bpy.types.Context) -> None:
         from gaze_core.vision.picture_files import read_picture
 
         from ..viewport.fovea_screen import Screen
 
-        result = search_state.last_result()
+        result = visual_search.last_result()
         assert result is not None
         finding = result.findings.views[self.index]
         view = finding.view

@@ -7,16 +7,15 @@ import bpy
 
 from gaze_core.brief.brief import MOST_GROUPS, Group
 from gaze_core.errors import BadInput
-from gaze_core.report.wording import span
+from gaze_core.report.wording import TARGET_UNITS, span
 
+from ...scene.data.tags import GROUP_NUMBER
 from ..layout.widgets import SubPanel, draw_settings, draw_text
 from ..operators.base import Operator
 from ..operators.place import ranges_key
 from ..properties.derived import store
 from ..properties.scene import brief_of
 from ..runtime import session, staleness
-
-_TARGET_UNITS = {"gaze": "Seconds", "impressions": "Impressions", "reach": "Share, up to 1"}
 
 
 def active_group(context: bpy.types.Context) -> Any:
@@ -63,7 +62,6 @@ class GAZE_OT_remove_group(Operator):
         )
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...scene.panels.custom_properties import GROUP_NUMBER
         from ...scene.panels.hang import panel_objects
 
         settings = context.scene.gaze_placement
@@ -107,7 +105,7 @@ class GAZE_PT_groups(SubPanel):
             column = layout.column(align=True)
             column.prop(group, "use_target")
             if group.use_target:
-                column.prop(group, "target", text=_TARGET_UNITS[group.metric])
+                column.prop(group, "target", text=TARGET_UNITS[group.metric])
         _draw_range(layout, context, group)
         draw_settings(layout, group, "count", "prior_count")
 

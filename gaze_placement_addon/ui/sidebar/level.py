@@ -6,6 +6,7 @@ from bpy.props import EnumProperty
 
 from gaze_core.errors import BadInput
 
+from ...scene.data.tags import is_panel
 from ..layout.widgets import SubPanel, draw_settings, draw_text
 from ..operators.base import Operator
 
@@ -34,8 +35,6 @@ _NEEDS = {"route": "CURVE", "candidate": "MESH"}
 
 def level_objects(context: bpy.types.Context) -> list[bpy.types.Object]:
     """The selected objects that are the designer's own."""
-    from ...scene.data.roles import is_panel
-
     return [obj for obj in context.view_layer.objects.selected if not is_panel(obj)]
 
 
@@ -104,7 +103,7 @@ class GAZE_PT_level(SubPanel):
 
 
 def _role_text(obj: bpy.types.Object) -> tuple[str, str]:
-    from ...scene.data.roles import is_panel, role_of
+    from ...scene.data.roles import role_of
 
     if is_panel(obj):
         return "A placed panel is active", "IMAGE_DATA"

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from gaze_core.brief.brief import Group
 from gaze_core.errors import BadInput
-from gaze_core.report.wording import METRICS, amount, counted, span
+from gaze_core.report.wording import METRICS, amount, counted, span, viewability
 
+from ...scene.data.tags import STATE
 from ..layout.widgets import SubPanel, draw_text
 from ..operators.edit_panels import STATES
 from ..properties.results import outcome_of, panel_of
@@ -44,8 +46,6 @@ class GAZE_UL_panels(bpy.types.UIList):
     def draw_item(
         self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str
     ) -> None:
-        from ...scene.panels.custom_properties import STATE
-
         state = item.object.get(STATE) if item.object else None
         mark = STATES[state][2] if state in ("pinned", "forbidden") else "NONE"
         layout.active = bool(item.object and item.object.users_collection) and state != "forbidden"
@@ -85,18 +85,10 @@ def _draw_figures(layout: bpy.types.UILayout, figures: dict[str, str]) -> None:
         _right(row).label(text=value)
 
 
-def _viewability(item: GroupResult | Panel) -> dict[str, str]:
-    return {
-        "Impressions": amount(item.impressions, "impressions"),
-        "Time in view": amount(item.in_view_s),
-        "Reach": amount(item.reach, "reach"),
-    }
-
-
 def _for_ads(outcome: Outcome) -> bool:
-    return outcome.model.venue == "transit" or any(
-        group.metric != "gaze" for group in outcome.groups
-    )
+    """Whether viewability matters: at a venue with ads, or to a goal with a metric of its own."""
+    metrics = {group.metric for group in outcome.groups}
+    return outcome.model.shows_ads or bool(metrics - {Group.metric})
 
 
 def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -> None:
@@ -114,8 +106,8 @@ def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -
     }
     _draw_figures(layout, figures)
     if for_ads:
-        others = {"Gaze": amount(group.gaze_s)} | _viewability(group)
-        del others[group.metric.capitalize()]
+        others = {"Gaze": amount(group.gaze_s)} | viewability(group)
+        others.pop(group.metric.capitalize(), None)
         _draw_figures(layout, others)
     if group.shortfall:
         draw_text(layout, group.shortfall)
@@ -127,12 +119,12 @@ def _draw_panel(
     figures = {
         "Gaze": amount(panel.gaze_s),
         "Likely": span(panel.gaze_low_s, panel.gaze_high_s),
-        "Who look": amount(panel.looked, "reach"),
+        "Who look": f"{panel.looked:.0%}",
         "Width": length_text(panel.width, scene),
         "Height": length_text(panel.height, scene),
         "Storey": str(panel.storey + 1),
     }
-    _draw_figures(layout, figures | (_viewability(panel) if for_ads else {}))
+    _draw_figures(layout, figures | (viewability(panel) if for_ads else {}))
     reasons = layout.column(align=True)
     for reason in panel.reasons:
         draw_text(reasons, reason[:1].upper() + reason[1:], "DOT")

@@ -9,10 +9,11 @@ import bpy
 from gaze_core.brief.training import TrainSettings
 from gaze_core.progress import Work
 
+from ...scene.data.paths import whole_path
 from ..layout.widgets import SubPanel, draw_settings, draw_text
 from ..operators.base import WorkOperator
 from ..operators.file_browser import FileSaver, only
-from ..properties.derived import property_group, settings_of, whole_path
+from ..properties.derived import property_group, settings_of
 from ..properties.scene import brief_of
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class GAZE_OT_train(FileSaver, WorkOperator):
     def apply(self, context: bpy.types.Context, result: "Training") -> None:
         path = context.scene.gaze_placement.brief.visitors.model = str(self.path_to_write())
         _results.clear()
-        _results[whole_path(path, bpy.data.filepath)] = result
+        _results[whole_path(path)] = result
         self.report({"INFO"}, result.lesson)
 
 
@@ -70,7 +71,7 @@ class GAZE_PT_train(SubPanel):
         layout, brief = self.layout, context.scene.gaze_placement.brief
         draw_settings(layout, context.scene.gaze_training)
         layout.operator(GAZE_OT_train.bl_idname, text="Train...", icon="EXPERIMENTAL")
-        if training := _results.get(whole_path(brief.visitors.model, bpy.data.filepath)):
+        if training := _results.get(whole_path(brief.visitors.model)):
             _draw_result(layout.box(), training)
 
 

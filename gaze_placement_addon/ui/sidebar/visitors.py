@@ -2,6 +2,8 @@
 
 import bpy
 
+from gaze_core.brief.venues import VENUES
+
 from ..layout.widgets import SubPanel, draw_settings
 
 
@@ -12,7 +14,7 @@ class GAZE_PT_visitors(SubPanel):
     def draw(self, context: bpy.types.Context) -> None:
         visitors = context.scene.gaze_placement.brief.visitors
         draw_settings(self.layout, visitors, "visit_length", "speed", "eye_height", "field_of_view")
-        if visitors.venue == "transit":
+        if VENUES[visitors.venue].takes_journeys:
             draw_settings(self.layout, visitors, "wait", "journeys")
         draw_settings(self.layout, visitors, "model")
 

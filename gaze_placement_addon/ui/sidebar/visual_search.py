@@ -17,7 +17,7 @@ from gaze_core.scratch import scratch_folder
 from ..layout.images import icon_of
 from ..layout.widgets import SubPanel, draw_settings, draw_text, labelled_row
 from ..operators.base import Operator, WorkOperator
-from ..properties import visual_search as search_state
+from ..properties import visual_search
 from ..properties.derived import settings_of
 from ..properties.scene import brief_of
 from ..properties.visual_search import Result
@@ -55,7 +55,7 @@ class GAZE_OT_search(WorkOperator):
 
         question, target = context.scene.gaze_search, _target(context)
         assert target is not None
-        viewpoints = [] if question.source == "ROUTE" else [search_state.chosen_viewpoint(context)]
+        viewpoints = [] if question.source == "ROUTE" else [visual_search.chosen_viewpoint(context)]
         settings, brief, pipeline = (
             settings_of(question.settings),
             brief_of(context.scene),
@@ -69,7 +69,7 @@ class GAZE_OT_search(WorkOperator):
             return Result(findings, folder, cleanup.pop_all())
 
     def apply(self, context: bpy.types.Context, result: Result) -> None:
-        search_state.keep(result)
+        visual_search.keep(result)
 
 
 class GAZE_OT_save_search(Operator):
@@ -83,14 +83,14 @@ class GAZE_OT_save_search(Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
-        return "" if search_state.last_result() else "Search first"
+        return "" if visual_search.last_result() else "Search first"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        result = search_state.last_result()
+        result = visual_search.last_result()
         if not (result and self.directory):
             raise BadInput("No folder was chosen: choose where to save the results.")
         parent, name = (
@@ -124,7 +124,7 @@ class GAZE_PT_search(SubPanel):
             text=f"Find {target.name}" if target else "Find",
             icon="VIEWZOOM",
         )
-        if result := search_state.last_result():
+        if result := visual_search.last_result():
             layout.label(text=f"Last search: {result.findings.target}", translate=False)
             for note in result.findings.notes:
                 draw_text(layout, note, "INFO")

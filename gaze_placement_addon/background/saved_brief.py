@@ -8,7 +8,7 @@ from gaze_core.brief.brief import Brief
 from gaze_core.brief.overrides import Overrides
 from gaze_core.ledger import Say
 
-from ..scene.files import levels as files
+from ..scene.files import levels
 from ..ui import saved_settings
 from ..ui.properties.derived import store
 from ..ui.properties.scene import brief_of
@@ -17,7 +17,7 @@ from ..ui.properties.versioning import upgrade
 
 def open_with_brief(level: Path, overrides: Overrides, say: Say) -> Brief:
     """Open a level, and give its brief with the overrides laid over it."""
-    files.open_level(level)
+    levels.open_level(level)
     scene, alone = bpy.context.scene, overrides.over(Brief())
     with saved_settings():
         upgrade(scene)
@@ -36,4 +36,4 @@ def save_with_brief(stage: Path, name: str, brief: Brief) -> None:
         store(brief, settings.brief)
         for outdated in ("results", "assumed"):
             settings.property_unset(outdated)
-        files.save_copy(stage, name)
+        levels.save_copy(stage, name)

@@ -1,0 +1,101 @@
+"""Place or score the panels of a level file, and write the results to a folder.
+
+Blender loads only after the paths have been checked.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gaze_core.brief.overrides import Overrides
+from gaze_core.errors import BadInput
+from gaze_core.ledger import Say, output_folder
+from gaze_core.progress import Progress, Work
+
+from ..scene.files.formats import check_level_file
+
+if TYPE_CHECKING:
+    from gaze_core.result import Result
+
+PLACED = "placed.blend"
+PICTURES = ("previews/*.png", "plans/*.png", "cost.svg")  # a later run may draw fewer
+
+
+def score_file(
+    level_file: Path, out: Path, overrides: Overrides, pattern: str | None, say: Say
+) -> Work[Result]:
+    """Score the objects that match `pattern`. It replaces whatever Blender has open."""
+    check_level_file(level_file)
+    with output_folder(out, say, PICTURES) as stage:
+        yield Progress("Opening the level")
+        import bpy
+
+        from gaze_core.pipeline import Pipeline
+
+        from ..scene.scoring import score
+        from .saved_brief import open_with_brief
+
+        brief = open_with_brief(level_file, overrides, say)
+        result = yield from score.score_objects(
+            bpy.context, Pipeline(), brief, score.matching(bpy.context, pattern)
+        )
+        yield from _write_results(stage, result, level_file.stem)
+    return result
+
+
+def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> Work[Result]:
+    """Hang panels, and save a copy of the level with them. It replaces whatever Blender has open."""
+    check_level_file(level_file)
+    _protect([level_file], out)
+    with output_folder(out, say, PICTURES) as stage:
+        yield Progress("Opening the level")
+        import bpy
+
+        from gaze_core.pipeline import Pipeline
+
+        from ..scene.data import units
+        from ..scene.files import levels
+        from ..scene.level import read
+        from ..scene.panels import hang
+        from .saved_brief import open_with_brief, save_with_brief
+
+        brief = open_with_brief(level_file, overrides, say)
+        _protect(levels.library_paths(), out)
+        context = bpy.context
+        level = yield from read.read_level(context, brief.level)
+        result = yield from Pipeline().place(
+            level, brief, hang.read_panels(context, level.metres_per_unit)
+        )
+        yield Progress("Hanging the panels")
+        result = hang.write_panels(context, result)
+        units.set_metres_per_unit(context.scene, level.metres_per_unit)
+        save_with_brief(stage, PLACED, brief)
+        yield from _write_results(stage, result, level_file.stem)
+    return result
+
+
+def _protect(sources: Iterable[Path], out: Path) -> None:
+    target = out / PLACED
+    for source in sources:
+        with suppress(OSError):  # one of the two is not there
+            if source.samefile(target):
+                raise BadInput(
+                    f"The result would overwrite {target}, which is read from: choose another --out."
+                )
+
+
+def _write_results(stage: Path, result: Result, title: str) -> Work[None]:
+    """Previews of the open scene, plans and reports."""
+    import bpy
+
+    from gaze_core.report.write import write_report
+
+    from ..scene.render.previews import render_previews
+
+    previews = yield from render_previews(
+        bpy.context, result, result.brief.output, stage / "previews"
+    )
+    yield from write_report(stage, result, previews, title)
