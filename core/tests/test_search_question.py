@@ -179,7 +179,9 @@ def test_route_points_run_from_first_sight_to_nearest_sight():
     )
     towards = np.array([(0.0, 0, 0), (0, 25, 0)])
     visits = visits_from_paths([towards, towards[::-1] - (0, 10, 0)], [0, 1], 1.0, 1.6)
-    views, share = finish(along_route(sighting, visits, CameraSettings(), 3))
+    views, share = finish(
+        along_route(sighting, visits.visitor, visits.eye, visits.heading, CameraSettings(), 3)
+    )
     assert share == 0.5
     assert [view.eye[1] for view in views] == pytest.approx([5.25, 11.5, 18], abs=0.5)
     assert all(sighting.objects(view) for view in views[::2])
@@ -218,6 +220,13 @@ def test_one_sign_of_several_is_a_sight_of_the_target():
     signs = {f"Sign {n}": (100 * n - 0.5, 100 * n + 0.5, 20, 2, 2.5) for n in range(3)}
     visits = visits_from_paths([np.array([(0.0, 0, 0), (0, 15, 0)])], [0], 1.0, 1.6)
     _, share = finish(
-        along_route(Sighting(upright_quads(**signs), signs, "Sign*"), visits, CameraSettings(), 2)
+        along_route(
+            Sighting(upright_quads(**signs), signs, "Sign*"),
+            visits.visitor,
+            visits.eye,
+            visits.heading,
+            CameraSettings(),
+            2,
+        )
     )
     assert share == 1

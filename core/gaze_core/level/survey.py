@@ -97,7 +97,7 @@ def _visited(
     walls = yield from walls_of(patches_of(first))
     if not settings.open_doors:
         return patches_of(first), walls, Passages(NOWHERE, np.zeros((0, 2), np.intp))
-    doors = closed_doors(walls, ground, patches, solid)
+    doors = closed_doors(*walls.doors(), ground, patches, solid)
     others = spaces.indoors & (spaces.merit > 0) & ~first
     free_to_choose = start is None and not len(markers(level)) and not len(viewpoints)
     # A storey that is cut off may have more merit than any one room of a flat, but less than its rooms together.
@@ -105,7 +105,8 @@ def _visited(
     if not rivalled and not others[spaces.of_patch[doors.pairs]].any():
         return patches_of(first), walls, doors
     rooms = first | others
-    doors = closed_doors((yield from walls_of(patches_of(rooms))), ground, patches, solid)
+    walls = yield from walls_of(patches_of(rooms))
+    doors = closed_doors(*walls.doors(), ground, patches, solid)
     doors = without_closets(doors, spaces, first)
     flat = components(len(rooms), spaces.of_patch[doors.pairs])
     reached = np.isin(

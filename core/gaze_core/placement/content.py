@@ -13,8 +13,8 @@ from ..level.floor.floor import Network
 from ..mounts.sites import Sites
 from .exhibition.exhibition import trial_sizes
 from .exhibition.works import Artwork, read_works
-from .goals.planning import FEWEST_BY_DEFAULT, capacity, shaped, suitable_count
 from .pictures import Picture, read_pictures
+from .planning import FEWEST_BY_DEFAULT, capacity, shaped, suitable_count
 
 Sizes = Mapping[int, tuple[Size, ...]]  # by the number of the group
 

@@ -13,8 +13,8 @@ from ..mounts.sites import NO_MOUNT, Sites
 from ..progress import Work
 from .goals.goal import FAR_MISS, MET_WITHIN, Goal
 from .goals.measures import MEASURES
-from .goals.planning import goal_for, share_of_walls
 from .hang import Hang, Label
+from .planning import goal_for, share_of_walls
 from .rules.packing import packed
 from .rules.relaxation import RELAXATIONS, Defaults
 from .rules.zones import touching, volumes_of

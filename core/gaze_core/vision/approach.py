@@ -2,57 +2,62 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, length, rightward
+from ..arrays import Floats, Ints, distinct_rows, length, rightward
 from ..brief.visitors import CameraSettings
 from ..progress import Progress, Work, slices
-from ..visitors.trajectories import Trajectories
 from .sighting import Sighting
 from .viewpoint import Viewpoint
 
 APPROACH_M = 30.0  # of walking, before the nearest sight of the target
 _LEEWAY_M = 1.0
+_SAME_POSE = 0.005  # metres and radians; routes share most poses, and each is tested once
 _FRAME_SHARE = 0.85  # a target on the picture's very edge makes a poor view
 
 
 def along_route(
-    sighting: Sighting, visits: Trajectories, camera: CameraSettings, count: int
+    sighting: Sighting,
+    visitor: Ints,
+    eye: Floats,
+    heading: Floats,
+    camera: CameraSettings,
+    count: int,
 ) -> Work[tuple[list[Viewpoint], float]]:
-    """Views, facing the way of walking, from first sight to nearest sight; and the share of visitors with any sight.
+    """Views from first sight to nearest sight, and the share of visitors with any sight.
 
-    The visitor is the one with the median length of sight among those who come nearest. If nobody has any, it is
-    whoever passes nearest, so that the views show what is in the way.
+    `visitor` (n,), `eye` (n, 3) and `heading` (n, 3) are the steps of all visits, in order. The
+    views are those of the visitor with the median length of sight among those who come nearest. If
+    nobody has any, it is whoever passes nearest, so that the views show what is in the way.
     """
-    distinct, pose = visits.poses
+    visitors = int(visitor[-1]) + 1
+    distinct, pose = distinct_rows(np.rint(np.hstack([eye, heading]) / _SAME_POSE).astype(np.int32))
     seen, distance = np.zeros((2, len(distinct)))
     for part in slices(len(distinct), 4096):
         steps = distinct[part]
-        seen[part], distance[part] = _sight(
-            sighting, visits.eye[steps], visits.heading[steps], camera
-        )
+        seen[part], distance[part] = _sight(sighting, eye[steps], heading[steps], camera)
         yield Progress("Following the route", part.stop / len(distinct))
     # Half of the best sight, not of the whole: a target may be several signs that are never seen together.
     in_sight, distance = seen[pose] >= max(seen.max() / 2, 1), distance[pose]
-    sightings = np.bincount(visits.visitor, in_sight)
+    sightings = np.bincount(visitor, in_sight)
     seeing = np.flatnonzero(sightings)
     if len(seeing):
-        nearest = np.full(visits.count, np.inf)
-        np.minimum.at(nearest, visits.visitor[in_sight], distance[in_sight])
+        nearest = np.full(visitors, np.inf)
+        np.minimum.at(nearest, visitor[in_sight], distance[in_sight])
         coming = seeing[nearest[seeing] <= np.quantile(nearest[seeing], 0.25) + _LEEWAY_M]
         typical = coming[np.argsort(sightings[coming], kind="stable")[len(coming) // 2]]
-        steps = np.flatnonzero(in_sight & (visits.visitor == typical))
+        steps = np.flatnonzero(in_sight & (visitor == typical))
     else:
-        steps = np.flatnonzero(visits.visitor == visits.visitor[distance.argmin()])
+        steps = np.flatnonzero(visitor == visitor[distance.argmin()])
     views = [
         Viewpoint.facing(
             f"Route {number}",
-            visits.eye[step],
-            visits.heading[step],
+            eye[step],
+            heading[step],
             camera.field_of_view,
             camera.aspect,
         )
-        for number, step in enumerate(_spread(steps, visits.eye, distance, count), 1)
+        for number, step in enumerate(_spread(steps, eye, distance, count), 1)
     ]
-    return views, len(seeing) / visits.count
+    return views, len(seeing) / visitors
 
 
 def _sight(

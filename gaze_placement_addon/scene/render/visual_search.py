@@ -39,8 +39,9 @@ def search_scene(
         forecaster = yield from pipeline.forecaster(
             (yield from read_level(context, brief.level)), brief
         )
+        visits = forecaster.trajectories
         viewpoints, route_share = yield from along_route(
-            sighting, forecaster.trajectories, brief.camera, settings.points
+            sighting, visits.visitor, visits.eye, visits.heading, brief.camera, settings.points
         )
     recordings = recordings_for(
         settings, {viewpoint.name: viewpoint.size for viewpoint in viewpoints}

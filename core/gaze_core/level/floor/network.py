@@ -7,11 +7,10 @@ from ...arrays import UP, Bools, Floats, Ints, length, rightward
 from ...progress import Progress, Work
 from ..graphs import components, symmetric
 from ..rays import Rays
-from ..walls.strips import LEVEL_RISE_M
 from .floor import Floor, Network, storey_heights
 from .ground import Ground
 from .passages import Passages
-from .patches import Patches, look_around
+from .patches import LEVEL_RISE_M, Patches, look_around
 from .rooms import find_rooms
 
 SHOULDER_M = 0.12

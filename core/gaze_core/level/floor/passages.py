@@ -6,7 +6,6 @@ import numpy as np
 
 from ...arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, length, unit
 from ..rays import Rays
-from ..walls.walls import Walls
 from .ground import Ground
 from .patches import Patches
 from .spaces import Spaces
@@ -34,9 +33,10 @@ class Passages:
         return cls(point[kept], pairs[kept])
 
 
-def closed_doors(walls: Walls, ground: Ground, patches: Patches, solid: Rays) -> Passages:
-    """Doors that are thin, with floor on both sides."""
-    threshold, normal = walls.doors()
+def closed_doors(
+    threshold: Floats, normal: Floats, ground: Ground, patches: Patches, solid: Rays
+) -> Passages:
+    """Of the doors at (d, 3) thresholds, those that are thin, with floor on both sides."""
     sides = np.stack([normal, -normal])
     feet = threshold + 0.5 * sides
     distance, cell = _nearest_cells(ground, feet)

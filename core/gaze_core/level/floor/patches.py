@@ -24,6 +24,7 @@ from .frame import Frame
 from .ground import CELL_M, Ground
 
 PATCH_CELLS = 5
+LEVEL_RISE_M = 0.25  # over one patch; more is a stair or a steep ramp
 LOOK_HEIGHT_M = 1.5
 HORIZON_M = 150.0
 HIGHEST_ROOF_M = 30.0  # anything higher is a sky dome

@@ -20,13 +20,12 @@ from ...arrays import (
 )
 from ...progress import Progress, Work, slices
 from ..floor.ground import Ground
-from ..floor.patches import LOOK_HEIGHT_M, Patches
+from ..floor.patches import LEVEL_RISE_M, LOOK_HEIGHT_M, Patches
 from ..graphs import components, point_tree
 from ..rays import Rays
 
 FARTHEST_WALL_M = 7.0  # from the floor's edge: across two railway tracks
 DEEPEST_PIT_M = 1.5
-LEVEL_RISE_M = 0.25  # over one patch; more is a stair or a steep ramp
 STRAIGHT_M = 0.04
 EVEN_FLOOR_M = 0.2
 

@@ -13,8 +13,8 @@ from ...brief.brief import Group, Size
 from ...errors import BadInput
 from ...tables.header import label_key, unit_named
 from ...tables.table import METRES, Table, read_table
-from ..goals.planning import shaped
 from ..pictures import MOST_PICTURES, Picture, read_picture, read_pictures
+from ..planning import shaped
 
 COLUMNS = {
     "title": ("name", "work", "artwork"),

@@ -6,17 +6,17 @@ from functools import cache, partial
 
 import numpy as np
 
-from ...arrays import Bools, Floats, range_of_each
-from ...attention.forecast import Forecast
-from ...attention.forecaster import Forecaster
-from ...brief.brief import MOST_PANELS
-from ...brief.venues import Furnishing, Size
-from ...level.floor.floor import Network
-from ...mounts.sites import Sites
-from ..stretches import Stretches
-from ..task import Request, Task
-from .goal import Goal
-from .measures import MEASURES, Measure
+from ..arrays import Bools, Floats, range_of_each
+from ..attention.forecast import Forecast
+from ..attention.forecaster import Forecaster
+from ..brief.brief import MOST_PANELS
+from ..brief.venues import Furnishing, Size
+from ..level.floor.floor import Network
+from ..mounts.sites import Sites
+from .goals.goal import Goal
+from .goals.measures import MEASURES, Measure
+from .stretches import Stretches
+from .task import Request, Task
 
 MOST_BY_DEFAULT = 200
 FEWEST_BY_DEFAULT = 3  # the usual sizes shrink until a level has room for this many
