@@ -104,7 +104,7 @@ class GazeTally:
 
     def _free_columns(self, spots: Ints) -> Ints:
         columns = self._who.take(spots, axis=0).argmax(axis=1)
-        if self._who[spots, columns].min() == self._nobody:
+        if self._who[spots, columns].min(initial=self._nobody) == self._nobody:
             return columns
         more = ((0, 0), (0, 2 + self._who.shape[1] // 4))
         self._who = np.pad(self._who, more, constant_values=self._nobody)
