@@ -33,7 +33,7 @@ def test_the_core_wheel_has_the_models_and_the_reports_files():
     names = set(zipfile.ZipFile(io.BytesIO(wheel)).namelist())
     assert {
         "gaze_core/attention/models/museum.npz",
-        "gaze_core/report/page.css",
+        "gaze_core/report/templates/page.css",
         "gaze_core/pipeline.py",
     } < names
 

@@ -93,10 +93,11 @@ def test_a_windows_editor_does_no_harm(report, tmp_path):
         ('"format": 1', '"format": 2', "newer Gaze Placement"),
         (r"(?s)\"panels.*", "", "not a whole report"),
         (r"(?s).*", "[]", "not a whole report"),
-        ('"width": 0.8', '"width": "wide"', "width cannot be 'wide'"),
+        ('"width": 0.8', '"width": "wide"', r"got `str` at `panels\[0\].width`"),
         ('"width": 0.8', '"width": NaN', "width cannot be nan"),
+        ('"width": 0.8', '"width": "inf"', "width cannot be inf"),
         ('"width": 0.8', '"width": 0', "has no size"),
-        ('"center"', '"centre"', "'center' is missing"),
+        ('"center"', '"centre"', r"missing required field `center` at `panels\[0\]`"),
         ('"metric": "gaze"', '"metric": "clicks"', "metric cannot be 'clicks'"),
     ],
 )

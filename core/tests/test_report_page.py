@@ -74,7 +74,7 @@ def test_names_stay_text(browser):
 
 def test_goals_stand_beside_forecasts(browser):
     group, cells = placed().groups[0], browser.texts("#goals tr:first-child td")
-    assert cells[3:6] == [
+    assert [cell.strip() for cell in cells[3:6]] == [
         "999.0 s",
         f"{group.value:.1f} s",
         f"{group.low:.1f} to {group.high:.1f} s",

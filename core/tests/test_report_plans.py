@@ -94,16 +94,31 @@ def test_each_panel_is_drawn_beside_its_number_in_its_colour():
     assert min(apart) > 2 * plan.badge_radius
 
 
-@pytest.mark.parametrize(
-    "costs", [[(0, 2.0, 2.0), (50, 3.0, 2.0), (100, -1.0, -1.0)], [(0, 0.0, 0.0), (1, 0.0, 0.0)]]
-)
-def test_the_cost_plot_is_to_scale(costs):
-    line = next(
-        ElementTree.fromstring(cost_plot(costs)).iter("{http://www.w3.org/2000/svg}polyline")
-    )
-    x, y = np.array([point.split(",") for point in line.get("points").split()], float).T
-    current = np.array(costs)[:, 1]
+def plotted(costs):
+    """The y of each cost's point, and of each tick by its label."""
+    svg = ElementTree.fromstring(cost_plot([(9 * n, cost, cost) for n, cost in enumerate(costs)]))
+    points = svg.find(".//{*}polyline").get("points").split()
+    x, y = np.array([point.split(",") for point in points], float).T
     assert (np.diff(x) > 0).all()
-    assert (y.max() - y) * np.ptp(current) == pytest.approx(
-        (current - current.min()) * np.ptp(y), abs=0.5
-    )
+    labels = svg.findall("{*}text[@text-anchor='end']")
+    return y, {float(label.text): float(label.get("y")) for label in labels}
+
+
+def test_the_cost_plot_gives_each_tenfold_fall_the_same_height():
+    y, labels = plotted([400.0, 40.0, 4.0, 0.4])
+    assert np.diff(y) == pytest.approx(np.ptp(y) / 3, abs=0.5) and np.ptp(y) > 150
+    expected = np.interp(-np.log(list(labels)), -np.log([400, 0.4]), y[[0, -1]])
+    assert list(labels.values()) == pytest.approx(expected, abs=0.5) and len(labels) == 6
+
+
+@pytest.mark.parametrize("costs", [[80, 2, 0, -0.1, -3], [0.74, 0.7, 0.53], [-1, -2], [5, 1e-30]])
+def test_the_cost_plot_keeps_any_costs_in_order_and_in_view(costs):
+    y, labels = plotted(costs)
+    assert (np.diff(y) > 5).all() and y[0] >= 0 and y[-1] <= 188
+    assert len(labels) == 6 and (np.diff(list(labels.values())) < -15).all()
+
+
+@pytest.mark.parametrize("cost", [0.0, 0.4])
+def test_a_cost_that_never_changes_lies_on_its_tick(cost):
+    y, labels = plotted([cost, cost])
+    assert labels == {cost: y[0]} and y[0] == y[1]

@@ -4,19 +4,16 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from gaze_core.errors import BadInput
 from gaze_core.files import read_text
 from gaze_core.ledger import output_folder
-from gaze_core.report.markup import Markup, cell, figures, number, page, table, tag
-from gaze_core.report.wording import amount
+from gaze_core.report.templating import render
 
 from ..exit_codes import BAD_INPUT, DONE
 from .jobs import STATUS, WORST_FIRST, Job, Result
 
 FORMAT = 1
-HEADERS = ("Level", "Result", "#Panels", "#Gaze per visit", "Notes")
 
 
 def write_summary(out: Path, results: Mapping[Job, Result]) -> int:
@@ -73,24 +70,10 @@ def _page(rows: list[dict[str, Any]]) -> str:
         for code, status in STATUS.items()
     }
     worst_first = sorted(rows, key=lambda row: WORST_FIRST.index(row["code"]))
-    return page(
-        "Batch summary",
-        tag("h1", "Batch summary"),
-        figures({"Levels": len(rows)} | counts),
-        table(HEADERS, map(_table_row, worst_first), class_="sortable"),
-    )
-
-
-def _table_row(row: dict[str, Any]) -> Markup:
-    name, gaze = row["name"], row["predicted_s"]
-    return tag(
-        "tr",
-        cell(tag("a", name, href=f"./{quote(name)}/report.html") if row["report"] else name),
-        cell(
-            tag("b", row["status"].capitalize(), class_="good" if row["code"] == DONE else "bad"),
-            tag("small", "unchanged") if row["skipped"] else None,
-        ),
-        number(row["panels"], row["panels"]),
-        number(gaze, None if gaze is None else amount(gaze)),
-        cell(row["message"], (tag("small", warning) for warning in row["warnings"])),
+    return render(
+        Path(__file__).with_suffix(".html"),
+        title="Batch summary",
+        figures={"Levels": len(rows)} | counts,
+        rows=worst_first,
+        DONE=DONE,
     )

@@ -4,24 +4,22 @@ import ctypes
 import errno
 import io
 import os
-import shutil
 import signal
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gaze_core.errors import BadInput
 from gaze_core.progress import Progress, Result, Work, finish
 
-BAR_CELLS = 24
-REDRAW_S = 0.1
+BAR = "|{bar:24}| {percentage:3.0f}%  {desc}"
+_BAR_LOCK = threading.RLock()
 STREAMS = {"stdout": 1, "stderr": 2}
 READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second for a closed pipe
-# Blender swallows a KeyboardInterrupt that is raised while it runs an importer or a render, so Ctrl-C is also noted.
+# Ctrl-C is also noted here, as Blender swallows a KeyboardInterrupt during an import or a render.
 interrupted = threading.Event()
 
 
@@ -29,29 +27,36 @@ class ProgressBar:
     """One line that redraws itself. Into a pipe or a log it writes nothing."""
 
     def __init__(self) -> None:
-        self._stage, self._due = "", 0.0
+        self._bar: Any = None
 
     def __call__(self, progress: Progress) -> None:
         if interrupted.is_set():
             raise KeyboardInterrupt
-        if progress.stage == self._stage and time.monotonic() < self._due:
+        if not sys.stderr.isatty():
             return
-        self._stage, self._due = progress.stage, time.monotonic() + REDRAW_S
         fraction = min(max(progress.fraction, 0.0), 1.0)
-        self._draw(
-            f"[{'#' * round(BAR_CELLS * fraction):.<{BAR_CELLS}}] {fraction:4.0%}  {progress.stage}"
+        if self._bar is not None and self._bar.desc == progress.stage:
+            self._bar.update(fraction - self._bar.n)
+            return
+        from tqdm import tqdm
+
+        self.clear()
+        # Its default lock is a semaphore of the system, which `end_process` would leave behind.
+        tqdm.set_lock(_BAR_LOCK)
+        tqdm.monitor_interval = 0
+        self._bar = tqdm(
+            desc=progress.stage, total=1, initial=fraction, miniters=0, leave=False, bar_format=BAR
         )
 
     def clear(self) -> None:
-        self._draw("")
-
-    def _draw(self, text: str) -> None:
-        if sys.stderr.isatty():
-            width = shutil.get_terminal_size().columns - 1
-            print(f"\r{text:<{width}.{width}}\r", end="", file=sys.stderr, flush=True)
+        """Wipe the line, so that other text can be printed. The next progress draws it again."""
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None
 
 
 def run_with_bar(work: Work[Result]) -> Result:
+    """Finish the work, showing its progress."""
     bar = ProgressBar()
     try:
         return finish(work, bar)
@@ -61,7 +66,7 @@ def run_with_bar(work: Work[Result]) -> Result:
 
 @contextmanager
 def own_terminal(mute_blender: bool) -> Iterator[None]:
-    """Python's `print` still reaches the user, and Ctrl-C raises KeyboardInterrupt, inside the Blender program too."""
+    """Let `print` reach the user and Ctrl-C raise KeyboardInterrupt, also inside Blender."""
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             before = signal.signal(signal.SIGINT, _interrupt)
@@ -86,7 +91,7 @@ def end_process(code: int) -> NoReturn:
 
 def _interrupt(signal_number: int, frame: FrameType | None) -> None:
     interrupted.set()
-    # Raised within Cycles, it would keep a dead render engine alive. The next report of progress raises it instead.
+    # Raised within Cycles, it would keep a dead render engine alive. The progress bar raises it.
     if not (frame and frame.f_globals.get("__name__", "").startswith("cycles")):
         raise KeyboardInterrupt
 

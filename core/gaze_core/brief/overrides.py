@@ -131,10 +131,12 @@ def _text(text: str, about: About, folder: Path | None) -> str:
 
 
 def _scalar(value: Any, kind: type, name: str) -> Any:
-    number = type(value) in (int, float) and abs(value) < 1e300
-    if type(value) is kind or (number and (kind is float or (kind is int and value % 1 == 0))):
-        return kind(value)
-    raise BadInput(f"{name} cannot be {value!r:.40}: give {_EXPECTED[kind]}.")
+    import msgspec  # not before a brief is read, so that Blender starts without it
+
+    try:  # 3.0 counts as a whole number, but "3" is no number and 1 is not true
+        return msgspec.convert(value, kind, strict=kind is bool or isinstance(value, str))
+    except msgspec.ValidationError as error:
+        raise BadInput(f"{name} cannot be {value!r:.40}: give {_EXPECTED[kind]}.") from error
 
 
 def _suggestion(key: str, where: str, siblings: Iterable[str]) -> str:

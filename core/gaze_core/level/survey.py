@@ -105,8 +105,8 @@ def _visited(
     if not rivalled and not others[spaces.of_patch[doors.pairs]].any():
         return patches_of(first), walls, doors
     rooms = first | others
-    walls = yield from walls_of(patches_of(rooms))
-    doors = closed_doors(*walls.doors(), ground, patches, solid)
+    all_walls = yield from walls_of(patches_of(rooms))
+    doors = closed_doors(*all_walls.doors(), ground, patches, solid)
     doors = without_closets(doors, spaces, first)
     flat = components(len(rooms), spaces.of_patch[doors.pairs])
     reached = np.isin(

@@ -2,11 +2,13 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path, PureWindowsPath
-from types import NoneType, UnionType
-from typing import Any, get_args, get_origin
+from typing import Any
+
+import msgspec
 
 from ..errors import BadInput
 from ..files import read_text
@@ -15,18 +17,15 @@ from ..outcome import GroupResult, Mounting, Outcome, Panel
 FORMAT = 1
 LIMIT_MB = 50
 MOST_COSTS = 300
-LARGEST = (
-    1e15  # no measure of a level comes near it, and single-precision rays stay finite below it
-)
+# No measure of a level comes near it, and single-precision rays stay finite below it.
+LARGEST = 1e15
 TARGET_KEYS = {"gaze": "target_s", "impressions": "target_impressions", "reach": "target_reach"}
 
 
 @dataclass(frozen=True)
 class Report:
     outcome: Outcome
-    settings: Mapping[
-        str, Any
-    ]  # the parts of the brief that a forecast depends on, laid out as in its TOML
+    settings: Mapping[str, Any]  # those that a forecast depends on, laid out as in a brief
     mountings: tuple[Mounting, ...]  # one for each panel
     trails: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # to "model", "tracks"
 
@@ -67,7 +66,7 @@ def load(path: Path) -> Report:
 def loads(text: str, name: str) -> Report:
     try:
         document = json.loads(text)
-        version = _typed(int, document["format"], "format")
+        version = msgspec.convert(document["format"], int, strict=False)
         if version > FORMAT:
             raise BadInput(
                 f"{name} has format {version}, from a newer Gaze Placement: update to read it."
@@ -75,10 +74,9 @@ def loads(text: str, name: str) -> Report:
         return _report(document)
     except BadInput:
         raise
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+    except (KeyError, TypeError, ValueError, RecursionError, msgspec.ValidationError) as error:
         raise BadInput(
-            f"{name} is not a whole report ({cause}): give the report.json of a placement."
+            f"{name} is not a whole report ({_cause(error)}): give the report.json of a placement."
         ) from error
 
 
@@ -126,20 +124,21 @@ def _plain(value: Any) -> Any:
 def _report(document: dict[str, Any]) -> Report:
     groups = [_group_fields(row) for row in document["groups"]]
     unhung = [[row["title"], row["reason"]] for row in document["unhung"]]
-    panels = [{"objects": []} | row for row in document["panels"]]  # version 1.0 lists none
-    document = {"visitors": 0} | document
-    outcome = _typed(
-        Outcome, document | {"panels": panels, "groups": groups, "unhung": unhung}, "report"
-    )
-    for panel in outcome.panels:
+    layout = {
+        "outcome": document | {"groups": groups, "unhung": unhung},
+        "settings": document["settings"],
+        "mountings": [row["mounting"] for row in document["panels"]],
+        "trails": document.get("trails", {}),
+    }
+    # Lax, so that 3.0 counts as 3. Unknown keys are passed over: later versions may add some.
+    report = msgspec.convert(layout, Report, strict=False)
+    _check_numbers(msgspec.to_builtins((report.outcome, report.mountings)), "report")
+    for panel in report.outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
             raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
-    if outcome.metres_per_unit <= 0:
+    if report.outcome.metres_per_unit <= 0:
         raise ValueError("metres_per_unit is not above zero")
-    mountings = tuple(_typed(Mounting, row["mounting"], "mounting") for row in document["panels"])
-    listed = _typed(dict, document.get("trails", {}), "trails")
-    trails = {key: _typed(tuple[str, ...], each, "trails") for key, each in listed.items()}
-    return Report(outcome, _typed(dict, document["settings"], "settings"), mountings, trails)
+    return report
 
 
 def _group_fields(row: dict[str, Any]) -> dict[str, Any]:
@@ -148,22 +147,19 @@ def _group_fields(row: dict[str, Any]) -> dict[str, Any]:
     return row | {"gaze_s": row["predicted_s"], "target": row[TARGET_KEYS[row["metric"]]]}
 
 
-def _typed(kind: Any, value: Any, name: str) -> Any:
-    """A JSON value as the annotated type. Keys that the type lacks are passed over: later versions may add some."""
-    parts = get_args(kind)
-    if get_origin(kind) is UnionType:
-        return None if value is None and NoneType in parts else _typed(parts[0], value, name)
-    if get_origin(kind) is tuple and isinstance(value, list):
-        kinds = parts[:1] * len(value) if parts[-1] is Ellipsis else parts
-        if len(kinds) == len(value):
-            return tuple(_typed(part, item, name) for part, item in zip(kinds, value, strict=True))
-    elif isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        return kind(
-            **{item.name: _typed(item.type, value[item.name], item.name) for item in fields(kind)}
-        )
-    elif kind in (int, float):
-        if type(value) in (int, float) and abs(value) < LARGEST and kind(value) == value:
-            return kind(value)
-    elif type(value) is kind:
-        return value
-    raise ValueError(f"{name} cannot be {value!r:.40}")
+def _check_numbers(value: Any, name: str) -> None:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _check_numbers(item, key)
+    elif isinstance(value, tuple | list):
+        for item in value:
+            _check_numbers(item, name)
+    elif isinstance(value, int | float) and not abs(value) < LARGEST:
+        raise ValueError(f"{name} cannot be {value!r:.40}")
+
+
+def _cause(error: Exception) -> str:
+    """What is wrong, with its place as the file has it, such as `panels[0].width`."""
+    if isinstance(error, KeyError):
+        return f"{error} is missing"
+    return re.sub(r" - at `\$\.(outcome\.?)?", " at `", str(error)).removesuffix(" at ``")

@@ -42,13 +42,7 @@ def write_report(
         (folder / "cost.svg").write_bytes(plot.encode())
     measured = replace(result, panels=tuple(with_exact_ends(result.panels, result.survey.solid)))
     page = report_page(
-        title or "Placement report",
-        measured,
-        result.brief,
-        drawn,
-        plans.scale_s[-1],
-        previews,
-        plot,
+        title or "Placement report", measured, drawn, plans.scale_s[-1], previews, plot
     )
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     report = report_of(result, home or folder.parent)

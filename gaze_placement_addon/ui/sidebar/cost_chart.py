@@ -24,18 +24,19 @@ def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
     import numpy as np
 
     from gaze_core.drawing import canvas
+    from gaze_core.report.cost_plot import log_axis
 
     steps, *curves = np.array(costs, float).T
-    # A few wild moves would flatten the rest of the plot, so they are cut off.
-    low, high = np.min(curves), max(np.quantile(curves[0], 0.95), curves[1].max())
+    heights, ticks = log_axis(np.array(curves))
+    low, high = min(ticks), max(ticks)
     right, bottom = SIZE - 8, SIZE - MARGIN
     image = np.full((SIZE, SIZE, 3), BACKGROUND, np.uint8)
     image[[MARGIN, bottom], 8:right] = RULE
     xs = np.interp(steps, (0, steps[-1]), (8, right))
-    for values, colour, width in zip(curves, (CURRENT, BEST), (1, 2), strict=True):
+    for values, colour, width in zip(heights, (CURRENT, BEST), (1, 2), strict=True):
         canvas.lines(
             image,
-            np.column_stack([xs, np.interp(values, (low, high), (bottom, MARGIN))])[None],
+            np.column_stack([xs, np.interp(values, (0, 1), (bottom, MARGIN))])[None],
             colour,
             width,
         )

@@ -1,0 +1,54 @@
+"""Fill HTML and SVG templates. Every value is escaped, so users' text stays text."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from . import wording
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def render(template: Path, **values: Any) -> Markup:
+    """The filled template, which may extend "base.html". Floats are written to six digits."""
+    return Markup(_environment(template.parent).get_template(template.name).render(values))
+
+
+@cache
+def _environment(folder: Path) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader([folder, TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        optimized=False,  # each template is compiled for one use
+        finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
+    )
+    script = (TEMPLATES / "page.js").read_text("utf-8")
+    environment.globals.update(
+        style=Markup((TEMPLATES / "page.css").read_text("utf-8")),
+        script=Markup(script),
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        span=wording.span,
+        GOALS=wording.GOALS,
+        METRICS=wording.METRICS,
+    )
+    environment.filters.update(
+        amount=wording.amount,
+        counted=wording.counted,
+        storey_name=wording.storey_name,
+        cm=lambda metres: f"{metres * 100:.1f}".removesuffix(".0"),
+        data_url=_data_url,
+    )
+    return environment
+
+
+def _data_url(content: bytes, kind: str) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
