@@ -47,7 +47,10 @@ def score_file(
 
 
 def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> Work[Result]:
-    """Hang panels, and save a copy of the level with them. It replaces whatever Blender has open."""
+    """Hang panels, and save a copy of the level with them.
+
+    It replaces whatever Blender has open.
+    """
     check_level_file(level_file)
     _protect([level_file], out)
     with output_folder(out, say, PICTURES) as stage:
@@ -83,7 +86,8 @@ def _protect(sources: Iterable[Path], out: Path) -> None:
         with suppress(OSError):  # one of the two is not there
             if source.samefile(target):
                 raise BadInput(
-                    f"The result would overwrite {target}, which is read from: choose another --out."
+                    f"The result would overwrite {target}, which is read from: "
+                    "choose another --out."
                 )
 
 

@@ -23,6 +23,7 @@ PR_SET_PDEATHSIG = 1
 
 
 def main(level: str, folder: str, scratch: str) -> None:
+    """Place one level, leave the result or the error in `scratch`, and end the process."""
     _die_with_parent()
     try:
         result = _place(Path(level), Path(folder), Path(scratch, OVERRIDES))
@@ -37,9 +38,8 @@ def main(level: str, folder: str, scratch: str) -> None:
     Path(scratch, RESULT).write_text(json.dumps(result), encoding="utf-8")
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(
-        0
-    )  # Blender would spend time freeing the level, and the parent clears the temporary files
+    # Blender would spend time freeing the level, and the parent clears the temporary files.
+    os._exit(0)
 
 
 def _place(level: Path, folder: Path, overrides_file: Path) -> dict[str, Any]:
@@ -56,10 +56,14 @@ def _place(level: Path, folder: Path, overrides_file: Path) -> dict[str, Any]:
 
 
 def _die_with_parent() -> None:
-    """The parent holds the other end of standard input. Linux can also end a process that is deep in Blender's code."""
+    """The parent holds the other end of standard input.
+
+    Linux can also end a process that is deep in Blender's code.
+    """
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-    # On Windows, loading a library hangs while a thread waits on standard input itself, so the pipe moves off it.
+    # On Windows, loading a library hangs while a thread waits on standard input itself, so the pipe
+    # moves off it.
     pipe = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     threading.Thread(target=_end_when_closed, args=(pipe,), daemon=True).start()

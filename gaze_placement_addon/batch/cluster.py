@@ -16,7 +16,10 @@ FIRST_WORKER_S = 120
 
 @contextmanager
 def cluster(address: str) -> Iterator[Callable[[Job], Result]]:
-    """A function that runs one job on some worker and waits for it. Dask moves the job if that worker dies."""
+    """A function that runs one job on some worker and waits for it.
+
+    Dask moves the job if that worker dies.
+    """
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:

@@ -20,23 +20,28 @@ RESERVED = ("summary.json", "summary.html")
 
 
 def find_levels(sources: Sequence[str], out: Path) -> list[Path]:
-    """The level files in these folders, globs and files, each once. A file that is missing fails later, by itself."""
+    """The level files in these folders, globs and files, each once.
+
+    A file that is missing fails later, by itself.
+    """
     found: dict[str, Path] = {}
     for source in sources:
         paths = _expand(source, os.path.realpath(out))
         if not paths:
             raise BadInput(
-                f"There is no level in {source}: name a folder, glob or file of {', '.join(LEVEL_SUFFIXES)}."
+                f"There is no level in {source}: "
+                f"name a folder, glob or file of {', '.join(LEVEL_SUFFIXES)}."
             )
         for path in paths:
-            found.setdefault(os.path.realpath(path), Path(os.path.abspath(path)))  # noqa: PTH100  (keeps links' names)
+            whole = Path(os.path.abspath(path))  # noqa: PTH100  (keeps links' names)
+            found.setdefault(os.path.realpath(path), whole)
     if len(found) > MOST_LEVELS:
         raise BadInput(f"These are over {MOST_LEVELS:,} levels: split them into several batches.")
     return sorted(found.values())
 
 
 def folder_names(levels: Sequence[Path]) -> list[str]:
-    """Each level's stem; where two would be alike on some file system, a longer name that tells them apart."""
+    """Each level's stem, or a longer name where two would be alike on some file system."""
     choices = [_names(level) for level in levels]
     uses = Counter([*RESERVED, *(name for names in choices for name in set(map(_folded, names)))])
     return [
@@ -63,7 +68,8 @@ def _expand(source: str, out: str) -> list[Path]:
         return list(_inside(path, out))
     if os.path.lexists(source) or glob.escape(source) == source:
         return [path] if os.path.lexists(source) or _is_level(path) else []
-    matches = map(Path, glob.glob(source, recursive=True))  # noqa: PTH207  (Path's takes no absolute pattern)
+    # Path's own glob takes no absolute pattern.
+    matches = map(Path, glob.glob(source, recursive=True))  # noqa: PTH207
     return [
         level
         for match in matches

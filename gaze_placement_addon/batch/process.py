@@ -34,7 +34,10 @@ START = (
 
 
 def run_job(job: Job, at_once: int, stop: Event) -> Result:
-    """Skip the job or run it, on its share of a machine that runs `at_once`. What goes wrong costs only this job."""
+    """Skip the job or run it, on its share of a machine that runs `at_once`.
+
+    What goes wrong costs only this job.
+    """
     try:
         return (None if job.force else stamp.still_holds(job)) or _run(
             job, max(cores() // at_once, 1), stop
@@ -104,18 +107,25 @@ def _command(threads: int) -> list[str]:
             "1",
         ]
         return [bpy.app.binary_path, *flags, "--python-expr", START]
+    # -P: a script among the levels must not pass for a library.
     return [
         sys.executable,
         "-P",
         "-c",
         START,
-    ]  # -P: a script among the levels must not pass for a library
+    ]
 
 
 def _why_not(job: Job, status: int | None) -> str:
     if status is None:
-        return f"It ran past the time limit of {job.time_limit_s:g} s: raise --time-limit, or split the level."
-    return f"Its process ended with status {status}, as after a crash or with too little memory: see {job.record('.log')}."
+        return (
+            f"It ran past the time limit of {job.time_limit_s:g} s: "
+            "raise --time-limit, or split the level."
+        )
+    return (
+        f"Its process ended with status {status}, as after a crash or with too little memory: "
+        f"see {job.record('.log')}."
+    )
 
 
 def _clear_stages(folder: Path) -> None:

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 def sources(level: Path, result: "Result") -> list[str]:
-    """Call it while the level is open: only Blender knows its libraries and textures. Missing files count too."""
+    """Every file that this result was made from, missing ones too.
+
+    Call it while the level is open: only Blender knows its libraries and textures.
+    """
     import bpy
 
     linked = bpy.utils.blend_paths(absolute=True, packed=False, local=False)

@@ -22,9 +22,8 @@ FORMAT = 1
 
 def still_holds(job: Job) -> Result | None:
     """The earlier result, if its files are there and nothing that it was made from has changed."""
-    with suppress(
-        ValueError, KeyError, TypeError, AttributeError
-    ):  # a record that makes no sense only costs a run
+    # A record that makes no sense only costs a run.
+    with suppress(ValueError, KeyError, TypeError, AttributeError):
         stamp = json.loads(read_text(job.record(".json"), limit_mb=50))
         if (
             (stamp["format"], stamp["key"]) == (FORMAT, key(job))
@@ -37,7 +36,10 @@ def still_holds(job: Job) -> Result | None:
 
 
 def record(job: Job, result: Result, sources: Iterable[str], started: float) -> None:
-    """Nothing is recorded if a source was saved after `started`: the result may be of its older state."""
+    """Write the stamp of a finished job.
+
+    Nothing is recorded if a source was saved after `started`: the result may be of its older state.
+    """
     digests = {path: _digest(Path(path)) for path in sources}
     if any(_saved_since(file, started) for path in digests for file in _files(Path(path))):
         return
@@ -50,6 +52,7 @@ def record(job: Job, result: Result, sources: Iterable[str], started: float) -> 
 
 
 def key(job: Job) -> str:
+    """A digest of the job's paths and settings, and of the program that runs it."""
     return hashlib.sha256(
         json.dumps([job.level, str(job.folder), job.overrides, _program()]).encode()
     ).hexdigest()
@@ -57,7 +60,10 @@ def key(job: Job) -> str:
 
 @cache
 def _program() -> list[str | None]:
-    """Blender's version, and our own code and models: an install from git changes those under one version number."""
+    """Blender's version, and digests of our code and models.
+
+    An install from git changes those under one version number.
+    """
     bpy = sys.modules.get("bpy")
     blender = bpy.app.version_string if bpy and bpy.app.binary_path else metadata.version("bpy")
     return [
@@ -68,7 +74,10 @@ def _program() -> list[str | None]:
 
 
 def _digest(path: Path) -> str | None:
-    """Of the content, since a checkout changes every date. A folder's covers its files' names too."""
+    """Of the content, since a checkout changes every date.
+
+    A folder's covers its files' names too.
+    """
     total = hashlib.sha256()
     try:
         for file in _files(path):

@@ -1,4 +1,7 @@
-"""The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> int`."""
+"""The command line.
+
+Each command is a module with `add_arguments(parser)` and `run(args) -> int`.
+"""
 
 import argparse
 import gc
@@ -32,12 +35,16 @@ COMMANDS = {
 
 
 class Parser(argparse.ArgumentParser):
+    """A parser whose mistakes are `BadInput`, like all others of the user."""
+
     def error(self, message: str) -> NoReturn:
+        """Raise one sentence, where argparse would print its usage and exit."""
         advice = "" if message.endswith(".") else f": see '{self.prog} --help'."
         raise BadInput(message.removeprefix("argument ") + advice)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command in this process, and give its exit code."""
     words = _join_negatives(sys.argv[1:] if argv is None else argv)
     with own_terminal(mute_blender="--verbose" not in words):
         try:
@@ -51,7 +58,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run_as_process() -> NoReturn:
     """The `gaze-placement` command, which has the process to itself."""
-    # A short run would spend a tenth of its time looking for garbage, and on threads for matrices that are small.
+    # A short run would spend a tenth of its time looking for garbage, and on threads for matrices
+    # that are small.
     gc.set_threshold(100_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with ExitStack() as stack:

@@ -26,13 +26,15 @@ from ..batch.summary import write_summary
 from . import options
 from .terminal import ProgressBar
 
+# A large level takes gigabytes, so more than a few at once must be asked for.
 USUAL_JOBS, MOST_JOBS = (
     4,
     256,
-)  # a large level takes gigabytes, so more than a few at once must be asked for
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The levels, how to run them, and the flags of `place`."""
     parser.add_argument(
         "levels",
         nargs="+",
@@ -41,7 +43,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_out(parser)
     group = parser.add_argument_group("running")
-    jobs = f"levels at a time (default: one for each core, up to {USUAL_JOBS}; on a cluster, as many as it takes)"
+    jobs = (
+        f"levels at a time (default: one for each core, up to {USUAL_JOBS}; "
+        "on a cluster, as many as it takes)"
+    )
     group.add_argument("--jobs", type=int, metavar="N", help=jobs)
     limit = "end a level that takes longer (default: 3600)"
     group.add_argument(
@@ -62,6 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Place every level, write the summary, and give the worst exit code."""
     _check_limits(args)
     jobs = _jobs(args)
     with staged_folder(args.out):  # refuses a folder that cannot be written before any level runs
@@ -77,9 +83,8 @@ def run(args: argparse.Namespace) -> int:
         results = _run_all(pool, runner, jobs)
     code = write_summary(args.out, results)
     tally = Counter(_status(result) for result in results.values())
-    print(
-        f"{counted(len(jobs), 'level')}: {'; '.join(f'{count} {status}' for status, count in sorted(tally.items()))}."
-    )
+    counts = "; ".join(f"{count} {status}" for status, count in sorted(tally.items()))
+    print(f"{counted(len(jobs), 'level')}: {counts}.")
     print(f"Open {args.out / 'summary.html'}")
     return code
 
@@ -132,7 +137,8 @@ def _run_all(
             results[job] = result
             bar.clear()
             print(
-                f"[{len(results)}/{len(jobs)}] {job.name}: {_status(result)}. {result.message}".rstrip(),
+                f"[{len(results)}/{len(jobs)}]",
+                f"{job.name}: {_status(result)}. {result.message}".rstrip(),
                 flush=True,
             )
             bar(Progress(f"{len(results)} of {len(jobs)} levels", len(results) / len(jobs)))

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The level, the earlier report, and the new places of files that it names."""
     options.add_level(parser)
     parser.add_argument(
         "report", type=Path, metavar="REPORT", help="the report.json of place or score"
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print each fault. The exit code says whether there are any."""
     report = document.load(args.report)
     findings = run_with_bar(_check_file(args.level, report, _brief(args, report)))
     count, faulty = len(report.outcome.panels), len({finding.panel for finding in findings})

@@ -25,6 +25,7 @@ _FOUND_WITHIN = (3, 5, 9, 13)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The recordings, and the forms of output."""
     parser.add_argument(
         "scanpaths", type=Path, metavar="SCANPATHS", help="recorded searches, as .json or .csv"
     )
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print each model's scores, as a table or as JSON."""
     from gaze_core.errors import BadInput
     from gaze_core.ledger import write_output
     from gaze_core.vision.found_plot import found_plot
@@ -56,7 +58,8 @@ def run(args: argparse.Namespace) -> int:
 def _table(scores: dict[str, Any]) -> str:
     lines = [
         f"{scores['scenes']} scenes and {scores['participants']} people, in {scores['folds']} folds by person",
-        f"{'':30}{'Next object':>12}{'Bits over density':>19}   Found within {', '.join(map(str, _FOUND_WITHIN))}",
+        f"{'':30}{'Next object':>12}{'Bits over density':>19}   Found within "
+        f"{', '.join(map(str, _FOUND_WITHIN))}",
     ]
     for model, name in _MODELS.items():
         figures = scores[model]

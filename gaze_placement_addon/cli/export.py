@@ -15,6 +15,7 @@ from ..scene.files.formats import check_level_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The placed level, the target, and the engine's conventions."""
     parser.add_argument(
         "placed", type=Path, metavar="PLACED", help="a .blend with placed panels, or place's folder"
     )
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Write a GLB, a CSV or both. Only earlier exports are replaced."""
     source = args.placed / PLACED if args.placed.is_dir() else args.placed
     if source.suffix.lower() != ".blend":
         raise BadInput(

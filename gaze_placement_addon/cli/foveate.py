@@ -17,6 +17,7 @@ MOST_ANIMATED_MEGAPIXELS = 500
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The picture, the fixations and the fovea's size."""
     parser.add_argument(
         "image", type=Path, metavar="IMAGE", help="a PNG, JPEG, TIFF, WebP or BMP file"
     )
@@ -52,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_field_of_view(parser: argparse.ArgumentParser) -> None:
+    """Add `--fov`, which `search` takes too."""
     default = CameraSettings.field_of_view
     parser.add_argument(
         "--fov",
@@ -62,6 +64,7 @@ def add_field_of_view(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Write one foveated picture, or an animation of several fixations."""
     from gaze_core.vision.foveation import Foveator
     from gaze_core.vision.picture_files import animated, encoded, read_picture
 

@@ -68,12 +68,14 @@ _DEST = "brief:"
 
 
 def add_level(parser: argparse.ArgumentParser) -> None:
+    """Add the level file as a positional argument."""
     parser.add_argument(
         "level", type=Path, metavar="LEVEL", help=f"a level file: {' '.join(LEVEL_SUFFIXES)}"
     )
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
+    """Add `--out`, the folder for the results."""
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="the folder for the results"
     )
@@ -82,6 +84,7 @@ def add_out(parser: argparse.ArgumentParser) -> None:
 def add_brief_flags(
     parser: argparse.ArgumentParser, placing: bool = True, without: Collection[str] = ()
 ) -> None:
+    """Add `--brief`, `--fresh` and the settings' flags; those for hanging only if `placing`."""
     parser.add_argument(
         "--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them"
     )

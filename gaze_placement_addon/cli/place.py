@@ -9,12 +9,14 @@ from .terminal import run_with_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The level, the output folder and every flag of the brief."""
     options.add_level(parser)
     options.add_out(parser)
     options.add_brief_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    """Place, and print a summary. The exit code says whether the goals are met."""
     overrides = options.overrides_from(args, args.level)
     notes: list[str] = []
     outcome = run_with_bar(place_file(args.level, args.out, overrides, notes.append))

@@ -9,6 +9,7 @@ from .terminal import run_with_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The level, the objects to score, and the brief's flags but those for hanging."""
     options.add_level(parser)
     options.add_out(parser)
     parser.add_argument(
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Score, and print a summary. The exit code says whether the goals are met."""
     overrides = options.overrides_from(args, args.level)
     notes: list[str] = []
     outcome = run_with_bar(score_file(args.level, args.out, overrides, args.panels, notes.append))

@@ -41,6 +41,7 @@ _SHOWN = {"fovea": "DEGREES", "model": "NAME", "recordings": "FILE"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The target, where to look from, and the search's settings."""
     parser.add_argument("level", type=Path, metavar="LEVEL", help="a level file, or a photograph")
     parser.add_argument(
         "--target", default="", metavar="NAME", help="the object to find; * matches any letters"
@@ -89,6 +90,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Search a level or a photograph, and print the finding for each view."""
     settings = SearchSettings(**{name: getattr(args, f"search_{name}") for name in _FLAGS})
     overrides, notes = options.overrides_from(args, args.level), list[str]()
     with output_folder(args.out, notes.append, clears=[f"{FOLDER}/*"]) as stage:

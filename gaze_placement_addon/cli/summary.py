@@ -21,7 +21,8 @@ def _lines(outcome: Outcome) -> Iterator[str]:
     rooms = len({(panel.storey, panel.room) for panel in outcome.panels})
     storeys = len({panel.storey for panel in outcome.panels})
     yield (
-        f"{counted(len(outcome.panels), 'panel')} in {counted(rooms, 'room')} on {counted(storeys, 'storey')}; "
+        f"{counted(len(outcome.panels), 'panel')} in {counted(rooms, 'room')} on "
+        f"{counted(storeys, 'storey')}; "
         f"a visit lasts {outcome.visit_s / 60:.1f} min."
     )
     yield from (f"  {_group_line(group)}" for group in outcome.groups)
@@ -39,5 +40,6 @@ def _group_line(group: GroupResult) -> str:
         f"(likely {span(group.low, group.high, group.metric)})."
     )
     if group.target is not None:
-        line += f" {group.goal.capitalize()} of {amount(group.target, group.metric)} {'met' if group.met else 'NOT met'}."
+        verdict = "met" if group.met else "NOT met"
+        line += f" {group.goal.capitalize()} of {amount(group.target, group.metric)} {verdict}."
     return f"{line} {group.shortfall}".rstrip()

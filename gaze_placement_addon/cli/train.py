@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """The levels with their logs, and the model file to write."""
     about = declared(TrainSettings)
     parser.add_argument(
         "levels", type=Path, nargs="+", metavar="LEVEL", help="the levels that were playtested"
@@ -45,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Train, save the model, and print how it does on held-out data."""
     _check(args)
     notes: list[str] = []
     with output_folder(args.out.parent, notes.append) as stage:
@@ -58,8 +60,9 @@ def _check(args: argparse.Namespace) -> None:
 
     if len(args.logs) != len(args.levels):
         raise BadInput(
-            f"{len(args.levels)} levels came with {len(args.logs)} logs: give one --log for each level, in the same "
-            "order (a folder, or a pattern in quotes, counts as one)."
+            f"{len(args.levels)} levels came with {len(args.logs)} logs: "
+            "give one --log for each level, in the same order "
+            "(a folder, or a pattern in quotes, counts as one)."
         )
     if args.out.suffix != ".npz" or args.out.is_dir():
         raise BadInput(
@@ -67,7 +70,8 @@ def _check(args: argparse.Namespace) -> None:
         )
     if len({level.resolve() for level in args.levels}) < len(args.levels):
         raise BadInput(
-            "A level is given twice, so it could not be held out: give it once, with a folder of its logs."
+            "A level is given twice, so it could not be held out: "
+            "give it once, with a folder of its logs."
         )
     for level, log in zip(args.levels, args.logs, strict=True):
         check_level_file(level)
@@ -102,9 +106,14 @@ def _lines(training: "Training") -> Iterator[str]:
     yield from training.notes
     yield f"\n{'On held-out ' + training.held_out:<20}  Spearman     RMSE  Total over observed"
     for score in training.scores:
-        yield f"  {score.name:<18}{score.spearman:>10.2f}{score.rmse_s:>7.2f} s{score.total_ratio:>21.2f}"
+        yield (
+            f"  {score.name:<18}{score.spearman:>10.2f}"
+            f"{score.rmse_s:>7.2f} s{score.total_ratio:>21.2f}"
+        )
     if training.regressors:
         yield f"\n{'RMSE of':<20}  10 folds     Test  Chosen by grid search"
     for each in training.regressors:
-        yield f"  {each.name:<18}{each.folds_rmse_s:>8.2f} s{each.test_rmse_s:>7.2f} s  {each.chosen}"
+        yield (
+            f"  {each.name:<18}{each.folds_rmse_s:>8.2f} s{each.test_rmse_s:>7.2f} s  {each.chosen}"
+        )
     yield f"\n{training.lesson}"

@@ -15,10 +15,11 @@ import bpy
 
 from .properties import derived
 
+# All that the command line needs; they have no operators.
 SAVED = (
     "properties.scene",
     "properties.brief_paths",
-)  # all that the command line needs; they have no operators
+)
 MODULES = (
     *SAVED,
     "properties.versioning",

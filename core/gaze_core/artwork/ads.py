@@ -16,6 +16,7 @@ _SCHEMES = [
 
 
 def ad(canvas: Canvas, number: int) -> Image.Image:
+    """A poster with a product, a headline and a slogan. `number` picks campaign and colours."""
     campaigns = (
         (_bottle, "STAY\nFRESH", "Sparkling, no sugar"),
         (None, "GO\nNORTH", "Night trains, every Friday"),

@@ -12,10 +12,12 @@ OVERSAMPLING = 2  # Pillow draws without anti-aliasing
 
 
 def colours(codes: str) -> list[Colour]:
+    """RGB colours from hex codes with spaces between them."""
     return [ImageColor.getrgb(f"#{code}") for code in codes.split()]
 
 
 def blend(first: Colour, second: Colour, share: float) -> Colour:
+    """The colour that lies `share` of the way from the first to the second."""
     (r, g, b), (red, green, blue) = first, second
     return (
         round(r + (red - r) * share),
@@ -25,6 +27,8 @@ def blend(first: Colour, second: Colour, share: float) -> Colour:
 
 
 class Canvas:
+    """One picture in the making, with the random numbers that vary it."""
+
     def __init__(self, aspect: float, chance: random.Random) -> None:
         self.aspect, self.chance = aspect, chance
         sides = (LONG_SIDE * min(aspect, 1), LONG_SIDE / max(aspect, 1))
@@ -41,6 +45,7 @@ class Canvas:
         colour: Colour,
         corner: float = 0,
     ) -> None:
+        """Fill a rectangle. The corners' radius is a share of the shorter side."""
         self._draw.rounded_rectangle(
             self._pixels([(left, top), (right, bottom)]), corner * self._short, colour
         )
@@ -48,6 +53,7 @@ class Canvas:
     def fade(
         self, top: float, bottom: float, first: Colour, second: Colour, bands: int = 20
     ) -> None:
+        """Fill the whole width with a vertical gradient."""
         for band in range(bands):
             upper, lower = (
                 round((top + (bottom - top) * edge / bands) * self._height)
@@ -65,9 +71,11 @@ class Canvas:
         )
 
     def polygon(self, points: Iterable[tuple[float, float]], colour: Colour) -> None:
+        """Fill the outline through these points."""
         self._draw.polygon(self._pixels(points), colour)
 
     def line(self, points: Iterable[tuple[float, float]], width: float, colour: Colour) -> None:
+        """Stroke a polyline. The width is a share of the shorter side."""
         self._draw.line(self._pixels(points), colour, max(round(width * self._short), 1))
 
     def text(self, words: str, box: Sequence[float], colour: Colour, bold: bool = False) -> None:
@@ -81,6 +89,7 @@ class Canvas:
         )
 
     def finished(self) -> Image.Image:
+        """The picture at its final size, with smooth edges."""
         return self._image.reduce(OVERSAMPLING)
 
     @property

@@ -23,6 +23,7 @@ Palette = list[Colour]
 
 
 def painting(canvas: Canvas, number: int) -> Image.Image:
+    """A painting with brush marks. `number` picks manner and palette."""
     manners = (hills, _tiles, _still_life, _sea, _rings, _meadow, _fields)
     manners[number % len(manners)](canvas, PALETTES[number * 3 % len(PALETTES)])
     picture = canvas.finished()
@@ -30,6 +31,7 @@ def painting(canvas: Canvas, number: int) -> Image.Image:
 
 
 def hills(canvas: Canvas, palette: Palette) -> None:
+    """Paint ranges of hills under a sun, darker towards the front."""
     dark, deep, middle, light, accent = palette
     uniform = canvas.chance.uniform
     canvas.fade(0, 0.7, blend(middle, light, 0.35), light)

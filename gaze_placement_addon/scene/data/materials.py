@@ -34,7 +34,7 @@ def _output(material: bpy.types.Material) -> bpy.types.Node | None:
 
 
 def _source(socket: bpy.types.NodeSocket, groups: Groups) -> tuple[bpy.types.NodeSocket, Groups]:
-    """The output that feeds an input, through reroutes and groups; or the unlinked input that holds the value."""
+    """The output that feeds an input, through reroutes and groups, or else the unlinked input."""
     while socket.is_linked and socket.links[0].is_valid and not socket.links[0].is_muted:
         source = socket.links[0].from_socket
         node = source.node
@@ -67,9 +67,8 @@ def _number(socket: bpy.types.NodeSocket, groups: Groups, textured: float, depth
     node = source.node
     if not source.is_output or node.type == "VALUE":
         return source.default_value if source.type == "VALUE" else textured
-    if (
-        depth and node.type == "MATH" and node.operation == "MULTIPLY"
-    ):  # glTF's factor times its texture
+    # GlTF's factor times its texture.
+    if depth and node.type == "MATH" and node.operation == "MULTIPLY":
         first, second = (_number(item, groups, textured, depth - 1) for item in node.inputs[:2])
         return first * second
     return textured

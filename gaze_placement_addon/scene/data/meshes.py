@@ -18,17 +18,24 @@ class Shape:
 
 
 def mesh_of(evaluated: bpy.types.Object) -> bpy.types.Mesh:
-    """In Edit Mode the arrays of an object's own mesh are stale or absent; the copy goes with the graph."""
+    """An evaluated object's mesh.
+
+    In Edit Mode its own arrays are stale or absent, so this gives a copy, which goes with the
+    graph.
+    """
     mesh = evaluated.data
     return evaluated.to_mesh() if mesh.is_editmode else mesh
 
 
 def triangle_count(mesh: bpy.types.Mesh) -> int:
+    """How many triangles the faces make, without triangulating them."""
     return len(mesh.loops) - 2 * len(mesh.polygons)
 
 
 def shape_of(mesh: bpy.types.Mesh) -> Shape:
-    # In exactly these types Blender copies whole blocks; any other route goes item by item, a hundred times slower.
+    """A copy of a mesh's triangles and their material slots."""
+    # In exactly these types Blender copies whole blocks; any other route goes item by item, a
+    # hundred times slower.
     corner_vertex = array_of(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
     triangles = corner_vertex[array_of(mesh.loop_triangles, "loops", 3, np.uint32)]
     slots = mesh.attributes.get("material_index")
@@ -39,6 +46,7 @@ def shape_of(mesh: bpy.types.Mesh) -> Shape:
 
 
 def vertices_of(mesh: bpy.types.Mesh) -> Floats:
+    """(v, 3) positions in the mesh's own axes. Not for a mesh in Edit Mode."""
     if not mesh.vertices:
         return np.empty((0, 3), np.float32)
     return array_of(mesh.attributes["position"].data, "vector", 3)
@@ -55,7 +63,7 @@ def in_metres(matrix: object, scale: float) -> Floats:
 
 
 def centre_lines(obj: bpy.types.Object) -> list[Floats]:
-    """A polyline for each spline, in the object's own axes, whatever bevel or fill the curve has."""
+    """A polyline for each spline of a curve, in its own axes, whatever its bevel or fill."""
     obj.update_from_editmode()
     bare = obj.data.copy()
     bare.dimensions, bare.bevel_mode = "3D", "ROUND"

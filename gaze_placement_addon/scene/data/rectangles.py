@@ -27,7 +27,7 @@ def slab_of(
     scale: float,
     facing: Callable[[Floats], Floats] | None = None,
 ) -> tuple[Rectangle, float]:
-    """The rectangle midway through the object, since either side may face the room, and the object's depth."""
+    """The rectangle midway through an object, as either side may face the room, and its depth."""
     corners = corners_of(name, mesh, matrix, scale)
     normal = (facing or main_normal)(corners)
     if not normal.any():
@@ -68,6 +68,7 @@ def axes_of(normal: Floats) -> Floats:
 
 
 def moved_forward(rectangle: Some, distance: float) -> Some:
+    """A copy that lies `distance` further along its normal."""
     return replace(
         rectangle,
         center=as_point(np.add(rectangle.center, np.multiply(rectangle.normal, distance))),
@@ -75,12 +76,13 @@ def moved_forward(rectangle: Some, distance: float) -> Some:
 
 
 def as_point(vector: object) -> Point:
+    """Any three numbers as a tuple of Python floats."""
     x, y, z = np.asarray(vector, float).tolist()
     return x, y, z
 
 
 def main_normal(corners: Floats) -> Floats:
-    """The direction that most of the surface faces, or faces away from; zero if there is no surface."""
+    """The direction that most of the surface faces or faces away from; zero if it has no area."""
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     if length(areas).sum() < 1e-10:
         return np.zeros(3)

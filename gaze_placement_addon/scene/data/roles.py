@@ -42,6 +42,7 @@ _BOX_VERTICES = 36  # a box whose triangles share no corners
 
 
 def role_of(obj: bpy.types.Object) -> Role | None:
+    """An object's role; None for ordinary geometry. An unknown one is refused."""
     given = obj.get(ROLE)
     if given is None or given == "":
         return _role_by_name(obj)
@@ -76,9 +77,8 @@ def _role_by_name(obj: bpy.types.Object) -> Role | None:
     if role is Role.ROUTE:
         return role if obj.type == "CURVE" else None
     if role in PLACES:
-        return (
-            None if _FITTING.search(name) and not _is_bare_empty(obj) else role
-        )  # such as "Exit sign"
+        # Such as "Exit sign".
+        return None if _FITTING.search(name) and not _is_bare_empty(obj) else role
     return role if _is_bare_empty(obj) or _is_marker_box(obj, role) else None
 
 
@@ -87,7 +87,11 @@ def _is_bare_empty(obj: bpy.types.Object) -> bool:
 
 
 def _is_marker_box(obj: bpy.types.Object, role: Role) -> bool:
-    """A name alone must not take part of the building, such as "Zone2_Walls" or "Zone1_Crate", out of the level."""
+    """Whether a mesh is a mere marker.
+
+    A name alone must not take part of the building, such as "Zone2_Walls" or "Zone1_Crate", out of
+    the level.
+    """
     if (
         obj.type != "MESH"
         or len(obj.data.vertices) > _BOX_VERTICES

@@ -10,5 +10,8 @@ GROUP_NUMBER = "gaze_group_number"
 
 
 def is_panel(obj: bpy.types.Object) -> bool:
-    """Whether this add-on made the object, in this file. Panels linked from another are part of the level."""
+    """Whether this add-on made the object, in this file.
+
+    Panels linked from another are part of the level.
+    """
     return PANEL in obj and obj.library is None and obj.override_library is None

@@ -1,4 +1,4 @@
-"""A throwaway twin of the user's scene, so that nothing of theirs has to be changed and put back."""
+"""A temporary copy of the user's scene, so that nothing of theirs is changed and put back."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,15 +28,15 @@ class Scratch:
         for layer in self.scene.view_layers:
             layer.use = layer.name == self._layer
         render = self.scene.render
-        # The compositor stays off above all because its File Output nodes would overwrite the user's renders.
+        # The compositor stays off above all because its File Output nodes would overwrite the
+        # user's renders.
         render.use_compositing = render.use_sequencer = render.use_freestyle = False
         render.use_border = render.use_multiview = render.use_stamp = render.use_motion_blur = False
         render.resolution_percentage, render.use_render_cache = 100, False
         if hasattr(render.image_settings, "media_type"):  # from Blender 5
             render.image_settings.media_type = "IMAGE"
-        render.image_settings.file_format = (
-            "PNG"  # Blender refuses small or single pictures in a video format
-        )
+        # Blender refuses small or single pictures in a video format.
+        render.image_settings.file_format = "PNG"
         render.pixel_aspect_x = render.pixel_aspect_y = 1.0
 
     def own(self, data: Any) -> Any:
@@ -45,6 +45,7 @@ class Scratch:
         return data
 
     def link(self, obj: bpy.types.Object) -> bpy.types.Object:
+        """Put a new object into this scene, to be removed with it."""
         self.scene.collection.objects.link(self.own(obj))
         return obj
 
@@ -53,22 +54,25 @@ class Scratch:
         return self.link(bpy.data.objects.new(data.name, self.own(data)))
 
     def twin(self, obj: bpy.types.Object) -> bpy.types.Object:
-        """A copy that is evaluated even if the original is hidden, and that is no part of the level."""
+        """A copy that is evaluated even if the original is hidden, and is no part of the level."""
         twin = self.link(obj.copy())
         twin.hide_render = False
         set_role(twin, Role.IGNORE)
         return twin
 
     def render(self, write: bool = False) -> None:
+        """Render the user's view layer, and save the picture if `write`."""
         with quietly():
             bpy.ops.render.render(scene=self.scene.name, layer=self._layer, write_still=write)
 
     def remove(self) -> None:
+        """Delete the scene and all that it owns."""
         bpy.data.batch_remove(self._made)
 
 
 @contextmanager
 def scratch_scene(context: bpy.types.Context) -> Iterator[Scratch]:
+    """A temporary scene that leaves nothing in the file, not even a render result."""
     if bpy.app.is_job_running("RENDER"):
         raise BadInput("Blender is rendering: wait for it to finish, or cancel it.")
     had_result = any(image.type == "RENDER_RESULT" for image in bpy.data.images)
@@ -83,9 +87,10 @@ def scratch_scene(context: bpy.types.Context) -> Iterator[Scratch]:
 
 
 def with_render_graph(scratch: Scratch, visit: Callable[[bpy.types.Depsgraph], Result]) -> Result:
-    """Call `visit` on the scene as it renders. Blender hands that graph to render engines alone, so this poses as one.
+    """Call `visit` on the scene as it renders, by posing as a render engine.
 
-    The viewport's graph would lack a roof hidden for editing, keep hidden cutters, and use viewport modifier settings.
+    Blender hands that graph to render engines alone. The viewport's would lack a roof hidden for
+    editing, keep hidden cutters, and use viewport modifier settings.
     """
     results: list[Result] = []
     errors: list[BaseException] = []
@@ -111,5 +116,6 @@ def with_render_graph(scratch: Scratch, visit: Callable[[bpy.types.Depsgraph], R
     if errors:
         raise errors[0]
     if not results:
-        raise KeyboardInterrupt  # the Blender program takes Ctrl-C and Esc for itself, and skips the render
+        # The Blender program takes Ctrl-C and Esc for itself, and skips the render.
+        raise KeyboardInterrupt
     return results.pop()

@@ -4,6 +4,7 @@ import bpy
 
 
 def metres_per_unit(scene: bpy.types.Scene, given: float | None = None) -> float:
+    """The given scale, or else the scene's Unit Scale."""
     if given is not None:
         return given
     units = scene.unit_settings
@@ -12,6 +13,7 @@ def metres_per_unit(scene: bpy.types.Scene, given: float | None = None) -> float
 
 
 def set_metres_per_unit(scene: bpy.types.Scene, scale: float) -> None:
+    """Set the scene's Unit Scale, turning units on if it needs them."""
     if scale != metres_per_unit(scene):
         units = scene.unit_settings
         if units.system == "NONE":

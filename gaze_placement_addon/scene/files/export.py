@@ -16,10 +16,11 @@ from ..data.units import metres_per_unit
 from ..panels.custom_properties import read_panel, state_of, world_matrix
 from ..panels.hang import panel_objects
 
+# Near the start of our own files.
 SIGNS = {
     ".glb": f'"generator":"{GENERATOR}',
     ".csv": ",".join(("id", *NAMES, "x")),
-}  # near the start of our own files
+}
 
 
 def export_panels(
@@ -29,13 +30,17 @@ def export_panels(
     scale: float | None = None,
     level_units: bool = False,
 ) -> int:
-    """Write a .glb, or a .csv for `engine`, and say of how many panels. `scale` replaces the scene's Unit Scale."""
+    """Write a .glb, or a .csv for `engine`, and say of how many panels.
+
+    `scale` replaces the scene's Unit Scale.
+    """
     check_target(path)
     context.view_layer.update()
     objects = [obj for obj in panel_objects(context.scene) if state_of(obj) != "forbidden"]
     if not objects:
         raise BadInput(
-            "There are no placed panels to export: place some, or give the placed.blend of a placement."
+            "There are no placed panels to export: "
+            "place some, or give the placed.blend of a placement."
         )
     scale = metres_per_unit(context.scene, scale)
     poses, unit = [_pose(obj, scale) for obj in objects], scale if level_units else 1.0
@@ -52,7 +57,10 @@ def export_panels(
 
 
 def check_target(path: Path) -> None:
-    """An export replaces only an earlier export: a .glb may be the level, and a .csv the list of works."""
+    """Refuse to replace any file but an earlier export.
+
+    A .glb may be the level, and a .csv the list of works.
+    """
     if path.suffix.lower() not in SIGNS:
         raise BadInput(f"Cannot export to {path.name}: end its name with .glb or .csv.")
     try:
@@ -82,7 +90,7 @@ def _pose(obj: bpy.types.Object, scale: float) -> Pose:
 def _surfaces(
     obj: bpy.types.Object, pose: Pose, scale: float, finishes: dict[object, Finish]
 ) -> list[Surface]:
-    """The mesh by material, with the object's scale applied, so that every exported node has a scale of one."""
+    """The mesh by material, with its scale applied, so that exported nodes have a scale of one."""
     mesh, matrix = obj.to_mesh(), np.array(world_matrix(obj)) * scale
     winding = slice(None, None, 1 if np.linalg.det(matrix[:3, :3]) > 0 else -1)
     points = (

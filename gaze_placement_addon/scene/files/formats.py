@@ -18,6 +18,7 @@ MAX_FILE_GB = 8
 
 
 def check_level_file(path: Path) -> None:
+    """Refuse a file that is missing, empty, too large, cut off or of an unknown kind."""
     try:
         size = path.stat().st_size
     except OSError as error:
@@ -32,14 +33,18 @@ def check_level_file(path: Path) -> None:
         raise BadInput(f"{path.name} is empty: save or export the level again.")
     if size > MAX_FILE_GB * 1e9:
         raise BadInput(
-            f"{path.name} is over the limit of {MAX_FILE_GB} GB: split the level, or unpack its textures."
+            f"{path.name} is over the limit of {MAX_FILE_GB} GB: "
+            "split the level, or unpack its textures."
         )
     if path.suffix.lower() == ".obj" and _ends_mid_statement(path, size):
         raise BadInput(f"{path.name} is cut off in the middle of a line: copy or export it again.")
 
 
 def _ends_mid_statement(path: Path, size: int) -> bool:
-    """OBJ has no end mark, and Blender would import the first part of a truncated file as if it were all."""
+    """Whether an OBJ is cut off.
+
+    It has no end mark, and Blender would import the first part as if it were all.
+    """
     with suppress(OSError), path.open("rb") as file:
         file.seek(max(size - 4096, 0))
         keyword, *corners = file.read().rpartition(b"\n")[2].split() or [b""]

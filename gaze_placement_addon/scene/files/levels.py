@@ -22,7 +22,8 @@ def open_level(path: Path) -> None:
     except (RuntimeError, UnicodeError) as error:
         if codec := re.search("draco|meshopt", str(error).replace(str(path), ""), re.IGNORECASE):
             raise BadInput(
-                f"This Blender cannot unpack {path.name} ({codec[0]}): export it without compression."
+                f"This Blender cannot unpack {path.name} ({codec[0]}): "
+                "export it without compression."
             ) from error
         raise BadInput(
             f"Blender cannot read {path.name} ({_cause(error, path)}): save or export it again."
@@ -30,7 +31,10 @@ def open_level(path: Path) -> None:
 
 
 def save_copy(stage: Path, name: str) -> None:
-    """Save what is open into the stage of a `staged_folder`. Its relative paths will hold once it is in that folder."""
+    """Save what is open into the stage of a `staged_folder`.
+
+    Its relative paths will hold once it is in that folder.
+    """
     beside = Path(f"{stage.absolute()}.blend")  # Blender makes paths relative to where it writes
     before_saving(str(beside))
     try:
@@ -39,9 +43,8 @@ def save_copy(stage: Path, name: str) -> None:
                 filepath=str(beside), copy=True, relative_remap=True, compress=False
             )
     except RuntimeError as error:
-        if (
-            not beside.exists()
-        ):  # Blender also reports a missing texture that it could not pack, having saved the rest
+        # Blender also reports a missing texture that it could not pack, having saved the rest.
+        if not beside.exists():
             raise OSError(0, _cause(error, beside)) from error
     finally:
         after_saving(str(beside))
@@ -50,6 +53,7 @@ def save_copy(stage: Path, name: str) -> None:
 
 
 def library_paths() -> list[Path]:
+    """The .blend files that the open one links data from."""
     return [Path(bpy.path.abspath(library.filepath)) for library in bpy.data.libraries]
 
 
@@ -62,14 +66,15 @@ def _load(path: Path) -> None:
     module, name = IMPORTERS[path.suffix.lower()].split(".")
     if name not in dir(getattr(bpy.ops, module)):
         raise BadInput(
-            f"This Blender has no importer for {path.suffix} files: enable it, or use another format."
+            f"This Blender has no importer for {path.suffix} files: "
+            "enable it, or use another format."
         )
     if getattr(getattr(bpy.ops, module), name)(filepath=str(path)) != {"FINISHED"}:
         raise RuntimeError("the importer gave up")
 
 
 def _cause(error: Exception, path: Path) -> str:
-    """The telling end of Blender's report, which may be a whole traceback and may name the file several times."""
+    """The telling end of Blender's report, which may be a traceback and may repeat the path."""
     lines = [
         line
         for line in str(error).splitlines()

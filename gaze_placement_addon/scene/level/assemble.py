@@ -27,7 +27,10 @@ class _Soup(NamedTuple):
 
 
 def assemble(batches: Sequence[Batch], matrices: Floats, scale: float) -> Work[Level]:
-    """Mirrored instances are rewound. Fog, and triangles with no area or no position, are dropped."""
+    """The level that these batches make.
+
+    Mirrored instances are rewound. Fog, and triangles with no area or no position, are dropped.
+    """
     batches = sorted(batches, key=lambda batch: min(batch.names))
     names = sorted({surface.name for batch in batches for surface in batch.surfaces})
     soup = yield from _fill(
@@ -38,7 +41,8 @@ def assemble(batches: Sequence[Batch], matrices: Floats, scale: float) -> Work[L
     soup = yield from _sound(soup)
     if not len(soup.triangles):
         raise BadInput(
-            "The level has no faces that render: check that it holds meshes and that they are not hidden."
+            "The level has no faces that render: "
+            "check that it holds meshes and that they are not hidden."
         )
     warning = f"Left out the faces at {damaged.sum():,} vertices that have no valid position."
     part_names = tuple(name for batch in batches for name in batch.names)

@@ -1,4 +1,7 @@
-"""One pass over the render graph, copying out everything that a level needs. Nothing kept here points into Blender."""
+"""One pass over the render graph, copying out everything that a level needs.
+
+Nothing kept here points into Blender.
+"""
 
 import math
 from collections.abc import Collection
@@ -44,6 +47,8 @@ class Batch:
 
 
 class Capture:
+    """The meshes, lights and markup of a scene. A shared mesh is copied once."""
+
     def __init__(self, scale: float, without: Collection[str], as_seen: bool) -> None:
         self.batches: dict[tuple[int, tuple[Surface, ...], bool], Batch] = {}
         self.matrices: Floats = np.empty((0, 4, 4))
@@ -57,7 +62,9 @@ class Capture:
         self._triangles = self._instances = 0
 
     def take(self, depsgraph: bpy.types.Depsgraph) -> None:
-        # Curves, text and metaballs come a second time, as instances of the mesh that they render as.
+        """Copy every object instance that renders and belongs to the level."""
+        # Curves, text and metaballs come a second time, as instances of the mesh that they render
+        # as.
         for row, instance in enumerate(depsgraph.object_instances):
             obj = instance.object
             role = self._role(obj.original)
@@ -132,7 +139,8 @@ class Capture:
         self._instances += 1
         if self._triangles > MAX_TRIANGLES or self._instances > MAX_INSTANCES:
             raise BadInput(
-                f"The level is over the limit of {MAX_TRIANGLES:,} triangles or {MAX_INSTANCES:,} instances: "
+                f"The level is over the limit of {MAX_TRIANGLES:,} triangles or "
+                f"{MAX_INSTANCES:,} instances: "
                 "give dense detail, such as foliage, the role 'ignore'."
             )
 
@@ -148,7 +156,8 @@ class Capture:
 
 
 def _light(light: bpy.types.Light, matrix: Any, scale: float) -> Light:
-    # Blender lets light fall off over units, not metres, so a lamp's power goes with the square of the scale.
+    # Blender lets light fall off over units, not metres, so a lamp's power goes with the square of
+    # the scale.
     watts = (
         light.energy
         * 2 ** getattr(light, "exposure", 0.0)

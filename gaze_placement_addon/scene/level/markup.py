@@ -19,26 +19,32 @@ FLAT_VOLUME_M = 3.0  # a plane drawn on the floor stands for the storey above it
 
 @dataclass
 class Markup:
+    """What objects with a role say about the level, in metres."""
+
     scale: float
     places: list[Place] = field(default_factory=list)
-    curves: list[tuple[str, bpy.types.Object, Floats]] = field(
-        default_factory=list
-    )  # with their world matrices
+    # With their world matrices.
+    curves: list[tuple[str, bpy.types.Object, Floats]] = field(default_factory=list)
     routes: list[Floats] = field(default_factory=list)
     candidates: list[Rectangle] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
-    members: dict[str, list[Floats]] = field(
-        default_factory=dict
-    )  # corners of what an empty stands for
+    # Corners of what an empty stands for.
+    members: dict[str, list[Floats]] = field(default_factory=dict)
 
     def trace_routes(self) -> None:
-        """Call it once the render graph is gone, since it makes data-blocks; it lets go of Blender's objects."""
+        """Turn the curves into routes, and let go of Blender's objects.
+
+        Call it once the render graph is gone, since it makes data-blocks.
+        """
         for _, obj, world in sorted(self.curves, key=lambda curve: curve[0]):
             self.routes += [transformed(line, world) for line in centre_lines(obj)]
         self.curves.clear()
 
     def add_member(self, group: str, obj: bpy.types.Object, matrix: Floats) -> None:
-        """An empty that holds or instances meshes marks where they are, since its own origin may be anywhere."""
+        """Note a mesh that an empty holds or instances.
+
+        The empty marks where its meshes are, since its own origin may be anywhere.
+        """
         points = transformed(_points(obj), in_metres(matrix, self.scale))
         self.members.setdefault(group, []).extend((points.min(axis=0), points.max(axis=0)))
 
@@ -69,7 +75,8 @@ class Markup:
         elif role is Role.CANDIDATE:
             if obj.type != "MESH":
                 raise BadInput(
-                    f"The candidate {name} is not a mesh: use an upright plane, or take its role away."
+                    f"The candidate {name} is not a mesh: "
+                    "use an upright plane, or take its role away."
                 )
             self.candidates.append(slab_of(name, mesh_of(obj), matrix, self.scale)[0])
 

@@ -25,7 +25,8 @@ def read_level(
 ) -> Work[Level]:
     """The current scene and view layer, less the objects named in `without`.
 
-    `as_seen` is for questions about a view: the panels are in it, and an instance goes by its instancer's name.
+    `as_seen` is for questions about a view: the panels are in it, and an instance goes by its
+    instancer's name.
     Blender's data is read within one slice, so it may change freely between slices.
     """
     yield Progress(STAGE)
@@ -49,7 +50,8 @@ def read_level(
 def _fill(context: bpy.types.Context, capture: Capture) -> None:
     marked = [(obj, role) for obj, role in _marked(context) if obj.name not in capture.without]
     with scratch_scene(context) as scratch:
-        # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins stand in.
+        # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins
+        # stand in.
         twins = [(obj.name, role, scratch.twin(obj)) for obj, role in marked]
 
         def visit(depsgraph: bpy.types.Depsgraph) -> None:

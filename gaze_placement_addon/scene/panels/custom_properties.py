@@ -1,4 +1,7 @@
-"""What a panel's object says about itself, in plain custom properties that need no add-on and that glTF exports."""
+"""What a panel's object says about itself.
+
+Plain custom properties need no add-on, and glTF exports them.
+"""
 
 from functools import partial
 from pathlib import PureWindowsPath
@@ -19,25 +22,30 @@ from .picture_paths import picture_of
 
 VERSION = 1
 State = Literal["free", "pinned", "forbidden"]
-RECTANGLE = (
-    "gaze_rectangle"  # centre, normal, width and height in metres, when the forecast was made
-)
+# Centre, normal, width and height in metres, when the forecast was made.
+RECTANGLE = "gaze_rectangle"
 SINGLE_RELATIVE, SINGLE_ABSOLUTE = 3e-7, 1e-5  # what single precision loses of a length in metres
 PARALLEL = 0.9  # the cosine of 26 degrees
 FLATTER = 2  # a user's mesh faces -Y, unless it is this many times thinner another way
 
 
 def state_of(obj: bpy.types.Object) -> State:
+    """Whether a panel is free, pinned or forbidden. Any other value is refused."""
     state = obj.get(STATE, "free")
     if state not in get_args(State):
         raise BadInput(
-            f"{obj.name} has the unknown {STATE} {state!r}: choose from {', '.join(get_args(State))}."
+            f"{obj.name} has the unknown {STATE} {state!r}: "
+            f"choose from {', '.join(get_args(State))}."
         )
     return cast(State, state)
 
 
 def set_state(obj: bpy.types.Object, state: State) -> None:
-    """A forbidden panel stays as a wire outline that does not render, to mark the wall that is to stay bare."""
+    """Mark a panel as free, pinned or forbidden.
+
+    A forbidden one stays as a wire outline that does not render, to mark the wall that is to stay
+    bare.
+    """
     if "forbidden" in (state, obj.get(STATE)):
         obj.hide_render = state == "forbidden"
         obj.display_type = "WIRE" if state == "forbidden" else "TEXTURED"
@@ -45,6 +53,7 @@ def set_state(obj: bpy.types.Object, state: State) -> None:
 
 
 def write_identity(obj: bpy.types.Object, panel: Panel, brief_key: str, group_number: int) -> None:
+    """Mark an object as a panel, with its group, its picture and the brief that placed it."""
     obj[PANEL], obj[STATE] = VERSION, "pinned" if panel.pinned and STATE in obj else "free"
     obj["gaze_group"], obj["gaze_brief"] = panel.group, brief_key
     obj[GROUP_NUMBER] = group_number
@@ -58,6 +67,7 @@ def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
 
 
 def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
+    """Store a panel's figures, and the exact rectangle that they hold for."""
     for name in ("gaze_s", "gaze_low_s", "gaze_high_s"):
         obj[name] = float(getattr(panel, name))
     for name in ("looked", "impressions", "in_view_s", "reach"):
@@ -119,7 +129,8 @@ def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
     mesh = obj.to_mesh() if obj.data.is_editmode else obj.data
     middle, depth = slab_of(obj.name, mesh, world_matrix(obj), scale, partial(_facing, obj))
     face = moved_forward(middle, depth / 2)
-    # Blender keeps single precision. A panel that has not moved gets its exact numbers back, and so its forecast.
+    # Blender keeps single precision. A panel that has not moved gets its exact numbers back, and so
+    # its forecast.
     exact = list(obj.get(RECTANGLE, ()))
     now = _numbers(face)
     if len(exact) == 8 and np.allclose(exact, now, rtol=SINGLE_RELATIVE, atol=SINGLE_ABSOLUTE):

@@ -1,4 +1,7 @@
-"""Read, write and clear the panels that this add-on hangs. They are known by a property, never by their names."""
+"""Read, write and clear the panels that this add-on hangs.
+
+They are known by a property, never by their names.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -89,7 +92,10 @@ def write_panels(context: bpy.types.Context, result: Result) -> Result:
 
 
 def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
-    """Give this add-on's panels their new numbers. Nothing moves, and the user's own objects are not written to."""
+    """Give this add-on's panels their new numbers.
+
+    Nothing moves, and the user's own objects are not written to.
+    """
     objects = {obj.name: obj for obj in panel_objects(context.scene)}
     for panel in outcome.panels:
         if panel.id in objects:

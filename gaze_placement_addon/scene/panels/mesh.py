@@ -2,22 +2,23 @@
 
 import bpy
 
+from gaze_core.brief.venues import Size
 from gaze_core.level.faces import PANEL_DEPTH_M
 
 PICTURE, FRAME, MAT = range(3)  # material slots
 RECESS_M = 0.008
-AIR_M = (
-    0.003  # behind the panel, or its back would show on the far side of a wall with no thickness
-)
+# Behind the panel, or its back would show on the far side of a wall with no thickness.
+AIR_M = 0.003
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-# For each EXIF orientation, the stored corners that show at the four corners above. Blender does not apply it.
+# For each EXIF orientation, the stored corners that show at the four corners above. Blender does
+# not apply it.
 _TURNED = {2: "1032", 3: "2301", 4: "3210", 5: "2103", 6: "1230", 7: "0321", 8: "3012"}
 STRETCH = 0.015  # a picture this near to an ad format's shape, as pixels leave it, fills it
-Size = tuple[float, float]
 _Ring = tuple[Size, float, int]  # an outline, its depth, and the material between it and the next
 
 
 def opening(size: Size, border: float) -> Size:
+    """The size inside a frame of this width."""
     return size[0] - 2 * border, size[1] - 2 * border
 
 

@@ -11,13 +11,14 @@ from PIL import Image
 
 from gaze_core.artwork import artwork
 from gaze_core.brief.brief import FORMATS
+from gaze_core.brief.venues import Size
 from gaze_core.errors import BadInput
 from gaze_core.outcome import Panel
 from gaze_core.placement.pictures import MOST_PICTURES, read_picture
 from gaze_core.report.pictures import UNREADABLE, ground_of
 
 from ..data.tags import MADE
-from .mesh import MAT, Size, opening, panel_mesh
+from .mesh import MAT, opening, panel_mesh
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
 # Colour, metallic, roughness.

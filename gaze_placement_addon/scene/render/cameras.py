@@ -21,6 +21,7 @@ from .studio import studio
 
 
 def camera_named(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
+    """The scene's camera of this name; the refusal lists those that there are."""
     cameras = {obj.name: obj for obj in scene.objects if obj.type == "CAMERA"}
     if name not in cameras:
         remedy = (
@@ -39,7 +40,8 @@ def camera_viewpoint(
     camera = camera.evaluated_get(context.evaluated_depsgraph_get())
     if camera.data.type != "PERSP":
         raise BadInput(
-            f"{camera.name} is not a perspective camera, so it is no one's eye: set its type to Perspective."
+            f"{camera.name} is not a perspective camera, so it is no one's eye: "
+            "set its type to Perspective."
         )
     corners = np.array(camera.data.view_frame(scene=context.scene))
     corners = corners[:, :2] / -corners[:, 2:]
@@ -70,7 +72,10 @@ def viewport_viewpoint(context: bpy.types.Context, game: CameraSettings, scale: 
 def photograph(
     context: bpy.types.Context, viewpoints: Sequence[Viewpoint], output: Output, scale: float
 ) -> Work[list[Pixels]]:
-    """A picture from each viewpoint, at its working size. It is rendered at most as wide as a preview."""
+    """A picture from each viewpoint, at its working size.
+
+    It is rendered at most as wide as a preview.
+    """
     pictures = {}
     for size in dict.fromkeys(viewpoint.size for viewpoint in viewpoints):
         shrink = min(max(output.width / max(size), 32 / min(size)), 1.0)

@@ -13,8 +13,9 @@ DARKEST_MIDDLE = 0.07
 def meter(own: Floats, albedo: Floats, least: float = 0.0) -> tuple[float, float]:
     """The fill's strength, and the exposure as a factor.
 
-    `own` is the (h, w) luminance under the level's own light, and `albedo` what a fill of strength 1 adds to it,
-    which tells a dark wall from a dark room. The subject gets at least the light `least`.
+    `own` is the (h, w) luminance under the level's own light, and `albedo` what a fill of
+    strength 1 adds to it, which tells a dark wall from a dark room. The subject gets at least the
+    light `least`.
     """
     height, width = own.shape
     subject = np.s_[height // 4 : -height // 4, width // 4 : -width // 4]
@@ -24,7 +25,8 @@ def meter(own: Floats, albedo: Floats, least: float = 0.0) -> tuple[float, float
         if reflects.any()
         else 0.0
     )
-    # Walls with baked light glow without lighting anything, and the subject has to keep up with them.
+    # Walls with baked light glow without lighting anything, and the subject has to keep up with
+    # them.
     wanted = max(on_subject, float(np.median(own)) / TYPICAL_ALBEDO / 1.2, least)
     fill = max(wanted - on_subject, LEAST_FILL * wanted) if wanted > 1e-3 else 1.0
     middle, bright = np.percentile(own + fill * albedo, [50, 90]).clip(1e-6)

@@ -25,6 +25,7 @@ MARGIN = 1.7  # the view's size over the panel's, at least: it shows what the pa
 def render_previews(
     context: bpy.types.Context, outcome: Outcome, output: Output, folder: Path
 ) -> Work[list[Path]]:
+    """Render the most looked-at panels into `folder`, and give the files in order."""
     panels = showcase(outcome.panels, output.previews)
     if not panels:
         return []
@@ -54,11 +55,15 @@ def showcase(panels: Sequence[Panel], count: int) -> list[Panel]:
 
 
 def aim_at(camera: bpy.types.Object, panel: Panel, scale: float, aspect: float) -> None:
-    """Stand at the panel's `eye`, with the whole of it in view. `aspect` is the picture's width over its height."""
+    """Stand at the panel's `eye`, with the whole of it in view.
+
+    `aspect` is the picture's width over its height.
+    """
     sight = Vector([at - eye for at, eye in zip(panel.center, panel.eye, strict=True)])
     needed = 2 * math.atan2(MARGIN * max(panel.width, panel.height * aspect) / 2, sight.length)
     view = min(max(needed, math.radians(USUAL_VIEW_DEG)), math.radians(WIDEST_VIEW_DEG))
-    # From aslant, the view turns a little further along the wall, to take in the neighbours and the room.
+    # From aslant, the view turns a little further along the wall, to take in the neighbours and the
+    # room.
     aslant = (-Vector(panel.normal)).cross(sight.normalized()).z
     spare = min(max(view - needed, 0.0) / 2, math.radians(MOST_TURN_DEG))
     sight.rotate(Matrix.Rotation(min(max(aslant, -spare), spare), 3, "Z"))

@@ -1,4 +1,4 @@
-"""Well-exposed pictures of the open scene, in Cycles on the CPU, whatever lights and settings it has."""
+"""Well-exposed pictures of the open scene, in Cycles on the CPU, whatever its own lighting."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -26,10 +26,11 @@ PROBE_WIDTH = 36
 BAND_SAMPLES = {"window": 250_000, "background": 6_000_000}
 BAND_OVERLAP = 12  # rows for the denoiser to look at beyond a band
 FEW_LIGHTS = 24  # up to so many, the light tree costs more time than it saves noise
+# The fill's two parts: light from all round, and a shadowless sun over the shoulder.
 AMBIENT, KEY = (
     0.62,
     1.7,
-)  # the fill's two parts: light from all round, and a shadowless sun over the shoulder
+)
 
 
 class Studio:
@@ -71,9 +72,8 @@ class Studio:
     def _probe(self, fill: float) -> Floats:
         self._set_fill(fill)
         self._scratch.scene.render.use_border = False
-        self._scratch.scene.cycles.filter_width = (
-            0.01  # so that each pixel reads one surface, not a blend
-        )
+        # So that each pixel reads one surface, not a blend.
+        self._scratch.scene.cycles.filter_width = 0.01
         height = max(round(PROBE_WIDTH * self._output.height / self._output.width), 8)
         path = self._render(PROBE_WIDTH, height, samples=24, denoise=False, file_format="OPEN_EXR")
         image = bpy.data.images.load(str(path))
@@ -125,6 +125,7 @@ class Studio:
 
 @contextmanager
 def studio(context: bpy.types.Context, output: Output, scale: float) -> Iterator[Studio]:
+    """A `Studio` on a temporary copy of the scene, which goes afterwards."""
     with scratch_scene(context) as scratch, scratch_folder() as folder:
         yield Studio(scratch, output, scale, folder)
 
@@ -163,15 +164,17 @@ def _use_plain_colour(scene: bpy.types.Scene) -> None:
 
 
 def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:
-    """Ambient occlusion lights any level evenly and without noise, however closed it is. Returns the key light."""
+    """Add fill light, and return the key light.
+
+    Ambient occlusion lights any level evenly and without noise, however closed it is.
+    """
     scene = scratch.scene
     if scene.world:
         scene.world = scratch.own(scene.world.copy())
     else:
         scene.world = scratch.own(_plain_sky())
-        with bpy.context.temp_override(
-            scene=scene
-        ):  # Cycles reacts to this change through the context's scene
+        # Cycles reacts to this change through the context's scene.
+        with bpy.context.temp_override(scene=scene):
             scene.world.cycles_visibility.diffuse = False  # a backdrop: the fill does the lighting
     scene.world.light_settings.distance = 1.2 / scale
     scene.cycles.use_fast_gi, scene.cycles.fast_gi_method = True, "ADD"

@@ -1,4 +1,7 @@
-"""Ask of the open scene whether visitors will find an object. The sidebar and the command line both call this."""
+"""Ask of the open scene whether visitors will find an object.
+
+The sidebar and the command line both call this.
+"""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -31,7 +34,10 @@ def search_scene(
     pipeline: Pipeline,
     folder: Path,
 ) -> Work[Findings]:
-    """Without `viewpoints`, they are taken along the visitors' route. The results are written into `folder`."""
+    """Search for `target` from each viewpoint, and write the results into `folder`.
+
+    Without `viewpoints`, they are taken along the visitors' route.
+    """
     parts = target_parts(context, target)
     level = yield from read_level(context, brief.level, as_seen=True)
     sighting, route_share = Sighting(level, parts, target), None
@@ -69,7 +75,10 @@ def search_scene(
 
 
 def target_parts(context: bpy.types.Context, pattern: str) -> set[str]:
-    """The object of this name, or else all that match it, with their children: a sign's lettering is the sign too."""
+    """The object of this name, or else all that match it, with their children.
+
+    A sign's lettering is the sign too.
+    """
     objects = {obj.name: obj for obj in context.view_layer.objects}
     chosen = (
         [objects[pattern]]

@@ -1,4 +1,4 @@
-"""Forecast attention for objects that hang already: this add-on's panels, or any flat-ish meshes."""
+"""Forecast attention for objects that hang already: this add-on's panels, or any flat meshes."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -33,12 +33,16 @@ NOT_FLAT = "{} is far from flat, so it cannot be a panel: separate its boards or
 
 
 def matching(context: bpy.types.Context, pattern: str | None) -> list[str]:
-    """Names of the meshes that match, or that belong to an empty that does. With no pattern, this add-on's panels."""
+    """Names of the meshes that match, or that belong to an empty that does.
+
+    With no pattern, this add-on's panels.
+    """
     if pattern is None:
         names = [obj.name for obj in panel_objects(context.scene)]
         if not names:
             raise BadInput(
-                "The level has no placed panels: name the objects to score, as in --panels 'Painting*'."
+                "The level has no placed panels: "
+                "name the objects to score, as in --panels 'Painting*'."
             )
         return names
 
@@ -51,7 +55,8 @@ def matching(context: bpy.types.Context, pattern: str | None) -> list[str]:
     names = [obj.name for obj in context.view_layer.objects if obj.type == "MESH" and matches(obj)]
     if not names:
         raise BadInput(
-            f"No mesh's name matches {pattern!r}: mind upper and lower case, and end with * to match many."
+            f"No mesh's name matches {pattern!r}: "
+            "mind upper and lower case, and end with * to match many."
         )
     return names
 

@@ -46,5 +46,6 @@ def _fill(preview: bpy.types.ImagePreview, path: Path) -> None:
 
 
 def unregister() -> None:
+    """Free the thumbnails."""
     if _thumbnails:
         bpy.utils.previews.remove(_thumbnails.pop())

@@ -1,4 +1,4 @@
-"""What the sidebar's panels share: their place, wrapped text, and the drawing of derived settings."""
+"""What the sidebar's panels share: their place, wrapped text, and the drawing of settings."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +15,8 @@ _ICON_PX = 22
 
 
 class Panel(bpy.types.Panel):
+    """A panel in the Gaze tab of the 3D viewport's sidebar."""
+
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Gaze"
@@ -61,6 +63,7 @@ def _draw_setting(layout: bpy.types.UILayout, owner: Any, field: Field) -> None:
 def labelled_row(
     layout: bpy.types.UILayout, label: str, stacked: bool = False
 ) -> bpy.types.UILayout:
+    """A row for controls, with a label beside it or, if `stacked`, above it."""
     holder = layout.column(align=True) if stacked else layout.split(factor=0.42, align=True)
     holder.label(text=label)
     return holder.row(align=True)

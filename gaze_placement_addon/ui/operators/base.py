@@ -30,7 +30,10 @@ _NAVIGATION = (
 
 
 class Operator(bpy.types.Operator):
-    """Override `run`, and `obstacle` if the button can be disabled. The class docstring is the tooltip."""
+    """Override `run`, and `obstacle` if the button can be disabled.
+
+    The class docstring is the tooltip.
+    """
 
     bl_options = {"UNDO"}
 
@@ -40,10 +43,12 @@ class Operator(bpy.types.Operator):
         return ""
 
     def run(self, context: bpy.types.Context) -> None:
+        """Do the job. Raise `BadInput` for a mistake of the user's."""
         raise NotImplementedError
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        """Disable the button, with the reason as its tooltip, also while other work runs."""
         busy = session.current().running
         reason = (
             "Wait for the running work, or press Esc to cancel it"
@@ -55,6 +60,7 @@ class Operator(bpy.types.Operator):
         return not reason
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        """Run, and turn bad input into a report."""
         return self._reporting(context, lambda: self.run(context))
 
     def _reporting(
@@ -79,9 +85,10 @@ class Operator(bpy.types.Operator):
 
 
 class WorkOperator(Operator):
-    """Override `work` and `apply`. From a button it is modal and Esc cancels it; from a script it runs to the end.
+    """Long work: modal from a button, where Esc cancels it, and run to the end from a script.
 
-    To ask for a file first, override `invoke` to open the file browser: the work is still modal afterwards.
+    Override `work` and `apply`. To ask for a file first, override `invoke` to open the file
+    browser: the work is still modal afterwards.
     """
 
     _work = cast("Work[Any] | None", None)  # Blender takes annotations here for properties
@@ -95,17 +102,21 @@ class WorkOperator(Operator):
         """Put the result into the scene, in one go."""
 
     def run(self, context: bpy.types.Context) -> None:
+        """Do all of the work at once, as for a script."""
         self.apply(context, finish(self.work(context)))
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Start from a button, without asking for anything first."""
         return self.execute(context)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
+        """Go modal if a button started it, and else run to the end."""
         if bpy.app.background or not self.options.is_invoke:
             return super().execute(context)
         return self._reporting(context, lambda: self._start(context))
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Work for a slice on each timer event. Only Esc and moving the view get through."""
         if (event.type, event.value) == (
             "ESC",
             "PRESS",
@@ -118,6 +129,7 @@ class WorkOperator(Operator):
         return {"PASS_THROUGH"} if event.type.startswith(_NAVIGATION) else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
+        """Close the work, and remove its timer and status text."""
         if self._work is None:  # a file browser was dismissed
             return
         if session.current().running is self._work:
@@ -129,7 +141,8 @@ class WorkOperator(Operator):
         redraw(context)
 
     def _start(self, context: bpy.types.Context) -> set[str]:
-        # The context given to an operator lasts for one call, while bpy.context is always the present one.
+        # The context given to an operator lasts for one call, while bpy.context is always the
+        # present one.
         self._work = session.current().running = self.work(bpy.context)
         state = self._advance(context, _FIRST_SLICE_S)
         if "RUNNING_MODAL" in state:

@@ -46,6 +46,8 @@ class _OnSelectedPanels(Operator):
 
 
 class GAZE_OT_set_state(_OnSelectedPanels):
+    """Pin, forbid or free the selected panels"""
+
     bl_idname = "gaze_placement.set_state"
     bl_label = "Pin or Forbid"
 
@@ -57,13 +59,16 @@ class GAZE_OT_set_state(_OnSelectedPanels):
     def description(
         cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties
     ) -> str:
+        """Each state's button has a tooltip of its own."""
         return STATES[properties.state][1]
 
     def run(self, context: bpy.types.Context) -> None:
+        """Set the state, and forget the achievable ranges."""
         from ...scene.panels.hang import set_states
 
         set_states(_selected_panels(context), self.state)
-        session.current().ranges.clear()  # they count the pinned panels, and leave out forbidden walls
+        # They count the pinned panels, and leave out forbidden walls.
+        session.current().ranges.clear()
 
 
 class _AlongWall(_OnSelectedPanels):
@@ -92,16 +97,18 @@ class GAZE_OT_move(_AlongWall):
     bl_label = "Move"
 
     def run(self, context: bpy.types.Context) -> None:
+        """Start Blender's own Move, within the wall's plane."""
         self.start(context, bpy.ops.transform.translate)
 
 
 class GAZE_OT_resize(_AlongWall):
-    """Make the selected panels larger or smaller, in the same shape. They keep that size when placing again"""
+    """Scale the selected panels, in the same shape. They keep that size when placing again"""
 
     bl_idname = "gaze_placement.resize"
     bl_label = "Resize"
 
     def run(self, context: bpy.types.Context) -> None:
+        """Start Blender's own Scale, within the wall's plane."""
         self.start(context, bpy.ops.transform.resize)
 
 
@@ -114,26 +121,27 @@ class GAZE_OT_view_as_visitor(Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """It needs an active panel that has a forecast."""
         rows = context.scene.gaze_placement.results
         return "" if rows.active_row >= 0 else "Choose a panel in the results list"
 
     def run(self, context: bpy.types.Context) -> None:
+        """Put the view at the eye that the forecast gives."""
         if found := panel_of(context.scene, context.view_layer.objects.active):
             panel, scale = found
             view3d.look(context, Vector(panel.eye) / scale, Vector(panel.center) / scale)
 
 
 class GAZE_OT_clear(Operator):
-    """Remove the panels that were placed here, pinned ones too, and their forecast. Your own work stays"""
+    """Remove the placed panels, pinned ones too, and their forecast. Your own work stays"""
 
     bl_idname = "gaze_placement.clear"
     bl_label = "Clear"
 
-    @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
-        return nothing_hangs(context)
+    obstacle = staticmethod(nothing_hangs)
 
     def run(self, context: bpy.types.Context) -> None:
+        """Forget the result, take the panels down, and say how many stay."""
         from ...scene.panels.hang import clear_panels, panel_objects
 
         forget_outcome(context.scene)

@@ -20,13 +20,17 @@ def only(pattern: str) -> Any:
 
 
 class FileChooser:
+    """A mix-in that opens Blender's file browser before the operator runs."""
+
     filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Open the file browser, which executes the operator once a file is chosen."""
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def path(self) -> Path:
+        """The chosen file's whole path."""
         if not self.filepath:
             raise BadInput("No file was chosen: give a file name.")
         return Path(bpy.path.abspath(self.filepath)).absolute()
@@ -39,6 +43,7 @@ class FileSaver(FileChooser):
     suffix = ""
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Suggest a name beside the level."""
         level = Path(bpy.data.filepath or "untitled")
         self.filepath = self.filepath or str(level.with_name(f"{level.stem}-gaze{self.suffix}"))
         return super().invoke(context, event)
@@ -51,6 +56,7 @@ class FileSaver(FileChooser):
         return True
 
     def path_to_write(self) -> Path:
+        """The chosen path, ending in `suffix`. A folder is refused."""
         path = self.path()
         if path.is_dir():
             raise BadInput(f"{path} is a folder: give a file name.")

@@ -30,6 +30,7 @@ Ranges = dict[str, tuple[float, float]]
 
 
 def summary(outcome: Outcome) -> str:
+    """The count of panels and their total gaze, in one line."""
     total = sum(panel.gaze_s for panel in outcome.panels)
     return f"{counted(len(outcome.panels), 'panel')}, {amount(total)} of gaze per visit"
 
@@ -57,6 +58,7 @@ def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPa
 
 
 def placement(context: bpy.types.Context) -> Work[Result]:
+    """Place for the open scene and its brief, without changing the scene's objects."""
     inputs = yield from _inputs(context)
     return (yield from session.current().pipeline.place(*inputs))
 
@@ -109,9 +111,8 @@ class _Forecasting(WorkOperator):
 
     def _flush_edits(self, context: bpy.types.Context) -> None:
         if self.options.is_invoke:
-            bpy.ops.object.mode_set(
-                mode="OBJECT"
-            )  # an undo step in Edit Mode would hold that mesh alone
+            # An undo step in Edit Mode would hold that mesh alone.
+            bpy.ops.object.mode_set(mode="OBJECT")
         elif context.mode == "EDIT_MESH":
             for obj in context.objects_in_mode:
                 obj.update_from_editmode()
@@ -125,9 +126,11 @@ class GAZE_OT_place(_Forecasting):
     bl_options = {"REGISTER", "UNDO"}
 
     def work(self, context: bpy.types.Context) -> Work[Result]:
+        """Search for a hang."""
         return placement(context)
 
     def write(self, context: bpy.types.Context, result: Result) -> Result:
+        """Replace the free panels with the new ones."""
         from ...scene.panels.hang import write_panels
 
         return write_panels(context, result)
@@ -139,11 +142,10 @@ class GAZE_OT_score(_Forecasting):
     bl_idname = "gaze_placement.score"
     bl_label = "Score Again"
 
-    @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
-        return nothing_hangs(context)
+    obstacle = staticmethod(nothing_hangs)
 
     def work(self, context: bpy.types.Context) -> Work[Result]:
+        """Score the placed panels, and any of the designer's objects that were scored last."""
         from ...scene.panels.hang import panel_objects
 
         if theirs := own_pictures(context.scene):
@@ -157,28 +159,31 @@ class GAZE_OT_score(_Forecasting):
 
 
 class GAZE_OT_score_selected(_Forecasting):
-    """Forecast attention for the selected objects, as pictures that hang already. They are not changed"""
+    """Forecast attention for the selected objects as hung pictures. They are not changed"""
 
     bl_idname = "gaze_placement.score_selected"
     bl_label = "Score Selected"
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """It needs a selected mesh."""
         meshes = any(obj.type == "MESH" for obj in context.view_layer.objects.selected)
         return "" if meshes else "Select the meshes of pictures that hang already"
 
     def work(self, context: bpy.types.Context) -> Work[Result]:
+        """Score the selection as it is at the click."""
         return _scoring(context, {obj.name for obj in context.view_layer.objects.selected})
 
 
 class GAZE_OT_survey(WorkOperator):
-    """Find the floor, routes and wall heat, and the range that each group can achieve, without placing anything"""
+    """Find the floor, routes, wall heat and each group's achievable range. Nothing is placed"""
 
     bl_idname = "gaze_placement.survey"
     bl_label = "Survey the Level"
     bl_options = set()
 
     def work(self, context: bpy.types.Context) -> Work[tuple[Ranges, Result]]:
+        """Find the ranges, and a result for the overlay that keeps the stored panels."""
         pipeline, (level, brief, hung) = session.current().pipeline, (yield from _inputs(context))
         ranges = yield from pipeline.achievable(level, brief, hung)
         stored = outcome_of(context.scene)
@@ -186,6 +191,7 @@ class GAZE_OT_survey(WorkOperator):
         return ranges, replace(result, panels=stored.panels if stored else ())
 
     def apply(self, context: bpy.types.Context, result: tuple[Ranges, Result]) -> None:
+        """Keep the ranges for the Groups section, and feed the overlay."""
         state, brief = session.current(), brief_of(context.scene)
         state.ranges = {ranges_key(brief, state.seen): result[0]}
         _show(context, result[1])

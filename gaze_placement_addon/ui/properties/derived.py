@@ -1,10 +1,11 @@
-"""Blender properties derived from a `gaze_core` Settings class, so that no setting is written twice.
+"""Blender properties derived from a `gaze_core` Settings class, so that none is written twice.
 
     Group = property_group(VisitorSettings)    # at import; the add-on registers it
     settings_of(properties)                    # -> VisitorSettings
     store(settings, properties)
 
-Beside a property `x` there may be `use_x` (off stands for None) and `x_shown` (x in the scene's units).
+Beside a property `x` there may be `use_x` (off stands for None) and `x_shown` (x in the scene's
+units).
 """
 
 from collections.abc import Iterator
@@ -25,12 +26,15 @@ CLASSES: list[type] = []  # each after those that it points to
 
 _LARGEST = 2**31 - 1
 _CHOICE_LABELS = {"gltf": "glTF"}
-# Blender 4.5 wants to be told that a path may start with //, and earlier versions refuse the option.
+# Blender 4.5 wants to be told that a path may start with //, and earlier versions refuse the
+# option.
 PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 @dataclass(frozen=True)
 class Field:
+    """One setting, as far as Blender's properties need to know it."""
+
     name: str
     kind: Any  # its type, without None
     about: About
@@ -39,14 +43,17 @@ class Field:
 
     @property
     def is_group(self) -> bool:
+        """Whether it holds settings of its own."""
         return is_dataclass(self.kind)
 
     @property
     def is_list(self) -> bool:
+        """Whether it holds any number of entries."""
         return get_origin(self.kind) is tuple and get_args(self.kind)[-1] is Ellipsis
 
     @property
     def vector_size(self) -> int:
+        """The length of a fixed tuple, such as a point; else 0."""
         return 0 if self.is_list else len(get_args(self.kind))
 
     @property
@@ -56,12 +63,14 @@ class Field:
 
     @property
     def shown_name(self) -> str:
+        """The property that the sidebar draws, which may be in the scene's units."""
         converted = self.about.unit in DISPLAY and (self.kind is float or self.vector_size)
         return f"{self.name}_shown" if converted else self.name
 
 
 @cache
 def fields_of(settings_class: type) -> dict[str, Field]:
+    """The declared settings of a class, by name."""
     hints, abouts, found = get_type_hints(settings_class), declared(settings_class), {}
     for item in fields(settings_class):
         kind = hints[item.name]
@@ -76,12 +85,14 @@ def fields_of(settings_class: type) -> dict[str, Field]:
 
 @cache
 def property_group(settings_class: type) -> type:
+    """The `PropertyGroup` class that stores such settings. It is made once."""
     return _new_group(
         settings_class.__name__, list(fields_of(settings_class).values()), settings_class
     )
 
 
 def settings_of(properties: bpy.types.PropertyGroup) -> Any:
+    """The frozen settings that a derived property group holds, with whole paths."""
     settings_class = properties.settings_class
     return settings_class(
         **{name: _read(properties, field) for name, field in fields_of(settings_class).items()}
@@ -89,6 +100,7 @@ def settings_of(properties: bpy.types.PropertyGroup) -> Any:
 
 
 def store(settings: Any, properties: bpy.types.PropertyGroup) -> None:
+    """Write settings into their derived property group, replacing its lists."""
     for name, field in fields_of(properties.settings_class).items():
         _write(properties, field, getattr(settings, name))
 

@@ -48,6 +48,8 @@ def _choose_row(results: "GAZE_PG_results", index: int) -> None:
 
 
 class GAZE_PG_results(bpy.types.PropertyGroup):
+    """The last outcome, and the objects that it is about."""
+
     document: StringProperty()  # the outcome, in the form of report.json
     key: StringProperty()  # a checksum of the document; empty if there is none
     level_key: StringProperty()  # checksums of what the outcome was made from
@@ -89,10 +91,12 @@ def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str
 
 
 def forget_outcome(scene: bpy.types.Scene) -> None:
+    """Remove the stored outcome and its list."""
     scene.gaze_placement.property_unset("results")
 
 
 def outcome_of(scene: bpy.types.Scene) -> "Outcome | None":
+    """The stored outcome, if any. It is parsed once, however often the sidebar asks."""
     results = scene.gaze_placement.results
     if results.key and results.key not in _last:
         from gaze_core.report import document
@@ -103,7 +107,7 @@ def outcome_of(scene: bpy.types.Scene) -> "Outcome | None":
 
 
 def renamed_outcome(scene: bpy.types.Scene) -> "Outcome":
-    """The outcome, with each panel under the name that its object has now, and its picture's whole path."""
+    """The outcome, with its objects' present names and its pictures' whole paths."""
     outcome = outcome_of(scene)
     assert outcome is not None
     objects = {row.panel: row.object for row in scene.gaze_placement.results.rows}
@@ -136,7 +140,7 @@ def panel_of(scene: bpy.types.Scene, obj: Any) -> "tuple[Panel, float] | None":
 
 
 def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
-    """Names of the designer's objects that were scored as panels, and so are no part of the level."""
+    """Names of the designer's objects that were scored as panels, so are no part of the level."""
     results = scene.gaze_placement.results
     objects = (row.object for row in (*results.rows, *results.parts))
     return frozenset(obj.name for obj in objects if obj and not is_panel(obj))

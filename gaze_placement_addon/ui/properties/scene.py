@@ -23,6 +23,8 @@ def _switch(name: str, description: str, default: bool = True) -> object:
 
 
 class GAZE_PG_overlay(bpy.types.PropertyGroup):
+    """Which layers the overlay shows."""
+
     show: _switch(
         "Overlay", "Show the walkable floor, the routes and the gaze along the walls", default=False
     )
@@ -41,9 +43,10 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
 
 
 class GAZE_PG_scene(bpy.types.PropertyGroup):
-    format: IntProperty(
-        default=1, options={"HIDDEN"}
-    )  # files that never stored it are of the first format
+    """All that the add-on keeps in a scene about placing."""
+
+    # Files that never stored it are of the first format.
+    format: IntProperty(default=1, options={"HIDDEN"})
     brief: PointerProperty(type=property_group(Brief))
     assumed: StringProperty(options={"HIDDEN"})  # a sentence, if the brief was guessed
     active_group: IntProperty(
@@ -54,6 +57,7 @@ class GAZE_PG_scene(bpy.types.PropertyGroup):
 
 
 def brief_of(scene: bpy.types.Scene) -> Brief:
+    """The scene's brief. Settings of a newer format are refused."""
     if scene.gaze_placement.format > FORMAT:
         raise BadInput("This file's settings come from a newer Gaze Placement: update the add-on.")
     return settings_of(scene.gaze_placement.brief)
@@ -63,8 +67,10 @@ CLASSES = [GAZE_PG_row, GAZE_PG_results, GAZE_PG_overlay, GAZE_PG_scene]
 
 
 def register() -> None:
+    """Give scenes their `gaze_placement`."""
     bpy.types.Scene.gaze_placement = PointerProperty(type=GAZE_PG_scene)
 
 
 def unregister() -> None:
+    """Take `gaze_placement` off scenes. Its values stay in the file."""
     del bpy.types.Scene.gaze_placement

@@ -26,12 +26,13 @@ def shown_per_stored(unit: str, scene: bpy.types.Scene | None = None) -> float:
 
 
 def length_text(metres: float, scene: bpy.types.Scene) -> str:
+    """A length in the scene's system of units."""
     system = "IMPERIAL" if scene.unit_settings.system == "IMPERIAL" else "METRIC"
     return bpy.utils.units.to_string(system, "LENGTH", metres, precision=3)
 
 
 def as_typed(value: float, default: object = None) -> float:
-    """Undo Blender's single precision, so that 0.35 in the sidebar is the 0.35 of the command line."""
+    """Undo Blender's single precision, so that 0.35 in the sidebar is the command line's 0.35."""
     guesses = [default, *(float(f"{value:.{digits}g}") for digits in range(1, 10))]
     single = struct.pack("f", value)
     return next(

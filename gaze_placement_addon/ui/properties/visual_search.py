@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-"""The question, which is saved in the .blend, and its last answer, which is kept until another file is opened."""
+"""The search's question, saved in the .blend, and its last answer, kept while the file is open."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class GAZE_PG_search(bpy.types.PropertyGroup):
+    """What to find, from where, and how."""
+
     target: PointerProperty(
         type=bpy.types.Object,
         name="Target",
@@ -51,6 +53,8 @@ class GAZE_PG_search(bpy.types.PropertyGroup):
 
 @dataclass(frozen=True)
 class Result:
+    """A search's findings, with the temporary folder of its files."""
+
     findings: "Findings"
     folder: Path  # holds search.json and the pictures
     cleanup: ExitStack  # removes the folder
@@ -60,10 +64,17 @@ _results: list[Result] = []
 
 
 def last_result() -> Result | None:
+    """The last search since the file was opened, if any."""
     return _results[0] if _results else None
 
 
+def no_result(context: bpy.types.Context) -> str:
+    """As an operator's obstacle."""
+    return "" if _results else "Search first"
+
+
 def keep(result: Result) -> None:
+    """Make this the last result, and remove the files of the one before."""
     _forget()
     _results.append(result)
 
@@ -80,7 +91,8 @@ def chosen_viewpoint(context: bpy.types.Context) -> "Viewpoint":
     camera = question.camera or context.scene.camera
     if camera is None or camera.type != "CAMERA":
         raise BadInput(
-            "There is no camera to look through: choose one, or look from the route or the viewport."
+            "There is no camera to look through: "
+            "choose one, or look from the route or the viewport."
         )
     return cameras.camera_viewpoint(context, camera, scale)
 
@@ -92,10 +104,12 @@ def _forget(*_: object) -> None:
 
 
 def register() -> None:
+    """Give scenes their `gaze_search`."""
     bpy.types.Scene.gaze_search = PointerProperty(type=GAZE_PG_search)
 
 
 def unregister() -> None:
+    """Take `gaze_search` off scenes, and remove the last search's files."""
     del bpy.types.Scene.gaze_search
     _forget()
 

@@ -1,6 +1,7 @@
 """Checksums of the level and of the panels that are quick enough to take after every edit.
 
-They depend on content alone, so they hold across undo and reload, and an edit that is taken back leaves no trace.
+They depend on content alone, so they hold across undo and reload, and an edit that is taken back
+leaves no trace.
 """
 
 import zlib
@@ -29,6 +30,7 @@ _COSMETIC = (
 
 
 def of_level(context: bpy.types.Context) -> str:
+    """A checksum of the level's objects and the data that they use, less the panels."""
     scene = context.scene
     used: set[bpy.types.ID] = set()
     facts = [
@@ -48,7 +50,10 @@ def of_level(context: bpy.types.Context) -> str:
 
 
 def of_panels(context: bpy.types.Context) -> str:
-    """Where the placed panels hang and how large they are, whatever they are called. It needs no evaluated scene."""
+    """Where the placed panels hang and how large they are, whatever they are called.
+
+    It needs no evaluated scene.
+    """
     hanging = (obj for obj in panel_objects(context.scene) if obj.get(STATE) != "forbidden")
     return checksum(
         sorted((_rounded(np.array(_placing(obj))), *_data(obj.data, set())) for obj in hanging)
@@ -60,13 +65,15 @@ def _placing(obj: bpy.types.Object) -> list[object]:
 
 
 def _rounded(numbers: np.ndarray) -> int:
-    return zlib.crc32(
-        (numbers.astype(float).round(4) + 0.0).tobytes()
-    )  # adding zero turns -0 into 0
+    # Adding zero turns -0 into 0.
+    return zlib.crc32((numbers.astype(float).round(4) + 0.0).tobytes())
 
 
 def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID]) -> tuple[int, int]:
-    """Adds their meshes, lights and instanced collections to `used`. There may be very many, so it asks them little."""
+    """Adds their meshes, lights and collections to `used`.
+
+    There may be many, so it reads little.
+    """
     # Blender does not keep `matrix_world` up to date for what is disabled in the viewport.
     widths = {"matrix_basis": 16, "empty_display_size": 1, "hide_render": 1, "visible_camera": 1}
     table = np.column_stack([array_of(objects, name, width) for name, width in widths.items()])
@@ -76,19 +83,15 @@ def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID])
             data = obj.instance_collection if obj.instance_type == "COLLECTION" else obj.data
             used.add(data)
             modifiers = checksum(map(_modifier, obj.modifiers)) if obj.modifiers else ""
-            lines.append(
-                (
-                    f"{name}{obj.get(ROLE)}{data and data.name}{obj.parent and obj.parent.name}{modifiers}",
-                    row,
-                )
-            )
+            links = f"{data and data.name}{obj.parent and obj.parent.name}"
+            lines.append((f"{name}{obj.get(ROLE)}{links}{modifiers}", row))
     lines.sort()
     text = "".join(line for line, _ in lines).encode(errors="replace")
     return zlib.crc32(text), _rounded(table[[row for _, row in lines]])
 
 
 def _modifier(modifier: bpy.types.Modifier) -> list[object]:
-    """Blender does not report it when a script sets an input of Geometry Nodes, though the render changes."""
+    """Its settings and Geometry Nodes inputs. Blender does not report it when a script sets one."""
     facts = list(_values(modifier))
     if inputs := getattr(getattr(modifier, "properties", None), "inputs", None):
         sockets = (
@@ -127,7 +130,8 @@ def _data(data: bpy.types.ID, used: set[bpy.types.ID]) -> Iterator[object]:
 def _positions(mesh: bpy.types.Mesh) -> np.ndarray:
     if not mesh.is_editmode:
         return vertices_of(mesh)
-    # Attributes cannot be read in Edit Mode. These are the vertices as last flushed; the edits count when it is left.
+    # Attributes cannot be read in Edit Mode. These are the vertices as last flushed; the edits
+    # count when it is left.
     return array_of(mesh.vertices, "co", 3)
 
 

@@ -25,13 +25,18 @@ _QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]]) / 2
 
 @dataclass(frozen=True, eq=False)
 class Shapes:
+    """The quads or lines of one layer."""
+
     corners: Floats  # (n, 6, 3) of two triangles each, or (n, 2, 3) of lines
     storey: Ints  # (n,)
     colours: Floats | None = None  # (n, 3) sRGB
 
 
 class Layers:
-    """One result as the overlay shows it. Shapes are made when first drawn, so placing does not wait."""
+    """One result as the overlay shows it.
+
+    Shapes are made when first drawn, so placing does not wait.
+    """
 
     def __init__(self, result: Result, scene: int) -> None:
         self.scene, self.metres_per_unit, self._result = scene, result.metres_per_unit, result
@@ -46,9 +51,11 @@ class Layers:
 
     @property
     def legend(self) -> list[float]:
+        """The heat scale's ticks, in seconds. The last is its top."""
         return self._walls[1]
 
     def shapes(self, layer: str) -> Shapes:
+        """Those of the layer "floor", "routes" or "heat"."""
         floor, forecaster = self._result.survey.floor, self._result.forecaster
         if layer == "heat":
             return self._walls[0]
@@ -79,6 +86,7 @@ def floor_shapes(floor: Floor) -> Shapes:
 
 
 def route_shapes(visits: Trajectories, floor: Floor, eye_height: float) -> Shapes:
+    """A few visitors' routes, as lines just above the floor."""
     steps = [np.stack([line[:-1], line[1:]], axis=1) for line in visits.polylines(ROUTES)]
     ends = np.concatenate([np.empty((0, 2, 3)), *steps]) - UP * (eye_height - 2 * LIFT_M)
     return Shapes(ends, floor.storey[floor.nearest(ends[:, 0])[0]])
@@ -89,7 +97,8 @@ def wall_shapes(
 ) -> tuple[Shapes, list[float]]:
     """The heat, and its legend. A designer's candidate is coloured in full.
 
-    Free wall gets a band that leans against its foot: that hides no picture, and shows from above as well.
+    Free wall gets a band that leans against its foot: that hides no picture, and shows from
+    above as well.
     """
     shown = comparable(forecast.sites, panels)
     sites, gaze = forecast.sites.take(shown), forecast.alone[shown]

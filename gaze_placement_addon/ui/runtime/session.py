@@ -1,4 +1,7 @@
-"""What is kept between operators while one file is open. It holds arrays only, never Blender's data."""
+"""What is kept between operators while one file is open.
+
+It holds arrays only, never Blender's data.
+"""
 
 import shutil
 import tempfile
@@ -30,16 +33,16 @@ _LEVEL_KINDS = {
 
 @dataclass
 class Session:
+    """The caches and the running work of the open file."""
+
     running: Work[Any] | None = None  # of the modal operator
     progress: Progress | None = None
     layers: "Layers | None" = None  # of the overlay
-    ranges: dict[str, dict[str, tuple[float, float]]] = field(
-        default_factory=dict
-    )  # by what they were found for
+    # By what they were found for.
+    ranges: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)
     previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
-    seen: tuple[str, str] | None = (
-        None  # checksums of the level and the panels, when last looked at
-    )
+    # Checksums of the level and the panels, when last looked at.
+    seen: tuple[str, str] | None = None
     _seen_where: object = None  # None if anything was edited since
     _edits: int = 0
     _own_turn: bool = False
@@ -47,6 +50,7 @@ class Session:
 
     @cached_property
     def pipeline(self) -> "Pipeline":
+        """One for all operators, so that each reuses the stages that still hold."""
         from gaze_core.pipeline import Pipeline
 
         return Pipeline()
@@ -63,9 +67,8 @@ class Session:
         from ...scene.level.read import read_level
 
         settings = brief_of(context.scene).level
-        self._edits += (
-            context.mode != "OBJECT"
-        )  # what a script does to an open mesh leaves no trace
+        # What a script does to an open mesh leaves no trace.
+        self._edits += context.mode != "OBJECT"
         inputs = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
         if self._level is None or self._level[0] != inputs:
             self._level = None  # frees the old one first
@@ -73,6 +76,7 @@ class Session:
         return self._level[1]
 
     def look_again(self, context: bpy.types.Context) -> tuple[str, str]:
+        """Take the checksums of the level and the panels."""
         from . import fingerprint
 
         context.view_layer.update()
@@ -81,6 +85,7 @@ class Session:
         return self.seen
 
     def has_seen(self, context: bpy.types.Context) -> bool:
+        """Whether the last checksums are of this scene and frame, with no edit since."""
         return self._seen_where == _where(context)
 
     @contextmanager
@@ -95,29 +100,39 @@ class Session:
             self._own_turn = before
 
     def note_edits(self, depsgraph: bpy.types.Depsgraph) -> None:
-        """Checksums miss some edits, such as a pose or a texture that displaces, so any edit also counts by itself."""
+        """Count any edit of the level.
+
+        Checksums miss some, such as a pose or a displacing texture.
+        """
         self._seen_where = None
         if self._level and not self._own_turn and _edits_level(depsgraph):
             self._edits += 1
 
     def note_undo(self) -> None:
+        """Stop any work, and count the undo or redo as an edit."""
         self.stop()  # work may hold Blender's data, which an undo in another window frees
         self._seen_where = None
         self._edits += 1
 
     def stop(self) -> None:
+        """Cancel the running work, if any."""
         work, self.running, self.progress = self.running, None, None
         if work:
             work.close()
 
     def close(self) -> None:
+        """Stop any work, and remove the temporary pictures."""
         self.stop()
         if "folder" in vars(self):
             shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def _edits_level(depsgraph: bpy.types.Depsgraph) -> bool:
-    """Of what is disabled in the viewport Blender reports only the kind, so a kind counts unless it is explained."""
+    """Whether an update may have changed the level.
+
+    Of what is disabled in the viewport Blender reports only the kind, so a kind counts unless it is
+    explained.
+    """
     explained: set[str] = set()
     edited: set[str] = set()
     for data in (update.id.original for update in depsgraph.updates):
@@ -142,6 +157,7 @@ _current = Session()
 
 
 def current() -> Session:
+    """The open file's session. Do not keep it: opening a file starts another."""
     return _current
 
 
@@ -172,4 +188,5 @@ HANDLERS = {
 
 
 def unregister() -> None:
+    """End the session."""
     _forget()

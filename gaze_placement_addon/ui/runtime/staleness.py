@@ -13,6 +13,7 @@ _asking_window = 0
 
 
 def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
+    """What differs from when the stored forecast was made; empty if nothing does."""
     results = scene.gaze_placement.results
     if seen[0] != results.level_key:
         return "The level has changed since the forecast"
@@ -26,13 +27,15 @@ def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
 
 
 def last_seen(context: bpy.types.Context) -> tuple[str, str] | None:
-    """For drawing, which must be quick: the scene is looked at again shortly after an edit, not during it."""
+    """The last checksums, for drawing.
+
+    They are taken again shortly after an edit, not during it.
+    """
     global _asking_window
     state = session.current()
     if not state.has_seen(context) and not bpy.app.timers.is_registered(_look_again):
-        _asking_window = (
-            context.window.as_pointer()
-        )  # each window has its own scene, and a timer gets the first's
+        # Each window has its own scene, and a timer gets the first's.
+        _asking_window = context.window.as_pointer()
         bpy.app.timers.register(_look_again, first_interval=_PAUSE_S)
     return state.seen
 
@@ -56,5 +59,6 @@ def _look_again() -> float | None:
 
 
 def unregister() -> None:
+    """Stop the timer, if it waits."""
     if bpy.app.timers.is_registered(_look_again):
         bpy.app.timers.unregister(_look_again)

@@ -22,6 +22,7 @@ class GAZE_OT_save_brief(FileSaver, Operator):
     suffix = ".toml"
 
     def run(self, context: bpy.types.Context) -> None:
+        """Write the brief, with paths relative to its own folder."""
         from gaze_core.brief import brief_toml
 
         text = brief_toml.dumps(brief_of(context.scene), self.path_to_write().parent)
@@ -37,6 +38,7 @@ class GAZE_OT_load_brief(FileChooser, Operator):
     filter_glob: only("*.toml")
 
     def run(self, context: bpy.types.Context) -> None:
+        """Read the brief, with any tables that it has for this level."""
         from gaze_core.brief import brief_toml
 
         level = Path(bpy.data.filepath) if bpy.data.filepath else None
@@ -45,10 +47,13 @@ class GAZE_OT_load_brief(FileChooser, Operator):
 
 
 class GAZE_PT_advanced(SubPanel):
+    """The brief as a file, and how the search runs"""
+
     bl_label = "Advanced"
     bl_order = 90
 
     def draw(self, context: bpy.types.Context) -> None:
+        """Save and Load, then the search's weights, moves and schedule."""
         layout, brief = self.layout, context.scene.gaze_placement.brief
         row = layout.row(align=True)
         row.operator(GAZE_OT_save_brief.bl_idname)

@@ -49,9 +49,12 @@ def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
 
 
 class GAZE_PT_cost(OfResults):
+    """How the cost fell during the last search"""
+
     bl_label = "Cost Plot"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The chart, which is plotted once for each result."""
         outcome = outcome_of(context.scene)
         if outcome is None or len(outcome.costs) < 2:
             draw_text(self.layout, "No search ran for this result.", dim=True)

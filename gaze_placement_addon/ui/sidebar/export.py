@@ -29,9 +29,7 @@ ENGINES = [
 class _Export(FileSaver, Operator):
     bl_options = set()
 
-    @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
-        return nothing_hangs(context)
+    obstacle = staticmethod(nothing_hangs)
 
     def run(self, context: bpy.types.Context) -> None:
         from ...scene.files.export import check_target, export_panels
@@ -43,7 +41,7 @@ class _Export(FileSaver, Operator):
 
 
 class GAZE_OT_export_glb(_Export):
-    """Export only the placed panels, with their pictures, ids and forecasts, for an engine that has the level"""
+    """Export only the panels, with pictures, ids and forecasts, for an engine with the level"""
 
     bl_idname = "gaze_placement.export_glb"
     bl_label = "Export GLB"
@@ -52,7 +50,7 @@ class GAZE_OT_export_glb(_Export):
 
 
 class GAZE_OT_export_csv(_Export):
-    """Export a table of the placed panels' transforms and forecasts, in an engine's own axes and units"""
+    """Export a table of the panels' transforms and forecasts, in an engine's axes and units"""
 
     bl_idname = "gaze_placement.export_csv"
     bl_label = "Export CSV"
@@ -66,9 +64,7 @@ class GAZE_OT_export_csv(_Export):
 class _Report(FileSaver, WorkOperator):
     bl_options = set()
 
-    @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
-        return no_results(context)
+    obstacle = staticmethod(no_results)
 
     def work(self, context: bpy.types.Context) -> Work[bytes]:
         from gaze_core.report.write import write_report
@@ -100,7 +96,7 @@ class GAZE_OT_save_report(_Report):
 
 
 class GAZE_OT_save_json(_Report):
-    """Save the report as JSON, which the check command compares with a later version of the level"""
+    """Save the report as JSON, which the check command compares with a later level"""
 
     bl_idname = "gaze_placement.save_json"
     bl_label = "Save JSON Report"
@@ -109,9 +105,12 @@ class GAZE_OT_save_json(_Report):
 
 
 class GAZE_PT_hand_over(OfResults):
+    """Placements for an engine, and reports for people"""
+
     bl_label = "Export and Report"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """Two buttons for exports and two for reports."""
         column = self.layout.column(align=True)
         for operator in (GAZE_OT_export_glb, GAZE_OT_export_csv):
             column.operator(operator.bl_idname, icon="EXPORT")

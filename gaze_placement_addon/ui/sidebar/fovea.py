@@ -44,9 +44,11 @@ class GAZE_OT_watch(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        """It runs only when another operator has left a picture for it."""
         return bool(_waiting)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Show the waiting picture, with a timer that plays a scanpath."""
         self._screen = _waiting.pop()
         self._screen.open(context.area)
         _showing.append(self._screen)
@@ -55,6 +57,7 @@ class GAZE_OT_watch(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Follow the mouse, resize the fovea with the wheel, and close on a click."""
         if (event.type in _CLOSERS and event.value == "PRESS") or context.area is None:
             self.cancel(context)
             return {"FINISHED"}
@@ -65,6 +68,7 @@ class GAZE_OT_watch(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
+        """Remove the picture and the timer."""
         context.window_manager.event_timer_remove(self._timer)
         unregister()
         if context.area:
@@ -81,13 +85,14 @@ def _watch(context: bpy.types.Context, screen: "Screen") -> None:
 
 
 class GAZE_OT_foveate(WorkOperator):
-    """Render this view and show it as an eye sees it: sharp under the mouse, and blurred further out"""
+    """Render this view as an eye sees it: sharp under the mouse, and blurred further out"""
 
     bl_idname = "gaze_placement.foveate"
     bl_label = "Follow the Mouse"
     bl_options = set()
 
     def work(self, context: bpy.types.Context) -> Work["Screen"]:
+        """Render the chosen viewpoint."""
         from ...scene.data import units
         from ...scene.render import cameras
         from ..viewport.fovea_screen import Screen
@@ -98,6 +103,7 @@ class GAZE_OT_foveate(WorkOperator):
         return Screen(picture, viewpoint.field_of_view)
 
     def apply(self, context: bpy.types.Context, result: "Screen") -> None:
+        """Put the picture over the viewport."""
         _watch(context, result)
 
 
@@ -113,13 +119,13 @@ class GAZE_OT_show_view(Operator):
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        """Each kind of picture has a tooltip of its own."""
         return _TIPS.get(properties.kind, "")
 
-    @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
-        return "" if visual_search.last_result() else "Search first"
+    obstacle = staticmethod(visual_search.no_result)
 
     def run(self, context: bpy.types.Context) -> None:
+        """Foveate the view live, or show one of the search's files as it is."""
         from gaze_core.vision.picture_files import read_picture
 
         from ..viewport.fovea_screen import Screen
@@ -138,10 +144,13 @@ class GAZE_OT_show_view(Operator):
 
 
 class GAZE_PT_fovea(SubPanel):
+    """A view as an eye sees it"""
+
     bl_label = "Fovea"
     bl_order = 65
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The fovea's size, the button, and which view it renders."""
         question = context.scene.gaze_search
         draw_settings(self.layout, question.settings, "fovea")
         self.layout.operator(GAZE_OT_foveate.bl_idname, icon="HIDE_OFF")
@@ -150,6 +159,7 @@ class GAZE_PT_fovea(SubPanel):
 
 
 def unregister() -> None:
+    """Close any picture that is showing."""
     while _showing:
         _showing.pop().close()
 

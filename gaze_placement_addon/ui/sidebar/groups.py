@@ -19,6 +19,7 @@ from ..runtime import session, staleness
 
 
 def active_group(context: bpy.types.Context) -> Any:
+    """The chosen group's properties; None if the brief stores no group."""
     settings = context.scene.gaze_placement
     groups = settings.brief.groups
     return groups[min(max(settings.active_group, 0), len(groups) - 1)] if groups else None
@@ -32,10 +33,12 @@ class GAZE_OT_add_group(Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """The brief may be full."""
         full = len(context.scene.gaze_placement.brief.groups) >= MOST_GROUPS
         return f"A brief can have up to {MOST_GROUPS} groups" if full else ""
 
     def run(self, context: bpy.types.Context) -> None:
+        """Add a group under an unused name, and choose it."""
         settings = context.scene.gaze_placement
         groups = settings.brief.groups
         name = next(
@@ -55,6 +58,7 @@ class GAZE_OT_remove_group(Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """The last group must stay."""
         return (
             ""
             if len(context.scene.gaze_placement.brief.groups) > 1
@@ -62,6 +66,7 @@ class GAZE_OT_remove_group(Operator):
         )
 
     def run(self, context: bpy.types.Context) -> None:
+        """Remove the group, and mark its panels as belonging to none."""
         from ...scene.panels.hang import panel_objects
 
         settings = context.scene.gaze_placement
@@ -74,22 +79,29 @@ class GAZE_OT_remove_group(Operator):
 
 
 class GAZE_UL_groups(bpy.types.UIList):
+    """The brief's groups."""
+
     def draw_item(
         self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str
     ) -> None:
+        """A name that a double click edits."""
         layout.prop(item, "name", text="", emboss=False)
 
 
 class GAZE_PT_groups(SubPanel):
+    """What to hang, and how much attention it should get"""
+
     bl_label = "Groups and Goals"
     bl_order = 30
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The list, then the chosen group's goal, range and count."""
         layout, settings, group = self.layout, context.scene.gaze_placement, active_group(context)
         if group is None:
             draw_text(
                 layout,
-                "With no goal, Place seeks the most attention, with as many panels as suit the walls.",
+                "With no goal, Place seeks the most attention, "
+                "with as many panels as suit the walls.",
             )
             layout.operator(GAZE_OT_add_group.bl_idname, text="Set a Goal", icon="ADD")
             return
@@ -134,25 +146,37 @@ class _OfGroup(SubPanel):
 
 
 class GAZE_PT_pictures(_OfGroup):
+    """The sizes of this group's panels, and what they show"""
+
     bl_label = "Sizes and Pictures"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """Sizes, ad formats and the folder of images."""
         draw_settings(self.layout, active_group(context), "sizes", "formats", "images", "each_once")
 
 
 class GAZE_PT_works(_OfGroup):
+    """Hang a list of works, each at its own size"""
+
     bl_label = "Curator's List"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The list's file, and the columns that it needs."""
         draw_settings(self.layout, active_group(context), "works")
-        hint = "Columns: title, width, height, unit, image; if you like, priority, section, order, hook drop."
-        draw_text(self.layout, hint)
+        draw_text(
+            self.layout,
+            "Columns: title, width, height, unit, image; "
+            "if you like, priority, section, order, hook drop.",
+        )
 
 
 class GAZE_PT_rules(_OfGroup):
+    """Where panels may hang, and how far apart"""
+
     bl_label = "Rules"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The chosen group's rules, then those for all groups."""
         draw_settings(self.layout, active_group(context), "zones", "fixed", "competitors")
         self.layout.separator(type="LINE")
         draw_text(self.layout, "For all groups", dim=True)

@@ -51,9 +51,11 @@ class GAZE_OT_set_role(Operator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """It needs a selection."""
         return "" if context.view_layer.objects.selected else "Select the objects to give a role"
 
     def run(self, context: bpy.types.Context) -> None:
+        """Give all of the objects the role, or none if one cannot take it."""
         from gaze_core.level.level import Role
 
         from ...scene.data.roles import set_role
@@ -82,15 +84,19 @@ class GAZE_OT_start_at_cursor(Operator):
     bl_label = "Start at 3D Cursor"
 
     def run(self, context: bpy.types.Context) -> None:
+        """Turn the start point on, at the cursor."""
         level = context.scene.gaze_placement.brief.level
         level.use_start, level.start = True, context.scene.cursor.location
 
 
 class GAZE_PT_level(SubPanel):
+    """What objects mean, and how the level is walked"""
+
     bl_label = "Level and Roles"
     bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The active object's role, then the settings of floor and walls."""
         layout, brief = self.layout, context.scene.gaze_placement.brief
         layout.operator_menu_enum(GAZE_OT_set_role.bl_idname, "role")
         if context.object:

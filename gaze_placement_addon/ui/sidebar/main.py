@@ -12,9 +12,12 @@ from ..viewport import overlay
 
 
 class GAZE_PT_main(Panel):
+    """Hang paintings or ads where visitors will look"""
+
     bl_label = "Gaze Placement"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The main buttons and the last result, or progress while work runs."""
         layout, progress = self.layout, session.current().progress
         button = layout.row()
         button.scale_y = 1.7

@@ -25,7 +25,7 @@ def previews_of(scene: bpy.types.Scene) -> list[Path]:
 
 
 class GAZE_OT_render_previews(WorkOperator):
-    """Render the most looked-at panels from where visitors stand. Your render settings and lights are not changed"""
+    """Render the most looked-at panels as visitors see them. Your settings and lights stay"""
 
     bl_idname = "gaze_placement.render_previews"
     bl_label = "Render Previews"
@@ -33,10 +33,12 @@ class GAZE_OT_render_previews(WorkOperator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """It needs results, and a count of previews above zero."""
         none_wanted = context.scene.gaze_placement.brief.output.previews == 0
         return no_results(context) or ("Set Previews to 1 or more" if none_wanted else "")
 
     def work(self, context: bpy.types.Context) -> Work[list[Path]]:
+        """Render into a new folder, as thumbnails are cached by their paths."""
         from ...scene.render.previews import render_previews
 
         folder = Path(tempfile.mkdtemp(dir=session.current().folder))
@@ -45,6 +47,7 @@ class GAZE_OT_render_previews(WorkOperator):
         )
 
     def apply(self, context: bpy.types.Context, result: list[Path]) -> None:
+        """Keep the files under the key of the results that they show."""
         session.current().previews[context.scene.gaze_placement.results.key] = result
 
 
@@ -58,6 +61,7 @@ class GAZE_OT_show_preview(Operator):
     index: IntProperty(min=0)
 
     def run(self, context: bpy.types.Context) -> None:
+        """Load the preview, packed, and show it."""
         for path in previews_of(context.scene)[self.index :][:1]:
             image = bpy.data.images.load(str(path), check_existing=True)
             image.pack()  # its file goes when Blender closes
@@ -65,10 +69,13 @@ class GAZE_OT_show_preview(Operator):
 
 
 class GAZE_PT_previews(SubPanel):
+    """Panels as visitors see them"""
+
     bl_label = "Previews"
     bl_order = 50
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The button, its settings and the first thumbnails."""
         layout, output = self.layout, context.scene.gaze_placement.brief.output
         layout.operator(GAZE_OT_render_previews.bl_idname, icon="RENDER_STILL")
         draw_settings(layout, output)

@@ -1,4 +1,4 @@
-"""The Results section: each group against its goal, the list of panels, and why each gets what it gets."""
+"""The Results section: each group against its goal, the list of panels, and their reasons."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ class OfResults(SubPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        """Whether the scene stores an outcome that can be read."""
         with suppress(BadInput):  # the top of the sidebar shows it
             return outcome_of(context.scene) is not None
         return False
@@ -43,9 +44,12 @@ def _row_name(row: Any) -> str:
 
 
 class GAZE_UL_panels(bpy.types.UIList):
+    """The panels, with the most looked-at first."""
+
     def draw_item(
         self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str
     ) -> None:
+        """Name, state and gaze; dimmed if the panel is gone or forbidden."""
         state = item.object.get(STATE) if item.object else None
         mark = STATES[state][2] if state in ("pinned", "forbidden") else "NONE"
         layout.active = bool(item.object and item.object.users_collection) and state != "forbidden"
@@ -53,6 +57,7 @@ class GAZE_UL_panels(bpy.types.UIList):
         _right(layout).label(text=amount(item.gaze_s))
 
     def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
+        """Filter and sort by the name that a row shows, which Blender does not know."""
         names = (
             [_row_name(row).lower() for row in data.rows]
             if self.filter_name or self.use_filter_sort_alpha
@@ -153,10 +158,13 @@ def _draw_notes(layout: bpy.types.UILayout, outcome: Outcome) -> None:
 
 
 class GAZE_PT_results(SubPanel):
+    """Each group against its goal, and each panel's forecast"""
+
     bl_label = "Results"
     bl_order = 40
 
     def draw(self, context: bpy.types.Context) -> None:
+        """Groups, notes, the list, and the active panel's figures and buttons."""
         layout, scene = self.layout, context.scene
         outcome = outcome_of(scene) if OfResults.poll(context) else None
         if outcome:
@@ -177,9 +185,12 @@ class GAZE_PT_results(SubPanel):
 
 
 class GAZE_PT_model(OfResults):
+    """Where the forecast's numbers come from"""
+
     bl_label = "Model"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """What the model was trained and tested on."""
         outcome = outcome_of(context.scene)
         assert outcome is not None
         card = outcome.model
@@ -188,7 +199,9 @@ class GAZE_PT_model(OfResults):
             "Trained on": card.trained_on,
             "Tested on": card.tested_on,
             "Likely range": f"It is meant to hold {card.range_coverage:.0%} of true values.",
-            "Impressions": "A forecast against the IAB/MRC in-game limits, not an accredited measurement.",
+            "Impressions": (
+                "A forecast against the IAB/MRC in-game limits, not an accredited measurement."
+            ),
         }
         for heading, text in facts.items():
             column = self.layout.column(align=True)

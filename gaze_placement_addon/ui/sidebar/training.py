@@ -20,13 +20,12 @@ if TYPE_CHECKING:
     from gaze_core.attention.training.train import Training
 
 _Settings = property_group(TrainSettings)
-_results: dict[
-    str, "Training"
-] = {}  # the last one, by its model's path: shown while that model is in use
+# The last one, by its model's path: shown while that model is in use.
+_results: dict[str, "Training"] = {}
 
 
 class GAZE_OT_train(FileSaver, WorkOperator):
-    """Train a model on the playtest's log, save it to a file, and use it for this scene's forecasts"""
+    """Train a model on the playtest's log, save it, and use it for this scene's forecasts"""
 
     bl_idname = "gaze_placement.train"
     bl_label = "Train"
@@ -35,9 +34,11 @@ class GAZE_OT_train(FileSaver, WorkOperator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """It needs a log."""
         return "" if context.scene.gaze_training.log else "Choose the log of a playtest first"
 
     def work(self, context: bpy.types.Context) -> Work["Training"]:
+        """Train from the venue's shipped model, and save the new one."""
         from gaze_core.attention.model_file import save_model, shipped_model
         from gaze_core.attention.training.train import train
 
@@ -57,6 +58,7 @@ class GAZE_OT_train(FileSaver, WorkOperator):
         return training
 
     def apply(self, context: bpy.types.Context, result: "Training") -> None:
+        """Put the new model into the brief, and keep its scores to show."""
         path = context.scene.gaze_placement.brief.visitors.model = str(self.path_to_write())
         _results.clear()
         _results[whole_path(path)] = result
@@ -64,10 +66,13 @@ class GAZE_OT_train(FileSaver, WorkOperator):
 
 
 class GAZE_PT_train(SubPanel):
+    """Fit a model to a playtest of this level"""
+
     bl_label = "Training"
     bl_order = 70
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The settings, and the scores while the trained model is in use."""
         layout, brief = self.layout, context.scene.gaze_placement.brief
         draw_settings(layout, context.scene.gaze_training)
         layout.operator(GAZE_OT_train.bl_idname, text="Train...", icon="EXPERIMENTAL")
@@ -76,10 +81,13 @@ class GAZE_PT_train(SubPanel):
 
 
 class GAZE_PT_train_format(SubPanel):
+    """The axes, units and columns of the log"""
+
     bl_label = "Log Format"
     bl_parent_id = "GAZE_PT_train"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """These are the settings of Recorded Tracks too."""
         tracks = context.scene.gaze_placement.brief.tracks
         draw_settings(
             self.layout, tracks, "axes", "length_unit", "time_unit", "positions", "columns"
@@ -116,9 +124,11 @@ CLASSES = [GAZE_OT_train, GAZE_PT_train, GAZE_PT_train_format]
 
 
 def register() -> None:
+    """Give scenes their `gaze_training`."""
     bpy.types.Scene.gaze_training = bpy.props.PointerProperty(type=_Settings)
 
 
 def unregister() -> None:
+    """Take `gaze_training` off scenes, and forget the last scores."""
     _results.clear()
     del bpy.types.Scene.gaze_training

@@ -40,7 +40,7 @@ def _target(context: bpy.types.Context) -> bpy.types.Object | None:
 
 
 class GAZE_OT_search(WorkOperator):
-    """Simulate visitors looking for the target, and say how soon they find it and what distracts them"""
+    """Simulate visitors looking for the target: how soon they find it, and what distracts them"""
 
     bl_idname = "gaze_placement.search"
     bl_label = "Search"
@@ -48,9 +48,11 @@ class GAZE_OT_search(WorkOperator):
 
     @classmethod
     def obstacle(cls, context: bpy.types.Context) -> str:
+        """It needs a chosen or active object."""
         return "" if _target(context) else "Select or choose the object to find"
 
     def work(self, context: bpy.types.Context) -> Work[Result]:
+        """Search into a temporary folder, which goes if the work is cancelled."""
         from ...scene.render.visual_search import search_scene
 
         question, target = context.scene.gaze_search, _target(context)
@@ -69,6 +71,7 @@ class GAZE_OT_search(WorkOperator):
             return Result(findings, folder, cleanup.pop_all())
 
     def apply(self, context: bpy.types.Context, result: Result) -> None:
+        """Keep the findings for the section to show."""
         visual_search.keep(result)
 
 
@@ -81,15 +84,15 @@ class GAZE_OT_save_search(Operator):
 
     directory: StringProperty(name="Folder", subtype="DIR_PATH")
 
-    @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
-        return "" if visual_search.last_result() else "Search first"
+    obstacle = staticmethod(visual_search.no_result)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Ask for the parent folder."""
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
+        """Copy the files into a folder of an unused name."""
         result = visual_search.last_result()
         if not (result and self.directory):
             raise BadInput("No folder was chosen: choose where to save the results.")
@@ -106,10 +109,13 @@ class GAZE_OT_save_search(Operator):
 
 
 class GAZE_PT_search(SubPanel):
+    """Will a visitor find this object?"""
+
     bl_label = "Visual Search"
     bl_order = 60
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The question, then the last finding for each view."""
         question, layout = context.scene.gaze_search, self.layout
         labelled_row(layout, "Target").prop(question, "target", text="")
         labelled_row(layout, "From").prop(question, "source", text="")
@@ -152,10 +158,13 @@ def _draw_finding(box: bpy.types.UILayout, result: Result, index: int, finding: 
 
 
 class GAZE_PT_search_options(SubPanel):
+    """How the search is simulated"""
+
     bl_label = "Options"
     bl_parent_id = "GAZE_PT_search"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The settings that few searches change."""
         draw_settings(
             self.layout,
             context.scene.gaze_search.settings,

@@ -1,4 +1,4 @@
-"""A picture drawn over a 3D viewport: still, foveated under the mouse, or foveated along a scanpath."""
+"""A picture over a 3D viewport: still, foveated under the mouse, or foveated along a scanpath."""
 
 from typing import Any
 
@@ -23,6 +23,8 @@ _TEXTURE_FORMAT = "RGBA8" if bpy.app.version >= (5, 0) else "SRGB8_A8"
 
 
 class Screen:
+    """A picture that covers one viewport. `frame` is what shows at present."""
+
     def __init__(
         self, picture: Pixels, field_of_view: float | None = None, scanpath: Floats | None = None
     ) -> None:
@@ -33,12 +35,14 @@ class Screen:
         self._texture: Any = None
 
     def open(self, area: bpy.types.Area) -> None:
+        """Start drawing over this area."""
         self._handler = bpy.types.SpaceView3D.draw_handler_add(
             self._draw, (area.as_pointer(),), "WINDOW", "POST_PIXEL"
         )
         area.tag_redraw()
 
     def close(self) -> None:
+        """Stop drawing, and free the texture."""
         bpy.types.SpaceView3D.draw_handler_remove(self._handler, "WINDOW")
         self._texture = None
 
@@ -73,7 +77,7 @@ class Screen:
         _main_region(area).tag_redraw()
 
     def _placing(self, area: bpy.types.Area) -> tuple[Floats, float]:
-        """The picture's lower left corner in the window, and its zoom: it fits between the toolbar and the sidebar."""
+        """The picture's lower left corner and zoom, to fit between the toolbar and the sidebar."""
         main, widths = _main_region(area), {region.type: region.width for region in area.regions}
         left, right = (
             widths.get(side, 0) * bpy.context.preferences.system.use_region_overlap

@@ -136,12 +136,14 @@ class GAZE_PT_overlay(Panel):
     bl_ui_units_x = 9
 
     def draw(self, context: bpy.types.Context) -> None:
+        """A switch for each layer, and the storey."""
         column = self.layout.column()
         for name in ("floor", "routes", "heat", "xray", "storey"):
             column.prop(context.scene.gaze_placement.overlay, name)
 
 
 def draw_controls(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    """The overlay's switch and popover, and Survey if there is no heat to show."""
     options = context.scene.gaze_placement.overlay
     row = layout.row(align=True)
     row.prop(options, "show", toggle=True, icon="OVERLAY")
@@ -159,10 +161,12 @@ CLASSES = [GAZE_PT_overlay]
 
 
 def register() -> None:
+    """Draw in every 3D viewport."""
     for draw, stage in ((_draw_level, "POST_VIEW"), (_draw_legend, "POST_PIXEL")):
         _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
 
 
 def unregister() -> None:
+    """Remove the draw handlers."""
     while _handlers:
         bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
