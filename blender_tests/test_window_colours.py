@@ -69,7 +69,7 @@ def near(pixels, colour):
 
 @pytest.mark.parametrize("field_of_view", [None, 90])
 def test_a_picture_over_the_viewport(window, field_of_view):
-    screen = f"fovea_screen.Screen(read_picture(swatches), {field_of_view})"
+    screen = f"fovea_screen.ImageOverlay(read_picture(swatches), {field_of_view})"
     window.point_at_level()
     window.do(f"with in_view(): fovea._watch(bpy.context, {screen})")
     try:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from .arrays import Point
-from .brief.venues import VENUES
 
 
 @dataclass(frozen=True)
@@ -76,11 +75,6 @@ class ModelCard:
     trained_on: str
     tested_on: str
     range_coverage: float = 0.8  # the share of true values that a range is meant to hold
-
-    @property
-    def shows_ads(self) -> bool:
-        """Whether its panels are ads. A studio's own model may name a venue that has no row."""
-        return self.venue in VENUES and VENUES[self.venue].shows_ads
 
 
 @dataclass(frozen=True)

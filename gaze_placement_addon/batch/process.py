@@ -108,12 +108,7 @@ def _command(threads: int) -> list[str]:
         ]
         return [bpy.app.binary_path, *flags, "--python-expr", START]
     # -P: a script among the levels must not pass for a library.
-    return [
-        sys.executable,
-        "-P",
-        "-c",
-        START,
-    ]
+    return [sys.executable, "-P", "-c", START]
 
 
 def _why_not(job: Job, status: int | None) -> str:

@@ -27,10 +27,7 @@ from . import options
 from .terminal import ProgressBar
 
 # A large level takes gigabytes, so more than a few at once must be asked for.
-USUAL_JOBS, MOST_JOBS = (
-    4,
-    256,
-)
+USUAL_JOBS, MOST_JOBS = 4, 256
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -57,7 +57,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _table(scores: dict[str, Any]) -> str:
     lines = [
-        f"{scores['scenes']} scenes and {scores['participants']} people, in {scores['folds']} folds by person",
+        f"{scores['scenes']} scenes and {scores['participants']} people, "
+        f"in {scores['folds']} folds by person",
         f"{'':30}{'Next object':>12}{'Bits over density':>19}   Found within "
         f"{', '.join(map(str, _FOUND_WITHIN))}",
     ]

@@ -108,3 +108,8 @@ VENUES = {
         ),
     ),
 }
+
+
+def shows_ads(venue: str) -> bool:
+    """Whether a model's panels are ads. A studio's own model may name a venue that has no row."""
+    return venue in VENUES and VENUES[venue].shows_ads

@@ -67,7 +67,7 @@ def _number(socket: bpy.types.NodeSocket, groups: Groups, textured: float, depth
     node = source.node
     if not source.is_output or node.type == "VALUE":
         return source.default_value if source.type == "VALUE" else textured
-    # GlTF's factor times its texture.
+    # The glTF importer multiplies a factor by a texture.
     if depth and node.type == "MATH" and node.operation == "MULTIPLY":
         first, second = (_number(item, groups, textured, depth - 1) for item in node.inputs[:2])
         return first * second

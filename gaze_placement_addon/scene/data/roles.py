@@ -77,7 +77,7 @@ def _role_by_name(obj: bpy.types.Object) -> Role | None:
     if role is Role.ROUTE:
         return role if obj.type == "CURVE" else None
     if role in PLACES:
-        # Such as "Exit sign".
+        # A fitting, such as "Exit sign", is no place.
         return None if _FITTING.search(name) and not _is_bare_empty(obj) else role
     return role if _is_bare_empty(obj) or _is_marker_box(obj, role) else None
 

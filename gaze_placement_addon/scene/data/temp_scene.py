@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import bpy
 
@@ -12,10 +12,8 @@ from gaze_core.level.level import Role
 from .quiet import quietly
 from .roles import set_role
 
-Result = TypeVar("Result")
 
-
-class Scratch:
+class TempScene:
     """A scene that shares the user's objects and has settings and a camera of its own."""
 
     def __init__(self, context: bpy.types.Context) -> None:
@@ -71,29 +69,29 @@ class Scratch:
 
 
 @contextmanager
-def scratch_scene(context: bpy.types.Context) -> Iterator[Scratch]:
+def temp_scene(context: bpy.types.Context) -> Iterator[TempScene]:
     """A temporary scene that leaves nothing in the file, not even a render result."""
     if bpy.app.is_job_running("RENDER"):
         raise BadInput("Blender is rendering: wait for it to finish, or cancel it.")
     had_result = any(image.type == "RENDER_RESULT" for image in bpy.data.images)
-    scratch = Scratch(context)
+    temp = TempScene(context)
     try:
-        yield scratch
+        yield temp
     finally:
         for image in bpy.data.images:
             if image.type == "RENDER_RESULT" and not had_result:
-                scratch.own(image)
-        scratch.remove()
+                temp.own(image)
+        temp.remove()
 
 
-def with_render_graph(scratch: Scratch, visit: Callable[[bpy.types.Depsgraph], Result]) -> Result:
+def with_render_graph(temp: TempScene, visit: Callable[[bpy.types.Depsgraph], None]) -> None:
     """Call `visit` on the scene as it renders, by posing as a render engine.
 
     Blender hands that graph to render engines alone. The viewport's would lack a roof hidden for
     editing, keep hidden cutters, and use viewport modifier settings.
     """
-    results: list[Result] = []
-    errors: list[BaseException] = []
+    # The Blender program takes Ctrl-C and Esc for itself, and then skips the render.
+    errors: list[BaseException] = [KeyboardInterrupt()]
 
     class Reader(bpy.types.RenderEngine):
         bl_idname = "GAZE_PLACEMENT_READER"
@@ -101,21 +99,18 @@ def with_render_graph(scratch: Scratch, visit: Callable[[bpy.types.Depsgraph], R
 
         def render(self, depsgraph: bpy.types.Depsgraph) -> None:
             try:
-                results.append(visit(depsgraph))
+                errors.clear()
+                visit(depsgraph)
             except BaseException as error:  # Blender would print it and carry on, even after Ctrl-C
                 errors.append(error)
 
-    render = scratch.scene.render
+    render = temp.scene.render
     render.resolution_x = render.resolution_y = 4
     bpy.utils.register_class(Reader)
     try:
         render.engine = Reader.bl_idname
-        scratch.render()
+        temp.render()
     finally:
         bpy.utils.unregister_class(Reader)
     if errors:
         raise errors[0]
-    if not results:
-        # The Blender program takes Ctrl-C and Esc for itself, and skips the render.
-        raise KeyboardInterrupt
-    return results.pop()

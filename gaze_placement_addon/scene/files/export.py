@@ -16,8 +16,8 @@ from ..data.units import metres_per_unit
 from ..panels.custom_properties import read_panel, state_of, world_matrix
 from ..panels.hang import panel_objects
 
-# Near the start of our own files.
-SIGNS = {
+# What our own files have near their start.
+SIGNATURES = {
     ".glb": f'"generator":"{GENERATOR}',
     ".csv": ",".join(("id", *NAMES, "x")),
 }
@@ -61,14 +61,14 @@ def check_target(path: Path) -> None:
 
     A .glb may be the level, and a .csv the list of works.
     """
-    if path.suffix.lower() not in SIGNS:
+    if path.suffix.lower() not in SIGNATURES:
         raise BadInput(f"Cannot export to {path.name}: end its name with .glb or .csv.")
     try:
         with path.open("rb") as file:
             start = file.read(200)
     except OSError:  # not there; any other trouble shows when writing
         return
-    if start and SIGNS[path.suffix.lower()].encode() not in start:
+    if start and SIGNATURES[path.suffix.lower()].encode() not in start:
         raise BadInput(
             f"{path} is not an earlier export, so it will not be replaced: choose another name."
         )

@@ -23,7 +23,7 @@ class Markup:
 
     scale: float
     places: list[Place] = field(default_factory=list)
-    # With their world matrices.
+    # Each route's name, object and world matrix.
     curves: list[tuple[str, bpy.types.Object, Floats]] = field(default_factory=list)
     routes: list[Floats] = field(default_factory=list)
     candidates: list[Rectangle] = field(default_factory=list)

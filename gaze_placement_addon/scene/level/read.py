@@ -11,7 +11,7 @@ from gaze_core.level.level import Level, Role
 from gaze_core.progress import Progress, Work
 
 from ..data.roles import role_of
-from ..data.temp_scene import scratch_scene, with_render_graph
+from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
 from .assemble import STAGE, assemble
 from .capture import Capture
@@ -49,10 +49,10 @@ def read_level(
 
 def _fill(context: bpy.types.Context, capture: Capture) -> None:
     marked = [(obj, role) for obj, role in _marked(context) if obj.name not in capture.without]
-    with scratch_scene(context) as scratch:
+    with temp_scene(context) as temp:
         # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins
         # stand in.
-        twins = [(obj.name, role, scratch.twin(obj)) for obj, role in marked]
+        twins = [(obj.name, role, temp.twin(obj)) for obj, role in marked]
 
         def visit(depsgraph: bpy.types.Depsgraph) -> None:
             capture.take(depsgraph)
@@ -60,7 +60,7 @@ def _fill(context: bpy.types.Context, capture: Capture) -> None:
                 evaluated = twin.evaluated_get(depsgraph)
                 capture.markup.add(name, role, evaluated, evaluated.matrix_world)
 
-        with_render_graph(scratch, visit)
+        with_render_graph(temp, visit)
         capture.markup.trace_routes()
 
 

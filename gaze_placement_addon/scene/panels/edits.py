@@ -39,7 +39,7 @@ class Edits(NamedTuple):
     any: set[bpy.types.Object]  # those, and any that were moved, renamed, copied or referred to
 
 
-class _Print(NamedTuple):
+class _Fingerprint(NamedTuple):
     additions: list[object]  # to the make of a new panel
     materials: list[object]
     shape: np.ndarray
@@ -56,14 +56,14 @@ def seal(objects: Sequence[bpy.types.Object], new: bool = False) -> None:
     """Take these panels, as they are, for ours to replace. `new` ones have nothing to look for."""
     reader = _Reader(objects, new)
     for obj in objects:
-        obj[SEAL] = " ".join(reader.print_of(obj).seal)
+        obj[SEAL] = " ".join(reader.fingerprint(obj).seal)
 
 
 def edits_of(objects: Sequence[bpy.types.Object]) -> Edits:
     """Which of these panels have changed since they were sealed or written."""
     reader, edits = _Reader(objects), Edits(set(), set())
     for obj in objects:
-        found = reader.print_of(obj)
+        found = reader.fingerprint(obj)
         if SEAL in obj:
             same_make, same_place = (part in str(obj[SEAL]) for part in found.seal)
         else:
@@ -83,14 +83,16 @@ class _Reader:
         self._users = bpy.data.user_map(subset=objects) if objects and not new else {}
         self._materials: dict[object, tuple[list[object], object]] = {None: (["none"], None)}
 
-    def print_of(self, obj: bpy.types.Object) -> _Print:
+    def fingerprint(self, obj: bpy.types.Object) -> _Fingerprint:
         mesh = obj.to_mesh() if obj.data.is_editmode else obj.data
         materials = [self._material(slot.material) for slot in obj.material_slots]
         additions = [] if self._new else _additions(obj, mesh)
         additions += [item for added, _ in materials for item in added]
         place = [obj.name, *obj.location, *obj.rotation_euler, *obj.scale, *map(obj.get, _LABELS)]
         ties = [] if self._new else self._ties(obj)
-        return _Print(additions, [name for _, name in materials], shape_numbers(mesh), ties, place)
+        return _Fingerprint(
+            additions, [name for _, name in materials], shape_numbers(mesh), ties, place
+        )
 
     def _ties(self, obj: bpy.types.Object) -> list[object]:
         """Its parent, and its children, constraints, drivers and collections that are not ours."""
@@ -152,7 +154,7 @@ def _checksum(facts: object) -> str:
     return f"{zlib.crc32(ascii(facts).encode()):08x}"
 
 
-def _as_version_1_wrote(obj: bpy.types.Object, found: _Print) -> tuple[bool, bool]:
+def _as_version_1_wrote(obj: bpy.types.Object, found: _Fingerprint) -> tuple[bool, bool]:
     """Version 1.0 left no seal. Whether the make and the place are what it would write."""
     corners = np.array([vertex.co for vertex in obj.data.vertices], float).reshape(-1, 3)
     rectangle = np.array(obj.get(RECTANGLE, ()))

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 import bpy
 
+from gaze_core.brief.venues import shows_ads
 from gaze_core.level.level import HungPanel
 from gaze_core.outcome import Outcome
 from gaze_core.report.wording import counted
@@ -75,7 +76,9 @@ def write_panels(context: bpy.types.Context, result: Result) -> Result:
     _take_down(context, [obj for obj in free if obj not in edited])
     ads = {group.name for group in result.brief.groups if group.formats}
     numbers = {group.name: number for number, group in enumerate(result.brief.groups)}
-    maker = PanelMaker(result.model.shows_ads, result.brief.seed, result.metres_per_unit, ads)
+    maker = PanelMaker(
+        shows_ads(result.model.venue), result.brief.seed, result.metres_per_unit, ads
+    )
     collection, named, made = _collection(context), [], []
     for index, panel in enumerate(result.panels):
         obj = pinned.get(panel.id) if panel.pinned else None

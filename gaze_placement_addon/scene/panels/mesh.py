@@ -7,7 +7,7 @@ from gaze_core.level.faces import PANEL_DEPTH_M
 
 PICTURE, FRAME, MAT = range(3)  # material slots
 RECESS_M = 0.008
-# Behind the panel, or its back would show on the far side of a wall with no thickness.
+# The gap that keeps a panel's back from showing on the far side of a wall with no thickness.
 AIR_M = 0.003
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 # For each EXIF orientation, the stored corners that show at the four corners above. Blender does

@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 from PIL import Image
 
 from gaze_core.brief.brief import Output
+from gaze_core.brief.venues import shows_ads
 from gaze_core.files import safe_name
 from gaze_core.outcome import Outcome, Panel
 from gaze_core.progress import Progress, Work
@@ -34,7 +35,7 @@ def render_previews(
         folder / f"{rank:02}_{safe_name(panel.id)}.png" for rank, panel in enumerate(panels, 1)
     ]
     # Exposed for a room that they alone light, backlit ads would burn out.
-    least_light = AD_GLOW if outcome.model.shows_ads else 0.0
+    least_light = AD_GLOW if shows_ads(outcome.model.venue) else 0.0
     with studio(context, output, outcome.metres_per_unit) as photographer:
         for done, (panel, path) in enumerate(zip(panels, paths, strict=True)):
             aim_at(

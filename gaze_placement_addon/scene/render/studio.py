@@ -17,7 +17,7 @@ from gaze_core.errors import BadInput
 from gaze_core.progress import Progress, Work, slices
 from gaze_core.scratch import scratch_folder
 
-from ..data.temp_scene import Scratch, scratch_scene
+from ..data.temp_scene import TempScene, temp_scene
 from .metering import meter
 
 STAGE = "Rendering"
@@ -27,23 +27,20 @@ BAND_SAMPLES = {"window": 250_000, "background": 6_000_000}
 BAND_OVERLAP = 12  # rows for the denoiser to look at beyond a band
 FEW_LIGHTS = 24  # up to so many, the light tree costs more time than it saves noise
 # The fill's two parts: light from all round, and a shadowless sun over the shoulder.
-AMBIENT, KEY = (
-    0.62,
-    1.7,
-)
+AMBIENT, KEY = 0.62, 1.7
 
 
 class Studio:
     """Aim `camera`, then take a `picture`. Cycles loads the scene once for all of them."""
 
-    def __init__(self, scratch: Scratch, output: Output, scale: float, folder: Path) -> None:
-        self.camera = scratch.camera
+    def __init__(self, temp: TempScene, output: Output, scale: float, folder: Path) -> None:
+        self.camera = temp.camera
         self.camera.data.clip_start, self.camera.data.clip_end = 0.05 / scale, 2000 / scale
-        self._scratch, self._output, self._folder = scratch, output, folder
-        self._denoises = _use_cycles(scratch.scene)
+        self._temp, self._output, self._folder = temp, output, folder
+        self._denoises = _use_cycles(temp.scene)
         self._samples = output.samples if self._denoises else 4 * output.samples
         self._overlap = BAND_OVERLAP if self._denoises else 1
-        self._key = _add_fill(scratch, scale)
+        self._key = _add_fill(temp, scale)
         self._missing = _missing_textures()
 
     def picture(self, least_light: float = 0.0) -> Work[np.ndarray]:
@@ -56,7 +53,7 @@ class Studio:
         flash = 1 + 20 * float(own.mean())  # far above the noise of the level's own light
         fill, exposure = meter(own, (self._probe(flash) - own) / flash, least_light)
         self._set_fill(fill)
-        self._scratch.scene.view_settings.exposure = math.log2(exposure)
+        self._temp.scene.view_settings.exposure = math.log2(exposure)
         width, height = self._output.width, self._output.height
         budget = BAND_SAMPLES["background" if bpy.app.background else "window"]
         bands = []
@@ -66,14 +63,14 @@ class Studio:
         return np.vstack(bands)
 
     def _set_fill(self, fill: float) -> None:
-        self._scratch.scene.world.light_settings.ao_factor = AMBIENT * fill
+        self._temp.scene.world.light_settings.ao_factor = AMBIENT * fill
         self._key.data.energy = KEY * fill
 
     def _probe(self, fill: float) -> Floats:
         self._set_fill(fill)
-        self._scratch.scene.render.use_border = False
-        # So that each pixel reads one surface, not a blend.
-        self._scratch.scene.cycles.filter_width = 0.01
+        self._temp.scene.render.use_border = False
+        # Each pixel must read one surface, not a blend.
+        self._temp.scene.cycles.filter_width = 0.01
         height = max(round(PROBE_WIDTH * self._output.height / self._output.width), 8)
         path = self._render(PROBE_WIDTH, height, samples=24, denoise=False, file_format="OPEN_EXR")
         image = bpy.data.images.load(str(path))
@@ -87,12 +84,12 @@ class Studio:
             bpy.data.images.remove(image)
 
     def _band(self, rows: slice) -> np.ndarray:
-        output, render = self._output, self._scratch.scene.render
+        output, render = self._output, self._temp.scene.render
         top, bottom = (
             max(rows.start - self._overlap, 0),
             min(rows.stop + self._overlap, output.height),
         )
-        self._scratch.scene.cycles.filter_width = 1.5
+        self._temp.scene.cycles.filter_width = 1.5
         render.use_border, render.use_crop_to_border = True, False
         render.border_min_x, render.border_max_x = 0.0, 1.0
         render.border_min_y, render.border_max_y = (
@@ -107,7 +104,7 @@ class Studio:
     def _render(
         self, width: int, height: int, samples: int, denoise: bool, file_format: str
     ) -> Path:
-        scene = self._scratch.scene
+        scene = self._temp.scene
         scene.render.resolution_x, scene.render.resolution_y = width, height
         scene.cycles.samples, scene.cycles.use_denoising = samples, denoise
         scene.render.image_settings.file_format = file_format
@@ -117,7 +114,7 @@ class Studio:
         path.unlink(missing_ok=True)
         scene.render.filepath = str(path)
         with _muted(self._missing):
-            self._scratch.render(write=True)
+            self._temp.render(write=True)
         if not path.exists():
             raise KeyboardInterrupt  # the Blender program takes Esc for itself, and writes nothing
         return path
@@ -126,8 +123,8 @@ class Studio:
 @contextmanager
 def studio(context: bpy.types.Context, output: Output, scale: float) -> Iterator[Studio]:
     """A `Studio` on a temporary copy of the scene, which goes afterwards."""
-    with scratch_scene(context) as scratch, scratch_folder() as folder:
-        yield Studio(scratch, output, scale, folder)
+    with temp_scene(context) as temp, scratch_folder() as folder:
+        yield Studio(temp, output, scale, folder)
 
 
 def _use_cycles(scene: bpy.types.Scene) -> bool:
@@ -163,22 +160,22 @@ def _use_plain_colour(scene: bpy.types.Scene) -> None:
     image.color_management, image.compression = "FOLLOW_SCENE", 0
 
 
-def _add_fill(scratch: Scratch, scale: float) -> bpy.types.Object:
+def _add_fill(temp: TempScene, scale: float) -> bpy.types.Object:
     """Add fill light, and return the key light.
 
     Ambient occlusion lights any level evenly and without noise, however closed it is.
     """
-    scene = scratch.scene
+    scene = temp.scene
     if scene.world:
-        scene.world = scratch.own(scene.world.copy())
+        scene.world = temp.own(scene.world.copy())
     else:
-        scene.world = scratch.own(_plain_sky())
+        scene.world = temp.own(_plain_sky())
         # Cycles reacts to this change through the context's scene.
         with bpy.context.temp_override(scene=scene):
             scene.world.cycles_visibility.diffuse = False  # a backdrop: the fill does the lighting
     scene.world.light_settings.distance = 1.2 / scale
     scene.cycles.use_fast_gi, scene.cycles.fast_gi_method = True, "ADD"
-    key = scratch.add(bpy.data.lights.new("Gaze Fill", "SUN"))
+    key = temp.add(bpy.data.lights.new("Gaze Fill", "SUN"))
     key.data.use_shadow = key.visible_glossy = key.visible_transmission = False
     key.data.cycles.max_bounces = 0
     return key

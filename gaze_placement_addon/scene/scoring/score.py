@@ -21,7 +21,7 @@ from gaze_core.result import Result
 from ..data.meshes import mesh_of
 from ..data.rectangles import NOT_UPRIGHT, corners_of, moved_forward
 from ..data.tags import is_panel
-from ..data.temp_scene import scratch_scene, with_render_graph
+from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
 from ..level.read import read_level
 from ..panels.custom_properties import read_panel, state_of
@@ -153,7 +153,7 @@ def _read_objects(
                 faults.append(str(fault))
 
     if theirs:
-        with scratch_scene(context) as scratch:
-            twins = [(obj.name, scratch.twin(obj)) for obj in theirs]
-            with_render_graph(scratch, visit)
+        with temp_scene(context) as temp:
+            twins = [(obj.name, temp.twin(obj)) for obj in theirs]
+            with_render_graph(temp, visit)
     return hung, parts, faults

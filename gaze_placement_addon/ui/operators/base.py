@@ -30,7 +30,7 @@ _NAVIGATION = (
 
 
 class Operator(bpy.types.Operator):
-    """Override `run`, and `obstacle` if the button can be disabled.
+    """Override `run`, and `poll_message` if the button can be disabled.
 
     The class docstring is the tooltip.
     """
@@ -38,7 +38,7 @@ class Operator(bpy.types.Operator):
     bl_options = {"UNDO"}
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """Why the button is disabled; empty if it is not."""
         return ""
 
@@ -53,7 +53,7 @@ class Operator(bpy.types.Operator):
         reason = (
             "Wait for the running work, or press Esc to cancel it"
             if busy
-            else cls.obstacle(context)
+            else cls.poll_message(context)
         )
         if reason:
             cls.poll_message_set(reason)

@@ -37,7 +37,7 @@ def _selected_panels(context: bpy.types.Context) -> list[bpy.types.Object]:
 
 class _OnSelectedPanels(Operator):
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         return (
             ""
             if _selected_panels(context)
@@ -67,7 +67,7 @@ class GAZE_OT_set_state(_OnSelectedPanels):
         from ...scene.panels.hang import set_states
 
         set_states(_selected_panels(context), self.state)
-        # They count the pinned panels, and leave out forbidden walls.
+        # The ranges count the pinned panels, and leave out forbidden walls.
         session.current().ranges.clear()
 
 
@@ -77,11 +77,11 @@ class _AlongWall(_OnSelectedPanels):
     bl_options = {"INTERNAL"}
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         if context.mode != "OBJECT":
             return "Switch to Object Mode"
         others = len(context.view_layer.objects.selected) > len(_selected_panels(context))
-        return super().obstacle(context) or ("Select placed panels only" if others else "")
+        return super().poll_message(context) or ("Select placed panels only" if others else "")
 
     def start(self, context: bpy.types.Context, transform: Any) -> None:
         with context.temp_override(
@@ -120,7 +120,7 @@ class GAZE_OT_view_as_visitor(Operator):
     bl_options = set()
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """It needs an active panel that has a forecast."""
         rows = context.scene.gaze_placement.results
         return "" if rows.active_row >= 0 else "Choose a panel in the results list"
@@ -138,7 +138,7 @@ class GAZE_OT_clear(Operator):
     bl_idname = "gaze_placement.clear"
     bl_label = "Clear"
 
-    obstacle = staticmethod(nothing_hangs)
+    poll_message = staticmethod(nothing_hangs)
 
     def run(self, context: bpy.types.Context) -> None:
         """Forget the result, take the panels down, and say how many stay."""

@@ -142,7 +142,7 @@ class GAZE_OT_score(_Forecasting):
     bl_idname = "gaze_placement.score"
     bl_label = "Score Again"
 
-    obstacle = staticmethod(nothing_hangs)
+    poll_message = staticmethod(nothing_hangs)
 
     def work(self, context: bpy.types.Context) -> Work[Result]:
         """Score the placed panels, and any of the designer's objects that were scored last."""
@@ -165,7 +165,7 @@ class GAZE_OT_score_selected(_Forecasting):
     bl_label = "Score Selected"
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """It needs a selected mesh."""
         meshes = any(obj.type == "MESH" for obj in context.view_layer.objects.selected)
         return "" if meshes else "Select the meshes of pictures that hang already"

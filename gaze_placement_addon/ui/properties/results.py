@@ -147,12 +147,12 @@ def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
 
 
 def no_results(context: bpy.types.Context) -> str:
-    """As an operator's obstacle."""
+    """As an operator's `poll_message`."""
     return "" if context.scene.gaze_placement.results.rows else "Place or score some panels first"
 
 
 def nothing_hangs(context: bpy.types.Context) -> str:
-    """As an operator's obstacle. A file from the command line has panels but no results."""
+    """As an operator's `poll_message`. A file from the command line has panels but no results."""
     if context.scene.gaze_placement.results.key:
         return ""
     return "" if any(is_panel(obj) for obj in context.scene.objects) else "Place some panels first"

@@ -52,7 +52,7 @@ class GAZE_PG_search(bpy.types.PropertyGroup):
 
 
 @dataclass(frozen=True)
-class Result:
+class Search:
     """A search's findings, with the temporary folder of its files."""
 
     findings: "Findings"
@@ -60,20 +60,20 @@ class Result:
     cleanup: ExitStack  # removes the folder
 
 
-_results: list[Result] = []
+_results: list[Search] = []
 
 
-def last_result() -> Result | None:
+def last_result() -> Search | None:
     """The last search since the file was opened, if any."""
     return _results[0] if _results else None
 
 
 def no_result(context: bpy.types.Context) -> str:
-    """As an operator's obstacle."""
+    """As an operator's `poll_message`."""
     return "" if _results else "Search first"
 
 
-def keep(result: Result) -> None:
+def keep(result: Search) -> None:
     """Make this the last result, and remove the files of the one before."""
     _forget()
     _results.append(result)

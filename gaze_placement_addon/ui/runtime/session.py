@@ -38,7 +38,7 @@ class Session:
     running: Work[Any] | None = None  # of the modal operator
     progress: Progress | None = None
     layers: "Layers | None" = None  # of the overlay
-    # By what they were found for.
+    # The groups' achievable ranges, by a checksum of what they were found for.
     ranges: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)
     previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
     # Checksums of the level and the panels, when last looked at.

@@ -29,7 +29,7 @@ ENGINES = [
 class _Export(FileSaver, Operator):
     bl_options = set()
 
-    obstacle = staticmethod(nothing_hangs)
+    poll_message = staticmethod(nothing_hangs)
 
     def run(self, context: bpy.types.Context) -> None:
         from ...scene.files.export import check_target, export_panels
@@ -64,7 +64,7 @@ class GAZE_OT_export_csv(_Export):
 class _Report(FileSaver, WorkOperator):
     bl_options = set()
 
-    obstacle = staticmethod(no_results)
+    poll_message = staticmethod(no_results)
 
     def work(self, context: bpy.types.Context) -> Work[bytes]:
         from gaze_core.report.write import write_report

@@ -16,7 +16,7 @@ from ..properties import visual_search
 from ..properties.scene import brief_of
 
 if TYPE_CHECKING:
-    from ..viewport.fovea_screen import Screen
+    from ..viewport.fovea_screen import ImageOverlay
 
 _TIPS = {
     "scanpath": "Show a typical search, from blue to red",
@@ -28,8 +28,8 @@ _TIPS = {
 _WHEEL = {"WHEELUPMOUSE": 1.2, "WHEELDOWNMOUSE": 1 / 1.2}
 _CLOSERS = {"ESC", "RIGHTMOUSE", "LEFTMOUSE", "RET", "SPACE"}
 
-_waiting: list["Screen"] = []  # an operator cannot be handed an object
-_showing: list["Screen"] = []
+_waiting: list["ImageOverlay"] = []  # an operator cannot be handed an object
+_showing: list["ImageOverlay"] = []
 
 
 class GAZE_OT_watch(bpy.types.Operator):
@@ -39,7 +39,7 @@ class GAZE_OT_watch(bpy.types.Operator):
     bl_label = "Watch"
     bl_options = {"INTERNAL"}
 
-    _screen = cast("Screen", None)  # Blender takes annotations here for properties
+    _screen = cast("ImageOverlay", None)  # Blender takes annotations here for properties
     _timer = cast(Any, None)
 
     @classmethod
@@ -75,7 +75,7 @@ class GAZE_OT_watch(bpy.types.Operator):
             context.area.tag_redraw()
 
 
-def _watch(context: bpy.types.Context, screen: "Screen") -> None:
+def _watch(context: bpy.types.Context, screen: "ImageOverlay") -> None:
     if bpy.app.background or not context.area or context.area.type != "VIEW_3D":
         raise BadInput(
             "This shows over a 3D viewport: press its button there, or use the foveate command."
@@ -91,18 +91,18 @@ class GAZE_OT_foveate(WorkOperator):
     bl_label = "Follow the Mouse"
     bl_options = set()
 
-    def work(self, context: bpy.types.Context) -> Work["Screen"]:
+    def work(self, context: bpy.types.Context) -> Work["ImageOverlay"]:
         """Render the chosen viewpoint."""
         from ...scene.data import units
         from ...scene.render import cameras
-        from ..viewport.fovea_screen import Screen
+        from ..viewport.fovea_screen import ImageOverlay
 
         viewpoint, brief = visual_search.chosen_viewpoint(context), brief_of(context.scene)
         scale = units.metres_per_unit(context.scene, brief.level.scale)
         (picture,) = yield from cameras.photograph(context, [viewpoint], brief.output, scale)
-        return Screen(picture, viewpoint.field_of_view)
+        return ImageOverlay(picture, viewpoint.field_of_view)
 
-    def apply(self, context: bpy.types.Context, result: "Screen") -> None:
+    def apply(self, context: bpy.types.Context, result: "ImageOverlay") -> None:
         """Put the picture over the viewport."""
         _watch(context, result)
 
@@ -122,24 +122,24 @@ class GAZE_OT_show_view(Operator):
         """Each kind of picture has a tooltip of its own."""
         return _TIPS.get(properties.kind, "")
 
-    obstacle = staticmethod(visual_search.no_result)
+    poll_message = staticmethod(visual_search.no_result)
 
     def run(self, context: bpy.types.Context) -> None:
         """Foveate the view live, or show one of the search's files as it is."""
         from gaze_core.vision.picture_files import read_picture
 
-        from ..viewport.fovea_screen import Screen
+        from ..viewport.fovea_screen import ImageOverlay
 
         result = visual_search.last_result()
         assert result is not None
         finding = result.findings.views[self.index]
         view = finding.view
         if self.kind == "view":
-            screen = Screen(view.picture, view.field_of_view)
+            screen = ImageOverlay(view.picture, view.field_of_view)
         elif self.kind == "foveated" and finding.answer:
-            screen = Screen(view.picture, view.field_of_view, finding.answer.typical.points)
+            screen = ImageOverlay(view.picture, view.field_of_view, finding.answer.typical.points)
         else:
-            screen = Screen(read_picture(result.folder / finding.files[self.kind]))
+            screen = ImageOverlay(read_picture(result.folder / finding.files[self.kind]))
         _watch(context, screen)
 
 

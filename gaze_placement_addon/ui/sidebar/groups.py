@@ -32,7 +32,7 @@ class GAZE_OT_add_group(Operator):
     bl_label = "Add Group"
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """The brief may be full."""
         full = len(context.scene.gaze_placement.brief.groups) >= MOST_GROUPS
         return f"A brief can have up to {MOST_GROUPS} groups" if full else ""
@@ -57,7 +57,7 @@ class GAZE_OT_remove_group(Operator):
     bl_label = "Remove Group"
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """The last group must stay."""
         return (
             ""

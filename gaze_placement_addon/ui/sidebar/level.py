@@ -50,7 +50,7 @@ class GAZE_OT_set_role(Operator):
     )
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """It needs a selection."""
         return "" if context.view_layer.objects.selected else "Select the objects to give a role"
 

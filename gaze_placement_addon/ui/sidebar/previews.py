@@ -32,7 +32,7 @@ class GAZE_OT_render_previews(WorkOperator):
     bl_options = set()
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """It needs results, and a count of previews above zero."""
         none_wanted = context.scene.gaze_placement.brief.output.previews == 0
         return no_results(context) or ("Set Previews to 1 or more" if none_wanted else "")

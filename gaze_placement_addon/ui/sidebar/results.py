@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from gaze_core.brief.brief import Group
+from gaze_core.brief.venues import shows_ads
 from gaze_core.errors import BadInput
 from gaze_core.report.wording import METRICS, amount, counted, span, viewability
 
@@ -93,7 +94,7 @@ def _draw_figures(layout: bpy.types.UILayout, figures: dict[str, str]) -> None:
 def _for_ads(outcome: Outcome) -> bool:
     """Whether viewability matters: at a venue with ads, or to a goal with a metric of its own."""
     metrics = {group.metric for group in outcome.groups}
-    return outcome.model.shows_ads or bool(metrics - {Group.metric})
+    return shows_ads(outcome.model.venue) or bool(metrics - {Group.metric})
 
 
 def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -> None:

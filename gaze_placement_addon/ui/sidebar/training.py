@@ -33,7 +33,7 @@ class GAZE_OT_train(FileSaver, WorkOperator):
     suffix = ".npz"
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """It needs a log."""
         return "" if context.scene.gaze_training.log else "Choose the log of a playtest first"
 

@@ -20,7 +20,7 @@ from ..operators.base import Operator, WorkOperator
 from ..properties import visual_search
 from ..properties.derived import settings_of
 from ..properties.scene import brief_of
-from ..properties.visual_search import Result
+from ..properties.visual_search import Search
 from ..runtime import session
 
 if TYPE_CHECKING:
@@ -47,11 +47,11 @@ class GAZE_OT_search(WorkOperator):
     bl_options = set()
 
     @classmethod
-    def obstacle(cls, context: bpy.types.Context) -> str:
+    def poll_message(cls, context: bpy.types.Context) -> str:
         """It needs a chosen or active object."""
         return "" if _target(context) else "Select or choose the object to find"
 
-    def work(self, context: bpy.types.Context) -> Work[Result]:
+    def work(self, context: bpy.types.Context) -> Work[Search]:
         """Search into a temporary folder, which goes if the work is cancelled."""
         from ...scene.render.visual_search import search_scene
 
@@ -68,9 +68,9 @@ class GAZE_OT_search(WorkOperator):
             findings = yield from search_scene(
                 context, target.name, viewpoints, settings, brief, pipeline, folder
             )
-            return Result(findings, folder, cleanup.pop_all())
+            return Search(findings, folder, cleanup.pop_all())
 
-    def apply(self, context: bpy.types.Context, result: Result) -> None:
+    def apply(self, context: bpy.types.Context, result: Search) -> None:
         """Keep the findings for the section to show."""
         visual_search.keep(result)
 
@@ -84,7 +84,7 @@ class GAZE_OT_save_search(Operator):
 
     directory: StringProperty(name="Folder", subtype="DIR_PATH")
 
-    obstacle = staticmethod(visual_search.no_result)
+    poll_message = staticmethod(visual_search.no_result)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         """Ask for the parent folder."""
@@ -139,7 +139,7 @@ class GAZE_PT_search(SubPanel):
             layout.operator(GAZE_OT_save_search.bl_idname, icon="FILE_TICK")
 
 
-def _draw_finding(box: bpy.types.UILayout, result: Result, index: int, finding: "Finding") -> None:
+def _draw_finding(box: bpy.types.UILayout, result: Search, index: int, finding: "Finding") -> None:
     box.label(
         text=finding.heading, icon="CAMERA_DATA" if finding.answer else "HIDE_ON", translate=False
     )

@@ -22,7 +22,7 @@ _CAPTION_PX = 30
 _TEXTURE_FORMAT = "RGBA8" if bpy.app.version >= (5, 0) else "SRGB8_A8"
 
 
-class Screen:
+class ImageOverlay:
     """A picture that covers one viewport. `frame` is what shows at present."""
 
     def __init__(
