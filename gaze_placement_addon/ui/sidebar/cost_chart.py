@@ -21,6 +21,7 @@ BACKGROUND, RULE, LETTERS, CURRENT, BEST = (
 
 
 def chart_png(costs: Sequence[tuple[int, float, float]]) -> bytes:
+    """A square plot of (step, current cost, best cost)."""
     import numpy as np
 
     from gaze_core.drawing import canvas
