@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     """Print each model's scores, as a table or as JSON."""
     from gaze_core.errors import BadInput
     from gaze_core.ledger import write_output
-    from gaze_core.vision.found_plot import found_plot
+    from gaze_core.vision.drawings import found_plot
     from gaze_core.vision.models.evaluation import evaluate
     from gaze_core.vision.scanpath_files import read_recordings
 

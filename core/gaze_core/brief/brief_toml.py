@@ -42,9 +42,8 @@ def read_overrides(path: Path | str, level: Path | None = None) -> Overrides:
             )
         brief, tables = overlay(Brief(), table, folder), [table]
         for pattern, overrides in levels.items():
-            changed = overlay(
-                brief, overrides, folder
-            )  # also when unused, so that a slip shows at once
+            # Also when unused, so that a slip shows at once.
+            changed = overlay(brief, overrides, folder)
             if level and _matches(level, pattern):
                 brief, tables = changed, [*tables, overrides]
     except BadInput as error:
@@ -53,7 +52,7 @@ def read_overrides(path: Path | str, level: Path | None = None) -> Overrides:
 
 
 def dumps(brief: Brief, folder: Path | None = None) -> str:
-    """The settings that differ from their defaults, with paths relative to `folder` if it is given."""
+    """The settings that differ from their defaults, with paths relative to any `folder`."""
     import tomli_w
 
     def relative(path: str) -> str:

@@ -34,7 +34,8 @@ class Overrides:
 def overlay(brief: Brief, overrides: Mapping[str, Any], folder: Path | None = None) -> Brief:
     """`brief` with nested `overrides`, shaped like its TOML. Relative paths start from `folder`.
 
-    Tables merge and lists replace. `{"group": {...}}` changes every group, `{"groups": {NAME: {...}}}` one of them.
+    Tables merge and lists replace. `{"group": {...}}` changes every group, `{"groups": {NAME:
+    {...}}}` one of them.
     """
     rest = dict(overrides)
     every = rest.pop("group") if isinstance(rest.get("group"), Mapping) else {}
@@ -42,8 +43,10 @@ def overlay(brief: Brief, overrides: Mapping[str, Any], folder: Path | None = No
     brief = _merged(brief, rest, folder, "")
     for name in named:
         if name not in (names := [group.name for group in brief.groups]):
-            raise BadInput(f"there is no group {name!r} to change: start each new one with [[groups]]"
-                           f"{_or_nearest(name, names)}.")  # fmt: skip
+            raise BadInput(
+                f"there is no group {name!r} to change: "
+                f"start each new one with [[groups]]{_or_nearest(name, names)}."
+            )
     groups = (
         _changed(_changed(group, every, folder), named.get(group.name, {}), folder)
         for group in brief.groups
@@ -60,6 +63,7 @@ def parse_size(text: str) -> Size:
 
 
 def is_path(about: About | None) -> bool:
+    """Whether the setting names a file or a folder."""
     return about is not None and about.unit in ("file", "folder")
 
 
@@ -72,7 +76,8 @@ def _changed(group: Group, overrides: Any, folder: Path | None) -> Group:
 def _merged(settings: Some, overrides: Any, folder: Path | None, where: str) -> Some:
     if not isinstance(overrides, Mapping):
         raise BadInput(
-            f"{where} cannot be {overrides!r:.40}: it is a table, with one key = value on each line."
+            f"{where} cannot be {overrides!r:.40}: "
+            "it is a table, with one key = value on each line."
         )
     kinds, about = get_type_hints(type(settings)), declared(settings)
     changes = {}
@@ -113,7 +118,8 @@ def _items(value: Any, kind: Any, name: str) -> Iterable[Any]:
         return parse_size(value)
     if not listed or len(value) != len(get_args(kind)):
         raise BadInput(
-            f"{name} cannot be {value!r:.40}: give {len(get_args(kind))} numbers in square brackets."
+            f"{name} cannot be {value!r:.40}: "
+            f"give {len(get_args(kind))} numbers in square brackets."
         )
     return value
 

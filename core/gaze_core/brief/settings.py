@@ -1,4 +1,4 @@
-"""Declare a setting once; the sidebar, the flags and the TOML brief are all derived from the declaration."""
+"""Declare a setting once, for the sidebar, the flags and the TOML brief."""
 
 import math
 from dataclasses import dataclass, field, fields
@@ -11,7 +11,10 @@ Unit = Literal["", "m", "s", "min", "m/s", "deg", "share", "file", "folder"]
 
 @dataclass(frozen=True)
 class About:
-    """What a user needs to know about one setting. `low` and `high` bound every number in its value."""
+    """What a user needs to know about one setting.
+
+    `low` and `high` bound every number in its value.
+    """
 
     label: str
     help: str

@@ -1,4 +1,7 @@
-"""Smooth lines, discs and lettering on an array of pixels. Positions are (x, y) in pixels, from the top left."""
+"""Smooth lines, discs and lettering on an array of pixels.
+
+Positions are (x, y) in pixels, from the top left.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -40,6 +43,7 @@ def polygons(image: Pixels, corners: Floats, colours: Sequence[Colour] | Floats)
 
 
 def disc(image: Pixels, centre: Spot, radius: float, colour: Colour) -> None:
+    """Fill a circle of `radius` pixels."""
     at = _fixed(np.asarray(centre)).tolist()
     cv2.circle(
         image, at, round(radius * 2**SHIFT), tuple(map(float, colour)), -1, cv2.LINE_AA, SHIFT
@@ -49,7 +53,10 @@ def disc(image: Pixels, centre: Spot, radius: float, colour: Colour) -> None:
 def text(
     image: Pixels, words: str, at: Spot, size: int, colour: Colour = INK, align: float = 0.0
 ) -> int:
-    """Letter `words` level with `at`; `align` is 0 to start there and 0.5 to centre them. Gives their width."""
+    """Letter `words` level with `at`; `align` is 0 to start there and 0.5 to centre them.
+
+    Gives their width.
+    """
     mask = lettering(words, size)
     left, top = round(at[0] - mask.shape[1] * align), round(at[1] - mask.shape[0] / 2)
     patch = image[
@@ -70,6 +77,7 @@ def lettering(words: str, size: int) -> Floats:
 
 
 def png(image: Pixels) -> bytes:
+    """An RGB image as the bytes of a PNG file."""
     return cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,8 @@ DOOR_HEIGHT_M = 2.1
 
 
 class Blockout:
+    """Collects boxes, walls and rooms, in metres, as the parts of a level."""
+
     def __init__(self) -> None:
         self._parts: list[tuple[Floats, str, str]] = []
 
@@ -26,9 +29,11 @@ class Blockout:
         self._parts.append((np.asarray(triangles, float), name, material))
 
     def quad(self, corners: Sequence[Point], name: str = "", material: str = "") -> None:
+        """One part, from four corners in order round it."""
         self.add(np.array(corners)[_HALVES], name, material)
 
     def box(self, low: Point, high: Point, name: str = "", material: str = "") -> None:
+        """One part, square to the axes, between two opposite corners."""
         self.add(
             np.where(_CORNERS, high, low)[_FACES[:, _HALVES]].reshape(-1, 3, 3), name, material
         )
@@ -36,7 +41,10 @@ class Blockout:
     def wall(
         self, start: Plan, end: Plan, z: float = 0, height: float = 3.2, doorway: Plan | None = None
     ) -> None:
-        """A wall 0.2 m thick along X or Y. `doorway` is where an opening begins and ends, in metres from `start`."""
+        """A wall 0.2 m thick along X or Y.
+
+        `doorway` is where an opening begins and ends, in metres from `start`.
+        """
         axis = int(abs(end[1] - start[1]) > abs(end[0] - start[0]))
         whole = end[axis] - start[axis]
         pieces = [(-0.1, whole + 0.1, 0.0)]
@@ -67,7 +75,8 @@ class Blockout:
             self.box((x + (step - 1) * 0.28, y, top - 0.25), (x + step * 0.28, y + width, top))
         return x + steps * 0.28
 
-    def level(self, **markup: object) -> Level:
+    def level(self, **markup: Any) -> Level:
+        """All parts so far. `markup` gives further fields of the Level."""
         corners, names, materials = zip(*self._parts, strict=True)
         part = np.repeat(np.arange(len(corners)), [len(triangles) for triangles in corners])
         material_names, material = np.unique(materials, return_inverse=True)
@@ -76,4 +85,4 @@ class Blockout:
             (np.array(materials) == "glass")[part],
         )
         shape = vertices, np.arange(len(vertices)).reshape(-1, 3), part, material[part], glass
-        return Level(*shape, names, tuple(material_names.tolist()), **markup)  # type: ignore[arg-type]
+        return Level(*shape, names, tuple(material_names.tolist()), **markup)

@@ -10,9 +10,8 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 
 PANEL_DEPTH_M = 0.03
-LIFT_OFF_M = (
-    0.02  # lines of sight end this far before a face, clear of a wall that it is flush with
-)
+# Lines of sight end this far before a face, clear of a wall that it is flush with.
+LIFT_OFF_M = 0.02
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -41,6 +41,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Light:
+    """A lamp of the level, in world metres."""
+
     position: Point
     watts: float  # for a sun, W/m2, as in Blender
     kind: Literal["point", "spot", "area", "sun"] = "point"
@@ -50,7 +52,10 @@ class Light:
 
 @dataclass(frozen=True, eq=False)
 class Volume:
-    """A keep-out or zone box. `to_unit` (4, 4) maps world points inside it to the cube from -1 to 1."""
+    """A keep-out or zone box.
+
+    `to_unit` (4, 4) maps world points inside it to the cube from -1 to 1.
+    """
 
     name: str
     role: Role
@@ -59,7 +64,10 @@ class Volume:
 
 @dataclass(frozen=True)
 class Rectangle:
-    """An upright rectangle, by the middle of its visible face. The sign of a designer's normal is not trusted."""
+    """An upright rectangle, by the middle of its visible face.
+
+    The sign of a designer's normal is not trusted.
+    """
 
     name: str
     center: Point
@@ -103,7 +111,7 @@ class Level:
     warnings: tuple[str, ...] = field(default=())
 
     @classmethod
-    def from_triangles(cls, corners: Floats, **markup: object) -> "Level":
+    def from_triangles(cls, corners: Floats, **markup: Any) -> "Level":
         """A level of one opaque part, from (t, 3, 3) corners."""
         count = len(corners)
         same = np.zeros(count, np.int32)
@@ -111,18 +119,21 @@ class Level:
             np.asarray(corners, float).reshape(-1, 3),
             np.arange(3 * count).reshape(-1, 3),
         )
-        return cls(vertices, triangles, same, same, same != 0, ("Level",), ("",), **markup)  # type: ignore[arg-type]
+        return cls(vertices, triangles, same, same, same != 0, ("Level",), ("",), **markup)
 
     @cached_property
     def shape_key(self) -> int:
-        """A checksum of the triangles and their names: what depends on them alone is reused while it is unchanged."""
+        """A checksum of the triangles and their names.
+
+        What depends on them alone is reused while it is unchanged.
+        """
         key = zlib.crc32(repr((self.part_names, self.material_names)).encode())
         for array in (self.vertices, self.triangles, self.part, self.material, self.glass):
             key = zlib.crc32(np.ascontiguousarray(array).data, key)
         return key
 
     def named(self, words: str) -> Bools:
-        """(t,) whether a triangle's part or material has one of `words`, a regular expression, as a word in its name.
+        """(t,) whether the regex `words` matches a word in a part's or material's name.
 
         Names that also say wall or floor do not count: "Wall_Door_2m" is a wall with a doorway.
         """

@@ -22,24 +22,33 @@ _DEVICE = EmbreeDevice()
 
 @dataclass(frozen=True, eq=False)
 class Hits:
+    """What each ray of a batch meets, in the shape of the batch."""
+
     distance: Floats  # inf where nothing is hit
     triangle: Ints  # -1 where nothing is hit
     facing: Floats  # the triangle's normal as wound, of any length
 
     @property
     def normal(self) -> Floats:
+        """(..., 3) unit normals of the triangles that were hit."""
         return unit(self.facing.astype(float))
 
 
 class Rays:
-    """Casts rays at some of a level's triangles. Origins and directions broadcast against each other, as (..., 3)."""
+    """Casts rays at some of a level's triangles.
+
+    Origins and directions broadcast against each other, as (..., 3).
+    """
 
     def __init__(self, origin: Floats, scenes: list[tuple[EmbreeScene, Ints]]) -> None:
         self._origin, self._scenes = origin, scenes
 
     @classmethod
     def solid_and_sight(cls, level: Level) -> tuple["Rays", "Rays"]:
-        """Rays that everything stops, and rays that pass through glass. They share one tree of the opaque triangles."""
+        """Rays that everything stops, and rays that pass through glass.
+
+        They share one tree of the opaque triangles.
+        """
         # Embree works in float32, which keeps millimetres only near its origin.
         sample = level.vertices[:: len(level.vertices) // 1000 + 1]
         sample = sample[np.isfinite(sample).all(axis=1)]
@@ -90,7 +99,7 @@ class Rays:
     def layers(
         self, origins: Floats, directions: Floats, reach: Floats | float
     ) -> Iterator[tuple[Ints, Hits]]:
-        """Every surface along (n, 3) unit rays, nearest first: the rays that are still hitting, and their hits."""
+        """Every surface along (n, 3) unit rays, nearest first: rays still hitting, and hits."""
         directions, reach = (
             np.broadcast_to(directions, origins.shape),
             np.broadcast_to(reach, len(origins)),
@@ -119,7 +128,10 @@ class Rays:
 
 
 def _rows(vectors: Floats, shape: tuple[int, ...]) -> Floats:
-    """Broadcast to a writable (n, 3) array. Copying each vector as one 12-byte item is several times quicker."""
+    """Broadcast to a writable (n, 3) array.
+
+    Copying each vector as one 12-byte item is several times quicker.
+    """
     items = np.ascontiguousarray(vectors).view("V12")
     if vectors.shape != shape:
         items = np.broadcast_to(items, (*shape[:-1], 1)).copy()
@@ -132,9 +144,8 @@ def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[Embree
         return []
     scene = EmbreeScene(_DEVICE, robust=True)
     TriangleMesh(scene, vertices, triangles if kept.all() else triangles[numbers])
-    scene.run(
-        *np.ones((2, 1, 3), np.float32)
-    )  # the first ray builds the tree, which threads must not race to do
+    # The first ray builds the tree, which threads must not race to do.
+    scene.run(*np.ones((2, 1, 3), np.float32))
     return [(scene, numbers)]
 
 

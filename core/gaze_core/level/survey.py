@@ -13,7 +13,7 @@ from .floor.ground import Ground, find_ground
 from .floor.network import build_floor
 from .floor.passages import Passages, closed_doors, uncut_ramps, without_closets
 from .floor.patches import Patches, find_patches
-from .floor.scale import Size
+from .floor.scale import RoomHeight
 from .floor.sky import without_sky
 from .floor.spaces import Spaces, first_choice, galleries, markers, without_outdoors
 from .graphs import components
@@ -27,6 +27,8 @@ NOWHERE = np.zeros((0, 3))
 
 @dataclass(frozen=True, eq=False)
 class Survey:
+    """A level with what later stages need of it: ray casters, floor, network and walls."""
+
     level: Level
     solid: Rays
     sight: Rays  # these pass through glass
@@ -38,11 +40,15 @@ class Survey:
 def survey_level(
     level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE
 ) -> Work[Survey]:
-    """A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way leads to it."""
+    """Find the visitors' floor and its bare walls.
+
+    A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
+    leads to it.
+    """
     level, uprights = yield from without_sky(level)
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)
-    size = Size.measure(uprights, solid, level.metres_per_unit)
+    size = RoomHeight.measure(uprights, solid, level.metres_per_unit)
     size.refuse_too_large(stated=settings.scale is not None)
     ground = yield from find_ground(level, uprights, solid, settings)
     if not len(ground.steps):
@@ -51,7 +57,7 @@ def survey_level(
     patches = yield from find_patches(ground, solid)
     ramps = uncut_ramps(ground, patches, solid, settings.head_room)
     spaces = Spaces.rate(ground, patches, ramps.pairs)
-    if not spaces.merit.any():
+    if not spaces.score.any():
         size.refuse_too_small()
         raise _no_floor()
     chosen, walls, doors = yield from _visited(
@@ -98,10 +104,11 @@ def _visited(
     if not settings.open_doors:
         return patches_of(first), walls, Passages(NOWHERE, np.zeros((0, 2), np.intp))
     doors = closed_doors(*walls.doors(), ground, patches, solid)
-    others = spaces.indoors & (spaces.merit > 0) & ~first
+    others = spaces.indoors & (spaces.score > 0) & ~first
     free_to_choose = start is None and not len(markers(level)) and not len(viewpoints)
-    # A storey that is cut off may have more merit than any one room of a flat, but less than its rooms together.
-    rivalled = free_to_choose and spaces.merit[others].sum() > spaces.merit[first].sum()
+    # A storey that is cut off may score higher than any one room of a flat, but lower than its
+    # rooms together.
+    rivalled = free_to_choose and spaces.score[others].sum() > spaces.score[first].sum()
     if not rivalled and not others[spaces.of_patch[doors.pairs]].any():
         return patches_of(first), walls, doors
     rooms = first | others
@@ -110,12 +117,11 @@ def _visited(
     doors = without_closets(doors, spaces, first)
     flat = components(len(rooms), spaces.of_patch[doors.pairs])
     reached = np.isin(
-        flat, np.bincount(flat, spaces.merit * rooms).argmax() if free_to_choose else flat[first]
+        flat, np.bincount(flat, spaces.score * rooms).argmax() if free_to_choose else flat[first]
     )
     has_doors = np.bincount(flat, rooms)[flat] > 1
-    if (
-        start is None and has_doors[reached].any()
-    ):  # a flat with a front door of its own is in the same building
+    # A flat with a front door of its own is in the same building.
+    if start is None and has_doors[reached].any():
         reached |= has_doors
     chosen = patches_of(rooms & reached)
     return chosen, (yield from walls_of(chosen)), doors
@@ -123,5 +129,6 @@ def _visited(
 
 def _no_floor() -> BadInput:
     return BadInput(
-        "The level has no floor that a visitor could stand on: add one, or check --scale and that Z is up."
+        "The level has no floor that a visitor could stand on: "
+        "add one, or check --scale and that Z is up."
     )

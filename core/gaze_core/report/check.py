@@ -28,6 +28,8 @@ UNSEEN, WEAKENED = 0.1, 0.75  # shares of what a panel had
 
 @dataclass(frozen=True)
 class Finding:
+    """One fault of the panel with this id."""
+
     panel: str
     fault: Literal["off its wall", "blocked", "under its guarantee"]
     detail: str
@@ -86,7 +88,10 @@ def _fault(
             before.id, "blocked", f"something new stands {mounted.view_m:.1f} m in front of it"
         )
     if before.gaze_s > 0.05 and now.gaze_s < UNSEEN * before.gaze_s:
-        detail = f"visitors hardly see it: {amount(now.gaze_s)} of gaze, down from {amount(before.gaze_s)}"
+        detail = (
+            f"visitors hardly see it: {amount(now.gaze_s)} of gaze, "
+            f"down from {amount(before.gaze_s)}"
+        )
         return Finding(before.id, "blocked", detail)
     return None
 
@@ -94,7 +99,10 @@ def _fault(
 def _screened(
     sight: Rays, panels: Sequence[Panel], pairs: list[tuple[Mounting, Mounting]]
 ) -> set[int]:
-    """The panels with something new before them. What stands before several, from different sides, is the nearest's."""
+    """The panels with something new before them.
+
+    What stands before several, from different sides, is the nearest's.
+    """
     which = np.flatnonzero([now.view_m < was.view_m - VIEW_SLACK_M for was, now in pairs])
     if not len(which):
         return set()

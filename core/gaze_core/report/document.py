@@ -24,6 +24,8 @@ TARGET_KEYS = {"gaze": "target_s", "impressions": "target_impressions", "reach":
 
 @dataclass(frozen=True)
 class Report:
+    """What report.json holds."""
+
     outcome: Outcome
     settings: Mapping[str, Any]  # those that a forecast depends on, laid out as in a brief
     mountings: tuple[Mounting, ...]  # one for each panel
@@ -31,6 +33,7 @@ class Report:
 
 
 def dumps(report: Report) -> str:
+    """The text of report.json."""
     outcome = report.outcome
     document = {
         "format": FORMAT,
@@ -49,7 +52,7 @@ def dumps(report: Report) -> str:
         "trails": report.trails,
         "costs": [
             [int(step), float(f"{now:.6g}"), float(f"{best:.6g}")]
-            for step, now, best in thinned(outcome.costs)
+            for step, now, best in downsampled(outcome.costs)
         ],
     }
     return (
@@ -60,10 +63,12 @@ def dumps(report: Report) -> str:
 
 
 def load(path: Path) -> Report:
+    """Read a report.json of this or an earlier release."""
     return loads(read_text(path, LIMIT_MB), path.name)
 
 
 def loads(text: str, name: str) -> Report:
+    """Read a report's text. `name` is the file's, for a refusal."""
     try:
         document = json.loads(text)
         version = msgspec.convert(document["format"], int, strict=False)
@@ -80,7 +85,7 @@ def loads(text: str, name: str) -> Report:
         ) from error
 
 
-def thinned(costs: tuple[tuple[int, float, float], ...]) -> list[tuple[int, float, float]]:
+def downsampled(costs: tuple[tuple[int, float, float], ...]) -> list[tuple[int, float, float]]:
     """Evenly spaced points of a search's costs, with its last: enough to plot."""
     finite = [point for point in costs if math.isfinite(point[1] + point[2])]
     return finite[: -1 : max(1, math.ceil(len(finite) / MOST_COSTS))] + finite[-1:]

@@ -34,7 +34,7 @@ class Pose:
 
     @property
     def turn(self) -> Floats:
-        """(3, 3) from the panel's own frame, where it faces -Y with its top to +Z, as models do in Blender."""
+        """(3, 3) from the panel's frame, where it faces -Y with its top to +Z, as in Blender."""
         right = rightward(self.normal)
         return np.column_stack([right, -self.normal, np.cross(self.normal, right)])
 
@@ -46,14 +46,18 @@ class Pose:
 
 
 def transforms_csv(poses: Sequence[Pose], engine: str, metres_per_unit: float = 1.0) -> bytes:
-    """Lengths are in the engine's units, with one of its metres standing for `metres_per_unit` real ones."""
+    """One row for each panel, in the engine's units.
+
+    One of the engine's metres stands for `metres_per_unit` real ones.
+    """
     axes = AXES[ENGINES[engine]]
     scale = (100 if axes.unit == "cm" else 1) / metres_per_unit
     angles = ("roll", "pitch", "yaw") if engine == "unreal" else ("rot_x", "rot_y", "rot_z")
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["id", *NAMES, "x", "y", "z", *angles, "qx", "qy", "qz", "qw",
-                     "normal_x", "normal_y", "normal_z", "width", "height", *FORECASTS])  # fmt: skip
+                     "normal_x", "normal_y", "normal_z", "width", "height",
+                     *FORECASTS])  # fmt: skip
     for pose in poses:
         names = (pose.id, *(pose.facts.get(key, "") for key in NAMES))
         numbers = (*_transform(pose, axes, scale), *(pose.facts.get(key) for key in FORECASTS))

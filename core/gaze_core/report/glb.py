@@ -22,6 +22,8 @@ TO_GLTF = AXES["gltf"].to_blender.T
 
 @dataclass(frozen=True)
 class Finish:
+    """A glTF metallic-roughness material."""
+
     name: str
     colour: Point = (0.8, 0.8, 0.8)
     metallic: float = 0.0
@@ -32,6 +34,8 @@ class Finish:
 
 @dataclass(frozen=True, eq=False)
 class Surface:
+    """The triangles of one panel that share a material."""
+
     corners: Floats  # (t, 3, 3) in its panel's own frame, in metres
     uv: Floats  # (t, 3, 2) from the bottom left, as in Blender
     finish: Finish
@@ -88,11 +92,8 @@ class _File:
     def _primitive(self, surface: Surface, scale: float) -> dict[str, Any]:
         corners = surface.corners @ TO_GLTF
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        normals[length(normals) < 1e-20] = (
-            0,
-            0,
-            1,
-        )  # glTF wants unit normals even where there is no area
+        # glTF wants unit normals even where there is no area.
+        normals[length(normals) < 1e-20] = (0, 0, 1)
         attributes = {"POSITION": corners * scale, "NORMAL": np.repeat(unit(normals), 3, axis=0)}
         if surface.finish.picture:
             attributes["TEXCOORD_0"] = surface.uv * (1, -1) + (0, 1)

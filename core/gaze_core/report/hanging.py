@@ -20,7 +20,7 @@ MOST_PICTURES = 200
 
 @dataclass(frozen=True)
 class Hanging:
-    """One panel on its wall, in metres from the wall's left end and above the floor in front of it."""
+    """One panel on its wall, in metres from the wall's left end and above the floor."""
 
     number: int
     panel: Panel
@@ -28,19 +28,24 @@ class Hanging:
 
     @property
     def centre(self) -> float:
+        """The height of its middle."""
         return self.panel.center[2] - self.panel.floor_z
 
     @property
     def top(self) -> float:
+        """The height of its upper edge."""
         return self.centre + self.panel.height / 2
 
     @property
     def hook(self) -> float | None:
+        """The height of its hook, if the wire's drop is known."""
         return None if self.panel.hook_drop is None else self.top - self.panel.hook_drop
 
 
 @dataclass(frozen=True)
 class Wall:
+    """A stretch of bare wall, `length` metres long, with the panels on it."""
+
     length: float
     hangings: tuple[Hanging, ...]  # from left to right
 
@@ -66,7 +71,7 @@ class Wall:
 
 
 def walls_of(panels: Sequence[Panel]) -> list[Wall]:
-    """Panels that face one way from one plane, within the first one's stretch of wall, share a wall."""
+    """Group panels that face one way from one plane, within the first one's stretch of wall."""
     centres, normals = (
         np.array([getattr(panel, name) for panel in panels]) for name in ("center", "normal")
     )

@@ -11,7 +11,7 @@ from ..outcome import Panel
 
 
 def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:
-    """The designer's candidates, and the sites of one size: the nearest to that of the middling panel.
+    """The designer's candidates, and the sites whose size is nearest the median panel's.
 
     Gaze grows with size, so walls compare only at one size.
     """
@@ -24,6 +24,9 @@ def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:
 
 
 def scale_ticks(candidates_s: Floats, panels: Sequence[Panel]) -> list[float]:
-    """The legend's seconds. A few outstanding sites must not press all the others into one colour."""
+    """The legend's seconds.
+
+    A few outstanding sites must not press all the others into one colour.
+    """
     usual = float(np.quantile(candidates_s, 0.98)) if len(candidates_s) else 0.0
     return ticks(max([usual, *(panel.gaze_s for panel in panels)]), 7)

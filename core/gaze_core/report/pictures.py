@@ -45,7 +45,7 @@ def texture(content: bytes) -> bytes:
     return _encoded(picture, kind)
 
 
-def ground_of(image: Image.Image) -> str:
+def background_of(image: Image.Image) -> str:
     """What shows through clear parts, if there are any: "white", or "black" behind light ink."""
     if not image.has_transparency_data:
         return ""
@@ -59,7 +59,7 @@ def ground_of(image: Image.Image) -> str:
 def _opaque(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit greys to white
         image = image.convert("I").point(lambda value: value / 257)
-    if ground := ground_of(image):
+    if ground := background_of(image):
         image = Image.alpha_composite(Image.new("RGBA", image.size, ground), image.convert("RGBA"))
     return image.convert("RGB")
 

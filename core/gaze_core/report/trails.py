@@ -20,7 +20,7 @@ def trails_to(path: Path, home: Path) -> tuple[str, ...]:
     ways = [folder]
     with suppress(ValueError):  # on another drive
         ways.insert(0, Path(os.path.relpath(folder, home.resolve())))
-    return tuple(Path(*map(_disguised, way.parts), path.name).as_posix() for way in ways)
+    return tuple(Path(*map(_hashed, way.parts), path.name).as_posix() for way in ways)
 
 
 def follow(trails: Sequence[str], home: Path, flag: str) -> Path | None:
@@ -39,7 +39,7 @@ def follow(trails: Sequence[str], home: Path, flag: str) -> Path | None:
     raise BadInput(f"The report was made with {name}, which has moved: give its path after {flag}.")
 
 
-def _disguised(step: str) -> str:
+def _hashed(step: str) -> str:
     """Roots, steps upward and the wildcards of a pattern of logs stay as they are."""
     if step == ".." or Path(step).anchor or {"*", "?"} & set(step):
         return step
@@ -48,5 +48,5 @@ def _disguised(step: str) -> str:
 
 def _entered(folder: Path, step: str) -> Path:
     with suppress(OSError, ValueError, StopIteration):
-        return next(child for child in folder.iterdir() if _disguised(child.name) == step)
+        return next(child for child in folder.iterdir() if _hashed(child.name) == step)
     return folder / step

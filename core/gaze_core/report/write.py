@@ -25,7 +25,9 @@ def write_report(
     title: str = "",
     home: Path | None = None,
 ) -> Work[None]:
-    """Write the report's files into `folder`, the stage of a `staged_folder`. `previews` are picture files.
+    """Write the report's files into `folder`, the stage of a `staged_folder`.
+
+    `previews` are picture files.
 
     `home` is the folder that the report is meant for, if not the one that holds the stage.
     """
@@ -36,7 +38,7 @@ def write_report(
         (folder / "plans" / f"storey_{plan.storey + 1}.png").write_bytes(plan.png)
         drawn.append(plan)
         yield Progress(STAGE, len(drawn) / (len(result.survey.floor.storey_z) + 1))
-    costs = document.thinned(result.costs)
+    costs = document.downsampled(result.costs)
     plot = cost_plot(costs) if len(costs) > 1 else None
     if plot:
         (folder / "cost.svg").write_bytes(plot.encode())

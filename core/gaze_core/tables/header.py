@@ -9,8 +9,9 @@ from functools import lru_cache
 
 from ..errors import BadInput
 
-# Each column's name, and the other headers that it goes by, best first. The name comes first unless it is listed.
-# A name that ends in * stands for all the columns whose headers start that way; each is then known by its header.
+# Each column's name, and the other headers that it goes by, best first. The name comes first unless
+# it is listed. A name that ends in * stands for all the columns whose headers start that way; each
+# is then known by its header.
 Columns = Mapping[str, tuple[str, ...]]
 
 SEPARATORS = ",;\t|"
@@ -39,6 +40,8 @@ _UNITS = {
 
 @dataclass(frozen=True)
 class Header:
+    """A table's line of column names, and where the wanted columns are in it."""
+
     line: int  # counted from 1
     separator: str
     cells: list[str]
@@ -54,7 +57,7 @@ def unit_named(word: str) -> str:
 
 
 def split_unit(header: str) -> tuple[str, str]:
-    """The name and unit in a header such as "Width (cm)", "dwell_ms", "dwellMs" or "Time in seconds"."""
+    """The name and unit in a header such as "Width (cm)", "dwellMs" or "Time in seconds"."""
     text = (
         re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))
         .casefold()
@@ -73,7 +76,7 @@ def split_unit(header: str) -> tuple[str, str]:
 def find_header(
     file_name: str, lines: list[str], columns: Columns, required: Collection[str]
 ) -> Header:
-    """The first line that names all required columns, split in the way that finds the most columns."""
+    """The first line that names all required columns, split so as to find the most columns."""
     nearest = _NO_HEADER
     for header in _candidates(lines, columns):
         if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(
@@ -112,7 +115,10 @@ def name_key(text: str) -> str:
 
 
 def label_key(name: str) -> str:
-    """The same for all the ways in which one person, picture or object gets typed. Inner punctuation counts."""
+    """The same for all the ways in which one person, picture or object gets typed.
+
+    Inner punctuation counts.
+    """
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
@@ -120,7 +126,8 @@ def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     if len(cells) > LIMIT_COLUMNS:
         raise BadInput(
-            f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: remove some."
+            f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: "
+            "remove some."
         )
     whole = [name_key(cell) for cell in cells]
     bare = [name_key(split_unit(cell[:200])[0]) for cell in cells]

@@ -1,4 +1,7 @@
-"""Numbers as spreadsheets in any country write them. What could be read in two ways is refused, not guessed."""
+"""Numbers as spreadsheets in any country write them.
+
+What could be read in two ways is refused, not guessed.
+"""
 
 import re
 import unicodedata
@@ -18,7 +21,7 @@ _THOUSANDS_GAP = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 
 
 def shows_decimal_mark(cells: str, mark: str) -> bool:
-    """Whether one of these joined cells is a number that makes sense only with `mark` as its decimal mark."""
+    """Whether any of these joined cells is a number only if `mark` is the decimal mark."""
     own, other = re.escape(mark), _OTHER[mark]
     fraction = rf"(?!{_GROUPED[mark]}(?![\de]))(?:\d*|{_GROUPED[other]}){own}\d+(?:e[-+]?\d+)?"
     millions = rf"{_GROUPED[other]}{re.escape(other)}\d{{3}}"
@@ -29,7 +32,10 @@ def shows_decimal_mark(cells: str, mark: str) -> bool:
 
 
 def plain_numbers(cells: str, decimal: str | None) -> Floats | None:
-    """The quick way to read joined cells that each hold a bare number or nothing (NaN). None if one holds more."""
+    """The quick way to read joined cells that each hold a bare number or nothing (NaN).
+
+    None if one holds more.
+    """
     if decimal != "." and "." in cells:
         return None
     row = CELL_BREAK + (cells.replace(",", ".") if decimal == "," else cells)
@@ -42,7 +48,10 @@ def plain_numbers(cells: str, decimal: str | None) -> Floats | None:
 
 
 def parse_quantity(cell: str, decimal: str | None) -> tuple[float, str]:
-    """A cell's number and the unit typed after it, if any. The ValueError says what to do about the cell."""
+    """A cell's number and the unit typed after it, if any.
+
+    The ValueError says what to do about the cell.
+    """
     typed = unicodedata.normalize("NFKC", cell).lower().replace("\u2212", "-").lstrip("'")
     match = _QUANTITY.fullmatch(_THOUSANDS_GAP.sub("", typed))
     if not match:

@@ -38,7 +38,10 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ticks": 1e-7, "ns": 1e-9, "min": 6
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The wanted columns of a file. Each is kept as a few long strings, a tenth of the size of separate cells."""
+    """The wanted columns of a file.
+
+    Each is kept as a few long strings, a tenth of the size of separate cells.
+    """
 
     name: str  # of the file
     lines: Ints  # (rows,) each row's line in the file, counted from 1
@@ -50,9 +53,11 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
+        """The wanted columns that the file has."""
         return list(self._header.places)
 
     def has(self, column: str) -> bool:
+        """Whether the file has this wanted column."""
         return column in self._header.places
 
     def header(self, column: str) -> str:
@@ -64,7 +69,10 @@ class Table:
         return split_unit(self.header(column))[1]
 
     def fault(self, row: int, problem: str) -> BadInput:
-        """An error to raise about a row. `problem` gives the cause and the remedy, with no full stop."""
+        """An error to raise about a row.
+
+        `problem` gives the cause and the remedy, with no full stop.
+        """
         return BadInput(f"{self.name}, line {self.lines[row]}: {problem}.")
 
     def text(self, column: str) -> list[str]:
@@ -107,10 +115,12 @@ class Table:
         units: Mapping[str, float] | None = None,
         unit: str = "",
     ) -> Floats:
-        """A column's numbers. An empty cell, or a missing column, counts as `blank`; without that it is refused.
+        """A column's numbers.
 
-        With `units`, such as METRES, each number is multiplied by the worth of the unit typed after it, or else of
-        `unit`, or else of the header's unit. A number with none of these is refused.
+        An empty cell, or a missing column, counts as `blank`; without that it is refused.
+
+        With `units`, such as METRES, each number is multiplied by the worth of the unit typed after
+        it, or else of `unit`, or else of the header's unit. A number with none of these is refused.
         """
         if not self.has(column) and blank is not None:
             return np.full(len(self), blank)
@@ -147,7 +157,10 @@ class Table:
         return map(str.strip, _split(blocks))
 
     def _decimal_mark(self, column: str) -> str | None:
-        """The mark that the column's numbers show, or else the other columns'. None if it stays open."""
+        """The mark that the column's numbers show, or else the other columns'.
+
+        None if it stays open.
+        """
         own = self._own(column)
         commas = any("," in block for block in own)
         if not commas and (self._header.separator == "," or not any("." in block for block in own)):
@@ -192,7 +205,7 @@ class Table:
 
 
 def read_table(path: Path, columns: Columns, required: Collection[str] = ()) -> Table:
-    """Read `columns`, each found by its name or an alias, whatever the letter case, spacing and unit in its header."""
+    """Read `columns`, each found by name or alias, whatever its case, spacing and unit."""
     return finish(reading_table(path, columns, required))
 
 
@@ -235,7 +248,8 @@ def _open(path: Path) -> tuple[TextIO, int, list[str]]:
         )
     if (line_count := text.count("\n")) > LIMIT_ROWS + 1:
         raise BadInput(
-            f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: split it, or keep fewer samples."
+            f"{path.name} is over the limit of {LIMIT_ROWS:,} rows: "
+            "split it, or keep fewer samples."
         )
     starts = range(0, len(text) - LIMIT_LINE, 1000)
     if any(text.find("\n", at, at + LIMIT_LINE + 1) < 0 for at in starts):
@@ -246,7 +260,10 @@ def _open(path: Path) -> tuple[TextIO, int, list[str]]:
 
 
 def _without_total(table: Table) -> Table:
-    """A full last row that is called a total is dropped only if it adds up: a painting may be called Total too."""
+    """A full last row that is called a total is dropped only if it adds up.
+
+    A painting may be called Total too.
+    """
     last = (blocks[-1].rpartition(CELL_BREAK)[2].strip() for blocks in table._blocks.values())
     if len(table) < 3 or not any(map(TOTAL.fullmatch, last)):
         return table

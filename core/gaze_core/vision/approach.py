@@ -35,7 +35,8 @@ def along_route(
         steps = distinct[part]
         seen[part], distance[part] = _sight(sighting, eye[steps], heading[steps], camera)
         yield Progress("Following the route", part.stop / len(distinct))
-    # Half of the best sight, not of the whole: a target may be several signs that are never seen together.
+    # Half of the best sight, not of the whole: a target may be several signs that are never seen
+    # together.
     in_sight, distance = seen[pose] >= max(seen.max() / 2, 1), distance[pose]
     sightings = np.bincount(visitor, in_sight)
     seeing = np.flatnonzero(sightings)
@@ -63,7 +64,7 @@ def along_route(
 def _sight(
     sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSettings
 ) -> tuple[Floats, Floats]:
-    """How many of the target's points are in the picture and unblocked, and how far away the nearest is."""
+    """How many of the target's points each pose sees, and the metres to the nearest."""
     offsets = sighting.points - eyes[:, None]
     right = -rightward(headings)
     ahead, aside, above = (
@@ -79,7 +80,7 @@ def _sight(
 
 
 def _spread(steps: Ints, eyes: Floats, distance: Floats, count: int) -> Ints:
-    """Up to `count` of one visitor's steps, evenly spread over the approach to the nearest of them."""
+    """Up to `count` of one visitor's steps, evenly spread over the approach to the nearest."""
     steps = steps[: distance[steps].argmin() + 1]
     walked = np.concatenate(
         [[0.0], length(np.diff(eyes[steps[0] : steps[-1] + 1], axis=0)).cumsum()]

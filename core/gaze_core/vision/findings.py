@@ -1,4 +1,4 @@
-"""Ask the designer's question of each view, and write what was found: search.json and each view's pictures."""
+"""Search each view, and write what was found: search.json and each view's pictures."""
 
 import json
 from collections.abc import Sequence
@@ -22,12 +22,15 @@ FOLDER = "views"
 
 @dataclass(frozen=True, eq=False)
 class Finding:
+    """The result for one view, with the pictures that were written of it."""
+
     view: View
     answer: Answer | None  # None if the target is out of view
     files: dict[str, str]  # by kind of picture, relative to the folder
 
     @property
     def heading(self) -> str:
+        """The view's name, with the distance to the target if that is known."""
         return (
             self.view.name
             if self.view.distance is None
@@ -35,6 +38,7 @@ class Finding:
         )
 
     def sentences(self, within: int) -> list[str]:
+        """The result in words, with the share found `within` so many fixations."""
         if self.answer is None:
             return [f"Out of view: {self.view.unseen}."]
         answer = self.answer
@@ -53,6 +57,8 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
+    """The results for one target in all views."""
+
     target: str
     settings: SearchSettings
     views: tuple[Finding, ...]
@@ -60,6 +66,7 @@ class Findings:
 
     @property
     def notes(self) -> list[str]:
+        """Sentences that hold for all views: who sees the target, and what the model rests on."""
         route = (
             []
             if self.route_share is None
@@ -71,7 +78,10 @@ class Findings:
 def recording_for(
     recordings: Sequence[Recording], name: str, size: Size, alone: bool
 ) -> Recording | None:
-    """The recording whose image is named like this view. A file's only recording also fits a search's only view."""
+    """The recording whose image is named like this view.
+
+    A file's only recording also fits a search's only view.
+    """
     for recording in recordings:
         if label_key(name) in (recording.image, Path(recording.image).stem):
             return recording.scaled_to(size)
@@ -87,7 +97,8 @@ def recordings_for(settings: SearchSettings, sizes: dict[str, Size]) -> list[Rec
     found = [recording_for(recordings, name, size, len(sizes) == 1) for name, size in sizes.items()]
     if not any(found):
         raise BadInput(
-            f"{path.name} has no scanpaths on {' or '.join(sizes)}: name its images after the views."
+            f"{path.name} has no scanpaths on {' or '.join(sizes)}: "
+            "name its images after the views."
         )
     return found
 
@@ -126,6 +137,7 @@ def find(
 
 
 def write_findings(folder: Path, findings: Findings) -> None:
+    """Write search.json into `folder`."""
     document = {
         "format": FORMAT,
         "target": findings.target,

@@ -1,6 +1,7 @@
 """Foveate a picture (Bastos, section III), recomputing only the part that a fixation changes.
 
-Far from the fixation every band's weight vanishes and the result is the blurred frame, which is made once.
+Far from the fixation every band's weight vanishes and the result is the blurred frame, which is
+made once.
 """
 
 import math
@@ -11,20 +12,15 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import BadInput
-from .patches import Box, Patch, around
-from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
+from .pyramid import BANDS, Box, Patch, Pixels, around, band_weight, laplacian_pyramid
 
 MAX_MEGAPIXELS = 100
 
-# Grey levels that may be left out. With either all of these, or half a level of rounding and four faint bands, the sum
-# is under one, so a rounded pixel is at most one off the whole-frame result.
+# Grey levels that may be left out. With either all of these, or half a level of rounding and four
+# faint bands, the sum is under one, so a rounded pixel is at most one off the whole-frame result.
 _FAINT = 0.06  # of any band, anywhere
-_UNCHANGED = (
-    _FAINT,
-    _FAINT,
-    _FAINT,
-    0.7,
-)  # of each band, in a tile that stays blurred; the coarsest reaches furthest
+# Of each band, in a tile that stays blurred; the coarsest reaches furthest.
+_UNCHANGED = (_FAINT, _FAINT, _FAINT, 0.7)
 _TILE = 2**BANDS  # pixels; no coefficient spreads further than one tile when it is expanded
 _FAR = 1e12  # pixels: past any fovea's reach, and still exact in a float
 _STRIP_TILES = 6  # lower strips follow the fovea's circle more closely, but take more calls
@@ -33,8 +29,8 @@ _STRIP_TILES = 6  # lower strips follow the fovea's circle more closely, but tak
 class Foveator:
     """A picture as it is seen from any fixation: sharp there, and ever more blurred further out.
 
-    `image` is grey, RGB or RGBA, in uint8, uint16 or floats. `sigma` is the fovea's size in each pyramid level's
-    own pixels. Building one takes a few whole-frame passes; `at` is then quick.
+    `image` is grey, RGB or RGBA, in uint8, uint16 or floats. `sigma` is the fovea's size in each
+    pyramid level's own pixels. Building one takes a few whole-frame passes; `at` is then quick.
     """
 
     def __init__(self, image: Pixels, sigma: float) -> None:
@@ -68,7 +64,10 @@ class Foveator:
         )
 
     def at(self, x: float, y: float) -> Pixels:
-        """A new image of the input's shape and type, fixated at column x and row y, which may lie outside it."""
+        """A new image of the input's shape and type, fixated at column x and row y.
+
+        The fixation may lie outside the image.
+        """
         if not (math.isfinite(x) and math.isfinite(y)):
             raise BadInput(f"A fixation cannot be at {x}, {y}: give ordinary numbers.")
         x, y = (min(max(float(at), -_FAR), _FAR) for at in (x, y))
@@ -79,10 +78,11 @@ class Foveator:
         return result.pixels.reshape(self._shape)
 
     def _redraw(self, result: Patch, strips: list[Box], x: float, y: float) -> None:
-        """The last expansion is most of the work, so beyond the finest band it is done in the picture's own type.
+        """Beyond the finest band, expand in the picture's own type: that is most of the work.
 
-        That needs a half-size picture that is not clipped. A tile or more from the fixation, each band's weight is
-        under the next coarser one's all around it, which makes every pixel a weighted mean of the picture's own.
+        That needs a half-size picture that is not clipped. A tile or more from the fixation, each
+        band's weight is under the next coarser one's all around it, which makes every pixel a
+        weighted mean of the picture's own.
         """
         changed = around(strips)
         half = self._rebuilt(1, changed.coarser(), x, y)
@@ -95,7 +95,7 @@ class Foveator:
             result.cut(fovea)[:] = _rounded(sharp.pixels, result.pixels.dtype)
 
     def _reach(self, level: int, excess: Floats) -> Floats:
-        """The full-size pixels from a fixation at which a band's weight has fallen to one in `excess`."""
+        """Full-size pixels from a fixation at which a band's weight is one in `excess`."""
         return self.sigma * 2**level * np.sqrt(2 * np.log(np.maximum(excess, 1.0)))
 
     def _changed_tiles(self, x: float, y: float) -> Bools:
@@ -137,7 +137,8 @@ def sigma_in_pixels(fovea_deg: float, field_of_view_deg: float, width: int) -> f
     """The pixels that `fovea_deg` spans at the middle of a perspective picture."""
     if not (0 < fovea_deg < 90 and 0 < field_of_view_deg < 180):
         raise BadInput(
-            "These angles fit no camera: give a fovea under 90 degrees and a field of view under 180."
+            "These angles fit no camera: "
+            "give a fovea under 90 degrees and a field of view under 180."
         )
     return (
         width
@@ -150,7 +151,8 @@ def sigma_in_pixels(fovea_deg: float, field_of_view_deg: float, width: int) -> f
 def _check(image: Pixels, sigma: float) -> None:
     if image.ndim not in (2, 3) or not image.size or np.atleast_3d(image).shape[2] > 4:
         raise BadInput(
-            f"An array of shape {image.shape} is not a picture: give height x width, with 1 to 4 channels."
+            f"An array of shape {image.shape} is not a picture: "
+            "give height x width, with 1 to 4 channels."
         )
     if image.dtype not in (np.uint8, np.uint16) and image.dtype.kind != "f":
         raise BadInput(
@@ -171,7 +173,10 @@ def _check(image: Pixels, sigma: float) -> None:
 
 
 def _grey_level(image: Pixels) -> float:
-    """The smallest step that matters. Floats are treated as 16 bits over their range, or over 0 to 1 if less."""
+    """The smallest step that matters.
+
+    Floats are treated as 16 bits over their range, or over 0 to 1 if less.
+    """
     if image.dtype.kind != "f":
         return 1.0
     return (min(float(image.max()) - float(image.min()), 1.0) or 1.0) / 65535

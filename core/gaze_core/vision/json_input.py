@@ -17,6 +17,7 @@ FURTHEST = 1e6  # pixels, of any coordinate
 
 
 def read_json(path: Path) -> Any:
+    """A file's JSON value. A refusal names the line at fault."""
     text = read_text(path, LIMIT_MB)
     try:
         return json.loads(text)
@@ -31,12 +32,14 @@ def read_json(path: Path) -> Any:
 
 
 def entry(item: Any, key: str, where: str) -> Any:
+    """The value of a required key. `where` names the item in a refusal."""
     if not isinstance(item, dict) or item.get(key) is None:
         raise BadInput(f"{where} has no '{key}': add it.")
     return item[key]
 
 
 def entries(item: Any, key: str, where: str) -> list[Any]:
+    """The list under a required key."""
     if not isinstance(found := entry(item, key, where), list):
         raise BadInput(f"{where} has a '{key}' that is not a list: put it in square brackets.")
     return found
@@ -62,8 +65,10 @@ def numbers(item: Any, key: str, where: str, shape: tuple[int, ...]) -> Floats:
 
 
 def picture_size(width: float, height: float, where: str) -> Size:
+    """Width and height as whole pixels, refused beyond LONGEST_SIDE."""
     if not (1 <= width <= LONGEST_SIDE and 1 <= height <= LONGEST_SIDE):
         raise BadInput(
-            f"{where} cannot be {width:g} x {height:g} pixels: give sides from 1 to {LONGEST_SIDE:,}."
+            f"{where} cannot be {width:g} x {height:g} pixels: "
+            f"give sides from 1 to {LONGEST_SIDE:,}."
         )
     return round(width), round(height)

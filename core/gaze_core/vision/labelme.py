@@ -1,4 +1,4 @@
-"""Read the outlines of a photograph's objects from LabelMe: the desktop tool's JSON, or the web tool's XML."""
+"""Read objects' outlines from LabelMe: the desktop tool's JSON, or the web tool's XML."""
 
 import base64
 import io
@@ -26,13 +26,15 @@ _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24).view(float).reshape(-1, 2)
 
 @dataclass(frozen=True, eq=False)
 class Labels:
+    """The named outlines of one photograph, in its pixels."""
+
     file: str
     size: Size | None
     names: list[str]
     outlines: list[list[Floats]]  # the rings of each shape
 
     def regions(self, target: str, photograph: Size, size: Size) -> Regions:
-        """At `size`, with every shape whose label matches `target`, in any letter case, as the one target."""
+        """At `size`. The shapes whose label matches `target`, in any case, are one target."""
         scale = scale_between(self.size or photograph, size, f"The outlines in {self.file}")
         wanted = label_key(target)
         matches = [
@@ -51,6 +53,7 @@ class Labels:
 
 
 def read_labels(path: Path) -> Labels:
+    """Read a LabelMe file: XML if it is so named, and otherwise JSON."""
     document = _from_xml(path) if path.suffix.lower() == ".xml" else read_json(path)
     shapes = entries(document, "shapes", path.name)
     if len(shapes) > MOST_SHAPES:
@@ -88,7 +91,8 @@ def _outline(shape: Any, where: str) -> list[Floats]:
         return [points[0] + _CIRCLE * np.hypot(*(points[1] - points[0]))]
     if len(points) < 3:
         raise BadInput(
-            f"{where} is a {str(kind)[:20]} of {len(points)} points: draw it as a polygon of three or more."
+            f"{where} is a {str(kind)[:20]} of {len(points)} points: "
+            "draw it as a polygon of three or more."
         )
     return [points]
 

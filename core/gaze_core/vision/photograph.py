@@ -23,7 +23,11 @@ def search_photograph(
     seed: int,
     folder: Path,
 ) -> Work[Findings]:
-    """Its objects are LabelMe's shapes, or else clusters of the recorded fixations and the recordings' target box."""
+    """Search a photograph for the target.
+
+    Its objects are LabelMe's shapes, or else clusters of the recorded fixations and the recordings'
+    target box.
+    """
     picture = as_rgb(read_picture(path))
     original, size = size_of(picture), working_size(picture.shape[1] / picture.shape[0])
     (recording,) = recordings_for(settings, {path.stem: original})
@@ -34,7 +38,8 @@ def search_photograph(
         regions = from_clusters(recording.scanpaths, recording.target_box, size)
     else:
         raise BadInput(
-            "A picture does not say what is in it: give --labels and --target, or --recordings with a target box."
+            "A picture does not say what is in it: "
+            "give --labels and --target, or --recordings with a target box."
         )
     shown = regions.target in regions.labels()
     view = View(

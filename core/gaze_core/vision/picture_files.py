@@ -29,9 +29,8 @@ def read_picture(path: Path) -> Pixels:
                 return np.asarray(
                     ImageOps.exif_transpose(image).convert("L" if image.mode == "L" else "RGB")
                 )
-        pixels = cv2.imdecode(
-            np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED
-        )  # Pillow would cut colour to 8 bits
+        # Pillow would cut colour to 8 bits.
+        pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
     except Image.DecompressionBombError as error:
         raise BadInput(
             f"{path.name} is over the limit of {MAX_MEGAPIXELS} megapixels: scale it down."
@@ -42,7 +41,8 @@ def read_picture(path: Path) -> Pixels:
         pixels = None
     if pixels is None:
         raise BadInput(
-            f"{path.name} cannot be read as a picture: save it as PNG, JPEG, or TIFF of 8 or 16 bits."
+            f"{path.name} cannot be read as a picture: "
+            "save it as PNG, JPEG, or TIFF of 8 or 16 bits."
         )
     return _swapped(pixels)
 
@@ -51,7 +51,8 @@ def encoded(pixels: Pixels, suffix: str) -> bytes:
     """A still picture, in as much of its depth as the format holds."""
     if suffix not in SUFFIXES:
         raise BadInput(
-            f"Pictures cannot be written as '{suffix}': end the name in {', '.join(SUFFIXES)} or .gif."
+            f"Pictures cannot be written as '{suffix}': "
+            f"end the name in {', '.join(SUFFIXES)} or .gif."
         )
     if suffix not in _DEEP or (pixels.dtype.kind == "f" and suffix == ".png"):
         pixels = as_bytes(pixels)
@@ -72,6 +73,7 @@ def animated(frames: Iterable[Pixels]) -> bytes:
 
 
 def as_bytes(pixels: Pixels) -> Pixels:
+    """8-bit pixels, from wider integers or from floats of 0 to 1."""
     if pixels.dtype == np.uint8:
         return pixels
     white = 1.0 if pixels.dtype.kind == "f" else np.iinfo(pixels.dtype).max
@@ -79,11 +81,13 @@ def as_bytes(pixels: Pixels) -> Pixels:
 
 
 def as_rgb(pixels: Pixels) -> Pixels:
+    """(height, width, 3) 8-bit pixels, from grey or colour. Alpha is dropped."""
     pixels = np.atleast_3d(as_bytes(pixels))
     return np.ascontiguousarray(pixels[..., :3] if pixels.shape[2] >= 3 else pixels[..., [0, 0, 0]])
 
 
 def resized(pixels: Pixels, size: Size) -> Pixels:
+    """At (width, height): averaged if that is smaller, and otherwise interpolated."""
     return cv2.resize(
         pixels,
         size,
@@ -92,7 +96,7 @@ def resized(pixels: Pixels, size: Size) -> Pixels:
 
 
 def _in_256_colours(image: Image.Image) -> Image.Image:
-    """Half of them suit the common colours, which keeps blur smooth; half the rare, which keeps a small sign green."""
+    """A palette: half for common colours, to keep blur smooth; half for rare ones, as of signs."""
     sample, palette = image.reduce(max(max(image.size) // 200, 1)), Image.new("P", (1, 1))
     methods = (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
     palette.putpalette(

@@ -1,7 +1,9 @@
-"""Where the eye goes in a picture that nobody has been recorded on. The constants are stated, not fitted to people.
+"""Where the eye goes in a picture that nobody has been recorded on.
 
-A spot draws the next fixation by its size, by the contrast that it keeps in the foveated picture, and by its
-nearness.
+The constants are stated, not fitted to people.
+
+A spot draws the next fixation by its size, by the contrast that it keeps in the foveated picture,
+and by its nearness.
 """
 
 import cv2
@@ -14,17 +16,19 @@ from .models.transitions import shares
 from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
 
 SIZE_POWER = 0.5
-SPAN_SIGMAS = (
-    16.0  # the distance at which a spot draws half as much: about where the last band fades out
-)
+# The distance at which a spot draws half as much: about where the last band fades out.
+SPAN_SIGMAS = 16.0
 BLANK_CONTRAST = 0.004  # one grey level: even a bare wall is looked at now and then
-GUIDANCE = 30.0  # how many times more a plainly recognisable target draws the eye than its looks alone would
+# How many times more a plainly recognisable target draws the eye than its looks alone would.
+GUIDANCE = 30.0
 HALF_RECOGNISED = 0.06  # the target's contrast at which it gets half of that
 _COARSE_BANDS = 2  # of the pyramid's base, which foveation leaves alone
 _COARSE_CELLS = 4.0  # the area of a thing that is seen in those
 
 
 class ContrastPrior:
+    """How strongly each spot draws the eye, by the picture alone."""
+
     def __init__(self, picture: Pixels, spots: Spots, sigma: float) -> None:
         """`picture` is 8-bit sRGB, of the size of the spots' regions. `sigma` is the Foveator's."""
         self._spots, self._sigma = spots, sigma
@@ -38,13 +42,14 @@ class ContrastPrior:
         pull = (np.sqrt(fine + coarse) + BLANK_CONTRAST) * spots.area**SIZE_POWER
         pull /= 1 + np.square(distance / (SPAN_SIGMAS * self._sigma))
         target = spots.region == spots.regions.target
-        # Around a small target, coarse contrast belongs to its surroundings and does not help to recognise it.
+        # Around a small target, coarse contrast belongs to its surroundings and does not help to
+        # recognise it.
         own = fine[:, target] + coarse[target] * min(spots.area[target].sum() / _COARSE_CELLS, 1.0)
         pull[:, target] *= 1 + GUIDANCE * own / (own + HALF_RECOGNISED**2)
         return shares(pull)
 
     def detail(self, distance: Floats) -> Floats:
-        """(k, m) the RMS contrast that the foveated bands keep at each spot, at (k, m) distances from the fixation."""
+        """(k, m) RMS contrast left at each spot, at (k, m) pixels from the fixation."""
         kept = [
             band_weight(distance, self._sigma, level) ** 2 * self._energy[level]
             for level in range(BANDS)

@@ -33,6 +33,8 @@ _PRIOR_PEOPLE, _PRIOR_WALKS, _PRIOR_WALK_LENGTH = 3.0, 400, 20
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """One picture to search, with its objects."""
+
     name: str
     picture: Pixels  # 8-bit sRGB, of the working size
     field_of_view: float  # horizontal, in degrees
@@ -43,6 +45,8 @@ class View:
 
 @dataclass(frozen=True)
 class Distractor:
+    """An object that draws the eye away from the target."""
+
     name: str
     fixations: float  # its share of the fixations that miss the target
     area: float  # its share of the picture
@@ -50,7 +54,10 @@ class Distractor:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    found_within: Floats  # (GIVE_UP,) the share of searches, after 1, 2, ... fixations; the first is the start
+    """How soon simulated searches of one view find the target, and what distracts them."""
+
+    # (GIVE_UP,) the share of searches, after 1, 2, ... fixations; the first is the start.
+    found_within: Floats
     median_fixations: int | None  # None if most searches give up
     median_s: float | None
     mean_saccade_deg: float
@@ -68,10 +75,17 @@ class Answer:
 
     @property
     def basis(self) -> str:
+        """One sentence on what the figures rest on."""
         if not self.people:
-            return "Uncalibrated: from size, nearness and contrast, with no recordings. Use it to compare designs."
+            return (
+                "Uncalibrated: from size, nearness and contrast, with no recordings. "
+                "Use it to compare designs."
+            )
         people = "1 person" if self.people == 1 else f"{self.people} people"
-        return f"From recordings of {people}; the uncalibrated prior still counts for {self.prior_share:.0%}."
+        return (
+            f"From recordings of {people}; "
+            f"the uncalibrated prior still counts for {self.prior_share:.0%}."
+        )
 
 
 def ask(
@@ -130,7 +144,7 @@ def _starts(
 
 
 def _prior_walks(unrecorded: CombinedModel, random: np.random.Generator) -> list[Scanpath]:
-    """The thesis's models learn only from scanpaths, so the prior speaks to them as a few people's worth of those."""
+    """The prior as a few people's worth of scanpaths: the thesis's models learn only from those."""
     starts = _starts(unrecorded.spots.regions, [], _PRIOR_WALKS, random)
     searches = unrecorded.simulate(starts, _PRIOR_WALK_LENGTH, random)
     return [
@@ -148,7 +162,10 @@ def _fixation_s(recorded: Sequence[Scanpath]) -> float:
 
 
 def _distractors(spots: Spots, fixated: Ints) -> tuple[Distractor, ...]:
-    """Those that draw many fixations, and many for their size: by fixations alone, the walls would always win."""
+    """Those that draw many fixations, and many for their size.
+
+    By fixations alone, the walls would always win.
+    """
     regions, missed = spots.regions, fixated[fixated != spots.regions.target]
     # Copies of one object, which Blender numbers, count as one.
     names, kind = np.unique(

@@ -1,4 +1,4 @@
-"""The objects of a picture: from a label for each pixel, from polygons, or from clusters of fixations."""
+"""A picture's objects, from labelled pixels, from polygons or from clusters of fixations."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ CLUSTERS = 11  # as many as the thesis's example has objects
 
 @dataclass(frozen=True, eq=False)
 class Regions:
+    """A picture's n objects, in pixels, of which number `target` is searched for."""
+
     names: tuple[str, ...]
     target: int
     size: Size
@@ -31,6 +33,7 @@ class Regions:
 
     @cached_property
     def distances(self) -> Floats:
+        """(n, n) pixels between the objects' centres."""
         return cdist(self.centers, self.centers)
 
     def labels(self) -> Ints:
@@ -60,9 +63,8 @@ class Regions:
 
     @cached_property
     def _roots(self) -> Floats:
-        values, vectors = np.linalg.eigh(
-            self.spreads
-        )  # Cholesky would refuse an object that is a line
+        # Cholesky would refuse an object that is a line.
+        values, vectors = np.linalg.eigh(self.spreads)
         return vectors * np.sqrt(values.clip(0))[:, None]
 
 
@@ -79,6 +81,7 @@ def from_labels(labels: Ints, names: Sequence[str], target: int) -> Regions:
 
 
 def outline_pixels(labels: Ints) -> np.ndarray:
+    """Whether each pixel of (height, width) labels borders another label."""
     framed = np.pad(labels, 1, constant_values=NOTHING)
     beside = (framed[:-2, 1:-1], framed[2:, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:])
     return np.any([labels != other for other in beside], axis=0)
@@ -145,7 +148,7 @@ def from_clusters(scanpaths: Sequence[Scanpath], target_box: Bounds, size: Size)
 
 
 def _far_apart(points: Floats, random: np.random.Generator) -> Floats:
-    """First centres by greedy k-means++: of a few points drawn far from the others, the one that helps most."""
+    """First centres by greedy k-means++: the best of a few points drawn far from the others."""
     chosen = [points[random.integers(len(points))]]
     gaps = cdist(chosen, points, "sqeuclidean")[0]
     while len(chosen) < CLUSTERS and gaps.any():

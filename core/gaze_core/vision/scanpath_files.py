@@ -53,6 +53,7 @@ _TRUTH = dict.fromkeys(("1", "1.0", "true", "yes", "y", ""), True) | dict.fromke
 
 
 def read_recordings(path: Path) -> list[Recording]:
+    """One recording for each picture and target: from JSON if so named, and otherwise CSV."""
     recordings = _from_json(path) if path.suffix.lower() == ".json" else _from_table(path)
     counts = [sum(len(path.points) for path in recording.scanpaths) for recording in recordings]
     if not sum(counts):
@@ -65,14 +66,18 @@ def read_recordings(path: Path) -> list[Recording]:
 
 
 def _check_pixels(path: Path, recordings: list[Recording]) -> None:
-    """Trackers also export shares of the picture, or offsets from its middle. Either would read as nobody finding."""
+    """Trackers also export shares of the picture, or offsets from its middle.
+
+    Either would read as nobody finding.
+    """
     points = [
         np.concatenate([scanpath.points for scanpath in each.scanpaths]) for each in recordings
     ]
     remedy = "convert them to pixels from the top left."
     if np.mean((np.abs(np.concatenate(points)) <= 1).all(axis=1)) > 0.5:
         raise BadInput(
-            f"Most fixations in {path.name} are between 0 and 1, like shares of the picture: {remedy}"
+            f"Most fixations in {path.name} are between 0 and 1, like shares of the picture: "
+            f"{remedy}"
         )
     outside = [
         (at < 0) | (at > (each.size or np.inf)) for at, each in zip(points, recordings, strict=True)
@@ -146,7 +151,8 @@ def _target_box(corners: Floats, where: str) -> Bounds:
     x0, y0, x1, y1 = corners.tolist()
     if x1 <= x0 or y1 <= y0:
         raise BadInput(
-            f"{where} has an empty target box: give left, top, right and bottom, not a width and height."
+            f"{where} has an empty target box: "
+            "give left, top, right and bottom, not a width and height."
         )
     return x0, y0, x1, y1
 
@@ -229,7 +235,10 @@ def _trials(table: Table, keys: Ints) -> list[Ints]:
     order = np.lexsort((rank, *keys.T[::-1]))
     same_trial = (np.diff(keys[order], axis=0) == 0).all(axis=1)
     if (twice := same_trial & (np.diff(rank[order]) == 0)).any():
-        problem = "this fixation's number came before: give one row a fixation, and a trial column for repeats"
+        problem = (
+            "this fixation's number came before: "
+            "give one row a fixation, and a trial column for repeats"
+        )
         raise table.fault(int(order[twice.argmax() + 1]), problem)
     return np.split(order, np.flatnonzero(~same_trial) + 1)
 
@@ -242,6 +251,9 @@ def _per_image(table: Table, columns: tuple[str, ...], image: Ints) -> Floats | 
     values = np.column_stack([_pixels(table, column) for column in columns])
     firsts = values[np.unique(image, return_index=True)[1]]
     if (differs := (values != firsts[image]).any(axis=1)).any():
-        problem = f"{', '.join(columns)} change within one image: give each picture and target its own image name"
+        problem = (
+            f"{', '.join(columns)} change within one image: "
+            "give each picture and target its own image name"
+        )
         raise table.fault(int(differs.argmax()), problem)
     return firsts

@@ -14,6 +14,8 @@ Bounds = tuple[float, float, float, float]  # x0, y0, x1, y1
 
 @dataclass(frozen=True, eq=False)
 class Scanpath:
+    """One person's fixations in one search."""
+
     subject: str
     points: Floats  # (k, 2) fixations in order
     correct: bool = True  # whether the person reported the target
@@ -21,6 +23,7 @@ class Scanpath:
     weight: float = 1.0  # how many people it counts as
 
     def first(self, count: int) -> "Scanpath":
+        """Cut after `count` fixations."""
         seconds = None if self.seconds is None else self.seconds[:count]
         return replace(self, points=self.points[:count], seconds=seconds)
 
@@ -47,14 +50,17 @@ class Recording:
 
 
 def size_of(picture: np.ndarray) -> Size:
+    """A picture's (width, height) in pixels."""
     return picture.shape[1], picture.shape[0]
 
 
 def scale_between(source: Size, wanted: Size, what: str) -> Floats:
+    """(2,) factors from one size to the other. Refuses `what` if their shapes differ."""
     scale = np.divide(wanted, source)
     if abs(scale[0] / scale[1] - 1) > 0.02 + 1 / min(wanted):  # sides are rounded
         raise BadInput(
-            f"{what} are for {source[0]} x {source[1]} pixels, which is not the shape of this {wanted[0]} x {wanted[1]}"
+            f"{what} are for {source[0]} x {source[1]} pixels, "
+            f"which is not the shape of this {wanted[0]} x {wanted[1]}"
             " view: use the picture that they were made on."
         )
     return scale
@@ -70,6 +76,7 @@ class Saccades:
 
     @classmethod
     def of(cls, scanpaths: Sequence[Scanpath]) -> "Saccades":
+        """Every step from one fixation to the next, with its scanpath's weight."""
         none = [np.zeros((0, 2))]
         return cls(
             np.concatenate(none + [path.points[:-1] for path in scanpaths]),

@@ -1,4 +1,4 @@
-"""What a camera sees of a level's objects, found by casting a ray through each pixel: no labelling is needed."""
+"""What a camera sees of a level's objects, found by casting a ray through each pixel."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -41,15 +41,15 @@ class Sighting:
             return None
         others = np.flatnonzero((pixels > 0) & ~self._is_target)
         others = others[np.argsort(-pixels[others], kind="stable")[: MOST_OBJECTS - 1]]
-        region = np.append(
-            np.where(self._is_target, 0, NOTHING), NOTHING
-        )  # the last is for rays that hit nothing
+        # The last is for rays that hit nothing.
+        region = np.append(np.where(self._is_target, 0, NOTHING), NOTHING)
         region[others] = np.arange(1, len(others) + 1)
         return from_labels(
             region[parts], [self.name, *(self._level.part_names[part] for part in others)], 0
         )
 
     def why_unseen(self, viewpoint: Viewpoint) -> str:
+        """Why no pixel shows the target, such as "hidden behind Pillar"."""
         framed = self.points[viewpoint.frames(self.points)]
         if not len(framed):
             return "outside the picture"
@@ -60,11 +60,12 @@ class Sighting:
         return f"hidden behind {self._level.part_names[np.bincount(blockers).argmax()]}"
 
     def unblocked(self, eyes: Floats, points: Floats) -> Bools:
-        """Whether the first thing on the way from each eye to its point of the target is the target."""
+        """Whether the ray from each eye to its point of the target hits the target first."""
         parts = self._first_parts(eyes, points - eyes, 1.001)
         return (parts == NOTHING) | self._is_target[parts]
 
     def distance(self, eye: Floats) -> float:
+        """Metres from a (3,) eye to the nearest of the target's points."""
         return float(length(self.points - eye).min())
 
     def _first_parts(self, origins: Floats, directions: Floats, reach: float) -> Ints:

@@ -9,16 +9,20 @@ from ..arrays import UP, Floats, length, unit
 from ..errors import BadInput
 from .scanpaths import Size
 
-LONGER_SIDE = 960  # pixels. Every view is searched at this size, so a render's resolution does not change the answer.
+# Pixels. Every view is searched at this size, so a render's resolution does not change the answer.
+LONGER_SIDE = 960
 
 
 def working_size(aspect: float) -> Size:
+    """(width, height) in pixels at which a view of this width over height is searched."""
     shorter = max(round(LONGER_SIDE * min(aspect, 1 / aspect)), 1)
     return (LONGER_SIDE, shorter) if aspect >= 1 else (shorter, LONGER_SIDE)
 
 
 @dataclass(frozen=True, eq=False)
 class Viewpoint:
+    """Where a view is taken from, and with what lens."""
+
     name: str
     eye: Floats  # (3,)
     axes: Floats  # (3, 3) rows: right, up and backward, as for Blender's cameras
@@ -49,6 +53,7 @@ class Viewpoint:
 
     @property
     def size(self) -> Size:
+        """(width, height) of its picture in pixels."""
         return working_size(self.aspect)
 
     def directions(self) -> Floats:

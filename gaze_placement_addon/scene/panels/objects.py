@@ -15,7 +15,7 @@ from gaze_core.brief.venues import Size
 from gaze_core.errors import BadInput
 from gaze_core.outcome import Panel
 from gaze_core.placement.pictures import MOST_PICTURES, read_picture
-from gaze_core.report.pictures import UNREADABLE, ground_of
+from gaze_core.report.pictures import UNREADABLE, background_of
 
 from ..data.tags import MADE
 from .mesh import MAT, opening, panel_mesh
@@ -146,7 +146,7 @@ def image_facts(path: str) -> tuple[float, int, str]:
 @lru_cache(maxsize=MOST_PICTURES)  # a re-solve hangs the same pictures again
 def _ground(path: str, version: int) -> str:
     with Image.open(path) as image:
-        return ground_of(image).title()
+        return background_of(image).title()
 
 
 def new_material(

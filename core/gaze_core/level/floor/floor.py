@@ -19,6 +19,8 @@ LEAST_STOREY_M = 2.2
 
 @dataclass(frozen=True, eq=False)
 class Floor:
+    """The cells that visitors can stand on, each with its network node and storey."""
+
     points: Floats  # (c, 3) the middles of cells CELL_M wide
     frame: Frame  # of their grid
     node: Ints  # (c,) of the network
@@ -27,6 +29,7 @@ class Floor:
 
     @property
     def angle(self) -> float:
+        """Radians about Z by which the grid is turned."""
         return self.frame.angle
 
     @cached_property
@@ -41,7 +44,7 @@ class Floor:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """About one node to the square metre, joined where a visitor can walk straight from one to the other."""
+    """About one node to the square metre, joined where a visitor can walk straight between."""
 
     points: Floats  # (m, 3)
     area: Floats  # of floor that each stands for
@@ -60,7 +63,10 @@ class Network:
 
 
 def storey_heights(z: Floats, area: Floats) -> Floats:
-    """The heights that hold most level floor, at least a storey apart. Landings are too small to count."""
+    """The heights that hold most level floor, at least a storey apart.
+
+    Landings are too small to count.
+    """
     heights: list[float] = []
     areas: list[float] = []
     z, area = z[np.argsort(z)], area[np.argsort(z)]

@@ -10,12 +10,17 @@ from .uprights import Uprights
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """A level's own axes: the world's, turned by `angle` radians and moved to `origin`."""
+
     angle: float  # about Z
     origin: Floats  # (3,)
 
     @classmethod
     def of(cls, uprights: Uprights) -> "Frame":
-        """Square to most wall area, midway between the outer walls. Small edits to the level change neither."""
+        """Square to most wall area, midway between the outer walls.
+
+        Small edits to the level change neither.
+        """
         turn = azimuth(uprights.normal)
         degree = np.round(np.degrees(turn)).astype(int) % 90
         usual = degree == np.bincount(degree, np.minimum(uprights.area, 100.0)).argmax()
@@ -31,9 +36,11 @@ class Frame:
 
     @property
     def axes(self) -> Floats:
+        """(3, 3) rows: the frame's x, y and z in world axes."""
         return np.vstack([compass(4, self.angle)[:2], UP])
 
     def local(self, points: Floats) -> Floats:
+        """(..., 3) world points in this frame."""
         return (points - self.origin) @ self.axes.T
 
 

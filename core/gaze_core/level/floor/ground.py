@@ -1,4 +1,7 @@
-"""Every cell where a person could stand, and the steps between them. Roofs and table tops are still among them."""
+"""Every cell where a person could stand, and the steps between them.
+
+Roofs and table tops are still among them.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +20,8 @@ from .frame import Frame
 from .uprights import Uprights
 
 # Not a round number, so that rays miss the edges that modellers put at round numbers.
-CELL_M = 0.1987  # also a body's radius: a cell is kept only if all four of its neighbours can be stepped to
+# Also a body's radius: a cell is kept only if all four of its neighbours can be stepped to.
+CELL_M = 0.1987
 BLOCK_CELLS = 40
 BLOCKS_FROM_A_WALL = 3  # open ground farther than this from any wall is not searched
 WIDEST_HALL_BLOCKS = 32  # unless walls this far apart surround it
@@ -29,6 +33,8 @@ MOST_GROUND_M2 = 600_000
 
 @dataclass(frozen=True, eq=False)
 class Ground:
+    """Cells with room for a person, on any surface, and the steps between them."""
+
     points: Floats  # (c, 3)
     column: Ints  # (c, 2) on a grid in the frame
     head_room: Floats  # inf under open sky
@@ -38,12 +44,14 @@ class Ground:
 
     @cached_property
     def tree(self) -> cKDTree:
+        """A k-d tree of the cells' points."""
         return point_tree(self.points)
 
 
 def find_ground(
     level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings
 ) -> Work[Ground]:
+    """Cast rays down a grid of columns, and keep the surfaces that a person fits on."""
     frame = Frame.of(uprights)
     blocks = _blocks_near_walls(uprights, frame)
     top = (
@@ -70,7 +78,7 @@ def find_ground(
 
 
 def _blocks_near_walls(uprights: Uprights, frame: Frame) -> Ints:
-    """Blocks of columns near anything as tall as a person, so that a huge ground plane costs little."""
+    """Blocks of columns near anything as tall as a person, so a huge plane costs little."""
     side = BLOCK_CELLS * CELL_M
     points, heights = uprights.outline(side / 2)
     block = np.floor(frame.local(points)[:, :2] / side).astype(np.int64)
@@ -93,7 +101,10 @@ def _gaps_in_rows(blocks: Ints) -> Ints:
 
 
 def _blocks_with_ground(blocks: Ints, frame: Frame, top: float, solid: Rays) -> Ints:
-    """Those that a few rays find anything in: one ray in each row and each column, so no walkway slips between."""
+    """Those that a few rays find anything in.
+
+    One ray in each row and each column, so no walkway slips between.
+    """
     rank = np.arange(2 * BLOCK_CELLS)
     edge = np.arange(0, BLOCK_CELLS, 2)
     rim = [
@@ -112,7 +123,8 @@ def _blocks_with_ground(blocks: Ints, frame: Frame, top: float, solid: Rays) -> 
     blocks = blocks[np.concatenate(found)]
     if len(blocks) * (BLOCK_CELLS * CELL_M) ** 2 > MOST_GROUND_M2:
         raise BadInput(
-            f"The level covers more than {MOST_GROUND_M2:,} m2: check --scale, or split it into parts."
+            f"The level covers more than {MOST_GROUND_M2:,} m2: "
+            "check --scale, or split it into parts."
         )
     return blocks
 
@@ -160,7 +172,7 @@ def _steps(points: Floats, column: Ints, solid: Rays, settings: LevelSettings) -
 
 
 def _on_furniture(z: Floats, steps: Ints) -> Bools:
-    """Cells on something small that is more than a stair's riser up and leads no higher, such as a low bed."""
+    """Cells on something small, over a stair's riser up, that leads no higher, such as a bed."""
     rise = z[steps[:, 1]] - z[steps[:, 0]]
     high = np.abs(rise) > HIGHEST_RISER_M
     if not high.any():
@@ -168,7 +180,8 @@ def _on_furniture(z: Floats, steps: Ints) -> Bools:
     surface = components(len(z), steps[~high])
     lower, upper = surface[np.where(rise[high, None] > 0, steps[high], steps[high, ::-1])].T
     cells = np.bincount(surface)
-    # A landing is reached at one narrow place; furniture can be stepped onto along a whole side or more.
+    # A landing is reached at one narrow place; furniture can be stepped onto along a whole side or
+    # more.
     could_be = (cells * CELL_M**2 < LARGEST_FURNITURE_M2) & (
         np.bincount(upper, minlength=len(cells)) > np.sqrt(cells)
     )
@@ -179,10 +192,11 @@ def _on_furniture(z: Floats, steps: Ints) -> Bools:
 
 
 def _neighbours(z: Floats, column: Ints, axis: int, step_height: float) -> Ints:
-    """Each cell with the next along an axis, or with one a little farther if a crack in the floor lies between."""
+    """Each cell with the next along an axis, or a farther one if a crack lies between."""
     if not len(z):
         return np.zeros((0, 2), np.intp)
-    # Ranks keep the key exact in a float however far apart the parts of a level lie; gaps of 4 stay gaps.
+    # Ranks keep the key exact in a float however far apart the parts of a level lie; gaps of 4 stay
+    # gaps.
     across = np.unique(column[:, 1 - axis], return_inverse=True)[1]
     values, along = np.unique(column[:, axis], return_inverse=True)
     along = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), 4))[along]
@@ -191,11 +205,8 @@ def _neighbours(z: Floats, column: Ints, axis: int, step_height: float) -> Ints:
     order = np.argsort(key)
     key = np.append(key[order], np.inf)
     pairs, open_end = [], np.arange(len(z))
-    for stride, rise in (
-        (1, step_height),
-        (2, step_height),
-        (3, 0.03),
-    ):  # a wide gap only in a level floor
+    # A wide gap only in a level floor.
+    for stride, rise in ((1, step_height), (2, step_height), (3, 0.03)):
         wanted = key[open_end] + stride * pitch
         found = np.searchsorted(key, wanted - rise)
         near = key[found] <= wanted + rise

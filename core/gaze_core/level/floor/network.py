@@ -1,4 +1,4 @@
-"""Build the floor and its network from the chosen patches."""
+"""Build the floor, its walking network and its rooms from the chosen patches."""
 
 import numpy as np
 from scipy.sparse import triu
@@ -11,14 +11,17 @@ from .floor import Floor, Network, storey_heights
 from .ground import Ground
 from .passages import Passages
 from .patches import LEVEL_RISE_M, Patches, look_around
-from .rooms import find_rooms
 
 SHOULDER_M = 0.12
+DOORWAY_SHARE = 0.72  # a gap this much narrower than the spaces on both sides divides them
+WIDEST_DOORWAY_M = 4.0
+LEAST_ROOM_M2 = 3.0
 
 
 def build_floor(
     ground: Ground, patches: Patches, chosen: Bools, passages: Passages, solid: Rays
 ) -> Work[tuple[Floor, Network]]:
+    """The floor and walking network of the `chosen` patches, with storeys and rooms."""
     node = np.cumsum(chosen) - 1
     points, area = ground.points[patches.cell[chosen]], patches.area[chosen]
     storey_z = storey_heights(
@@ -35,7 +38,8 @@ def build_floor(
     room = find_rooms(pairs, at_gates, clearance, area, storey_at(points))
     yield Progress("Finding the rooms", 1.0)
 
-    # Where the straight way between two patches clips a corner, and at every passage, the way goes by one more node.
+    # Where the straight way between two patches clips a corner, and at every passage, the way goes
+    # by one more node.
     straight = _walkable(points[pairs[:, 0]], points[pairs[:, 1]], solid)
     bent = np.concatenate([pairs[~straight], node[passages.pairs[opened]]])
     bends = np.concatenate(
@@ -65,7 +69,7 @@ def build_floor(
 
 
 def _bends(ends: Floats, gates: Floats, ground: Ground, solid: Rays) -> Floats:
-    """For (k, 2, 3) ends, the cell near the gate that both can walk straight to by the shortest way."""
+    """For (k, 2, 3) ends, the cell near the gate on the shortest straight ways from both."""
     if not len(gates):
         return gates
     near = ground.points[ground.tree.query(gates, k=min(20, len(ground.points)))[1]]
@@ -99,3 +103,29 @@ def _walkable(starts: Floats, ends: Floats, solid: Rays) -> Bools:
     shoulder = SHOULDER_M * rightward(ends - starts)
     body = np.stack([0 * shoulder + UP * 0.55, UP * 1.5 + shoulder, UP * 1.5 - shoulder])
     return ~solid.blocked(starts + body, ends - starts).any(axis=0)
+
+
+def find_rooms(pairs: Ints, gap: Floats, clearance: Floats, area: Floats, storey: Ints) -> Ints:
+    """A watershed on clearance.
+
+    Spaces grow from their most open points and merge unless they meet in a doorway.
+    """
+    gap = np.minimum(gap, clearance[pairs].min(axis=1))
+    parent, widest, size = list(range(len(area))), clearance.tolist(), area.tolist()
+
+    def root(node: int) -> int:
+        while parent[node] != node:
+            parent[node] = parent[parent[node]]
+            node = parent[node]
+        return node
+
+    order = np.argsort(-gap.round(3), kind="stable")
+    order = order[storey[pairs[order, 0]] == storey[pairs[order, 1]]]
+    for (first, second), half_width in zip(pairs[order].tolist(), gap[order].tolist(), strict=True):
+        a, b = root(first), root(second)
+        if a == b:
+            continue
+        doorway = half_width < min(DOORWAY_SHARE * min(widest[a], widest[b]), WIDEST_DOORWAY_M / 2)
+        if not doorway or min(size[a], size[b]) < LEAST_ROOM_M2:
+            parent[b], widest[a], size[a] = a, max(widest[a], widest[b]), size[a] + size[b]
+    return np.unique([root(node) for node in range(len(area))], return_inverse=True)[1]

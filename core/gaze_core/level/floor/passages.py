@@ -1,4 +1,4 @@
-"""Ways that the triangles do not show: closed doors, and ramps whose opening in the floor above was never cut."""
+"""Ways that the triangles do not show: closed doors, and ramps with no opening cut above."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ _HEIGHTS_M = np.array([1.4, 2.0, 2.2, 2.4, 2.6, 2.8])  # of a leaf, then of wher
 
 @dataclass(frozen=True, eq=False)
 class Passages:
+    """Links between patches that no step joins, such as doors."""
+
     point: Floats  # (d, 3) on the way
     pairs: Ints  # (d, 2) the patches on either side
 
@@ -28,6 +30,7 @@ class Passages:
 
     @classmethod
     def among(cls, point: Floats, pairs: Ints, passable: Bools) -> "Passages":
+        """One passage for each pair of different patches that is `passable`."""
         kept = np.flatnonzero(passable & (pairs[:, 0] != pairs[:, 1]))
         kept = kept[distinct_rows(np.sort(pairs[kept], axis=1))[0]]
         return cls(point[kept], pairs[kept])
@@ -53,7 +56,10 @@ def closed_doors(
 
 
 def without_closets(doors: Passages, spaces: Spaces, entered: Bools) -> Passages:
-    """Visitors open no door to a cupboard, lavatory or balcony: a small space that leads nowhere else."""
+    """Visitors open no door to a cupboard, lavatory or balcony.
+
+    A small space that leads nowhere else.
+    """
     sides = spaces.of_patch[doors.pairs]
     ways_out = np.bincount(
         np.unique(np.sort(sides, axis=1), axis=0).ravel(), minlength=len(entered)
@@ -63,7 +69,7 @@ def without_closets(doors: Passages, spaces: Spaces, entered: Bools) -> Passages
 
 
 def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float) -> Passages:
-    """Ramps that run on up to the ceiling and have an indoor floor above it, as escalators do in a blockout."""
+    """Ramps that run up into a ceiling with indoor floor above, as escalators in a blockout do."""
     low = np.flatnonzero(
         (ground.head_room < head_room + 0.4) & (patches.rise[patches.of_cell] > 0.05)
     )

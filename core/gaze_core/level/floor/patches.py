@@ -32,6 +32,8 @@ HIGHEST_ROOF_M = 30.0  # anything higher is a sky dome
 
 @dataclass(frozen=True, eq=False)
 class Patches:
+    """Connected ground cells of one tile, with their neighbours and what is seen from them."""
+
     of_cell: Ints  # (c,) each ground cell's patch
     cell: Ints  # (m,) the cell in the middle of each
     area: Floats
@@ -52,6 +54,7 @@ class Patches:
 
 
 def find_patches(ground: Ground, solid: Rays) -> Work[Patches]:
+    """Group the ground's cells by tile, and look around from the middle of each patch."""
     tile = ground.column // PATCH_CELLS
     inner = (tile[ground.steps[:, 0]] == tile[ground.steps[:, 1]]).all(axis=1)
     of_cell = components(len(tile), ground.steps[inner])
@@ -96,7 +99,7 @@ def look_around(feet: Floats, frame: Frame, solid: Rays) -> Work[Hits]:
 
 
 def _planes(feet: Floats, hits: Hits, frame: Frame) -> Ints:
-    """A number for the plane of each surface that is seen, the same however it is split or wound."""
+    """A number for each visible surface's plane, the same however it is split or wound."""
     ways, normal = compass(16)[:, :2], (hits.normal @ frame.axes.T)[..., :2]
     normal *= -np.sign(dot(normal, ways))[..., None]
     offset = dot(

@@ -11,23 +11,26 @@ from .uprights import Uprights
 
 LOWEST_ROOM_M = 1.7
 TALLEST_ROOM_M = 75.0  # a room modelled in inches measures about 95
-TALLEST_STATED_ROOM_M = (
-    200.0  # when the designer has given the scale; a room in centimetres measures more
-)
+# When the designer has given the scale; a room in centimetres measures more.
+TALLEST_STATED_ROOM_M = 200.0
 USUAL_ROOM_M = 3.5
 UNITS_M = (0.001, 0.01, 0.0254, 0.1, 0.3048, 1.0, 10.0, 100.0, 1000.0)
 
 
 @dataclass(frozen=True)
-class Size:
-    """The free height beside upright faces, taken twice: a sky dome fools the first, and furniture the second."""
+class RoomHeight:
+    """The free height beside upright faces, taken twice.
+
+    A sky dome fools the first, and furniture the second.
+    """
 
     by_large_faces: float
     by_most_faces: float
     metres_per_unit: float
 
     @classmethod
-    def measure(cls, uprights: Uprights, solid: Rays, metres_per_unit: float) -> "Size":
+    def measure(cls, uprights: Uprights, solid: Rays, metres_per_unit: float) -> "RoomHeight":
+        """Cast rays up and down beside the upright faces."""
         areas = np.sort(uprights.area)
         past_a_sky_box, usual = (
             areas[max(len(areas) - 9, len(areas) // 2)],
@@ -40,12 +43,16 @@ class Size:
         return cls(next(heights), next(heights), metres_per_unit)
 
     def refuse_too_large(self, stated: bool) -> None:
+        """Raise BadInput if rooms are too tall. A `stated` scale is allowed more."""
         tallest = TALLEST_STATED_ROOM_M if stated else TALLEST_ROOM_M
         if self.by_large_faces > tallest and self.by_most_faces > tallest / 2:
             raise self._implausible()
 
     def refuse_too_small(self) -> None:
-        """Call it only once the level has failed: a level with low walls may still be a real one."""
+        """Raise BadInput if the rooms are too low, once the level has failed otherwise.
+
+        A level with low walls may still be a real one.
+        """
         if 0 < self.by_large_faces < LOWEST_ROOM_M:
             raise self._implausible()
 
@@ -57,13 +64,17 @@ class Size:
             return abs(np.log(room / USUAL_ROOM_M)) + rarity + 10 * impossible
 
         return BadInput(
-            f"At {self.metres_per_unit:g} m per unit the level's rooms are about {self.by_large_faces:.4g} m high, "
+            f"At {self.metres_per_unit:g} m per unit the level's rooms are about "
+            f"{self.by_large_faces:.4g} m high, "
             f"which is implausible: use --scale {min(UNITS_M, key=misfit):g}."
         )
 
 
 def _free_height(uprights: Uprights, solid: Rays, most_area: float) -> float:
-    """The median, over upright area, of the height from floor to ceiling. No face counts for over `most_area`."""
+    """The median, over upright area, of the height from floor to ceiling.
+
+    No face counts for over `most_area`.
+    """
     weight = np.cumsum(np.minimum(uprights.area, most_area))
     sample = np.searchsorted(weight, (np.arange(400) + 0.5) / 400 * weight[-1])
     bottom, top = (

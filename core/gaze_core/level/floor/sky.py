@@ -30,7 +30,10 @@ def without_sky(level: Level) -> Work[tuple[Level, Uprights]]:
 
 
 def _is_sky(corners: Floats, rest: Uprights, named: bool) -> bool:
-    """A bare shell far around all walls. What stands on the floor of a box is furniture, and the box its room."""
+    """A bare shell far around all walls.
+
+    What stands on the floor of a box is furniture, and the box its room.
+    """
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     if not (high - low > LOWEST_SKY_M).all():
         return False

@@ -1,4 +1,4 @@
-"""A level's upright triangles, which tell its size, the way it is turned and where to look for floor."""
+"""A level's upright triangles, which tell its size, its heading and where floor may be."""
 
 from dataclasses import dataclass, fields
 
@@ -10,14 +10,14 @@ from ...progress import Progress, Work, slices
 from ..level import Level
 
 LONGEST_M = 5000.0  # an upright triangle wider than this is a backdrop
-FINE_M, ENOUGH_TRIANGLES = (
-    0.2,
-    250_000,
-)  # of more triangles than this, a sample stands for the fine ones
+# Of more triangles than this, a sample stands for the fine ones.
+FINE_M, ENOUGH_TRIANGLES = (0.2, 250_000)
 
 
 @dataclass(frozen=True, eq=False)
 class Uprights:
+    """Upright triangles as arrays, in metres."""
+
     triangle: Ints  # (k,) of the level
     center: Floats  # (k, 3)
     normal: Floats  # (k, 3), level
@@ -26,10 +26,11 @@ class Uprights:
     heights: Floats  # (k, 2): its lowest and highest z
 
     def take(self, which: Bools) -> "Uprights":
+        """Those where the (k,) mask is true."""
         return Uprights(*(getattr(self, item.name)[which] for item in fields(self)))
 
     def outline(self, spacing: float) -> tuple[Floats, Floats]:
-        """Points along every triangle, (p, 3), at most `spacing` apart, and the heights there, (p, 2)."""
+        """(p, 3) points along the triangles, at most `spacing` apart, and (p, 2) heights."""
         width = self.ends[:, 1] - self.ends[:, 0]
         counts = np.where(width < LONGEST_M, width // spacing + 1, 0).astype(int)
         triangle, rank = ragged(counts)
@@ -40,14 +41,14 @@ class Uprights:
 
 
 def find_uprights(level: Level) -> Work[Uprights]:
+    """The level's upright triangles, sampled if there are very many. Refuses a level with none."""
     parts, one_in = [], len(level.triangles) // ENOUGH_TRIANGLES + 1
     for batch in slices(len(level.triangles), 50_000):
         yield Progress("Measuring the level", batch.start / max(len(level.triangles), 1))
         a, b, c = (level.vertices.take(corner, axis=0) for corner in level.triangles[batch].T)
         number = np.arange(batch.start, batch.stop)
-        with np.errstate(
-            all="ignore"
-        ):  # triangles with NaN corners or no area fail the test for upright
+        # Triangles with NaN corners or no area fail the test for upright.
+        with np.errstate(all="ignore"):
             fine = dot(b - a, b - a) + dot(c - a, c - a) < FINE_M**2
             kept = ~fine | (number * 0.6180339887 % 1 < 1 / one_in)
             parts.append(
@@ -56,7 +57,8 @@ def find_uprights(level: Level) -> Work[Uprights]:
     uprights = Uprights(*map(np.concatenate, zip(*parts, strict=True)))
     if not len(uprights.area):
         raise BadInput(
-            "The level has no walls: check that it is upright (Z up in Blender) and that its walls render."
+            "The level has no walls: "
+            "check that it is upright (Z up in Blender) and that its walls render."
         )
     return uprights
 

@@ -1,4 +1,4 @@
-"""Tell bare wall from what is set into it or stands before it: doors, pictures, windows and furniture."""
+"""Tell bare wall from doors, pictures, windows and furniture set into it or before it."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,7 @@ class Regions:
 
     @classmethod
     def between(cls, edges: Bools) -> "Regions":
+        """The connected regions that a (c, ROWS) mask of edges leaves."""
         count, label, boxes, _ = cv2.connectedComponentsWithStats(
             (~edges).view(np.uint8), connectivity=4
         )
@@ -37,16 +38,19 @@ class Regions:
 
     @property
     def width_m(self) -> Floats:
+        """Each region's extent along the wall."""
         return (
             self.right - self.left + 2
         ) * COLUMN_M  # with the edge cells that were taken from it
 
     @property
     def top_m(self) -> Floats:
+        """The height of each region's top above the floor."""
         return (self.top + 1) * ROW_M
 
     @property
     def stands_on_floor(self) -> Bools:
+        """Whether each region reaches down to the lowest rows."""
         return self.bottom <= 2
 
 
@@ -59,6 +63,7 @@ class Surface:
     part: Ints
 
     def same_wall_as(self, other: "Surface", step: Floats) -> Bools:
+        """Whether each pair has one material, and depths within two `step`s."""
         return (
             (np.abs(self.depth - other.depth) <= 2 * step)
             & (self.material == other.material)
@@ -69,7 +74,10 @@ class Surface:
 def bare_wall(
     relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row: int
 ) -> tuple[Bools, Ints]:
-    """(c, ROWS) where a panel may cover the wall, and the middle column of each door. `seen` columns are in sight."""
+    """(c, ROWS) where a panel may cover the wall, and the middle column of each door.
+
+    `seen` columns are in sight.
+    """
     void = relief.triangle < 0
     material, part = (
         np.where(void, -1, ids[relief.triangle]) for ids in (level.material, level.part)
@@ -106,7 +114,7 @@ def bare_wall(
 
 
 def leaves_in_doorways(relief: Relief) -> Ints:
-    """The middle column of each door that panels, glazing or standing ajar keep from being one region."""
+    """The middle column of each door that is several regions: panelled, glazed or ajar."""
     leaf = relief.depth[:, 3:19].max(axis=1)
     under_a_lintel = relief.depth[:, 19:27].max(axis=1) > leaf + np.maximum(relief.step, 0.03)
     first, end = runs(
@@ -132,7 +140,7 @@ def _edges(values: Floats | Ints, step: Floats | int) -> Bools:
 
 
 def _as_tall_as_a_wall(regions: Regions, head_room: Floats) -> Bools:
-    """Wardrobes, open door leaves and framed mirrors end lower than a wall does, unless that is a long screen."""
+    """Wardrobes, open door leaves and framed mirrors: lower than a wall, and no long screen."""
     top = regions.top_m
     inset = (
         (regions.bottom > 5) & (regions.width_m < 1.6) & (top < np.minimum(2.6, head_room - 0.02))
@@ -216,9 +224,12 @@ def _is_door(regions: Regions, surfaces: list[Surface], step: Floats) -> Bools:
 def _is_picture(
     regions: Regions, surfaces: list[Surface], step: Floats, head_room: Floats, between_trim: Bools
 ) -> Bools:
-    """A picture, mirror or window is an island in one wall: it stands proud of it, or is of another material.
+    """A picture, mirror or window is an island in one wall.
 
-    A region that could lie `between_trim`, as a wall does from skirting to cornice, is none if it is a little set back.
+    It stands proud of it, or is of another material.
+
+    A region that could lie `between_trim`, as a wall does from skirting to cornice, is none if it
+    is a little set back.
     """
     own, above, below, left, right = surfaces
 
@@ -230,9 +241,8 @@ def _is_picture(
             & ((own.depth > wall.depth + step) | (own.material != wall.material))
         )
 
-    island = (above.part >= 0) & (
-        own.part != above.part
-    )  # an object of its own amid one other, as a decal is
+    # An object of its own amid one other, as a decal is.
+    island = (above.part >= 0) & (own.part != above.part)
     island &= (above.part == below.part) & (above.part == left.part) & (above.part == right.part)
     for wall, same in (
         (above, below),

@@ -19,6 +19,8 @@ _GOLDEN = 0.6180339887
 
 @dataclass(frozen=True, eq=False)
 class Relief:
+    """The depth maps of all strips side by side, in columns of ROWS cells; depths in metres."""
+
     strip: Ints  # (c,) each column's strip
     number: Ints  # (c,) column n covers `along` from n to n + 1 times COLUMN_M
     depth: Floats  # (c, ROWS) how far the surface stands in front of the strip's plane
@@ -49,9 +51,8 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     cut[starts] = cut[starts + widths - 1] = True
     step = _least_steps(depth, starts, widths)
     depth = _without_joints(depth, owner, step)
-    sweeps = np.stack(
-        [np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)]
-    )  # one skims the wall
+    # One skims the wall.
+    sweeps = np.stack([np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])
     _sweep_along(cut, strips, which, first, widths, sweeps, solid)
     _sweep_up(cut, strips, strip, number, sweeps[:, owner], solid)
     return Relief(strip, number, depth, hits.triangle, step[owner], cut)
@@ -60,7 +61,7 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
 def _sweep_along(
     cut: Bools, strips: Strips, which: Ints, first: Ints, widths: Ints, depths: Floats, solid: Rays
 ) -> None:
-    """Rays beside the wall meet what the map sees only edge-on, such as a partition with no thickness."""
+    """Rays beside the wall meet what the map sees only edge-on, such as a thin partition."""
     owner, row, depth = (index.ravel() for index in np.indices((len(which), ROWS, len(depths))))
     height = (row + 0.5) * ROW_M
     origins = strips.point(which[owner], first[owner] * COLUMN_M, height, depths[depth, owner])
@@ -80,7 +81,10 @@ def _sweep_up(
 
 
 def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
-    """Fill the joints of walls of planks, bricks or tiles. A lone joint stays, since it may be the edge of a door."""
+    """Fill the joints of walls of planks, bricks or tiles.
+
+    A lone joint stays, since it may be the edge of a door.
+    """
     filled = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     joint = (
         (filled - depth > LEAST_STEP_M)
@@ -94,12 +98,16 @@ def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
 
 
 def _least_steps(depth: Floats, starts: Ints, widths: Ints) -> Floats:
-    """Several times the usual change from one cell to the next: next to nothing on a modelled wall, more on a scan."""
+    """Several times the usual change from one cell to the next.
+
+    Next to nothing on a modelled wall, more on a scan.
+    """
     band = depth[:, 10:22]
     near = np.abs(band) < 0.06
     both = near[1:, 1:] & near[:-1, 1:] & near[1:, :-1]
     change = np.maximum(np.abs(band[1:, 1:] - band[:-1, 1:]), np.abs(band[1:, 1:] - band[1:, :-1]))
-    # Rows 8 apart sample nearly the same part of a column: a scan differs between them, a curtain's pleats do not.
+    # Rows 8 apart sample nearly the same part of a column: a scan differs between them, a curtain's
+    # pleats do not.
     upward = np.abs(band[1:, 8:] - band[1:, :-8]).mean(axis=1)
     usual = np.zeros(len(starts))
     for index, (start, end) in enumerate(zip(starts, starts + widths - 1, strict=True)):

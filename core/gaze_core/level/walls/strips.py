@@ -1,4 +1,7 @@
-"""Straight runs of upright surface, found by looking from the floor. Neither normals nor mesh topology matter."""
+"""Straight runs of upright surface, found by looking from the floor.
+
+Neither normals nor mesh topology matter.
+"""
 
 from dataclasses import dataclass
 
@@ -92,13 +95,12 @@ def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, 
 
 
 def _steady_normals(point: Floats, normal: Floats, solid: Rays) -> Floats:
-    """On a scan each triangle tilts its own way, so take the wall's direction from points to either side."""
+    """The wall's direction from points to either side, as a scan's triangles tilt every way."""
     aside = rightward(normal) * np.array([[[-0.3]], [[0.3]]])
     depth = 0.25 - np.minimum(solid.first(point + 0.25 * normal + aside, -normal, 0.5).distance, 9)
     in_line = (np.abs(depth).max(axis=0) < 0.2) & (np.abs(depth.sum(axis=0)) < 0.06)
-    tilted = (
-        np.abs(depth).min(axis=0) > 1e-3
-    )  # a true plane, or a step beside one, keeps its exact normal
+    # A true plane, or a step beside one, keeps its exact normal.
+    tilted = np.abs(depth).min(axis=0) > 1e-3
     slope = np.where(in_line & tilted, (depth[1] - depth[0]) / 0.6, 0)
     return unit(normal - rightward(normal) * slope[:, None])
 

@@ -16,18 +16,25 @@ from .strips import Strips
 CONTEXT_M = 0.9  # mapped beyond what was seen, to learn what a surface is set into
 SEEN_COLUMNS = 8  # a column this near a point that was seen counts as in sight
 BATCH_COLUMNS = 6000
-NOT_WALL = "door|window|painting|picture|poster|artwork|mirror|curtain|wardrobe|cupboard|bookcase|shelf|fridge|train"
+NOT_WALL = (
+    "door|window|painting|picture|poster|artwork|mirror|curtain"
+    "|wardrobe|cupboard|bookcase|shelf|fridge|train"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Walls:
-    """Columns of wall COLUMN_M wide, strip after strip. Each strip's first and last columns are never bare."""
+    """Columns of wall COLUMN_M wide, strip after strip.
+
+    Each strip's first and last columns are never bare.
+    """
 
     strips: Strips
     strip: Ints  # (c,)
     number: Ints  # (c,) as in Relief
     depth: Floats  # (c, ROWS) as in Relief; inf wherever the wall is not bare
-    drop: Floats  # (c,) how far the ground beneath lies below the floor; inf where the column is out of sight
+    # (c,) how far the ground beneath lies below the floor; inf where the column is out of sight.
+    drop: Floats
     door: Bools  # (c,) the middle of a door
 
     def doors(self) -> tuple[Floats, Floats]:
@@ -39,6 +46,7 @@ class Walls:
 
 
 def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
+    """Scan the strips, and mark their bare wall and their doors."""
     left, right = range_of_each(strips.seen_strip, strips.seen_along)
     first = np.floor((left - CONTEXT_M) / COLUMN_M).astype(np.int64)
     widths = np.ceil((right + CONTEXT_M) / COLUMN_M).astype(np.int64) - first
@@ -79,7 +87,7 @@ def _drops(seen: Ints, drop: Floats, total: int) -> Floats:
 
 
 def _named_as_fittings(level: Level, strips: Strips, solid: Rays) -> Bools:
-    """Triangles whose names say that they are no wall, unless that rules out most walls, as "Picture gallery" would."""
+    """Triangles that are named as no wall, unless most walls are, as with "Picture gallery"."""
     named = level.named(NOT_WALL)
     eyes = strips.point(strips.seen_strip, strips.seen_along, LOOK_HEIGHT_M, 0.1)
     in_sight = solid.first(eyes, -strips.normal[strips.seen_strip], 0.2).triangle

@@ -1,4 +1,4 @@
-"""Where a storey lies on its sheet."""
+"""The layout of a sheet: where a storey lies on it, and where its labels find room."""
 
 import math
 from dataclasses import dataclass
@@ -12,10 +12,14 @@ HEADER, FOOTER, MARGIN = 64, 112, 64
 PIXELS_PER_PANEL = 9000  # room for each panel's number
 BEYOND_M = 0.8  # shows the walls round the floor
 FINEST = 130.0  # pixels per metre
+LABEL_CELL_PX = 4  # pixels
+LABEL_TURNS = np.exp(1j * np.radians([0, 35, -35, 70, -70]))
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """The mapping from world metres to the pixels of one sheet."""
+
     axes: Floats  # (2, 2): world x and y to metres rightward and downward on the sheet
     centre: Floats  # (2,) those metres at the middle of the drawing
     scale: float  # pixels per metre
@@ -41,6 +45,7 @@ class Frame:
 
     @property
     def middle(self) -> Floats:
+        """(2,) the pixel in the middle of the drawing, between header and footer."""
         return np.array([self.width, self.height + HEADER - FOOTER]) / 2
 
     def pixels(self, points: Floats) -> Floats:
@@ -48,11 +53,12 @@ class Frame:
         return (self.turned(points) - self.centre) * self.scale + self.middle
 
     def turned(self, directions: Floats) -> Floats:
+        """(..., 2) world directions along the sheet's axes, unscaled."""
         return directions[..., :2] @ self.axes.T
 
 
 def sheet_axes(points: Floats, angle: float) -> Floats:
-    """Blender's top view, turned to square up walls at `angle`, and a quarter further if the level is long in Y."""
+    """Blender's top view, turned so that walls at `angle` are square and the long side is level."""
     angle = (angle + math.pi / 4) % (math.pi / 2) - math.pi / 4
     across, down = np.ptp(_axes(angle) @ points[:, :2].T, axis=1)
     return _axes(angle + math.pi / 2 * (down > 1.3 * across))
@@ -60,3 +66,43 @@ def sheet_axes(points: Floats, angle: float) -> Floats:
 
 def _axes(angle: float) -> Floats:
     return np.array([[math.cos(angle), math.sin(angle)], [math.sin(angle), -math.cos(angle)]])
+
+
+class LabelPlacer:
+    """Keeps labels apart, by a coarse grid of what is taken."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._taken = np.zeros(
+            (frame.height // LABEL_CELL_PX + 1, frame.width // LABEL_CELL_PX + 1), bool
+        )
+        self._low, self._high = (
+            np.array([0, HEADER]),
+            np.array([frame.width, frame.height - FOOTER]),
+        )
+
+    def take(self, centre: Floats, half: Floats) -> None:
+        """Reserve a box, given by its centre and half its size in pixels."""
+        self._box(centre, half)[:] = True
+
+    def find(self, anchor: Floats, toward: Floats, distance: float, half: Floats) -> Floats:
+        """The middle of a free box, `half` its size, near `distance` from `anchor`.
+
+        If none is free, the box lies at that distance all the same.
+        """
+        steps = (
+            (distance + 1.5 * half[1] * np.arange(5))[:, None] * LABEL_TURNS * complex(*toward)
+        ).ravel()
+        spots = np.clip(
+            anchor + np.column_stack([steps.real, steps.imag]), self._low + half, self._high - half
+        )
+        spot = next((spot for spot in spots if not self._box(spot, half).any()), spots[0])
+        self.take(spot, half)
+        return spot
+
+    def _box(self, centre: Floats, half: Floats) -> np.ndarray:
+        (x, y), (across, down) = centre.tolist(), half.tolist()
+        left, right, top, bottom = (
+            max(0, round(edge / LABEL_CELL_PX))
+            for edge in (x - across, x + across, y - down, y + down)
+        )
+        return self._taken[top:bottom, left:right]

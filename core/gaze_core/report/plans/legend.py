@@ -16,6 +16,7 @@ BAR = 380  # pixels
 def draw_legend(
     image: Pixels, frame: Frame, title: str, subtitle: str, scale_s: list[float]
 ) -> None:
+    """Draw the header and footer. `scale_s` are the colour scale's ticks, in seconds."""
     width = canvas.text(image, title, (MARGIN, HEADER / 2 + 4), 28)
     canvas.text(image, subtitle, (MARGIN + width + 18, HEADER / 2 + 7), 18, GREY)
     top = frame.height - FOOTER
@@ -43,8 +44,13 @@ def _colour_scale(image: Pixels, top: int, scale_s: list[float]) -> None:
 
 
 def _key(image: Pixels, left: int, top: int) -> None:
-    swatches = {"Free wall": (heat(np.array(0.55)) * 255, 7), "Wall": (WALL, 4), "Glass": (GLASS, 3),
-                "Floor": (FLOOR, 16), "Route": (ROUTE, 2)}  # fmt: skip
+    swatches = {
+        "Free wall": (heat(np.array(0.55)) * 255, 7),
+        "Wall": (WALL, 4),
+        "Glass": (GLASS, 3),
+        "Floor": (FLOOR, 16),
+        "Route": (ROUTE, 2),
+    }
     for index, name in enumerate(["Panel", *swatches, "Place"]):
         x, y = left + 130 * (index // 2), top + 38 + 34 * (index % 2)
         if name in swatches:
@@ -58,12 +64,14 @@ def _key(image: Pixels, left: int, top: int) -> None:
 
 
 def badge(image: Pixels, at: np.ndarray, number: str, radius: float) -> None:
+    """Draw a panel's number on a disc, at a pixel."""
     canvas.disc(image, at, radius + 1.5, PAPER)
     canvas.disc(image, at, radius, INK)
     canvas.text(image, number, at + 0.5, round(radius * min(1.25, 3.0 / len(number))), PAPER, 0.5)
 
 
 def place_mark(image: Pixels, at: np.ndarray) -> None:
+    """Draw the diamond that marks a named place, at a pixel."""
     diamond = np.array([[-1, 0], [0, -1], [1, 0], [0, 1]])
     canvas.polygons(image, at + np.array([diamond * 10, diamond * 7]), [PAPER, PLACE])
 

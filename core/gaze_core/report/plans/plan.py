@@ -1,4 +1,4 @@
-"""A plan of each storey, as in figure 6 of Alghofaili et al.: candidates coloured by gaze, the chosen ones marked."""
+"""A plan of each storey with its sites coloured by gaze (figure 6 of Alghofaili et al.)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,18 +15,18 @@ from ...outcome import Panel
 from ...result import Result
 from ..heat import comparable, scale_ticks
 from ..wording import counted, storey_name
-from .backdrop import backdrop
-from .frame import Frame, sheet_axes
-from .labels import LabelRoom
+from .backdrop import backdrop, route_mask
+from .frame import Frame, LabelPlacer, sheet_axes
 from .legend import PLACE, badge, draw_legend, place_mark
 from .section import Sections
-from .traffic import route_mask
 
 MOST_PLACES = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """One storey's finished picture, of `size` (width, height) pixels."""
+
     storey: int
     png: bytes
     size: tuple[int, int]
@@ -67,7 +67,7 @@ class Plans:
             frame, self._result.forecaster.trajectories, eyes.min() - 0.3, eyes.max() + 0.3
         )
         image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), routes)
-        pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelRoom(frame)
+        pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelPlacer(frame)
         _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
         _draw_panels(image, frame, room, list(hung.values()), self.scale_s[-1], pen)
         radius = 14.0 if len(hung) <= 60 and len(self._panels) < 100 else 13.0
@@ -77,7 +77,8 @@ class Plans:
         }
         self._draw_places(image, frame, room, storey)
         gaze = sum(panel.gaze_s for panel in hung.values())
-        facts = f"floor at {round(self._floor.storey_z[storey], 1) + 0.0:.1f} m  ·  {counted(len(hung), 'panel')}"
+        height = round(self._floor.storey_z[storey], 1) + 0.0
+        facts = f"floor at {height:.1f} m  ·  {counted(len(hung), 'panel')}"
         draw_legend(
             image,
             frame,
@@ -87,7 +88,7 @@ class Plans:
         )
         return Plan(storey, canvas.png(image), (frame.width, frame.height), badges, radius)
 
-    def _draw_places(self, image: Pixels, frame: Frame, room: LabelRoom, storey: int) -> None:
+    def _draw_places(self, image: Pixels, frame: Frame, room: LabelPlacer, storey: int) -> None:
         heights = self._floor.storey_z
         places = [
             place
@@ -144,22 +145,21 @@ def _bars(
 
 
 def _draw_free_wall(image: Pixels, frame: Frame, free: Floats, top_s: float, pen: float) -> None:
-    """Sites overlap, so each colours the wall about its middle, and those at the end of a run their whole width."""
+    """Colour the wall about each site's middle, as sites overlap, and to the ends of a run."""
     free = free[
         distinct_rows(
             np.rint(np.hstack([frame.pixels(free[:, :3]) / 3, free[:, 3:5]])).astype(int)
         )[0]
     ]
-    free = free[
-        np.argsort(free[:, 7], kind="stable")
-    ]  # where walls lie one above another, the better shows
+    # Where walls lie one above another, the better shows.
+    free = free[np.argsort(free[:, 7], kind="stable")]
     colours = heat(free[:, 7] / top_s) * 255
     for widths in (free[:, 6], np.minimum(free[:, 6], max(SPACING_M, 3 / frame.scale))):
         canvas.polygons(image, _bars(frame, free[:, :3], free[:, 3:6], widths, pen - 1), colours)
 
 
 def _draw_panels(
-    image: Pixels, frame: Frame, room: LabelRoom, panels: list[Panel], top_s: float, pen: float
+    image: Pixels, frame: Frame, room: LabelPlacer, panels: list[Panel], top_s: float, pen: float
 ) -> None:
     rows = np.array(
         [(*panel.center, *panel.normal, panel.width, panel.gaze_s) for panel in panels]
@@ -179,7 +179,7 @@ def _draw_panels(
 def _draw_badge(
     image: Pixels,
     frame: Frame,
-    room: LabelRoom,
+    room: LabelPlacer,
     panel: Panel,
     number: int,
     radius: float,

@@ -16,11 +16,13 @@ AT_ONCE = 250_000  # triangles
 
 
 class Sections:
+    """Horizontal cuts through a level."""
+
     def __init__(self, level: Level) -> None:
         self._level = level
 
     def above(self, floor: Floats) -> tuple[Floats, Bools]:
-        """(k, 2, 2) segments in x and y above these (n, 3) floor points, and which of them are glass."""
+        """(k, 2, 2) segments in x and y above (n, 3) floor points, and which are glass."""
         cut, (low, high) = _CutHeight(floor), self._heights
         near = np.flatnonzero((low <= cut.heights.max()) & (high >= cut.heights.min()))
         parts = [self._cut(near[batch], cut) for batch in slices(len(near), AT_ONCE)]

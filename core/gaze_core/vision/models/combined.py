@@ -1,6 +1,7 @@
 """The model that the thesis leaves to future work: transitions, flow and saccade length together.
 
-The odds of each spot are a product of cues, each raised to a weight, so the weights can be fitted by likelihood.
+The odds of each spot are a product of cues, each raised to a weight, so the weights can be fitted
+by likelihood.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,9 +18,9 @@ from .spatial import SIGMA_SHARE
 from .spots import CELL_PX, Spots
 from .transitions import SoftCounts, shares
 
-# Lengths are in widths of the picture, which is taken to fill a screen. These weights serve until there are
-# recordings to fit them to. Those for transitions and saccades are rounded from a fit to the Interiors set
-# (Bujia et al. 2022).
+# Lengths are in widths of the picture, which is taken to fill a screen. These weights serve until
+# there are recordings to fit them to. Those for transitions and saccades are rounded from a fit to
+# the Interiors set (Bujia et al. 2022).
 WEIGHTS = {
     "density": 1.0,  # log of how often people fixate a place, or of the prior
     "transition": 0.8,  # log of how much likelier this move between objects is than expected
@@ -40,6 +41,8 @@ Prior = Callable[[Floats], Floats]  # from (k, 2) fixations to each spot's (k, m
 
 @dataclass(frozen=True)
 class Tuning:
+    """The combined model's constants, which `tune` chooses from recordings."""
+
     bandwidth: float = 30.0  # pixels, of the kernel density
     floor: float = 0.035  # share of the density that is spread evenly
     smoothing: float = 16.0  # see SoftCounts.smoothed
@@ -49,6 +52,8 @@ class Tuning:
 
 @dataclass(frozen=True, eq=False)
 class CombinedModel:
+    """Draws each next fixation among the spots, by a weighted sum of cues."""
+
     spots: Spots
     weights: Floats
     density: Floats  # (cells,) shares
@@ -76,9 +81,10 @@ class CombinedModel:
         )
 
     def matched(self, scanpaths: Sequence[Scanpath]) -> "CombinedModel":
-        """With each object drawing as many fixations as it did from people, but for the prior's share.
+        """Rescaled so that each object draws as many fixations as from people, bar the prior.
 
-        The cues alone do not see to that: the density smears over outlines, and long saccades always count against.
+        The cues alone do not see to that: the density smears over outlines, and long saccades
+        always count against.
         """
         moves, regions = Saccades.of(scanpaths), self.spots.regions
         if not len(moves.start):
@@ -97,7 +103,10 @@ class CombinedModel:
         return replace(self, extent=self.extent * factor[self.spots.region])
 
     def cues(self, points: Floats, objects: Ints) -> list[Floats]:
-        """From k fixations on these objects, the cues of WEIGHTS for every spot. They broadcast to (k, m)."""
+        """From k fixations on these objects, the cues of WEIGHTS for every spot.
+
+        They broadcast to (k, m).
+        """
         spots, width = self.spots, self.spots.grid.size[0]
         across, down = (
             np.subtract(ends, starts[:, None], dtype=np.float32)
@@ -133,8 +142,10 @@ class CombinedModel:
         )
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
+        """One search from each of (n, 2) starts, of at most `limit` fixations."""
         spots, target = self.spots, self.spots.regions.target
-        # Row r of the table runs from r to r + 1, so one binary search draws for all searches at once.
+        # Row r of the table runs from r to r + 1, so one binary search draws for all searches at
+        # once.
         ladder = np.empty((len(spots), len(spots)))
         for rows in slices(len(spots), 64):
             ladder[rows] = (
@@ -176,15 +187,17 @@ class CombinedModel:
 
 
 def with_floor(density: Floats, floor: Floats | float) -> Floats:
+    """Shares along the last axis, of which `floor` is spread evenly."""
     return shares((1 - floor) * shares(density) + floor / density.shape[-1])
 
 
 def softmax(scores: Floats) -> Floats:
+    """Shares along the last axis, in proportion to the exponential of each score."""
     return shares(np.exp(scores - scores.max(axis=-1, keepdims=True)))
 
 
 def _mean_flow(spots: Spots, moves: Saccades) -> Floats:
-    """Eq. 9 as a weighted mean, in picture widths, drawn towards zero where few fixations came near an object."""
+    """Eq. 9 as a weighted mean in picture widths, shrunk to zero where fixations are few."""
     centers, width = spots.regions.centers, spots.grid.size[0]
     squared = np.square(moves.start - centers[:, None]).sum(axis=-1)
     near = moves.weight * np.exp(-squared / (2 * (SIGMA_SHARE * width) ** 2))

@@ -1,4 +1,7 @@
-"""Score the search models on people whom they have not seen. All that is fitted or tuned uses the other folds only."""
+"""Score the search models on people whom they have not seen.
+
+All that is fitted or tuned uses the other folds only.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -62,7 +65,8 @@ def evaluate(recordings: Sequence[Recording]) -> Work[dict[str, Any]]:
             yield Progress("Evaluating", (fold + 0.5 + scene / len(recordings) / 2) / FOLDS)
     if not scores.values.get("chance.next_object_accuracy"):
         raise BadInput(
-            "No move between regions can be predicted from other people: record more people on each picture."
+            "No move between regions can be predicted from other people: "
+            "record more people on each picture."
         )
     return _summary(scores, tunings, len(subjects))
 
@@ -70,7 +74,8 @@ def evaluate(recordings: Sequence[Recording]) -> Work[dict[str, Any]]:
 def _check(recordings: Sequence[Recording], subjects: set[str]) -> None:
     if len(subjects) < FOLDS:
         raise BadInput(
-            f"{FOLDS} folds need at least {FOLDS} people, and there are {len(subjects)}: record more."
+            f"{FOLDS} folds need at least {FOLDS} people, and there are {len(subjects)}: "
+            "record more."
         )
     for recording in recordings:
         name = recording.image or "The picture"
@@ -86,7 +91,8 @@ def _check(recordings: Sequence[Recording], subjects: set[str]) -> None:
             )
         if recording.size[0] * recording.size[1] > MOST_CELLS * CELL_PX**2:
             raise BadInput(
-                f"{name} is over the limit of 3840 x 2160 pixels: scale its size and fixations down."
+                f"{name} is over the limit of 3840 x 2160 pixels: "
+                "scale its size and fixations down."
             )
 
 

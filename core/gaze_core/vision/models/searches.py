@@ -13,6 +13,8 @@ from ..scanpaths import Scanpath
 
 @dataclass(frozen=True, eq=False)
 class Searches:
+    """A batch of n searches, in pixels, padded to one length."""
+
     points: Floats  # (n, limit, 2) fixations; the first is the start
     objects: Ints  # (n, limit) the region of each; NOTHING after a search's end
     lengths: Ints  # (n,) fixations made
@@ -20,6 +22,7 @@ class Searches:
 
     @classmethod
     def starting(cls, points: Floats, objects: Ints, target: int, limit: int) -> "Searches":
+        """Searches of one fixation each, at (n, 2) points on these objects."""
         count = len(points)
         blank = np.zeros((count, limit, 2), np.float32), np.full((count, limit), NOTHING, np.int32)
         searches = cls(*blank, np.zeros(count, int), np.zeros(count, bool))
@@ -46,15 +49,19 @@ class Searches:
         ).cumsum() / len(self.found)
 
     def mean_saccade(self) -> float:
+        """The mean distance between successive fixations in pixels, or 0 with none."""
         lengths = np.linalg.norm(np.diff(self.points, axis=1), axis=-1)[self.made[:, 1:]]
         return float(lengths.mean(dtype=float)) if len(lengths) else 0.0
 
     def scanpath(self, index: int) -> Scanpath:
+        """One search, in the form of a recorded one."""
         points = self.points[index, : self.lengths[index]].astype(float)
         return Scanpath(f"simulated {index}", points, bool(self.found[index]))
 
 
 class Searcher(Protocol):
+    """What every search model can do."""
+
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
         """One search from each of (n, 2) starts, of at most `limit` fixations."""
 
@@ -66,7 +73,7 @@ def walk_objects(
     limit: int,
     random: np.random.Generator,
 ) -> Searches:
-    """The thesis's procedure: from the object nearest the start, go from object to object, never to one twice.
+    """The thesis's procedure: from the object nearest the start, visit no object twice.
 
     `choose` takes each search's current object and which it has visited, and gives its next.
     """

@@ -25,13 +25,14 @@ def _the_same_seen(first: Bools, second: Bools) -> Floats:
     return np.exp(-cdist(first, second, "cityblock"))
 
 
-# Ways in which two searches are alike so far, each with the number of moves that it takes to be believed.
+# Ways in which two searches are alike so far, each with the number of moves that it takes to be
+# believed.
 _LIKENESSES = ((_as_many_seen, 4.0), (_the_same_seen, 1.0))
 
 
 @dataclass(frozen=True, eq=False)
 class _Precedents:
-    """Where people went after visiting certain objects, against where the chain expected them to go."""
+    """Where people went after certain objects, against where the chain expected them to go."""
 
     likeness: Callable[[Bools, Bools], Floats]
     visited: Bools  # (u, n) distinct rows
@@ -47,6 +48,8 @@ class _Precedents:
 
 @dataclass(frozen=True, eq=False)
 class SemanticModel:
+    """The odds of looking from each of n objects to each other."""
+
     regions: Regions
     transitions: Floats  # (n, n) eq. 12; the row of an object that nobody left is all zero
     revisit: float = 0.0  # what is left of an object's odds once it has been visited
@@ -64,7 +67,10 @@ class SemanticModel:
     def smoothed(
         cls, regions: Regions, scanpaths: Sequence[Scanpath], smoothing: float, revisit: float
     ) -> "SemanticModel":
-        """From all trials. People do look back, and where they go depends on what they have seen already."""
+        """From all trials.
+
+        People do look back, and where they go depends on what they have seen already.
+        """
         chain = cls(regions, SoftCounts.of(regions, scanpaths).smoothed(smoothing), revisit)
         left, reached, visited = ObjectMoves.of(regions, scanpaths).changes()
         distinct, which = np.unique(visited, axis=0, return_inverse=True)
@@ -84,12 +90,15 @@ class SemanticModel:
         return np.multiply(odds, self.revisit, out=odds, where=visited)
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
+        """One search from each of (n, 2) starts, drawing each next object by its odds."""
+
         def choose(current: Ints, visited: Bools) -> Ints:
             running_sum = self.odds(current, visited).cumsum(axis=1)
             chosen = (
                 running_sum > (random.random(len(current)) * running_sum[:, -1])[:, None]
             ).argmax(axis=1)
-            # At a dead end every successor has been visited, or there is none: take the nearest object that is left.
+            # At a dead end every successor has been visited, or there is none: take the nearest
+            # object that is left.
             stuck = running_sum[:, -1] == 0
             chosen[stuck] = np.where(
                 visited[stuck], np.inf, self.regions.distances[current[stuck]]

@@ -15,6 +15,8 @@ CELL_PX = 32
 
 @dataclass(frozen=True)
 class Grid:
+    """Square cells of CELL_PX over a picture, numbered row by row."""
+
     size: Size
 
     @property
@@ -31,7 +33,7 @@ class Grid:
         return rows * self.shape[1] + columns
 
     def kernel_sum(self, points: Floats, weight: Floats, bandwidth: float) -> Floats:
-        """(cells,) each point's weight, spread as a Gaussian of `bandwidth` pixels and kept inside the picture."""
+        """(cells,) each point's weight as a Gaussian of `bandwidth` pixels, kept inside."""
         across, down = (
             np.diff(ndtr((np.arange(count + 1) * CELL_PX - at.clip(0, end)[:, None]) / bandwidth))
             for count, at, end in zip(self.shape[::-1], points.T, self.size, strict=True)
@@ -41,6 +43,8 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Spots:
+    """The m places where a fixation can land. Each lies in one cell and one region."""
+
     regions: Regions
     grid: Grid
     points: Floats  # (m, 2) the middle of each
@@ -51,14 +55,14 @@ class Spots:
 
     @classmethod
     def of(cls, regions: Regions) -> "Spots":
+        """Split the grid's cells along the outlines of these regions."""
         grid = Grid(regions.size)
         across, down = (
             np.arange(0.5, end, regions.grain) + (regions.grain - 1) / 2 for end in regions.size
         )
         lattice = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
-        samples = np.concatenate(
-            [lattice, regions.centers]
-        )  # a coarse lattice could miss a small target
+        # A coarse lattice could miss a small target.
+        samples = np.concatenate([lattice, regions.centers])
         keys = grid.cells(samples) * (len(regions) + 1) + regions.locate(samples) + 1
         counts = np.bincount(keys)
         used = np.flatnonzero(counts)

@@ -9,7 +9,8 @@ from ...arrays import Bools, Floats, Ints
 from ..regions import NOTHING, Regions
 from ..scanpaths import Saccades, Scanpath
 
-# Sixteen points that stand in for a unit Gaussian: the medians of its inner and outer half, in eight directions.
+# Sixteen points that stand in for a unit Gaussian: the medians of its inner and outer half, in
+# eight directions.
 _ANGLES = np.arange(16) * np.pi / 8
 _SCATTER = np.tile([0.76, 1.67], 8)[:, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _SCATTER_SHARE = 0.25  # of the mean saccade length
@@ -17,7 +18,10 @@ _SCATTER_SHARE = 0.25  # of the mean saccade length
 
 @dataclass(frozen=True, eq=False)
 class ObjectMoves:
-    """Steps from one fixation on an object to the next, up to the target. The object may stay the same."""
+    """Steps from one fixation on an object to the next, up to the target.
+
+    The object may stay the same.
+    """
 
     regions: Regions
     start: Floats  # (k, 2)
@@ -28,6 +32,7 @@ class ObjectMoves:
 
     @classmethod
     def of(cls, regions: Regions, scanpaths: Sequence[Scanpath]) -> "ObjectMoves":
+        """The moves in these scanpaths, passing over fixations on no object."""
         points = np.concatenate([np.zeros((0, 2)), *(path.points for path in scanpaths)])
         path = np.repeat(
             np.arange(len(scanpaths)), np.array([len(path.points) for path in scanpaths], int)
@@ -41,7 +46,7 @@ class ObjectMoves:
         return cls(regions, points[first], objects[first], objects[second], weight, path[first])
 
     def changes(self) -> tuple[Ints, Ints, Bools]:
-        """For each move to another object: the one left, the one reached, and (k, n) those visited by then."""
+        """For each move to another object: the one left, the one reached, (k, n) those seen."""
         here = self.left[:, None] == np.arange(len(self.regions))
         moved = self.left != self.reached
         return (
@@ -51,7 +56,7 @@ class ObjectMoves:
         )
 
     def counts(self, scatter: Floats = np.zeros((1, 2))) -> Floats:  # noqa: B008
-        """(n, n) moves between different objects. Each is shared among the objects at `scatter` from its start."""
+        """(n, n) moves between objects, each shared among those at `scatter` from its start."""
         count = len(self.regions)
         left = self.regions.locate((self.start[:, None] + scatter).reshape(-1, 2))
         reached, weight = (
@@ -69,13 +74,14 @@ class ObjectMoves:
 
 @dataclass(frozen=True, eq=False)
 class SoftCounts:
-    """Moves between objects, each also counted for the objects beside its start, and what to expect without any."""
+    """Moves between objects, shared with the objects beside their start, and their prior."""
 
     counts: Floats  # (n, n)
     expected: Floats  # (n, n) shares
 
     @classmethod
     def of(cls, regions: Regions, scanpaths: Sequence[Scanpath]) -> "SoftCounts":
+        """Count the moves, with a scatter in proportion to the mean saccade."""
         moves = ObjectMoves.of(regions, scanpaths)
         saccade = Saccades.of(scanpaths).mean_length(regions.size)
         nearness = np.exp(-np.minimum(regions.distances / saccade, 50.0))
@@ -95,7 +101,10 @@ def shares(weights: Floats) -> Floats:
 
 
 def _balanced(nearness: Floats, counts: Floats) -> Floats:
-    """Transitions that prefer near objects, yet reach each about as often as people did (proportional fitting)."""
+    """Transitions that prefer near objects, yet reach each about as often as people did.
+
+    Found by iterative proportional fitting.
+    """
     leaving, arriving = counts.sum(axis=1) + 0.5, counts.sum(axis=0) + 0.5
     pull = arriving
     for _ in range(8):

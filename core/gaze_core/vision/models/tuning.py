@@ -1,4 +1,4 @@
-"""Choose the combined model's constants from recordings, by how well some people predict the others."""
+"""Choose the combined model's constants by cross-validation over the recorded people."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -40,6 +40,7 @@ def folds(subjects: set[str]) -> list[set[str]]:
 def split(
     scanpaths: Sequence[Scanpath], held_out: set[str]
 ) -> tuple[list[Scanpath], list[Scanpath]]:
+    """The scanpaths of the other subjects, and those of the `held_out` ones."""
     return [p for p in scanpaths if p.subject not in held_out], [
         p for p in scanpaths if p.subject in held_out
     ]
