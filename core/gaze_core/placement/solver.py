@@ -75,8 +75,11 @@ def solve(
         standings = state.standings()
         hopeless = [group for group, goal, total, _ in standings if goal.is_far_too_low(total)]
         if hopeless and give_up:
-            state = yield from _first_hang(task, requests, held, kept, defaults, rng, hopeless)
-            state, costs = yield from _annealed(state, task, rng)
+            proper = yield from _first_hang(task, requests, held, kept, defaults, rng, hopeless)
+            if proper.missing > state.missing:  # a greedy start may not find room twice
+                goals = {n: replace(goal, insisted=n not in hopeless) for n, goal, *_ in standings}
+                proper = State(replace(state.problem, goals=goals), state.picks)
+            state, costs = yield from _annealed(proper, task, rng)
     totals = {group: total for group, _, total, _ in state.standings()}
     return Solution(_hang_of(state, kept), totals, costs, bunched)
 
@@ -98,10 +101,14 @@ def _relaxations(task: Task, requests: Requests, kept: Hang) -> list[Defaults]:
     # The last run may have needed less room, and a preferred count matters more than room does.
     modest = len(kept) or any(group.prior_count for group in groups)
     roomy = [each for each in RELAXATIONS if each.elbow_room][-1 if modest else 0 :]
-    others = [each for each in RELAXATIONS if not each.elbow_room]
+    steps = [each for each in RELAXATIONS if not each.elbow_room]
     if (gap := task.constraints.rules.min_gap) is not None:
-        return list(dict.fromkeys(replace(each, gap=gap) for each in others))
-    return (roomy if tempted else []) + others
+        steps = [replace(each, gap=gap) for each in steps]
+    elif tempted:
+        steps = roomy + steps
+    if len(groups) == 1:
+        steps = [replace(each, counts_first=False) for each in steps]
+    return list(dict.fromkeys(steps))
 
 
 def _first_hang(
@@ -136,7 +143,7 @@ def _first_hang(
             state.add(group, int(site))
     first_pooled = len(free.sites) * defaults.packed
     pools = {group: sites[sites >= first_pooled] for group, sites in problem.allowed.items()}
-    yield from build(state, pools, rng)
+    yield from build(state, pools, rng, defaults.counts_first)
     return state
 
 

@@ -11,6 +11,7 @@ class Defaults:
     # Crowding lowers gaze, so a target tempts the search to bunch the panels. Those that are seen
     # together keep this share of an even spacing between their middles.
     elbow_room: float = 0.0
+    counts_first: bool = False  # whether a group's count goes before the others' fair turns
     quiet_walls: bool = False  # whether walls that few people see may be used
     packed: bool = False  # whether the search starts from walls that are filled from one end
 
@@ -20,9 +21,10 @@ RELAXATIONS = (
     Defaults(gap=0.5, elbow_room=0.42),
     Defaults(gap=0.5, elbow_room=0.23),
     Defaults(gap=0.5),
-    Defaults(gap=0.3, quiet_walls=True),
-    Defaults(gap=0.3, quiet_walls=True, packed=True),
-    Defaults(gap=0.1, quiet_walls=True, packed=True),
-    Defaults(gap=0.01, quiet_walls=True, packed=True),
+    Defaults(gap=0.5, counts_first=True),
+    Defaults(gap=0.3, counts_first=True, quiet_walls=True),
+    Defaults(gap=0.3, counts_first=True, quiet_walls=True, packed=True),
+    Defaults(gap=0.1, counts_first=True, quiet_walls=True, packed=True),
+    Defaults(gap=0.01, counts_first=True, quiet_walls=True, packed=True),
 )
 STRICTEST, LOOSEST = RELAXATIONS[0], RELAXATIONS[-1]

@@ -49,13 +49,24 @@ class Round:
 ROUNDS = (Round(0.0, 0.55, 0.2, 0.3), Round(0.55, 0.75, 1.0, 0.08), Round(0.75, 1.0, 1.0, 0.0))
 
 
-def build(state: State, pools: Mapping[int, Ints], rng: np.random.Generator) -> Work[None]:
-    """Hang each group's planned number greedily from its pool, then more while that pays."""
+def build(
+    state: State, pools: Mapping[int, Ints], rng: np.random.Generator, tight: bool = False
+) -> Work[None]:
+    """Hang each group's planned number greedily from its pool, then more while that pays.
+
+    The groups take turns. Where room is `tight`, counts come first, from the smallest pool up.
+    """
     goals = state.problem.goals
+
+    def turn(group: int) -> tuple[float, float]:
+        owed = tight and state.counts[group] < goals[group].fewest
+        share = (state.counts[group] + 0.5) / goals[group].planned
+        return len(pools[group]) if owed else np.inf, share
+
     state.tempering = tempering = _tempering(state, ROUNDS[0].rhythm, ROUNDS[0].slack)
     waiting = [group for group, goal in goals.items() if state.counts[group] < goal.most]
     while waiting and sum(state.counts) < MOST_PANELS:
-        group = min(waiting, key=lambda group: (state.counts[group] + 0.5) / goals[group].planned)
+        group = min(waiting, key=turn)
         goal, count = goals[group], state.counts[group]
         # Else the first panels would grab all they can for a target, and the last have to hide.
         for other, its in goals.items():
