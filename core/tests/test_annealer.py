@@ -148,3 +148,34 @@ def test_the_prior_cost_is_least_at_the_wanted_count():
     wanted = goal("target", "gaze", 1.0, 8, exact=False, prior=8)
     costs = [wanted.count_cost(count, 1.0) / 24 for count in (8, 9, 6)]
     assert costs == pytest.approx([0, 0.39347, 0.86466], abs=1e-5)
+
+
+def test_sites_are_tried_by_their_promise_and_nearby_ones_share_a_cell():
+    problem = random_problem(0, 40, [goal("most", "gaze", 20.0, 4)])
+    (promise,), rng = problem.promise.values(), np.random.default_rng(0)
+    assert promise.mean() == pytest.approx(1) and promise.min() > 0
+    assert promise[problem.forecast.alone.argmax()] > 3 * np.median(promise)
+    for pool in problem.allowed[0], np.arange(10):
+        drawn = np.bincount(problem.sample(0, pool, 50_000, rng), minlength=40)[pool] / 50_000
+        assert drawn == pytest.approx(promise[pool] / promise[pool].sum(), abs=0.01)
+    for layer, cells in enumerate(problem.quotas.cells.T):
+        assert problem.near(0, 7, layer).tolist() == np.flatnonzero(cells == cells[7]).tolist()
+
+
+def test_a_greedy_start_hangs_the_counts_and_shares_a_target_out():
+    goals = goal("target", "impressions", 5.0, 5), goal("guarantee", "reach", 0.5, 9, exact=False)
+    problem = random_problem(0, 120, goals)
+    finish(build(state := State(problem), problem.allowed, np.random.default_rng(0)))
+    own = [site for group, site in state.picks if group == 0]
+    assert problem.forecast.viewability.impressions[own] == pytest.approx([1] * 5, abs=0.5)
+    assert total_of(problem, state.picks, 0) == pytest.approx(5, abs=0.3)
+    assert total_of(problem, state.picks, 1) >= 0.5 and state.counts[1] <= 2
+
+
+@pytest.mark.parametrize(("temperature", "wanders"), [(1e-6, False), (50.0, True)])
+def test_the_briefs_temperatures_and_steps_set_the_schedule(temperature, wanders):
+    search = Search(steps=100, start_temperature=temperature, end_temperature=temperature)
+    problem = random_problem(0, 60, [goal("most", "gaze", 30.0, 5)], search)
+    steps, costs, _ = np.array(searched(problem, 0)[1].costs).T
+    assert (steps[0], steps[-1]) == (0, 100)
+    assert (np.diff(costs[steps > 56]).max() > 1e-6) == wanders

@@ -19,6 +19,7 @@ from buildings import (
 )
 
 from gaze_core import Brief, Group, Pipeline, finish
+from gaze_core.attention.model_file import shipped_model
 from gaze_core.attention.surroundings import HALF_LIT, LIGHT_RANGE_M, NO_PLACE_M
 from gaze_core.brief.brief import Search
 from gaze_core.brief.level import LevelSettings
@@ -220,3 +221,26 @@ def test_stages_are_reused_until_their_inputs_change():
     assert kept(room().level(lights=(Light((4, 3, 3), 50),))) == [True, True, False]
     assert kept(room().level(), visitors=VisitorSettings(speed=1.0)) == [True, False, False]
     assert kept(room(9).level()) == [False, False, False]
+
+
+def test_an_extended_forecast_is_that_of_all_the_sites_at_once(rooms, free):
+    known = finish(rooms.forecast(free.take(slice(0, None, 5)), viewable=True))
+    more = replace(free, size=free.size * 1.5).take(slice(2, None, 7))
+    extended = finish(rooms.extended(known.take(np.arange(3, len(known.sites))), more))
+    whole = finish(rooms.forecast(extended.sites, viewable=True))
+    everyone = np.arange(len(whole.sites))
+    assert len(everyone) == len(known.sites) - 3 + len(more)
+    assert extended.gaze(everyone) == pytest.approx(whole.gaze(everyone))
+    assert extended.viewability.impressions == pytest.approx(whole.viewability.impressions)
+
+
+def test_rivalry_fades_to_nothing_between_panels_that_face_each_other():
+    crowding, studied = shipped_model("museum").crowding, study(room(20, 5).level())
+    own = rectangle((3, 0.13, 1.5), SOUTH)
+    for x in 3, 6, 9:
+        other = rectangle((x, 4.87, 1.5), (0, -1, 0), (2, 1))
+        metres = np.hypot(x - 3, 4.74)
+        rivalry = crowding.near * np.exp(-metres / crowding.near_m) + crowding.far
+        lost = max(1 - (metres / 7) ** 4, 0) * rivalry * 2**crowding.size_power
+        forecast = finish(studied.forecast(sites_of(studied.survey, [own, other])))
+        assert forecast.crowding(np.arange(2))[0] == pytest.approx(lost, rel=1e-4)

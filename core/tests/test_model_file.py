@@ -86,3 +86,30 @@ def test_a_damaged_or_foreign_model_is_refused(tmp_path, write, message):
     write(tmp_path / "model.npz")
     with pytest.raises(BadInput, match=message):
         load_model(tmp_path / "model.npz")
+
+
+def spoilt(array, value):
+    return np.append(value, array[1:]).astype(array.dtype)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda m: {"trend": m.trend[1:]},
+        lambda m: {"known": m.known[1:]},
+        lambda m: {"spread": 0.0},
+        lambda m: {"looker_s": -1.0},
+        lambda m: {"crowding": replace(m.crowding, far=-0.1)},
+        lambda m: {"trees": replace(m.trees, roots=spoilt(m.trees.roots, -1))},
+        lambda m: {"trees": replace(m.trees, roots=spoilt(m.trees.roots, len(m.trees.value)))},
+        lambda m: {"trees": replace(m.trees, roots=1.0 * m.trees.roots)},
+        lambda m: {"trees": replace(m.trees, feature=spoilt(m.trees.feature, len(NAMES)))},
+        lambda m: {"trees": replace(m.trees, feature=spoilt(m.trees.feature, -2))},
+        lambda m: {"trees": replace(m.trees, threshold=m.trees.threshold[1:])},
+    ],
+)
+def test_a_model_that_could_not_predict_is_refused(tmp_path, change):
+    model = shipped_model("museum")
+    save_model(replace(model, **change(model)), tmp_path / "model.npz")
+    with pytest.raises(BadInput, match="damaged"):
+        load_model(tmp_path / "model.npz")

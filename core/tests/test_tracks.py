@@ -214,3 +214,68 @@ def test_tracks_stand_in_for_generated_routes(tmp_path, survey):
     near_east, behind_screen = forecast(10, 1), forecast(3, -1)
     assert near_east[0] > 0 == behind_screen[0]
     assert behind_screen[2] > 0 == near_east[2]
+
+
+def visits_of(survey, track):
+    return finish(recorded_visits(survey, track, VisitorSettings()))[0]
+
+
+def test_standing_takes_steps_in_time_and_a_teleport_is_not_walked(tmp_path, survey):
+    rows = [(t / 10, 5 if t < 100 else 10, 5, 1.6) for t in range(200)]
+    visits = visits_of(survey, logged(tmp_path, "time,x,y,z", rows))
+    assert set(visits.eye[:, 0].round(6)) == {5, 10}
+    assert visits.visit_s == pytest.approx(20) and visits.seconds.max() == pytest.approx(2, rel=0.1)
+    assert np.linalg.norm(visits.heading, axis=1) == pytest.approx(1)
+
+
+def test_visitors_head_where_they_gaze_or_else_where_they_go(tmp_path, survey):
+    rows = [(*row, 0, -int(row[0] < 4), 0) for row in walk()]
+    visits = visits_of(survey, logged(tmp_path, "time,x,y,z,gaze_x,gaze_y,gaze_z", rows))
+    for time_s, heading in (2, (0, -1, 0)), (6, (1, 0, 0)), (9.5, (0, 1, 0)), (99, (0, 1, 0)):
+        step = np.abs(visits.elapsed - time_s).argmin()
+        assert visits.heading[step] == pytest.approx(heading, abs=1e-6)
+    middle = visits.elapsed + visits.seconds / 2
+    assert visits.eye[:15, 0] == pytest.approx(3 + middle[:15])
+
+
+@pytest.mark.parametrize(
+    ("z", "positions", "eye"),
+    [
+        (0.0, "auto", 1.6),
+        (0.9, "auto", 1.6),
+        (1.2, "auto", 1.2),
+        (0.9, "eyes", 0.9),
+        (1.2, "feet", 1.6),
+    ],
+)
+def test_low_positions_are_raised_to_the_eyes(tmp_path, survey, z, positions, eye):
+    track = logged(tmp_path, "time,x,y,z", [(*row[:3], z) for row in walk()], positions=positions)
+    assert visits_of(survey, track).eye[:, 2] == pytest.approx(eye, abs=0.01)
+
+
+def test_each_file_of_a_folder_is_another_visitor(tmp_path, survey):
+    for name, samples in ("a.csv", 111), ("b.csv", 41), ("c.csv", 21):
+        logged(tmp_path, "time,x,y,z", walk()[:samples])
+        (tmp_path / "track.csv").rename(tmp_path / name)
+    visits = visits_of(survey, TrackSettings(str(tmp_path)))
+    assert np.bincount(visits.visitor, visits.seconds) == pytest.approx([11.1, 4.1, 2.1])
+
+
+@pytest.mark.parametrize(
+    ("gaze", "words"),
+    [((0, 0, -1), "floor or the sky"), ((0, 0, 0), "no gaze"), ((0.8, 0.6, 0), "meets a panel")],
+)
+def test_gaze_that_cannot_be_cast_is_refused(tmp_path, survey, gaze, words):
+    track = logged(tmp_path, "time,x,y,z,gaze_x,gaze_y,gaze_z", stares((5, 5, 1.6, *gaze)))
+    with pytest.raises(BadInput, match=words):
+        dwell(survey, track)
+
+
+@pytest.mark.parametrize(("lost", "notes"), [(3, 0), (15, 1)])
+def test_much_lost_gaze_is_pointed_out(tmp_path, survey, lost, notes):
+    rows = [(n / 10, 5, 5, 1.6, int(n >= lost), 0, 0) for n in range(30)]
+    track = logged(tmp_path, "time,x,y,z,gaze_x,gaze_y,gaze_z", rows)
+    tracks = finish(read_tracks(survey, track, 1.6))
+    found = finish(cast_gaze(survey.sight, tracks, sites_of(survey, PANELS)))
+    assert found.mean[0] == pytest.approx(3 - lost / 10)
+    assert [warning[:3] for warning in found.warnings] == ["50%"] * notes

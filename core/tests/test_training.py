@@ -1,9 +1,10 @@
+import re
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
-from scipy import sparse
+from scipy import sparse, stats
 
 from gaze_core import Pipeline
 from gaze_core.attention.model_file import load_model, save_model, shipped_model
@@ -141,3 +142,61 @@ def test_too_little_is_refused(level):
         finish(train(shipped_model("museum"), [playtest(level, 0)], "ours"))
     with pytest.raises(BadInput, match="needs 6 panels"):
         finish(train(shipped_model("museum"), [playtest(gallery(1, 1, []))], "ours"))
+
+
+def test_scores_and_ranges_follow_the_playtest():
+    level = gallery(4, 1, [])
+    shipped, forecast = shipped_model("museum"), level[0]
+    exact = np.tile(2 * forecast.gaze(np.arange(len(level[1]))), (200, 1))
+    log = Playtest(
+        "gallery", replace(forecast, budget_s=100.0), level[1], Dwell(sparse.csr_array(exact))
+    )
+    capped = finish(train(shipped, [log], "ours"))
+    assert capped.scores[1].total_ratio == pytest.approx(100 / exact[0].sum())
+    assert ["set the visit length" in note for note in capped.notes] == [True]
+
+    training = finish(train(shipped, [replace(log, forecast=forecast)], "ours"))
+    trained, before, area = training.scores
+    assert (before.spearman, before.total_ratio) == pytest.approx((1, 0.5))
+    assert before.rmse_s == pytest.approx(np.sqrt(np.mean((exact[0] / 2) ** 2)))
+    assert (trained.total_ratio, area.total_ratio) == pytest.approx((1, 1), abs=0.03)
+    assert area.spearman == pytest.approx(
+        stats.spearmanr(forecast.features["area"], exact[0])[0], abs=0.01
+    )
+    assert trained.rmse_s < area.rmse_s < before.rmse_s and not training.notes
+    assert re.match(r"Gaze is now (1.9\d|2.00) times.*takes 20 panels", training.lesson)
+    least, _, most = training.model.known
+    assert (least <= forecast.features.values).all() and (forecast.features.values <= most).all()
+
+
+def test_a_log_that_the_model_foresees_narrows_its_range_and_a_wild_one_does_not(level):
+    shipped, wild = shipped_model("museum"), np.random.default_rng(0).lognormal(0, 1.5, 96)
+    tame, loose = (
+        finish(train(shipped, [playtest(level, factor)], "ours")).model for factor in (1, wild)
+    )
+    assert 1.3 < tame.spread < 1.8 < shipped.spread < loose.spread
+
+
+def test_a_weak_effect_in_few_looks_is_trusted_less_than_in_many(level):
+    near = level[0].features["to_stairs"] < NEAR_M
+
+    def learnt(visitors):
+        factor = correction_from(playtest(level, 1 + 0.5 * near, visitors)).factor(
+            level[0].features.values
+        )
+        return factor[near].mean() / factor[~near].mean()
+
+    assert 1 <= learnt(2) < learnt(300) == pytest.approx(1.5, abs=0.08)
+
+
+def test_log_ratios_are_unbiased_and_weighted_by_their_noise(level):
+    rows = Rows.of([playtest(level)] * 40)
+    looks = np.resize([2.0, 50.0], len(rows))
+    random = np.random.default_rng(0)
+    observed = random.poisson(looks * random.lognormal(-0.06, 0.35, len(rows)))
+    rows = replace(rows, expected=looks, observed=0.5 * observed, one_look=0 * looks + 0.5)
+    target, weight = log_ratios(rows)
+    assert np.average(target, weights=weight) == pytest.approx(0, abs=1e-9)
+    assert target[::2].mean() == pytest.approx(target[1::2].mean(), abs=0.05)
+    assert 1 / weight[1::2].mean() == pytest.approx(target[1::2].var(), rel=0.15)
+    assert weight[::2].mean() < weight[1::2].mean() / 3
