@@ -13,6 +13,7 @@ from gaze_core.brief.brief import Box, Rules, Search
 from gaze_core.brief.level import WallSettings
 from gaze_core.brief.venues import VENUES
 from gaze_core.brief.visitors import VisitorSettings
+from gaze_core.level.level import Rectangle
 from gaze_core.placement.existing import as_numbered, regrouped
 from gaze_core.placement.goals.measures import MEASURES
 from gaze_core.placement.planning import capacity, shaped, suitable_count
@@ -186,3 +187,55 @@ def test_copies_and_new_panels_are_numbered_last():
 def test_a_brief_that_cannot_be_followed_is_refused(gallery, settings, words):
     with pytest.raises(BadInput, match=words):
         finish(gallery[0].place(gallery[1], Brief(visitors=FEW, **settings)))
+
+
+def test_a_refusal_names_the_group_only_among_several_and_its_smallest_size(gallery):
+    huge = Group("Huge", sizes=((9.0, 1.0), (7.0, 1.0), (6.5, 2.0)))
+    for groups, words in (
+        ((huge,), "7 x 1 m panel:"),
+        ((Group(), huge), "1 m panel of group 'Huge'"),
+    ):
+        with pytest.raises(BadInput, match=words):
+            place(*gallery, *groups)
+
+
+def test_a_free_count_for_a_target_is_what_usual_walls_need(gallery):
+    usual = place(*gallery, Group(count=6, sizes=SMALL), search=QUICK).groups[0]
+    for metric, total in ("gaze", usual.gaze_s), ("impressions", usual.impressions):
+        group = Group(metric=metric, target=0.95 * total, sizes=SMALL)
+        assert place(*gallery, group, search=Search(steps=0)).groups[0].count in (5, 6, 7)
+
+
+def test_a_guarantee_just_holds_from_the_total_that_the_search_aims_for(gallery):
+    group = Group(goal="guarantee", target=9.0, count=2, sizes=SMALL)
+    low = place(*gallery, replace(group, goal="most"), search=Search(goal_weight=50)).groups[0].low
+    assert place(*gallery, replace(group, target=0.99 * low)).met
+    assert not place(*gallery, replace(group, target=1.03 * low), search=QUICK).met
+
+
+def test_panels_are_numbered_along_the_route_group_by_group(gallery):
+    groups = (Group(name, count=4, sizes=SMALL) for name in "ab")
+    result = place(*gallery, *groups, search=QUICK)
+    found = [(panel.group, panel.center[0] > 6) for panel in result.panels]
+    assert found == sorted(found) and len(set(found)) == 4
+
+
+def test_a_panel_whose_wall_has_moved_is_hung_anew(gallery):
+    group = Group(count=4, sizes=SMALL)
+    hung = as_hung(place(*gallery, group, search=QUICK))
+    adrift = tuple(np.add(hung[0].center, 0.05 * np.array(hung[0].normal)))
+    hung = [
+        replace(hung[0], center=adrift, name="Adrift"),
+        replace(hung[1], name="Sound"),
+        *hung[2:],
+    ]
+    ids = {panel.id for panel in place(*gallery, group, hung=hung, search=QUICK).panels}
+    assert len(ids) == 4 and "Sound" in ids and "Adrift" not in ids
+
+
+def test_a_fixed_rectangle_takes_the_largest_size_that_it_holds():
+    drawn = tuple(Rectangle(f"C{x}", (x, 0.13, 1.6), (0, 1, 0), 1.1, 0.9) for x in (1, 3, 5))
+    level, sizes = rooms(1, 1).level(candidates=drawn), ((0.5, 0.5), (1.0, 0.8), (2.0, 1.0))
+    for given, width in (sizes, 1.0), (sizes[2:], 1.1):
+        (panel,) = place(Pipeline(), level, Group(count=1, sizes=given, fixed=("C3",))).panels
+        assert (panel.center[0], panel.width) == (3, width)

@@ -21,8 +21,9 @@ from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Light, Role
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.mounts.wall import WallMount
+from gaze_core.visitors.exposure import Traffic
 from gaze_core.visitors.looking import Audience
-from gaze_core.visitors.trajectories import visits_from_paths
+from gaze_core.visitors.trajectories import Trajectories, visits_from_paths
 
 ROUTE = np.array([(2, 2, 0.0), (18, 2, 0.0)])
 SOUTH, VISITORS = (0, 1, 0), 3000
@@ -223,3 +224,48 @@ def test_generated_levels_vary_in_what_a_model_must_learn(venue):
     for level in levels:  # every part is a solid box
         corners = level.vertices[level.triangles].reshape(-1, 36, 3)
         assert np.ptp(corners, axis=1).min() > 0.05
+
+
+@pytest.mark.parametrize("venue", ["museum", "transit"])
+def test_generated_hangs_vary_in_size_shape_height_and_closeness(venue):
+    walls = WallMount(survey(room(30, 20, 6)), None, WallSettings(), VENUES[venue].furnishing)
+    random = np.random.default_rng(0)
+    hangs = [generated_hang(walls, venue, random) for _ in range(16)]
+    size, z = np.vstack([h.size for h in hangs]), np.concatenate([h.center[:, 2] for h in hangs])
+    sides, aspects = np.sqrt(size.prod(axis=1)), np.log(size[:, 0] / size[:, 1])
+    assert (np.median(sides) > 1) == (venue == "transit") and sides.min() > 0.19
+    assert aspects.mean() == pytest.approx(0, abs=0.1) and 0.25 < aspects.std() < 0.5
+    assert 0.5 < (np.abs(z - 1.55) < 0.3).mean() < 0.85 and z.min() < 1 and 2.8 < z.max() < 3.5
+    assert min(map(len, hangs)) == 5 and max(map(len, hangs)) > 35
+
+
+def test_features_of_one_standing_visitor_have_their_closed_forms(corridor):
+    eye, heading = np.array([(10, 3.13, 1.6)]), np.array([(0, -1.0, 0)])
+    standing = Trajectories(np.zeros(1, int), eye, heading, np.array([8.0]))
+    traffic = Traffic.of(standing, corridor.survey, VisitorSettings())
+    works = side(size=(2, 2)), side(x=7), side(x=13, z=2.6)
+    found = features(replace(corridor, trajectories=standing, traffic=traffic), *works)
+    squares = np.array([9, 18, 19])
+    assert found["facing"] == pytest.approx(3 / np.sqrt(squares))
+    assert found["approach"] == pytest.approx([1, 0.5**0.5, 0.5**0.5])
+    assert found["off_eye_level"] == pytest.approx([0, 0, np.hypot(1, 0.2) - 0.2], abs=1e-3)
+    heeded = 8 * (0.5 + 0.5 * 0.5 ** (np.array([0, 45, 45]) / 60) ** 4)
+    assert found["in_view_s"] == pytest.approx(heeded)
+    prominent = heeded * found["facing"] / (squares + 4)
+    assert found["apparent_size"] == pytest.approx(prominent * (4, 1, 1))
+    assert found["noticed"] == pytest.approx(1 - np.exp(-1.5 * prominent * (2, 1, 1)), rel=1e-4)
+
+    sites = sites_of(corridor.survey, works[1:2])
+    crowd = Trajectories(
+        np.arange(VISITORS), *(np.repeat(a, VISITORS, 0) for a in (eye, heading, [8.0]))
+    )
+    audience = Audience(sites, np.zeros(1), crowd, VisitorSettings(), corridor.survey.sight)
+    lookers = len(set(audience.look(np.random.default_rng(0)).visitor)) / VISITORS
+    assert lookers / found["noticed"][1] == pytest.approx(2 / 3, abs=0.04)
+
+
+def test_a_billboard_is_seen_from_farther_than_a_poster():
+    studied = study(room(40, 8, 5).level(routes=(np.array([(10, 4, 0.0), (20, 4, 0.0)]),)))
+    ends = (rectangle((39.87, 4, 2), (-1, 0, 0), size) for size in ((1, 1), (5, 3)))
+    poster, billboard = features(studied, *ends)["in_view_s"]
+    assert poster == 0 and billboard > 0.8 * studied.trajectories.visit_s

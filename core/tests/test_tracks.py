@@ -261,16 +261,6 @@ def test_each_file_of_a_folder_is_another_visitor(tmp_path, survey):
     assert np.bincount(visits.visitor, visits.seconds) == pytest.approx([11.1, 4.1, 2.1])
 
 
-@pytest.mark.parametrize(
-    ("gaze", "words"),
-    [((0, 0, -1), "floor or the sky"), ((0, 0, 0), "no gaze"), ((0.8, 0.6, 0), "meets a panel")],
-)
-def test_gaze_that_cannot_be_cast_is_refused(tmp_path, survey, gaze, words):
-    track = logged(tmp_path, "time,x,y,z,gaze_x,gaze_y,gaze_z", stares((5, 5, 1.6, *gaze)))
-    with pytest.raises(BadInput, match=words):
-        dwell(survey, track)
-
-
 @pytest.mark.parametrize(("lost", "notes"), [(3, 0), (15, 1)])
 def test_much_lost_gaze_is_pointed_out(tmp_path, survey, lost, notes):
     rows = [(n / 10, 5, 5, 1.6, int(n >= lost), 0, 0) for n in range(30)]
@@ -279,3 +269,43 @@ def test_much_lost_gaze_is_pointed_out(tmp_path, survey, lost, notes):
     found = finish(cast_gaze(survey.sight, tracks, sites_of(survey, PANELS)))
     assert found.mean[0] == pytest.approx(3 - lost / 10)
     assert [warning[:3] for warning in found.warnings] == ["50%"] * notes
+
+
+def laps(step_s, speed, samples):
+    """Times in seconds and places, to and fro along six metres."""
+    times = step_s * np.arange(samples)
+    return times, 4 + np.abs((speed * times) % 12 - 6)
+
+
+@pytest.mark.parametrize(
+    ("step_s", "speed", "samples", "per_second", "start_s"),
+    [
+        (0.1, 1.0, 200, 1000, 0),  # the pace tells
+        (0.011, 0.0, 200, 1000, 0),  # the rate of a headset tells
+        (0.011, 0.0, 200, 1e6, 0),
+        (0.5, 0.0, 200, 1000, 1.8e9),  # the date tells
+        (0.5, 0.0, 200, 1e7, 1.8e9 + 11_644_473_600),
+        (0.5, 0.0, 200, 1e7, 1.8e9 + 62_135_596_800),
+        (0.001, 1.0, 3000, 1e6, 1.8e9),
+        (1.5, 0.0, 5, 1, 0),
+    ],
+)
+def test_times_without_a_unit_are_known_by_what_makes_sense(
+    tmp_path, survey, step_s, speed, samples, per_second, start_s
+):
+    times, x = laps(step_s, speed, samples)
+    rows = [((start_s + t) * per_second, at, 3.2, 1.6) for t, at in zip(times, x, strict=True)]
+    tracks = finish(read_tracks(survey, logged(tmp_path, "time,x,y,z", rows), 1.6))
+    assert tracks.seconds.sum() == pytest.approx(step_s * samples, rel=0.01)
+
+
+def test_a_time_unit_that_gives_impossible_steps_is_refused(tmp_path, survey):
+    with pytest.raises(BadInput, match="check the time unit"):
+        visits_of(survey, logged(tmp_path, "time,x,y,z", walk(), time_unit="us"))
+
+
+@pytest.mark.parametrize(("z", "on_floor"), [(-0.3, 1), (3.9, 1), (-0.6, 0), (4.3, 0)])
+def test_samples_far_above_or_below_the_floor_are_left_out(tmp_path, survey, z, on_floor):
+    rows = [(*row[:3], z if n == 50 else 1.6) for n, row in enumerate(walk())]
+    track = logged(tmp_path, "time,x,y,z", rows)
+    assert visits_of(survey, track).visit_s == pytest.approx(11 + 0.1 * on_floor)

@@ -200,3 +200,18 @@ def test_log_ratios_are_unbiased_and_weighted_by_their_noise(level):
     assert target[::2].mean() == pytest.approx(target[1::2].mean(), abs=0.05)
     assert 1 / weight[1::2].mean() == pytest.approx(target[1::2].var(), rel=0.15)
     assert weight[::2].mean() < weight[1::2].mean() / 3
+
+
+def test_a_hall_is_parted_along_its_length_and_folds_are_even(level):
+    rows = Rows.of([playtest((level[0], 0 * level[1]))] * 2)
+    sizes, x = np.bincount(rows.room), np.tile(level[0].sites.center[:, 0], 2)
+    assert sizes.tolist() == [6] * 32 and not {*rows.room[:96]} & {*rows.room[96:]}
+    assert max(np.ptp(x[rows.room == part]) for part in range(32)) < 10
+    assert sorted(fold.sum() for fold in rows.folds()) == [36, 36, 36, 42, 42]
+    assert rows.one_look == pytest.approx(0.01 * (10 + rows.observed.mean()), rel=0.1)
+
+
+def test_the_comparison_needs_enough_panels(level):
+    rows = Rows.of([playtest(level)])
+    with pytest.raises(BadInput, match="needs 14 panels, not 13"):
+        finish(compare_regressors(rows.take(np.arange(13)), 0))
