@@ -86,7 +86,8 @@ def test_each_layer_shares_out_the_whole_count_and_favours_small_rooms():
     due = quotas.due[:2, quotas.cells[small.argmax(), 1]]
     assert small.mean() < due[0] / 12 < 0.4 and due[1] == 0
     assert quotas.due[0, np.unique(quotas.cells[:, -1])] == pytest.approx([6, 6])
-    assert 8 <= len(np.unique(quotas.cells[:, 4])) <= 16  # about a patch for each panel
+    patches = [len(np.unique(layer)) for layer in quotas.cells.T[2:-2]]
+    assert 2 < min(patches) < 8 and 16 < max(patches) <= 32  # from several panels to half of one
 
 
 @pytest.mark.parametrize(

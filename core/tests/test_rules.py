@@ -195,3 +195,15 @@ def test_a_low_target_takes_less_room_only_with_a_warning(two_rooms):
 
     assert easy.met and not easy.warnings and closest(easy) > 1.9
     assert low.met and "close together" in low.warnings[0] and 1 < closest(low) < 1.9
+
+
+def test_panels_on_the_two_faces_of_a_corner_or_of_a_corridor_are_neighbours():
+    blockout = room(8, 8)
+    blockout.box((3, 3, 0), (5, 5, 3.2))
+    blockout.box((3, 5.9, 0), (5, 8, 3.2))
+    found = survey(blockout)
+    works = (((4.55, 2.97, 1.5), (0, -1, 0)), ((5.03, 3.45, 1.5), (1, 0, 0)))
+    works += (((4, 5.03, 1.5), (0, 1, 0)), ((4, 5.87, 1.5), (0, -1, 0)))
+    sites = sites_of(found, [rectangle(*work) for work in works])
+    spacing = Spacing(sites, 0.9, 0, found)
+    assert [sorted(spacing.within_gap(row)) for row in range(4)] == [[0, 1]] * 2 + [[2, 3]] * 2

@@ -74,3 +74,8 @@ def test_drawn_routes_break_between_visitors_and_at_jumps():
     walked = visits_from_paths([LINE, LINE + 5, LINE[::-1] + 5], [0, 0, 1], 1.0, 1.6)
     assert [len(line) for line in walked.polylines(2)] == [20] * 3
     assert [len(line) for line in walked.polylines(1)] == [20] * 2
+
+
+def test_a_visitor_on_stairs_looks_level_and_is_timed_along_the_slope():
+    walked = visits_from_paths([np.array([(0, 0, 0.0), (0, 4, 3.0)])], [0], 0.5, 1.6)
+    assert (walked.heading == (0, 1, 0)).all() and walked.visit_s == pytest.approx(10)

@@ -309,3 +309,16 @@ def test_samples_far_above_or_below_the_floor_are_left_out(tmp_path, survey, z, 
     rows = [(*row[:3], z if n == 50 else 1.6) for n, row in enumerate(walk())]
     track = logged(tmp_path, "time,x,y,z", rows)
     assert visits_of(survey, track).visit_s == pytest.approx(11 + 0.1 * on_floor)
+
+
+@pytest.mark.parametrize(
+    ("header", "track"),
+    [
+        ("time,x,y,z,panel", True),
+        ("time,position", True),
+        ("visitor,panel,dwell,x,y", False),
+        ("visitor,panel,dwell,time", False),
+    ],
+)
+def test_a_track_is_told_from_a_dwell_table_by_its_columns(tmp_path, header, track):
+    assert is_track(logged(tmp_path, header, [[1] * len(header.split(","))])) == track
