@@ -75,6 +75,8 @@ class ModelCard:
     trained_on: str
     tested_on: str
     range_coverage: float = 0.8  # the share of true values that a range is meant to hold
+    human_tested: bool = False  # whether real people's gaze has been compared with it
+    revision: int = 1  # of the visitors and the features; forecasts of two revisions do not compare
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from .attention.model_file import SHIPPED, load_model
 from .brief.brief import Brief, Group
 from .brief.brief_toml import fingerprint
 from .brief.level import LevelSettings
-from .brief.tracks import TrackSettings
 from .brief.venues import Size
 from .brief.visitors import VisitorSettings
 from .errors import BadInput
@@ -36,12 +35,8 @@ from .placement.rules.contradictions import refuse_contradictions
 from .placement.task import Task
 from .progress import Work
 from .result import Result, as_rectangles
-from .visitors.exposure import Traffic
-from .visitors.movers.movers import generate_visits
+from .visitors.crowd import gather
 from .visitors.playtests.logs import log_files
-from .visitors.playtests.tracks import recorded_visits
-from .visitors.sampling import Sampling
-from .visitors.trajectories import Trajectories
 
 Value = TypeVar("Value")
 
@@ -148,7 +143,10 @@ class Pipeline:
         furnishing = brief.visitors.usual.furnishing
         content = Content.read(brief.groups, furnishing.sizes)
         visited = yield from self._visited(level, brief, ())
-        forecaster, survey = visited.forecaster, visited.forecaster.survey
+        survey = visited.forecaster.survey
+        pins = sites_of(survey, [panel for panel in hung if panel.state == "pinned"])
+        screens = pins.take(visited.forecaster.screens(pins))
+        forecaster = visited.forecaster.among(screens)
         mounts = Mounts.of(survey, forecaster.trajectories, brief.walls, furnishing)
 
         def sites_for(sizes: tuple[Size, ...], shrunk: bool = False) -> Sites:
@@ -157,7 +155,7 @@ class Pipeline:
             )
 
         sizes, sites = content.sizes(brief.rules, survey.network, furnishing, sites_for)
-        key = visited.key, content.every_size(sizes)
+        key = visited.key, content.every_size(sizes), tuple(screens.names)
         candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
         if any(MEASURES[group.metric].viewable for group in brief.groups):
             views = yield from self._reuse(
@@ -175,29 +173,29 @@ class Pipeline:
     def _visited(self, level: Level, brief: Brief, works: Sequence[Rectangle]) -> Work[_Visited]:
         visitors, tracks = brief.visitors, brief.tracks
         model, model_stamp = _model(visitors)
-        survey, ground, cut_off = yield from self._survey(level, brief.level, works)
+        survey, ground, cut_off = yield from self._survey(
+            level, brief.level, works, visitors.usual.open_ground
+        )
         logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
         walking = ground, replace(visitors, model=""), tracks, logs
-        trajectories, traffic, sampling, warnings = yield from self._reuse(
-            "trajectories", walking, lambda: _walk(survey, visitors, tracks)
-        )
+        crowd = yield from self._reuse("crowd", walking, lambda: gather(survey, visitors, tracks))
         return _Visited(
-            Forecaster(
-                survey, trajectories, traffic, sampling, model, brief.camera, visitors.eye_height
-            ),
+            Forecaster.of(survey, crowd, model, brief.camera, visitors),
             key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
-            warnings=(*level.warnings, *cut_off, *warnings),
+            warnings=(*level.warnings, *cut_off, *crowd.warnings),
         )
 
     def _survey(
-        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle]
+        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], open_ground: bool
     ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
         """The survey, its key, and a warning if it took in rooms for their works alone."""
         markers = level.places, tuple(route.tobytes() for route in level.routes)
-        key = level.shape_key, level.metres_per_unit, markers, settings
-        survey = yield from self._reuse("survey", key, lambda: survey_level(level, settings))
+        key = level.shape_key, level.metres_per_unit, markers, settings, open_ground
+        survey = yield from self._reuse(
+            "survey", key, lambda: survey_level(level, settings, open_ground=open_ground)
+        )
         strays = viewpoints_off_the_floor(survey, works)
-        if len(strays) >= LEAST_WORKS and settings.start is None:
+        if len(strays) >= LEAST_WORKS and settings.start is None and not open_ground:
             wider_key = key, strays.tobytes()
             wider = yield from self._reuse(
                 "wider survey", wider_key, lambda: survey_level(level, settings, strays)
@@ -243,22 +241,6 @@ def _model(visitors: VisitorSettings) -> tuple[Model, Hashable]:
             f"{file.name} is a model of {model.card.venue} visitors: set the venue to match."
         )
     return model, _stamp(file)
-
-
-def _walk(
-    survey: Survey, visitors: VisitorSettings, tracks: TrackSettings
-) -> Work[tuple[Trajectories, Traffic, Sampling, tuple[str, ...]]]:
-    warnings: tuple[str, ...] = ()
-    if tracks.file:
-        trajectories, warnings = yield from recorded_visits(survey, tracks, visitors)
-    else:
-        # Not the brief's seed: that gives another hang, and must not change a hang's forecast.
-        trajectories = yield from generate_visits(survey, visitors, seed=0)
-    drawn = bool(tracks.file) or not survey.level.routes
-    sampling = Sampling.of(
-        trajectories, visitors.usual.habits, float(survey.network.area.sum()), drawn
-    )
-    return trajectories, Traffic.of(trajectories, survey, visitors), sampling, tuple(warnings)
 
 
 def _works_that_open_rooms(outcome: Outcome) -> list[HungPanel]:

@@ -3,115 +3,200 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
-from ..arrays import Floats, Ints, distinct_rows, ragged
+from ..arrays import Floats, Ints, distinct_rows, ragged, steady
+from ..brief.visitors import VisitorSettings
+from ..level.rays import Rays
 from ..level.survey import Survey
 from ..mounts.sites import Sites
 from ..progress import Progress, Work, slices
-from ..visitors.exposure import Traffic, exposure_at
-from ..visitors.habits import off_eye_level
-from ..visitors.habits import sight as sight_of
+from ..vision import conspicuity as eye_law
+from ..visitors.clutter import standing_room, viewing_distance
+from ..visitors.exposure import LARGE_M, Sightlines, Traffic, sightlines
+from ..visitors.looking import FIXATION_S, background_pull, interest_s
 from .surroundings import NO_PLACE_M, surroundings
 
 
 @dataclass(frozen=True)
 class Feature:
-    sense: int = (
-        0  # +1 where more of it never means less gaze, -1 for the reverse, 0 where either may hold
-    )
+    """How the model may use one number."""
+
+    group: str  # the features that are left out together, to see what they add
+    sense: int = 0  # +1 where more of it never means less gaze, -1 for the reverse, 0 for either
     trend: str = ""  # "log" or "linear" if the model's smooth trend uses it
 
 
 FEATURES = {
     # The placement paper's twelve.
-    "width": Feature(+1),
-    "height": Feature(+1),
-    "above_floor": Feature(),
-    "to_entrance": Feature(),
-    "to_stairs": Feature(),
-    "to_escalator": Feature(),
-    "to_lift": Feature(),
-    "to_room_centre": Feature(),
-    "occlusion": Feature(-1),
-    "to_light": Feature(-1),
-    "lights_near": Feature(+1),
-    "to_route": Feature(-1),
+    "width": Feature("size", +1),
+    "height": Feature("size", +1),
+    "above_floor": Feature("height"),
+    "to_entrance": Feature("places"),
+    "to_stairs": Feature("places"),
+    "to_escalator": Feature("places"),
+    "to_lift": Feature("places"),
+    "to_room_centre": Feature("places"),
+    "occlusion": Feature("room", -1),
+    "to_light": Feature("light", -1),
+    "lights_near": Feature("light", +1),
+    "to_route": Feature("places", -1),
     # Ours.
-    "area": Feature(+1, "log"),
-    "off_eye_level": Feature(-1, "linear"),
-    "light": Feature(+1, "linear"),
-    "in_view_s": Feature(+1, "log"),
-    "apparent_size": Feature(+1, "log"),  # steradian-seconds per visit
-    "noticed": Feature(+1, "log"),  # the share of visitors who see enough of it to notice it
-    "facing": Feature(+1, "linear"),
-    "approach": Feature(+1, "linear"),
-    "minutes_in": Feature(-1, "linear"),
+    "area": Feature("size", +1, "log"),
+    "off_eye_level": Feature("height", -1, "linear"),  # degrees, for someone who stands before it
+    "light": Feature("light", +1, "linear"),
+    "in_view_s": Feature("exposure", +1),
+    "pull_s": Feature("exposure", +1, "log"),  # its share of the eye's pull, summed over a visit
+    "interest_s": Feature("exposure", +1, "log"),  # the same, as each visitor's interest wears off
+    "noticed": Feature("exposure", +1, "log"),  # the share of visitors who fixate it at all
+    "size_deg": Feature("angles", +1),  # this and the next three are means, weighted by pull
+    "facing": Feature("angles", +1, "linear"),
+    "approach": Feature("angles", +1, "linear"),
+    "elevation_deg": Feature("angles", -1),
+    "minutes_in": Feature("visitors", -1, "linear"),
+    "visit_minutes": Feature("visitors", 0, "log"),
+    "busy": Feature("visitors", 0, "linear"),
+    "standing_room": Feature("room", +1, "log"),
+    "clutter": Feature("room", -1),
 }
 NAMES = tuple(FEATURES)
 BATCH_SPOTS = 1000
+USUAL_HEED = 0.5  # of a direction from which a face is seen; it sets only how a near one saturates
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
+    """One row for each site."""
+
     values: Floats  # (n, len(NAMES))
 
     def __getitem__(self, name: str) -> Floats:
         return self.values[:, NAMES.index(name)]
 
     def take(self, which: Ints) -> "Features":
+        """Some of the rows."""
         return Features(self.values[which])
 
 
-def distinct_spots(sites: Sites, *also: Floats) -> tuple[Ints, Ints]:
-    """One site for each distinct centre and normal, and each site's number among those. Sizes share their rays."""
-    return distinct_rows(
-        np.round(
-            np.column_stack([*also, sites.run_key, sites.center * 1e4, sites.normal * 1e3])
-        ).astype(np.int64)
-    )
+def size_class(sites: Sites) -> Floats:
+    """(n, 2) LARGE_M / 2 for a small face, and else its sides rounded down to a power of two."""
+    rounded = 2 ** np.floor(np.log2(sites.size + 1e-3))
+    return np.where(rounded.min(axis=1, keepdims=True) >= LARGE_M, rounded, LARGE_M / 2)
+
+
+def scale_of(sites: Sites) -> Floats:
+    """1 for a small face, and about its side in metres for a large one."""
+    return np.sqrt(size_class(sites).prod(axis=1))
+
+
+def distinct_spots(sites: Sites) -> tuple[Ints, Ints]:
+    """One site for each distinct place and class of size, and each site's number among those.
+
+    The sites of one spot share their rays.
+    """
+    columns = size_class(sites), sites.run_key, sites.center * 1e4, sites.normal * 1e3
+    return distinct_rows(np.round(np.column_stack(columns)).astype(np.int64))
 
 
 def features_of(
-    sites: Sites, survey: Survey, traffic: Traffic, eye_height: float
+    sites: Sites,
+    survey: Survey,
+    sight: Rays,
+    traffic: Traffic,
+    settings: VisitorSettings,
+    visit_s: float,
 ) -> Work[Features]:
+    """`sight` is what hides sites from visitors: the level's, with any panels that stand free."""
     area, above_floor = sites.size.prod(axis=1), sites.center[:, 2] - sites.floor_z
     values = np.zeros((len(sites), len(NAMES)))
 
-    def fill(rows: Ints | slice, **columns: Floats) -> None:
+    def fill(rows: Ints | slice, columns: dict[str, Floats]) -> None:
         for name, column in columns.items():
             values[rows, NAMES.index(name)] = column
 
-    fill(
-        slice(None),
-        width=sites.size[:, 0],
-        height=sites.size[:, 1],
-        area=area,
-        above_floor=above_floor,
-    )
-    fill(slice(None), off_eye_level=off_eye_level(above_floor, eye_height))
-    sight = sight_of(area, traffic.habits.sight_m)
-    first, spot = distinct_spots(sites, sight)
+    rise = np.degrees(np.arctan((above_floor - settings.eye_height) / viewing_distance(area)))
+    own = {"width": sites.size[:, 0], "height": sites.size[:, 1], "area": area}
+    own["above_floor"], own["busy"] = above_floor, np.array(settings.settled_attention == "busy")
+    own["visit_minutes"] = np.array(visit_s / 60)
+    own["off_eye_level"] = eye_law.off_resting_gaze(rise)
+    own["standing_room"] = standing_room(sites, settings.eye_height, survey.solid)
+    fill(slice(None), own)
+
+    first, spot = distinct_spots(sites)
     by_spot, counts = np.argsort(spot, kind="stable"), np.bincount(spot)
-    starts = np.append(0, np.cumsum(counts))
-    for sight_m in np.unique(sight):
-        spots = np.flatnonzero(sight[first] == sight_m)
+    starts, classes = np.append(0, np.cumsum(counts)), size_class(sites)[first]
+    for size in np.unique(classes, axis=0):
+        spots = np.flatnonzero((classes == size).all(axis=1))
         for batch in slices(len(spots), BATCH_SPOTS):
             yield Progress("Forecasting gaze", 0.7 * spots[batch.start] / len(first))
             some = sites.take(first[spots[batch]])
             rows = by_spot[starts[spots[batch.start]] : starts[spots[batch.stop - 1] + 1]]
-            own = ragged(counts[spots[batch]])[0]
-            seen = exposure_at(some.center, some.normal, sight_m, traffic, survey)
-            shared = surroundings(some.center, some.normal, some.node, survey) | {
-                "to_route": np.minimum(
-                    traffic.to_route(some.center, survey, some.node), NO_PLACE_M
-                ),
-                "in_view_s": seen.in_view_s,
-                "facing": seen.facing,
-                "approach": seen.approach,
-                "minutes_in": seen.elapsed_s / 60,
-            }
-            fill(rows, **{name: column[own] for name, column in shared.items()})
-            rate = (traffic.habits.notice_rate * np.sqrt(area[rows, None])).astype(np.float32)
-            noticed = 1 - np.exp(-rate * seen.by_visitor[own]).mean(axis=1, dtype=float)
-            fill(rows, apparent_size=area[rows] * seen.prominent_s[own], noticed=noticed)
-    return Features(values)
+            of_row = ragged(counts[spots[batch]])[0]
+            shared = surroundings(some.center, some.normal, some.node, survey)
+            shared["to_route"] = np.minimum(
+                traffic.to_route(some.center, survey, some.node), NO_PLACE_M
+            )
+            fill(rows, {name: column[of_row] for name, column in shared.items()})
+            lines = sightlines(some.center, some.normal, size, traffic, sight)
+            contrast, side = eye_law.contrast(shared["light"]), np.sqrt(area[rows])
+            fill(rows, _exposure(lines, of_row, side, size, contrast, traffic, settings, visit_s))
+    return Features(steady(values))
+
+
+def _exposure(
+    lines: Sightlines,
+    spot: Ints,
+    side: Floats,
+    size: Floats,
+    contrast: Floats,
+    traffic: Traffic,
+    settings: VisitorSettings,
+    visit_s: float,
+) -> dict[str, Floats]:
+    """For sites with these sides on each `spot`. The means are those of their class of `size`."""
+    background = background_pull(settings, lines.clutter)
+    weight = eye_law.heed_of_elevation(lines.elevation_deg) * contrast[lines.face] / background
+    weight *= (look := 1 / (1 - settings.usual.habits.lingering))  # fixations in one look
+
+    def total(values: Floats) -> Floats:
+        return np.bincount(lines.face, values, len(contrast))
+
+    def share_of_pull(sides: Floats) -> tuple[Floats, Floats]:
+        size_deg = eye_law.apparent_size(sides[lines.face], lines.facing, lines.distance)
+        pull = size_deg * eye_law.kept_on_average(size_deg) * weight
+        return size_deg, pull / (1 + USUAL_HEED * pull)
+
+    usual_side = np.full(len(contrast), np.sqrt(size.prod()))
+    size_deg, share = share_of_pull(usual_side)
+    pulled = share * lines.heeded_s
+    whole = np.maximum(total(pulled), 1e-12)
+    means = {
+        "size_deg": total(pulled * size_deg),
+        "facing": total(pulled * lines.facing),
+        "approach": total(share * lines.toward_s),
+        "elevation_deg": total(pulled * np.abs(lines.elevation_deg)),
+        "minutes_in": total(pulled * lines.elapsed_s) / 60,
+        "clutter": total(pulled * lines.clutter),
+    }
+    columns = {name: (values / whole)[spot] for name, values in means.items()}
+    columns["size_deg"] *= side / usual_side[spot]
+    columns["in_view_s"] = total(lines.heeded_s * eye_law.kept_on_average(size_deg))[spot]
+
+    rank, pull_s = ragged(np.bincount(spot))[1], np.zeros(len(spot))
+    for each in range(rank.max() + 1):  # each spot's first site, then its second
+        sides, own = usual_side.copy(), rank == each
+        sides[spot[own]] = side[own]
+        pull_s[own] = total(share_of_pull(sides)[1] * lines.heeded_s)[spot[own]]
+    pull_s *= settings.usual.habits.moving_share
+
+    shape = len(contrast), len(traffic.whose)
+    table = csr_matrix(
+        ((pulled / whole[lines.face]).astype(np.float32), (lines.face, lines.viewpoint)), shape
+    )
+    by_visitor = (table @ traffic.whose)[spot] * pull_s[:, None].astype(np.float32)
+    wears_off_s = interest_s(settings, visit_s)
+    columns["interest_s"] = wears_off_s * np.log1p(by_visitor / wears_off_s).mean(
+        axis=1, dtype=float
+    )
+    columns["noticed"] = -np.expm1(by_visitor / (-look * FIXATION_S)).mean(axis=1, dtype=float)
+    return columns | {"pull_s": pull_s}

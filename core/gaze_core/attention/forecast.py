@@ -22,6 +22,7 @@ class Forecast:
     rivalry: csr_matrix
     pull: Floats
     budget_s: float  # the length of a visit, which all gaze together cannot exceed
+    base: Floats  # 1 + the crowding by the level's own pictures, which `alone` allows for already
     viewability: Viewability | None = None  # only where it was asked for
 
     def take(self, which: Ints | Bools) -> "Forecast":
@@ -33,6 +34,7 @@ class Forecast:
             alone=self.alone[which],
             spot=self.spot[which],
             pull=self.pull[which],
+            base=self.base[which],
             viewability=self.viewability and self.viewability.take(which),
         )
 
@@ -40,7 +42,7 @@ class Forecast:
         """For each chosen site, the sum of the others' crowding."""
         spot, pull = self.spot[chosen], self.pull[chosen]
         among = self.rivalry[spot][:, spot]
-        return among @ pull - among.diagonal() * pull
+        return (among @ pull - among.diagonal() * pull) / self.base[chosen]
 
     def gaze(self, chosen: Ints) -> Floats:
         """Seconds per visit for each chosen site, when all of them hang."""

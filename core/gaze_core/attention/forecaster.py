@@ -5,19 +5,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..arrays import steady
-from ..brief.visitors import CameraSettings
+from ..arrays import Bools, steady
+from ..brief.visitors import CameraSettings, VisitorSettings
+from ..level.faces import LIFT_OFF_M, Faces
+from ..level.level import Rectangle
+from ..level.rays import Rays
 from ..level.survey import Survey
+from ..mounts.rectangles import sites_of
 from ..mounts.sites import Sites
 from ..progress import Work
+from ..visitors.crowd import Crowd
 from ..visitors.exposure import Traffic
+from ..visitors.looking import Audience
 from ..visitors.sampling import Sampling
 from ..visitors.trajectories import Trajectories
 from ..visitors.viewability import Viewability, viewability
-from .crowding import rivalry_table
-from .features import Features, distinct_spots, features_of
+from .crowding import crowding_by, rivalry_table
+from .features import Features, distinct_spots, features_of, scale_of
 from .forecast import Forecast
 from .model import Model
+from .surroundings import lighting
+
+FLAT_ON_WALL_M = 0.1  # from a face to its wall: a panel's depth and the unevenness that it may span
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,20 +34,84 @@ class Forecaster:
     """A forecast depends only on these and on the sites, so scoring repeats what placing found."""
 
     survey: Survey
+    sight: Rays  # what hides sites from visitors: the level, and any panels given to `among`
     trajectories: Trajectories
     traffic: Traffic
     sampling: Sampling
     model: Model
     camera: CameraSettings
-    eye_height: float
+    visitors: VisitorSettings
+
+    @classmethod
+    def of(
+        cls,
+        survey: Survey,
+        crowd: Crowd,
+        model: Model,
+        camera: CameraSettings,
+        visitors: VisitorSettings,
+    ) -> "Forecaster":
+        """With no panels in the way."""
+        return cls(
+            survey,
+            survey.sight,
+            crowd.trajectories,
+            crowd.traffic,
+            crowd.sampling,
+            model,
+            camera,
+            visitors,
+        )
+
+    @property
+    def eye_height(self) -> float:
+        """Of the visitors, in metres."""
+        return self.visitors.eye_height
+
+    def among(self, panels: Faces) -> "Forecaster":
+        """The same, where these panels hide what is behind them."""
+        screens = panels.take(self.screens(panels))
+        return replace(self, sight=self.survey.sight.plus(screens.triangles))
+
+    def screens(self, panels: Faces) -> Bools:
+        """Those that can hide anything: all but the ones that lie flat on a wall, with none behind."""
+        corners = panels.points(*np.array([[-1, 1, 1, -1, 0], [-1, -1, 1, 1, 0]]) * 0.45)
+        back = -panels.normal[:, None]
+        wall = self.survey.sight.first(corners, back, FLAT_ON_WALL_M).distance
+        other = self.survey.sight.plus(panels.triangles).first(
+            corners + 0.002 * back, back, FLAT_ON_WALL_M
+        )
+        return (~np.isfinite(wall) | (other.distance < wall - 0.004)).any(axis=1)
+
+    def audience(self, panels: Sites) -> Audience:
+        """The full simulation, which the model stands in for. The level's pictures follow `panels`."""
+        pictures = self.survey.pictures
+        rows = zip(pictures.center, pictures.normal, pictures.size, strict=True)
+        others = sites_of(
+            self.survey, [Rectangle("", center, normal, *size) for center, normal, size in rows]
+        )
+        things, sight = (
+            Sites.join([panels, replace(others, normal=pictures.normal)]),
+            self.among(panels).sight,
+        )
+        lifted = things.center + LIFT_OFF_M * things.normal
+        light = lighting(lifted, things.normal, self.survey.level.lights, self.survey.sight)[
+            "light"
+        ]
+        return Audience(things, light, self.trajectories, self.visitors, self.survey, sight)
 
     def forecast(self, sites: Sites, viewable: bool = False) -> Work[Forecast]:
         """The gaze of these sites, and with `viewable` their impressions too."""
         return self._forecast(sites, viewable, None)
 
+    def features(self, sites: Sites) -> Work[Features]:
+        """What the model is told of these sites."""
+        visit_s = self.trajectories.visit_s
+        return features_of(sites, self.survey, self.sight, self.traffic, self.visitors, visit_s)
+
     def viewability(self, sites: Sites) -> Work[Viewability]:
         """The impressions of these sites."""
-        return viewability(sites, self.trajectories, self.camera, self.survey.sight)
+        return viewability(sites, self.trajectories, self.camera, self.sight)
 
     def extended(self, known: Forecast, sites: Sites) -> Work[Forecast]:
         """`known` followed by more sites, without working out again what is known."""
@@ -58,6 +131,7 @@ class Forecaster:
             alone=np.append(known.alone, more.alone),
             spot=np.append(spot, more.spot + len(spots)),
             pull=np.append(known.pull, more.pull),
+            base=np.append(known.base, more.base),
             viewability=Viewability.join(views) if views else None,
         )
 
@@ -65,18 +139,27 @@ class Forecaster:
         self, sites: Sites, viewable: bool, known: tuple[Sites, csr_matrix] | None
     ) -> Work[Forecast]:
         """`known` are spots that come first in the table of rivalry, and their part of it."""
-        features = yield from features_of(sites, self.survey, self.traffic, self.eye_height)
+        features = yield from self.features(sites)
         first, spot = distinct_spots(sites)
         earlier, table = known or (sites.take(slice(0)), None)
         spots, crowding = Sites.join([earlier, sites.take(first)]), self.model.crowding
         sight = self.survey.sight
+        own = sites.take(first)
+        by_pictures = yield from crowding_by(
+            self.survey.pictures, own.center, own.normal, scale_of(own), sight, crowding
+        )
         return Forecast(
             sites,
             features,
-            self.model.alone(features),
+            self.model.alone(features) / (1 + by_pictures[spot]),
             spot,
-            rivalry=(yield from rivalry_table(spots.center, spots.normal, sight, crowding, table)),
+            rivalry=(
+                yield from rivalry_table(
+                    spots.center, spots.normal, scale_of(spots), sight, crowding, table
+                )
+            ),
             pull=steady(crowding.pull(features["area"])),
+            base=1 + by_pictures[spot],
             budget_s=self.trajectories.visit_s,
             viewability=(yield from self.viewability(sites)) if viewable else None,
         )

@@ -14,6 +14,7 @@ from ..progress import slices
 from .crowding import Crowding
 from .features import FEATURES, Features
 
+REVISION = 2  # of the simulated visitors and the features that the shipped models rest on
 LEAF = -1
 SHARED_ERROR = 0.2  # of the variance of a forecast's logarithm
 _LOGGED = np.array([feature.trend == "log" for feature in FEATURES.values()])

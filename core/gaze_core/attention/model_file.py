@@ -14,7 +14,7 @@ from .crowding import Crowding
 from .features import NAMES
 from .model import LEAF, Model, Trees
 
-KIND, FORMAT = "gaze-placement model", 1
+KIND, FORMAT = "gaze-placement model", 2
 MOST_MB = 200  # unpacked
 SHIPPED = Path(__file__).parent / "models"
 

@@ -29,7 +29,12 @@ _REASONS = (
         "on a quieter route",
         ("reach", "impressions"),
     ),
-    Reason(("in_view_s", "apparent_size"), "long in view", "only briefly in view", ("in_view_s",)),
+    Reason(
+        ("in_view_s", "pull_s", "interest_s"),
+        "long in view",
+        "only briefly in view",
+        ("in_view_s",),
+    ),
     Reason(("approach",), "faces the flow of visitors", "visitors pass it side-on"),
     Reason(("facing",), "seen squarely", "seen at a slant"),
     Reason(("minutes_in",), "met late in the visit", "met early in the visit"),

@@ -1,8 +1,10 @@
-"""Train the shipped models on simulated visitors in generated levels: `python -m gaze_core.attention.shipped`."""
+"""Train the shipped models on simulated visitors: `python -m gaze_core.attention.shipped`."""
 
 import argparse
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
@@ -10,162 +12,245 @@ from sklearn.ensemble import RandomForestRegressor
 
 from ..arrays import Bools, Floats, Ints
 from ..brief.level import LevelSettings, WallSettings
-from ..brief.venues import VENUES
-from ..brief.visitors import VisitorSettings
+from ..brief.tracks import TrackSettings
+from ..brief.visitors import CameraSettings, VisitorSettings
 from ..level.graphs import symmetric
+from ..level.level import Level
 from ..level.survey import survey_level
+from ..mounts.sites import Sites
 from ..mounts.wall import WallMount
 from ..outcome import ModelCard
 from ..progress import finish
-from ..visitors.exposure import Traffic
-from ..visitors.looking import Audience
-from ..visitors.movers.journey import CROWD
-from ..visitors.movers.movers import generate_visits
+from ..visitors.crowd import gather
+from . import generated_levels as generated
 from .crowding import Crowding, seen_together
-from .features import FEATURES, Features, features_of
-from .generated_levels import generated_hang, generated_level
-from .model import Model, Trees, share_who_look, trend_terms
+from .features import FEATURES, Features, scale_of
+from .forecaster import Forecaster
+from .model import REVISION, Model, Trees, share_who_look, trend_terms
 from .model_file import SHIPPED, save_model
 
-HANGS_PER_LEVEL, VISITS_PER_ROUTE = 3, 6
-VISITORS = {"museum": 80, "transit": 80 // CROWD}
-TESTED_ON = {
-    "museum": "Checked against 51 real visitors on two floors of one museum (BIRD), which also guided its constants.",
-    "transit": "Not yet tested against real people: use it to compare places, not to promise seconds.",
+HANGS_PER_LEVEL, PEOPLE = 3, 320  # people look at each hang, some of them along the same routes
+UNTRAINED = cast(Model, None)  # features and the simulation need no model
+LEVELS = 90
+TREES, FOREST_ROUNDS = 24, 2  # the second half of the trees learns what the first half missed
+
+
+@dataclass(frozen=True)
+class Course:
+    """What one venue's model learns from, and what is known of it."""
+
+    levels: tuple[Callable[[generated.Random], Level], ...]  # one is drawn for each level
+    speeds: tuple[float, float]  # m/s, for the half of the levels that do not use the usual
+    simulated: int
+    side_m: float  # of a usual panel
+    range_m: float  # of crowding between small panels
+    spread: float  # how far real means stray from forecasts: see docs/accuracy.md
+    tested_on: str
+    human_tested: bool
+
+
+COURSES = {
+    "museum": Course(
+        levels=(generated.gallery,),
+        speeds=(0.4, 1.0),
+        simulated=80,
+        side_m=0.9,
+        range_m=7.0,
+        spread=2.8,
+        tested_on="Checked against 51 real visitors on two floors of one museum (BIRD), "
+        "which also guided its constants.",
+        human_tested=True,
+    ),
+    "transit": Course(
+        levels=(generated.station, generated.station, generated.street),
+        speeds=(0.8, 6.0),
+        simulated=40,
+        side_m=1.5,
+        range_m=7.0,
+        spread=3.0,  # a guess, wider than any that was measured
+        tested_on="Not yet tested against real people: use it to compare places, "
+        "not to promise seconds.",
+        human_tested=False,
+    ),
+    "road": Course(
+        levels=(generated.road,),
+        speeds=(4.0, 45.0),
+        simulated=20,
+        side_m=5.0,
+        range_m=30.0,
+        spread=3.0,
+        tested_on="Checked against 40 drivers in one virtual street (nomcomm/vr_billboard_p), "
+        "whose total gaze also set two constants.",
+        human_tested=True,
+    ),
 }
-# How far real means stray from forecasts: see docs/accuracy.md. Transit has no measurement, so it gets a wider guess.
-SPREAD = {"museum": 2.8, "transit": 3.0}
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
+    """Panels of many hangs, with the gaze that simulated visitors gave them."""
+
     features: Features
     gaze: Floats
     looked: Floats
+    hang: Ints
     pairs: Ints  # panels that are seen together
     distance: Floats
 
     def crowded(self, crowding: Crowding) -> Floats:
+        """What each panel's lone gaze is divided by."""
         rivalry, pull = crowding.rivalry(self.distance), crowding.pull(self.features["area"])
         return 1 + symmetric(len(pull), self.pairs, rivalry) @ pull
 
 
+def simulated_gaze(
+    forecaster: Forecaster, sites: Sites, random: np.random.Generator, people: int = PEOPLE
+) -> tuple[Floats, Floats]:
+    """The full simulation of a hang: each panel's mean gaze, and the share who look at it."""
+    count = forecaster.trajectories.count
+    repeats = max(people // count, 1)
+    audience = forecaster.audience(sites)
+    dwell = audience.look(random, repeats).dwell(repeats * count, len(sites))
+    return dwell.mean(axis=0), (dwell > forecaster.visitors.usual.habits.least_look_s).mean(axis=0)
+
+
 def simulate(venue: str, levels: int, seed: int) -> Examples:
-    random, rows, count = np.random.default_rng(seed), [], 0
-    for _ in range(levels):
-        survey = finish(survey_level(generated_level(venue, random), LevelSettings()))
-        minutes = random.lognormal(2, 0.8) if venue == "museum" and random.random() < 0.3 else None
-        settings = VisitorSettings(
-            venue,
-            visit_length=minutes,
-            simulated=VISITORS[venue],
-            wait=random.uniform(0, 240),
-        )
-        visits = finish(generate_visits(survey, settings, seed))
-        traffic = Traffic.of(visits, survey, settings)
-        walls = WallMount(survey, visits, WallSettings(), VENUES[venue].furnishing)
-        for sites in filter(
-            len, [generated_hang(walls, venue, random) for _ in range(HANGS_PER_LEVEL)]
-        ):
-            features = finish(features_of(sites, survey, traffic, settings.eye_height))
-            audience = Audience(sites, features["light"], visits, settings, survey.sight)
-            gaze, looked = np.zeros((2, len(sites)))
-            for looks in (audience.look(random) for _ in range(VISITS_PER_ROUTE)):
-                gaze += looks.mean_gaze(len(sites), visits.count) / VISITS_PER_ROUTE
-                lookers = np.unique(looks.panel * visits.count + looks.visitor) // visits.count
-                looked += (
-                    np.bincount(lookers, minlength=len(sites)) / visits.count / VISITS_PER_ROUTE
-                )
-            pairs, distance = finish(seen_together(sites.center, sites.normal, survey.sight))
-            rows.append((features.values, gaze, looked, pairs + count, distance))
-            count += len(sites)
-    values, gaze, looked, pairs, distance = map(np.concatenate, zip(*rows, strict=True))
-    return Examples(Features(values), gaze, looked, pairs, distance.astype(float))
+    """Examples from so many generated levels."""
+    random, course, rows, count = np.random.default_rng(seed), COURSES[venue], [], 0
+    for number, (forecaster, sites) in enumerate(_hangs(venue, levels, random)):
+        features = finish(forecaster.among(sites).features(sites))
+        faces, sight = (sites.center, sites.normal, scale_of(sites)), forecaster.survey.sight
+        pairs, distance = finish(seen_together(*faces, course.range_m, sight))
+        labels = *simulated_gaze(forecaster, sites, random), np.full(len(sites), number)
+        rows.append((features.values, *labels, pairs + count, distance.astype(float)))
+        count += len(sites)
+    values, *columns = map(np.concatenate, zip(*rows, strict=True))
+    return Examples(Features(values), *columns)
 
 
-def fit(examples: Examples, venue: str, levels: int, seed: int) -> Model:
-    seen = examples.features["noticed"] > 0
-    values, gaze, noticed = (
-        examples.features.values[seen],
-        examples.gaze[seen],
-        examples.features["noticed"][seen],
+def fit(
+    examples: Examples, venue: str, levels: int, seed: int, without: Collection[str] = ()
+) -> Model:
+    """`without` names what to leave out: "forest", "competition", or groups of features."""
+    course, seen = COURSES[venue], examples.features["noticed"] > 0
+    values, gaze = examples.features.values[seen], examples.gaze[seen]
+    kept = np.array([feature.group not in without for feature in FEATURES.values()])
+    offset, trend, crowding = _fit_trend(
+        examples, seen, kept, course.range_m, "competition" not in without
     )
-    offset, trend, crowding = _fit_trend(examples, seen)
-    expected = np.exp(offset + trend_terms(values) @ trend) / examples.crowded(crowding)[seen]
-    forest = RandomForestRegressor(
-        24,
-        max_depth=6,
-        min_samples_leaf=60,
-        max_features=0.5,
-        monotonic_cst=[feature.sense for feature in FEATURES.values()],
-        random_state=seed,
-    ).fit(
-        values, gaze / expected - 1, sample_weight=expected
-    )  # for small corrections, the ratio less 1 is its log
+    expected, trees = (
+        np.exp(offset + trend_terms(values) @ trend) / examples.crowded(crowding)[seen],
+        Trees.none(),
+    )
+    for _ in range(FOREST_ROUNDS * ("forest" not in without)):
+        now = expected * np.exp(trees.predict(values))
+        forest = RandomForestRegressor(
+            TREES // FOREST_ROUNDS,
+            max_depth=6,
+            min_samples_leaf=30,
+            max_features=0.5,
+            monotonic_cst=[feature.sense for feature in FEATURES.values()],
+            random_state=seed,
+        )
+        # For small corrections, the ratio less 1 is its logarithm.
+        trees = trees.plus(forest.fit(values * kept, gaze / now - 1, sample_weight=now), 1.0)
 
     def share_error(looker_s: float) -> float:
-        return float(
-            np.square(share_who_look(gaze, noticed, looker_s) - examples.looked[seen]).mean()
-        )
+        looked = share_who_look(gaze, examples.features["noticed"][seen], looker_s)
+        return float(np.square(looked - examples.looked[seen]).mean())
 
-    trained_on = (
+    source = (
         f"Simulated visitors (model-labelled): {len(gaze):,} panels in {levels} generated levels."
     )
-    card = ModelCard(venue, venue, trained_on, TESTED_ON[venue])
-    looker_s = minimize_scalar(share_error, bounds=(0.1, 60)).x
-    known = np.quantile(values, [0, 0.5, 1], axis=0)
-    return Model(
-        card,
-        offset,
-        trend,
-        Trees.none().plus(forest, 1.0),
-        crowding,
-        float(looker_s),
-        SPREAD[venue],
-        known,
+    card = ModelCard(
+        venue, venue, source, course.tested_on, human_tested=course.human_tested, revision=REVISION
     )
+    looker_s = float(minimize_scalar(share_error, bounds=(0.1, 60)).x)
+    known = np.quantile(values, [0, 0.5, 1], axis=0)
+    return Model(card, offset, trend, trees, crowding, looker_s, course.spread, known)
 
 
-def _fit_trend(examples: Examples, seen: Bools) -> tuple[float, Floats, Crowding]:
-    """The trend and the crowding constants together, by Poisson deviance, each weight held to its feature's sense."""
-    used = np.array([bool(feature.trend) for feature in FEATURES.values()])
+def _hangs(
+    venue: str, levels: int, random: np.random.Generator
+) -> Iterator[tuple[Forecaster, Sites]]:
+    course = COURSES[venue]
+    for _ in range(levels):
+        make = course.levels[random.integers(len(course.levels))]
+        settings = VisitorSettings(
+            venue,
+            attention=str(random.choice(["auto", "free", "busy"])),
+            speed=np.exp(random.uniform(*np.log(course.speeds))) if random.random() < 0.5 else None,
+            simulated=course.simulated,
+            wait=random.uniform(0, 240),
+            eye_height=random.uniform(1.2, 2.8) if make is generated.road else 1.6,
+        )
+        if make is generated.gallery and random.random() < 0.3:
+            settings = replace(settings, visit_length=min(random.lognormal(2, 0.8), 40))
+        survey = finish(
+            survey_level(make(random), LevelSettings(), open_ground=settings.usual.open_ground)
+        )
+        crowd = finish(gather(survey, settings, TrackSettings()))
+        walls = WallMount(survey, crowd.trajectories, WallSettings(), settings.usual.furnishing)
+        for _ in range(HANGS_PER_LEVEL):
+            if make is generated.road:
+                sites = generated.roadside_hang(survey, random)
+            elif make is generated.street:
+                sites = generated.wall_hang(walls, 2 * course.side_m, 14.0, random)
+            else:
+                sites = generated.wall_hang(walls, course.side_m, 3.0, random)
+            if len(sites):
+                yield Forecaster.of(survey, crowd, UNTRAINED, CameraSettings(), settings), sites
+
+
+def _fit_trend(
+    examples: Examples, seen: Bools, kept: Bools, range_m: float, competition: bool
+) -> tuple[float, Floats, Crowding]:
+    """The trend and the crowding together, by Poisson deviance, each weight held to its sense."""
+    used = kept & [bool(feature.trend) for feature in FEATURES.values()]
     senses = np.array([feature.sense for feature in FEATURES.values()])[used]
-    terms, gaze = trend_terms(examples.features.values[seen])[:, used] * senses, examples.gaze[seen]
+    terms, gaze = trend_terms(examples.features.values[seen])[:, used], examples.gaze[seen]
     middle, scale = terms.mean(axis=0), terms.std(axis=0) + 1e-9
+    standard = (terms - middle) / scale
+
+    def crowding_of(x: Floats) -> Crowding:
+        near, near_m, far, size_power = x[:4].tolist()
+        return Crowding(near, near_m, far, size_power, range_m)
 
     def deviance(x: Floats) -> float:
-        log_gaze = (
-            x[4]
-            + ((terms - middle) / scale) @ x[5:]
-            - np.log(examples.crowded(Crowding(*x[:4]))[seen])
-        )
-        return float((np.exp(log_gaze) - gaze * log_gaze).mean())
+        crowded = examples.crowded(crowding_of(x))[seen]
+        log_gaze = x[4] + standard @ x[5:] - np.log(crowded)
+        return float((np.exp(log_gaze) - gaze * log_gaze).mean() / gaze.mean())
 
-    bounds = [(0, 10), (0.3, 3), (0.005, 1), (0, 1), (None, None)] + [(0, None)] * len(senses)
-    x = minimize(
-        deviance, np.append([1, 1, 0.02, 0], np.zeros(1 + len(senses))), bounds=bounds, tol=1e-12
-    ).x
+    most = 10.0 * competition
+    bounds: list[Sequence[float | None]] = [
+        (0, most),
+        (0.04 * range_m, 0.5 * range_m),
+        (0.001 * most, most),
+        (0, 1),
+        (None, None),
+    ]
+    bounds += [(0 if sense > 0 else None, 0 if sense < 0 else None) for sense in senses]
+    start = np.append([0.1 * most, 0.15 * range_m, 0.002 * most, 0], np.zeros(1 + len(senses)))
+    x = minimize(deviance, start, bounds=bounds, tol=1e-12).x
     trend = np.zeros(len(used))
-    trend[used] = x[5:] / scale * senses
-    return float(x[4] - (middle / scale) @ x[5:]), trend, Crowding(*x[:4].tolist())
+    trend[used] = x[5:] / scale
+    return float(x[4] - (middle / scale) @ x[5:]), trend, crowding_of(x)
 
 
 def main() -> None:
+    """Rebuild the models."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=SHIPPED)
-    parser.add_argument("--levels", type=int, default=120)
+    parser.add_argument("--levels", type=int, default=LEVELS)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--venue", action="append", choices=list(SPREAD))
+    parser.add_argument("--venue", action="append", choices=list(COURSES))
     args = parser.parse_args()
-    for venue in args.venue or SPREAD:
+    for venue in args.venue or COURSES:
         model = fit(simulate(venue, args.levels, args.seed), venue, args.levels, args.seed)
         save_model(model, args.out / f"{venue}.npz")
-        weights = {
-            name: round(weight, 3)
-            for name, weight in zip(FEATURES, model.trend.tolist(), strict=True)
-            if weight
-        }
-        print(venue, model.card.trained_on, weights, model.crowding, sep="\n  ")
+        weights = zip(FEATURES, model.trend.round(3).tolist(), strict=True)
+        used = {name: weight for name, weight in weights if weight}
+        print(venue, model.card.trained_on, used, model.crowding, sep="\n  ")
 
 
 if __name__ == "__main__":

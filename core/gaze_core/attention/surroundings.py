@@ -22,6 +22,7 @@ PLACE_FEATURES = {
 
 
 def surroundings(center: Floats, normal: Floats, node: Ints, survey: Survey) -> dict[str, Floats]:
+    """By the name of the feature."""
     places = survey.level.places
     return {
         **{
@@ -105,5 +106,5 @@ def _intensity(lamps: list[Light], lamp: Ints, outward: Floats) -> Floats:
 def _to_nearest(center: Floats, places: list[Place]) -> Floats:
     distance = np.full(len(center), NO_PLACE_M)
     for place in places:
-        np.minimum(distance, length(np.clip(center, place.low, place.high) - center), out=distance)
+        np.minimum(distance, length(place.nearest(center) - center), out=distance)
     return distance

@@ -33,15 +33,14 @@ class Habits:
 
     speed: float  # m/s while walking
     moving_share: float  # of a visit, platform waits aside
-    sight_m: float  # the farthest that a panel of ordinary size draws a look from
-    looks_around: float  # how much is noticed outside the field of view, by turning the head
-    notice_rate: float  # per second, for a square metre seen squarely, before distance counts
+    attention: str  # "free" or "busy", unless the brief says
+    task: float  # how much the way ahead pulls at the eye, against what it does for a driver
+    looks_around: float  # how readily any direction is looked in, by turning the head
+    interest_s: float  # the gaze in which a thing's pull falls by e
+    lingering: float  # the chance that a fixation is followed by another on the same thing
+    least_look_s: float  # less gaze than this does not count as having looked
     gaze_dispersion_s: float  # a total's variance over its mean where few pass: one long look
-    odds: float  # of choosing to look at a square metre at eye level, once noticed, when fresh
-    look_log_s: tuple[float, float]  # mean and deviation of the logarithm of a look's length
-    returns: float  # the share who look a second time
-    sated_by_s: float  # this much recent looking halves the wish to look again
-    stops: bool  # whether a look may outlast the time that the panel is in view on the route
+    stops: bool = False  # whether visitors walk up to a work and stand before it
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,12 @@ class Venue:
     habits: Habits
     furnishing: Furnishing
     shows_ads: bool = False  # rather than paintings
+    open_ground: bool = False  # whether visitors go where no wall is near
 
     @property
     def takes_journeys(self) -> bool:
         """Whether a brief's journeys and waits apply."""
-        return self.mover == "journey"
+        return self.mover != "tour"
 
 
 VENUES = {
@@ -65,14 +65,13 @@ VENUES = {
         habits=Habits(
             speed=0.58,
             moving_share=0.4,
-            sight_m=12.0,
-            looks_around=0.5,
-            notice_rate=1.5,
+            attention="free",
+            task=1.0,
+            looks_around=0.3,
+            interest_s=0.1,
+            lingering=0.0,
+            least_look_s=1.5,
             gaze_dispersion_s=12.0,
-            odds=0.92,
-            look_log_s=(2.16, 1.06),
-            returns=0.11,
-            sated_by_s=120.0,
             stops=True,
         ),
         furnishing=Furnishing(
@@ -89,21 +88,42 @@ VENUES = {
         habits=Habits(
             speed=1.3,
             moving_share=1.0,
-            sight_m=20.0,
-            looks_around=0.05,
-            notice_rate=3.0,
+            attention="busy",
+            task=0.55,
+            looks_around=0.0,
+            interest_s=1.8,
+            lingering=0.8,
+            least_look_s=0.0,
             gaze_dispersion_s=2.0,
-            odds=0.9,
-            look_log_s=(0.3, 0.8),
-            returns=0.3,
-            sated_by_s=6.0,
-            stops=False,
         ),
         furnishing=Furnishing(
             mounts=("wall",),
             sizes=(FORMATS["6-sheet"], FORMATS["subway-2-sheet"]),
             bare_wall_m=6.0,
             floor_m2=30.0,
+            across_pits=True,
+        ),
+    ),
+    "road": Venue(
+        mover="drive",
+        shows_ads=True,
+        open_ground=True,
+        habits=Habits(
+            speed=14.0,
+            moving_share=1.0,
+            attention="free",
+            task=1.0,
+            looks_around=0.0,
+            interest_s=1.8,
+            lingering=0.8,
+            least_look_s=0.0,
+            gaze_dispersion_s=2.0,
+        ),
+        furnishing=Furnishing(
+            mounts=("wall",),
+            sizes=(FORMATS["48-sheet"],),
+            bare_wall_m=40.0,
+            floor_m2=600.0,
             across_pits=True,
         ),
     ),

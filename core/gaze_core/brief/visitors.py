@@ -26,7 +26,7 @@ class VisitorSettings(Settings):
     venue: str = setting(
         next(iter(VENUES)),
         "Venue",
-        "Museum visitors roam and stop to look; transit visitors are on their way somewhere",
+        "Museum visitors roam and stop to look, transit visitors are on their way, and on a road they drive",
         choices=tuple(VENUES),
     )
     model: str = setting(
@@ -37,11 +37,11 @@ class VisitorSettings(Settings):
         high=240.0,
     )  # fmt: skip
     eye_height: float = setting(
-        1.6, "Eye Height", "Height of a visitor's eyes", unit="m", low=0.5, high=2.5
+        1.6, "Eye Height", "Height of a visitor's eyes", unit="m", low=0.5, high=5.0
     )
     speed: float | None = setting(
-        None, "Speed", "Walking speed; by default 0.58 m/s in a museum and 1.3 in transit", unit="m/s", low=0.1,
-        high=10.0,
+        None, "Speed", "By default 0.58 m/s in a museum, 1.3 in transit and 14 on a road", unit="m/s", low=0.1,
+        high=150.0,
     )  # fmt: skip
     field_of_view: float = setting(
         120.0,
@@ -69,6 +69,17 @@ class VisitorSettings(Settings):
     journeys: tuple[Journey, ...] = setting(
         (), "Journeys", "Transit journeys and their shares; by default all alike"
     )
+    attention: str = setting(
+        "auto",
+        "Attention",
+        "Free visitors look about, and busy ones keep to a task; auto suits the venue",
+        choices=("auto", "free", "busy"),
+    )
+
+    @property
+    def settled_attention(self) -> str:
+        """The attention with "auto" settled: "free" or "busy"."""
+        return self.usual.habits.attention if self.attention == "auto" else self.attention
 
     @property
     def usual(self) -> Venue:

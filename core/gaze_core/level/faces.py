@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import UP, Bools, Floats, Ints, rightward
 
 PANEL_DEPTH_M = 0.03
 # Lines of sight end this far before a face, clear of a wall that it is flush with.
@@ -36,6 +36,18 @@ class Faces:
         """The rows of all the parts, end to end."""
         columns = ([getattr(part, item.name) for part in parts] for item in fields(cls))
         return cls(*map(np.concatenate, columns))
+
+    def points(self, across: Floats, up: Floats) -> Floats:
+        """(n, k, 3) on each face, at (k,) shares of its width and height from its middle."""
+        width, height = self.size.T[:, :, None, None]
+        sideways = across[:, None] * width * rightward(self.normal)[:, None]
+        return self.center[:, None] + sideways + up[:, None] * height * UP
+
+    @property
+    def triangles(self) -> Floats:
+        """(2 n, 3, 3) corners; face i has triangles 2i and 2i + 1."""
+        across, up = np.array([[-1, 1, 1, -1, 1, -1], [-1, -1, 1, -1, 1, 1]]) / 2
+        return self.points(across, up).reshape(-1, 3, 3)
 
     @property
     def names(self) -> list[str]:

@@ -37,6 +37,32 @@ class Place:
     role: Role
     low: Point
     high: Point
+    # Where it lies askew to the world's axes: its own turn about Z, and its length and width.
+    footprint: tuple[float, float, float] | None = None
+
+    @classmethod
+    def around(cls, name: str, role: Role, points: Floats) -> "Place":
+        """The place that (n, 3) points fill."""
+        plan = (points - (points.min(axis=0) + points.max(axis=0)) / 2)[:, :2] @ (1, 1j)
+        turns = np.radians(np.arange(0, 90, 0.5))
+        own = plan[:: len(plan) // 4096 + 1, None] * np.exp(-1j * turns)
+        sides = np.ptp(own.real, axis=0), np.ptp(own.imag, axis=0)
+        best = int((sides[0] * sides[1]).round(3).argmin())
+        footprint = float(turns[best]), float(sides[0][best]), float(sides[1][best])
+        low, high = (tuple(end.tolist()) for end in (points.min(axis=0), points.max(axis=0)))
+        return cls(name, role, low, high, footprint if best else None)
+
+    def nearest(self, points: Floats, below: float = 0.0, above: float = 0.0) -> Floats:
+        """Its nearest point to each of (n, 3), if it reached so much farther down and up."""
+        low, high = np.subtract(self.low, (0, 0, below)), np.add(self.high, (0, 0, above))
+        nearest = np.clip(points, low, high)
+        if self.footprint:
+            middle, (turn, length, width) = (low + high)[:2] @ (0.5, 0.5j), self.footprint
+            own = (points[:, :2] @ (1, 1j) - middle) * np.exp(-1j * turn)
+            own = own.real.clip(-length / 2, length / 2) + 1j * own.imag.clip(-width / 2, width / 2)
+            plan = middle + own * np.exp(1j * turn)
+            nearest[:, 0], nearest[:, 1] = plan.real, plan.imag
+        return nearest
 
 
 @dataclass(frozen=True)

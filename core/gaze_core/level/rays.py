@@ -59,6 +59,14 @@ class Rays:
         )
         return cls(origin, opaque + glass), cls(origin, opaque)
 
+    def plus(self, corners: Floats) -> "Rays":
+        """These rays, also stopped by (t, 3, 3) more triangles, which are numbered from 0 again."""
+        vertices = (corners.reshape(-1, 3) - self._origin).astype(np.float32)
+        triangles = np.arange(len(vertices), dtype=np.int32).reshape(-1, 3)
+        return Rays(
+            self._origin, self._scenes + _scenes(vertices, triangles, np.ones(len(corners), bool))
+        )
+
     def first(self, origins: Floats, directions: Floats, reach: Floats | float = np.inf) -> Hits:
         """The nearest hit within `reach`, in lengths of the direction."""
         shape, origins, directions = self._flatten(origins, directions)

@@ -1,6 +1,7 @@
 """From triangles to the visitors' floor and its bare walls."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -18,10 +19,12 @@ from .floor.sky import without_sky
 from .floor.spaces import Spaces, first_choice, galleries, markers, without_outdoors
 from .graphs import components
 from .level import Level
+from .pictures import Pictures, find_pictures
 from .rays import Rays
 from .walls.strips import find_strips
 from .walls.walls import Walls, find_walls
 
+FARTHEST_MARK_M, MOST_MARKS = 4.0, 12  # from open ground; and between which it is searched
 NOWHERE = np.zeros((0, 3))
 
 
@@ -35,17 +38,24 @@ class Survey:
     floor: Floor
     network: Network
     walls: Walls
+    pictures: Pictures
 
 
 def survey_level(
-    level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE
+    level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE, open_ground: bool = False
 ) -> Work[Survey]:
     """Find the visitors' floor and its bare walls.
 
     A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
     leads to it.
     """
+    if open_ground:
+        return (yield from _open_survey(level, settings))
     level, uprights = yield from without_sky(level)
+    if not len(uprights.area):
+        raise BadInput(
+            "The level has no walls: check that it is upright (Z up in Blender) and that its walls render."
+        )
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)
     size = RoomHeight.measure(uprights, solid, level.metres_per_unit)
@@ -66,7 +76,33 @@ def survey_level(
     if not np.isfinite(walls.depth).any():
         size.refuse_too_small()
     floor, network = yield from build_floor(ground, patches, chosen, doors + ramps, solid)
-    return Survey(level, solid, sight, floor, network, walls)
+    return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid))
+
+
+def _open_survey(level: Level, settings: LevelSettings) -> Work[Survey]:
+    """The ground that the markers or the start are on, or else the largest, walls or none."""
+    level, uprights = yield from without_sky(level)
+    solid, sight = Rays.solid_and_sight(level)
+    start = [] if settings.start is None else [np.multiply(settings.start, level.metres_per_unit)]
+    feet = [(*np.add(place.low, place.high)[:2] / 2, place.low[2]) for place in level.places]
+    marks = np.reshape(
+        [*start, *feet, *(point for route in level.routes for point in route)], (-1, 3)
+    )
+    ways = level.routes or [np.array(pair) for pair in combinations(feet[:MOST_MARKS], 2)]
+    ground = yield from find_ground(level, uprights, solid, settings, ways)
+    if not len(ground.steps):
+        raise _no_floor()
+    patches = yield from find_patches(ground, solid)
+    space = components(len(patches.cell), patches.pairs)
+    distance, cell = ground.tree.query(marks)
+    marked = space[patches.of_cell[cell[distance < FARTHEST_MARK_M]]]
+    chosen = np.isin(space, marked if len(marked) else np.bincount(space, patches.area).argmax())
+    walls = yield from find_walls(
+        (yield from find_strips(ground, patches, chosen, solid)), level, solid
+    )
+    no_doors = Passages(NOWHERE, np.zeros((0, 2), np.intp))
+    floor, network = yield from build_floor(ground, patches, chosen, no_doors, solid)
+    return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid))
 
 
 def _visited(

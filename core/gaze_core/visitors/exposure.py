@@ -1,142 +1,192 @@
-"""How long, how large and from which side a wall is in view of the visitors, before anyone chooses to look."""
+"""How strongly, how long and from where a face pulls at the visitors' eyes, were it the only one.
+
+The visits are gathered at viewpoints, ever more coarsely with distance. So there is no limit of
+sight, and a billboard costs little more than a poster.
+"""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Floats, Ints, azimuth, compass, distinct_rows, dot, length
-from ..brief.venues import Habits
+from ..arrays import UP, Floats, Ints, azimuth, distinct_rows, dot, length, rightward
 from ..brief.visitors import VisitorSettings
 from ..level.faces import LIFT_OFF_M
 from ..level.floor.floor import CELL_M
 from ..level.graphs import pairs_within, point_tree
+from ..level.rays import Rays
 from ..level.survey import Survey
-from .habits import heed, prominence
+from ..vision.conspicuity import heed
+from .clutter import clutter_at
 from .trajectories import Trajectories
 
-VIEWPOINT_SPACING_M = 10 * CELL_M
+FINEST_TILE_M = 10 * CELL_M
+TILES_AWAY = 5.0  # viewpoints of one tile size serve up to this many tiles from a face
+COARSE_SAMPLES = 4  # one line of sight would make a whole far tile see a face, or miss it
 BEARINGS = 24
-GRAZING_COS = 0.1  # a panel seen more obliquely than this is not seen
-STOREYS_APART = np.array([1.0, 1.0, 2.0])  # people look up and down less far than across
+SMALLEST_DEG = (
+    1.0  # a face is left out where it looks smaller: it then has a 200th of a near one's pull
+)
+FARTHEST_M = 1200.0  # where a 20 m billboard looks that small
+LARGE_M = 2.0  # from this side on, a face can be half hidden for long
+GRAZING_COS = 0.05
+MARGIN_M = 100.0  # beyond the routes, within which faces may stand
+FADE = 3.0  # one tile size hands over to the next within the last third of its reach
+# Points of a face, as shares of its size, that viewpoints take turns to test: an R2 sequence.
+_TARGETS = np.arange(16)[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoints:
+    """The visits, gathered in tiles of one size. Times are per visitor."""
+
+    eye: Floats  # (p, 3)
+    tree: cKDTree
+    samples: Floats  # (p, k, 3) eyes within each tile, from which sight is tested
+    heeded_s: Floats  # (p, BEARINGS) time there, weighted by how readily each bearing is looked in
+    toward_s: Floats  # (p, BEARINGS) the same, times the cosine from the heading to that bearing
+    elapsed_s: Floats  # since the visit began
+    clutter: Floats  # from 0 to 1
+    reach_m: float
 
 
 @dataclass(frozen=True, eq=False)
 class Traffic:
-    """The visits, gathered at viewpoints. Times are per visitor."""
+    """Viewpoints from the finest to the coarsest, numbered through."""
 
-    eye: Floats  # (p, 3)
-    tree: cKDTree
-    heeded_s: Floats  # (p, BEARINGS) time there, weighted by how readily each bearing is noticed
-    toward_s: (
-        Floats  # (p, BEARINGS) the same, times the cosine between the heading and that bearing
-    )
-    whose: Floats  # (p, visitors) each visitor's time there, over the mean
-    elapsed_s: Floats  # (p,) since the visit began
+    tiers: tuple[Viewpoints, ...]
+    whose: Floats  # (viewpoints, visitors) each visitor's time there, over the mean
     route: cKDTree  # of every pose, in plan and by storey
     angle: float
-    habits: Habits
 
     @classmethod
     def of(cls, visits: Trajectories, survey: Survey, settings: VisitorSettings) -> "Traffic":
-        first, pose = visits.poses
-        eye, heading, angle = visits.eye[first], visits.heading[first], survey.floor.angle
-        node = survey.floor.node[survey.floor.nearest(eye - UP * settings.eye_height)[0]]
-        tile = survey.floor.frame.local(eye - UP * survey.floor.storey_z[0]) // VIEWPOINT_SPACING_M
-        at = distinct_rows(np.column_stack([survey.network.room[node], tile]).astype(np.int64))[1]
-        weight = np.bincount(pose, visits.seconds) / visits.count + 1e-12
-        gather = csr_matrix((weight, (at, np.arange(len(at)))))
-        seconds = np.bincount(at, weight)
+        """Gather the visits."""
+        poses, floor, step_pose = visits.poses, survey.floor, visits.poses.of_step
+        node = floor.node[floor.nearest(poses.eye - UP * settings.eye_height)[0]]
+        tile = floor.frame.local(poses.eye - UP * floor.storey_z[0]) // FINEST_TILE_M
+        key = np.column_stack([survey.network.room[node], tile]).astype(np.int64)
+        first, at = distinct_rows(key)
+        seconds = np.bincount(step_pose, visits.seconds) / visits.count + 1e-12
+        gather = csr_matrix((seconds, (at, np.arange(len(at)))))
+        eye = gather @ poses.eye / np.bincount(at, seconds)[:, None]
+        # Sums over each finest viewpoint, which coarser ones add up again.
+        elapsed = np.bincount(at[step_pose], visits.seconds * visits.elapsed) / visits.count
+        clutter = np.bincount(at, seconds) * clutter_at(eye, floor.angle, survey.sight)
+        sums = np.column_stack([gather @ poses.eye, elapsed, clutter, np.bincount(at, seconds)])
+        by_heading = _by_heading(at, azimuth(poses.heading) - floor.angle, seconds)
+        own = csr_matrix((visits.seconds, (at[step_pose], visits.visitor)))
 
-        habits, bearings = settings.usual.habits, compass(BEARINGS, angle)
-        # Headings are shared out between bearings first, so that heed is worked out once for each pair of bearings.
-        turn = (azimuth(heading) - angle) / (2 * np.pi) * BEARINGS
-        by_heading = np.zeros((len(seconds), BEARINGS))
-        for bearing, share in ((turn // 1, 1 - turn % 1), (turn // 1 + 1, turn % 1)):
-            np.add.at(by_heading, (at, bearing.astype(int) % BEARINGS), weight * share)
-        cosine = bearings @ bearings.T
-        heeded = heed(cosine, settings)
-
-        step_at, shape = at[pose], (len(seconds), visits.count)
-        whose = np.bincount(
-            step_at * visits.count + visits.visitor, visits.seconds, shape[0] * shape[1]
-        ).reshape(shape)
-        elapsed = np.bincount(step_at, visits.seconds * visits.elapsed) / visits.count / seconds
-        middle = gather @ eye / seconds[:, None]
-        tree, route = (
-            point_tree(middle * STOREYS_APART),
-            point_tree(eye * (1, 1, 0) + UP * _storey_gap(survey, node)),
-        )
-        whose = (whose / seconds[:, None]).astype(np.float32)
-        return cls(
-            middle,
-            tree,
-            by_heading @ heeded,
-            by_heading @ (heeded * cosine),
-            whose,
-            elapsed,
-            route,
-            angle,
-            habits,
-        )
+        bearings = np.arange(BEARINGS) * 360 / BEARINGS
+        off = (bearings[:, None] - bearings + 180) % 360 - 180
+        heeded = heed(off, settings.field_of_view, settings.usual.habits.looks_around)
+        tiers, whose, span = [], [], np.ptp(eye, axis=0).max() + MARGIN_M
+        for tier in count():
+            coarse = distinct_rows(key[first] >> np.array([0, tier, tier, 0]))[1]
+            merge = csr_matrix((np.ones(len(coarse)), (coarse, np.arange(len(coarse)))))
+            total, headings = merge @ sums, merge @ by_heading
+            mean, reach_m = total / total[:, -1:], TILES_AWAY * FINEST_TILE_M * 2**tier
+            toward = headings @ (heeded * np.cos(np.radians(off)))
+            samples = (
+                eye[_by_time(coarse, sums[:, -1], COARSE_SAMPLES)] if tier else mean[:, None, :3]
+            )
+            places = mean[:, :3], point_tree(mean[:, :3]), samples
+            tiers.append(
+                Viewpoints(*places, headings @ heeded, toward, mean[:, 3], mean[:, 4], reach_m)
+            )
+            whose.append((merge @ own).multiply(1 / total[:, -1:]))
+            if not reach_m < min(2 * span, FARTHEST_M):
+                break
+        route = point_tree(poses.eye * (1, 1, 0) + UP * _storey_gap(survey, node))
+        return cls(tuple(tiers), vstack(whose, "csr", np.float32).toarray(), route, floor.angle)
 
     def to_route(self, center: Floats, survey: Survey, node: Ints) -> Floats:
         """The distance in plan to the nearest route on the same storey."""
         return self.route.query(center * (1, 1, 0) + UP * _storey_gap(survey, node))[0]
 
 
+@dataclass(frozen=True, eq=False)
+class Sightlines:
+    """One row for each face and viewpoint that see each other."""
+
+    face: Ints
+    viewpoint: Ints  # numbered through the tiers
+    distance: Floats
+    facing: Floats  # the cosine between the face's normal and the way to the eye
+    elevation_deg: Floats
+    heeded_s: Floats
+    toward_s: Floats
+    elapsed_s: Floats
+    clutter: Floats
+
+
+def sightlines(
+    center: Floats, normal: Floats, size: Floats, traffic: Traffic, sight: Rays
+) -> Sightlines:
+    """For faces of about one (2,) size. Of a small face only the middle is tested."""
+    large = size.min() >= LARGE_M
+    farthest_m = np.sqrt(size.prod()) / np.radians(SMALLEST_DEG)
+    axes = np.stack([rightward(normal), np.broadcast_to(UP, normal.shape)], axis=1)
+    targets = (center + LIFT_OFF_M * normal)[:, None] + (_TARGETS * size * large) @ axes
+    parts, numbered, faces = [], 0, np.arange(len(center))
+    for number, tier in enumerate(traffic.tiers):
+        face, viewpoint = pairs_within(center[faces], tier.tree, tier.reach_m)
+        face = faces[face]
+        to_eye = tier.eye.take(viewpoint, 0) - center.take(face, 0)
+        distance = np.maximum(length(to_eye), 1e-6)
+        facing = dot(to_eye, normal.take(face, 0)) / distance
+        share: Floats = _faded(distance / tier.reach_m) - _faded(
+            2 * distance / tier.reach_m
+        ) * bool(number)
+        tested = np.flatnonzero((facing > GRAZING_COS) & (share > 0))
+        target = targets[face[tested], viewpoint[tested] % len(_TARGETS)]
+        clear = sight.clear(target[:, None], tier.samples.take(viewpoint[tested], 0))
+        share[tested] *= clear @ np.full(clear.shape[1], 1 / clear.shape[1])
+        seen = tested[share[tested] > 0]
+
+        turn = (azimuth(-to_eye[seen]) - traffic.angle) / (2 * np.pi) * BEARINGS
+        at = viewpoint[seen] * BEARINGS + np.rint(turn).astype(int) % BEARINGS
+        parts.append(
+            (
+                *(face[seen], numbered + viewpoint[seen], distance[seen], facing[seen]),
+                np.degrees(np.arcsin(-to_eye[seen, 2] / distance[seen])),
+                *(times.ravel()[at] * share[seen] for times in (tier.heeded_s, tier.toward_s)),
+                *(values[viewpoint[seen]] for values in (tier.elapsed_s, tier.clutter)),
+            )
+        )
+        numbered += len(tier.eye)
+        if not large:  # walls that hide a small face from all of one tier's rim hide it beyond too
+            rim = distance > tier.reach_m / 2
+            walled_in = np.setdiff1d(face[tested[rim[tested]]], face[seen[rim[seen]]])
+            faces = np.setdiff1d(faces, walled_in)
+        if tier.reach_m > farthest_m or not len(faces):
+            break
+    return Sightlines(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _by_time(group: Ints, seconds: Floats, count: int) -> Ints:
+    """(groups, count) members of each group, at even steps through its time."""
+    order, totals = np.argsort(group, kind="stable"), np.bincount(group, seconds)
+    marks = (np.cumsum(totals) - totals)[:, None] + totals[:, None] * (
+        np.arange(count) + 0.5
+    ) / count
+    return order[np.minimum(np.cumsum(seconds[order]).searchsorted(marks), len(order) - 1)]
+
+
+def _faded(share_of_reach: Floats) -> Floats:
+    return np.clip(FADE * (1 - share_of_reach), 0, 1)
+
+
+def _by_heading(viewpoint: Ints, turn: Floats, seconds: Floats) -> Floats:
+    """(viewpoints, BEARINGS) time, with each heading shared between its two nearest bearings."""
+    bearing, times = turn / (2 * np.pi) * BEARINGS, np.zeros((viewpoint.max() + 1) * BEARINGS)
+    for whole, share in (bearing // 1, 1 - bearing % 1), (bearing // 1 + 1, bearing % 1):
+        at = viewpoint * BEARINGS + whole.astype(int) % BEARINGS
+        times += np.bincount(at, seconds * share, len(times))
+    return times.reshape(-1, BEARINGS)
+
+
 def _storey_gap(survey: Survey, node: Ints) -> Floats:
     return 30.0 * survey.network.storey[node, None]
-
-
-@dataclass(frozen=True, eq=False)
-class Exposure:
-    """For each of n points on a wall."""
-
-    in_view_s: Floats
-    prominent_s: Floats  # time in view, weighted by prominence
-    facing: Floats  # the mean cosine between the normal and the way to the visitor
-    approach: Floats  # the mean cosine between the visitor's heading and the way to the wall
-    elapsed_s: Floats  # how far into the visit it is seen
-    by_visitor: Floats  # (n, visitors) each one's prominent_s
-
-
-def exposure_at(
-    center: Floats, normal: Floats, sight_m: float, traffic: Traffic, survey: Survey
-) -> Exposure:
-    spot, viewpoint = pairs_within(center * STOREYS_APART, traffic.tree, sight_m)
-    to_eye = traffic.eye[viewpoint] - center[spot]
-    distance = np.maximum(length(to_eye), 1e-6)
-    facing = dot(to_eye, normal[spot]) / distance
-    seen = np.flatnonzero(facing > GRAZING_COS)
-    seen = seen[~survey.sight.blocked((center + LIFT_OFF_M * normal)[spot[seen]], to_eye[seen])]
-    spot, viewpoint, to_eye, distance, facing = (
-        values[seen] for values in (spot, viewpoint, to_eye, distance, facing)
-    )
-
-    bearing = np.rint((azimuth(-to_eye) - traffic.angle) / (2 * np.pi) * BEARINGS).astype(int)
-    at = viewpoint * BEARINGS + bearing % BEARINGS
-    fading = np.minimum(3 * (1 - length(to_eye * STOREYS_APART) / sight_m), 1).clip(
-        0
-    )  # no jump at the limit of sight
-    heeded = traffic.heeded_s.ravel()[at] * fading
-    weight = prominence(facing, distance)
-    prominent = heeded * weight
-
-    def total(values: Floats) -> Floats:
-        return np.bincount(spot, values, len(center))
-
-    prominent_s = total(prominent)
-    whole = np.maximum(prominent_s, 1e-12)
-    table = csr_matrix(
-        (prominent.astype(np.float32), (spot, viewpoint)), shape=(len(center), len(traffic.eye))
-    )
-    return Exposure(
-        in_view_s=total(heeded),
-        prominent_s=prominent_s,
-        facing=total(prominent * facing) / whole,
-        approach=total(traffic.toward_s.ravel()[at] * fading * weight) / whole,
-        elapsed_s=total(prominent * traffic.elapsed_s[viewpoint]) / whole,
-        by_visitor=table @ traffic.whose,
-    )

@@ -9,10 +9,21 @@ from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, length, ragged, unit
-from ..errors import BadInput
 from ..level.graphs import point_tree
 
 STEP_M = 0.5
+POSE_M, POSE_RAD = 0.45, 0.2  # within a step, and about a tenth of a screen
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """Where eyes are and which way they face, without the times."""
+
+    eye: Floats  # (p, 3)
+    heading: Floats  # (p, 3)
+    of_step: Ints
+    steps: csr_matrix  # (p, steps) when each is taken
+    tree: cKDTree
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +58,17 @@ class Trajectories:
         return clock - clock[np.searchsorted(self.visitor, self.visitor)] + lap * (passes - 1) / 2
 
     @cached_property
-    def poses(self) -> tuple[Ints, Ints]:
-        """One step for each distinct eye and heading, and each step's number among those. Routes share most poses."""
+    def poses(self) -> "Poses":
+        """The steps gathered where the eye and the heading nearly agree, as most do with others."""
+        place = np.floor((self.eye - self.eye[0]) / POSE_M + 0.37).astype(np.int64)
+        facing = np.rint(self.heading / POSE_RAD).astype(np.int64)
         mix = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
-        key = np.round(self.eye * 200).astype(np.int64).view(np.uint64) @ mix
-        key = (key ^ key >> np.uint64(31)) + np.round(self.heading * 200).astype(np.int64).view(
-            np.uint64
-        ) @ mix[::-1]
-        _, first, number = np.unique(key, return_index=True, return_inverse=True)
-        return first, number
-
-    @cached_property
-    def pose_index(self) -> tuple[cKDTree, csr_matrix]:
-        """The poses by place, and the (poses, steps) table of when each is taken."""
-        first, pose = self.poses
-        return point_tree(self.eye[first]), csr_matrix(
-            (np.ones(len(pose), bool), (pose, np.arange(len(pose))))
-        )
+        key = place.view(np.uint64) @ mix
+        key = (key ^ key >> np.uint64(31)) + facing.view(np.uint64) @ mix[::-1]
+        of_step = np.unique(key, return_inverse=True)[1]
+        steps = csr_matrix((np.ones(len(key)), (of_step, np.arange(len(key)))))
+        eye = steps @ self.eye / np.diff(steps.indptr)[:, None]
+        return Poses(eye, unit(steps @ self.heading), of_step, steps.astype(bool), point_tree(eye))
 
     def lasting(self, seconds: float) -> "Trajectories":
         """Each route repeated or cut short to fill this time, at its own speed."""
@@ -84,10 +89,6 @@ def visits_from_paths(
     paths: Sequence[Floats], visitors: Sequence[int], pace: float, eye_height: float
 ) -> Trajectories:
     """Walk (k, 3) polylines on the floor at `pace` m/s. `visitors` gives each one's walker, in rising order."""
-    if not any(len(points) > 1 for points in paths):
-        raise BadInput(
-            "The floor is too small to walk on: check --scale, or give --start on a larger floor."
-        )
     path = ragged(np.array([len(points) for points in paths]))[0]
     points = np.concatenate(paths)
     stride = np.diff(points, axis=0)

@@ -48,9 +48,7 @@ class Viewability:
 def viewability(
     faces: Faces, visits: Trajectories, camera: CameraSettings, sight: Rays
 ) -> Work[Viewability]:
-    first = visits.poses[0]
-    eye, heading = visits.eye[first], visits.heading[first]
-    tree, steps_of_pose = visits.pose_index
+    eye, heading, tree = visits.poses.eye, visits.poses.heading, visits.poses.tree
     parts = []
     for batch in slices(len(faces), 128):
         yield Progress("Judging viewability", batch.start / max(len(faces), 1))
@@ -62,7 +60,7 @@ def viewability(
         poses = csr_matrix(
             (np.ones(kept.sum(), bool), (face[kept], near[kept])), shape=(len(some), len(eye))
         )
-        parts.append(Viewability(*_impressions(poses @ steps_of_pose, visits)))
+        parts.append(Viewability(*_impressions(poses @ visits.poses.steps, visits)))
     return Viewability.join(parts)
 
 

@@ -10,7 +10,7 @@ from gaze_core.errors import BadInput
 from gaze_core.level.level import Place, Rectangle, Role, Volume
 
 from ..data.meshes import centre_lines, in_metres, mesh_of, transformed, vertices_of
-from ..data.rectangles import as_point, slab_of
+from ..data.rectangles import slab_of
 from ..data.roles import PLACES, VOLUMES
 
 MIN_VOLUME_M = 0.01
@@ -46,7 +46,7 @@ class Markup:
         The empty marks where its meshes are, since its own origin may be anywhere.
         """
         points = transformed(_points(obj), in_metres(matrix, self.scale))
-        self.members.setdefault(group, []).extend((points.min(axis=0), points.max(axis=0)))
+        self.members.setdefault(group, []).append(points)
 
     def add(self, name: str, role: Role, obj: bpy.types.Object, matrix: Floats) -> None:
         """Take in one evaluated object."""
@@ -61,9 +61,7 @@ class Markup:
                 if name in self.members
                 else transformed(_points(obj), world)
             )
-            self.places.append(
-                Place(name, role, as_point(points.min(axis=0)), as_point(points.max(axis=0)))
-            )
+            self.places.append(Place.around(name, role, points))
         elif role in VOLUMES:
             self.volumes.append(Volume(name, role, _to_unit(obj, world)))
         elif role is Role.ROUTE:

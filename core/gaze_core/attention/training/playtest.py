@@ -41,5 +41,5 @@ def read_playtest(
         )
     else:
         dwell = yield from read_dwell(settings, [panel.name for panel in panels])
-    forecast = yield from forecaster.forecast(sites)
+    forecast = yield from forecaster.among(sites).forecast(sites)
     return Playtest(name, forecast, forecaster.survey.network.room[sites.node], dwell, notes)

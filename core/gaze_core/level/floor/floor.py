@@ -49,6 +49,7 @@ class Network:
     points: Floats  # (m, 3)
     area: Floats  # of floor that each stands for
     clearance: Floats  # to the nearest wall at eye level
+    to_edge: Floats  # to the nearest edge of the floor: a wall, furniture or a drop
     lengths: csr_matrix  # symmetric
     room: Ints
     storey: Ints

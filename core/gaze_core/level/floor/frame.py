@@ -7,6 +7,8 @@ import numpy as np
 from ...arrays import UP, Floats, azimuth, compass
 from .uprights import Uprights
 
+SECTOR_RAD = 0.6  # where a quarter begins: off the axes and the diagonals, which symmetry favours
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -21,6 +23,8 @@ class Frame:
 
         Small edits to the level change neither.
         """
+        if not len(uprights.area):
+            return cls(0.0, np.zeros(3))
         turn = azimuth(uprights.normal)
         degree = np.round(np.degrees(turn)).astype(int) % 90
         usual = degree == np.bincount(degree, np.minimum(uprights.area, 100.0)).argmax()
@@ -32,7 +36,11 @@ class Frame:
             across = np.abs(uprights.normal @ axis) > 0.7
             across |= not across.any()
             origin += axis * _middle(uprights.center[across] @ axis, uprights.area[across])
-        return cls(angle, origin)
+        # Of the four ways to lie square, the one with most wall toward +X, so that a quarter turn
+        # of the level changes nothing either.
+        heavy_side = np.average(uprights.center, axis=0, weights=uprights.area) - origin
+        quarters = (azimuth(heavy_side[None].round(3))[0] - angle + SECTOR_RAD) // (np.pi / 2)
+        return cls(angle + quarters % 4 * np.pi / 2, origin)
 
     @property
     def axes(self) -> Floats:

@@ -3,8 +3,11 @@
 Roofs and table tops are still among them.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -23,11 +26,13 @@ from .uprights import Uprights
 # Also a body's radius: a cell is kept only if all four of its neighbours can be stepped to.
 CELL_M = 0.1987
 BLOCK_CELLS = 40
+BLOCK_M = BLOCK_CELLS * CELL_M
 BLOCKS_FROM_A_WALL = 3  # open ground farther than this from any wall is not searched
 WIDEST_HALL_BLOCKS = 32  # unless walls this far apart surround it
 STEEPEST_COS = 0.64  # of 50 degrees
 HIGHEST_RISER_M = 0.21
 LARGEST_FURNITURE_M2 = 8.0
+MOST_OPEN_BLOCKS, MOST_ROAD_M2 = 40_000, 80_000  # each takes a few seconds to search
 MOST_GROUND_M2 = 600_000
 
 
@@ -49,11 +54,18 @@ class Ground:
 
 
 def find_ground(
-    level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings
+    level: Level,
+    uprights: Uprights,
+    solid: Rays,
+    settings: LevelSettings,
+    ways: Sequence[Floats] | None = None,
 ) -> Work[Ground]:
-    """Cast rays down a grid of columns, and keep the surfaces that a person fits on."""
+    """Cast rays down a grid of columns, and keep the surfaces that a person fits on.
+
+    It is sought near walls. With `ways`, (k, 3) polylines that visitors may follow, it is sought
+    everywhere, or else along those if there is too much of it.
+    """
     frame = Frame.of(uprights)
-    blocks = _blocks_near_walls(uprights, frame)
     top = (
         float(
             np.nanmax(
@@ -62,7 +74,15 @@ def find_ground(
         )
         + 0.5
     )
-    blocks = _blocks_with_ground(blocks, frame, top, solid)
+    if ways is None:
+        blocks = _blocks_with_ground(_blocks_near_walls(uprights, frame), frame, top, solid)
+    else:
+        blocks = _open_blocks(level, ways, frame, top, solid)
+    if len(blocks) * BLOCK_M**2 > MOST_GROUND_M2:
+        raise BadInput(
+            f"The level covers more than {MOST_GROUND_M2:,} m2: "
+            "check --scale, or split it into parts."
+        )
     within = np.indices((BLOCK_CELLS, BLOCK_CELLS)).reshape(2, -1).T
     parts = []
     for batch in slices(len(blocks), 64):
@@ -79,9 +99,8 @@ def find_ground(
 
 def _blocks_near_walls(uprights: Uprights, frame: Frame) -> Ints:
     """Blocks of columns near anything as tall as a person, so a huge plane costs little."""
-    side = BLOCK_CELLS * CELL_M
-    points, heights = uprights.outline(side / 2)
-    block = np.floor(frame.local(points)[:, :2] / side).astype(np.int64)
+    points, heights = uprights.outline(BLOCK_M / 2)
+    block = np.floor(frame.local(points)[:, :2] / BLOCK_M).astype(np.int64)
     first, number = distinct_rows(block)
     tall = range_of_each(number, heights[:, 1])[1] - range_of_each(number, heights[:, 0])[0] > 1.5
     around = np.indices((2 * BLOCKS_FROM_A_WALL + 1,) * 2).reshape(2, -1).T - BLOCKS_FROM_A_WALL
@@ -90,6 +109,28 @@ def _blocks_near_walls(uprights: Uprights, frame: Frame) -> Ints:
     gaps = np.concatenate([_gaps_in_rows(near), _gaps_in_rows(near[:, ::-1])[:, ::-1]])
     first, number = distinct_rows(gaps)
     return np.concatenate([near, gaps[first[np.bincount(number) == 2]]])
+
+
+def _open_blocks(
+    level: Level, ways: Sequence[Floats], frame: Frame, top: float, solid: Rays
+) -> Ints:
+    """All the blocks with ground if it is a road of its own. On a wide terrain, those along the ways."""
+    plan = frame.local(level.vertices[np.isfinite(level.vertices).all(axis=1)])[:, :2] // BLOCK_M
+    low, extent = plan.min(axis=0).astype(np.int64), np.ptp(plan, axis=0) + 1
+    if extent.prod() <= MOST_OPEN_BLOCKS:
+        everywhere = low + np.indices(extent.astype(int).tolist()).reshape(2, -1).T
+        blocks = _blocks_with_ground(everywhere, frame, top, solid)
+        if len(blocks) * BLOCK_M**2 <= MOST_ROAD_M2 or not ways:
+            return blocks
+    if not ways:
+        raise BadInput(
+            "The level is too large to find its road: mark an entrance and an exit, or draw a route curve."
+        )
+    legs = [leg for way in ways for leg in pairwise(way)]
+    points = np.vstack([np.linspace(*leg, int(math.dist(*leg) / BLOCK_M * 2) + 2) for leg in legs])
+    around = np.indices((3, 3)).reshape(2, -1).T - 1
+    near = ((frame.local(points)[:, None, :2] // BLOCK_M).astype(np.int64) + around).reshape(-1, 2)
+    return _blocks_with_ground(near[distinct_rows(near)[0]], frame, top, solid)
 
 
 def _gaps_in_rows(blocks: Ints) -> Ints:
@@ -120,13 +161,7 @@ def _blocks_with_ground(blocks: Ints, frame: Frame, top: float, solid: Rays) -> 
         >= 0
         for batch in slices(len(blocks), 4096)
     ]
-    blocks = blocks[np.concatenate(found)]
-    if len(blocks) * (BLOCK_CELLS * CELL_M) ** 2 > MOST_GROUND_M2:
-        raise BadInput(
-            f"The level covers more than {MOST_GROUND_M2:,} m2: "
-            "check --scale, or split it into parts."
-        )
-    return blocks
+    return blocks[np.concatenate(found)]
 
 
 def _above(columns: Ints, frame: Frame, top: float) -> Floats:

@@ -5,13 +5,14 @@ from scipy.sparse import triu
 
 from ...arrays import UP, Bools, Floats, Ints, length, rightward
 from ...progress import Progress, Work
-from ..graphs import components, symmetric
+from ..graphs import components, point_tree, symmetric
 from ..rays import Rays
 from .floor import Floor, Network, storey_heights
 from .ground import Ground
 from .passages import Passages
 from .patches import LEVEL_RISE_M, Patches, look_around
 
+STOREYS_APART = np.array([1.0, 1.0, 3.0])  # so that the edge of another storey is rarely nearest
 SHOULDER_M = 0.12
 DOORWAY_SHARE = 0.72  # a gap this much narrower than the spaces on both sides divides them
 WIDEST_DOORWAY_M = 4.0
@@ -57,11 +58,12 @@ def build_floor(
         len(points), links, np.maximum(length(points[links[:, 0]] - points[links[:, 1]]), 0.01)
     )
     area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))
-    network = Network(
-        points, area, clearance, lengths, np.append(room, room[bent[:, 0]]), storey_at(points)
-    )
-
     cells = chosen[patches.of_cell]
+    inner_steps = ground.steps[cells[ground.steps].all(axis=1)]
+    edge = cells & (np.bincount(inner_steps.ravel(), minlength=len(cells)) < 4)
+    to_edge = point_tree(ground.points[edge] * STOREYS_APART).query(points * STOREYS_APART)[0]
+    rooms = np.append(room, room[bent[:, 0]])
+    network = Network(points, area, clearance, to_edge, lengths, rooms, storey_at(points))
     floor_points = ground.points[cells]
     return Floor(
         floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points), storey_z

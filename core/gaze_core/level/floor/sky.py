@@ -17,7 +17,8 @@ SKY_NAMES = "sky|skybox|skydome|skysphere"
 def without_sky(level: Level) -> Work[tuple[Level, Uprights]]:
     """The level and its uprights. The sky's triangles keep their numbers, and lose their area."""
     uprights = yield from find_uprights(level)
-    if np.ptp(uprights.heights) < LOWEST_SKY_M / 2:  # only the lower half of a dome is upright
+    # Only the lower half of a dome is upright.
+    if not len(uprights.area) or np.ptp(uprights.heights) < LOWEST_SKY_M / 2:
         return level, uprights
     highest = uprights.triangle[uprights.heights[:, 1].argmax()]
     named, same_part = level.named(SKY_NAMES), level.part == level.part[highest]

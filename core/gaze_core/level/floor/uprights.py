@@ -5,7 +5,6 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, dot, length, ragged, rightward
-from ...errors import BadInput
 from ...progress import Progress, Work, slices
 from ..level import Level
 
@@ -54,13 +53,7 @@ def find_uprights(level: Level) -> Work[Uprights]:
             parts.append(
                 _measure(number[kept], np.where(fine[kept], one_in, 1), a[kept], b[kept], c[kept])
             )
-    uprights = Uprights(*map(np.concatenate, zip(*parts, strict=True)))
-    if not len(uprights.area):
-        raise BadInput(
-            "The level has no walls: "
-            "check that it is upright (Z up in Blender) and that its walls render."
-        )
-    return uprights
+    return Uprights(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _measure(number: Ints, stands_for: Ints, a: Floats, b: Floats, c: Floats) -> tuple[Floats, ...]:

@@ -31,7 +31,7 @@ def figures_of(
     hang: Hang, groups: Sequence[Group], forecaster: Forecaster, placed: bool
 ) -> Work[Figures]:
     """Of a hang that was not `placed`, only a target or a guarantee is judged."""
-    forecast = yield from forecaster.forecast(hang.sites, viewable=True)
+    forecast = yield from forecaster.among(hang.sites).forecast(hang.sites, viewable=True)
     panels = _panels(hang, groups, forecast, forecaster) if len(hang) else ()
     own = {group.name: group for group in groups}
     others = {panel.group: Group(panel.group) for panel in panels if panel.group not in own}

@@ -36,8 +36,13 @@ class GazeTally:
 
     def __init__(self, forecast: Forecast, groups: int) -> None:
         self._forecast, self._nobody = forecast, len(forecast.alone)
-        self._alone, self._pull = np.append(forecast.alone, 0.0), np.append(forecast.pull, 0.0)
-        self._load = np.ones(self._nobody + 1)  # 1 + crowding
+        self._alone, self._pull = (
+            np.append(forecast.alone * forecast.base, 0.0),
+            np.append(forecast.pull, 0.0),
+        )
+        self._load = np.ones(
+            self._nobody + 1
+        )  # the forecast's base, and the other panels' crowding
         self._owner = np.zeros(self._nobody + 1, np.intp)
         self._who = np.full((forecast.rivalry.shape[0], 4), self._nobody)
         self._rivalry = np.zeros(self._who.shape)
@@ -75,7 +80,10 @@ class GazeTally:
         who, rivalry = self._who[spot], self._rivalry[spot]
         before, alone = self._load[who], self._alone[who]
         self._load[who] = after = before + rivalry * (sign * self._pull[site])
-        self._load[site], self._owner[site] = 1 + rivalry @ self._pull[who], group
+        self._load[site], self._owner[site] = (
+            self._forecast.base[site] + rivalry @ self._pull[who],
+            group,
+        )
         changes = np.bincount(self._owner[who], alone / after - alone / before, len(self._sums))
         changes[group] += sign * self._alone[site] / self._load[site]
         self._sums = self._sums + changes
@@ -91,7 +99,7 @@ class GazeTally:
         who, rivalry = self._who.take(spots, axis=0), self._rivalry.take(spots, axis=0)
         before = self._load[who]
         after = before + rivalry * self._pull[sites][:, None]
-        return who, before, after, 1 + dot(rivalry, self._pull[who])
+        return who, before, after, self._forecast.base[sites] + dot(rivalry, self._pull[who])
 
     def _sums_with(self, group: int, sites: Ints) -> Floats:
         """(groups, sites) before the visit's length caps them."""

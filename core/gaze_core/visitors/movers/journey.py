@@ -1,11 +1,12 @@
 """Transit visitors are on their way: from a platform to an exit, from an entrance to a platform, or across."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import permutations
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.special import ndtri
 
 from ...arrays import UP, Floats, Ints, compass
 from ...brief.visitors import MOST_SIMULATED, Journey, VisitorSettings
@@ -14,7 +15,8 @@ from ...level.floor.floor import Network
 from ...level.level import Role
 from ...level.survey import Survey
 from ...progress import Progress, Work
-from ..trajectories import Trajectories, visits_from_paths
+from ..trajectories import Trajectories
+from .smoothing import walked
 from .ways import efforts, nodes_of, spread_over, trace
 
 FAR_ENDS = 10  # that stand in for exits where none is marked
@@ -26,6 +28,12 @@ GLANCES = 8  # directions that someone who waits turns through
 # A journey is a small part of a level, where a tour covers most of it: so it takes more of them to
 # steady a forecast, and each costs less.
 CROWD = 4
+WIDEST_CORNER_M = 12.0  # people cross a hall in a nearly straight line
+# People come and go anywhere near a gate's marker: within this share of the floor's side, and no
+# more than this. Both are set from the tracks in Grand Central (Yi, Li and Wang 2015).
+GATE_SHARE, WIDEST_GATE_M = 0.1, 5.0
+SPEED_SPREAD = 0.19  # of walking speeds, as a share of their mean (Weidmann)
+GOLDEN, PLASTIC = 0.6180339887, 0.7548776662  # steps that spread visitors evenly, and unalike
 GATES = (Role.ENTRANCE, Role.EXIT)
 
 
@@ -42,19 +50,23 @@ Trip = tuple[End, End, float]  # from, to, share
 def journey(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
     """Each visitor goes from one place to another, and waits there if it is a platform."""
     count = min(CROWD * settings.simulated, MOST_SIMULATED)
-    paths, waits = yield from _paths(survey, count, settings.journeys, seed)
-    walked = visits_from_paths(paths, range(len(paths)), settings.pace, settings.eye_height)
-    return _with_waits(walked, np.array(waits) * settings.wait)
+    random = np.random.default_rng(seed)
+    ways, waits = yield from _ways(survey, count, settings.journeys, random)
+    going = walked(survey.network, ways, range(len(ways)), settings, WIDEST_CORNER_M, random)
+    if settings.speed is None:  # a speed that is given holds for everyone
+        slowness = np.exp(SPEED_SPREAD * ndtri((np.arange(count) * GOLDEN + 0.5 / count) % 1))
+        going = replace(going, seconds=going.seconds * (slowness / slowness.mean())[going.visitor])
+    return _with_waits(going, np.array(waits) * settings.wait)
 
 
-def _paths(
-    survey: Survey, count: int, asked: tuple[Journey, ...], seed: int
-) -> Work[tuple[list[Floats], list[bool]]]:
-    """Each visitor's polyline on the floor, and whether they wait on a platform at its end."""
-    network, random = survey.network, np.random.default_rng(seed)
+def _ways(
+    survey: Survey, count: int, asked: tuple[Journey, ...], random: np.random.Generator
+) -> Work[tuple[list[list[int]], list[bool]]]:
+    """Each visitor's nodes, and whether they wait on a platform at its end."""
+    network = survey.network
     piece = connected_components(network.lengths)[1]
-    ends = _marked_ends(survey, piece)
-    trips = _asked_trips(ends, asked, piece) if asked else _usual_trips(ends, network, piece)
+    ends = marked_ends(survey, piece)
+    trips = asked_trips(ends, asked, piece) if asked else _usual_trips(ends, network, piece)
     local = survey.floor.frame.local(network.points - UP * survey.floor.storey_z[0])
     whims = [
         efforts(network, _whim(local, random))
@@ -73,10 +85,10 @@ def _paths(
             trees[root, whim] = dijkstra(
                 whims[whim], indices=random.choice(root.nodes), return_predecessors=True
             )[1]
-        far_end = leaf.nodes[int(visitor * 0.6180339887 % 1 * len(leaf.nodes))]
+        far_end = leaf.nodes[int(visitor * PLASTIC % 1 * len(leaf.nodes))]
         nodes = trace(trees[root, whim].data, far_end)  # plain integers are quicker to follow
         if len(nodes) > 1:
-            paths.append(network.points[nodes if leaf is origin else nodes[::-1]])
+            paths.append(nodes if leaf is origin else nodes[::-1])
             waits.append(destination.role == Role.PLATFORM)
     return paths, waits
 
@@ -87,12 +99,16 @@ def _whim(points: Floats, random: np.random.Generator) -> Floats:
     return np.exp(0.15 * waves.sum(axis=1))
 
 
-def _marked_ends(survey: Survey, piece: Ints) -> list[End]:
+def marked_ends(survey: Survey, piece: Ints) -> list[End]:
     """Places where a journey can start or end. Modelled stairs are walked over instead."""
     ends = []
+    radius_m = min(GATE_SHARE * np.sqrt(survey.network.area.sum()), WIDEST_GATE_M)
     for place in survey.level.places:
         if place.role not in (Role.STAIRS, Role.ESCALATOR) or place.low == place.high:
             nodes = nodes_of(place, survey.network)
+            if len(nodes) == 1:  # people use the whole width of a gate; its own node comes first
+                walk = dijkstra(survey.network.lengths, indices=nodes[0], limit=radius_m)
+                nodes = np.argsort(walk, kind="stable")[: np.isfinite(walk).sum()]
             if len(nodes):
                 ends.append(
                     End(
@@ -104,7 +120,9 @@ def _marked_ends(survey: Survey, piece: Ints) -> list[End]:
     return ends
 
 
-def _asked_trips(ends: list[End], asked: tuple[Journey, ...], piece: Ints) -> list[Trip]:
+def asked_trips(ends: list[End], asked: tuple[Journey, ...], piece: Ints) -> list[Trip]:
+    """The brief's journeys between these ends. `piece` numbers each node's connected floor."""
+
     def matching(pattern: str) -> list[End]:
         found = [end for end in ends if fnmatchcase(end.name.lower(), (pattern or "*").lower())]
         if not found:
@@ -141,7 +159,7 @@ def _usual_trips(ends: list[End], network: Network, piece: Ints) -> list[Trip]:
         here = [end for end in ends if piece[end.nodes[0]] == number]
         local = [(a, b, _usual_share(a.role, b.role)) for a, b in permutations(here, 2)]
         if not any(end.role in (*GATES, Role.PLATFORM) for end in here) or not local:
-            far, anywhere = _far_ends(network, nodes), End("anywhere", None, nodes)
+            far, anywhere = far_ends(network, nodes), End("anywhere", None, nodes)
             gates = here if any(end.role in GATES for end in here) else here + far
             local = [
                 (a, b, 1.0) for a, b in permutations(here + far, 2) if a in gates or b in gates
@@ -164,7 +182,7 @@ def _usual_share(origin: Role | None, destination: Role | None) -> float:
     return 0.15 if roles <= {*GATES, Role.PLATFORM} and not wrong_way else 0.05
 
 
-def _far_ends(network: Network, nodes: Ints) -> list[End]:
+def far_ends(network: Network, nodes: Ints) -> list[End]:
     """Nodes as far from each other as can be walked."""
     ends: list[End] = []
     distance = dijkstra(network.lengths, indices=nodes[0])

@@ -7,13 +7,14 @@ from ...level.survey import Survey
 from ...progress import Work
 from ..trajectories import Trajectories
 from .curves import along_curves
+from .drive import drive
 from .journey import journey
 from .tour import tour
 
 # Makes the trajectories of a level's visitors, from a seed. A venue's row names one.
 Mover = Callable[[Survey, VisitorSettings, int], Work[Trajectories]]
 
-MOVERS: dict[str, Mover] = {"tour": tour, "journey": journey}
+MOVERS: dict[str, Mover] = {"tour": tour, "journey": journey, "drive": drive}
 
 
 def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:

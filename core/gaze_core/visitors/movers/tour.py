@@ -14,7 +14,8 @@ from ...level.floor.floor import Network
 from ...level.level import Role
 from ...level.survey import Survey
 from ...progress import Progress, Work
-from ..trajectories import Trajectories, visits_from_paths
+from ..trajectories import Trajectories
+from .smoothing import walked
 from .ways import efforts, nodes_of, spread_over, trace
 
 STOP_SPACING_M = 4.0
@@ -25,6 +26,7 @@ THOROUGH_UP_TO_M2 = (
     300.0  # on a larger floor visitors skip more: BIRD's walks grow as the root of the area
 )
 VIEWING_DISTANCE_M, BROWSING_M = 1.7, 8.0
+WIDEST_CORNER_M = 1.0  # more would take visitors away from their stops
 LONGEST_TOUR_M = 900.0  # about an hour; in a larger level each visitor tours one part
 
 
@@ -127,8 +129,8 @@ def tour(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajector
         )[: max(reach, 2)]
         doors = np.searchsorted(stops.nodes, entrances)
         at = int(doors[visitor % len(doors)] if len(doors) else part[0])
-        legs, walked = [[int(stops.nodes[at])]], 0.0
-        while walked < (metres or math.inf):
+        legs, so_far = [[int(stops.nodes[at])]], 0.0
+        while so_far < (metres or math.inf):
             at = _tour(
                 stops,
                 at,
@@ -138,8 +140,8 @@ def tour(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajector
             )
             if not metres:
                 break
-            walked = max(
-                walked + 1,
+            so_far = max(
+                so_far + 1,
                 sum(length(np.diff(survey.network.points[leg], axis=0)).sum() for leg in legs),
             )
         if len(exits) and stops.nodes[at] not in exits:
@@ -149,9 +151,9 @@ def tour(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajector
                 stops.onward(at, set(np.searchsorted(stops.nodes, exits).tolist()), whim),
                 legs,
             )
-        paths += [survey.network.points[leg] for leg in legs]
+        paths += legs
         visitors += [visitor] * len(legs)
-    return visits_from_paths(paths, visitors, settings.pace, settings.eye_height)
+    return walked(survey.network, paths, visitors, settings, WIDEST_CORNER_M, random)
 
 
 def _browsable(network: Network) -> Floats:

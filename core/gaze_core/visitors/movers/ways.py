@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ...arrays import UP, Floats, Ints, length
+from ...arrays import Floats, Ints, length
 from ...level.floor.floor import Network
 from ...level.level import Place, Role
 
+EDGE_DISLIKE_M = 0.3  # this near to the floor's edge, a metre counts as two
 FARTHEST_PLACE_M = 6.0  # from the floor
 PLATFORM_RADIUS_M = 8.0  # around a platform that is marked by an empty
 
@@ -14,7 +15,7 @@ PLATFORM_RADIUS_M = 8.0  # around a platform that is marked by an empty
 def nodes_of(place: Place, network: Network) -> Ints:
     """Where visitors stand at a place: all over a platform, and at the nearest node otherwise. May be empty."""
     low, high = np.array(place.low), np.array(place.high)
-    gap = np.clip(network.points, low - UP * 2.0, high + UP * 0.3) - network.points
+    gap = place.nearest(network.points, below=2.0, above=0.3) - network.points
     away = length(gap * (1, 1, 4))
     if place.role == Role.PLATFORM:
         reach = 0.1 if place.low != place.high else PLATFORM_RADIUS_M
@@ -29,8 +30,8 @@ def nodes_of(place: Place, network: Network) -> Ints:
 
 
 def efforts(network: Network, whim: Floats | float = 1.0) -> csr_matrix:
-    """The cost of each edge: its length, more beside a wall, times the visitor's `whim` at its nodes."""
-    dislike = (1 + 0.3 / np.maximum(network.clearance, 0.3)) * whim
+    """The cost of each edge: its length, more beside a wall or a drop, times the visitor's `whim` at its nodes."""
+    dislike = (1 + EDGE_DISLIKE_M / np.maximum(network.to_edge, EDGE_DISLIKE_M)) * whim
     edges = network.lengths.tocoo()
     return csr_matrix(
         (edges.data * (dislike[edges.row] + dislike[edges.col]) / 2, (edges.row, edges.col)),

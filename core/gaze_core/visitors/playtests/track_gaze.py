@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import UP, Floats, dot, length, rightward
+from ...arrays import dot, length
 from ...errors import BadInput
 from ...level.faces import Faces
 from ...level.level import Level
@@ -25,7 +25,7 @@ def cast_gaze(sight: Rays, tracks: Tracks, panels: Faces) -> Work[Dwell]:
         raise BadInput(
             f"The gaze in {tracks.name} points at the floor or the sky: record the camera's rotation."
         )
-    faces, _ = Rays.solid_and_sight(Level.from_triangles(_triangles(panels)))
+    faces, _ = Rays.solid_and_sight(Level.from_triangles(panels.triangles))
     panel = np.full(len(tracks.eye), -1)
     for part in slices(len(samples), 100_000):
         yield Progress("Casting gaze", part.start / len(samples))
@@ -50,15 +50,3 @@ def cast_gaze(sight: Rays, tracks: Tracks, panels: Faces) -> Work[Dwell]:
     lost = 1 - len(samples) / len(panel)
     warning = f"{lost:.0%} of the samples in {tracks.name} have no gaze, and count for no panel."
     return replace(dwell, warnings=(warning,) if lost > 0.2 else ())
-
-
-def _triangles(panels: Faces) -> Floats:
-    """(2 n, 3, 3) corners; panel i has triangles 2i and 2i + 1."""
-    across, up = np.array([[-1, 1, 1, -1, 1, -1], [-1, -1, 1, -1, 1, 1]])[:, :, None] / 2
-    width, height = panels.size.T[:, :, None, None]
-    corners = (
-        panels.center[:, None]
-        + across * width * rightward(panels.normal)[:, None]
-        + up * height * UP
-    )
-    return corners.reshape(-1, 3, 3)

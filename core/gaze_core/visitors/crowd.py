@@ -1,0 +1,40 @@
+"""A level's visitors, generated or recorded, in the forms that forecasts need."""
+
+from dataclasses import dataclass
+
+from ..brief.tracks import TrackSettings
+from ..brief.visitors import VisitorSettings
+from ..level.survey import Survey
+from ..progress import Work
+from .exposure import Traffic
+from .movers.movers import generate_visits
+from .playtests.tracks import recorded_visits
+from .sampling import Sampling
+from .trajectories import Trajectories
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """`warnings` are about the recordings."""
+
+    trajectories: Trajectories
+    traffic: Traffic
+    sampling: Sampling
+    warnings: tuple[str, ...]
+
+
+def gather(survey: Survey, settings: VisitorSettings, tracks: TrackSettings) -> Work[Crowd]:
+    """The recorded visitors if there are any, or else generated ones."""
+    warnings: tuple[str, ...] = ()
+    if tracks.file:
+        trajectories, warnings = yield from recorded_visits(survey, tracks, settings)
+    else:
+        # Not the brief's seed: that gives another hang, and must not change a hang's forecast.
+        trajectories = yield from generate_visits(survey, settings, seed=0)
+    # Curves and roads leave nothing to chance.
+    drawn = bool(tracks.file) or not (survey.level.routes or settings.usual.open_ground)
+    floor_m2 = float(survey.network.area.sum())
+    sampling = Sampling.of(trajectories, settings.usual.habits, floor_m2, drawn)
+    return Crowd(
+        trajectories, Traffic.of(trajectories, survey, settings), sampling, tuple(warnings)
+    )
