@@ -42,7 +42,8 @@ def random_problem(seed, count, goals, search=None, held=(), competing=False, bu
     views = Viewability(
         rng.uniform(0.1, 2, count), 0 * x, csr_matrix(rng.random((count, 21)) < 0.25)
     )
-    forecast = Forecast(sites, None, alone, np.arange(count), rivalry, pull, budget_s, views)
+    base = np.where(x < metres / 3, 1.4, 1.0)  # the level's own pictures crowd one end
+    forecast = Forecast(sites, None, alone, np.arange(count), rivalry, pull, budget_s, base, views)
 
     thirds = np.argsort(np.argsort(x)) * 3 // count
     cells = np.stack([side, 2 + thirds, 5 + np.arange(count) % 2], axis=1)
