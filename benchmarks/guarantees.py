@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gaze_core import Brief, Group, HungPanel, Level, Pipeline, finish
-from gaze_core.attention.generated_levels import generated_level
+from gaze_core.attention.generated_levels import gallery, station
 from gaze_core.brief.level import LevelSettings
 from gaze_core.brief.visitors import MOST_SIMULATED, VisitorSettings
 from gaze_core.level.blockout import Blockout
@@ -26,8 +26,8 @@ GENERATED_SEEDS = 1, 2, 3
 def run() -> list[Row]:
     """The sample and a few generated levels of each venue."""
     rows = []
-    for venue, sample in ("museum", "museum"), ("transit", "station"):
-        levels = [generated_level(venue, np.random.default_rng(seed)) for seed in GENERATED_SEEDS]
+    for venue, sample, generate in ("museum", "museum", gallery), ("transit", "station", station):
+        levels = [generate(np.random.default_rng(seed)) for seed in GENERATED_SEEDS]
         trials = [trial for level in (_sample(sample), *levels) for trial in _trials(level, venue)]
         held, quiet = 100 * np.mean(trials, axis=0)
         of = f"of {len(trials)} that were met"

@@ -128,7 +128,8 @@ def _against_the_paper(candidates: int, across: int, prior: int, seeds: int) -> 
         sites = walls.take(np.sort(rng.choice(len(walls), candidates, replace=False)))
         sites = replace(sites, size=np.full((candidates, 2), 0.01))
         gaze, apart = rng.lognormal(0.3, 0.6, candidates), csr_matrix((candidates, candidates))
-        forecast = Forecast(sites, None, gaze, np.arange(candidates), apart, gaze * 0, np.inf)  # type: ignore[arg-type]
+        spot, base = np.arange(candidates), np.ones(candidates)
+        forecast = Forecast(sites, None, gaze, spot, apart, gaze * 0, np.inf, base)  # type: ignore[arg-type]
         plan, target = sites.center[:, :2], 1.2 * prior * float(gaze.mean())
         instance = Instance(plan, gaze.tolist(), target, prior, (np.ptp(plan, axis=0) ** 2).sum())
         cost, _, whole_s = anneal(instance, seed)

@@ -47,6 +47,8 @@ COMMON_FLAGS = {
         "--model": "visitors.model",
         "--visit-length": "visitors.visit_length",
         "--eye-height": "visitors.eye_height",
+        "--speed": "visitors.speed",
+        "--attention": "visitors.attention",
         "--seed": "seed",
     },
     "recorded tracks": {

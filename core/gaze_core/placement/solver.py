@@ -254,9 +254,10 @@ def _refuse_no_room(task: Task, requests: Requests, held: Hang) -> None:
         width, height = min(request.sizes, key=lambda size: size[0] * size[1])
         panel = f"a {width:g} x {height:g} m panel{whose}"
         if not len(sites):
-            raise BadInput(
-                f"The level has no free wall for {panel}: give a smaller size, or check the level's scale."
-            )
+            remedy = "give a smaller size, or check the level's scale"
+            if task.forecaster.visitors.usual.open_ground:
+                remedy = "add large enough upright planes named Candidate where boards may stand"
+            raise BadInput(f"The level has no free wall for {panel}: {remedy}.")
         if constraints.permits(number, sites).any():
             remedy = "check where visitors start"
             if rules.min_gaze is not None:

@@ -17,6 +17,7 @@ class GAZE_PT_visitors(SubPanel):
         """Waits and journeys show only for a venue that has them."""
         visitors = context.scene.gaze_placement.brief.visitors
         draw_settings(self.layout, visitors, "visit_length", "speed", "eye_height", "field_of_view")
+        draw_settings(self.layout, visitors, "attention")
         if VENUES[visitors.venue].takes_journeys:
             draw_settings(self.layout, visitors, "wait", "journeys")
         draw_settings(self.layout, visitors, "model")
