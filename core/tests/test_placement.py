@@ -319,16 +319,18 @@ def test_score_gives_the_placements_own_numbers():
 
 
 @pytest.mark.parametrize(
-    "group", [Group(count=12), Group(count=12, target=70.0), Group(goal="guarantee", target=40.0)]
+    ("goal", "count", "share"), [("most", 12, None), ("target", 12, 0.9), ("guarantee", None, 0.4)]
 )
-def test_placing_again_moves_only_what_it_must(group):
+def test_placing_again_moves_only_what_it_must(most_of_twelve, goal, count, share):
+    group = Group(goal=goal, count=count, target=share and share * most_of_twelve.groups[0].value)
     pipeline, blockout = Pipeline(), rooms(3, 2)
     first = place(pipeline, blockout.level(places=(ENTRANCE,)), group)
     again = place(pipeline, blockout.level(places=(ENTRANCE,)), group, hung=as_hung(first))
     assert [(p.id, p.slot, p.center) for p in again.panels] == [
         (p.id, p.slot, p.center) for p in first.panels
     ]
-    x, y, _ = first.panels[2].center
+    # A pillar before one panel, which does not reach through the wall to another.
+    x, y, _ = np.add(first.panels[2].center, np.multiply(first.panels[2].normal, 0.2))
     blockout.box((x - 0.25, y - 0.25, 0), (x + 0.25, y + 0.25, 3.2))
     edited = place(pipeline, blockout.level(places=(ENTRANCE,)), group, hung=as_hung(first))
     moved = {(p.id, p.center) for p in first.panels} - {(p.id, p.center) for p in edited.panels}
