@@ -51,7 +51,8 @@ def _trained_on(playtest: Playtest) -> Model:
 
 
 def _gaze(model: Model, playtest: Playtest) -> np.ndarray:
-    forecast = replace(playtest.forecast, alone=model.alone(playtest.forecast.features))
+    forecast = playtest.forecast
+    forecast = replace(forecast, alone=model.alone(forecast.features) / forecast.base)
     return forecast.gaze(np.arange(len(playtest.room)))
 
 

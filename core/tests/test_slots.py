@@ -176,6 +176,7 @@ def test_a_leaning_wall_takes_no_panel():
     assert_backed_and_clear(blockout.level(), found)
 
 
+@pytest.mark.filterwarnings("error")
 def test_broken_triangles_are_ignored():
     blockout = room()
     blockout.add(

@@ -40,6 +40,7 @@ def find_pictures(level: Level, solid: Rays) -> Pictures:
     """Flat, upright objects that are named as pictures, or that hang on a wall as pictures do."""
     small = np.bincount(level.part)[level.part] <= MOST_TRIANGLES
     usable = small & ~level.glass & ~level.named(NOT_PICTURES)
+    usable[usable] = np.isfinite(level.vertices[level.triangles[usable]]).all(axis=(1, 2))
     slabs = _slabs(level, np.flatnonzero(usable))
     named = np.zeros(len(level.part_names), bool)
     named[level.part[level.named(NAMES)]] = True
