@@ -9,7 +9,10 @@ from .large_levels import building, write_level
 from .measure import Row, process, shared_folder
 
 COMMAND = [sys.executable, "-m", "gaze_placement_addon.cli"]
-OPEN_AND_SAVE = "import bpy, sys; bpy.ops.wm.open_mainfile(filepath=sys.argv[1]); bpy.ops.wm.save_as_mainfile(filepath=sys.argv[2])"
+OPEN_AND_SAVE = (
+    "import bpy, sys; bpy.ops.wm.open_mainfile(filepath=sys.argv[1]); "
+    "bpy.ops.wm.save_as_mainfile(filepath=sys.argv[2])"
+)
 IMPORT = "import bpy, sys; bpy.ops.import_scene.gltf(filepath=sys.argv[1])"
 
 

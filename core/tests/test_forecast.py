@@ -13,6 +13,7 @@ from buildings import (
     room,
     study,
     subdivided,
+    survey,
     two_rooms,
     two_storeys,
     walls_of,
@@ -244,3 +245,32 @@ def test_rivalry_fades_to_nothing_between_panels_that_face_each_other():
         lost = max(1 - (metres / 7) ** 4, 0) * rivalry * 2**crowding.size_power
         forecast = finish(studied.forecast(sites_of(studied.survey, [own, other])))
         assert forecast.crowding(np.arange(2))[0] == pytest.approx(lost, rel=1e-4)
+
+
+@pytest.mark.parametrize("change", ["partition", "pictures"])
+def test_a_work_loses_to_a_partition_before_it_and_to_pictures_beside_it(change):
+    places = marker("Entrance", Role.ENTRANCE, 1, 4), marker("Exit", Role.EXIT, 11, 4)
+    work, changed = rectangle((6, 0.13, 1.55), SOUTH, (1, 0.8)), room(12, 8)
+    if change == "partition":
+        changed.box((4.5, 1.53, 0), (7.5, 1.65, 2.6))
+    else:
+        for x in 4.8, 7.2:
+            changed.box((x - 0.5, 0.1, 1.15), (x + 0.5, 0.14, 1.95))
+    before, after = (panels(study(b.level(places=places)), work)[0] for b in (room(12, 8), changed))
+    assert 0.2 < after.gaze_s / before.gaze_s < 0.75
+
+
+def test_pictures_are_told_from_doors_trim_and_furniture():
+    blockout = room(12, 8)
+    blockout.box((1, 0.1, 1.1), (2, 0.14, 1.9), "Mesh.001")
+    blockout.box((5, 4, 2.2), (7, 4.05, 2.7), "Exit Sign")
+    blockout.box((3, 0.1, 0), (4, 0.14, 2.1), "Mesh.002")
+    blockout.box((5, 0.1, 1.0), (9, 0.13, 1.1), "Mesh.003")
+    blockout.box((10, 0.1, 1.1), (11, 0.14, 1.9), "Window")
+    blockout.box((2, 7.3, 1.1), (3, 7.9, 1.9), "Mesh.004")
+    found = survey(blockout)
+    names = [found.level.part_names[part] for part in found.pictures.part]
+    assert sorted(names) == ["Exit Sign", "Exit Sign", "Mesh.001"]
+    own = found.pictures.take([names.index("Mesh.001")])
+    face = np.concatenate([own.center[0], own.normal[0], own.size[0]])
+    assert face == pytest.approx([1.5, 0.14, 1.5, 0, 1, 0, 1, 0.8], abs=1e-5)

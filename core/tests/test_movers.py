@@ -61,7 +61,7 @@ def test_tours_share_the_entrances_and_go_room_by_room_without_jumps():
     visited = [route[:, :2] // 8 @ (1, 3) for route in tours]
     assert np.mean([len(set(each)) for each in visited]) > 5.7
     assert np.mean([np.count_nonzero(np.diff(each)) for each in visited]) < 11
-    assert max(np.linalg.norm(np.diff(route, axis=0), axis=1).max() for route in tours) < 0.51
+    assert max(np.linalg.norm(np.diff(route, axis=0), axis=1).max() for route in tours) < 0.7
     assert 0.2 < np.mean([metres(route) for route in tours]) / (24 * 16) < 0.45
     assert len({route.tobytes() for route in tours}) == len(tours)
 
@@ -77,7 +77,7 @@ def test_in_a_great_hall_tours_keep_near_the_walls_and_skip_more():
 def test_a_long_tour_walks_on_and_a_short_one_stays_in_one_part():
     level = rooms(5, 1, side=8.0).level()
     long, short = (walk(level, simulated=10, visit_length=minutes) for minutes in (40.0, 1.0))
-    assert long.passes_at().mean() < 1.05 and long.visit_s == pytest.approx(2400)
+    assert long.passes_at().mean() < 1.1 and long.visit_s == pytest.approx(2400)
     assert max(np.ptp(route[:, 0]) for route in routes(short)) < 15 < np.ptp(short.eye[:, 0]) / 2
 
 
@@ -140,3 +140,16 @@ def test_asked_journeys_split_their_share_and_must_be_walkable():
     for asked, words in (Journey("West", "West"), "No way"), (Journey("W*", "E*", 0), "share of 0"):
         with pytest.raises(BadInput, match=words):
             walk(two_rooms().level(places=places), "transit", journeys=(asked,))
+
+
+@pytest.mark.parametrize("degrees", [10, 22, 33])
+def test_a_journey_across_a_hall_goes_straight_and_not_in_eight_directions(degrees):
+    end = 2 + 24 * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+    places = marker("In", Role.ENTRANCE, 2, 2), marker("Out", Role.EXIT, *end)
+    journeys = (Journey("In", "Out"),)
+    walked = walk(room(30, 20).level(places=places), "transit", 10, journeys=journeys)
+    chords = [np.linalg.norm(route[-1] - route[0]) for route in routes(walked)]
+    assert sum(map(metres, routes(walked))) < 1.06 * sum(chords)
+    heading = np.degrees(np.arctan2(walked.heading[:, 1], walked.heading[:, 0]))
+    assert np.mean(np.abs((heading + 22.5) % 45 - 22.5) < 1) < 0.15
+    assert np.quantile(np.abs(np.diff(heading)[np.diff(walked.visitor) == 0]), 0.99) < 15

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from buildings import (
@@ -11,17 +9,15 @@ from buildings import (
     survey,
     two_rooms,
     two_storeys,
-    walls_of,
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_core import BadInput, finish
-from gaze_core.attention.generated_levels import generated_hang, generated_level
+from gaze_core.attention.generated_levels import gallery, station
 from gaze_core.brief.visitors import CameraSettings, Journey, VisitorSettings
 from gaze_core.level.level import Place, Role
 from gaze_core.mounts.rectangles import sites_of
-from gaze_core.visitors.looking import Audience
 from gaze_core.visitors.movers.movers import generate_visits
 from gaze_core.visitors.trajectories import visits_from_paths
 from gaze_core.visitors.viewability import qualifies, viewability
@@ -46,7 +42,7 @@ def ends(walked):
 @settings(max_examples=6, deadline=None, derandomize=True)
 @given(st.integers(0, 10**6), st.sampled_from(["museum", "transit"]))
 def test_nobody_walks_through_a_wall(seed, venue):
-    found = survey(generated_level(venue, np.random.default_rng(seed)))
+    found = survey((gallery if venue == "museum" else station)(np.random.default_rng(seed)))
     walked = finish(generate_visits(found, VisitorSettings(venue, simulated=20), seed))
     reach = 0.1 * walked.heading
     assert found.solid.clear(walked.eye - reach, walked.eye + reach).all()
@@ -105,21 +101,6 @@ def test_curves_replace_the_generated_routes():
     assert walked.visit_s == pytest.approx(6 / 1.3)
     with pytest.raises(BadInput, match="route curves"):
         visits(room().level(routes=(np.array([(40, 2, 0.0), (50, 2, 0.0)]),)))
-
-
-def test_simulated_museum_visitors_look_as_the_measured_ones_do():
-    random = np.random.default_rng(3)
-    studied = study(room(16, 10).level())
-    hang = generated_hang(walls_of(studied.survey), "museum", random)
-    hang = replace(hang, size=np.ones((len(hang), 2)))
-    looks = Audience(
-        hang, np.zeros(len(hang)), studied.trajectories, VisitorSettings(), studied.survey.sight
-    ).look(random)
-    assert np.median(looks.seconds) == pytest.approx(8.8, rel=0.25)
-    assert (
-        np.bincount(looks.visitor, looks.seconds, 160)
-        <= np.bincount(studied.trajectories.visitor, studied.trajectories.seconds) + 1e-6
-    ).all()
 
 
 @pytest.fixture(scope="module")

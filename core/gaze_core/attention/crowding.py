@@ -27,15 +27,16 @@ class Crowding:
     far: float
     size_power: float
     range_m: float
+    when_busy: float = 1.0  # of the pull: a busy visitor's neighbours take from the task instead
 
     def rivalry(self, distance: Floats) -> Floats:
         """Falls to nothing at the range."""
         fading = 1 - (distance / self.range_m) ** 4
         return (self.near * np.exp(-distance / self.near_m) + self.far) * fading
 
-    def pull(self, area: Floats) -> Floats:
+    def pull(self, area: Floats, busy: Floats | bool) -> Floats:
         """How strongly a panel of this area takes gaze from its rivals."""
-        return area**self.size_power
+        return area**self.size_power * np.where(busy, self.when_busy, 1.0)
 
 
 def seen_together(
@@ -73,6 +74,7 @@ def crowding_by(
     scale: Floats,
     sight: Rays,
     crowding: Crowding,
+    busy: bool,
 ) -> Work[Floats]:
     """How much the level's own pictures and signs crowd each of these spots."""
     count = len(center)
@@ -84,8 +86,8 @@ def crowding_by(
     (spot, picture), distance = pairs[pairs[:, 0] < count].T, distance[pairs[:, 0] < count]
     size = pictures.size[picture - count]
     own_frame = distance * scale[spot] < size.min(axis=1) / 2
-    taken = crowding.rivalry(distance.astype(float)) * crowding.pull(size.prod(axis=1)) * ~own_frame
-    return steady(np.bincount(spot, taken, count))
+    taken = crowding.rivalry(distance.astype(float)) * crowding.pull(size.prod(axis=1), busy)
+    return steady(np.bincount(spot, taken * ~own_frame, count))
 
 
 def rivalry_table(

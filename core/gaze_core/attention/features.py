@@ -46,7 +46,7 @@ FEATURES = {
     "off_eye_level": Feature("height", -1, "linear"),  # degrees, for someone who stands before it
     "light": Feature("light", +1, "linear"),
     "in_view_s": Feature("exposure", +1),
-    "pull_s": Feature("exposure", +1, "log"),  # its share of the eye's pull, summed over a visit
+    "pull_s": Feature("exposure", +1),  # its share of the eye's pull, summed over a visit
     "interest_s": Feature("exposure", +1, "log"),  # the same, as each visitor's interest wears off
     "noticed": Feature("exposure", +1, "log"),  # the share of visitors who fixate it at all
     "size_deg": Feature("angles", +1),  # this and the next three are means, weighted by pull

@@ -143,10 +143,10 @@ class Forecaster:
         first, spot = distinct_spots(sites)
         earlier, table = known or (sites.take(slice(0)), None)
         spots, crowding = Sites.join([earlier, sites.take(first)]), self.model.crowding
-        sight = self.survey.sight
+        sight, busy = self.survey.sight, self.visitors.settled_attention == "busy"
         own = sites.take(first)
         by_pictures = yield from crowding_by(
-            self.survey.pictures, own.center, own.normal, scale_of(own), sight, crowding
+            self.survey.pictures, own.center, own.normal, scale_of(own), sight, crowding, busy
         )
         return Forecast(
             sites,
@@ -158,7 +158,7 @@ class Forecaster:
                     spots.center, spots.normal, scale_of(spots), sight, crowding, table
                 )
             ),
-            pull=steady(crowding.pull(features["area"])),
+            pull=steady(crowding.pull(features["area"], busy)),
             base=1 + by_pictures[spot],
             budget_s=self.trajectories.visit_s,
             viewability=(yield from self.viewability(sites)) if viewable else None,

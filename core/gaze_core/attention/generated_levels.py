@@ -88,9 +88,15 @@ station: Callable[[Random], Level] = partial(
 )
 
 
-def wall_hang(walls: Mount, side_m: float, highest_m: float, random: Random) -> Sites:
-    """Panels of all sizes about `side_m`, from a few far apart to a wall hung frame to frame."""
+def wall_hang(
+    walls: Mount, side_m: float, highest_m: float, random: Random, ends_only: bool = False
+) -> Sites:
+    """Panels of all sizes about `side_m`, from a few far apart to a wall hung frame to frame.
+
+    With `ends_only`, they face along X, as those at the ends of a street do.
+    """
     sites = walls.sites([(0.4, 0.4)])
+    sites = sites.take(np.abs(sites.normal[:, 0]) >= 0.9 * ends_only)
     sites = sites.take(random.permutation(len(sites))[:500])
     size = _sizes(side_m, len(sites), random)
     usual, any_height = (
@@ -102,7 +108,7 @@ def wall_hang(walls: Mount, side_m: float, highest_m: float, random: Random) -> 
     )
     center = np.column_stack([sites.center[:, :2], sites.floor_z + above])
     fits = np.abs(sites.along[:, None] - sites.span).min(axis=1) > size[:, 0] / 2
-    gap, most = random.choice([0.05, 0.3, 1.0, 3.0]), random.choice([5, 20, 60, 120])
+    gap, most = random.choice([0.05, 0.3, 1.0, 3.0]), random.choice([2, 5, 12, 30, 100])
     return _apart(replace(sites, center=center, size=size).take(fits), gap, most)
 
 

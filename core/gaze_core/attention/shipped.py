@@ -14,7 +14,6 @@ from ..arrays import Bools, Floats, Ints
 from ..brief.level import LevelSettings, WallSettings
 from ..brief.tracks import TrackSettings
 from ..brief.visitors import CameraSettings, VisitorSettings
-from ..level.graphs import symmetric
 from ..level.level import Level
 from ..level.survey import survey_level
 from ..mounts.sites import Sites
@@ -29,9 +28,10 @@ from .forecaster import Forecaster
 from .model import REVISION, Model, Trees, share_who_look, trend_terms
 from .model_file import SHIPPED, save_model
 
-HANGS_PER_LEVEL, PEOPLE = 3, 320  # people look at each hang, some of them along the same routes
+HANGS_PER_LEVEL, PEOPLE = 4, 480  # people look at each hang, some of them along the same routes
 UNTRAINED = cast(Model, None)  # features and the simulation need no model
-LEVELS = 90
+LEVELS = 60
+LEAST_HANG_S = 0.2  # a hang with less gaze than this rests on too few looks to count for more
 TREES, FOREST_ROUNDS = 24, 2  # the second half of the trees learns what the first half missed
 
 
@@ -99,8 +99,15 @@ class Examples:
 
     def crowded(self, crowding: Crowding) -> Floats:
         """What each panel's lone gaze is divided by."""
-        rivalry, pull = crowding.rivalry(self.distance), crowding.pull(self.features["area"])
-        return 1 + symmetric(len(pull), self.pairs, rivalry) @ pull
+        rivalry, (one, other) = crowding.rivalry(self.distance), self.pairs.T
+        pull = crowding.pull(self.features["area"], self.features["busy"])
+        taken = np.bincount(one, rivalry * pull[other], len(pull))
+        return 1 + taken + np.bincount(other, rivalry * pull[one], len(pull))
+
+    @property
+    def weight(self) -> Floats:
+        """Of each row in a fit. Without it, a few large hangs with free visitors would decide all."""
+        return (np.bincount(self.hang, self.gaze)[self.hang] + LEAST_HANG_S) ** -0.5
 
 
 def simulated_gaze(
@@ -153,7 +160,8 @@ def fit(
             random_state=seed,
         )
         # For small corrections, the ratio less 1 is its logarithm.
-        trees = trees.plus(forest.fit(values * kept, gaze / now - 1, sample_weight=now), 1.0)
+        forest.fit(values * kept, gaze / now - 1, sample_weight=now * examples.weight[seen])
+        trees = trees.plus(forest, 1.0)
 
     def share_error(looker_s: float) -> float:
         looked = share_who_look(gaze, examples.features["noticed"][seen], looker_s)
@@ -195,7 +203,9 @@ def _hangs(
             if make is generated.road:
                 sites = generated.roadside_hang(survey, random)
             elif make is generated.street:
-                sites = generated.wall_hang(walls, 2 * course.side_m, 14.0, random)
+                ends_only = random.random() < 0.5
+                side_m = (2 + ends_only) * course.side_m
+                sites = generated.wall_hang(walls, side_m, 14.0, random, ends_only)
             else:
                 sites = generated.wall_hang(walls, course.side_m, 3.0, random)
             if len(sites):
@@ -210,16 +220,16 @@ def _fit_trend(
     senses = np.array([feature.sense for feature in FEATURES.values()])[used]
     terms, gaze = trend_terms(examples.features.values[seen])[:, used], examples.gaze[seen]
     middle, scale = terms.mean(axis=0), terms.std(axis=0) + 1e-9
-    standard = (terms - middle) / scale
+    standard, weight = (terms - middle) / scale, examples.weight[seen]
 
     def crowding_of(x: Floats) -> Crowding:
-        near, near_m, far, size_power = x[:4].tolist()
-        return Crowding(near, near_m, far, size_power, range_m)
+        near, near_m, far, size_power, when_busy = x[:5].tolist()
+        return Crowding(near, near_m, far, size_power, range_m, when_busy)
 
     def deviance(x: Floats) -> float:
         crowded = examples.crowded(crowding_of(x))[seen]
-        log_gaze = x[4] + standard @ x[5:] - np.log(crowded)
-        return float((np.exp(log_gaze) - gaze * log_gaze).mean() / gaze.mean())
+        log_gaze = x[5] + standard @ x[6:] - np.log(crowded)
+        return float(weight @ (np.exp(log_gaze) - gaze * log_gaze) / (weight @ gaze))
 
     most = 10.0 * competition
     bounds: list[Sequence[float | None]] = [
@@ -227,14 +237,15 @@ def _fit_trend(
         (0.04 * range_m, 0.5 * range_m),
         (0.001 * most, most),
         (0, 1),
+        (0.05, 3),
         (None, None),
     ]
     bounds += [(0 if sense > 0 else None, 0 if sense < 0 else None) for sense in senses]
-    start = np.append([0.1 * most, 0.15 * range_m, 0.002 * most, 0], np.zeros(1 + len(senses)))
+    start = np.append([0.1 * most, 0.15 * range_m, 0.002 * most, 0, 1], np.zeros(1 + len(senses)))
     x = minimize(deviance, start, bounds=bounds, tol=1e-12).x
     trend = np.zeros(len(used))
-    trend[used] = x[5:] / scale
-    return float(x[4] - (middle / scale) @ x[5:]), trend, crowding_of(x)
+    trend[used] = x[6:] / scale
+    return float(x[5] - (middle / scale) @ x[6:]), trend, crowding_of(x)
 
 
 def main() -> None:
