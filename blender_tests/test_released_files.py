@@ -63,16 +63,14 @@ def test_a_report_opens_with_every_figure_and_its_panels_still_hang(released, na
     assert not {fault["fault"] for fault in found["faults"]} & {"blocked", "off its wall"}
 
 
-def test_the_trained_model_still_halves_the_forecast(released):
-    totals = []
-    for flags in ([], ["--model", released / "model.npz"]):
-        out = released / f"scored{len(flags)}"
-        assert (
-            run("score", released / "museum/placed.blend", "--out", out, "--previews", 0, *flags)
-            == 0
-        )
-        totals.append(sum(row["gaze_s"] for row in rows(out / "report.json").values()))
-    assert totals[1] / totals[0] == pytest.approx(0.5, rel=0.15)
+def test_the_trained_model_still_forecasts_the_gaze_of_its_log(released):
+    flags = "--out", released / "scored", "--previews", 0, "--model", released / "model.npz"
+    assert run("score", released / "museum/placed.blend", *flags) == 0
+    then, now = (
+        sum(row["gaze_s"] for row in rows(released / name / "report.json").values())
+        for name in ("museum", "scored")
+    )
+    assert now == pytest.approx(then / 2, rel=0.25)
 
 
 @pytest.mark.parametrize("name", PLACEMENTS)

@@ -9,7 +9,7 @@ from gaze_core import BadInput
 from gaze_core.attention import shipped
 from gaze_core.attention.features import NAMES
 from gaze_core.attention.model import Trees
-from gaze_core.attention.model_file import SHIPPED, load_model, save_model, shipped_model
+from gaze_core.attention.model_file import FORMAT, SHIPPED, load_model, save_model, shipped_model
 
 
 def test_plain_arrays_predict_what_scikit_learn_does():
@@ -78,7 +78,8 @@ def looping(path):
         (lambda path: np.savez(path, weights=np.ones(3)), "not a gaze model"),
         (lambda path: np.savez(path, header=np.array([{}], object)), "not a gaze model"),
         (lambda path: rewrite(path, offset=float("nan")), "damaged"),
-        (lambda path: rewrite(path, format=2), "later release"),
+        (lambda path: rewrite(path, format=FORMAT + 1), "later release"),
+        (lambda path: rewrite(path, format=1), "damaged"),
         (looping, "damaged"),
     ],
 )

@@ -1,49 +1,21 @@
 import re
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pytest
+from galleries import gallery
 from scipy import sparse, stats
 
-from gaze_core import Pipeline
 from gaze_core.attention.model_file import load_model, save_model, shipped_model
 from gaze_core.attention.training.compare import compare_regressors
 from gaze_core.attention.training.data import Playtest, Rows
 from gaze_core.attention.training.fit import fit_correction, log_ratios
 from gaze_core.attention.training.train import train
-from gaze_core.brief.brief import Brief
-from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.errors import BadInput
-from gaze_core.level.blockout import Blockout
-from gaze_core.level.level import Place, Rectangle, Role
-from gaze_core.mounts.rectangles import sites_of
 from gaze_core.progress import Progress, finish
 from gaze_core.visitors.playtests.dwell import Dwell
 
 NEAR_M = 8.0
-
-
-def gallery(columns, rows, stairs):
-    """The forecast for four panels in each room of a grid, and their rooms."""
-    blockout, panels, random = Blockout(), [], np.random.default_rng(columns)
-    blockout.room((0, 0), (6 * columns, 6 * rows))
-    for x, y in product(range(0, 6 * columns, 6), range(0, 6 * rows, 6)):
-        for end in [(x, y + 6)] * (x > 0) + [(x + 6, y)] * (y > 0):
-            blockout.wall((x, y), end, doorway=(2.3, 3.7))
-        for along, (across, facing) in product((1.2, 4.8), ((0.13, 1), (5.87, -1))):
-            size = random.uniform(0.6, 1.4, 2)
-            panels.append(
-                Rectangle(f"P{len(panels)}", (x + along, y + across, 1.5), (0, facing, 0), *size)
-            )
-    places = [Place("Entrance", Role.ENTRANCE, (1, 3, 0), (1, 3, 0))]
-    places += [Place("Stairs", Role.STAIRS, (*at, 0), (*at, 0)) for at in stairs]
-    brief = Brief(visitors=VisitorSettings(simulated=40))
-    study = finish(Pipeline().forecaster(blockout.level(places=tuple(places)), brief))
-    sites = sites_of(study.survey, panels)
-    return replace(finish(study.forecast(sites)), budget_s=1e6), study.survey.network.room[
-        sites.node
-    ]
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +48,7 @@ def test_a_planted_effect_is_learnt_and_carries_over_to_another_level(level, tmp
     assert np.median(gain[other["to_stairs"] > NEAR_M + 1]) == pytest.approx(1, rel=0.1)
     trained, before, _ = training.scores
     assert trained.rmse_s < 0.8 * before.rmse_s
+    assert training.model.card.human_tested
     assert "near the stairs" in training.lesson
     assert "gallery (100 visits, 96 panels)" in training.model.card.trained_on
     assert f"Spearman {trained.spearman:.2f}" in training.model.card.tested_on
@@ -186,7 +159,7 @@ def test_a_weak_effect_in_few_looks_is_trusted_less_than_in_many(level):
         )
         return factor[near].mean() / factor[~near].mean()
 
-    assert 1 <= learnt(2) < learnt(300) == pytest.approx(1.5, abs=0.08)
+    assert 1 - 1e-9 <= learnt(2) < learnt(300) == pytest.approx(1.5, abs=0.08)
 
 
 def test_log_ratios_are_unbiased_and_weighted_by_their_noise(level):

@@ -12,6 +12,7 @@ from ..files import write_atomically
 from ..outcome import ModelCard
 from .crowding import Crowding
 from .features import NAMES
+from .migration import BRIDGES, FORMAT_1_NAMES, migrated
 from .model import LEAF, Model, Trees
 
 KIND, FORMAT = "gaze-placement model", 2
@@ -36,7 +37,7 @@ def save_model(model: Model, path: Path) -> None:
 
 
 def load_model(path: Path) -> Model:
-    """The model exactly as it was saved, or `BadInput`."""
+    """The model as it was saved, carried over if it is of an earlier format, or `BadInput`."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -64,22 +65,25 @@ def _model_in(arrays: np.lib.npyio.NpzFile, name: str) -> Model:
         raise BadInput(
             f"{name} is a model of format {header['format']}, from a later release: update Gaze Placement."
         )
+    current = header["format"] == FORMAT
+    names = NAMES if current else FORMAT_1_NAMES
     model = Model(
         ModelCard(**header["card"]),
         float(header["offset"]),
         arrays["trend"],
         Trees(*(arrays[item.name] for item in fields(Trees))),
-        Crowding(**header["crowding"]),
+        Crowding(**header["crowding"] | ({} if current else {"range_m": 0.0})),
         float(header["looker_s"]),
         float(header["spread"]),
         arrays["known"],
     )
-    if header["kind"] != KIND or tuple(header["features"]) != NAMES or not _is_sound(model):
+    known = header["kind"] == KIND and tuple(header["features"]) == names
+    if not (known and _is_sound(model, len(names)) and (current or model.card.venue in BRIDGES)):
         raise ValueError("not a sound model")
-    return model
+    return model if current else migrated(model, shipped_model(model.card.venue))
 
 
-def _is_sound(model: Model) -> bool:
+def _is_sound(model: Model, features: int) -> bool:
     """Whether predicting with it will end, stay within its arrays and give finite numbers."""
     trees, node = model.trees, np.arange(len(model.trees.value))[:, None]
     numbers = (
@@ -94,11 +98,11 @@ def _is_sound(model: Model) -> bool:
     return bool(
         all(np.isfinite(values).all() for values in numbers)
         and all(values.dtype.kind == "i" for values in (trees.roots, trees.feature, trees.children))
-        and (model.trend.shape, model.known.shape) == ((len(NAMES),), (3, len(NAMES)))
+        and (model.trend.shape, model.known.shape) == ((features,), (3, features))
         and trees.feature.shape == trees.threshold.shape == trees.value.shape == (len(node),)
         and trees.children.shape == (len(node), 2)
         and (onward & (trees.children < len(node))).all()
-        and ((trees.feature >= LEAF) & (trees.feature < len(NAMES))).all()
+        and ((trees.feature >= LEAF) & (trees.feature < features)).all()
         and ((trees.roots >= 0) & (trees.roots < len(node))).all()
         and min(astuple(model.crowding)) >= 0
         and min(model.crowding.near_m, model.looker_s, model.spread) > 0

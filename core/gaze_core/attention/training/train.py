@@ -154,4 +154,5 @@ def _card(
         name=name,
         trained_on=f"Playtests of {levels} ({visits} visits, {panels} panels), starting from: {start.trained_on}",
         tested_on=f"Held-out {held_out} of its own playtests: Spearman {own} (shipped {before}, area alone {area}).",
+        human_tested=True,
     )
