@@ -71,6 +71,11 @@ def test_boards_are_scored_on_open_ground_with_no_wall(level):
         assert all(0 < less[name] < 0.9 * free[name] for name in free), flags
 
 
+def test_another_venue_on_open_ground_points_to_the_road(level, tmp_path, capsys):
+    assert command("score", level, "--out", tmp_path / "out", "--panels", "Board*") == 2
+    assert "venue road" in capsys.readouterr().err
+
+
 def test_flags_a_brief_the_sidebar_and_the_saved_brief_agree(level, tmp_path):
     by_flags = scored(level, *ROAD, "--attention", "busy")
     (tmp_path / "brief.toml").write_text('[visitors]\nvenue = "road"\nattention = "busy"')

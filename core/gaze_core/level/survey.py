@@ -54,7 +54,8 @@ def survey_level(
     level, uprights = yield from without_sky(level)
     if not len(uprights.area):
         raise BadInput(
-            "The level has no walls: check that it is upright (Z up in Blender) and that its walls render."
+            "The level has no walls: check that it is upright (Z up in Blender) and that its walls "
+            "render. For drivers on open ground, choose the venue road."
         )
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)
