@@ -1,7 +1,7 @@
 """Train the shipped models on simulated visitors: `python -m gaze_core.attention.shipped`."""
 
 import argparse
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
@@ -123,12 +123,23 @@ def simulated_gaze(
 
 def simulate(venue: str, levels: int, seed: int) -> Examples:
     """Examples from so many generated levels."""
-    random, course, rows, count = np.random.default_rng(seed), COURSES[venue], [], 0
-    for number, (forecaster, sites) in enumerate(_hangs(venue, levels, random)):
+    random = np.random.default_rng(seed)
+    return examples_of(hangs(venue, levels, random), venue, random)
+
+
+def examples_of(
+    hung: Iterable[tuple[Forecaster, Sites]],
+    venue: str,
+    random: np.random.Generator,
+    people: int = PEOPLE,
+) -> Examples:
+    """Let simulated visitors look at each hang."""
+    course, rows, count = COURSES[venue], [], 0
+    for number, (forecaster, sites) in enumerate(hung):
         features = finish(forecaster.among(sites).features(sites))
         faces, sight = (sites.center, sites.normal, scale_of(sites)), forecaster.survey.sight
         pairs, distance = finish(seen_together(*faces, course.range_m, sight))
-        labels = *simulated_gaze(forecaster, sites, random), np.full(len(sites), number)
+        labels = *simulated_gaze(forecaster, sites, random, people), np.full(len(sites), number)
         rows.append((features.values, *labels, pairs + count, distance.astype(float)))
         count += len(sites)
     values, *columns = map(np.concatenate, zip(*rows, strict=True))
@@ -178,9 +189,10 @@ def fit(
     return Model(card, offset, trend, trees, crowding, looker_s, course.spread, known)
 
 
-def _hangs(
+def hangs(
     venue: str, levels: int, random: np.random.Generator
 ) -> Iterator[tuple[Forecaster, Sites]]:
+    """Random hangs in generated levels, with visitors of all kinds."""
     course = COURSES[venue]
     for _ in range(levels):
         make = course.levels[random.integers(len(course.levels))]

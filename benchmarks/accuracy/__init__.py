@@ -1,0 +1,1 @@
+"""How well the forecasts agree with real people, and with the full simulation."""
