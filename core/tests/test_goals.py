@@ -240,3 +240,11 @@ def test_a_fixed_rectangle_takes_the_largest_size_that_it_holds():
     for given, width in (sizes, 1.0), (sizes[2:], 1.1):
         (panel,) = place(Pipeline(), level, Group(count=1, sizes=given, fixed=("C3",))).panels
         assert (panel.center[0], panel.width) == (3, width)
+
+
+def test_a_new_pin_takes_the_place_of_one_panel_of_a_full_count(gallery):
+    group = Group(count=3, sizes=SMALL)
+    hung = as_hung(place(*gallery, group, search=QUICK))
+    mine = HungPanel("Mine", (5.87, 0.8, 1.5), (-1, 0, 0), 0.3, 0.3, state="pinned")
+    ids = {p.id for p in place(*gallery, group, hung=[*hung, mine], search=QUICK).panels}
+    assert len(ids) == 3 and ids - {panel.name for panel in hung} == {"Mine"}
