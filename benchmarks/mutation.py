@@ -28,8 +28,15 @@ OTHER_TESTS = ("search_*", "report_*", "foveation", "floor", "run_script", "scra
 BAR = 0.85
 PATIENCE = 4  # times the tests' usual seconds; a mutant that takes longer hangs, and so is noticed
 OPPOSITES = {
-    ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn,
-    ast.Add: ast.Sub, ast.Mult: ast.Div, ast.And: ast.Or, ast.BitAnd: ast.BitOr,
+    ast.Lt: ast.GtE,
+    ast.LtE: ast.Gt,
+    ast.Eq: ast.NotEq,
+    ast.Is: ast.IsNot,
+    ast.In: ast.NotIn,
+    ast.Add: ast.Sub,
+    ast.Mult: ast.Div,
+    ast.And: ast.Or,
+    ast.BitAnd: ast.BitOr,
 }
 OPPOSITES |= {other: one for one, other in OPPOSITES.items()}
 
