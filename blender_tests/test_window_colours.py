@@ -115,3 +115,15 @@ def test_the_overlay_and_its_legend(window):
         assert near(level, colour).sum() > least, name
     scale = heat(np.linspace(0.2, 1, 200)) * 255
     assert np.any([near(level, colour) for colour in scale], axis=0).sum() > 2000
+
+
+@pytest.mark.parametrize("metric", ["impressions", "reach"])
+def test_the_heat_of_another_metric_arrives_by_itself(window, metric):
+    window.do(FROM_ABOVE + "view().spaces.active.show_region_ui = True")
+    window.do("sidebar().active_panel_category = 'Gaze'; sidebar().tag_redraw()")
+    window.do(f"bpy.context.scene.gaze_placement.overlay.metric = {metric!r}")
+    window.wait_for(f"('heat', 0, {metric!r}) in session.current().layers.batches")
+    window.wait_for("not bpy.app.timers.is_registered(overlay._count_on)")
+    window.screenshot(f"overlay-{metric}")
+    level = window.pixels()[window.ask("view().y") + 100 :, : window.ask("sidebar().x")]
+    assert (level[..., 1].astype(int) - level[..., 2] > 40).sum() > 500  # only the heat is so green

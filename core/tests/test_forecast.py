@@ -174,7 +174,7 @@ def test_each_panel_has_a_range_a_share_and_reasons(rooms):
         rectangle((4, 5.87, 1.55), (0, -1, 0), (3, 2)),
         rectangle((11, 5.87, 2.8), (0, -1, 0)),
     )
-    assert large.reasons[0] == "larger than most" and high.reasons[0] == "away from eye level"
+    assert large.reasons[0].startswith("looks large") and high.reasons[0].startswith("too high")
     for panel in hung:
         assert panel.gaze_low_s < panel.gaze_s < panel.gaze_high_s and 0 < panel.looked < 1
         assert len(panel.reasons) in (1, 2, 3)

@@ -148,4 +148,4 @@ def test_a_panel_behind_a_slab_scores_nothing(venue):
         rectangle((4, 0.13, 1.5), (0, 1, 0)),
     )
     assert (panel.gaze_s, panel.looked, panel.impressions, panel.reach) == (0, 0, 0, 0)
-    assert panel.reasons == ("no visitor can see it",)
+    assert panel.reasons[0] == "no visitor can see it"

@@ -75,11 +75,11 @@ def crowding_by(
     sight: Rays,
     crowding: Crowding,
     busy: bool,
-) -> Work[Floats]:
-    """How much the level's own pictures and signs crowd each of these spots."""
+) -> Work[csr_matrix]:
+    """(spots, pictures) how much each of the level's own pictures and signs crowds each spot."""
     count = len(center)
     if not len(pictures):
-        return np.zeros(count)
+        return csr_matrix((count, 0))
     joined = np.vstack([center, pictures.center]), np.vstack([normal, pictures.normal])
     scales = np.append(scale, np.ones(len(pictures)))
     pairs, distance = yield from seen_together(*joined, scales, crowding.range_m, sight, count)
@@ -87,7 +87,7 @@ def crowding_by(
     size = pictures.size[picture - count]
     own_frame = distance * scale[spot] < size.min(axis=1) / 2
     taken = crowding.rivalry(distance.astype(float)) * crowding.pull(size.prod(axis=1), busy)
-    return steady(np.bincount(spot, taken * ~own_frame, count))
+    return csr_matrix((taken * ~own_frame, (spot, picture - count)), (count, len(pictures)))
 
 
 def rivalry_table(

@@ -145,9 +145,10 @@ class Forecaster:
         spots, crowding = Sites.join([earlier, sites.take(first)]), self.model.crowding
         sight, busy = self.survey.sight, self.visitors.settled_attention == "busy"
         own = sites.take(first)
-        by_pictures = yield from crowding_by(
+        by_each = yield from crowding_by(
             self.survey.pictures, own.center, own.normal, scale_of(own), sight, crowding, busy
         )
+        by_pictures = steady(by_each @ np.ones(by_each.shape[1]))
         return Forecast(
             sites,
             features,

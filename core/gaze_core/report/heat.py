@@ -23,10 +23,10 @@ def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:
     return drawn | (sites.size == sites.size[misfit.argmin()]).all(axis=1) & ~sites.sized_by_mount
 
 
-def scale_ticks(candidates_s: Floats, panels: Sequence[Panel]) -> list[float]:
-    """The legend's seconds.
+def scale_ticks(candidates: Floats, panels: Sequence[Panel], field: str = "gaze_s") -> list[float]:
+    """The legend's values, for the figure that is this field of a panel.
 
     A few outstanding sites must not press all the others into one colour.
     """
-    usual = float(np.quantile(candidates_s, 0.98)) if len(candidates_s) else 0.0
-    return ticks(max([usual, *(panel.gaze_s for panel in panels)]), 7)
+    usual = float(np.quantile(candidates, 0.98)) if len(candidates) else 0.0
+    return ticks(max([usual, *(getattr(panel, field) for panel in panels)]), 7)

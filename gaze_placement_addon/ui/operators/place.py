@@ -76,7 +76,8 @@ def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Result]
 def _show(context: bpy.types.Context, result: Result) -> None:
     from ..runtime.overlay_shapes import Layers
 
-    session.current().layers = Layers(result, context.scene.session_uid)
+    state = session.current()
+    state.layers = Layers(result, context.scene.session_uid, state.layers)
 
 
 class _Forecasting(WorkOperator):

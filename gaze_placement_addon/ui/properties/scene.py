@@ -4,6 +4,7 @@
 import bpy
 from bpy.props import (
     BoolProperty,
+    EnumProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -26,12 +27,20 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
     """Which layers the overlay shows."""
 
     show: _switch(
-        "Overlay", "Show the walkable floor, the routes and the gaze along the walls", default=False
+        "Overlay", "Show the walkable floor, the routes and the heat along the walls", default=False
     )
     floor: _switch("Walkable Floor", "Tint the floor that visitors can reach")
     routes: _switch("Routes", "Draw the routes of a few visitors")
-    heat: _switch(
-        "Wall Heat", "Colour the free walls by the gaze that a lone panel would get there"
+    heat: _switch("Wall Heat", "Colour the free walls by what a lone panel would get there")
+    metric: EnumProperty(
+        name="Heat Shows",
+        description="What the wall heat shows",
+        items=[
+            ("gaze", "Gaze", "Seconds that a visitor is expected to look, per visit", 0),
+            ("impressions", "Impressions", "Viewable impressions per visit", 1),
+            ("reach", "Reach", "The share of visitors with at least one impression", 2),
+        ],
+        options=set(),
     )
     xray: _switch("Through Walls", "Show the overlay through roofs and walls", default=False)
     storey: IntProperty(

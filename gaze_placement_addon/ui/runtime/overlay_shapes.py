@@ -1,7 +1,8 @@
 """The overlay's floor, routes and wall heat as arrays, in metres. Nothing here needs a GPU."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,17 +10,21 @@ import numpy as np
 
 from gaze_core.arrays import UP, Floats, Ints, rightward
 from gaze_core.attention.forecast import Forecast
+from gaze_core.attention.forecaster import Forecaster
 from gaze_core.drawing.colours import heat
 from gaze_core.level.floor.floor import CELL_M, Floor
-from gaze_core.mounts.sites import SPACING_M
-from gaze_core.outcome import Panel
+from gaze_core.mounts.sites import SPACING_M, Sites
+from gaze_core.placement.goals.measures import MEASURES
+from gaze_core.progress import finish, slices
 from gaze_core.report.heat import comparable, scale_ticks
 from gaze_core.result import Result
 from gaze_core.visitors.trajectories import Trajectories
+from gaze_core.visitors.viewability import Viewability
 
 LIFT_M = 0.03  # clear of the floor, so that the two do not flicker
 BAND_HIGH_M, BAND_DEEP_M = 0.7, 0.3
 ROUTES = 6  # more would hide the floor
+SITES_AT_ONCE = 16  # few enough to count between two redraws
 _QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]]) / 2
 
 
@@ -32,36 +37,86 @@ class Shapes:
     colours: Floats | None = None  # (n, 3) sRGB
 
 
+class WallViews:
+    """The impressions of the coloured sites. They take seconds, so they are counted in slices."""
+
+    def __init__(self, sites: Sites, forecaster: Forecaster) -> None:
+        self.found: Viewability | None = None
+        self.fraction = 0.0
+        self._work = self._count(sites, forecaster)
+
+    def advance(self, seconds: float) -> None:
+        """Count on for about this long."""
+        until = time.perf_counter() + seconds
+        for self.fraction in self._work:
+            if time.perf_counter() >= until:
+                return
+
+    def _count(self, sites: Sites, forecaster: Forecaster) -> Iterator[float]:
+        parts = []
+        for batch in slices(len(sites), SITES_AT_ONCE):
+            yield batch.start / len(sites)
+            parts.append(finish(forecaster.viewability(sites.take(batch))))
+        self.found = Viewability.join(parts)
+
+
 class Layers:
     """One result as the overlay shows it.
 
-    Shapes are made when first drawn, so placing does not wait.
+    Shapes are made when first drawn, so placing does not wait. Impressions are counted only when
+    they are asked for, and those of the `earlier` layers are kept if they still hold.
     """
 
-    def __init__(self, result: Result, scene: int) -> None:
+    def __init__(self, result: Result, scene: int, earlier: "Layers | None" = None) -> None:
         self.scene, self.metres_per_unit, self._result = scene, result.metres_per_unit, result
         self.has_heat = result.candidates is not None
-        self.batches: dict[tuple[str, int], Any] = {}  # by layer and storey
+        self.batches: dict[tuple[str, int, str], Any] = {}  # by layer, storey and metric
+        self._walls: dict[str, tuple[Shapes, list[float]]] = {}  # by metric
+        self._views: dict[Hashable, WallViews] = {}  # by the camera and the choice of sites
+        if earlier and earlier._result.candidates is result.candidates:
+            self._views = earlier._views
 
-    @cached_property
-    def _walls(self) -> tuple[Shapes, list[float]]:
-        result = self._result
-        assert result.candidates is not None
-        return wall_shapes(result.candidates, result.survey.network.storey, result.panels)
+    def uncounted(self, metric: str) -> WallViews | None:
+        """What must still be counted before the heat can show this metric."""
+        return (
+            self._wall_views if MEASURES[metric].viewable and not self._wall_views.found else None
+        )
 
-    @property
-    def legend(self) -> list[float]:
-        """The heat scale's ticks, in seconds. The last is its top."""
-        return self._walls[1]
+    def legend(self, metric: str = "gaze") -> list[float]:
+        """The heat scale's ticks, in the metric's unit. The last is its top."""
+        return self._heat(metric)[1]
 
-    def shapes(self, layer: str) -> Shapes:
+    def shapes(self, layer: str, metric: str = "gaze") -> Shapes:
         """Those of the layer "floor", "routes" or "heat"."""
         floor, forecaster = self._result.survey.floor, self._result.forecaster
         if layer == "heat":
-            return self._walls[0]
+            return self._heat(metric)[0]
         if layer == "floor":
             return floor_shapes(floor)
         return route_shapes(forecaster.trajectories, floor, forecaster.eye_height)
+
+    @cached_property
+    def _coloured(self) -> Forecast:
+        candidates = self._result.candidates
+        assert candidates is not None
+        return candidates.take(comparable(candidates.sites, self._result.panels))
+
+    @cached_property
+    def _wall_views(self) -> WallViews:
+        sites, forecaster = self._coloured.sites, self._result.forecaster
+        key = forecaster.camera, sites.size.tobytes()
+        return self._views.setdefault(key, WallViews(sites, forecaster))
+
+    def _heat(self, metric: str) -> tuple[Shapes, list[float]]:
+        if metric not in self._walls:
+            forecast, measure = self._coloured, MEASURES[metric]
+            if measure.viewable:
+                self._wall_views.advance(np.inf)
+                forecast = replace(forecast, viewability=self._wall_views.found)
+            values, storey = measure.worth(forecast), self._result.survey.network.storey
+            legend = scale_ticks(values, self._result.panels, measure.field)
+            self._walls[metric] = wall_shapes(forecast.sites, storey, values / legend[-1]), legend
+        return self._walls[metric]
 
 
 def floor_shapes(floor: Floor) -> Shapes:
@@ -92,17 +147,13 @@ def route_shapes(visits: Trajectories, floor: Floor, eye_height: float) -> Shape
     return Shapes(ends, floor.storey[floor.nearest(ends[:, 0])[0]])
 
 
-def wall_shapes(
-    forecast: Forecast, node_storey: Ints, panels: Sequence[Panel]
-) -> tuple[Shapes, list[float]]:
-    """The heat, and its legend. A designer's candidate is coloured in full.
+def wall_shapes(sites: Sites, node_storey: Ints, fractions: Floats) -> Shapes:
+    """The heat, from each site's share of the scale. A designer's candidate is coloured in full.
 
     Free wall gets a band that leans against its foot: that hides no picture, and shows from
     above as well.
     """
-    shown = comparable(forecast.sites, panels)
-    sites, gaze = forecast.sites.take(shown), forecast.alone[shown]
-    legend, free = scale_ticks(gaze, panels), ~sites.whole[:, None]
+    free = ~sites.whole[:, None]
     foot = np.column_stack([sites.center[:, :2], sites.floor_z + LIFT_M])
     middles = np.where(
         free,
@@ -111,9 +162,7 @@ def wall_shapes(
     )
     wide = rightward(sites.normal) * np.where(free, SPACING_M, sites.size[:, :1])
     high = np.where(free, UP * BAND_HIGH_M - sites.normal * BAND_DEEP_M, UP * sites.size[:, 1:])
-    return Shapes(
-        _quads(middles, wide, high), node_storey[sites.node], heat(gaze / legend[-1])
-    ), legend
+    return Shapes(_quads(middles, wide, high), node_storey[sites.node], heat(fractions))
 
 
 def _quads(middles: Floats, wide: Floats, high: Floats) -> Floats:

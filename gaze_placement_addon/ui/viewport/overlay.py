@@ -9,9 +9,10 @@ from gaze_core.drawing.colours import STOPS
 
 from ..layout.widgets import Panel, draw_text
 from ..runtime import session
+from ..view3d import redraw
 
 if TYPE_CHECKING:
-    from ..runtime.overlay_shapes import Layers
+    from ..runtime.overlay_shapes import Layers, WallViews
 
 _LOOKS = {
     "floor": ("TRIS", (0.62, 0.78, 1.0, 0.3)),
@@ -19,6 +20,13 @@ _LOOKS = {
     "heat": ("TRIS", (0.0, 0.0, 0.0, 0.85)),
 }
 _BAR_PX = 220
+_SLICE_S = 0.04  # of counting impressions, between which the window answers
+# Each metric's title, the factor of its ticks, and the unit that follows the last.
+_LEGENDS = {
+    "gaze": ("Gaze at a lone panel, seconds per visit", 1, " s"),
+    "impressions": ("Impressions of a lone panel, per visit", 1, ""),
+    "reach": ("Reach of a lone panel, % of visitors", 100, "%"),
+}
 
 _handlers: list[object] = []
 
@@ -29,21 +37,44 @@ def _shown(context: bpy.types.Context) -> "Layers | None":
     return layers if wanted and layers and layers.scene == context.scene.session_uid else None
 
 
-def _batch(layers: "Layers", name: str, storey: int) -> tuple[Any, Any]:
+def _uncounted() -> "WallViews | None":
+    """The impressions that the overlay waits for, in any window."""
+    layers = session.current().layers
+    for window in bpy.context.window_manager.windows:
+        options = window.scene.gaze_placement.overlay
+        wanted = options.show and options.heat
+        if wanted and layers and layers.has_heat and layers.scene == window.scene.session_uid:
+            return layers.uncounted(options.metric)
+    return None
+
+
+def _count_on() -> float | None:
+    """A timer, which pauses while other work runs, and ends when nothing is waited for."""
+    if not (views := _uncounted()):
+        return None
+    if session.current().running:
+        return 0.2
+    before = int(10 * views.fraction)
+    views.advance(_SLICE_S)
+    if views.found or int(10 * views.fraction) > before:  # a heavy level is slow to draw
+        redraw(bpy.context)
+    return 0.001
+
+
+def _batch(layers: "Layers", name: str, storey: int, metric: str) -> tuple[Any, Any]:
     """Made at the first drawing, since a background run has no GPU."""
     import numpy as np
 
-    if (name, storey) not in layers.batches:
-        shapes, (kind, colour) = layers.shapes(name), _LOOKS[name]
+    key = name, storey, metric if name == "heat" else ""
+    if key not in layers.batches:
+        shapes, (kind, colour) = layers.shapes(name, metric), _LOOKS[name]
         colours = np.full((*shapes.corners.shape[:2], 4), colour, np.float32)
         if shapes.colours is not None:
             colours[..., :3] = shapes.colours[:, None]
         kept = (shapes.storey == storey - 1) | (storey == 0)
         points = (shapes.corners[kept] / layers.metres_per_unit).astype(np.float32)
-        layers.batches[name, storey] = _coloured(
-            kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4)
-        )
-    return layers.batches[name, storey]
+        layers.batches[key] = _coloured(kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4))
+    return layers.batches[key]
 
 
 def _coloured(kind: str, points: Any, colours: Any) -> tuple[Any, Any]:
@@ -65,10 +96,10 @@ def _draw_level() -> None:
     options = context.scene.gaze_placement.overlay
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("NONE" if options.xray else "LESS_EQUAL")
-    for name in (
-        name for name in _LOOKS if getattr(options, name) and (name != "heat" or layers.has_heat)
-    ):
-        shader, batch = _batch(layers, name, options.storey)
+    for name in (name for name in _LOOKS if getattr(options, name)):
+        if name == "heat" and (not layers.has_heat or layers.uncounted(options.metric)):
+            continue
+        shader, batch = _batch(layers, name, options.storey, options.metric)
         if name == "routes":
             shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
             shader.uniform_float("lineWidth", 1.2 * context.preferences.system.ui_scale)
@@ -87,7 +118,14 @@ def _draw_legend() -> None:
     import gpu
 
     toolbar = next(region for region in context.area.regions if region.type == "TOOLS")
-    scale, marks = context.preferences.system.ui_scale, layers.legend
+    scale, metric = context.preferences.system.ui_scale, context.scene.gaze_placement.overlay.metric
+    title, factor, unit = _LEGENDS[metric]
+    if views := layers.uncounted(metric):
+        title, marks = f"Counting impressions: {views.fraction:.0%}", []
+        if not bpy.app.timers.is_registered(_count_on):
+            bpy.app.timers.register(_count_on)
+    else:
+        marks = [mark * factor for mark in layers.legend(metric)]
     left, bottom = (
         toolbar.width * context.preferences.system.use_region_overlap + 24 * scale,
         44 * scale,
@@ -107,10 +145,10 @@ def _draw_legend() -> None:
     gpu.state.blend_set("NONE")
     blf.size(0, 11 * scale)
     blf.color(0, 0.95, 0.95, 0.95, 1.0)
-    _write("Gaze at a lone panel, seconds per visit", left, bottom + 21 * scale)
+    _write(title, left, bottom + 21 * scale)
     for mark in marks:
         middle = left + _BAR_PX * scale * mark / marks[-1] - blf.dimensions(0, f"{mark:g}")[0] / 2
-        _write(f"{mark:g}{' s' * (mark == marks[-1])}", middle, bottom - 16 * scale)
+        _write(f"{mark:g}{unit * (mark == marks[-1])}", middle, bottom - 16 * scale)
 
 
 def _bar(
@@ -150,6 +188,8 @@ def draw_controls(layout: bpy.types.UILayout, context: bpy.types.Context) -> Non
     arrow = row.row(align=True)
     arrow.ui_units_x = 1.2
     arrow.popover("GAZE_PT_overlay", text="")
+    if options.show and options.heat:
+        layout.row(align=True).prop(options, "metric", text="")
     layers = _shown(context)
     if options.show and not context.space_data.overlay.show_overlays:
         draw_text(layout, "The viewport's overlays are off.", "INFO")
@@ -167,6 +207,8 @@ def register() -> None:
 
 
 def unregister() -> None:
-    """Remove the draw handlers."""
+    """Remove the draw handlers, and stop counting."""
+    if bpy.app.timers.is_registered(_count_on):
+        bpy.app.timers.unregister(_count_on)
     while _handlers:
         bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")

@@ -66,9 +66,7 @@ def train(
     notes = tuple(
         f"{playtest.name}: {note}" for playtest in playtests for note in notes_on(playtest)
     )
-    return Training(
-        model, held_out, scores, lesson_in_words(start, correction, rows), regressors, notes
-    )
+    return Training(model, held_out, scores, lesson_in_words(correction, rows), regressors, notes)
 
 
 def score(name: str, forecast: Floats, rows: Rows) -> Score:

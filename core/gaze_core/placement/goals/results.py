@@ -31,8 +31,9 @@ def figures_of(
     hang: Hang, groups: Sequence[Group], forecaster: Forecaster, placed: bool
 ) -> Work[Figures]:
     """Of a hang that was not `placed`, only a target or a guarantee is judged."""
-    forecast = yield from forecaster.among(hang.sites).forecast(hang.sites, viewable=True)
-    panels = _panels(hang, groups, forecast, forecaster) if len(hang) else ()
+    among = forecaster.among(hang.sites)
+    forecast = yield from among.forecast(hang.sites, viewable=True)
+    panels = (yield from _panels(hang, groups, forecast, among)) if len(hang) else ()
     own = {group.name: group for group in groups}
     others = {panel.group: Group(panel.group) for panel in panels if panel.group not in own}
     results = []
@@ -67,7 +68,7 @@ def with_range(result: GroupResult, achievable: tuple[float, float], counted: bo
 
 def _panels(
     hang: Hang, groups: Sequence[Group], forecast: Forecast, forecaster: Forecaster
-) -> tuple[Panel, ...]:
+) -> Work[tuple[Panel, ...]]:
     assert forecast.viewability
     sites, model, network = hang.sites, forecaster.model, forecaster.survey.network
     everyone = np.arange(len(sites))
@@ -78,8 +79,9 @@ def _panels(
         "reach": REACH.worth(forecast),
         "in_view_s": forecast.viewability.in_view_s,
         "impressions": IMPRESSIONS.worth(forecast),
+        "looked": model.looked(gaze, forecast.features["noticed"]),
     }
-    why = reasons(model, forecast.features, forecast.crowding(everyone), figures)
+    why = yield from reasons(forecast, forecaster, [label.id for label in hang.labels], figures)
     columns = figures | {
         "center": sites.center,
         "normal": sites.normal,
@@ -87,7 +89,6 @@ def _panels(
         "height": sites.size[:, 1],
         "gaze_low_s": ranges[:, 0],
         "gaze_high_s": ranges[:, 1],
-        "looked": model.looked(gaze, forecast.features["noticed"]),
         "storey": network.storey[sites.node],
         "room": network.room[sites.node],
         "floor_z": sites.floor_z,

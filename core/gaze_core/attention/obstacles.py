@@ -1,0 +1,96 @@
+"""What stands between panels and the visitors who pass them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from ..arrays import UP, Floats, Ints, rightward
+from ..level.faces import LIFT_OFF_M
+from ..level.rays import Rays
+from ..mounts.sites import Sites
+from ..vision import conspicuity as eye_law
+from ..visitors.exposure import COARSE_SAMPLES, LARGE_M, sightlines
+from .features import size_class
+from .forecaster import Forecaster
+
+PASSING = 0.2  # of the mean visitor's view of a panel: one who has less does not pass it
+_NOTHING_IN_THE_WAY = Rays(np.zeros(3), [])
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacles:
+    """One row for each panel. A view counts by how strongly it would pull at the eye."""
+
+    hidden: csr_matrix  # the share of its views that each part of the level blocks, then each panel
+    passing: Floats  # the share of visitors who have a clear view of it
+
+
+def obstacles(panels: Sites, which: Ints, forecaster: Forecaster) -> Obstacles:
+    """For some of the `panels`, all of which the forecaster is `among`.
+
+    Walls hide a panel from other rooms as they should, so a blocked view counts only from its own
+    room, unless nobody comes there.
+    """
+    survey, traffic, some = forecaster.survey, forecaster.traffic, panels.take(which)
+    face, viewpoint, pull = _open_views(some, forecaster)
+    samples = np.concatenate(
+        [
+            tier.samples[:, np.arange(COARSE_SAMPLES) % tier.samples.shape[1]]
+            for tier in traffic.tiers
+        ]
+    )
+    eye = samples[viewpoint, viewpoint % COARSE_SAMPLES]
+    feet = samples[:, 0] - UP * forecaster.eye_height
+    room = survey.network.room[survey.floor.node[survey.floor.nearest(feet)[0]]]
+    at_home = room[viewpoint] == survey.network.room[some.node][face]
+    at_home |= np.bincount(face, at_home, len(some))[face] == 0
+
+    # As in the forecast, views take turns to test the parts of a large face, and only those.
+    spread = some.size * (some.size.min(axis=1, keepdims=True) >= LARGE_M)
+    across, up = ((viewpoint[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5) * spread[face]).T
+    start = (some.center + LIFT_OFF_M * some.normal)[face] + up[:, None] * UP
+    start += across[:, None] * rightward(some.normal)[face]
+    clear = forecaster.sight.clear(start, eye)
+    lost = np.flatnonzero(~clear & at_home)
+    share = pull / np.maximum(np.bincount(face, pull * (clear | at_home))[face], 1e-30)
+    blocker = _nearest_thing(start[lost], eye[lost], panels, forecaster)
+    shape = len(some), len(survey.level.part_names) + len(panels)
+
+    seen = csr_matrix(
+        (share[clear].astype(np.float32), (face[clear], viewpoint[clear])),
+        (len(some), len(traffic.whose)),
+    )
+    by_visitor = seen @ traffic.whose
+    return Obstacles(
+        csr_matrix((share[lost], (face[lost], blocker)), shape),
+        (by_visitor > PASSING * by_visitor.mean(axis=1, keepdims=True)).mean(axis=1),
+    )
+
+
+def _open_views(faces: Sites, forecaster: Forecaster) -> Sequence[Floats]:
+    """The face, the viewpoint and the pull of each view, were nothing in the way."""
+    classes, parts = size_class(faces), [(np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
+    for size in np.unique(classes, axis=0):
+        own = np.flatnonzero((classes == size).all(axis=1))
+        lines = sightlines(
+            faces.center[own], faces.normal[own], size, forecaster.traffic, _NOTHING_IN_THE_WAY
+        )
+        size_deg = eye_law.apparent_size(np.sqrt(size.prod()), lines.facing, lines.distance)
+        pull = size_deg * eye_law.kept_on_average(size_deg) * lines.heeded_s
+        pull *= eye_law.heed_of_elevation(lines.elevation_deg)
+        parts.append((own[lines.face], lines.viewpoint, pull))
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+
+def _nearest_thing(start: Floats, eye: Floats, panels: Sites, forecaster: Forecaster) -> Ints:
+    """What each blocked line meets first: a part of the level, or after those a panel."""
+    level = forecaster.survey.level
+    wall = forecaster.survey.sight.first(start, eye - start)
+    either = forecaster.sight.first(start, eye - start)
+    thing, by_panel = level.part[wall.triangle].astype(int), either.distance < wall.distance
+    if by_panel.any():
+        screens = np.flatnonzero(forecaster.screens(panels))
+        thing[by_panel] = len(level.part_names) + screens[either.triangle[by_panel] // 2]
+    return thing
