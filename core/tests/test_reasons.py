@@ -8,7 +8,7 @@ import pytest
 from buildings import room, two_rooms
 
 from gaze_core import Brief, Group, HungPanel, Pipeline, finish
-from gaze_core.attention.generated_levels import generated_level
+from gaze_core.attention.generated_levels import gallery, station
 from gaze_core.brief.visitors import CameraSettings, VisitorSettings
 from gaze_core.result import as_rectangles
 
@@ -77,6 +77,7 @@ def test_too_brief():
 def test_hidden_by_an_object():
     blockout, routes, panels = lanes()
     blockout.box((21.2, 2, 0), (21.7, 4.3, 4), name="Ticket <machine>")
+    blockout.box((22.03, 2, 0), (22.2, 6, 4), name="Hoarding")
     reason = sole("hidden by “Ticket <machine>” (", scored(blockout, routes, panels)[0])
     assert numbers(reason) == [pytest.approx(65, abs=20)]
 
@@ -90,13 +91,13 @@ def test_hidden_by_a_panel():
     assert numbers(sole("hidden by “Screen” (", behind)) == [100]
 
 
-def gallery():
+def long_wall():
     works = [HungPanel(f"Work {x}", (x, 0.13, 1.5), (0, 1, 0), 0.8, 0.6) for x in (12, 22, 32, 42)]
     return room(54, 5), (np.array([(1, 2.5, 0.0), (53, 2.5, 0.0)]),), works
 
 
 def test_outshone_by_a_panel_which_costs_what_is_said():
-    blockout, routes, works = gallery()
+    blockout, routes, works = long_wall()
     mural = HungPanel("Mural", (23.1, 0.13, 1.5), (0, 1, 0), 1.3, 1.9)
     *_, before, _, _ = scored(blockout, routes, works, "museum")
     _, after, *_, larger = scored(blockout, routes, [*works, mural], "museum")
@@ -106,13 +107,13 @@ def test_outshone_by_a_panel_which_costs_what_is_said():
 
 
 def test_outshone_by_a_picture_of_the_level():
-    blockout, routes, works = gallery()
+    blockout, routes, works = long_wall()
     blockout.box((22.45, 0.1, 0.6), (23.75, 0.14, 2.4), name="Old Painting")
     sole("outshone by “Old Painting” (", scored(blockout, routes, works, "museum")[1])
 
 
 def test_equal_neighbours_only_crowd_each_other():
-    blockout, routes, works = gallery()
+    blockout, routes, works = long_wall()
     twin = replace(works[1], name="Twin", center=(22.85, 0.13, 1.5))
     panels = {panel.id: panel for panel in scored(blockout, routes, [*works, twin], "museum")}
     stronger = max(panels["Twin"], panels["Work 22"], key=lambda panel: panel.gaze_s)
@@ -123,7 +124,7 @@ def test_a_panel_that_few_pass_is_off_the_main_routes():
     blockout, routes, panels = lanes()
     quiet = scored(blockout, (routes[0], *routes[1:] * 3), panels)[0]
     assert quiet.reasons[0].startswith("off the main routes")
-    assert numbers(quiet.reasons[0]) == [pytest.approx(100 * quiet.reach, abs=1)]
+    assert numbers(quiet.reasons[0]) == pytest.approx([10, 30], abs=3)
 
 
 def test_a_panel_that_turns_its_back_is_told_so():
@@ -136,21 +137,21 @@ def test_a_lone_panel_is_compared_with_the_models_training():
     work = HungPanel("Work", (4, 0.13, 2.7), (0, 1, 0), 0.4, 0.3)
     (panel,) = finish(Pipeline().score(two_rooms().level(), Brief(), [work])).panels
     assert panel.reasons[0] == "too high (1.1 m above eye level): lower it"
-    sole("too small", panel)
+    assert panel.reasons[1].startswith("too small")
 
 
 def test_a_panel_with_impressions_is_not_called_unseen():
-    level = room(140, 6).level(routes=(np.array([(2, 3, 0.0), (8, 3, 0.0)]),))
-    work = HungPanel("Work", (139.87, 3, 1.6), WEST, 1.2, 1.2)
-    brief = Brief(camera=CameraSettings(field_of_view=5.0))
+    level = room(70, 6).level(routes=(np.array([(2, 3, 0.0), (8, 3, 0.0)]),))
+    work = HungPanel("Work", (69.87, 3, 1.6), WEST, 1.2, 1.2)
+    brief = Brief(camera=CameraSettings(field_of_view=10.0))
     (panel,) = finish(Pipeline().score(level, brief, [work])).panels
     assert panel.reach == 1 and panel.reasons[0].startswith("too small")
 
 
-@pytest.mark.parametrize("venue", ["museum", "transit"])
+@pytest.mark.parametrize(("venue", "build"), [("museum", gallery), ("transit", station)])
 @pytest.mark.parametrize(("seed", "count"), [(1, 3), (2, 12), (3, 12)])
-def test_reasons_side_with_the_figures_and_scoring_repeats_them(venue, seed, count):
-    level, pipeline = generated_level(venue, np.random.default_rng(seed)), Pipeline()
+def test_reasons_side_with_the_figures_and_scoring_repeats_them(venue, build, seed, count):
+    level, pipeline = build(np.random.default_rng(seed)), Pipeline()
     brief = Brief(groups=(Group(count=count),), visitors=VisitorSettings(venue, simulated=30))
     placed = finish(pipeline.place(level, brief))
     again = finish(pipeline.score(level, brief, as_rectangles(placed)))

@@ -27,14 +27,14 @@ class Obstacles:
     passing: Floats  # the share of visitors who have a clear view of it
 
 
-def obstacles(panels: Sites, which: Ints, forecaster: Forecaster) -> Obstacles:
-    """For some of the `panels`, all of which the forecaster is `among`.
+def obstacles(panels: Sites, forecaster: Forecaster) -> Obstacles:
+    """For the panels that the forecaster is `among`.
 
     Walls hide a panel from other rooms as they should, so a blocked view counts only from its own
     room, unless nobody comes there.
     """
-    survey, traffic, some = forecaster.survey, forecaster.traffic, panels.take(which)
-    face, viewpoint, pull = _open_views(some, forecaster)
+    survey, traffic = forecaster.survey, forecaster.traffic
+    face, viewpoint, pull = _open_views(panels, forecaster)
     samples = np.concatenate(
         [
             tier.samples[:, np.arange(COARSE_SAMPLES) % tier.samples.shape[1]]
@@ -44,23 +44,23 @@ def obstacles(panels: Sites, which: Ints, forecaster: Forecaster) -> Obstacles:
     eye = samples[viewpoint, viewpoint % COARSE_SAMPLES]
     feet = samples[:, 0] - UP * forecaster.eye_height
     room = survey.network.room[survey.floor.node[survey.floor.nearest(feet)[0]]]
-    at_home = room[viewpoint] == survey.network.room[some.node][face]
-    at_home |= np.bincount(face, at_home, len(some))[face] == 0
+    at_home = room[viewpoint] == survey.network.room[panels.node][face]
+    at_home |= np.bincount(face, at_home, len(panels))[face] == 0
 
     # As in the forecast, views take turns to test the parts of a large face, and only those.
-    spread = some.size * (some.size.min(axis=1, keepdims=True) >= LARGE_M)
+    spread = panels.size * (panels.size.min(axis=1, keepdims=True) >= LARGE_M)
     across, up = ((viewpoint[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5) * spread[face]).T
-    start = (some.center + LIFT_OFF_M * some.normal)[face] + up[:, None] * UP
-    start += across[:, None] * rightward(some.normal)[face]
+    start = (panels.center + LIFT_OFF_M * panels.normal)[face] + up[:, None] * UP
+    start += across[:, None] * rightward(panels.normal)[face]
     clear = forecaster.sight.clear(start, eye)
     lost = np.flatnonzero(~clear & at_home)
     share = pull / np.maximum(np.bincount(face, pull * (clear | at_home))[face], 1e-30)
     blocker = _nearest_thing(start[lost], eye[lost], panels, forecaster)
-    shape = len(some), len(survey.level.part_names) + len(panels)
+    shape = len(panels), len(survey.level.part_names) + len(panels)
 
     seen = csr_matrix(
         (share[clear].astype(np.float32), (face[clear], viewpoint[clear])),
-        (len(some), len(traffic.whose)),
+        (len(panels), len(traffic.whose)),
     )
     by_visitor = seen @ traffic.whose
     return Obstacles(

@@ -28,7 +28,6 @@ MAIN_SHARE = 0.25  # of a panel's largest loss: a smaller one is not what to men
 STRONG = 1.02  # times the median gaze, so that equal panels are treated alike
 FEWEST_PEERS = 3  # fewer have no telling median, and are compared with the model's training
 SOLE_SHARE = 0.9  # of all that hides a panel: from here on, one object is named alone
-FEW_PASS = 0.6  # of the visitors
 NO_DRAWBACK, NO_STRENGTH = "no one thing holds it back", "no one thing sets it apart"
 UNSEEN = "no visitor can see it"
 _STRANGE = {
@@ -113,10 +112,8 @@ class _Hang:
         peers = self._own.values[self.seen]
         usual = np.median(peers, 0) if len(peers) >= FEWEST_PEERS else forecaster.model.known[1]
         self._usual = dict(zip(NAMES, usual.tolist(), strict=True))
-        self._obstacles = obstacles(forecast.sites, np.flatnonzero(self.weak), forecaster)
-        self._hidden, self._passing = np.zeros(len(ids)), np.ones(len(ids))
-        self._hidden[self.weak] = _row_sums(self._obstacles.hidden)
-        self._passing[self.weak] = self._obstacles.passing
+        self._obstacles = obstacles(forecast.sites, forecaster)
+        self._hidden = _row_sums(self._obstacles.hidden)
 
     def why_unseen(self, row: int, hidden: Cause) -> tuple[str, ...]:
         """For a panel without any gaze. It may still have impressions, through a long lens."""
@@ -134,8 +131,7 @@ class _Hang:
     def hidden(self) -> Cause:
         """By parts of the level, or by other panels."""
         names = (*self._forecaster.survey.level.part_names, *self._ids)
-        thing, share = np.zeros(len(self._ids), int), np.zeros(len(self._ids))
-        thing[self.weak], share[self.weak] = _largest(self._obstacles.hidden)
+        thing, share = _largest(self._obstacles.hidden)
 
         def words(row: int) -> str:
             whole = self._hidden[row]
@@ -200,9 +196,10 @@ class _Hang:
         loss = _log(usual["in_view_s"] / kept_on_average(np.array(usual["size_deg"])))
         loss = loss - _log(seconds) + _log(kept_on_average(own["size_deg"]) * (1 - self._hidden))
         loss = _borne_out(loss, usual["in_view_s"] - seconds)
-        passing = np.max([self._passing, figures["reach"], figures["looked"]], axis=0)
-        few = (passing < FEW_PASS) & (figures["reach"] <= np.median(figures["reach"]))
-        quiet = np.clip(loss, 0, -_log(passing)) * few
+        passing = np.max([self._obstacles.passing, figures["reach"], figures["looked"]], axis=0)
+        usual_passing = np.median(passing[self.seen]) if self.seen.any() else 1.0
+        quiet = np.minimum(loss, _log(usual_passing / passing.clip(1e-6))).clip(0)
+        quiet *= figures["reach"] <= np.median(figures["reach"])
         brief = _borne_out(loss - quiet, np.median(figures["in_view_s"]) - figures["in_view_s"])
         brief *= seconds >= figures["gaze_s"]
         aside = (loss - quiet - brief) * (own["approach"] < usual["approach"])
@@ -216,7 +213,7 @@ class _Hang:
             return f"off to one side {figure}: move it to where {who} head toward it"
 
         def off_the_routes(row: int) -> str:
-            share = f"{max(passing[row], 0.01):.0%} of {who} pass it"
+            share = f"{max(passing[row], 0.01):.0%} of {who} pass it, where {usual_passing:.0%} is usual"
             return f"off the main routes ({share}): move it to a busier one"
 
         return [
