@@ -11,7 +11,7 @@ from ..level.faces import LIFT_OFF_M
 from ..level.rays import Rays
 from ..mounts.sites import Sites
 from ..vision import conspicuity as eye_law
-from ..visitors.exposure import COARSE_SAMPLES, LARGE_M, sightlines
+from ..visitors.exposure import COARSE_SAMPLES, LARGE_M, TARGETS, sightlines
 from .features import size_class
 from .forecaster import Forecaster
 
@@ -49,7 +49,7 @@ def obstacles(panels: Sites, forecaster: Forecaster) -> Obstacles:
 
     # As in the forecast, views take turns to test the parts of a large face, and only those.
     spread = panels.size * (panels.size.min(axis=1, keepdims=True) >= LARGE_M)
-    across, up = ((viewpoint[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5) * spread[face]).T
+    across, up = (TARGETS[viewpoint % len(TARGETS)] * spread[face]).T
     start = (panels.center + LIFT_OFF_M * panels.normal)[face] + up[:, None] * UP
     start += across[:, None] * rightward(panels.normal)[face]
     clear = forecaster.sight.clear(start, eye)

@@ -232,7 +232,7 @@ class _Hang:
         sites, pictures, gaze = forecast.sites, survey.pictures, self._figures["gaze_s"]
         by_pictures = yield from crowding_by(
             *(pictures, sites.center, sites.normal, scale_of(sites)),
-            *(survey.sight, self._forecaster.model.crowding),
+            *(survey.sight, self._forecaster.model.crowding, bool(self._own["busy"][0])),
         )
         rivalry = forecast.rivalry[forecast.spot][:, forecast.spot]
         by_panels = (rivalry - diags(rivalry.diagonal())) @ diags(forecast.pull)

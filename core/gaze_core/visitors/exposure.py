@@ -35,7 +35,7 @@ GRAZING_COS = 0.05
 MARGIN_M = 100.0  # beyond the routes, within which faces may stand
 FADE = 3.0  # one tile size hands over to the next within the last third of its reach
 # Points of a face, as shares of its size, that viewpoints take turns to test: an R2 sequence.
-_TARGETS = np.arange(16)[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5
+TARGETS = np.arange(16)[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +129,7 @@ def sightlines(
     large = size.min() >= LARGE_M
     farthest_m = np.sqrt(size.prod()) / np.radians(SMALLEST_DEG)
     axes = np.stack([rightward(normal), np.broadcast_to(UP, normal.shape)], axis=1)
-    targets = (center + LIFT_OFF_M * normal)[:, None] + (_TARGETS * size * large) @ axes
+    targets = (center + LIFT_OFF_M * normal)[:, None] + (TARGETS * size * large) @ axes
     parts, numbered, faces = [], 0, np.arange(len(center))
     for number, tier in enumerate(traffic.tiers):
         face, viewpoint = pairs_within(center[faces], tier.tree, tier.reach_m)
@@ -141,7 +141,7 @@ def sightlines(
             2 * distance / tier.reach_m
         ) * bool(number)
         tested = np.flatnonzero((facing > GRAZING_COS) & (share > 0))
-        target = targets[face[tested], viewpoint[tested] % len(_TARGETS)]
+        target = targets[face[tested], viewpoint[tested] % len(TARGETS)]
         clear = sight.clear(target[:, None], tier.samples.take(viewpoint[tested], 0))
         share[tested] *= clear @ np.full(clear.shape[1], 1 / clear.shape[1])
         seen = tested[share[tested] > 0]

@@ -48,7 +48,8 @@ class WallViews:
     def advance(self, seconds: float) -> None:
         """Count on for about this long."""
         until = time.perf_counter() + seconds
-        for self.fraction in self._work:
+        for fraction in self._work:
+            self.fraction = fraction
             if time.perf_counter() >= until:
                 return
 
