@@ -55,9 +55,7 @@ def test_a_reach_guarantee_uses_the_fewest_panels(share):
     seen_by = finish(forecaster.viewability(result.candidates.sites)).seen_by.toarray()
     kinds, people = np.unique(np.unique(seen_by, axis=0).T, axis=0, return_counts=True)
     visitors, sites = people.sum(), kinds.shape[1]
-    needed = next(
-        n for n in range(visitors) if REACH.bounds(n / visitors, 1, forecaster)[0] >= share
-    )
+    needed = next(n for n in range(visitors) if REACH.sure(n / visitors, 1, forecaster) >= share)
     reached = LinearConstraint(hstack([csr_matrix(kinds, dtype=float), -identity(len(kinds))]), 0)
     enough = LinearConstraint(np.append(np.zeros(sites), people), needed)
     is_site = np.arange(sites + len(kinds)) < sites

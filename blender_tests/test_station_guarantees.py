@@ -23,4 +23,4 @@ def test_guarantees_that_are_met_hold_with_2000_visitors():
         hung = [HungPanel(p.id, p.center, p.normal, p.width, p.height, p.group) for p in panels]
         many = replace(brief, visitors=VisitorSettings("transit", simulated=2000))
         (scored,) = finish(scoring.score(level, many, hung)).groups
-        assert placed.met and scored.low >= target, (metric, target)
+        assert placed.met and scored.sure >= target, (metric, target)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from .arrays import Point
 
+Range = tuple[float, float]
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -34,6 +36,8 @@ class Panel:
     section: str = ""
     hook_drop: float | None = None
     objects: tuple[str, ...] = ()  # the designer's own that make it, if it was scored
+    impressions_range: Range | None = None  # None if a report does not say
+    reach_range: Range | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,10 @@ class GroupResult:
     reach: float
     achievable: tuple[float, float] | None = None
     shortfall: str = ""  # one sentence on why the goal is not met
+    sure: float = 0.0  # what a guarantee is judged on: unlike `low`, it takes the routes as given
+    gaze_range_s: Range | None = None  # these three are None if a report does not say
+    impressions_range: Range | None = None
+    reach_range: Range | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +101,7 @@ class Outcome:
         default=(), repr=False
     )  # step, current cost, best cost
     visitors: int = 0  # whose visits the forecast rests on; 0 if a report does not say
+    range_advice: str = ""  # what would narrow the ranges, if the routes are guessed
 
     @property
     def met(self) -> bool:

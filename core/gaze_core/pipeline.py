@@ -215,6 +215,7 @@ class Pipeline:
             forecaster.trajectories.visit_s,
             warnings=tuple(dict.fromkeys((*visited.warnings, *figures.warnings))),
             visitors=forecaster.trajectories.count,
+            range_advice=forecaster.sampling.routes.advice,
             brief=brief,
             forecaster=forecaster,
             candidates=candidates if key[0] == visited.key else None,

@@ -102,7 +102,7 @@ def test_each_layer_shares_out_the_whole_count_and_favours_small_rooms():
 def test_a_missed_goal_says_what_to_change(gallery, group, remedy):
     result = place(*gallery, replace(group, sizes=SMALL), search=QUICK)
     (figures,) = result.groups
-    got = figures.low if group.goal == "guarantee" else figures.value
+    got = figures.sure if group.goal == "guarantee" else figures.value
     least, most = figures.achievable
     assert remedy in figures.shortfall and f"{got:.4g}" in figures.shortfall
     assert 0 < least <= got <= most and not result.warnings
@@ -209,7 +209,7 @@ def test_a_free_count_for_a_target_is_what_usual_walls_need(gallery):
 
 def test_a_guarantee_just_holds_from_the_total_that_the_search_aims_for(gallery):
     group = Group(goal="guarantee", target=9.0, count=2, sizes=SMALL)
-    low = place(*gallery, replace(group, goal="most"), search=Search(goal_weight=50)).groups[0].low
+    low = place(*gallery, replace(group, goal="most"), search=Search(goal_weight=50)).groups[0].sure
     assert place(*gallery, replace(group, target=0.99 * low)).met
     assert not place(*gallery, replace(group, target=1.03 * low), search=QUICK).met
 

@@ -67,7 +67,7 @@ def checked(level, report, brief):
 def barely_met(goal):
     """The report of a placement, with its guarantee raised to all that it is sure of."""
     outcome, brief = placed(*goal)
-    outcome = replace(outcome, groups=(replace(outcome.groups[0], target=outcome.groups[0].low),))
+    outcome = replace(outcome, groups=(replace(outcome.groups[0], target=outcome.groups[0].sure),))
     report = report_of(outcome)
     return document.loads(document.dumps(report), "report.json"), brief
 
@@ -76,9 +76,9 @@ def barely_met(goal):
 def test_what_a_group_is_sure_of_holds_with_2000_visitors(goal):
     outcome, brief = placed(*goal)
     (group,) = outcome.groups
-    assert scored(outcome, brief).low == pytest.approx(group.low)
+    assert scored(outcome, brief).sure == pytest.approx(group.sure)
     many = scored(outcome, replace(brief, visitors=replace(brief.visitors, simulated=2000)))
-    assert group.low <= many.low < 1.2 * group.low
+    assert group.sure <= many.sure < 1.2 * group.sure
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -106,7 +106,7 @@ def test_a_screen_well_clear_of_a_panel_names_that_panel():
 def test_gaze_is_less_sure_where_visits_cover_little_of_the_floor():
     def share_that_is_sure(minutes):
         studied = study(room(40, 30).level(), visitors=VisitorSettings(visit_length=minutes))
-        return GAZE.bounds(20.0, 4, studied)[0] * studied.model.spread_of(4) / 20.0
+        return GAZE.sure(20.0, 4, studied) * studied.model.spread_of(4) / 20.0
 
     assert share_that_is_sure(1.0) < 0.95 < share_that_is_sure(20.0) < 1
 

@@ -70,7 +70,7 @@ def test_a_preferred_count_decides_between_few_good_walls_and_many(six_rooms, mo
 def test_a_guarantee_holds_at_the_low_end_with_the_fewest_panels(six_rooms):
     group = Group(goal="guarantee", target=30.0)
     result = six_rooms(group).groups[0]
-    assert result.met and 30 <= result.low < result.value
+    assert result.met and 30 <= result.sure < result.value
     assert not six_rooms(replace(group, count=result.count - 1)).met
 
 
@@ -83,7 +83,7 @@ def test_goals_in_impressions_and_reach(six_rooms):
     assert sum(
         panel.impressions for panel in outcome.panels if panel.group == "views"
     ) == pytest.approx(4, abs=0.04)
-    assert views.met and people.met and people.low >= 0.8 and people.count <= 3
+    assert views.met and people.met and people.sure >= 0.8 and people.count <= 3
 
 
 def test_an_impossible_goal_gives_the_best_result_and_a_range_that_can_be_met(

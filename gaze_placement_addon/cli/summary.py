@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gaze_core.outcome import GroupResult, Outcome
-from gaze_core.report.wording import METRICS, amount, counted, span
+from gaze_core.outcome import GroupResult, ModelCard, Outcome
+from gaze_core.report.wording import METRICS, amount, counted, span, verdict
 
 from ..exit_codes import DONE, GOAL_NOT_MET
 
@@ -25,7 +25,9 @@ def _lines(outcome: Outcome) -> Iterator[str]:
         f"{counted(storeys, 'storey')}; "
         f"a visit lasts {outcome.visit_s / 60:.1f} min."
     )
-    yield from (f"  {_group_line(group)}" for group in outcome.groups)
+    yield from (f"  {_group_line(group, outcome.model)}" for group in outcome.groups)
+    if outcome.range_advice:
+        yield outcome.range_advice
     yield from (f"Not hung: {title}. {reason}" for title, reason in outcome.unhung[:MOST_UNHUNG])
     if len(outcome.unhung) > MOST_UNHUNG:
         yield f"Not hung: {len(outcome.unhung) - MOST_UNHUNG} more, listed in the report."
@@ -33,13 +35,10 @@ def _lines(outcome: Outcome) -> Iterator[str]:
     yield f"Model: {outcome.model.name}. {outcome.model.tested_on}"
 
 
-def _group_line(group: GroupResult) -> str:
+def _group_line(group: GroupResult, card: ModelCard) -> str:
     total = f"{amount(group.value, group.metric)} {METRICS[group.metric]}"
     line = (
         f"{group.name or 'All'}: {counted(group.count, 'panel')}, {total} "
         f"(likely {span(group.low, group.high, group.metric)})."
     )
-    if group.target is not None:
-        verdict = "met" if group.met else "NOT met"
-        line += f" {group.goal.capitalize()} of {amount(group.target, group.metric)} {verdict}."
-    return f"{line} {group.shortfall}".rstrip()
+    return " ".join(filter(None, (line, verdict(group, card), group.shortfall)))

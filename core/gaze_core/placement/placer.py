@@ -110,7 +110,7 @@ class Placer:
         return ranges
 
     def _range(self, number: int, held: Hang) -> Work[tuple[float, float]]:
-        """Two searches without taste, for targets out of reach. For a guarantee, these are low ends."""
+        """Two searches without taste, for targets out of reach. For a guarantee, what is sure."""
         request, measure = self._requests[number], MEASURES[self._groups[number].metric]
         ends = []
         # The faintest wish for spread keeps the elbow room, so that the least is not a bunch.
@@ -126,7 +126,7 @@ class Placer:
                 solution.totals[number],
                 len(solution.hang) + int((held.group == number).sum()),
             )
-            sure = measure.bounds(total, panels, task.forecaster)[0]
+            sure = measure.sure(total, panels, task.forecaster)
             ends.append(float(sure if request.group.aim == "guarantee" else total))
         return max(ends[0], 0.0), ends[1]
 

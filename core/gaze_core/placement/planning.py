@@ -110,10 +110,10 @@ def _ceiling(measure: Measure, worths: Floats, count: int) -> float:
 
 
 def _least_sure(forecaster: Forecaster, measure: Measure, guarantee: float, count: int) -> float:
-    """The least total whose low end reaches the guarantee, with a hair to spare for rounding."""
+    """The least total that is sure of the guarantee, with a hair to spare for rounding."""
     least, most = 0.0, guarantee * 100
     for _ in range(40):
         middle = (least + most) / 2
-        sure = measure.bounds(middle, count, forecaster)[0] >= guarantee
+        sure = measure.sure(middle, count, forecaster) >= guarantee
         least, most = (least, middle) if sure else (middle, most)
     return most * (1 + 1e-5)

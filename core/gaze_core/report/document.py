@@ -46,6 +46,7 @@ def dumps(report: Report) -> str:
         "unhung": [{"title": title, "reason": reason} for title, reason in outcome.unhung],
         "visit_s": _plain(outcome.visit_s),
         "visitors": outcome.visitors,
+        "range_advice": outcome.range_advice,
         "model": _plain(outcome.model),
         "brief_key": outcome.brief_key,
         "settings": report.settings,
@@ -149,7 +150,8 @@ def _report(document: dict[str, Any]) -> Report:
 def _group_fields(row: dict[str, Any]) -> dict[str, Any]:
     if row["metric"] not in TARGET_KEYS:
         raise ValueError(f"metric cannot be {row['metric']!r:.40}")
-    return row | {"gaze_s": row["predicted_s"], "target": row[TARGET_KEYS[row["metric"]]]}
+    renamed = {"gaze_s": row["predicted_s"], "target": row[TARGET_KEYS[row["metric"]]]}
+    return {"sure": row["low"]} | row | renamed  # release 1.0 judged a guarantee on `low`
 
 
 def _check_numbers(value: Any, name: str) -> None:

@@ -54,7 +54,8 @@ def _headline(result: Result) -> dict[str, str]:
         "Gaze per visit": amount(sum(group.gaze_s for group in result.groups)),
         "Mean visit": f"{result.visit_s / 60:.1f} min",
     }
-    return figures | ({"Goals met": f"{sum(met)} of {len(met)}"} if met else {})
+    label = "Goals met" if result.model.human_tested else "Goals that the forecast meets"
+    return figures | ({label: f"{sum(met)} of {len(met)}"} if met else {})
 
 
 def _previews(paths: Sequence[Path], panels: Sequence[Panel]) -> Iterator[tuple[str, bytes]]:

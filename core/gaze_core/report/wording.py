@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the sidebar imports this module before it may load numpy
-    from ..outcome import GroupResult, Panel
+    from ..outcome import GroupResult, ModelCard, Panel
 
 GOALS = {
     "most": "Most attention",
@@ -34,10 +34,29 @@ def span(low: float, high: float, metric: str = "gaze") -> str:
 def viewability(item: "GroupResult | Panel") -> dict[str, str]:
     """The figures that advertisers ask for, by their labels."""
     return {
-        "Impressions": amount(item.impressions, "impressions"),
+        "Impressions": with_span(item.impressions, item.impressions_range, "impressions"),
         "Time in view": amount(item.in_view_s),
-        "Reach": amount(item.reach, "reach"),
+        "Reach": with_span(item.reach, item.reach_range, "reach"),
     }
+
+
+def with_span(value: float, ends: tuple[float, float] | None, metric: str = "gaze") -> str:
+    """A value with its range if it has one, such as "40% (25% to 60%)"."""
+    return amount(value, metric) + (f" ({span(*ends, metric)})" if ends else "")
+
+
+def verdict(group: "GroupResult", card: "ModelCard") -> str:
+    """Whether a target or guarantee is met. A model with no human test speaks only for itself."""
+    if group.target is None:
+        return ""
+    goal = f"{group.goal} of {amount(group.target, group.metric)}"
+    if card.human_tested:
+        said = f"{goal.capitalize()} {'met' if group.met else 'NOT met'}."
+    else:
+        said = f"The forecast {'meets' if group.met else 'does NOT meet'} the {goal}."
+    if group.goal != "guarantee" or not group.met:
+        return said
+    return f"{said} It is judged on a cautious {amount(group.sure, group.metric)}, on these routes."
 
 
 def counted(count: int, noun: str) -> str:

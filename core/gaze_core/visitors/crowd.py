@@ -1,6 +1,6 @@
 """A level's visitors, generated or recorded, in the forms that forecasts need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..brief.tracks import TrackSettings
 from ..brief.visitors import VisitorSettings
@@ -9,6 +9,7 @@ from ..progress import Work
 from .exposure import Traffic
 from .movers.movers import generate_visits
 from .playtests.tracks import recorded_visits
+from .route_error import route_error
 from .sampling import Sampling
 from .trajectories import Trajectories
 
@@ -35,6 +36,7 @@ def gather(survey: Survey, settings: VisitorSettings, tracks: TrackSettings) -> 
     drawn = bool(tracks.file) or not (survey.level.routes or settings.usual.open_ground)
     floor_m2 = float(survey.network.area.sum())
     sampling = Sampling.of(trajectories, settings.usual.habits, floor_m2, drawn)
+    sampling = replace(sampling, routes=route_error(survey.level, settings, bool(tracks.file)))
     return Crowd(
         trajectories, Traffic.of(trajectories, survey, settings), sampling, tuple(warnings)
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..brief.venues import Habits
 from ..brief.visitors import MOST_SIMULATED
+from .route_error import KNOWN, RouteError
 from .trajectories import STEP_M, Trajectories
 
 Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
@@ -24,9 +25,12 @@ USUAL_STAY_S = 6.0  # at one step, with the default wait; longer stays put more 
 
 @dataclass(frozen=True)
 class Sampling:
+    """How well a level's visitors stand for all who could come."""
+
     visitors: float  # infinite where nobody is drawn by chance, as on a designer's curves
     passes: float  # one visitor's repeats of a route come all together or not at all
     gaze_dispersion_s: float
+    routes: RouteError = KNOWN  # which more visitors do not lessen
 
     @classmethod
     def of(cls, visits: Trajectories, habits: Habits, floor_m2: float, drawn: bool) -> "Sampling":

@@ -38,7 +38,7 @@ def summary(outcome: Outcome) -> str:
 def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
     """What the achievable ranges depend on: all but the targets, which a designer picks from them.
 
-    The range of a guarantee is in low ends, so it differs from that of the other goals.
+    The range of a guarantee is in cautious forecasts, so it differs from that of the other goals.
     """
     groups = tuple(
         replace(group, target=None, goal="guarantee" if group.aim == "guarantee" else "auto")

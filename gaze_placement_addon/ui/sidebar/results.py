@@ -12,7 +12,7 @@ import bpy
 from gaze_core.brief.brief import Group
 from gaze_core.brief.venues import shows_ads
 from gaze_core.errors import BadInput
-from gaze_core.report.wording import METRICS, amount, counted, span, viewability
+from gaze_core.report.wording import METRICS, amount, counted, span, verdict, viewability, with_span
 
 from ...scene.data.tags import STATE
 from ..layout.widgets import SubPanel, draw_text
@@ -97,7 +97,7 @@ def _for_ads(outcome: Outcome) -> bool:
     return shows_ads(outcome.model.venue) or bool(metrics - {Group.metric})
 
 
-def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -> None:
+def _draw_group(layout: bpy.types.UILayout, group: GroupResult, outcome: Outcome) -> None:
     icon = "ERROR" if not group.met else "NONE" if group.target is None else "CHECKMARK"
     draw_text(layout, f"{group.name or 'All'}: {counted(group.count, 'panel')}", icon)
     draw_text(layout, METRICS[group.metric].capitalize(), dim=True)
@@ -111,12 +111,12 @@ def _draw_group(layout: bpy.types.UILayout, group: GroupResult, for_ads: bool) -
         "Likely": span(group.low, group.high, group.metric),
     }
     _draw_figures(layout, figures)
-    if for_ads:
-        others = {"Gaze": amount(group.gaze_s)} | viewability(group)
+    if _for_ads(outcome):
+        others = {"Gaze": with_span(group.gaze_s, group.gaze_range_s)} | viewability(group)
         others.pop(group.metric.capitalize(), None)
         _draw_figures(layout, others)
-    if group.shortfall:
-        draw_text(layout, group.shortfall)
+    if said := group.shortfall or verdict(group, outcome.model):
+        draw_text(layout, said)
 
 
 def _draw_panel(
@@ -170,7 +170,9 @@ class GAZE_PT_results(SubPanel):
         outcome = outcome_of(scene) if OfResults.poll(context) else None
         if outcome:
             for group in outcome.groups:
-                _draw_group(layout.box(), group, _for_ads(outcome))
+                _draw_group(layout.box(), group, outcome)
+            if outcome.range_advice:
+                draw_text(layout, outcome.range_advice, dim=True)
             _draw_notes(layout, outcome)
             results = scene.gaze_placement.results
             layout.template_list(

@@ -8,12 +8,13 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...attention.forecast import Forecast
 from ...attention.forecaster import Forecaster
+from ...outcome import Range
 from ...visitors.sampling import Z_80, Sampling
 from .tallies import GazeTally, ImpressionTally, ReachTally, Tally
 
-Range = tuple[float, float]
-
 USUAL_CROWDING = 0.35  # of a well-spaced panel, in a hang of the suitable count
+NEARLY_ALL = 0.9995  # the finest share that the most simulated visitors can tell from all
+TINY = 1e-12  # keeps the ratio to a total of nothing finite
 
 
 class Measure(ABC):
@@ -34,12 +35,48 @@ class Measure(ABC):
     def by_chance(self, total: float, panels: int, sampling: Sampling, deviations: float) -> Range:
         """Where a total over so many panels could lie, if other visitors were drawn."""
 
-    def bounds(self, total: float, panels: int, forecaster: Forecaster) -> Range:
-        """The range that is reported. Its low end allows for a search's luck with its visitors."""
+    def sure(self, total: float, panels: int, forecaster: Forecaster) -> float:
+        """What a guarantee is judged on: it holds for other visitors on the same kind of routes."""
         sampling = forecaster.sampling
-        fair = self.by_chance(total, panels, sampling, sampling.luck)[0]
-        low = self.by_chance(fair, panels, sampling, Z_80)[0]
-        return low, self.by_chance(total, panels, sampling, Z_80)[1]
+        return self.by_chance(self._fair(total, panels, sampling), panels, sampling, Z_80)[0]
+
+    def bounds(self, total: float, panels: int, forecaster: Forecaster) -> Range:
+        """The range that is reported, for the errors of the model, of chance and of the routes.
+
+        They are independent factors, so their logarithms add as squares.
+        """
+        sampling = forecaster.sampling
+        spreads = (
+            self._model_spread(panels, forecaster),
+            sampling.routes.spread_of(panels, self.viewable),
+        )
+        others = math.hypot(*map(math.log, spreads))
+
+        def end(middle: float, side: int) -> float:
+            lucky = self.by_chance(middle, panels, sampling, Z_80)[side]
+            chance = abs(math.log((self._amount(lucky) + TINY) / (self._amount(middle) + TINY)))
+            further = math.exp(math.hypot(chance, others) - chance)
+            return self._scaled(lucky, further if side else 1 / further) if others else lucky
+
+        low, high = end(self._fair(total, panels, sampling), 0), end(total, 1)
+        return min(low, total), max(min(high, self._most_in(forecaster)), total)
+
+    def _fair(self, total: float, panels: int, sampling: Sampling) -> float:
+        """A total without the luck that a search may have had with its visitors."""
+        return self.by_chance(total, panels, sampling, sampling.luck)[0]
+
+    def _model_spread(self, panels: int, forecaster: Forecaster) -> float:
+        return 1.0  # viewability is geometry
+
+    def _most_in(self, forecaster: Forecaster) -> float:
+        return self.most
+
+    def _amount(self, total: float) -> float:
+        """The total on the scale on which errors are factors."""
+        return total
+
+    def _scaled(self, total: float, factor: float) -> float:
+        return total * factor
 
     def grain(self, forecaster: Forecaster) -> float:
         """The step in which a total moves."""
@@ -65,11 +102,16 @@ class Gaze(Measure):
     def by_chance(self, total: float, panels: int, sampling: Sampling, deviations: float) -> Range:
         return sampling.of_seconds(total, deviations)
 
-    def bounds(self, total: float, panels: int, forecaster: Forecaster) -> Range:
-        """Here the model's own error counts too, and is far the larger."""
-        sampling, spread = forecaster.sampling, forecaster.model.spread_of(panels)
-        fair = self.by_chance(total, panels, sampling, sampling.luck)[0]
-        return fair / spread, min(total * spread, max(forecaster.trajectories.visit_s, total))
+    def sure(self, total: float, panels: int, forecaster: Forecaster) -> float:
+        """Here the model's own error counts, and is far larger than chance."""
+        fair = self._fair(total, panels, forecaster.sampling)
+        return fair / self._model_spread(panels, forecaster)
+
+    def _model_spread(self, panels: int, forecaster: Forecaster) -> float:
+        return forecaster.model.spread_of(panels)
+
+    def _most_in(self, forecaster: Forecaster) -> float:
+        return forecaster.trajectories.visit_s
 
     def total(self, forecast: Forecast, members: Ints) -> float:
         return float(forecast.gaze(np.arange(len(forecast.sites)))[members].sum())
@@ -103,6 +145,13 @@ class Reach(Measure):
 
     def by_chance(self, total: float, panels: int, sampling: Sampling, deviations: float) -> Range:
         return sampling.of_share(total, deviations)
+
+    def _amount(self, total: float) -> float:
+        """The mean of a Poisson count of sightings that would reach this share."""
+        return -math.log1p(-min(total, NEARLY_ALL))
+
+    def _scaled(self, total: float, factor: float) -> float:
+        return -math.expm1(-self._amount(total) * factor)
 
     def total(self, forecast: Forecast, members: Ints) -> float:
         assert forecast.viewability

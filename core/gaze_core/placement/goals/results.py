@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import Floats
 from ...attention.forecast import Forecast
 from ...attention.forecaster import Forecaster
 from ...attention.reasons import reasons, unfamiliar
@@ -15,7 +16,7 @@ from ...progress import Work
 from ...visitors.standpoints import standpoints
 from ..hang import Hang
 from .goal import MET_WITHIN, leeway
-from .measures import GAZE, IMPRESSIONS, MEASURES, REACH
+from .measures import GAZE, IMPRESSIONS, MEASURES, REACH, Measure
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def short_of(result: GroupResult, reason: str) -> GroupResult:
 
 def with_range(result: GroupResult, achievable: tuple[float, float], counted: bool) -> GroupResult:
     """A missed goal with the range that can be had, and what to change."""
-    got, target = result.low if result.goal == "guarantee" else result.value, result.target or 0.0
+    got, target = result.sure if result.goal == "guarantee" else result.value, result.target or 0.0
     low, high = min(achievable[0], got), max(achievable[1], got)
     if target > high:
         remedy = f"lower the target, or allow {'more or ' if counted else ''}larger panels"
@@ -73,7 +74,11 @@ def _panels(
     sites, model, network = hang.sites, forecaster.model, forecaster.survey.network
     everyone = np.arange(len(sites))
     gaze = forecast.gaze(everyone)
-    ranges = np.array([GAZE.bounds(seconds, 1, forecaster) for seconds in gaze.tolist()])
+
+    def ranges_of(measure: Measure, values: Floats) -> Floats:
+        return np.array([measure.bounds(value, 1, forecaster) for value in values.tolist()])
+
+    ranges = ranges_of(GAZE, gaze)
     figures = {
         "gaze_s": gaze,
         "reach": REACH.worth(forecast),
@@ -89,6 +94,8 @@ def _panels(
         "height": sites.size[:, 1],
         "gaze_low_s": ranges[:, 0],
         "gaze_high_s": ranges[:, 1],
+        "impressions_range": ranges_of(IMPRESSIONS, figures["impressions"]),
+        "reach_range": ranges_of(REACH, figures["reach"]),
         "storey": network.storey[sites.node],
         "room": network.room[sites.node],
         "floor_z": sites.floor_z,
@@ -122,21 +129,26 @@ def _judged(
 ) -> GroupResult:
     members = np.flatnonzero([panel.group == group.name for panel in panels])
     measure, target = MEASURES[group.metric], None if group.aim == "most" else group.target
-    value = measure.total(forecast, members)
-    low, high = measure.bounds(value, len(members), forecaster)
+    totals = {each: each.total(forecast, members) for each in MEASURES.values()}
+    ranges = {each: each.bounds(totals[each], len(members), forecaster) for each in totals}
+    value, sure = totals[measure], measure.sure(totals[measure], len(members), forecaster)
     result = GroupResult(
-        *(group.name, group.aim, group.metric, target, value, float(low), float(high)),
+        *(group.name, group.aim, group.metric, target, value, *ranges[measure]),
         met=True,
         count=len(members),
-        gaze_s=GAZE.total(forecast, members),
-        impressions=IMPRESSIONS.total(forecast, members),
+        gaze_s=totals[GAZE],
+        impressions=totals[IMPRESSIONS],
         in_view_s=float(sum(panels[row].in_view_s for row in members)),
-        reach=REACH.total(forecast, members),
+        reach=totals[REACH],
+        sure=sure,
+        gaze_range_s=ranges[GAZE],
+        impressions_range=ranges[IMPRESSIONS],
+        reach_range=ranges[REACH],
     )
     if target is None:
         return result
     if group.aim == "guarantee":
-        met, what = low >= target, f"The low end of the forecast is {low:.4g}"
+        met, what = sure >= target, f"The cautious forecast is {sure:.4g}"
     else:
         met = abs(value - target) <= leeway(target, MET_WITHIN, measure.grain(forecaster))
         what = f"The forecast is {value:.4g}"
