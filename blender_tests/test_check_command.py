@@ -3,6 +3,7 @@ import json
 import bpy
 import numpy as np
 import pytest
+from sidebar_scene import add_box
 from studio import QUICK, command, save_room
 
 
@@ -29,7 +30,7 @@ def folder(tmp_path_factory):
 def test_an_unchanged_level_passes_and_nothing_is_written(folder, capsys, level):
     before = {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
     assert command("check", folder / level, folder / "report.json") == 0
-    assert "3 panels checked, none at fault." in capsys.readouterr().out
+    assert "3 panels checked, none at fault.\n" in capsys.readouterr().out
     assert {path: path.stat().st_mtime_ns for path in folder.rglob("*")} == before
 
 
@@ -70,3 +71,28 @@ def test_a_scored_hang_is_not_in_its_own_way_and_its_old_flaws_are_not_news(tmp_
 
 def test_swapped_arguments_are_bad_input(folder):
     assert command("check", folder / "report.json", folder / "room.obj") == 2
+
+
+@pytest.mark.parametrize(
+    "report",
+    ["museum/report.json", "transit/report.json", "exhibition/report.json", "sidebar.json"],
+)
+def test_a_released_report_passes_and_is_said_to_be_of_another_model(released, capsys, report):
+    assert command("check", released / "rooms.blend", released / report) == 0
+    said = capsys.readouterr().out
+    assert "none at fault" in said and "another gaze model" in said and "make it again" in said
+
+
+def test_a_released_report_still_shows_a_lost_wall_and_a_new_pillar(released, capsys):
+    report = released / "museum/report.json"
+    at = {tuple(row["center"][:2]): row["id"] for row in json.loads(report.read_text())["panels"]}
+    bpy.ops.wm.open_mainfile(filepath=str(released / "rooms.blend"))
+    bpy.data.objects["East"].location.x += 0.5
+    add_box("Pillar", (2.75, 0.2, 0), (3.15, 0.6, 3))
+    bpy.ops.wm.save_as_mainfile(filepath=str(released / "edited.blend"), copy=True)
+    capsys.readouterr()
+    assert command("check", released / "edited.blend", report, "--json") == 3
+    found = json.loads(capsys.readouterr().out)
+    faults = {fault["panel"]: fault["fault"] for fault in found["faults"]}
+    assert faults == {at[11.97, 2.5]: "off its wall", at[2.95, 0.03]: "blocked"}
+    assert "another gaze model" in found["caveat"]

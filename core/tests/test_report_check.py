@@ -75,3 +75,40 @@ def test_walling_off_a_room_names_the_panels_in_it():
 def test_a_guarantee_that_is_not_kept_names_its_group(metric, target):
     expected = {(panel.id, "under its guarantee") for panel in placed().panels}
     assert faults(two_rooms(), placed(), goal="guarantee", metric=metric, target=target) == expected
+
+
+def of_another_model(outcome, factor):
+    """As a model that gave `factor` times the gaze would have reported it."""
+    panels = tuple(replace(panel, gaze_s=factor * panel.gaze_s) for panel in outcome.panels)
+    groups = tuple(
+        replace(group, **{key: factor * getattr(group, key) for key in ("target", "value", "sure")})
+        for group in outcome.groups
+    )
+    return replace(outcome, panels=panels, groups=groups, model=replace(outcome.model, revision=1))
+
+
+def test_another_models_figures_blame_no_panel_though_the_same_models_would():
+    run = placed(**GUARANTEE)
+    generous = of_another_model(run, 20)
+    assert faults(two_rooms(), generous) == set()
+    assert len(faults(two_rooms(), replace(generous, model=run.model))) == 2 * len(run.panels)
+
+
+def test_across_models_what_changed_in_the_level_is_still_found():
+    run = of_another_model(placed(**GUARANTEE), 20)
+    first, beyond = run.panels[0], [panel for panel in run.panels if panel.center[0] > 8]
+    assert faults(with_pillar(first, 0.3), run) == {(first.id, "blocked")}
+    assert beyond and faults(two_rooms(doorway=None), run) == {(p.id, "blocked") for p in beyond}
+    fell_short = {(panel.id, "under its guarantee") for panel in run.panels}
+    assert faults(two_rooms(), run, target=1e4) == fell_short
+
+
+def test_across_models_a_panel_behind_another_is_not_news():
+    hung = [HungPanel(f"At {y}", (4, y, 1.5), (0, 1, 0), y * 5, y * 5) for y in (0.13, 0.3)]
+    run = finish(Pipeline().score(two_rooms().level(), Brief(), hung))
+    assert run.panels[0].gaze_s < 0.05
+    seen = tuple(replace(panel, gaze_s=5.0, looked=0.5) for panel in run.panels)
+    assert (
+        faults(two_rooms(), replace(run, panels=seen, model=replace(run.model, revision=1)))
+        == set()
+    )

@@ -41,18 +41,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print each fault. The exit code says whether there are any."""
     report = document.load(args.report)
-    findings = run_with_bar(_check_file(args.level, report, _brief(args, report)))
+    findings, caveat = run_with_bar(_check_file(args.level, report, _brief(args, report)))
     count, faulty = len(report.outcome.panels), len({finding.panel for finding in findings})
     if args.json:
-        print(
-            json.dumps(
-                {"format": 1, "panels": count, "faults": [asdict(finding) for finding in findings]}
-            )
-        )
+        faults = [asdict(finding) for finding in findings]
+        print(json.dumps({"format": 1, "panels": count, "faults": faults, "caveat": caveat}))
     else:
         for finding in findings:
             print(f"{finding.panel} is {finding.fault}: {finding.detail}.")
-        print(f"{counted(count, 'panel')} checked, {faulty or 'none'} at fault.")
+        print(f"{counted(count, 'panel')} checked, {faulty or 'none'} at fault. {caveat}".rstrip())
     return GOAL_NOT_MET if findings else DONE
 
 
@@ -71,13 +68,15 @@ def _brief(args: argparse.Namespace, report: document.Report) -> Brief:
     )
 
 
-def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work[list["Finding"]]:
+def _check_file(
+    level_file: Path, report: document.Report, brief: Brief
+) -> Work[tuple[list["Finding"], str]]:
     check_level_file(level_file)
     yield Progress("Opening the level")
     import bpy
 
     from gaze_core.pipeline import Pipeline
-    from gaze_core.report.check import check
+    from gaze_core.report.check import caveat, check
 
     from ..scene.files import levels
     from ..scene.level import read
@@ -86,4 +85,5 @@ def _check_file(level_file: Path, report: document.Report, brief: Brief) -> Work
     # Panels that were scored are the designer's own objects, and would stand in their own way.
     own = [name for panel in report.outcome.panels for name in panel.objects or [panel.id]]
     level = yield from read.read_level(bpy.context, brief.level, without=own)
-    return check(report, (yield from Pipeline().rescore(level, brief, report.outcome)))
+    now = yield from Pipeline().rescore(level, brief, report.outcome)
+    return check(report, now), caveat(report, now)

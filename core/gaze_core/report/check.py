@@ -9,9 +9,11 @@ import numpy as np
 from ..arrays import length
 from ..level.rays import Rays
 from ..mounts.mounting import CLEARANCE_M, face_points, mountings
+from ..mounts.rectangles import sites_of
 from ..outcome import GroupResult, Mounting, Panel
 from ..placement.goals.measures import MEASURES
-from ..result import Result
+from ..progress import finish
+from ..result import Result, as_rectangles
 from ..visitors.sampling import Sampling
 from .document import Report
 from .wording import amount
@@ -24,6 +26,11 @@ GUARANTEE_SLACK = 1e-4
 Z_REDRAWN = 4.0  # deviations between two draws of visitors, the first of which chose the sites
 LEAST_FALL = 0.03  # an edit also shifts the floor's grid and the rooms' middles a little
 UNSEEN, WEAKENED = 0.1, 0.75  # shares of what a panel had
+WELL_SEEN = 0.05  # share of visitors: fewer may all go another way under another model
+OTHER_MODEL = (
+    "This report was made with another gaze model, so its forecasts and guarantees were not "
+    "compared, only how its panels hang and whether they can be seen: make it again with `score`."
+)
 
 
 @dataclass(frozen=True)
@@ -35,10 +42,16 @@ class Finding:
     detail: str
 
 
+def caveat(report: Report, now: Result) -> str:
+    """What could not be checked, if anything."""
+    return OTHER_MODEL if report.outcome.model.revision != now.model.revision else ""
+
+
 def check(report: Report, now: Result) -> list[Finding]:
     """Faults in the order of the report's panels. `now` is the report's outcome, scored again."""
     before = report.outcome.panels
-    faults = _hanging_faults(report, now)
+    after = _as_the_report_would_see(report, now) if caveat(report, now) else now.panels
+    faults = _hanging_faults(report, now, after)
     findings, sampling = list(faults.values()), now.forecaster.sampling
     if sampling.drawn:  # the noise in a comparison is that of the smaller sample
         earlier = report.outcome.visitors or now.brief.visitors.simulated
@@ -47,24 +60,39 @@ def check(report: Report, now: Result) -> list[Finding]:
     for group in report.outcome.groups:
         if group.goal == "guarantee" and group.target is not None:
             pairs = [
-                pair for pair in zip(before, now.panels, strict=True) if pair[0].group == group.name
+                pair for pair in zip(before, after, strict=True) if pair[0].group == group.name
             ]
+            # Under another model, only the report's own figure can be held against its guarantee.
+            scored = group if caveat(report, now) else totals[group.name]
             detail = (
-                f"its group is sure of {amount(totals[group.name].low, group.metric)}, "
-                f"and was promised {amount(group.target, group.metric)}"
+                f"its group's cautious forecast is {amount(scored.sure, group.metric)}, "
+                f"against a guarantee of {amount(group.target, group.metric)}"
             )
-            blamed = _to_blame(group, totals[group.name], pairs, faults, sampling)
+            blamed = _to_blame(group, scored, pairs, faults, sampling)
             findings += [Finding(panel.id, "under its guarantee", detail) for panel in blamed]
     order = {panel.id: index for index, panel in enumerate(before)}
     return sorted(findings, key=lambda finding: order[finding.panel])
 
 
-def _hanging_faults(report: Report, now: Result) -> dict[str, Finding]:
+def _as_the_report_would_see(report: Report, now: Result) -> tuple[Panel, ...]:
+    """The report's own figures, but today's for a well-seen panel that nobody can see any more.
+
+    Only the level counts as hiding it, since not every model lets panels hide each other.
+    """
+    sites = sites_of(now.survey, as_rectangles(report.outcome))
+    noticed = finish(now.forecaster.features(sites))["noticed"]
+    return tuple(
+        new if max(old.looked, old.reach) >= WELL_SEEN and not seen else old
+        for old, new, seen in zip(report.outcome.panels, now.panels, noticed, strict=True)
+    )
+
+
+def _hanging_faults(report: Report, now: Result, after: Sequence[Panel]) -> dict[str, Finding]:
     panels = report.outcome.panels
     pairs = list(zip(report.mountings, mountings(panels, now.survey), strict=True))
     screened = _screened(now.survey.sight, panels, pairs)
     findings = (
-        _fault(panel, now.panels[index], *pairs[index], index in screened)
+        _fault(panel, after[index], *pairs[index], index in screened)
         for index, panel in enumerate(panels)
     )
     return {finding.panel: finding for finding in findings if finding}
@@ -131,7 +159,7 @@ def _to_blame(
     Any edit of a level can draw other visitors, so a loss that chance explains breaks nothing.
     """
     measure, promised = MEASURES[group.metric], (group.target or 0) * (1 - GUARANTEE_SLACK)
-    if scored.low >= promised:
+    if scored.sure >= promised:
         return []
 
     def fell(old: float, new: float, count: int, share: float) -> bool:
@@ -141,7 +169,7 @@ def _to_blame(
         return fell(getattr(old, measure.field), getattr(now, measure.field), 1, WEAKENED)
 
     worse = [old for old, now in panels if old.id in faults or weakened(old, now)]
-    whole_group = group.low < promised or fell(
+    whole_group = group.sure < promised or fell(
         group.value, scored.value, group.count, 1 - LEAST_FALL
     )
     return worse or [old for old, _ in panels if whole_group]
