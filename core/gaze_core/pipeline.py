@@ -34,6 +34,7 @@ from .placement.rules.constraints import Constraints
 from .placement.rules.contradictions import refuse_contradictions
 from .placement.task import Task
 from .progress import Work
+from .replay import Replay, replay_of
 from .result import Result, as_rectangles
 from .visitors.crowd import gather
 from .visitors.playtests.logs import log_files
@@ -121,6 +122,10 @@ class Pipeline:
         )
         works, brief = _works_that_open_rooms(outcome), replace(brief, groups=groups)
         return (yield from self._scored(level, brief, as_rectangles(outcome), works))
+
+    def replay(self, result: Result, visitor: int = 1) -> Work[Replay]:
+        """One visit past the panels that were placed or scored. Visitors are counted from 1."""
+        return replay_of(result, visitor)
 
     def forecaster(
         self, level: Level, brief: Brief, hung: Sequence[Rectangle] = ()

@@ -1,4 +1,4 @@
-"""Place or score the panels of a level file, and write the results to a folder.
+"""Place, score or replay the panels of a level file, and write the results to a folder.
 
 Blender loads only after the paths have been checked.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,10 +19,21 @@ from gaze_core.progress import Progress, Work
 from ..scene.files.formats import check_level_file
 
 if TYPE_CHECKING:
+    from gaze_core.replay import Replay
     from gaze_core.result import Result
 
 PLACED = "placed.blend"
 PICTURES = ("previews/*.png", "plans/*.png", "cost.svg")  # a later run may draw fewer
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Whose visit to replay, and how many frames to take of which stretch of it."""
+
+    visitor: int
+    frames: int
+    from_s: float
+    to_s: float
 
 
 def score_file(
@@ -30,20 +42,34 @@ def score_file(
     """Score the objects that match `pattern`. It replaces whatever Blender has open."""
     check_level_file(level_file)
     with output_folder(out, say, PICTURES) as stage:
-        yield Progress("Opening the level")
-        import bpy
-
-        from gaze_core.pipeline import Pipeline
-
-        from ..scene.scoring import score
-        from .saved_brief import open_with_brief
-
-        brief = open_with_brief(level_file, overrides, say)
-        result = yield from score.score_objects(
-            bpy.context, Pipeline(), brief, score.matching(bpy.context, pattern)
-        )
+        result = yield from _scored(level_file, overrides, pattern, say)
         yield from _write_results(stage, result, level_file.stem)
     return result
+
+
+def replay_file(
+    level_file: Path,
+    out: Path,
+    overrides: Overrides,
+    pattern: str | None,
+    excerpt: Excerpt,
+    say: Say,
+) -> Work[Replay]:
+    """Replay a visit past the objects that match `pattern`. It replaces what Blender has open."""
+    check_level_file(level_file)
+    from gaze_core.replay import replay_of
+    from gaze_core.report.replay import write
+
+    with output_folder(out, say, write.PICTURES) as stage:
+        result = yield from _scored(level_file, overrides, pattern, say)
+        import bpy
+
+        from ..scene.render.replay import render_replay
+
+        replay = yield from replay_of(result, excerpt.visitor)
+        rows = replay.highlights(excerpt.frames, excerpt.from_s, excerpt.to_s).tolist()
+        yield from render_replay(bpy.context, replay, rows, stage, level_file.stem)
+    return replay
 
 
 def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> Work[Result]:
@@ -78,6 +104,20 @@ def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> W
         save_with_brief(stage, PLACED, brief)
         yield from _write_results(stage, result, level_file.stem)
     return result
+
+
+def _scored(level_file: Path, overrides: Overrides, pattern: str | None, say: Say) -> Work[Result]:
+    yield Progress("Opening the level")
+    import bpy
+
+    from gaze_core.pipeline import Pipeline
+
+    from ..scene.scoring import score
+    from .saved_brief import open_with_brief
+
+    brief = open_with_brief(level_file, overrides, say)
+    names = score.matching(bpy.context, pattern)
+    return (yield from score.score_objects(bpy.context, Pipeline(), brief, names))
 
 
 def _protect(sources: Iterable[Path], out: Path) -> None:

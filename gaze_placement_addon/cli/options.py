@@ -83,6 +83,15 @@ def add_out(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_panels(parser: argparse.ArgumentParser) -> None:
+    """Add `--panels`, the objects that hang already."""
+    parser.add_argument(
+        "--panels",
+        metavar="GLOB",
+        help="names of the objects to score, such as 'Painting*' (default: those of place)",
+    )
+
+
 def add_brief_flags(
     parser: argparse.ArgumentParser, placing: bool = True, without: Collection[str] = ()
 ) -> None:
@@ -136,7 +145,8 @@ def point(text: str) -> tuple[float, ...]:
     return tuple(number(part) for part in parts)
 
 
-def _whole(text: str) -> int:
+def whole(text: str) -> int:
+    """A whole number."""
     try:
         return int(text)
     except ValueError:
@@ -157,7 +167,7 @@ def _size(text: str) -> Size:
 
 
 _READERS: dict[Any, tuple[Callable[[str], Any], str]] = {
-    int: (_whole, "N"),
+    int: (whole, "N"),
     float: (number, "X"),
     str: (str, "TEXT"),
     Size: (_size, "WxH"),

@@ -12,11 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The level, the objects to score, and the brief's flags but those for hanging."""
     options.add_level(parser)
     options.add_out(parser)
-    parser.add_argument(
-        "--panels",
-        metavar="GLOB",
-        help="names of the objects to score, such as 'Painting*' (default: those of place)",
-    )
+    options.add_panels(parser)
     options.add_brief_flags(parser, placing=False)
 
 

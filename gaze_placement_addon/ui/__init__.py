@@ -38,6 +38,7 @@ MODULES = (
     "sidebar.cost_chart",
     "sidebar.export",
     "sidebar.previews",
+    "sidebar.replay",
     "sidebar.training",
     "properties.visual_search",
     "sidebar.visual_search",

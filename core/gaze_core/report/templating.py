@@ -19,6 +19,13 @@ def render(template: Path, **values: Any) -> Markup:
     return Markup(_environment(template.parent).get_template(template.name).render(values))
 
 
+def own_script(path: Path) -> dict[str, str]:
+    """The values that make this file the one script which a page runs."""
+    script = path.read_text("utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return {"script": Markup(script), "script_digest": digest}
+
+
 @cache
 def _environment(folder: Path) -> Environment:
     environment = Environment(
@@ -31,11 +38,9 @@ def _environment(folder: Path) -> Environment:
         optimized=False,  # each template is compiled for one use
         finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
     )
-    script = (TEMPLATES / "page.js").read_text("utf-8")
     environment.globals.update(
         style=Markup((TEMPLATES / "page.css").read_text("utf-8")),
-        script=Markup(script),
-        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **own_script(TEMPLATES / "page.js"),
         span=wording.span,
         GOALS=wording.GOALS,
         METRICS=wording.METRICS,

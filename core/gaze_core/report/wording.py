@@ -64,6 +64,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def clock(seconds: float) -> str:
+    """A time in minutes and seconds, such as "2:05"."""
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
 def storey_name(storey: int) -> str:
     """Storeys are numbered from 0, and named from 1."""
     return f"Storey {storey + 1}"

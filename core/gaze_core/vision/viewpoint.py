@@ -65,13 +65,15 @@ class Viewpoint:
         right, up, backward = self.axes
         return (across / self._focal * right - backward)[None] - (down / self._focal * up)[:, None]
 
+    def pixels(self, points: Floats) -> Floats:
+        """(k, 2) where (k, 3) points in front of the eye fall, from the top left."""
+        right, up, backward = self.axes @ (points - self.eye).T
+        depth = np.maximum(-backward, 1e-9)[:, None]
+        return np.column_stack([right, -up]) * self._focal / depth + self._centre
+
     def frames(self, points: Floats) -> np.ndarray:
         """Whether each of (k, 3) points is in the picture, hidden or not."""
-        right, up, backward = self.axes @ (points - self.eye).T
-        pixels = (
-            np.column_stack([right, -up]) * self._focal / np.maximum(-backward, 1e-9)[:, None]
-            + self._centre
-        )
+        backward, pixels = (points - self.eye) @ self.axes[2], self.pixels(points)
         return (
             (-backward >= self.near)
             & (-backward <= self.far)

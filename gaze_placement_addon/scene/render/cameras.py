@@ -78,13 +78,18 @@ def photograph(
     """
     pictures = {}
     for size in dict.fromkeys(viewpoint.size for viewpoint in viewpoints):
-        shrink = min(max(output.width / max(size), 32 / min(size)), 1.0)
-        width, height = (max(round(side * shrink), 32) for side in size)
-        with studio(context, replace(output, width=width, height=height), scale) as photographer:
+        with studio(context, render_size(output, size), scale) as photographer:
             for viewpoint in (viewpoint for viewpoint in viewpoints if viewpoint.size == size):
-                _aim(photographer.camera, viewpoint, scale)
+                aim(photographer.camera, viewpoint, scale)
                 pictures[viewpoint] = resized((yield from photographer.picture()), size)
     return [pictures[viewpoint] for viewpoint in viewpoints]
+
+
+def render_size(output: Output, size: tuple[int, int]) -> Output:
+    """The settings for a picture of this size, shrunk to be at most as wide as a preview."""
+    shrink = min(max(output.width / max(size), 32 / min(size)), 1.0)
+    width, height = (max(round(side * shrink), 32) for side in size)
+    return replace(output, width=width, height=height)
 
 
 def _pose(matrix: Matrix, scale: float) -> tuple[Floats, Floats]:
@@ -92,7 +97,8 @@ def _pose(matrix: Matrix, scale: float) -> tuple[Floats, Floats]:
     return values[:3, 3] * scale, unit(values[:3, :3].T)
 
 
-def _aim(camera: bpy.types.Object, viewpoint: Viewpoint, scale: float) -> None:
+def aim(camera: bpy.types.Object, viewpoint: Viewpoint, scale: float) -> None:
+    """Give a camera this viewpoint's place and lens."""
     camera.matrix_world = (
         Matrix.Translation(viewpoint.eye / scale) @ Matrix(viewpoint.axes.T.tolist()).to_4x4()
     )

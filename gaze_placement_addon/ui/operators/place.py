@@ -73,6 +73,17 @@ def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Result]
     return (yield from score_objects(context, state.pipeline, brief_of(context.scene), names))
 
 
+def scoring_again(context: bpy.types.Context) -> Work[Result]:
+    """Score the panels and the objects that were scored last, without changing the scene."""
+    from ...scene.panels.hang import panel_objects
+
+    if theirs := own_pictures(context.scene):
+        names = theirs | {obj.name for obj in panel_objects(context.scene)}
+        return (yield from _scoring(context, names))
+    inputs = yield from _inputs(context)
+    return (yield from session.current().pipeline.score(*inputs))
+
+
 def _show(context: bpy.types.Context, result: Result) -> None:
     from ..runtime.overlay_shapes import Layers
 
@@ -147,16 +158,7 @@ class GAZE_OT_score(_Forecasting):
 
     def work(self, context: bpy.types.Context) -> Work[Result]:
         """Score the placed panels, and any of the designer's objects that were scored last."""
-        from ...scene.panels.hang import panel_objects
-
-        if theirs := own_pictures(context.scene):
-            return (
-                yield from _scoring(
-                    context, theirs | {obj.name for obj in panel_objects(context.scene)}
-                )
-            )
-        inputs = yield from _inputs(context)
-        return (yield from session.current().pipeline.score(*inputs))
+        return scoring_again(context)
 
 
 class GAZE_OT_score_selected(_Forecasting):

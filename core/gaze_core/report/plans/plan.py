@@ -1,6 +1,6 @@
 """A plan of each storey with its sites coloured by gaze (figure 6 of Alghofaili et al.)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +21,7 @@ from .legend import PLACE, badge, draw_legend, place_mark
 from .section import Sections
 
 MOST_PLACES = 60
+Underlay = Callable[[Pixels, Frame, int], None]  # draws on a storey's sheet, beneath the panels
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,8 @@ class Plan:
 class Plans:
     """The plans of one hang. They share one colour scale and one orientation."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, underlay: Underlay | None = None) -> None:
+        self._underlay = underlay
         self._result, self._panels, self._floor = result, result.panels, result.survey.floor
         self._sections, self._axes = (
             Sections(result.survey.level),
@@ -67,6 +69,8 @@ class Plans:
             frame, self._result.forecaster.trajectories, eyes.min() - 0.3, eyes.max() + 0.3
         )
         image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), routes)
+        if self._underlay:
+            self._underlay(image, frame, storey)
         pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelPlacer(frame)
         _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
         _draw_panels(image, frame, room, list(hung.values()), self.scale_s[-1], pen)

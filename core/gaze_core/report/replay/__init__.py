@@ -1,0 +1,1 @@
+"""A replay as files: foveated frames, a plan, a timeline, a table and a page that plays them."""
