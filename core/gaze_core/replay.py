@@ -115,8 +115,8 @@ class Replay:
             own = own[seconds[own] == seconds[own].max()]
             chosen.append(own[length(self.point[own] - self.eye[own]).argmin()])
         rest = np.setdiff1d(rows, chosen)
-        spread = np.linspace(0, len(rest) - 1, min(count - len(chosen), len(rest)))
-        return np.union1d(chosen, rest[spread.round().astype(int)]).astype(int)
+        spread = np.linspace(0, len(rest), 2 * min(count - len(chosen), len(rest)) + 1)[1::2]
+        return np.union1d(chosen, rest[spread.astype(int)]).astype(int)
 
     @cached_property
     def _motion(self) -> tuple[Floats, Floats, Bools, Floats]:

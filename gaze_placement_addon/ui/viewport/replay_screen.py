@@ -12,13 +12,15 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
-from gaze_core.replay import CAVEAT, Replay
+from gaze_core.replay import CAVEAT, EYE_TURN, Replay
 from gaze_core.report.wording import clock
+from gaze_core.vision.viewpoint import Viewpoint
 
 # What a replay changes, of the viewport and of its view.
 _SPACE = ("lens", "clip_start", "clip_end", "lock_object", "lock_bone", "lock_cursor")
 _VIEW = ("view_perspective", "view_rotation", "view_location", "view_distance")
-_HALF_SENSOR_MM = 36.0  # of a viewport, along its longer side
+_SENSOR_MM = 72.0  # of a viewport, along its longer side
+_LEAST_CLEAR = 0.1  # of its width, beside its middle; less would stretch the view beyond use
 _TRAIL = 4  # earlier fixations that still show
 _ON_A_THING, _ELSEWHERE, _SHADE = (1.0, 0.62, 0.05), (1.0, 1.0, 1.0), (0.02, 0.02, 0.03)
 _RING_PX, _MARGIN_PX = 18, 24
@@ -47,9 +49,7 @@ class ReplayScreen:
         self.time_s, scale = time_s, self.replay.result.metres_per_unit
         seen, view = self.replay.view_at(time_s), space.region_3d
         region = [region for region in area.regions if region.type == "WINDOW"][-1]
-        # The whole of the game's frame fits, whatever the viewport's shape.
-        width = min(region.width, region.height * seen.aspect) / max(region.width, region.height)
-        space.lens = _HALF_SENSOR_MM * width / math.tan(math.radians(seen.field_of_view / 2))
+        space.lens = _lens(area, region, seen)
         space.clip_start, space.clip_end = 2 * seen.near / scale, seen.far / scale
         space.lock_object, space.lock_cursor = None, False
         view.view_perspective, view.view_distance = "PERSP", 1 / scale
@@ -97,6 +97,17 @@ class ReplayScreen:
         about = f"Visitor {replay.visitor}      {progress}      {CAVEAT}"
         _caption([(_KEYS, 11), (about, 11), (name, 18)], left, size)
         gpu.state.blend_set("NONE")
+
+
+def _lens(area: bpy.types.Area, region: bpy.types.Region, seen: Viewpoint) -> float:
+    """Wide enough for the game's whole frame, and for no fixation to lie behind the sidebar."""
+    angle = math.radians(seen.field_of_view)
+    covered = max(side.width for side in area.regions if side.type in ("TOOLS", "UI"))
+    covered *= bpy.context.preferences.system.use_region_overlap
+    clear = max(region.width / 2 - covered - _MARGIN_PX, _LEAST_CLEAR * region.width)
+    whole = min(region.width, region.height * seen.aspect) / 2
+    focal_px = min(whole / math.tan(angle / 2), clear / math.tan(EYE_TURN[0] * angle))
+    return _SENSOR_MM * focal_px / max(region.width, region.height)
 
 
 def _kept(value: Any) -> Any:

@@ -63,7 +63,8 @@ def visit_plans(replay: Replay) -> list[VisitPlan]:
             canvas.disc(image, at, 2.5, GLANCE)
         for row in np.flatnonzero(here & fixations.stopped):
             canvas.disc(image, eye[row], min(4 + np.sqrt(fixations.seconds[row]), 14), STOP)
-        _key(image, HEADER + 18, replay)
+        note = "The panels' colours and total are the forecast for all visitors"
+        canvas.text(image, note, (_key(image, HEADER + 18, replay) + 30, HEADER + 18), 14, GREY)
 
     return [
         VisitPlan(plan, frames[plan.storey], storeys == plan.storey)
@@ -122,9 +123,11 @@ def _label(replay: Replay, target: int) -> str:
     return f"{target + 1}: {name}" if kind == "panel" else name
 
 
-def _key(image: Pixels, y: float, replay: Replay) -> None:
+def _key(image: Pixels, y: float, replay: Replay) -> int:
+    """Draw the title and the key, and give the column where they end."""
     x = MARGIN + canvas.text(image, f"Visitor {replay.visitor}  ·  {CAVEAT}", (MARGIN, y), 17)
     marks = [("Fixation on a panel or picture", GLANCE), ("Stop before it", STOP)]
     for words, colour in marks[: 1 + replay.fixations.stopped.any()]:
         canvas.disc(image, (x + 36, y), 6, colour)
         x += 50 + canvas.text(image, words, (x + 50, y), 16, GREY)
+    return x

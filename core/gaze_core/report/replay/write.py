@@ -66,7 +66,7 @@ def figures_of(replay: Replay) -> dict[str, str]:
     on_panels = [s for target, s in replay.totals.items() if replay.kind(target) == "panel"]
     return {
         "Visit": f"{clock(replay.seconds)} min",
-        "Panels looked at": f"{len(on_panels):,} of {len(replay.result.panels):,}",
+        "Panels fixated": f"{len(on_panels):,} of {len(replay.result.panels):,}",
         "Gaze on panels": amount(sum(on_panels)),
         "Forecast for a mean visit": amount(sum(each.gaze_s for each in replay.result.panels)),
     }
