@@ -224,7 +224,11 @@ def test_the_terminal_gets_the_summary_and_nothing_of_blenders(command, level, t
     words = ["place", level, "--out", "out", "--count", "2", "--previews", "1", *TINY]
     done = subprocess.run([*command, *words], cwd=tmp_path, capture_output=True, text=True)
     lines = [line.split()[0] for line in done.stdout.splitlines() if not line.startswith("Warning")]
-    assert (done.returncode, done.stderr, lines) == (0, "", ["2", "Panels:", "Model:", "Open"])
+    assert (done.returncode, done.stderr, lines) == (
+        0,
+        "",
+        ["2", "Panels:", "The", "Model:", "Open"],
+    )
 
 
 def test_the_command_ends_after_a_gltf_level_and_leaves_no_temporary_files(
