@@ -136,6 +136,15 @@ def test_annealing_finds_the_optimum_also_where_greedy_search_is_stuck(kind):
     assert found["greedy"] <= (2 if problem.goals[0].aim == "target" else 5)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_guarantees_that_a_panel_fewer_would_miss_by_a_hair_are_met(seed):
+    wanted = goal("guarantee", "impressions", 3 + 1e-6, 3, exact=False)
+    problem = random_problem(seed, 60, [wanted] * 3)
+    views = replace(problem.forecast.viewability, impressions=np.ones(60))
+    state, _ = searched(replace(problem, forecast=replace(problem.forecast, viewability=views)), 0)
+    assert state.counts == [4, 4, 4]
+
+
 def test_the_curve_ends_on_the_hang_that_is_returned():
     problem = random_problem(1, *ENUMERABLE["most"])
     state, annealer = searched(problem, 1)

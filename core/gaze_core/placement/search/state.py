@@ -26,7 +26,9 @@ class Tempering:
 
     rhythm: float = 1.0  # the share of the rhythm's weight
     slack: float = 0.0  # in panels: a target is blunted within it, so that panels can move singly
-    snap: float = 0.0  # in panels: added to a missed target, so one move that meets it beats many
+    # In panels, added to a missed goal: one move that meets it then beats many, and a guarantee
+    # that is missed by a hair is still worth one more panel.
+    snap: float = 0.0
     penalty: dict[int, float] = field(default_factory=dict)  # on each group's error; 1 if absent
     pending: dict[int, float] = field(default_factory=dict)  # what unhung panels should add
 
@@ -164,7 +166,7 @@ class State:
             error = goal.error(total + tempering.pending.get(group, 0.0), count)
             if tempering.slack and goal.aim == "target":
                 error = (error * error + tempering.slack**2) ** 0.5
-            elif tempering.snap and goal.aim == "target":
+            elif tempering.snap:
                 error = error + tempering.snap * (error > goal.tolerance(count))
             cost = cost + tempering.penalty.get(group, 1.0) * error
         cost = search.goal_weight * cost - self._crowding[group] * total
