@@ -73,7 +73,7 @@ def is_allowed(problem, picks):
     if problem.least_gaze is None:
         return True
     sites = np.array([site for _, site in everyone], int)
-    return bool((problem.forecast.gaze(sites) >= problem.least_gaze[sites]).all())
+    return bool((gaze_of(problem.forecast, sites) >= problem.least_gaze[sites]).all())
 
 
 def every_hang(problem):
@@ -124,10 +124,16 @@ def total_of(problem, picks, number):
     group, site = np.array([*picks, *problem.held], int).reshape(-1, 2).T
     own, views = site[group == number], problem.forecast.viewability
     return {
-        MEASURES["gaze"]: problem.forecast.gaze(site)[group == number].sum(),
-        MEASURES["impressions"]: views.impressions[own].sum(),
-        MEASURES["reach"]: views.seen_by[own].toarray().any(axis=0).mean(),
-    }[problem.goals[number].measure]
+        MEASURES["gaze"]: lambda: gaze_of(problem.forecast, site)[group == number].sum(),
+        MEASURES["impressions"]: lambda: views.impressions[own].sum(),
+        MEASURES["reach"]: lambda: views.seen_by.toarray()[own].any(axis=0).mean(),
+    }[problem.goals[number].measure]()
+
+
+def gaze_of(forecast, sites):
+    rivalry = forecast.rivalry.toarray()[np.ix_(sites, sites)] * (1 - np.eye(len(sites)))
+    gaze = forecast.alone[sites] / (1 + rivalry @ forecast.pull[sites] / forecast.base[sites])
+    return gaze * forecast.budget_s / max(gaze.sum(), forecast.budget_s)
 
 
 def unevenness(problem, sites):
