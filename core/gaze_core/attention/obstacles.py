@@ -27,14 +27,15 @@ class Obstacles:
     passing: Floats  # the share of visitors who have a clear view of it
 
 
-def obstacles(panels: Sites, forecaster: Forecaster) -> Obstacles:
-    """For the panels that the forecaster is `among`.
+def obstacles(panels: Sites, which: Ints, forecaster: Forecaster) -> Obstacles:
+    """For some of the panels that the forecaster is `among`; the others' rows are empty.
 
     Walls hide a panel from other rooms as they should, so a blocked view counts only from its own
     room, unless nobody comes there.
     """
     survey, traffic = forecaster.survey, forecaster.traffic
-    face, viewpoint, pull = _open_views(panels, forecaster)
+    face, viewpoint, pull = _open_views(panels.take(which), forecaster)
+    face = which[face]
     samples = np.concatenate(
         [
             tier.samples[:, np.arange(COARSE_SAMPLES) % tier.samples.shape[1]]

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, diags, hstack
 
 from ..arrays import Bools, Floats, Ints, best_of_each, length, unit
-from ..progress import Work
+from ..progress import Progress, Work
 from ..vision.conspicuity import ELEVATION_DEG, kept_on_average
 from ..visitors.exposure import GRAZING_COS
 from .crowding import crowding_by
@@ -27,6 +27,7 @@ FAINT_LOSS = 0.05  # enough, where a clearly weak panel has no larger one
 MAIN_SHARE = 0.25  # of a panel's largest loss: a smaller one is not what to mend first
 STRONG = 1.02  # times the median gaze, so that equal panels are treated alike
 FEWEST_PEERS = 3  # fewer have no telling median, and are compared with the model's training
+SAMPLED_PEERS = 100  # at most; their median is within about a twentieth of all ranks
 SOLE_SHARE = 0.9  # of all that hides a panel: from here on, one object is named alone
 NO_DRAWBACK, NO_STRENGTH = "no one thing holds it back", "no one thing sets it apart"
 UNSEEN = "no visitor can see it"
@@ -55,6 +56,7 @@ def reasons(
     `figures` holds the reported gaze and viewability by their names in `Panel`; no reason goes
     against them.
     """
+    yield Progress("Finding reasons")
     hang = _Hang(forecast, forecaster, ids, figures)
     causes = [hang.hidden(), hang.small(), hang.oblique(), *hang.short_of_time()]
     causes += [(yield from hang.outshone()), *hang.by_the_model()]
@@ -112,7 +114,10 @@ class _Hang:
         peers = self._own.values[self.seen]
         usual = np.median(peers, 0) if len(peers) >= FEWEST_PEERS else forecaster.model.known[1]
         self._usual = dict(zip(NAMES, usual.tolist(), strict=True))
-        self._obstacles = obstacles(forecast.sites, forecaster)
+        # Rays are dear, and a strong panel's only help to tell how many visitors usually pass.
+        self._sample = np.flatnonzero(self.seen)[:: len(peers) // SAMPLED_PEERS + 1]
+        traced = np.union1d(np.flatnonzero(self.weak), self._sample)
+        self._obstacles = obstacles(forecast.sites, traced, forecaster)
         self._hidden = _row_sums(self._obstacles.hidden)
 
     def why_unseen(self, row: int, hidden: Cause) -> tuple[str, ...]:
@@ -194,12 +199,13 @@ class _Hang:
         own, usual, figures = self._own, self._usual, self._figures
         seconds = own["in_view_s"]
         loss = _log(usual["in_view_s"] / kept_on_average(np.array(usual["size_deg"])))
-        loss = loss - _log(seconds) + _log(kept_on_average(own["size_deg"]) * (1 - self._hidden))
+        explained = kept_on_average(own["size_deg"]) * (1 - self._hidden * self.weak)
+        loss = loss - _log(seconds) + _log(explained)
         loss = _borne_out(loss, usual["in_view_s"] - seconds)
         passing = np.max([self._obstacles.passing, figures["reach"], figures["looked"]], axis=0)
-        usual_passing = np.median(passing[self.seen]) if self.seen.any() else 1.0
+        usual_passing = np.median(passing[self._sample]) if self.seen.any() else 1.0
         quiet = np.minimum(loss, _log(usual_passing / passing.clip(1e-6))).clip(0)
-        quiet *= figures["reach"] <= np.median(figures["reach"])
+        quiet *= self.weak & (figures["reach"] <= np.median(figures["reach"]))
         brief = _borne_out(loss - quiet, np.median(figures["in_view_s"]) - figures["in_view_s"])
         brief *= seconds >= figures["gaze_s"]
         aside = (loss - quiet - brief) * (own["approach"] < usual["approach"])
