@@ -127,6 +127,16 @@ def test_a_panel_that_few_pass_is_off_the_main_routes():
     assert numbers(quiet.reasons[0]) == pytest.approx([10, 30], abs=3)
 
 
+def test_a_board_far_beside_the_road_is_off_to_one_side_of_drivers():
+    blockout = room(400, 120, height=30)
+    routes = (np.array([(5, 10, 0.0), (395, 10, 0.0)]),)
+    boards = [HungPanel(f"{x}", (x, 22, 4), WEST, 6.0, 3.0) for x in (200, 260, 320, 380)]
+    aside = HungPanel("Aside", (60, 40, 4), (-0.6, -0.8, 0), 12.0, 6.0)
+    *_, panel = scored(blockout, routes, [*boards, aside], "road")
+    reason = next(reason for reason in panel.reasons if reason.startswith("off to one side"))
+    assert numbers(reason)[0] > 30 > numbers(reason)[1] and "drivers" in reason
+
+
 def test_a_panel_that_turns_its_back_is_told_so():
     _, routes, panels = lanes()
     turned = replace(panels[0], center=(20, 4, 1.6), normal=(1, 0, 0))

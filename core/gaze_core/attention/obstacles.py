@@ -72,7 +72,8 @@ def obstacles(panels: Sites, which: Ints, forecaster: Forecaster) -> Obstacles:
 
 def _open_views(faces: Sites, forecaster: Forecaster) -> Sequence[Floats]:
     """The face, the viewpoint and the pull of each view, were nothing in the way."""
-    classes, parts = size_class(faces), [(np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
+    classes = size_class(faces)
+    parts: list[tuple[Ints, Ints, Floats]] = []
     for size in np.unique(classes, axis=0):
         own = np.flatnonzero((classes == size).all(axis=1))
         lines = sightlines(

@@ -1,7 +1,7 @@
 """Say in plain words what holds a weak panel back, and what helps a strong one.
 
-Each cause has a loss: the logarithm of the factor by which it lowers a panel's gaze. A panel is told
-its largest losses, or if it is above the median its largest gains, each with its figure.
+Each cause has a loss: the logarithm of the factor by which it lowers a panel's gaze. A panel is
+told its largest losses, or if it is above the median its largest gains, each with its figure.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -27,8 +27,10 @@ FAINT_LOSS = 0.05  # enough, where a clearly weak panel has no larger one
 MAIN_SHARE = 0.25  # of a panel's largest loss: a smaller one is not what to mend first
 STRONG = 1.02  # times the median gaze, so that equal panels are treated alike
 FEWEST_PEERS = 3  # fewer have no telling median, and are compared with the model's training
-SAMPLED_PEERS = 100  # at most; their median is within about a twentieth of all ranks
+SAMPLED_PEERS = 100  # at most, for the share of visitors who usually pass
 SOLE_SHARE = 0.9  # of all that hides a panel: from here on, one object is named alone
+# A figure that is nearer than this to the usual one, or to eye level, would explain nothing.
+CLEAR_RATIO, CLEAR_DEG, CLEAR_M = 1.1, 5.0, 0.2
 NO_DRAWBACK, NO_STRENGTH = "no one thing holds it back", "no one thing sets it apart"
 UNSEEN = "no visitor can see it"
 _STRANGE = {
@@ -93,7 +95,8 @@ def unfamiliar(model: Model, features: Features) -> list[str]:
         return []
     how = ", ".join(strange)
     return [
-        f"This level lies outside what the {model.card.name} model was trained on ({how}): trust its numbers less."
+        f"This level lies outside what the {model.card.name} model was trained on ({how}): "
+        "trust its numbers less."
     ]
 
 
@@ -166,11 +169,11 @@ class _Hang:
         def words(row: int) -> str:
             # Its own size is to blame if that explains half of how much smaller it looks.
             smaller = own["area"][row] / usual["area"] < own["size_deg"][row] / usual["size_deg"]
-            remedy = "enlarge it" if smaller else "bring it nearer"
+            remedy = "enlarge it" if smaller else "bring it nearer, or enlarge it"
             return f"too small from the route {figure(row)}: {remedy}"
 
         return Cause(
-            _borne_out(loss, usual["size_deg"] - own["size_deg"]),
+            _clearly(loss, own["size_deg"], usual["size_deg"]),
             words,
             lambda row: f"looks large from the route {figure(row)}",
         )
@@ -186,7 +189,7 @@ class _Hang:
             return _angles(own[row], usual, "head-on")
 
         return Cause(
-            loss,
+            loss * (abs(_degrees(own) - _degrees(usual)) >= CLEAR_DEG),
             lambda row: f"too oblique {figure(row)}: face it toward those who approach",
             lambda row: f"seen squarely {figure(row)}",
         )
@@ -201,14 +204,16 @@ class _Hang:
         loss = _log(usual["in_view_s"] / kept_on_average(np.array(usual["size_deg"])))
         explained = kept_on_average(own["size_deg"]) * (1 - self._hidden * self.weak)
         loss = loss - _log(seconds) + _log(explained)
-        loss = _borne_out(loss, usual["in_view_s"] - seconds)
+        loss = _clearly(loss, seconds, usual["in_view_s"])
         passing = np.max([self._obstacles.passing, figures["reach"], figures["looked"]], axis=0)
         usual_passing = np.median(passing[self._sample]) if self.seen.any() else 1.0
         quiet = np.minimum(loss, _log(usual_passing / passing.clip(1e-6))).clip(0)
         quiet *= self.weak & (figures["reach"] <= np.median(figures["reach"]))
         brief = _borne_out(loss - quiet, np.median(figures["in_view_s"]) - figures["in_view_s"])
         brief *= seconds >= figures["gaze_s"]
-        aside = (loss - quiet - brief) * (own["approach"] < usual["approach"])
+        aside = (loss - quiet - brief) * (
+            _degrees(own["approach"]) > _degrees(usual["approach"]) + CLEAR_DEG
+        )
         who = "drivers" if self._forecaster.visitors.usual.mover == "drive" else "visitors"
 
         def figure(row: int) -> str:
@@ -219,8 +224,9 @@ class _Hang:
             return f"off to one side {figure}: move it to where {who} head toward it"
 
         def off_the_routes(row: int) -> str:
-            share = f"{max(passing[row], 0.01):.0%} of {who} pass it, where {usual_passing:.0%} is usual"
-            return f"off the main routes ({share}): move it to a busier one"
+            share = f"{max(passing[row], 0.01):.0%} of {who} pass it"
+            figure = f"({share}, where {usual_passing:.0%} is usual)"
+            return f"off the main routes {figure}: move it to a busier one"
 
         return [
             Cause(
@@ -272,7 +278,7 @@ class _Hang:
         return Cause(np.where(self.weak, _log(crowding) * notable, by_all), words, praise)
 
     def by_the_model(self) -> list[Cause]:
-        """Causes whose loss is found by asking the model again, with usual values in their place."""
+        """Causes whose loss the model tells, when it is given usual values in their place."""
         own, usual, model = self._own, self._usual, self._forecaster.model
         actual = model.log_alone(own.values)
 
@@ -282,8 +288,7 @@ class _Hang:
             return model.log_alone(values) - actual
 
         def height(row: int) -> str:
-            rise = own["above_floor"][row] - self._forecaster.eye_height
-            if rise > 0:
+            if (rise := rises[row]) > 0:
                 return f"too high ({rise:.1f} m above eye level): lower it"
             return f"too low ({-rise:.1f} m below eye level): raise it"
 
@@ -300,7 +305,8 @@ class _Hang:
             return f"dimly lit ({figures}): aim a light at it"
 
         steep = (own["elevation_deg"] - usual["elevation_deg"]) / ELEVATION_DEG
-        off_level = own["off_eye_level"] > usual["off_eye_level"]
+        rises = own["above_floor"] - self._forecaster.eye_height
+        off_level = (own["off_eye_level"] > usual["off_eye_level"]) & (abs(rises) >= CLEAR_M)
         return [
             Cause((loss("off_eye_level", "above_floor") + steep) * off_level, height),
             Cause(loss("standing_room") * (own["standing_room"] < usual["standing_room"]), cramped),
@@ -316,6 +322,16 @@ def _log(values: Floats) -> Floats:
 def _borne_out(loss: Floats, shortfall: Floats) -> Floats:
     """No loss where a figure is better than usual, and no gain where it is worse."""
     return loss * (loss * shortfall >= 0)
+
+
+def _clearly(loss: Floats, own: Floats, usual: float) -> Floats:
+    """A loss or a gain only where the figure that is shown for it differs clearly, the same way."""
+    shortfall = _log(np.array(usual)) - _log(own)
+    return _borne_out(loss, shortfall) * (abs(shortfall) >= np.log(CLEAR_RATIO))
+
+
+def _degrees(cosine: Floats | float) -> Floats:
+    return np.degrees(np.arccos(np.clip(cosine, -1, 1)))
 
 
 def _row_sums(table: csr_matrix) -> Floats:
@@ -335,8 +351,7 @@ def _named(name: str, otherwise: str) -> str:
 
 
 def _angles(own_cos: float, usual_cos: float, origin: str) -> str:
-    own, usual = np.degrees(np.arccos(np.clip([own_cos, usual_cos], -1, 1)))
-    return f"({own:.0f}° from {origin}, where {usual:.0f}° is usual)"
+    return f"({_degrees(own_cos):.0f}° from {origin}, where {_degrees(usual_cos):.0f}° is usual)"
 
 
 def _against(own: float, usual: float, sign: str, what: str) -> str:
