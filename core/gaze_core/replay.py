@@ -154,7 +154,11 @@ def replay_of(result: Result, visitor: int) -> Work[Replay]:
     yield Progress(STAGE, 0.8)
     eye = _along(route, fixations, result.brief.visitors.usual.habits.moving_share)
     eye[fixations.stopped] = audience.standpoint[fixations.target[fixations.stopped]]
-    point = _points(fixations, eye, audience.things, sight)
+    point, hidden = _points(fixations, eye, audience.things, sight)
+    # A glimpse past an edge may be had only from the very pose that the simulation took.
+    glimpsed = hidden & ~fixations.stopped
+    eye[glimpsed] = route.poses.eye[route.poses.of_step[fixations.step[glimpsed]]]
+    point, _ = _points(fixations, eye, audience.things, sight)
     head = _head(point - eye, route.heading[fixations.step], fixations.stopped, result.brief.camera)
     pictures = (survey.level.part_names[part] or "A picture" for part in survey.pictures.part)
     things = (*(panel.title or panel.id for panel in result.panels), *pictures)
@@ -180,17 +184,21 @@ def _along(route: Trajectories, fixations: Fixations, moving_share: float) -> Fl
     return route.eye[step] + stride * (np.abs(share) * walked)[:, None]
 
 
-def _points(fixations: Fixations, eye: Floats, things: Faces, sight: Rays) -> Floats:
-    """(k, 3) on a thing, its most central spot in sight; elsewhere, what the gaze meets."""
+def _points(fixations: Fixations, eye: Floats, things: Faces, sight: Rays) -> tuple[Floats, Bools]:
+    """(k, 3) on a thing, its most central spot in sight; elsewhere, what the gaze meets.
+
+    Also whether each is on a thing of which no spot is in sight.
+    """
     reach = np.clip(sight.first(eye, fixations.direction).distance, 0.1, SKY_M)
     point = eye + fixations.direction * reach[:, None]
-    rows = np.flatnonzero(fixations.target >= 0)
+    rows, unseen = np.flatnonzero(fixations.target >= 0), np.zeros(len(eye), bool)
     if len(rows):
         faces = things.take(fixations.target[rows])
         spots = faces.points(*_SPOTS)
         hidden = ~sight.clear(spots + LIFT_OFF_M * faces.normal[:, None], eye[rows, None])
         point[rows] = spots[np.arange(len(rows)), (hidden + np.hypot(*_SPOTS)).argmin(axis=1)]
-    return point
+        unseen[rows] = hidden.all(axis=1)
+    return point, unseen
 
 
 def _head(gaze: Floats, heading: Floats, stopped: Bools, camera: CameraSettings) -> Floats:
