@@ -17,7 +17,7 @@ COLOURS = {"Painting Red": (1, 0, 0, 1), "Painting Green": (0, 1, 0, 1)}
 
 
 def replay(level, out, *flags):
-    quick = ["--preview-width", "96", "--samples", "1", "--visit-length", "1"]
+    quick = ["--width", "96", "--samples", "1", "--visit-length", "1"]
     return main(["replay", str(level), "--out", str(out), *quick, *flags])
 
 
@@ -76,6 +76,7 @@ def test_placed_panels_replay_alike_each_time_and_edited_frames_are_kept(level, 
         ([], "no placed panels"),
         (["--panels", "Painting*", "--visitor", "9999"], "There is no visitor 9999"),
         (["--panels", "Painting*", "--from", "600"], "This visit lasts"),
+        (["--width", "8"], "from 32 to 960"),
         (["--frames", "301"], "from 0 to 300"),
         (["--from", "5", "--to", "nan"], "--to after it"),
     ],

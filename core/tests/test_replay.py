@@ -68,6 +68,18 @@ def test_each_fixation_is_in_the_picture_and_on_what_it_names(result, replays):
     assert len(named) > 4 and "The way ahead" in named
 
 
+def test_what_is_seen_in_the_next_room_is_marked_through_the_doorway():
+    result, crossings = scored("museum"), []
+    for visitor in range(1, result.visitors + 1):
+        replay = finish(Pipeline().replay(result, visitor))
+        eye, point = replay.eye, replay.point
+        across = (replay.fixations.target >= 0) & ((eye[:, 0] - 8) * (point[:, 0] - 8) < -0.5)
+        eye, sight = eye[across], (point - eye)[across]
+        crossings += [eye[:, 1] + sight[:, 1] * (x - eye[:, 0]) / sight[:, 0] for x in (7.9, 8.1)]
+    crossings = np.concatenate(crossings)
+    assert len(crossings) > 20 and np.mean(np.abs(crossings - 3.5) < 1.03) > 0.95
+
+
 def test_the_view_moves_smoothly_and_more_calmly_than_the_gaze(replays):
     for replay in replays[:3]:
         views = [replay.view_at(at) for at in np.arange(0, min(replay.seconds, 20), 0.02)]

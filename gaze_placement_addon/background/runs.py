@@ -32,6 +32,7 @@ class Excerpt:
 
     visitor: int
     frames: int
+    width: int  # of a render, in pixels
     from_s: float
     to_s: float
 
@@ -68,7 +69,7 @@ def replay_file(
 
         replay = yield from replay_of(result, excerpt.visitor)
         rows = replay.highlights(excerpt.frames, excerpt.from_s, excerpt.to_s).tolist()
-        yield from render_replay(bpy.context, replay, rows, stage, level_file.stem)
+        yield from render_replay(bpy.context, replay, rows, excerpt.width, stage, level_file.stem)
     return replay
 
 

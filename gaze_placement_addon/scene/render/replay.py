@@ -1,6 +1,7 @@
 """Render a replay's frames from the open scene, and write its files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -18,13 +19,19 @@ from .studio import studio
 
 
 def render_replay(
-    context: bpy.types.Context, replay: Replay, rows: Sequence[int], folder: Path, title: str
+    context: bpy.types.Context,
+    replay: Replay,
+    rows: Sequence[int],
+    width: int,
+    folder: Path,
+    title: str,
 ) -> Work[None]:
-    """Write the replay into `folder`, with a frame for each of these fixations."""
+    """Write the replay into `folder`, with a frame `width` pixels fine for each fixation."""
     brief, scale = replay.result.brief, replay.result.metres_per_unit
     # Exposed for a room that they alone light, backlit ads would burn out.
     least_light = AD_GLOW if brief.visitors.usual.shows_ads else 0.0
-    with studio(context, render_size(brief.output, replay.view_at(0).size), scale) as photographer:
+    output = render_size(replace(brief.output, width=width), replay.view_at(0).size)
+    with studio(context, output, scale) as photographer:
 
         def photograph(view: Viewpoint) -> Pixels:
             aim(photographer.camera, view, scale)
