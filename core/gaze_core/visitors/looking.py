@@ -74,8 +74,8 @@ class Fixations:
 class Audience:
     """A level's visitors and a hang, ready to be looked at any number of times.
 
-    `things` are the panels and the pictures, and `light` (n,) is the direct light on each. `sight` holds the panels too, so they hide each
-    other.
+    `things` are the panels and the pictures, and `light` (n,) is the direct light on each.
+    `sight` holds the panels too, so they hide each other.
     """
 
     def __init__(
