@@ -14,6 +14,7 @@ from .arrays import Bools, Floats, Ints, azimuth, length, unit
 from .brief.visitors import CameraSettings
 from .errors import BadInput
 from .level.faces import LIFT_OFF_M, Faces
+from .level.pictures import DEEPEST_M
 from .level.rays import Rays
 from .mounts.rectangles import sites_of
 from .progress import Progress, Work
@@ -195,8 +196,12 @@ def _points(fixations: Fixations, eye: Floats, things: Faces, sight: Rays) -> tu
     if len(rows):
         faces = things.take(fixations.target[rows])
         spots = faces.points(*_SPOTS)
-        hidden = ~sight.clear(spots + LIFT_OFF_M * faces.normal[:, None], eye[rows, None])
-        point[rows] = spots[np.arange(len(rows)), (hidden + np.hypot(*_SPOTS)).argmin(axis=1)]
+        normal = faces.normal[:, None]
+        hidden = ~sight.clear(spots + LIFT_OFF_M * normal, eye[rows, None])
+        # A sign's rectangle may take in its hangers, and the air between them.
+        hollow = ~sight.blocked(spots + LIFT_OFF_M * normal, -DEEPEST_M * normal)
+        flaws = 2 * hidden + hollow + np.hypot(*_SPOTS)
+        point[rows] = spots[np.arange(len(rows)), flaws.argmin(axis=1)]
         unseen[rows] = hidden.all(axis=1)
     return point, unseen
 

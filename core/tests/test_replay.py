@@ -23,7 +23,10 @@ def scored(venue):
     blockout = Blockout()
     blockout.room((0, 0), (16, 7))
     blockout.wall((8, 0), (8, 7), doorway=(2.5, 4.5))
-    blockout.box((11, 0.1, 1), (12.5, 0.14, 2), "Old Poster")
+    sign = Blockout()  # the middle of its outline is in the air, beside its hanger
+    sign.box((11, 0.5, 1.9), (12.5, 0.54, 2.3))
+    sign.box((11, 0.5, 2.3), (11.02, 0.54, 3.2))
+    blockout.add(sign.level().vertices.reshape(-1, 3, 3), "Old Sign")
     hung = [
         HungPanel(name, (x, 6.87, 1.5), (0, -1, 0), 1.6, 1.2)
         for name, x in (("A", 2), (HOSTILE, 6), ("C", 10), ("D", 14))
@@ -63,9 +66,11 @@ def test_each_fixation_is_in_the_picture_and_on_what_it_names(result, replays):
             assert view.frames(point[None])[0] and view.eye == pytest.approx(replay.eye[row])
             named.add(name := replay.name(target))
             centres = {panel.id: panel.center for panel in result.panels}
-            if centre := (centres | {"Old Poster": (11.75, 0.14, 1.5)}).get(name):
+            if centre := centres.get(name):
                 assert (np.abs(point - centre) <= (0.8, 1e-3, 0.6)).all()
-    assert len(named) > 4 and "The way ahead" in named
+            elif name == "Old Sign":
+                assert (np.abs(point - (11.75, 0.52, 2.1)) <= (0.75, 0.021, 0.2)).all()
+    assert len(named) > 4 and {"The way ahead", "Old Sign"} <= named
 
 
 def test_what_is_seen_in_the_next_room_is_marked_through_the_doorway():
@@ -77,7 +82,7 @@ def test_what_is_seen_in_the_next_room_is_marked_through_the_doorway():
         eye, sight = eye[across], (point - eye)[across]
         crossings += [eye[:, 1] + sight[:, 1] * (x - eye[:, 0]) / sight[:, 0] for x in (7.9, 8.1)]
     crossings = np.concatenate(crossings)
-    assert len(crossings) > 20 and np.mean(np.abs(crossings - 3.5) < 1.03) > 0.95
+    assert len(crossings) > 20 and np.mean(np.abs(crossings - 3.5) < 1.03) > 0.99
 
 
 def test_the_view_moves_smoothly_and_more_calmly_than_the_gaze(replays):

@@ -1,5 +1,6 @@
 """Render a replay's frames from the open scene, and write its files."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from ..panels.objects import AD_GLOW
 from .cameras import aim, render_size
 from .studio import studio
 
+SAMPLE_SHARE = 0.25  # of a preview's: foveation blurs the noise away
+
 
 def render_replay(
     context: bpy.types.Context,
@@ -30,7 +33,9 @@ def render_replay(
     brief, scale = replay.result.brief, replay.result.metres_per_unit
     # Exposed for a room that they alone light, backlit ads would burn out.
     least_light = AD_GLOW if brief.visitors.usual.shows_ads else 0.0
-    output = render_size(replace(brief.output, width=width), replay.view_at(0).size)
+    samples = math.ceil(brief.output.samples * SAMPLE_SHARE)
+    output = replace(brief.output, width=width, samples=samples)
+    output = render_size(output, replay.view_at(0).size)
     with studio(context, output, scale) as photographer:
 
         def photograph(view: Viewpoint) -> Pixels:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, compass
 from ...brief.vision import SearchSettings
 from ...drawing import canvas
 from ...drawing.canvas import GREY, INK, PAPER, Pixels
@@ -19,6 +19,7 @@ from ..plans.plan import Plan, Plans
 from ..wording import amount, clock
 
 GLANCE, STOP, ASIDE = (44, 114, 142), PLACE, (160, 166, 176)
+HALO = 18 * compass(32)[np.arange(33) % 32, :2]  # under the ring, so that it shows on red too
 MOST_ROWS, MOST_LETTERS = 30, 26
 ROW_PX, AXIS_PX = 22, 44
 BARS_PX = (MARGIN + 250, WIDTH - MARGIN - 80)  # where the timeline's time begins and ends
@@ -29,6 +30,7 @@ def foveated_frame(replay: Replay, row: int, picture: Pixels) -> tuple[Pixels, F
     view = replay.view_at(replay.middle_s[row])
     pixel = view.pixels(replay.point[row, None])[0] * picture.shape[1::-1] / view.size
     frame = Foveator.for_camera(picture, SearchSettings.fovea, view.field_of_view).at(*pixel)
+    canvas.lines(frame, (pixel + HALO)[None], PAPER, 4)
     words = clock(replay.middle_s[row]), _label(replay, replay.fixations.target[row]), CAVEAT
     return captioned(with_ring(frame, pixel), "  ·  ".join(words)), pixel
 
