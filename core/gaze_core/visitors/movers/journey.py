@@ -82,9 +82,9 @@ def _ways(
         root, leaf = sorted((origin, destination), key=lambda end: (len(end.nodes), end.name))
         whim = visitor % len(whims)
         if (root, whim) not in trees:
-            trees[root, whim] = dijkstra(
-                whims[whim], indices=random.choice(root.nodes), return_predecessors=True
-            )[1]
+            # Many visitors share each of these few points, so they are spread evenly, not drawn.
+            near_end = root.nodes[int((whim + 0.5) * GOLDEN % 1 * len(root.nodes))]
+            trees[root, whim] = dijkstra(whims[whim], indices=near_end, return_predecessors=True)[1]
         far_end = leaf.nodes[int(visitor * PLASTIC % 1 * len(leaf.nodes))]
         nodes = trace(trees[root, whim].data, far_end)  # plain integers are quicker to follow
         if len(nodes) > 1:
