@@ -50,8 +50,8 @@ def test_gaze_varies_more_on_a_sparse_floor_and_where_visitors_stand():
     full = dispersion(walked, 1e4)
     assert dispersion(walked, 1e5) == full > 0
     assert dispersion(walked, 60) == pytest.approx(full / 2)  # 6 of the 12 m2 for each metre
-    standing = replace(walked, seconds=np.full(40, 24.0))
-    assert dispersion(standing, 1e4) == pytest.approx(2 * full)  # four times the usual stay
+    standing = replace(walked, seconds=np.full(40, 4 * 0.5 / (0.58 * 0.4)))
+    assert dispersion(standing, 1e4) == pytest.approx(2 * full)  # four times a walker's stay
     assert dispersion(walked.lasting(300), 1e4) == pytest.approx(full)
     assert Sampling.of(walked.lasting(30), HABITS, 1e4, drawn=True).passes == pytest.approx(3)
 

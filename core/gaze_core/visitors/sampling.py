@@ -20,7 +20,6 @@ CLUSTERING = 0.5
 # Gaze hardly varies where everyone passes every wall. With this much floor for each metre of a
 # route, it varies fully. Set on museums of 100 to 6,000 m2 and visits from a minute up.
 SPARSE_M2_PER_M = 12.0
-USUAL_STAY_S = 6.0  # at one step, with the default wait; longer stays put more on a few visitors
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,9 @@ class Sampling:
         walked_m = STEP_M * len(passes) / visits.count
         sparse = min(floor_m2 / walked_m / SPARSE_M2_PER_M, 1.0)
         stay_s = float(np.average(visits.seconds / passes, weights=visits.seconds))
-        standing = math.sqrt(max(stay_s / USUAL_STAY_S, 1))
+        # Stays that are longer than a walker's put more of the gaze on a few visitors.
+        walking_s = STEP_M / (habits.speed * habits.moving_share)
+        standing = math.sqrt(max(stay_s / walking_s, 1))
         visitors = visits.count if drawn else math.inf
         return cls(visitors, usual_passes, sparse * standing * habits.gaze_dispersion_s)
 
