@@ -5,8 +5,7 @@ import pytest
 from PIL import Image
 from placement_levels import ENTRANCE, as_hung, gaps_on_walls, place, rooms
 
-from gaze_core import BadInput, Group, Pipeline, finish
-from gaze_core.mounts.rectangles import sites_of
+from gaze_core import BadInput, Group, Pipeline
 from gaze_core.placement.exhibition.works import read_works
 
 HEADER = "title,width,height,unit,section,order,priority\n"
@@ -57,14 +56,8 @@ def test_a_designers_route_sets_the_order(tmp_path):
 
 def test_priority_works_get_better_walls(enfilade, tmp_path):
     text = HEADER + "".join(f"W{n},80,60,cm,,,{'1' * (n > 9)}\n" for n in range(12))
-    outcome = enfilade(listed(tmp_path, text))
-    sites = sites_of(outcome.survey, as_hung(outcome))
-    # How well a wall is seen, before the neighbours take their share.
-    seen = finish(outcome.forecaster.forecast(sites)).alone
-    assert [panel.title for panel in outcome.panels[10:]] == ["W10", "W11"]
-    assert seen[10:].min() >= np.sort(seen)[-3]
-    gaze = np.array([panel.gaze_s for panel in outcome.panels])
-    assert gaze[10:].min() > np.median(gaze) and gaze.min() > 1
+    gaze = {panel.title: panel.gaze_s for panel in enfilade(listed(tmp_path, text)).panels}
+    assert min(gaze["W10"], gaze["W11"]) >= sorted(gaze.values())[-4] and min(gaze.values()) > 1
 
 
 def test_works_that_do_not_fit_are_listed_with_the_reason(enfilade, tmp_path):

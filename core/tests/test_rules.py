@@ -17,7 +17,7 @@ from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Role, Volume
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.placement.rules.constraints import Constraints
-from gaze_core.placement.rules.relaxation import LOOSEST
+from gaze_core.placement.rules.relaxation import LOOSEST, RELAXATIONS
 from gaze_core.placement.rules.spacing import Spacing
 from gaze_core.placement.rules.zones import inside, touching
 
@@ -193,8 +193,10 @@ def test_a_low_target_takes_less_room_only_with_a_warning(two_rooms):
             np.linalg.norm(np.subtract(a.center, b.center)) for a, b in pairs if a.room == b.room
         )
 
-    assert easy.met and not easy.warnings and closest(easy) > 1.9
-    assert low.met and "close together" in low.warnings[0] and 1 < closest(low) < 1.9
+    # The middle step of elbow room, as a share of ten even spaces on 42 m of usable wall.
+    elbow_room = RELAXATIONS[1].elbow_room * 42 / 10
+    assert easy.met and not easy.warnings and closest(easy) > elbow_room
+    assert low.met and "close together" in low.warnings[0] and 1 < closest(low) < closest(easy)
 
 
 def test_panels_on_the_two_faces_of_a_corner_or_of_a_corridor_are_neighbours():

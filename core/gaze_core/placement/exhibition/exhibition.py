@@ -113,6 +113,9 @@ class _Exhibition:
         for deals in range(MOST_DEALS):
             yield Progress("Hanging the works", deals / MOST_DEALS)
             rows, strays = self._rows(dealer, walls, deal=chosen is not None)
+            if chosen is not None and any(each.priority for each in works):
+                spared = yield from walls.spared(rows, works)
+                replace(dealer, quality=dealer.quality * spared).promote(rows)
             sites, sound, wall, work = walls.lay_out(rows, works)
             hang = Hang(sites, tuple(_labelled(Label(self._group), works[n]) for n in work))
             sound[sound] = task.constraints.without_clashes(self._held, hang.take(sound))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...mounts.sites import Sites
+from ...progress import Work
 from ..existing import most_like
 from ..hang import Hang
 from ..route_order import route_order
@@ -74,6 +75,16 @@ class Walls:
                 self.ends[number], size[wall == number, 0], gap, margin
             )
         return *self._sound(wall, along, size), wall, work
+
+    def spared(self, rows: Rows, works: Sequence[Artwork]) -> Work[Floats]:
+        """For each wall, the share of its works' gaze that their neighbours leave them."""
+        sites, sound, wall, _ = self.lay_out(rows, works)
+        if not sound.any():
+            return np.ones(len(rows))
+        forecast = yield from self.task.forecaster.forecast(sites.take(sound))
+        share = 1 / (1 + forecast.crowding(np.arange(sound.sum())))
+        hung = np.bincount(wall[sound], minlength=len(rows))
+        return np.bincount(wall[sound], share, len(rows)) / np.maximum(hung, 1)
 
     def _fits(self, works: Sequence[Artwork]) -> Bools:
         """(walls, works) whether a work could hang alone in the middle of a wall."""
