@@ -30,7 +30,7 @@ def drive(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajecto
     taken = [
         ways[trip] for trip in spread_over(np.array([share for *_, share in trips]), count, random)
     ]
-    return walked(network, taken, range(count), settings, WIDEST_BEND_M, random)
+    return walked(network, taken, range(count), settings, WIDEST_BEND_M, random, sway_m=0.0)
 
 
 def _trips(survey: Survey, settings: VisitorSettings) -> list[Trip]:

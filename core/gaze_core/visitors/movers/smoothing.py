@@ -24,6 +24,7 @@ def walked(
     settings: VisitorSettings,
     widest_m: float,
     random: np.random.Generator,
+    sway_m: float = SWAY_M,
 ) -> Trajectories:
     """Walk lists of nodes, cutting their corners as far as the floor around each allows.
 
@@ -40,7 +41,7 @@ def walked(
     phase = random.uniform(0, 2 * np.pi, len(ways))[way]
     length_m = random.uniform(*SWAY_LENGTH_M, len(ways))[way]
     drift = np.sin(phase + 2 * np.pi * STEP_M * np.arange(len(way)) / length_m)
-    drift *= np.minimum(SWAY_M, 0.1 * STEP_M * to_end) * np.minimum(room / 2, 1)
+    drift *= np.minimum(sway_m, 0.1 * STEP_M * to_end) * np.minimum(room / 2, 1)
     shift = smooth + rightward(_tangents(smooth, first, last, 2)) * drift[:, None] - points
     feet = points + shift * np.minimum(ROOM_USED * room / (length(shift) + 1e-9), 1)[:, None]
 
