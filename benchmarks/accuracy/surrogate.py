@@ -11,7 +11,6 @@ from gaze_core.arrays import Floats
 from gaze_core.attention import generated_levels as generated
 from gaze_core.attention.features import FEATURES
 from gaze_core.attention.forecaster import Forecaster
-from gaze_core.attention.model import Model
 from gaze_core.attention.model_file import shipped_model
 from gaze_core.attention.shipped import COURSES, LEVELS, Examples, examples_of, fit, hangs
 from gaze_core.brief.visitors import VisitorSettings
@@ -39,7 +38,7 @@ def agreement_table(held: dict[str, tuple[Examples, Examples]]) -> str:
     rows: dict[str, list[str]] = {}
     for venue, both in held.items():
         for kind, examples in zip(("Random", "Optimized"), both, strict=True):
-            forecast = _forecast(shipped_model(venue), examples)
+            forecast = examples.forecast(shipped_model(venue))
             own = [examples.hang == hang for hang in _large_hangs(examples)]
             within = np.median([spearmanr(forecast[each], examples.gaze[each])[0] for each in own])
             ratios = np.array([forecast[each].sum() / examples.gaze[each].sum() for each in own])
@@ -67,18 +66,14 @@ def ablation_table(
     for part in "nothing", *PARTS:
         models = {venue: fit(own, venue, LEVELS, 0, (part,)) for venue, own in training.items()}
         rows[part] = [
-            f"{np.abs(_forecast(models[venue], own) - own.gaze).sum() / own.gaze.sum():.1%}"
+            f"{np.abs(own.forecast(models[venue]) - own.gaze).sum() / own.gaze.sum():.1%}"
             for venue, own in unseen.items()
         ] + [
-            f"{spearmanr(_forecast(models[venue], own), study.mean)[0]:.2f}"
+            f"{spearmanr(own.forecast(models[venue]), study.mean)[0]:.2f}"
             for venue, own, study in zip(venues, real, studies, strict=True)
         ]
     heads = [*(f"`{venue}`" for venue in unseen), *(study.name for study in studies)]
     return table(heads, {f"Without {part}": row for part, row in rows.items()})
-
-
-def _forecast(model: Model, examples: Examples) -> Floats:
-    return model.alone(examples.features) / examples.crowded(model.crowding)
 
 
 def _large_hangs(examples: Examples) -> Floats:

@@ -133,7 +133,7 @@ def total_of(problem, picks, number):
 def gaze_of(forecast, sites):
     rivalry = forecast.rivalry.toarray()[np.ix_(sites, sites)] * (1 - np.eye(len(sites)))
     gaze = forecast.alone[sites] / (1 + rivalry @ forecast.pull[sites] / forecast.base[sites])
-    return gaze * forecast.budget_s / max(gaze.sum(), forecast.budget_s)
+    return gaze * forecast.budget_s / np.hypot(gaze.sum(), forecast.budget_s)
 
 
 def unevenness(problem, sites):

@@ -73,7 +73,7 @@ def unseen(request):
 def test_a_shipped_model_agrees_with_the_simulation_on_levels_that_it_has_not_seen(unseen):
     venue, examples = unseen
     model, found = shipped_model(venue), examples.features
-    forecast = model.alone(found) / examples.crowded(model.crowding)
+    forecast = examples.forecast(model)
     assert spearmanr(forecast, examples.gaze)[0] > 0.85
     assert forecast.sum() == pytest.approx(examples.gaze.sum(), rel=0.2)
     looked = model.looked(examples.gaze, found["noticed"])
@@ -84,8 +84,10 @@ def test_fitting_recovers_a_planted_trend_and_crowding_unless_they_are_left_out(
     venue, examples = unseen
     found, range_m = examples.features, shipped.COURSES[venue].range_m
     crowding = Crowding(1.5, 0.1 * range_m, 0.05, 0.3, range_m)
-    alone = 4 * found["area"] ** 0.5 * np.exp(-found["off_eye_level"] / 20) * (found["noticed"] > 0)
-    planted = replace(examples, gaze=alone / examples.crowded(crowding))
+    alone = (
+        0.4 * found["area"] ** 0.5 * np.exp(-found["off_eye_level"] / 20) * (found["noticed"] > 0)
+    )
+    planted = replace(examples, gaze=examples.together(alone, crowding))
     fitted = shipped.fit(planted, venue, 2, 1)
     assert fitted.alone(found) == pytest.approx(alone, rel=0.03)
     assert examples.crowded(fitted.crowding) == pytest.approx(examples.crowded(crowding), rel=0.03)

@@ -1,6 +1,7 @@
 """The gaze that any choice of sites would get."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -9,6 +10,11 @@ from ..arrays import Bools, Floats, Ints
 from ..mounts.sites import Sites
 from ..visitors.viewability import Viewability
 from .features import Features
+
+
+def time_left(whole: Any, budget_s: Any) -> Any:
+    """The share of a hang's `whole` gaze that visitors have time for: the total nears the budget."""
+    return (1 + (whole / budget_s) ** 2) ** -0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,4 +53,4 @@ class Forecast:
     def gaze(self, chosen: Ints) -> Floats:
         """Seconds per visit for each chosen site, when all of them hang."""
         gaze = self.alone[chosen] / (1 + self.crowding(chosen))
-        return gaze * min(1.0, self.budget_s / max(float(np.sum(gaze)), 1e-12))
+        return gaze * time_left(gaze.sum(), self.budget_s)

@@ -24,6 +24,7 @@ from ..visitors.crowd import gather
 from . import generated_levels as generated
 from .crowding import Crowding, seen_together
 from .features import FEATURES, Features, scale_of
+from .forecast import time_left
 from .forecaster import Forecaster
 from .model import REVISION, Model, Trees, share_who_look, trend_terms
 from .model_file import SHIPPED, save_model
@@ -104,6 +105,16 @@ class Examples:
         taken = np.bincount(one, rivalry * pull[other], len(pull))
         return 1 + taken + np.bincount(other, rivalry * pull[one], len(pull))
 
+    def together(self, alone: Floats, crowding: Crowding) -> Floats:
+        """Each panel's gaze in its hang, as `Forecast.gaze` works it out."""
+        gaze = alone / self.crowded(crowding)
+        whole = np.bincount(self.hang, gaze)[self.hang]
+        return gaze * time_left(whole, 60 * self.features["visit_minutes"])
+
+    def forecast(self, model: Model) -> Floats:
+        """What a model expects of `gaze`."""
+        return self.together(model.alone(self.features), model.crowding)
+
     @property
     def weight(self) -> Floats:
         """Of each row in a fit. Without it, a few large hangs with free visitors would decide all."""
@@ -156,12 +167,10 @@ def fit(
     offset, trend, crowding = _fit_trend(
         examples, seen, kept, course.range_m, "competition" not in without
     )
-    expected, trees = (
-        np.exp(offset + trend_terms(values) @ trend) / examples.crowded(crowding)[seen],
-        Trees.none(),
-    )
+    alone, trees = np.zeros(len(seen)), Trees.none()
     for _ in range(FOREST_ROUNDS * ("forest" not in without)):
-        now = expected * np.exp(trees.predict(values))
+        alone[seen] = np.exp(offset + trend_terms(values) @ trend + trees.predict(values))
+        now = examples.together(alone, crowding)[seen]
         forest = RandomForestRegressor(
             TREES // FOREST_ROUNDS,
             max_depth=6,
@@ -239,9 +248,10 @@ def _fit_trend(
         return Crowding(near, near_m, far, size_power, range_m, when_busy)
 
     def deviance(x: Floats) -> float:
-        crowded = examples.crowded(crowding_of(x))[seen]
-        log_gaze = x[5] + standard @ x[6:] - np.log(crowded)
-        return float(weight @ (np.exp(log_gaze) - gaze * log_gaze) / (weight @ gaze))
+        alone = np.zeros(len(seen))
+        alone[seen] = np.exp(x[5] + standard @ x[6:])
+        expected = examples.together(alone, crowding_of(x))[seen]
+        return float(weight @ (expected - gaze * np.log(expected + 1e-300)) / (weight @ gaze))
 
     most = 10.0 * competition
     bounds: list[Sequence[float | None]] = [

@@ -10,6 +10,7 @@ from ...visitors.playtests.dwell import Dwell
 from ..forecast import Forecast
 
 FOLDS = 5
+FULLEST_VISIT = 0.9  # the share of a visit spent on panels, beyond which no model could follow
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +25,9 @@ class Playtest:
 @dataclass(frozen=True, eq=False)
 class Rows:
     values: Floats  # (n, features)
-    expected: (
-        Floats  # seconds per visit among its neighbours, before any cap by the length of a visit
-    )
+    expected: Floats  # seconds per visit among its neighbours, times `time_left`
     observed: Floats
+    time_left: Floats  # of a hang that got the observed total, so a factor on `expected` gives that
     one_look: Floats  # what one typical look adds to `observed`: it sets how noisy that is
     visits: Ints
     level: Ints
@@ -40,9 +40,12 @@ class Rows:
             forecast, dwell, count = playtest.forecast, playtest.dwell, len(playtest.room)
             expected = forecast.alone / (1 + forecast.crowding(np.arange(count)))
             look_s = (dwell.seconds.data**2).sum() / dwell.seconds.data.sum()
-            same = (np.full(count, value) for value in (look_s / dwell.visits, dwell.visits, level))
+            left = np.sqrt(1 - min(dwell.mean.sum() / forecast.budget_s, FULLEST_VISIT) ** 2)
+            same = (
+                np.full(count, each) for each in (left, look_s / dwell.visits, dwell.visits, level)
+            )
             room = rooms + _places(playtest.room, forecast.sites.center)
-            parts.append((forecast.features.values, expected, dwell.mean, *same, room))
+            parts.append((forecast.features.values, expected * left, dwell.mean, *same, room))
             rooms = room.max() + 1
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 

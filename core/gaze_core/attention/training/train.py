@@ -11,6 +11,7 @@ from ...errors import BadInput
 from ...outcome import ModelCard
 from ...progress import Progress, Work
 from ..features import NAMES
+from ..forecast import time_left
 from ..model import Model
 from .compare import Regressor, compare_regressors, rmse
 from .data import Playtest, Rows
@@ -117,7 +118,8 @@ def _held_out_forecasts(rows: Rows, seed: int) -> Work[tuple[Floats, Floats]]:
 
 
 def _within_visits(forecast: Floats, rows: Rows, budgets: Floats) -> Floats:
-    return forecast * np.minimum(1, budgets / np.bincount(rows.level, forecast))[rows.level]
+    unlimited = forecast / rows.time_left
+    return unlimited * time_left(np.bincount(rows.level, unlimited), budgets)[rows.level]
 
 
 def _spread(start: Model, trained: Floats, rows: Rows) -> float:

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, dot
-from ...attention.forecast import Forecast
+from ...attention.forecast import Forecast, time_left
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).sum(axis=1, dtype=np.uint8)
 
@@ -51,13 +51,11 @@ class GazeTally:
 
     @property
     def totals(self) -> Floats:
-        whole, budget = self._sums.sum(), self._forecast.budget_s
-        return self._sums if whole <= budget else self._sums * (budget / whole)
+        return self._sums * time_left(float(self._sums.sum()), self._forecast.budget_s)
 
     def totals_with(self, group: int, sites: Ints) -> Floats:
         sums = self._sums_with(group, sites)
-        whole, budget = sums.sum(axis=0), self._forecast.budget_s
-        return sums if whole.max() <= budget else sums * (budget / np.maximum(whole, budget))
+        return sums * time_left(sums.sum(axis=0), self._forecast.budget_s)
 
     def starves(self, group: int, sites: Ints, least: Floats) -> Bools:
         """Whether one more panel, in each of `sites`, would leave any with less than its `least`."""
@@ -70,7 +68,7 @@ class GazeTally:
 
         needed = np.maximum(need(who, load).max(axis=1), need(sites, own))
         needed = np.maximum(needed, need(hung, self._load[hung]).max(initial=0))
-        return needed > budget / np.maximum(whole, budget)
+        return needed > time_left(whole, budget)
 
     def count(self, group: int, site: int, sign: int) -> None:
         spot, table = self._forecast.spot[site], self._forecast.rivalry
@@ -102,7 +100,7 @@ class GazeTally:
         return who, before, after, self._forecast.base[sites] + dot(rivalry, self._pull[who])
 
     def _sums_with(self, group: int, sites: Ints) -> Floats:
-        """(groups, sites) before the visit's length caps them."""
+        """(groups, sites) before the visit's length limits them."""
         who, before, after, own = self._crowded(sites)
         change, groups = self._alone[who] * (1 / after - 1 / before), len(self._sums)
         bins = self._owner[who] * len(sites) + np.arange(len(sites))[:, None]
