@@ -21,7 +21,7 @@ from gaze_core.result import as_rectangles
 
 from .studies import Study, table
 
-UNSEEN_LEVELS, PLACED_LEVELS, SEED = 10, 8, 1  # the models learn from seed 0
+UNSEEN_LEVELS, PLACED_LEVELS, SEED = 10, 8, 2  # the models learn from seed 0
 PEOPLE = 2000  # so that the simulation's own noise hides little
 LEAST_PANELS = 5  # of a hang whose total is compared
 PARTS = ("forest", "competition", *dict.fromkeys(each.group for each in FEATURES.values()))
