@@ -1,6 +1,7 @@
 """Small random problems for the optimizer, and their cost worked out from its definition."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -101,10 +102,17 @@ def full_energy(problem, picks):
     for number, goal in problem.goals.items():
         own, total = site[group == number], total_of(problem, picks, number)
         count, short = len(own), goal.planned * (1 - total / goal.target)
-        price = 40 * goal.planned * count / (count + goal.planned)
+        earned = total
+        if goal.measure is MEASURES["gaze"]:
+            earned = gaze_of(replace(forecast, budget_s=1e12), site)[group == number].sum()
+        price, most = 40 * goal.planned * count / (count + goal.planned), 1 - earned / goal.target
         energy += (
             search.goal_weight
-            * {"most": short, "target": abs(short), "guarantee": max(short, 0) + price}[goal.aim]
+            * {
+                "most": goal.planned * most,
+                "target": abs(short),
+                "guarantee": max(short, 0) + price,
+            }[goal.aim]
         )
         energy += 1e6 * max(goal.fewest - count, 0)
         if goal.prior:
@@ -115,7 +123,7 @@ def full_energy(problem, picks):
                 * (1 - np.exp(-((count - goal.prior) ** 2) / 2))
             )
         if goal.measure is MEASURES["gaze"] and goal.aim != "guarantee":
-            lost = forecast.alone[own].sum() - total
+            lost = forecast.alone[own].sum() - earned
             energy += 0.8 * search.spread_weight * goal.planned * lost / goal.target
     return energy
 

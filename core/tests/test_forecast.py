@@ -97,17 +97,22 @@ def test_a_close_neighbour_takes_more_than_a_far_one_and_none_is_taken_through_a
     close, far, next_door = (rectangle((x, 0.13, 1.5), SOUTH) for x in (6.2, 2.0, 8.8))
     assert beside(close) < beside(far) < beside()
     assert beside(close) < 0.85 * beside() or rooms.visitors.settled_attention == "busy"
-    assert beside(next_door) == beside() == beside(rectangle((8.13, 0.7, 1.5), (1, 0, 0)))
+    for apart in next_door, rectangle((8.13, 0.7, 1.5), (1, 0, 0)):
+        both = finish(rooms.forecast(sites_of(rooms.survey, [own, apart])))
+        assert not both.crowding(np.arange(2)).any()
 
 
 def test_gaze_is_the_formula_of_the_design(rooms, free):
     forecast, chosen = finish(rooms.forecast(free)), np.arange(0, len(free), 9)
     rivalry = forecast.rivalry.toarray()
-    for gaze, i in zip(forecast.gaze(chosen), chosen, strict=True):
+    earned, visit_s = [], rooms.trajectories.visit_s
+    for i in chosen:
         crowding = sum(
             rivalry[forecast.spot[i], forecast.spot[j]] * forecast.pull[j] for j in chosen if j != i
         )
-        assert gaze == pytest.approx(forecast.alone[i] / (1 + crowding))
+        earned.append(forecast.alone[i] / (1 + crowding))
+    in_time = np.multiply(earned, visit_s / np.hypot(sum(earned), visit_s))
+    assert forecast.gaze(chosen) == pytest.approx(in_time)
     assert finish(rooms.forecast(free.take(chosen))).gaze(np.arange(len(chosen))) == pytest.approx(
         forecast.gaze(chosen)
     )

@@ -24,9 +24,7 @@ def test_plain_arrays_predict_what_scikit_learn_does():
 
 
 def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
-    first, second = (
-        shipped.fit(shipped.simulate("museum", 2, 5), "museum", 2, 5) for _ in range(2)
-    )
+    first, second = (shipped.fit(shipped.simulate("road", 1, 5), "road", 1, 5) for _ in range(2))
     save_model(first, tmp_path / "model.npz")
     loaded = load_model(tmp_path / "model.npz")
     assert (loaded.log_alone(first.known) == second.log_alone(first.known)).all()

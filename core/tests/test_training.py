@@ -125,7 +125,8 @@ def test_scores_and_ranges_follow_the_playtest():
         "gallery", replace(forecast, budget_s=100.0), level[1], Dwell(sparse.csr_array(exact))
     )
     capped = finish(train(shipped, [log], "ours"))
-    assert capped.scores[1].total_ratio == pytest.approx(100 / exact[0].sum())
+    whole = exact[0].sum() / 2
+    assert capped.scores[1].total_ratio == pytest.approx(50 / np.hypot(whole, 100))
     assert ["set the visit length" in note for note in capped.notes] == [True]
 
     training = finish(train(shipped, [replace(log, forecast=forecast)], "ours"))

@@ -11,10 +11,17 @@ from ..mounts.sites import Sites
 from ..visitors.viewability import Viewability
 from .features import Features
 
+FULLEST_VISIT = 0.9  # of a visit: a total above this would take hangs far beyond any real one
+
 
 def time_left(whole: Any, budget_s: Any) -> Any:
     """The share of a hang's `whole` gaze that visitors have time for: the total nears the budget."""
     return (1 + (whole / budget_s) ** 2) ** -0.5
+
+
+def time_left_at(total: Any, budget_s: float) -> Any:
+    """The same share, for a hang that gets this total in the end."""
+    return (1 - (total / budget_s) ** 2) ** 0.5
 
 
 @dataclass(frozen=True, eq=False)

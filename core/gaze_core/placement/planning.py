@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from ..arrays import Bools, Floats, range_of_each
-from ..attention.forecast import Forecast
+from ..attention.forecast import FULLEST_VISIT, Forecast, time_left, time_left_at
 from ..attention.forecaster import Forecaster
 from ..brief.brief import MOST_PANELS
 from ..brief.venues import Furnishing, Size
@@ -68,9 +68,13 @@ def goal_for(task: Task, request: Request, worths: Floats, suitable: int, held: 
         if group.aim == "guarantee":
             sure_from = cache(partial(_least_sure, forecaster, measure, target))
         total = sure_from(suitable) if sure_from else target
-        planned = max(planned or _count_for(group.aim, measure, total, worths, suitable), held)
+        visit_s, earned = forecaster.trajectories.visit_s, total
+        if measure.crowded:
+            earned /= time_left_at(min(total, FULLEST_VISIT * visit_s), visit_s)
+        planned = max(planned or _count_for(group.aim, measure, earned, worths, suitable), held)
         # Beyond these, a wild target would flatten all errors, and a tiny one outweigh all taste.
         ceiling = _ceiling(measure, worths, planned)
+        ceiling *= time_left(ceiling * measure.crowded, visit_s)
         scale = float(np.clip(total, ceiling / 2, ceiling))
     return Goal(
         *(group.aim, measure, target, planned, fewest, most, scale),

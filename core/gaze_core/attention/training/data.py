@@ -7,10 +7,9 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...visitors.playtests.dwell import Dwell
-from ..forecast import Forecast
+from ..forecast import FULLEST_VISIT, Forecast, time_left_at
 
 FOLDS = 5
-FULLEST_VISIT = 0.9  # the share of a visit spent on panels, beyond which no model could follow
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +39,7 @@ class Rows:
             forecast, dwell, count = playtest.forecast, playtest.dwell, len(playtest.room)
             expected = forecast.alone / (1 + forecast.crowding(np.arange(count)))
             look_s = (dwell.seconds.data**2).sum() / dwell.seconds.data.sum()
-            left = np.sqrt(1 - min(dwell.mean.sum() / forecast.budget_s, FULLEST_VISIT) ** 2)
+            left = time_left_at(min(dwell.mean.sum() / forecast.budget_s, FULLEST_VISIT), 1.0)
             same = (
                 np.full(count, each) for each in (left, look_s / dwell.visits, dwell.visits, level)
             )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...attention.forecast import time_left_at
 from ..goals.goal import Goal
 from ..goals.tallies import GazeTally, Tally
 from .problem import Pick, Problem
@@ -83,15 +84,17 @@ class State:
     def cost(self, rhythm: float = 1.0, slack: float = 0.0) -> float:
         """What is minimized, with this share of the rhythm's weight and this slack on targets."""
         cost, weight = self._taste(rhythm), self.problem.search.goal_weight
+        left = self._time_left()
         for group, goal, total, count in self.standings():
-            cost += self._group_cost(group, goal, total, count, _EXACT)
+            cost += self._group_cost(group, goal, total, count, _EXACT, left)
             cost += weight * goal.miss_cost(total, count, slack)
         return cost
 
     @property
     def energy(self) -> float:
         """The tempered cost, which moves are accepted by."""
-        groups = (self._group_cost(*each, self.tempering) for each in self.standings())
+        left = self._time_left()
+        groups = (self._group_cost(*each, self.tempering, left) for each in self.standings())
         return self._taste(self.tempering.rhythm) + sum(groups)
 
     def energies_with(self, group: int, sites: Ints) -> Floats:
@@ -101,10 +104,10 @@ class State:
         if weight := self._rhythm_weight * tempering.rhythm:
             energies += weight * self.rhythm.prices(sites)
         totals = {kind: tally.totals_with(group, sites) for kind, tally in self._tallies.items()}
-        rest = self._taste(tempering.rhythm)
+        rest, left = self._taste(tempering.rhythm), self._time_left(totals.get(GazeTally))
         for other, goal in problem.goals.items():
             total, count = totals[goal.measure.tally][other], self.counts[other] + (other == group)
-            rest += self._group_cost(other, goal, total, count, tempering)
+            rest += self._group_cost(other, goal, total, count, tempering, left)
         energies += rest
         energies[self._barred(group, sites)] = np.inf
         return energies
@@ -157,11 +160,19 @@ class State:
     def _taste(self, rhythm: float) -> float:
         return self._spread.cost + self._bias + rhythm * self._rhythm_weight * self.rhythm.cost
 
+    def _time_left(self, gaze: Floats | None = None) -> Any:
+        if GazeTally not in self._tallies:
+            return 1.0
+        gaze = self._tallies[GazeTally].totals if gaze is None else gaze
+        return time_left_at(gaze.sum(axis=0), self.problem.forecast.budget_s)
+
     def _group_cost(
-        self, group: int, goal: Goal, total: Any, count: int, tempering: Tempering
+        self, group: int, goal: Goal, total: Any, count: int, tempering: Tempering, left: Any
     ) -> Any:
-        search = self.problem.search
-        cost = goal.wish(total, count)
+        # Taste is weighed against the gaze that a hang earns before time runs short. Else a full
+        # hang would care little for good walls, and would count the lack of time as crowding.
+        search, earned = self.problem.search, total / left if goal.measure.crowded else total
+        cost = goal.wish(total if goal.custom else earned, count)
         if goal.binding:
             error = goal.error(total + tempering.pending.get(group, 0.0), count)
             if tempering.slack and goal.aim == "target":
@@ -169,7 +180,7 @@ class State:
             elif tempering.snap:
                 error = error + tempering.snap * (error > goal.tolerance(count))
             cost = cost + tempering.penalty.get(group, 1.0) * error
-        cost = search.goal_weight * cost - self._crowding[group] * total
+        cost = search.goal_weight * cost - self._crowding[group] * earned
         return cost + goal.count_cost(count, search.prior_weight)
 
 
