@@ -40,7 +40,7 @@ class Bridge:
 BRIDGES = {
     "museum": Bridge(
         offset=2.200345512510328,
-        gaze_ratio=0.84,
+        gaze_ratio=0.82,
         disagreement=1.4,
         scales={
             "off_eye_level": ((0.002, 0.061, 0.606), (0.133, 2.82, 25.8)),
@@ -54,7 +54,7 @@ BRIDGES = {
     ),
     "transit": Bridge(
         offset=-0.8613134738553803,
-        gaze_ratio=1.74,
+        gaze_ratio=1.91,
         disagreement=2.0,
         scales={
             "off_eye_level": ((0.002, 0.058, 0.684), (0.129, 2.86, 25.4)),
