@@ -185,7 +185,7 @@ def test_walls_that_few_see_are_left_out_until_they_are_needed():
 def test_a_low_target_takes_less_room_only_with_a_warning(two_rooms):
     group = Group(count=10, sizes=SMALL)
     most = two_rooms(group).groups[0].value
-    easy, low = (two_rooms(replace(group, target=share * most)) for share in (0.93, 0.62))
+    easy, low = (two_rooms(replace(group, target=share * most)) for share in (0.96, 0.72))
 
     def closest(result):
         pairs = itertools.combinations(result.panels, 2)

@@ -82,8 +82,9 @@ def test_a_shipped_model_agrees_with_the_simulation_on_levels_that_it_has_not_se
 
 def test_fitting_recovers_a_planted_trend_and_crowding_unless_they_are_left_out(unseen):
     venue, examples = unseen
-    found, range_m = examples.features, shipped.COURSES[venue].range_m
-    crowding = Crowding(1.5, 0.1 * range_m, 0.05, 0.3, range_m)
+    found, course = examples.features, shipped.COURSES[venue]
+    range_m = course.range_m
+    crowding = Crowding(1.5, 0.1 * range_m, 0.05, 0.3, range_m, 1, course.time_share)
     alone = (
         0.4 * found["area"] ** 0.5 * np.exp(-found["off_eye_level"] / 20) * (found["noticed"] > 0)
     )

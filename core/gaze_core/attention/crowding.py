@@ -28,6 +28,7 @@ class Crowding:
     size_power: float
     range_m: float
     when_busy: float = 1.0  # of the pull: a busy visitor's neighbours take from the task instead
+    time_share: float = 1.0  # of a visit, which the gaze on all panels together approaches
 
     def rivalry(self, distance: Floats) -> Floats:
         """Falls to nothing at the range."""

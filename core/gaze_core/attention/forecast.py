@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import Bools, Floats, Ints
@@ -34,7 +33,7 @@ class Forecast:
     spot: Ints
     rivalry: csr_matrix
     pull: Floats
-    budget_s: float  # the length of a visit, which all gaze together cannot exceed
+    budget_s: float  # of a visit, which all gaze together cannot exceed
     base: Floats  # 1 + the crowding by the level's own pictures, which `alone` allows for already
     viewability: Viewability | None = None  # only where it was asked for
 

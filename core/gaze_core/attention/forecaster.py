@@ -68,6 +68,11 @@ class Forecaster:
         """Of the visitors, in metres."""
         return self.visitors.eye_height
 
+    @property
+    def budget_s(self) -> float:
+        """The time in a visit that panels can get."""
+        return self.trajectories.visit_s * self.model.crowding.time_share
+
     def among(self, panels: Faces) -> "Forecaster":
         """The same, where these panels hide what is behind them."""
         screens = panels.take(self.screens(panels))
@@ -161,6 +166,6 @@ class Forecaster:
             ),
             pull=steady(crowding.pull(features["area"], busy)),
             base=1 + by_pictures[spot],
-            budget_s=self.trajectories.visit_s,
+            budget_s=self.budget_s,
             viewability=(yield from self.viewability(sites)) if viewable else None,
         )

@@ -94,7 +94,7 @@ VENUES = {
             interest_s=1.8,
             lingering=0.8,
             least_look_s=0.0,
-            gaze_dispersion_s=2.0,
+            gaze_dispersion_s=3.0,
         ),
         furnishing=Furnishing(
             mounts=("wall",),
@@ -117,7 +117,7 @@ VENUES = {
             interest_s=1.8,
             lingering=0.8,
             least_look_s=0.0,
-            gaze_dispersion_s=2.0,
+            gaze_dispersion_s=3.0,
         ),
         furnishing=Furnishing(
             mounts=("wall",),

@@ -68,13 +68,13 @@ def goal_for(task: Task, request: Request, worths: Floats, suitable: int, held: 
         if group.aim == "guarantee":
             sure_from = cache(partial(_least_sure, forecaster, measure, target))
         total = sure_from(suitable) if sure_from else target
-        visit_s, earned = forecaster.trajectories.visit_s, total
+        budget_s, earned = forecaster.budget_s, total
         if measure.crowded:
-            earned /= time_left_at(min(total, FULLEST_VISIT * visit_s), visit_s)
+            earned /= time_left_at(min(total, FULLEST_VISIT * budget_s), budget_s)
         planned = max(planned or _count_for(group.aim, measure, earned, worths, suitable), held)
         # Beyond these, a wild target would flatten all errors, and a tiny one outweigh all taste.
         ceiling = _ceiling(measure, worths, planned)
-        ceiling *= time_left(ceiling * measure.crowded, visit_s)
+        ceiling *= time_left(ceiling * measure.crowded, budget_s)
         scale = float(np.clip(total, ceiling / 2, ceiling))
     return Goal(
         *(group.aim, measure, target, planned, fewest, most, scale),

@@ -30,7 +30,7 @@ from .task import Requests, Task
 MOVING_COST = 12.0  # of a panel that the last run hung: above a guarantee's price for one more
 MOST_ELBOW_ROOM_M = 6.0  # an even spacing counts as no more than this
 BUNCHED_FROM = 0.05  # of a target: crowding makes up less than this without showing
-ENCORES = 3  # of the last round, while targets that share a visit's time are nearly met
+ENCORES, NEARLY_MET = 3, 0.04  # repeats of the last round, while goals are within this share
 GAZE_TO_SPARE = 1 + 1e-5  # over the minimum, for rounding
 
 
@@ -220,7 +220,7 @@ def _annealed(state: State, task: Task, rng: np.random.Generator) -> Work[tuple[
     annealer = Annealer(state.problem, rng)
     yield from annealer.run(state, ROUNDS[0])
     for number, part in enumerate(ROUNDS[1:] + ROUNDS[-1:] * ENCORES, 1):
-        if number >= len(ROUNDS) and not 0 < _miss(state) < MET_WITHIN:
+        if number >= len(ROUNDS) and not 0 < _miss(state) < NEARLY_MET:
             break
         state = (yield from refined(state, task, not part.slack, rng)) or state
         yield from annealer.run(state, part)
