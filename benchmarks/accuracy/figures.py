@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from scipy.ndimage import gaussian_filter
 
 from gaze_core.arrays import Floats
-from gaze_core.visitors.looking import FIXATION_S
 
 from .studies import Study
 
@@ -109,4 +108,4 @@ def _simulated_time(floor: Study) -> tuple[Floats, Floats]:
     walking = np.column_stack([visits.eye[:, :2], visits.seconds * habits.moving_share])
     standing = np.column_stack([audience.standpoint[looks.target, :2], looks.seconds])
     dwell = looks.dwell(visits.count, len(sites))
-    return np.concatenate([walking, standing[looks.stopped]]), dwell[dwell > FIXATION_S]
+    return np.concatenate([walking, standing[looks.stopped]]), dwell[dwell > habits.least_look_s]

@@ -63,9 +63,9 @@ def ablation_table(
         examples_of([(study.result.forecaster, study.sites)], venue, random, 1)
         for study, venue in zip(studies, venues, strict=True)
     ]
-    for part in "nothing", *PARTS:
+    for part in "", *PARTS:
         models = {venue: fit(own, venue, LEVELS, 0, (part,)) for venue, own in training.items()}
-        rows[part] = [
+        rows[f"Without {part}" if part else "The whole model"] = [
             f"{np.abs(own.forecast(models[venue]) - own.gaze).sum() / own.gaze.sum():.1%}"
             for venue, own in unseen.items()
         ] + [
@@ -73,7 +73,7 @@ def ablation_table(
             for venue, own, study in zip(venues, real, studies, strict=True)
         ]
     heads = [*(f"`{venue}`" for venue in unseen), *(study.name for study in studies)]
-    return table(heads, {f"Without {part}": row for part, row in rows.items()})
+    return table(heads, rows)
 
 
 def _large_hangs(examples: Examples) -> Floats:
