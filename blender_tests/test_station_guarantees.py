@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 import bpy
+import numpy as np
+import pytest
+from mathutils import Matrix, Vector
 
 import sample_scenes
 from gaze_core import Brief, Group, HungPanel, Pipeline, finish
@@ -24,3 +27,28 @@ def test_guarantees_that_are_met_hold_with_2000_visitors():
         many = replace(brief, visitors=VisitorSettings("transit", simulated=2000))
         (scored,) = finish(scoring.score(level, many, hung)).groups
         assert placed.met and scored.sure >= target, (metric, target)
+
+
+def test_moving_or_turning_the_station_changes_no_well_seen_panel_by_a_tenth():
+    sample_scenes.build("station")
+    brief = Brief(visitors=VisitorSettings("transit"))
+    placed = finish(Pipeline().place(finish(read_level(bpy.context, LevelSettings())), brief))
+    gaze = np.array([panel.gaze_s for panel in placed.panels])
+    move = Matrix.Translation((103.3, -7.1, 2)) @ Matrix.Rotation(np.radians(200), 4, "Z")
+    for obj in bpy.context.scene.objects:
+        if not obj.parent:
+            obj.matrix_world = move @ obj.matrix_world
+    bpy.context.view_layer.update()
+    hung = [
+        HungPanel(
+            p.id,
+            tuple(move @ Vector(p.center)),
+            tuple(move.to_3x3() @ Vector(p.normal)),
+            p.width,
+            p.height,
+        )
+        for p in placed.panels
+    ]
+    moved = finish(Pipeline().score(finish(read_level(bpy.context, LevelSettings())), brief, hung))
+    again, well_seen = np.array([panel.gaze_s for panel in moved.panels]), gaze >= np.median(gaze)
+    assert again[well_seen] == pytest.approx(gaze[well_seen], rel=0.1)

@@ -41,6 +41,9 @@ class Habits:
     least_look_s: float  # less gaze than this does not count as having looked
     gaze_dispersion_s: float  # a total's variance over its mean where few pass: one long look
     stops: bool = False  # whether visitors walk up to a work and stand before it
+    # A search prefers the faces that were lucky with its visitors (the winner's curse). This many
+    # deviations cover that luck in benchmarks/guarantees.py and in the sample station.
+    luck: float = 1.5
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,7 @@ VENUES = {
             lingering=0.8,
             least_look_s=0.0,
             gaze_dispersion_s=3.0,
+            luck=2.25,
         ),
         furnishing=Furnishing(
             mounts=("wall",),

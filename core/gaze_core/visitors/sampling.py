@@ -11,9 +11,6 @@ from .route_error import KNOWN, RouteError
 from .trajectories import STEP_M, Trajectories
 
 Z_80 = 1.2816  # 80% of a normal distribution lies within this many deviations
-# A search prefers the faces that were lucky with its visitors (the winner's curse). This many
-# deviations more cover that luck in the briefs of benchmarks/guarantees.py.
-Z_LUCK = 1.5
 # Whoever lingers near a panel sees it again and again, so counts vary more than Poisson's do. This
 # is the negative binomial's dispersion, set on the same briefs.
 CLUSTERING = 0.5
@@ -30,6 +27,7 @@ class Sampling:
     passes: float  # one visitor's repeats of a route come all together or not at all
     gaze_dispersion_s: float
     routes: RouteError = KNOWN  # which more visitors do not lessen
+    most_luck: float = Habits.luck
 
     @classmethod
     def of(cls, visits: Trajectories, habits: Habits, floor_m2: float, drawn: bool) -> "Sampling":
@@ -43,7 +41,8 @@ class Sampling:
         walking_s = STEP_M / (habits.speed * habits.moving_share)
         standing = math.sqrt(max(stay_s / walking_s, 1))
         visitors = visits.count if drawn else math.inf
-        return cls(visitors, usual_passes, sparse * standing * habits.gaze_dispersion_s)
+        dispersion_s = sparse * standing * habits.gaze_dispersion_s
+        return cls(visitors, usual_passes, dispersion_s, most_luck=habits.luck)
 
     @property
     def drawn(self) -> bool:
@@ -53,7 +52,7 @@ class Sampling:
     @property
     def luck(self) -> float:
         """Deviations by which a chosen hang may fall when the most visitors are simulated."""
-        return Z_LUCK * math.sqrt(max(1 - self.visitors / MOST_SIMULATED, 0))
+        return self.most_luck * math.sqrt(max(1 - self.visitors / MOST_SIMULATED, 0))
 
     def of_share(self, share: float, deviations: float) -> tuple[float, float]:
         """Wilson's interval for a share of the visitors."""

@@ -1,7 +1,11 @@
 """Transit visitors are on their way: from a platform to an exit, from an entrance to a platform, or across."""
 
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -34,6 +38,7 @@ WIDEST_CORNER_M = 12.0  # people cross a hall in a nearly straight line
 GATE_SHARE, WIDEST_GATE_M = 0.1, 5.0
 SPEED_SPREAD = 0.19  # of walking speeds, as a share of their mean (Weidmann)
 GOLDEN, PLASTIC = 0.6180339887, 0.7548776662  # steps that spread visitors evenly, and unalike
+SWEEP_M = 1.37  # wide strips, in which the points of a place are counted; off the grid's own step
 GATES = (Role.ENTRANCE, Role.EXIT)
 
 
@@ -42,6 +47,11 @@ class End:
     name: str
     role: Role | None
     nodes: Ints
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it covers so much floor that each visitor needs a point of their own."""
+        return self.role in (Role.PLATFORM, None) and len(self.nodes) > 1
 
 
 Trip = tuple[End, End, float]  # from, to, share
@@ -72,20 +82,34 @@ def _ways(
         efforts(network, _whim(local, random))
         for _ in range(np.clip(200_000 // len(piece), *WHIMS))
     ]
+
+    @cache
+    def swept(end: End) -> tuple[Ints, Floats]:
+        # In order across the floor and by area, which a few nodes more or fewer hardly change.
+        nodes = end.nodes[np.lexsort(np.round(local[end.nodes, :2] / (SWEEP_M, 0.01)).T[::-1])]
+        return nodes, np.cumsum(network.area[nodes] + 1e-9)
+
+    def point_of(end: End, turns: float) -> int:
+        nodes, area = swept(end)
+        return int(nodes[area.searchsorted(turns % 1 * area[-1])])
+
     trees: dict[tuple[End, int], Ints] = {}
+    turns: dict[tuple[End, bool], Iterator[int]] = defaultdict(itertools.count)
     paths, waits = [], []
     for visitor, trip in enumerate(
         spread_over(np.array([share for *_, share in trips]), count, random)
     ):
         yield Progress("Walking the visitors", visitor / count)
         origin, destination, _ = trips[trip]
-        root, leaf = sorted((origin, destination), key=lambda end: (len(end.nodes), end.name))
+        root, leaf = sorted((origin, destination), key=lambda end: (end.is_wide, end.name))
         whim = visitor % len(whims)
         if (root, whim) not in trees:
             # Many visitors share each of these few points, so they are spread evenly, not drawn.
-            near_end = root.nodes[int((whim + 0.5) * GOLDEN % 1 * len(root.nodes))]
+            near_end = point_of(root, (whim + 0.5) * GOLDEN)
             trees[root, whim] = dijkstra(whims[whim], indices=near_end, return_predecessors=True)[1]
-        far_end = leaf.nodes[int(visitor * PLASTIC % 1 * len(leaf.nodes))]
+        # Counted by place and direction, so that those who wait cover their platform evenly.
+        turn = next(turns[leaf, leaf is origin])
+        far_end = point_of(leaf, turn * PLASTIC)
         nodes = trace(trees[root, whim].data, far_end)  # plain integers are quicker to follow
         if len(nodes) > 1:
             paths.append(nodes if leaf is origin else nodes[::-1])
