@@ -116,7 +116,7 @@ def features_of(
 
     rise = np.degrees(np.arctan((above_floor - settings.eye_height) / viewing_distance(area)))
     own = {"width": sites.size[:, 0], "height": sites.size[:, 1], "area": area}
-    own["above_floor"], own["busy"] = above_floor, np.array(settings.settled_attention == "busy")
+    own["above_floor"], own["busy"] = above_floor, np.array(settings.is_busy)
     own["visit_minutes"] = np.array(visit_s / 60)
     own["off_eye_level"] = eye_law.off_resting_gaze(rise)
     own["standing_room"] = standing_room(sites, settings.eye_height, survey.solid)

@@ -148,7 +148,7 @@ class Forecaster:
         first, spot = distinct_spots(sites)
         earlier, table = known or (sites.take(slice(0)), None)
         spots, crowding = Sites.join([earlier, sites.take(first)]), self.model.crowding
-        sight, busy = self.survey.sight, self.visitors.settled_attention == "busy"
+        sight, busy = self.survey.sight, self.visitors.is_busy
         own = sites.take(first)
         by_each = yield from crowding_by(
             self.survey.pictures, own.center, own.normal, scale_of(own), sight, crowding, busy

@@ -77,6 +77,11 @@ class VisitorSettings(Settings):
     )
 
     @property
+    def is_busy(self) -> bool:
+        """Whether visitors keep to a task."""
+        return self.settled_attention == "busy"
+
+    @property
     def settled_attention(self) -> str:
         """The attention with "auto" settled: "free" or "busy"."""
         return self.usual.habits.attention if self.attention == "auto" else self.attention

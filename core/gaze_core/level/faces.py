@@ -14,6 +14,11 @@ PANEL_DEPTH_M = 0.03
 LIFT_OFF_M = 0.02
 
 
+def face_targets(count: int) -> Floats:
+    """(count, 2) points spread over a face by the R2 sequence, as shares of its size from its middle."""
+    return np.arange(count)[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5
+
+
 @dataclass(frozen=True, eq=False)
 class Faces:
     """One row for each face."""

@@ -13,7 +13,7 @@ from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, azimuth, distinct_rows, dot, length, rightward
 from ..brief.visitors import VisitorSettings
-from ..level.faces import LIFT_OFF_M
+from ..level.faces import LIFT_OFF_M, face_targets
 from ..level.floor.floor import CELL_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.rays import Rays
@@ -34,8 +34,7 @@ LARGE_M = 2.0  # from this side on, a face can be half hidden for long
 GRAZING_COS = 0.05
 MARGIN_M = 100.0  # beyond the routes, within which faces may stand
 FADE = 3.0  # one tile size hands over to the next within the last third of its reach
-# Points of a face, as shares of its size, that viewpoints take turns to test: an R2 sequence.
-TARGETS = np.arange(16)[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5
+TARGETS = face_targets(16)  # that viewpoints take turns to test
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints, azimuth, dot, length, rightward, unit
 from ..brief.visitors import VisitorSettings
-from ..level.faces import LIFT_OFF_M, Faces
+from ..level.faces import LIFT_OFF_M, Faces, face_targets
 from ..level.rays import Rays
 from ..level.survey import Survey
 from ..progress import slices
@@ -198,7 +198,7 @@ class Audience:
         seen = (facing > GRAZING_COS) & (size > SMALLEST_DEG / 2)
         pose, thing = np.nonzero(seen)
         # Each pose tests another point of a face, so one that is half hidden is seen half the time.
-        across, up = (np.arange(len(pose))[:, None] * np.array([0.7549, 0.5698]) % 1 - 0.5).T * 0.9
+        across, up = face_targets(len(pose)).T * 0.9
         point = things.center[thing] + LIFT_OFF_M * things.normal[thing]
         point += rightward(things.normal)[thing] * (across * things.size[thing, 0])[:, None]
         point[:, 2] += up * things.size[thing, 1]
@@ -233,7 +233,7 @@ class _Stops:
     ) -> None:
         self._appeal, self._random = appeal, random
         self._size_gain = things.size.prod(axis=1) ** SIZE_POWER
-        odds = STOP_ODDS * (BUSY_STOPS if settings.settled_attention == "busy" else 1.0)
+        odds = STOP_ODDS * (BUSY_STOPS if settings.is_busy else 1.0)
         self._keenness = odds * random.lognormal(-0.1, 0.45, len(visit_s))
         self._left_s = visit_s * (1 - settings.usual.habits.moving_share)
         self._recent_s, self._last_s = np.zeros((2, len(visit_s)))
