@@ -8,6 +8,18 @@ Range = tuple[float, float]
 
 
 @dataclass(frozen=True)
+class Support:
+    """A box that helps to hold a panel: a post, plinth, hanger, beam or case.
+
+    Its corners are in metres from the middle of the face, for someone who looks at it: x to the
+    right, y away from them, z up.
+    """
+
+    low: Point
+    high: Point
+
+
+@dataclass(frozen=True)
 class Panel:
     id: str  # the name of its object
     group: str
@@ -38,6 +50,9 @@ class Panel:
     objects: tuple[str, ...] = ()  # the designer's own that make it, if it was scored
     impressions_range: Range | None = None  # None if a report does not say
     reach_range: Range | None = None
+    mount: str = "wall"
+    two_sided: bool = False  # its back, TWO_SIDED_DEPTH_M behind, shows the same, and counts too
+    supports: tuple[Support, ...] = ()
 
 
 @dataclass(frozen=True)

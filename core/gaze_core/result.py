@@ -29,6 +29,10 @@ class Result(Outcome):
 def as_rectangles(outcome: Outcome) -> list[HungPanel]:
     """An outcome's panels as panels that hang already."""
     return [
-        HungPanel(panel.id, panel.center, panel.normal, panel.width, panel.height, panel.group)
+        HungPanel(
+            *(panel.id, panel.center, panel.normal, panel.width, panel.height, panel.group),
+            mount=panel.mount,
+            two_sided=panel.two_sided,
+        )
         for panel in outcome.panels
     ]

@@ -34,7 +34,8 @@ def random_problem(seed, count, goals, search=None, held=(), competing=False, bu
     normal = np.stack([0 * x, 1.0 - 2 * side, 0 * x], axis=1)
     size, ends = np.tile([WIDTH, 0.6], (count, 1)), np.tile([0, metres], (count, 1))
     sites = Sites(
-        center, normal, size, 0 * x, 0 * side, 0 * side, side, x, ends, ends, 0 * x, 0 * size
+        *(center, normal, size, 0 * x, 0 * side, 0 * side, side, x, ends, ends, 0 * x, 0 * size),
+        *(0 * side, side < 0),
     )
 
     apart = np.linalg.norm(center[:, None] - center, axis=2)

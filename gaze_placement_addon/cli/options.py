@@ -29,6 +29,7 @@ PLACING_FLAGS = {
         "--works": "group.works",
     },
     "where to hang": {
+        "--mount": "group.mounts",
         "--centre-line": "walls.centre_line",
         "--margin": "walls.margin",
         "--min-gap": "rules.min_gap",

@@ -6,7 +6,7 @@ from ..errors import BadInput
 from .level import LevelSettings, WallSettings
 from .settings import Settings, setting
 from .tracks import TrackSettings
-from .venues import FORMATS, Size
+from .venues import FORMATS, MOUNT_NAMES, Size
 from .visitors import CameraSettings, VisitorSettings
 
 MOST_PANELS = 5000
@@ -75,6 +75,12 @@ class Group(Settings):
     )
     works: str = setting(
         "", "Works", "A CSV list of works to hang once each, at their true size", unit="file"
+    )
+    mounts: tuple[str, ...] = setting(
+        (),
+        "Mounts",
+        "What may hold the panels; by default those that suit the venue",
+        choices=MOUNT_NAMES,
     )
 
     def __post_init__(self) -> None:

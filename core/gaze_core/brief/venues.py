@@ -10,6 +10,7 @@ FORMATS: dict[str, Size] = {
     "48-sheet": (6.096, 3.048),
     "subway-2-sheet": (1.524, 1.168),
 }
+MOUNT_NAMES = ("wall", "standing", "hanging", "barrier")  # add last: a .blend stores the number
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,17 @@ class Venue:
     habits: Habits
     furnishing: Furnishing
     shows_ads: bool = False  # rather than paintings
-    open_ground: bool = False  # whether visitors go where no wall is near
+    ground: str = "rooms"  # what visitors keep to: "rooms", or a finder in `level/outdoors`
+
+    @property
+    def open_ground(self) -> bool:
+        """Whether visitors go where no wall is near."""
+        return self.ground != "rooms"
 
     @property
     def takes_journeys(self) -> bool:
         """Whether a brief's journeys and waits apply."""
-        return self.mover != "tour"
+        return self.mover in ("journey", "drive", "stroll")
 
 
 VENUES = {
@@ -111,7 +117,7 @@ VENUES = {
     "road": Venue(
         mover="drive",
         shows_ads=True,
-        open_ground=True,
+        ground="road",
         habits=Habits(
             speed=14.0,
             moving_share=1.0,
@@ -128,6 +134,75 @@ VENUES = {
             sizes=(FORMATS["48-sheet"],),
             bare_wall_m=40.0,
             floor_m2=600.0,
+            across_pits=True,
+        ),
+    ),
+    "street": Venue(
+        mover="journey",
+        shows_ads=True,
+        ground="street",
+        habits=Habits(
+            speed=1.3,
+            moving_share=1.0,
+            attention="free",
+            task=0.55,
+            looks_around=0.0,
+            interest_s=1.8,
+            lingering=0.8,
+            least_look_s=0.0,
+            gaze_dispersion_s=3.0,
+            luck=2.25,
+        ),
+        furnishing=Furnishing(
+            mounts=("wall",),
+            sizes=(FORMATS["6-sheet"], FORMATS["48-sheet"]),
+            bare_wall_m=20.0,
+            floor_m2=300.0,
+            across_pits=True,
+        ),
+    ),
+    "arena": Venue(
+        mover="journey",
+        shows_ads=True,
+        habits=Habits(
+            speed=5.0,
+            moving_share=1.0,
+            attention="busy",
+            task=0.55,
+            looks_around=0.0,
+            interest_s=1.8,
+            lingering=0.8,
+            least_look_s=0.0,
+            gaze_dispersion_s=3.0,
+        ),
+        furnishing=Furnishing(
+            mounts=("wall",),
+            sizes=((3.2, 1.8),),
+            bare_wall_m=10.0,
+            floor_m2=100.0,
+            across_pits=True,
+        ),
+    ),
+    "stadium": Venue(
+        mover="journey",
+        shows_ads=True,
+        ground="street",
+        habits=Habits(
+            speed=2.0,
+            moving_share=1.0,
+            attention="busy",
+            task=0.55,
+            looks_around=0.0,
+            interest_s=1.8,
+            lingering=0.8,
+            least_look_s=0.0,
+            gaze_dispersion_s=3.0,
+        ),
+        furnishing=Furnishing(
+            mounts=("wall",),
+            sizes=((5.4, 0.9),),
+            bare_wall_m=6.0,
+            floor_m2=300.0,
             across_pits=True,
         ),
     ),

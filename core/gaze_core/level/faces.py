@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import UP, Bools, Floats, Ints, rightward
 
 PANEL_DEPTH_M = 0.03
+TWO_SIDED_DEPTH_M = 0.2  # from face to face, as of a street light box
 # Lines of sight end this far before a face, clear of a wall that it is flush with.
 LIFT_OFF_M = 0.02
 

@@ -115,6 +115,8 @@ class HungPanel(Rectangle):
     section: str = ""
     hook_drop: float | None = None
     group_number: int | None = None  # its group's place in that brief; -1 if the group was removed
+    mount: str = ""  # empty if it is not known, as of a designer's own board
+    two_sided: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,7 @@ class Survey:
     network: Network
     walls: Walls
     pictures: Pictures
+    outdoors: bool = False  # then it has one storey and one room, and `walls` is empty
 
 
 def survey_level(
@@ -103,7 +104,7 @@ def _open_survey(level: Level, settings: LevelSettings) -> Work[Survey]:
     )
     no_doors = Passages(NOWHERE, np.zeros((0, 2), np.intp))
     floor, network = yield from build_floor(ground, patches, chosen, no_doors, solid)
-    return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid))
+    return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid), True)
 
 
 def _visited(

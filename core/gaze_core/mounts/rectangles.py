@@ -12,7 +12,7 @@ from ..level.floor.patches import LOOK_HEIGHT_M
 from ..level.level import Rectangle
 from ..level.survey import Survey
 from ..level.walls.strips import FARTHEST_WALL_M
-from .sites import NO_MOUNT, SAME_SIZE_M, Sites, floor_before
+from .sites import NO_MOUNT, SAME_SIZE_M, WALL, Sites, floor_before
 
 VIEWING_M = 1.0
 FAVOUR = (
@@ -56,6 +56,8 @@ def sites_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Sites:
         span=along[:, None] + _wall_ends(survey, center, normal, size[:, 0] / 2),
         awkwardness=np.full(len(size), -FAVOUR),
         own_size=size,
+        kind=np.full(len(size), WALL),
+        two_sided=np.zeros(len(size), bool),
     )
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints
+from ..brief.venues import MOUNT_NAMES
 from ..level.faces import Faces
 from ..level.survey import Survey
 
 SPACING_M = 0.25  # between neighbouring sites of a run; forecasts change little within it
 SAME_SIZE_M = 1e-3
+WALL, STANDING, HANGING, BARRIER = range(len(MOUNT_NAMES))
 NO_MOUNT = -1  # of a panel that is taken where it hangs
 
 
@@ -26,6 +28,8 @@ class Sites(Faces):
     own_size: (
         Floats  # (n, 2) where the mount has a size of its own, as a drawn rectangle does; else 0
     )
+    kind: Ints  # into MOUNT_NAMES
+    two_sided: Bools
 
     @property
     def run_key(self) -> Ints:

@@ -13,7 +13,7 @@ from ..level.survey import Survey
 from ..level.walls.relief import COLUMN_M, ROW_M, ROWS
 from ..level.walls.strips import EVEN_FLOOR_M
 from ..visitors.trajectories import Trajectories
-from .sites import SPACING_M, Sites, floor_before
+from .sites import SPACING_M, WALL, Sites, floor_before
 
 LOWEST_EDGE_M = 0.45  # a panel too tall for the centre line keeps its lower edge this high
 MOST_UNEVEN_M = 0.06  # of the wall behind one panel: twice the panel's depth
@@ -85,6 +85,8 @@ class WallMount:
             span=span,
             awkwardness=CORNER_COST * steady(np.exp(-np.maximum(to_corner, 0) / CORNER_M)),
             own_size=np.zeros_like(size),
+            kind=np.full(len(run), WALL),
+            two_sided=np.zeros(len(run), bool),
         )
         return sites, fits
 

@@ -14,7 +14,7 @@ from scipy.spatial import cKDTree
 from ..arrays import UP, Floats, Ints, azimuth, distinct_rows, dot, length, rightward
 from ..brief.visitors import VisitorSettings
 from ..level.faces import LIFT_OFF_M, face_targets
-from ..level.floor.floor import CELL_M
+from ..level.floor.ground import CELL_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.rays import Rays
 from ..level.survey import Survey

@@ -12,7 +12,7 @@ from gaze_core.arrays import UP, Floats, Ints, rightward
 from gaze_core.attention.forecast import Forecast
 from gaze_core.attention.forecaster import Forecaster
 from gaze_core.drawing.colours import heat
-from gaze_core.level.floor.floor import CELL_M, Floor
+from gaze_core.level.floor.floor import Floor
 from gaze_core.mounts.sites import SPACING_M, Sites
 from gaze_core.placement.goals.measures import MEASURES
 from gaze_core.progress import finish, slices
@@ -125,7 +125,7 @@ def floor_shapes(floor: Floor) -> Shapes:
     along = np.array([np.cos(floor.angle), np.sin(floor.angle), 0.0])
     across = np.cross(UP, along)
     column, row = (
-        np.rint((floor.points - floor.points[0]) @ axis / CELL_M).astype(int)
+        np.rint((floor.points - floor.points[0]) @ axis / floor.cell_m).astype(int)
         for axis in (along, across)
     )
     height = np.rint(floor.points[:, 2] / (LIFT_M / 2)).astype(int)
@@ -135,9 +135,9 @@ def floor_shapes(floor: Floor) -> Shapes:
     )
     first, last = order[np.append(True, ~goes_on)], order[np.append(~goes_on, True)]
     middles = (floor.points[first] + floor.points[last]) / 2 + UP * LIFT_M
-    lengths = (column[last] - column[first] + 1) * CELL_M
+    lengths = (column[last] - column[first] + 1) * floor.cell_m
     return Shapes(
-        _quads(middles, lengths[:, None] * along, CELL_M * across[None]), floor.storey[first]
+        _quads(middles, lengths[:, None] * along, floor.cell_m * across[None]), floor.storey[first]
     )
 
 

@@ -7,12 +7,9 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ..graphs import point_tree
 from .frame import Frame
-from .ground import CELL_M
-
-__all__ = ["CELL_M", "Floor", "Network", "storey_heights"]
 
 LEAST_STOREY_M = 2.2
 
@@ -21,11 +18,13 @@ LEAST_STOREY_M = 2.2
 class Floor:
     """The cells that visitors can stand on, each with its network node and storey."""
 
-    points: Floats  # (c, 3) the middles of cells CELL_M wide
+    points: Floats  # (c, 3) the middles of the cells
     frame: Frame  # of their grid
     node: Ints  # (c,) of the network
     storey: Ints  # (c,)
     storey_z: Floats  # (s,) from the lowest up
+    cell_m: float  # the side of a cell, which is larger outdoors
+    driven: Bools  # (c,) carriageway: nothing may stand on it, and what hangs over it hangs high
 
     @property
     def angle(self) -> float:

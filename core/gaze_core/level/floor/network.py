@@ -8,7 +8,7 @@ from ...progress import Progress, Work
 from ..graphs import components, point_tree, symmetric
 from ..rays import Rays
 from .floor import Floor, Network, storey_heights
-from .ground import Ground
+from .ground import CELL_M, Ground
 from .passages import Passages
 from .patches import LEVEL_RISE_M, Patches, look_around
 
@@ -66,7 +66,8 @@ def build_floor(
     network = Network(points, area, clearance, to_edge, lengths, rooms, storey_at(points))
     floor_points = ground.points[cells]
     return Floor(
-        floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points), storey_z
+        *(floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points)),
+        *(storey_z, CELL_M, np.zeros(len(floor_points), bool)),
     ), network
 
 

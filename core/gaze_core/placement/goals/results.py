@@ -11,6 +11,7 @@ from ...attention.forecast import Forecast
 from ...attention.forecaster import Forecaster
 from ...attention.reasons import reasons, unfamiliar
 from ...brief.brief import Group
+from ...brief.venues import MOUNT_NAMES
 from ...outcome import GroupResult, Panel
 from ...progress import Work
 from ...visitors.standpoints import standpoints
@@ -100,6 +101,8 @@ def _panels(
         "room": network.room[sites.node],
         "floor_z": sites.floor_z,
         "eye": standpoints(sites, forecaster.survey, forecaster.eye_height),
+        "mount": np.array(MOUNT_NAMES)[sites.kind],
+        "two_sided": sites.two_sided,
         "wall_left": sites.along - sites.span[:, 0],
         "wall_right": sites.span[:, 1] - sites.along,
     }

@@ -9,7 +9,6 @@ from ...arrays import Floats, Ints, distinct_rows, rightward, unit
 from ...drawing import canvas
 from ...drawing.canvas import INK, PAPER, Pixels
 from ...drawing.colours import heat
-from ...level.floor.floor import CELL_M
 from ...mounts.wall import SPACING_M
 from ...outcome import Panel
 from ...result import Result
@@ -68,7 +67,9 @@ class Plans:
         routes = route_mask(
             frame, self._result.forecaster.trajectories, eyes.min() - 0.3, eyes.max() + 0.3
         )
-        image = backdrop(frame, cells, CELL_M, *self._sections.above(cells), routes)
+        image = backdrop(
+            frame, cells, self._result.survey.floor.cell_m, *self._sections.above(cells), routes
+        )
         if self._underlay:
             self._underlay(image, frame, storey)
         pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelPlacer(frame)
