@@ -7,12 +7,13 @@ from typing import TypeVar
 import bpy
 import numpy as np
 
-from gaze_core.arrays import UP, Floats, Point, length, rightward, unit
+from gaze_core.arrays import UP, Bools, Floats, Point, length, rightward, unit
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Rectangle
 from gaze_core.outcome import Panel
 
-from .meshes import in_metres, shape_of, transformed, triangle_count
+from .meshes import array_of, in_metres, shape_of, transformed, triangle_count
+from .tags import SUPPORT
 
 MAX_LEAN = 0.5  # the vertical part of a unit normal: 30 degrees
 NO_AREA = "{} has no area, so it cannot be a panel: check its scale or leave it out."
@@ -44,16 +45,33 @@ def slab_of(
 
 
 def corners_of(name: str, mesh: bpy.types.Mesh, matrix: Floats, scale: float) -> Floats:
-    """(t, 3, 3) an object's triangles in metres, wound as they show even if it is mirrored."""
+    """(t, 3, 3) an object's triangles in metres, wound as they show even if it is mirrored.
+
+    A panel's supports are left out.
+    """
     if not triangle_count(mesh):
         raise BadInput(
             f"{name} has no faces, so it cannot be a panel: give it a face or leave it out."
         )
     shape = shape_of(mesh)
     corners = transformed(shape.vertices, in_metres(matrix, scale))[shape.triangles]
+    if SUPPORT in mesh.attributes:
+        corners = corners[~is_support(mesh)[array_of(mesh.loop_triangle_polygons, "value", 1, int)]]
     if not (np.isfinite(corners).all() and main_normal(corners).any()):
         raise BadInput(NO_AREA.format(name))
     return corners[:, ::-1] if np.linalg.det(matrix) < 0 else corners
+
+
+def is_support(mesh: bpy.types.Mesh) -> Bools:
+    """For each face, whether it belongs to a panel's supports."""
+    marks = mesh.attributes.get(SUPPORT)
+    return array_of(marks.data, "value", 1, bool) if marks else np.zeros(len(mesh.polygons), bool)
+
+
+def frame_of(face: Rectangle | Panel) -> Floats:
+    """(4, 4) to the world from a face's own axes: x to the right, y away from a viewer, z up."""
+    right, up, normal = axes_of(np.array(face.normal))
+    return np.vstack([np.column_stack([right, -normal, up, face.center]), (0, 0, 0, 1)])
 
 
 def is_upright(normal: Floats) -> bool:

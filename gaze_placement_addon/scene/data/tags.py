@@ -4,6 +4,7 @@ import bpy
 
 PANEL = "gaze_panel"  # on a panel's object; its value is the version of the panel's properties
 MADE = "gaze_made"  # on the collection, meshes, materials and images that the add-on made
+SUPPORT = "gaze_support"  # on the faces of a panel's mesh that hold it up
 STATE = "gaze_state"
 NUMBER = "gaze_number"
 GROUP_NUMBER = "gaze_group_number"

@@ -12,6 +12,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from gaze_core.arrays import Floats
+from gaze_core.brief.venues import MOUNT_NAMES
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel, Rectangle
 from gaze_core.outcome import Panel
@@ -58,6 +59,7 @@ def write_identity(obj: bpy.types.Object, panel: Panel, brief_key: str, group_nu
     obj["gaze_group"], obj["gaze_brief"] = panel.group, brief_key
     obj[GROUP_NUMBER] = group_number
     obj["gaze_title"], obj["gaze_image"] = panel.title, PureWindowsPath(panel.image).name
+    obj["gaze_mount"], obj["gaze_two_sided"] = panel.mount, panel.two_sided
 
 
 def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
@@ -81,7 +83,7 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
     if not isinstance(obj[PANEL], int) or obj[PANEL] > VERSION:
         raise BadInput(f"{obj.name} was placed by a newer Gaze Placement: update the add-on.")
     group, title, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "brief"))
-    number = obj.get(GROUP_NUMBER)
+    number, mount = obj.get(GROUP_NUMBER), obj.get("gaze_mount", "wall")
     return HungPanel(
         **vars((unedited and _still_in_place(obj, scale)) or _face(obj, scale)),
         **_label(obj),
@@ -91,6 +93,8 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
         image=picture_of(obj),
         brief_key=key,
         group_number=number if isinstance(number, int) else None,
+        mount=mount if mount in MOUNT_NAMES else "",
+        two_sided=bool(obj.get("gaze_two_sided")),
     )
 
 

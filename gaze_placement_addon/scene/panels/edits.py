@@ -20,7 +20,7 @@ from mathutils import Vector
 from gaze_core.level.faces import PANEL_DEPTH_M
 
 from ..data.paths import whole_path
-from ..data.tags import MADE
+from ..data.tags import MADE, SUPPORT
 from .custom_properties import RECTANGLE
 from .mesh import AIR_M, panel_mesh
 from .objects import frame_width, sample_materials
@@ -28,7 +28,7 @@ from .picture_paths import images_of, picture_of
 from .rna import properties_of, settings_of, shading_of, shape_numbers
 
 SEAL = "gaze_seal"
-_USUAL_ATTRIBUTES = {"position", "material_index", "sharp_face", "UVMap"}
+_USUAL_ATTRIBUTES = {"position", "material_index", "sharp_face", "UVMap", SUPPORT}
 _LABELS = ("gaze_group", "gaze_title", "gaze_role", "gaze_section", "gaze_hook_drop")
 
 

@@ -12,7 +12,7 @@ import bpy
 
 from gaze_core.brief.venues import shows_ads
 from gaze_core.level.level import HungPanel
-from gaze_core.outcome import Outcome
+from gaze_core.outcome import Outcome, Panel
 from gaze_core.report.wording import counted
 from gaze_core.result import Result
 
@@ -30,6 +30,7 @@ from .custom_properties import (
 from .edits import edits_of, seal
 from .objects import PanelMaker, image_facts
 from .picture_paths import images_of
+from .supports import needs_supports
 
 COLLECTION = "Gaze Panels"
 _Layer: TypeAlias = bpy.types.LayerCollection
@@ -79,6 +80,8 @@ def write_panels(context: bpy.types.Context, result: Result) -> Result:
     maker = PanelMaker(
         shows_ads(result.model.venue), result.brief.seed, result.metres_per_unit, ads
     )
+    kept = {pinned[each.id]: each for each in result.panels if each.pinned and each.id in pinned}
+    _follow(kept, maker, result.metres_per_unit)
     collection, named, made = _collection(context), [], []
     for index, panel in enumerate(result.panels):
         obj = pinned.get(panel.id) if panel.pinned else None
@@ -127,6 +130,21 @@ def clear_panels(context: bpy.types.Context) -> int:
     return len(objects) - len(reworked)
 
 
+def _follow(kept: dict[bpy.types.Object, Panel], maker: PanelMaker, scale: float) -> None:
+    """Pinned panels get the supports that they need where they are. That is no edit."""
+    outdated = [obj for obj, panel in kept.items() if needs_supports(obj, panel, scale)]
+    _leave_edit_mode(outdated)
+    reworked = edits_of(outdated).reworked
+    for obj in outdated:
+        maker.support(obj, kept[obj])
+    seal([obj for obj in outdated if obj not in reworked])
+
+
+def _leave_edit_mode(objects: Iterable[bpy.types.Object]) -> None:
+    if any(obj.mode != "OBJECT" for obj in objects):
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+
 def _kept_warning(edited: set[bpy.types.Object]) -> list[str]:
     names = sorted(obj.name for obj in edited)
     listed = ", ".join(names[:3]) + (" and others" if names[3:] else "")
@@ -171,8 +189,7 @@ def _take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> N
     """Delete these panels, or unlink those that are also in another scene or put away."""
     if not objects:
         return
-    if any(obj.mode != "OBJECT" for obj in objects):
-        bpy.ops.object.mode_set(mode="OBJECT")
+    _leave_edit_mode(objects)
     going, shared = set(objects), _of_other_scenes(context.scene)
     _stop_sharing(context, going, shared)
     here = _in_use(context.view_layer)

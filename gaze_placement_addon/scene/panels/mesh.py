@@ -3,7 +3,7 @@
 import bpy
 
 from gaze_core.brief.venues import Size
-from gaze_core.level.faces import PANEL_DEPTH_M
+from gaze_core.level.faces import PANEL_DEPTH_M, TWO_SIDED_DEPTH_M
 
 PICTURE, FRAME, MAT = range(3)  # material slots
 RECESS_M = 0.008
@@ -23,14 +23,21 @@ def opening(size: Size, border: float) -> Size:
 
 
 def panel_mesh(
-    name: str, size: Size, border: float, aspect: float, orientation: int, scale: float
+    name: str,
+    size: Size,
+    border: float,
+    aspect: float,
+    orientation: int,
+    scale: float,
+    two_sided: bool = False,
 ) -> bpy.types.Mesh:
     """`size` includes the frame, if it has a `border`. A picture of another aspect lies on a mat.
 
-    Face 0 is the picture, and the last is the back.
+    Face 0 is the picture, and the last is the back. A `two_sided` one is two fronts, back to back.
     """
     rings = _framed(size, border, aspect) if border else _edge_to_edge(size, aspect)
-    rings += [(size, 0.0, FRAME), (size, PANEL_DEPTH_M - AIR_M, FRAME)]
+    back = TWO_SIDED_DEPTH_M / 2 if two_sided else PANEL_DEPTH_M - AIR_M
+    rings += [(size, 0.0, FRAME), (size, back, FRAME)]
     vertices = [
         (x * w / 2 / scale, depth / scale, z * h / 2 / scale)
         for (w, h), depth, _ in rings
@@ -41,12 +48,19 @@ def panel_mesh(
         (at, at + 4, at // 4 * 4 + (at + 1) % 4 + 4, at // 4 * 4 + (at + 1) % 4)
         for at in range(last)
     ]
+    faces: list[tuple[int, ...]] = [(0, 1, 2, 3), *sides]
+    slots = [PICTURE, *(rings[at // 4][2] for at in range(last))]
+    if two_sided:  # turned, not mirrored, so that the back reads the right way round
+        faces += [tuple(at + len(vertices) for at in face) for face in faces]
+        vertices += [(-x, 2 * back / scale - y, z) for x, y, z in vertices]
+        slots *= 2
+    else:
+        faces.append((last + 3, last + 2, last + 1, last))
+        slots.append(FRAME)
     mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata(vertices, [], [(0, 1, 2, 3), *sides, (last + 3, last + 2, last + 1, last)])
-    mesh.polygons.foreach_set(
-        "material_index", [PICTURE, *(rings[at // 4][2] for at in range(last)), FRAME]
-    )
-    _unwrap(mesh, orientation)
+    mesh.from_pydata(vertices, [], faces)
+    mesh.polygons.foreach_set("material_index", slots)
+    _unwrap(mesh, slots, orientation)
     return mesh
 
 
@@ -71,9 +85,9 @@ def _fitted(room: Size, aspect: float) -> Size:
     return width, width / aspect
 
 
-def _unwrap(mesh: bpy.types.Mesh, orientation: int) -> None:
+def _unwrap(mesh: bpy.types.Mesh, slots: list[int], orientation: int) -> None:
     """Each face takes the whole of its material's square."""
-    order = _TURNED.get(orientation, "0123") + "0123" * (len(mesh.polygons) - 1)
+    order = "".join(_TURNED.get(orientation if slot == PICTURE else 1, "0123") for slot in slots)
     mesh.uv_layers.new(name="UVMap").uv.foreach_set(
         "vector", [(v + 1) / 2 for at in order for v in _CORNERS[int(at)]]
     )

@@ -19,6 +19,7 @@ from gaze_core.report.pictures import UNREADABLE, background_of
 
 from ..data.tags import MADE
 from .mesh import MAT, opening, panel_mesh
+from .supports import build_supports
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
 # Colour, metallic, roughness.
@@ -27,6 +28,7 @@ _FINISHES = {
     "Gilt": ((0.62, 0.42, 0.13), 0.6, 0.4),
     "Ebony": ((0.012, 0.012, 0.013), 0.0, 0.4),
     "Aluminium": ((0.6, 0.61, 0.63), 0.6, 0.35),
+    "Steel": ((0.16, 0.17, 0.18), 0.4, 0.45),
     "Mat": ((0.85, 0.83, 0.78), 0.0, 0.9),
     "White": ((1.0, 1.0, 1.0), 0.0, 0.7),
     "Black": ((0.0, 0.0, 0.0), 0.0, 0.7),
@@ -63,19 +65,34 @@ class PanelMaker:
         picture = (
             self._from_file(panel.image) if panel.image else self._generated(index, width / height)
         )
-        mesh = panel_mesh(panel.id, size, border, picture.aspect, picture.orientation, self._scale)
+        mesh = panel_mesh(
+            panel.id,
+            size,
+            border,
+            picture.aspect,
+            picture.orientation,
+            self._scale,
+            panel.two_sided,
+        )
         frame = "Aluminium" if is_ad or is_format else ("Walnut", "Gilt", "Ebony")[index % 3]
         mat = self._finish(picture.ground or "Mat")
         for material in (picture.material, self._finish(frame), mat):
             mesh.materials.append(material)
-        if picture.ground:  # Solid shading shows the back through the clear parts
+        # Solid shading shows the back through the clear parts.
+        if picture.ground and not panel.two_sided:
             mesh.polygons[-1].material_index = MAT
         obj = bpy.data.objects.new(panel.id, _ours(mesh))
         turn = Vector(panel.normal).to_track_quat("-Y", "Z")
         obj.matrix_world = Matrix.LocRotScale(
             [value / self._scale for value in panel.center], turn, None
         )
+        if panel.supports:
+            self.support(obj, panel)
         return obj
+
+    def support(self, obj: bpy.types.Object, panel: Panel) -> None:
+        """Give an object the panel's supports, in place of any that it has."""
+        build_supports(obj, panel, self._scale, lambda: self._finish("Steel"))
 
     def _from_file(self, path: str) -> _Picture:
         if path not in self._pictures:
