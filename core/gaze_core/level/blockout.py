@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Point
+from .appearance import Appearance, Coat, Paint, to_linear
 from .level import Level
 
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -23,19 +24,44 @@ class Blockout:
 
     def __init__(self) -> None:
         self._parts: list[tuple[Floats, str, str]] = []
+        self._paints: list[Paint] = []
 
-    def add(self, triangles: Floats, name: str = "", material: str = "") -> None:
-        """One part, from (t, 3, 3) corners. The material "glass" is glass."""
+    def add(
+        self, triangles: Floats, name: str = "", material: str = "", colour: Point | None = None
+    ) -> None:
+        """One part, from (t, 3, 3) corners. The material "glass" is glass.
+
+        `colour` is sRGB from 0 to 1.
+        """
+        self._paints.append(
+            Paint(tuple(to_linear(np.array(colour)).tolist())) if colour else Paint()
+        )
         self._parts.append((np.asarray(triangles, float), name, material))
 
-    def quad(self, corners: Sequence[Point], name: str = "", material: str = "") -> None:
+    def quad(
+        self,
+        corners: Sequence[Point],
+        name: str = "",
+        material: str = "",
+        colour: Point | None = None,
+    ) -> None:
         """One part, from four corners in order round it."""
-        self.add(np.array(corners)[_HALVES], name, material)
+        self.add(np.array(corners)[_HALVES], name, material, colour)
 
-    def box(self, low: Point, high: Point, name: str = "", material: str = "") -> None:
+    def box(
+        self,
+        low: Point,
+        high: Point,
+        name: str = "",
+        material: str = "",
+        colour: Point | None = None,
+    ) -> None:
         """One part, square to the axes, between two opposite corners."""
         self.add(
-            np.where(_CORNERS, high, low)[_FACES[:, _HALVES]].reshape(-1, 3, 3), name, material
+            np.where(_CORNERS, high, low)[_FACES[:, _HALVES]].reshape(-1, 3, 3),
+            name,
+            material,
+            colour,
         )
 
     def wall(
@@ -85,4 +111,7 @@ class Blockout:
             (np.array(materials) == "glass")[part],
         )
         shape = vertices, np.arange(len(vertices)).reshape(-1, 3), part, material[part], glass
+        paints = {paint: number for number, paint in enumerate(dict.fromkeys(self._paints))}
+        slot = np.array([paints[paint] for paint in self._paints])[part]
+        markup.setdefault("appearance", Appearance((Coat(tuple(paints), slot, np.zeros(1, bool)),)))
         return Level(*shape, names, tuple(material_names.tolist()), **markup)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Point
+from .appearance import Appearance
 
 
 class Role(StrEnum):
@@ -137,6 +138,7 @@ class Level:
     volumes: tuple[Volume, ...] = ()
     metres_per_unit: float = 1.0
     warnings: tuple[str, ...] = field(default=())
+    appearance: Appearance = field(default_factory=Appearance)
 
     @classmethod
     def from_triangles(cls, corners: Floats, **markup: Any) -> "Level":
@@ -151,14 +153,27 @@ class Level:
 
     @cached_property
     def shape_key(self) -> int:
-        """A checksum of the triangles and their names.
+        """A checksum of the triangles, their names and their colours.
 
         What depends on them alone is reused while it is unchanged.
         """
-        key = zlib.crc32(repr((self.part_names, self.material_names)).encode())
+        key = zlib.crc32(repr((self.part_names, self.material_names)).encode(), self.appearance.key)
         for array in (self.vertices, self.triangles, self.part, self.material, self.glass):
             key = zlib.crc32(np.ascontiguousarray(array).data, key)
         return key
+
+    def colour_at(self, triangle: Ints, points: Floats, blur: bool = True) -> Floats:
+        """(n, 3) sRGB from 0 to 1: the base colour at (n, 3) world points on these triangles.
+
+        With `blur` a texture gives its mean over about a metre, within the triangle's share of it.
+        """
+        corners = self.vertices[self.triangles[triangle]]
+        return self.appearance.at(triangle, corners, points, blur)[:, :3]
+
+    def alpha_at(self, triangle: Ints, points: Floats, blur: bool = True) -> Floats:
+        """(n,) how opaque the surface is there, from 0 to 1."""
+        corners = self.vertices[self.triangles[triangle]]
+        return self.appearance.at(triangle, corners, points, blur)[:, 3]
 
     def named(self, words: str) -> Bools:
         """(t,) whether the regex `words` matches a word in a part's or material's name.

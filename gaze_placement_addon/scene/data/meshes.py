@@ -15,6 +15,7 @@ class Shape:
     vertices: Floats  # (v, 3)
     triangles: Ints  # (t, 3)
     slot: Ints  # (t,) material slots
+    corners: Ints  # (t, 3) into the face corners, which hold UVs and colours
 
 
 def mesh_of(evaluated: bpy.types.Object) -> bpy.types.Mesh:
@@ -37,12 +38,33 @@ def shape_of(mesh: bpy.types.Mesh) -> Shape:
     # In exactly these types Blender copies whole blocks; any other route goes item by item, a
     # hundred times slower.
     corner_vertex = array_of(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)
-    triangles = corner_vertex[array_of(mesh.loop_triangles, "loops", 3, np.uint32)]
+    corners = array_of(mesh.loop_triangles, "loops", 3, np.uint32)
     slots = mesh.attributes.get("material_index")
     if slots is None:
-        return Shape(vertices_of(mesh), triangles, np.zeros(len(triangles), np.int32))
-    face = array_of(mesh.loop_triangle_polygons, "value", 1, np.int32)
-    return Shape(vertices_of(mesh), triangles, array_of(slots.data, "value", 1, np.int32)[face])
+        slot = np.zeros(len(corners), np.int32)
+    else:
+        face = array_of(mesh.loop_triangle_polygons, "value", 1, np.int32)
+        slot = array_of(slots.data, "value", 1, np.int32)[face]
+    return Shape(vertices_of(mesh), corner_vertex[corners], slot, corners)
+
+
+def uvs_of(mesh: bpy.types.Mesh, name: str) -> Floats | None:
+    """(c, 2) for each face corner, from the UV map of this name or else the one that renders."""
+    maps = mesh.uv_layers
+    layer = maps.get(name) or next((layer for layer in maps if layer.active_render), None)
+    return layer and array_of(mesh.attributes[layer.name].data, "vector", 2)
+
+
+def colours_of(mesh: bpy.types.Mesh, name: str) -> Floats | None:
+    """(c, 4) linear, for each face corner. With no name, from the attribute that renders."""
+    layers = mesh.color_attributes
+    layer = layers.get(name or layers.default_color_name)
+    if layer is None:
+        return None
+    colours = array_of(layer.data, "color", 4)
+    if layer.domain == "CORNER":
+        return colours
+    return colours[array_of(mesh.attributes[".corner_vert"].data, "value", 1, np.int32)]
 
 
 def vertices_of(mesh: bpy.types.Mesh) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gaze_core.arrays import Bools, Floats, Ints
 from gaze_core.errors import BadInput
+from gaze_core.level.appearance import Appearance, Coat
 from gaze_core.level.level import Level
 from gaze_core.progress import Progress, Work, slices
 
@@ -33,12 +34,16 @@ def assemble(batches: Sequence[Batch], matrices: Floats, scale: float) -> Work[L
     """
     batches = sorted(batches, key=lambda batch: min(batch.names))
     names = sorted({surface.name for batch in batches for surface in batch.surfaces})
+    world = in_metres(matrices, scale)
+    with np.errstate(invalid="ignore", over="ignore"):
+        mirrored = np.linalg.det(world) < 0
+    coats = tuple(_coat(batch, mirrored[batch.rows]) for batch in batches)
     soup = yield from _fill(
-        batches, {name: index for index, name in enumerate(names)}, in_metres(matrices, scale)
+        batches, coats, {name: index for index, name in enumerate(names)}, world
     )
     damaged = ~(np.abs(soup.vertices) < FARTHEST_M).all(axis=1)
     soup.vertices[damaged] = np.nan
-    soup = yield from _sound(soup)
+    soup, kept = yield from _sound(soup)
     if not len(soup.triangles):
         raise BadInput(
             "The level has no faces that render: "
@@ -52,10 +57,24 @@ def assemble(batches: Sequence[Batch], matrices: Floats, scale: float) -> Work[L
         tuple(names),
         metres_per_unit=scale,
         warnings=(warning,) if damaged.any() else (),
+        appearance=Appearance(coats, kept),
     )
 
 
-def _fill(batches: Sequence[Batch], material_index: dict[str, int], world: Floats) -> Work[_Soup]:
+def _coat(batch: Batch, mirrored: Bools) -> Coat:
+    return Coat(
+        tuple(surface.paint for surface in batch.surfaces),
+        batch.shape.slot,
+        mirrored,
+        batch.shape.corners if batch.uv_maps or batch.vertex_colours else None,
+        batch.uv_maps,
+        batch.vertex_colours,
+    )
+
+
+def _fill(
+    batches: Sequence[Batch], coats: Sequence[Coat], material_index: dict[str, int], world: Floats
+) -> Work[_Soup]:
     count = sum(len(batch.names) * len(batch.shape.triangles) for batch in batches)
     points = sum(len(batch.names) * len(batch.shape.vertices) for batch in batches)
     part, material = np.empty((2, count), np.int32)
@@ -63,8 +82,8 @@ def _fill(batches: Sequence[Batch], material_index: dict[str, int], world: Float
         np.empty((points, 3)), np.empty((count, 3), np.int32), part, material, np.empty(count, bool)
     )
     vertex = triangle = first_part = work = 0
-    for batch in batches:
-        for piece in _pieces(batch, material_index, world):
+    for batch, coat in zip(batches, coats, strict=True):
+        for piece in _pieces(batch, coat.mirrored, material_index, world):
             rows = slice(triangle, triangle + len(piece.triangles))
             soup.vertices[vertex : vertex + len(piece.vertices)] = piece.vertices
             soup.triangles[rows], soup.part[rows] = (
@@ -81,7 +100,9 @@ def _fill(batches: Sequence[Batch], material_index: dict[str, int], world: Float
     return soup
 
 
-def _pieces(batch: Batch, material_index: dict[str, int], world: Floats) -> Iterator[_Soup]:
+def _pieces(
+    batch: Batch, mirrored: Bools, material_index: dict[str, int], world: Floats
+) -> Iterator[_Soup]:
     """A batch's instances, some at a time. Fog has the material -1."""
     shape = batch.shape
     slot = shape.slot.clip(0, len(batch.surfaces) - 1)
@@ -97,9 +118,8 @@ def _pieces(batch: Batch, material_index: dict[str, int], world: Floats) -> Iter
             + (np.arange(count, dtype=np.int32) * len(shape.vertices))[:, None, None]
         )
         with np.errstate(invalid="ignore", over="ignore"):
-            mirrored = np.linalg.det(matrices) < 0
             vertices = transformed(shape.vertices, matrices).reshape(-1, 3)
-        triangles[mirrored] = triangles[mirrored, :, ::-1]
+        triangles[mirrored[some]] = triangles[mirrored[some], :, ::-1]
         part = np.repeat(np.arange(some.start, some.stop, dtype=np.int32), len(slot))
         yield _Soup(
             vertices,
@@ -110,7 +130,8 @@ def _pieces(batch: Batch, material_index: dict[str, int], world: Floats) -> Iter
         )
 
 
-def _sound(soup: _Soup) -> Work[_Soup]:
+def _sound(soup: _Soup) -> Work[tuple[_Soup, Ints | None]]:
+    """The sound triangles and, unless all are, where they were in `soup`."""
     keep = soup.material >= 0
     for rows in slices(len(keep), SLICE_TRIANGLES):
         first, second, third = (
@@ -119,11 +140,12 @@ def _sound(soup: _Soup) -> Work[_Soup]:
         area = np.cross(second - first, third - first)
         keep[rows] &= np.einsum("ij,ij->i", area, area) > 1e-24
         yield Progress(STAGE, 0.7 + 0.3 * rows.stop / max(len(keep), 1))
-    if not keep.all():
+    kept = None if keep.all() else np.flatnonzero(keep)
+    if kept is not None:
         soup = _Soup(soup.vertices, *(array[keep] for array in soup[1:]))
     used = np.zeros(len(soup.vertices), bool)
     used[soup.triangles] = True
     if used.all():
-        return soup
+        return soup, kept
     renumbered = np.cumsum(used, dtype=np.int32) - 1
-    return soup._replace(vertices=soup.vertices[used], triangles=renumbered[soup.triangles])
+    return soup._replace(vertices=soup.vertices[used], triangles=renumbered[soup.triangles]), kept

@@ -13,10 +13,12 @@ import numpy as np
 
 from gaze_core.arrays import Floats
 from gaze_core.errors import BadInput
+from gaze_core.level.appearance import Paint
 from gaze_core.level.level import Light, Role
 
 from ..data.materials import is_fog, is_glass
-from ..data.meshes import Shape, array_of, mesh_of, shape_of, triangle_count
+from ..data.meshes import Shape, array_of, colours_of, mesh_of, shape_of, triangle_count, uvs_of
+from ..data.paints import Paints
 from ..data.rectangles import as_point
 from ..data.roles import NOT_GEOMETRY, PLACES, role_of
 from ..data.tags import is_panel
@@ -33,6 +35,7 @@ class Surface:
     name: str = ""
     glass: bool = False
     fog: bool = False
+    paint: Paint = field(default=Paint(), hash=False)
 
 
 @dataclass
@@ -44,6 +47,20 @@ class Batch:
     glass: bool  # by its role, whatever the materials
     names: list[str] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # into the capture's matrices
+    uv_maps: dict[str, Floats] = field(default_factory=dict)
+    vertex_colours: dict[str, Floats] = field(default_factory=dict)
+
+    def take_layers(self, mesh: bpy.types.Mesh) -> None:
+        """Copy those of the mesh's UV maps and vertex colours that its paints use."""
+        for surface in self.surfaces:
+            for name, layers, read in (
+                (surface.paint.uv_map, self.uv_maps, uvs_of),
+                (surface.paint.vertex_colours, self.vertex_colours, colours_of),
+            ):
+                if name is None or name in layers:
+                    continue
+                if (layer := read(mesh, name)) is not None:
+                    layers[name] = layer
 
 
 class Capture:
@@ -58,6 +75,7 @@ class Capture:
         self._scale, self._as_seen = scale, as_seen
         self._shapes: dict[int, Shape] = {}
         self._surfaces: dict[int, Surface] = {}
+        self._paints = Paints()
         self._roles: dict[int, Role | None] = {}
         self._triangles = self._instances = 0
 
@@ -129,6 +147,7 @@ class Capture:
         key = pointer, surfaces, glass
         if key not in self.batches:
             self.batches[key] = Batch(self._shapes[pointer], surfaces, glass)
+            self.batches[key].take_layers(mesh)
         self.batches[key].names.append(
             (instance.parent if self._as_seen and instance.is_instance else obj).name
         )
@@ -149,8 +168,9 @@ class Capture:
             return Surface()
         key = material.as_pointer()
         if key not in self._surfaces:
+            original = material.original
             self._surfaces[key] = Surface(
-                material.name, is_glass(material.original), is_fog(material.original)
+                material.name, is_glass(original), is_fog(original), self._paints.of(original)
             )
         return self._surfaces[key]
 

@@ -1,0 +1,171 @@
+"""The base colour of a level's surfaces: paint, times its texture, times vertex colours.
+
+All is kept as the meshes hold it, once for each shared mesh, and worked out only where it is asked.
+"""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, Point, dot, length
+from .textures import Texture, box_means
+
+MID_GREY = (0.214, 0.214, 0.214)  # linear light; a half in sRGB
+BLUR_M = 1.0  # wider than a brick, a cobble or a road marking, and narrower than a pavement
+FARTHEST_UV = 1e5  # past this a coordinate is damage
+
+
+@dataclass(frozen=True)
+class Paint:
+    """What one material makes of the base colour."""
+
+    colour: Point = MID_GREY  # linear light
+    alpha: float = 1.0
+    texture: Texture | None = None
+    uv_map: str | None = None  # empty for the mesh's own choice; None if UVs do not lay the texture
+    uv_transform: tuple[Point, Point] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))  # of (u, v, 1)
+    wrap: Literal["repeat", "extend", "mirror"] = "repeat"
+    cut_out: bool = False  # whether the texture's alpha counts
+    vertex_colours: str | None = None  # the layer that tints it; empty for the mesh's own choice
+
+
+@dataclass(frozen=True, eq=False)
+class Coat:
+    """The paints of one mesh. Its instances follow one another among the level's triangles."""
+
+    paints: tuple[Paint, ...]
+    slot: Ints  # (t,) into paints; one past the end means the last
+    mirrored: Bools  # (instances,) those whose triangles have their corners in reverse
+    corners: Ints | None = None  # (t, 3) into the layers below
+    uv_maps: Mapping[str, Floats] = field(default_factory=dict)  # each (c, 2)
+    vertex_colours: Mapping[str, Floats] = field(default_factory=dict)  # each (c, 4), linear
+
+
+@dataclass(frozen=True, eq=False)
+class Appearance:
+    """The coats of all of a level's triangles, in their order. With none, all is mid-grey."""
+
+    coats: tuple[Coat, ...] = ()
+    kept: Ints | None = None  # (t,) each triangle's place among the coats', if some were dropped
+
+    @cached_property
+    def key(self) -> int:
+        """A checksum of all that decides a colour. It decodes nothing."""
+        paints = {id(paint): paint for coat in self.coats for paint in coat.paints}
+        facts = [
+            (replace(paint, texture=None), paint.texture and paint.texture.key)
+            for paint in paints.values()
+        ]
+        key = zlib.crc32(repr(facts).encode())
+        for coat in self.coats:
+            for layer in (coat.slot, *coat.uv_maps.values(), *coat.vertex_colours.values()):
+                key = zlib.crc32(np.ascontiguousarray(layer).data, key)
+        return key
+
+    def at(self, triangle: Ints, corners: Floats, points: Floats, blur: bool) -> Floats:
+        """(n, 4) sRGB and alpha at points on triangles that have these (n, 3, 3) corners."""
+        if not self.coats or not len(triangle):
+            return np.tile([0.5, 0.5, 0.5, 1.0], (len(triangle), 1))
+        weights = _barycentric(corners, points)
+        numbers: dict[Paint, int] = {}
+        paint_of = np.empty(len(triangle), int)
+        uvs = np.full((len(triangle), 3, 2), np.nan, np.float32)
+        rgba = np.ones((len(triangle), 4))
+        for coat, rows, face, mirrored in self._by_coat(triangle):
+            for slot, some in _groups(coat.slot[face].clip(0, len(coat.paints) - 1)):
+                paint, own = coat.paints[slot], rows[some]
+                paint_of[own] = numbers.setdefault(paint, len(numbers))
+                if coat.corners is None:
+                    continue
+                corner = coat.corners[face[some]]
+                corner = np.where(mirrored[some, None], corner[:, ::-1], corner)
+                if paint.uv_map in coat.uv_maps:
+                    uvs[own] = coat.uv_maps[paint.uv_map][corner]
+                if paint.vertex_colours in coat.vertex_colours:
+                    tints = coat.vertex_colours[paint.vertex_colours][corner]
+                    rgba[own, :3] = np.einsum("nc,nck->nk", weights[own], tints[..., :3])
+        for paint, (_, rows) in zip(numbers, _groups(paint_of), strict=True):
+            rgba[rows] *= (*paint.colour, paint.alpha)
+            if paint.texture:
+                rgba[rows] *= _textured(paint, uvs[rows], corners[rows], weights[rows], blur)
+        rgba = np.nan_to_num(rgba).clip(0, 1)
+        rgba[:, :3] = to_srgb(rgba[:, :3])
+        return rgba
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.cumsum([0, *(len(coat.slot) * len(coat.mirrored) for coat in self.coats)])
+
+    def _by_coat(self, triangle: Ints) -> Iterator[tuple[Coat, Ints, Ints, Bools]]:
+        """Each coat with its rows of `triangle`, their faces in its mesh, and which are mirrored."""
+        place = triangle if self.kept is None else self.kept[triangle]
+        for number, rows in _groups(np.searchsorted(self._starts, place, side="right") - 1):
+            coat = self.coats[number]
+            instance, face = divmod(place[rows] - self._starts[number], len(coat.slot))
+            yield coat, rows, face, coat.mirrored[instance]
+
+
+def to_linear(srgb: Floats) -> Floats:
+    """Linear light from sRGB, both from 0 to 1 (IEC 61966-2-1)."""
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def to_srgb(linear: Floats) -> Floats:
+    """sRGB from linear light, both from 0 to 1."""
+    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def _groups(numbers: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each number that occurs, from the least, with the rows that have it."""
+    order = np.argsort(numbers, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+        yield int(numbers[rows[0]]), rows
+
+
+def _barycentric(corners: Floats, points: Floats) -> Floats:
+    """(n, 3) weights of the corners. A point outside its triangle is brought onto the edge."""
+    normal = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    spokes = corners - points[:, None]
+    areas = dot(np.cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]]), normal[:, None])
+    areas = areas.clip(1e-300)
+    return areas / areas.sum(axis=1, keepdims=True)
+
+
+def _textured(paint: Paint, uvs: Floats, corners: Floats, weights: Floats, blur: bool) -> Floats:
+    """(n, 4) what the texture multiplies the paint by. Where it has no UVs, that is its mean."""
+    texels = paint.texture.texels if paint.texture else None
+    if texels is None:
+        return np.array([*MID_GREY, 1.0]) if min(paint.colour) == 1 else np.ones(4)
+    transform = np.array(paint.uv_transform)
+    uvs = uvs @ transform[:, :2].T + transform[:, 2]
+    laid = (np.abs(uvs) < FARTHEST_UV).all(axis=(1, 2))
+    low, high = np.zeros((len(uvs), 2)), np.ones((len(uvs), 2))
+    low[laid], high[laid] = _footprints(uvs[laid], corners[laid], weights[laid], blur)
+    if paint.wrap == "extend":
+        low, high = low.clip(0, 1 - 1e-9), high.clip(0, 1 - 1e-9)
+    elif paint.wrap == "mirror":
+        texels = np.pad(texels, [(0, len(texels)), (0, texels.shape[1]), (0, 0)], "symmetric")
+        low, high = low / 2, high / 2
+    rgba = box_means(texels, low, high)
+    rgba[:, :3] = to_linear(rgba[:, :3])
+    if not paint.cut_out:
+        rgba[:, 3] = 1.0
+    return rgba
+
+
+def _footprints(uvs: Floats, corners: Floats, weights: Floats, blur: bool) -> tuple[Floats, Floats]:
+    """The box in UV round each point.
+
+    It stays within the box of its triangle, which so keeps its own swatch of a palette or atlas.
+    """
+    middle = np.einsum("nc,nck->nk", weights, uvs)
+    if not blur:
+        return middle, middle
+    edges_m = length(corners - corners[:, [1, 2, 0]]).clip(1e-9)
+    per_metre = (np.abs(uvs - uvs[:, [1, 2, 0]]) / edges_m[..., None]).max(axis=1)
+    reach = per_metre * BLUR_M / 2
+    return np.maximum(middle - reach, uvs.min(axis=1)), np.minimum(middle + reach, uvs.max(axis=1))

@@ -1,0 +1,75 @@
+"""The image textures of a level, which are decoded only when their colours are asked for."""
+
+import io
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+MAX_TEXELS = 8192**2  # the largest texture that engines commonly take; a larger one is not read
+KEPT_SIDE = 512  # a megabyte for each texture, and a centimetre for each texel on a 5 m wall
+FORMATS = ("PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF", "DDS")
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    """An image as it is stored: the bytes of its file, or the path to it."""
+
+    source: bytes | Path
+
+    @cached_property
+    def key(self) -> int:
+        """A checksum that changes when the image does."""
+        if isinstance(self.source, bytes):
+            return zlib.crc32(self.source)
+        try:
+            status = self.source.stat()
+        except OSError:
+            return 0
+        return zlib.crc32(repr((self.source, status.st_mtime_ns, status.st_size)).encode())
+
+    @cached_property
+    def texels(self) -> Ints | None:
+        """(rows, columns, 4) sRGB and alpha to 255, from the bottom up; None if it is unreadable."""
+        from PIL import Image
+
+        file = io.BytesIO(self.source) if isinstance(self.source, bytes) else self.source
+        try:
+            with Image.open(file, formats=FORMATS) as image:
+                if image.width * image.height > MAX_TEXELS:
+                    return None
+                size = min(image.width, KEPT_SIDE), min(image.height, KEPT_SIDE)
+                image.draft(None, size)
+                texels = np.asarray(image.convert("RGBA"))
+        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+            return None
+        return cv2.resize(texels, size, interpolation=cv2.INTER_AREA)[::-1].copy()
+
+
+def box_means(texels: Ints, low: Floats, high: Floats) -> Floats:
+    """(n, 4) means from 0 to 1 of a repeating image, between (n, 2) corners in UV.
+
+    A box that is smaller than a texel gives the texel at its middle.
+    """
+    size = np.array(texels.shape[1::-1])
+    middle = np.floor((low + high) / 2 * size).astype(np.int64)
+    start = np.minimum(np.rint(low * size).astype(np.int64), middle)
+    stop = np.maximum(np.rint(high * size).astype(np.int64), middle + 1)
+    if (stop - start == 1).all():
+        return texels[middle[:, 1] % size[1], middle[:, 0] % size[0]] / 255
+    table = cv2.integral(texels)  # a summed-area table (Crow 1984)
+
+    def sum_to(across: Ints, up: Ints) -> Ints:
+        (tiles_across, column), (tiles_up, row) = divmod(across, size[0]), divmod(up, size[1])
+        beside = table[row, -1] + tiles_up[:, None] * table[-1, -1]
+        below = tiles_up[:, None] * table[-1, column]
+        return table[row, column] + tiles_across[:, None] * beside + below
+
+    (left, bottom), (right, top) = start.T, stop.T
+    total = sum_to(right, top) - sum_to(left, top) - sum_to(right, bottom) + sum_to(left, bottom)
+    return total / ((stop - start).prod(axis=1)[:, None] * 255)

@@ -1,0 +1,155 @@
+"""Find a material's base colour, texture and vertex colours, by following its nodes."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Euler, Matrix
+
+from gaze_core.level.appearance import Paint
+from gaze_core.level.textures import Texture
+
+from .materials import MAX_DEPTH, Groups, mix_share, number_of, output_of, source_of
+
+_WHITE = Paint((1.0, 1.0, 1.0))
+_WRAPS: dict[str, Any] = {"REPEAT": "repeat", "MIRROR": "mirror"}
+
+
+class Paints:
+    """Reads materials. An image that several of them show is copied once."""
+
+    def __init__(self) -> None:
+        self._textures: dict[int, Texture] = {}
+
+    def of(self, material: bpy.types.Material) -> Paint:
+        """Its paint. Where its nodes do not tell, that is its colour in the viewport."""
+        output = output_of(material)
+        paint = output and self._shader(output.inputs["Surface"], (), MAX_DEPTH)
+        return paint or Paint(material.diffuse_color[:3], material.diffuse_color[3])
+
+    def _shader(self, socket: bpy.types.NodeSocket, groups: Groups, depth: int) -> Paint | None:
+        source, groups = source_of(socket, groups)
+        node = source.node
+        if not source.is_output or not depth or node.type == "BSDF_TRANSPARENT":
+            return None
+        if node.type == "BSDF_PRINCIPLED":
+            paint = self._colour(node.inputs["Base Color"], groups, depth)
+            if paint and not any(paint.colour):  # black, as a material is that only glows
+                paint = self._colour(node.inputs["Emission Color"], groups, depth)
+                glows = number_of(node.inputs["Emission Strength"], groups, textured=1.0)
+                paint = paint if glows else Paint((0.0, 0.0, 0.0))
+            return paint and _with_alpha(paint, node.inputs["Alpha"], groups)
+        if node.type not in ("MIX_SHADER", "ADD_SHADER"):
+            colour = node.inputs.get("Color")
+            return colour and self._colour(colour, groups, depth)
+        first, second = (self._shader(item, groups, depth - 1) for item in node.inputs[-2:])
+        if node.type == "ADD_SHADER":
+            return first or second
+        share = mix_share(node.inputs[0], groups)
+        if first and second:
+            return _mixed(first, second, 0.5 if share is None else share)
+        return _with_alpha(second, node.inputs[0], groups) if second else first
+
+    def _colour(self, socket: bpy.types.NodeSocket, groups: Groups, depth: int) -> Paint | None:
+        source, groups = source_of(socket, groups)
+        node = source.node
+        if not source.is_output or node.type == "RGB":
+            return Paint(source.default_value[:3]) if source.type == "RGBA" else None
+        if node.type == "TEX_IMAGE":
+            return self._image(node, groups) if node.image else None
+        if node.type == "VERTEX_COLOR":
+            return replace(_WHITE, vertex_colours=node.layer_name)
+        if node.type == "ATTRIBUTE":
+            return replace(_WHITE, vertex_colours=node.attribute_name)
+        if node.type == "VALTORGB":
+            return Paint(node.color_ramp.evaluate(0.5)[:3])
+        inputs = [item for item in node.inputs if item.type == "RGBA" and item.enabled][:2]
+        if not depth or not inputs:
+            return None
+        paints = [paint for item in inputs if (paint := self._colour(item, groups, depth // 2))]
+        if len(paints) < 2 or node.type == "TEX_BRICK":
+            return paints[0] if paints else None
+        first, second = paints
+        if node.type not in ("MIX", "MIX_RGB"):
+            return _mixed(first, second, 0.5)
+        share = number_of(node.inputs[0], groups, textured=0.5)
+        if node.blend_type == "MULTIPLY":
+            return _mixed(first, _product(first, second), share)
+        return _mixed(first, second, share) if node.blend_type == "MIX" else first
+
+    def _image(self, node: bpy.types.Node, groups: Groups) -> Paint:
+        image = node.image
+        key = image.as_pointer()
+        if key not in self._textures:
+            self._textures[key] = Texture(
+                image.packed_file.data
+                if image.packed_file
+                else Path(
+                    bpy.path.abspath(image.filepath.replace("\\", "/"), library=image.library)
+                )
+            )
+        uv_map, matrix = _coordinates(node.inputs["Vector"], groups)
+        across, up = ((row[0], row[1], row[3]) for row in matrix[:2])
+        return replace(
+            _WHITE,
+            texture=self._textures[key],
+            uv_map=uv_map if node.projection == "FLAT" else None,
+            uv_transform=(across, up),
+            wrap=_WRAPS.get(node.extension, "extend"),
+        )
+
+
+def _coordinates(socket: bpy.types.NodeSocket, groups: Groups) -> tuple[str | None, Matrix]:
+    """The UV map that feeds a texture, if one does, and what Mapping nodes do to it on the way."""
+    matrix = Matrix.Identity(4)
+    for _ in range(MAX_DEPTH):
+        source, groups = source_of(socket, groups)
+        node = source.node
+        if not source.is_output or (node.type == "TEX_COORD" and source.name == "UV"):
+            return "", matrix
+        if node.type == "UVMAP":
+            return node.uv_map, matrix
+        if node.type == "MAPPING":
+            shift, turn, scale = (item.default_value[:] for item in node.inputs[1:4])
+            step = Matrix.LocRotScale(shift, Euler(turn), scale)
+            matrix @= step.inverted_safe() if node.vector_type == "TEXTURE" else step
+        if not node.inputs:
+            break
+        socket = node.inputs[0]
+    return None, matrix
+
+
+def _with_alpha(paint: Paint, socket: bpy.types.NodeSocket, groups: Groups) -> Paint:
+    return replace(
+        paint,
+        alpha=paint.alpha * number_of(socket, groups, textured=1.0),
+        cut_out=paint.cut_out or _reads_alpha(socket, groups),
+    )
+
+
+def _reads_alpha(socket: bpy.types.NodeSocket, groups: Groups, depth: int = 4) -> bool:
+    """Whether an image's alpha feeds this input, perhaps through arithmetic."""
+    source, groups = source_of(socket, groups)
+    node = source.node
+    if source.is_output and node.type == "MATH" and depth:
+        return any(_reads_alpha(item, groups, depth - 1) for item in node.inputs[:2])
+    return node.type == "TEX_IMAGE" and source.name == "Alpha"
+
+
+def _product(first: Paint, second: Paint) -> Paint:
+    """Of two textures only the first is kept: the second is most often shading or dirt."""
+    red, green, blue = (one * other for one, other in zip(first.colour, second.colour, strict=True))
+    layer = second.vertex_colours if first.vertex_colours is None else first.vertex_colours
+    return replace(
+        first if first.texture else second, colour=(red, green, blue), vertex_colours=layer
+    )
+
+
+def _mixed(first: Paint, second: Paint, share: float) -> Paint:
+    """Plain colours blend. Otherwise the one that has the greater share stands for both."""
+    if any(paint.texture or paint.vertex_colours is not None for paint in (first, second)):
+        return second if share > 0.5 else first
+    pairs = zip(first.colour, second.colour, strict=True)
+    red, green, blue = (one + (other - one) * share for one, other in pairs)
+    return replace(first, colour=(red, green, blue))
