@@ -47,7 +47,7 @@ def test_the_heat_has_each_sites_own_figure_on_the_legends_scale(placed, metric)
     result = layers._result
     shown = result.candidates.take(comparable(result.candidates.sites, result.panels))
     visits = result.forecaster.trajectories
-    views = finish(viewability(shown.sites, visits, result.brief.camera, result.survey.sight))
+    views = finish(viewability(shown.sites, visits, result.brief.game_camera, result.survey.sight))
     values = {
         "gaze": shown.alone,
         "impressions": views.impressions,
@@ -71,7 +71,8 @@ def test_impressions_are_counted_when_asked_for_in_slices_and_kept_while_they_ho
     bpy.ops.gaze_placement.score()
     assert session.current().layers is not layers
     assert not session.current().layers.uncounted("reach")
-    bpy.context.scene.gaze_placement.brief.camera.field_of_view /= 2
+    camera = bpy.context.scene.gaze_placement.brief.camera
+    camera.use_field_of_view, camera.field_of_view = True, 45
     bpy.ops.gaze_placement.score()
     assert session.current().layers.uncounted("reach")
 

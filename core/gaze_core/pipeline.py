@@ -164,7 +164,7 @@ class Pipeline:
         candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
         if any(MEASURES[group.metric].viewable for group in brief.groups):
             views = yield from self._reuse(
-                "viewability", (key, brief.camera), lambda: forecaster.viewability(sites)
+                "viewability", (key, brief.game_camera), lambda: forecaster.viewability(sites)
             )
             candidates = replace(candidates, viewability=views)
         forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
@@ -177,6 +177,7 @@ class Pipeline:
 
     def _visited(self, level: Level, brief: Brief, works: Sequence[Rectangle]) -> Work[_Visited]:
         visitors, tracks = brief.visitors, brief.tracks
+        visitors.refuse_wrong_view()
         model, model_stamp = _model(visitors)
         survey, ground, cut_off = yield from self._survey(
             level, brief.level, works, visitors.usual.open_ground
@@ -185,7 +186,7 @@ class Pipeline:
         walking = ground, replace(visitors, model=""), tracks, logs
         crowd = yield from self._reuse("crowd", walking, lambda: gather(survey, visitors, tracks))
         return _Visited(
-            Forecaster.of(survey, crowd, model, brief.camera, visitors),
+            Forecaster.of(survey, crowd, model, brief.game_camera, visitors),
             key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
             warnings=(*level.warnings, *cut_off, *crowd.warnings),
         )

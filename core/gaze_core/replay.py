@@ -11,7 +11,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from .arrays import Bools, Floats, Ints, azimuth, length, unit
-from .brief.visitors import CameraSettings
+from .brief.visitors import Camera
 from .errors import BadInput
 from .level.faces import LIFT_OFF_M, Faces
 from .level.pictures import DEEPEST_M
@@ -94,7 +94,7 @@ class Replay:
         eye = eyes[key] + (eyes[key + 1] - eyes[key]) * (round(share) if cuts[key] else share)
         yaw, pitch = heads[key] + (heads[key + 1] - heads[key]) * share**2 * (3 - 2 * share)
         ahead = np.array([np.cos(yaw), np.sin(yaw), np.tan(pitch)])
-        camera = self.result.brief.camera
+        camera = self.result.brief.game_camera
         return Viewpoint.facing("Visitor", eye, ahead, camera.field_of_view, camera.aspect)
 
     def highlights(self, count: int, from_s: float = 0.0, to_s: float = np.inf) -> Ints:
@@ -160,7 +160,9 @@ def replay_of(result: Result, visitor: int) -> Work[Replay]:
     glimpsed = hidden & ~fixations.stopped
     eye[glimpsed] = route.poses.eye[route.poses.of_step[fixations.step[glimpsed]]]
     point, _ = _points(fixations, eye, audience.things, sight)
-    head = _head(point - eye, route.heading[fixations.step], fixations.stopped, result.brief.camera)
+    head = _head(
+        point - eye, route.heading[fixations.step], fixations.stopped, result.brief.game_camera
+    )
     pictures = (survey.level.part_names[part] or "A picture" for part in survey.pictures.part)
     things = (*(panel.title or panel.id for panel in result.panels), *pictures)
     alone = replace(result, forecaster=forecaster, candidates=None)
@@ -206,7 +208,7 @@ def _points(fixations: Fixations, eye: Floats, things: Faces, sight: Rays) -> tu
     return point, unseen
 
 
-def _head(gaze: Floats, heading: Floats, stopped: Bools, camera: CameraSettings) -> Floats:
+def _head(gaze: Floats, heading: Floats, stopped: Bools, camera: Camera) -> Floats:
     """(k, 2) the calmest turning that keeps each fixation in view, and faces a work at a stop."""
     yaw = np.unwrap(azimuth(gaze))
     eyes = np.column_stack([yaw, np.arcsin(unit(gaze)[:, 2].clip(-0.999, 0.999))])

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from gaze_core import BadInput, Level, finish
 from gaze_core.brief.vision import SearchSettings
-from gaze_core.brief.visitors import CameraSettings
+from gaze_core.brief.visitors import Camera
 from gaze_core.vision.approach import along_route
 from gaze_core.vision.foveation import Foveator
 from gaze_core.vision.models.spots import Spots
@@ -180,7 +180,7 @@ def test_route_points_run_from_first_sight_to_nearest_sight():
     towards = np.array([(0.0, 0, 0), (0, 25, 0)])
     visits = visits_from_paths([towards, towards[::-1] - (0, 10, 0)], [0, 1], 1.0, 1.6)
     views, share = finish(
-        along_route(sighting, visits.visitor, visits.eye, visits.heading, CameraSettings(), 3)
+        along_route(sighting, visits.visitor, visits.eye, visits.heading, Camera(), 3)
     )
     assert share == 0.5
     assert [view.eye[1] for view in views] == pytest.approx([5.25, 11.5, 18], abs=0.5)
@@ -225,7 +225,7 @@ def test_one_sign_of_several_is_a_sight_of_the_target():
             visits.visitor,
             visits.eye,
             visits.heading,
-            CameraSettings(),
+            Camera(),
             2,
         )
     )

@@ -7,7 +7,7 @@ import pytest
 from buildings import rectangle, room, survey
 
 from gaze_core import finish
-from gaze_core.brief.visitors import CameraSettings
+from gaze_core.brief.visitors import Camera
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.visitors.trajectories import Trajectories
 from gaze_core.visitors.viewability import viewability
@@ -39,7 +39,7 @@ def margin(eye, heading, camera):
     return min(seen.mean() / 0.5, covered * camera.aspect / (4 * half**2) / 0.015, 55 / slant)
 
 
-@pytest.mark.parametrize("camera", [CameraSettings(), CameraSettings(60.0, 1.0)])
+@pytest.mark.parametrize("camera", [Camera(), Camera(60.0, 1.0)])
 def test_each_pose_is_judged_as_a_camera_would_see_it(hall, camera):
     found, sites = hall
     random, count = np.random.default_rng(0), 1200
@@ -63,7 +63,7 @@ def test_spells_are_counted_as_a_stopwatch_would(hall):
     once = random.choice([0.25, 0.5], count)
     eye, heading = np.tile((17, 4, 2.2), (count, 1)), np.outer(1 - 2.0 * facing, (0, 1, 0))
     visits = Trajectories(visitor, eye, heading, once * passes, passes)
-    result = finish(viewability(sites.take([0, 0]), visits, CameraSettings(), found.sight))
+    result = finish(viewability(sites.take([0, 0]), visits, Camera(), found.sight))
     spells = [
         (who, once[list(steps)].sum(), 1 + who % 2)
         for (who, looking), steps in itertools.groupby(range(count), lambda n: (n // 5, facing[n]))

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from gaze_core import BadInput, finish
 from gaze_core.attention.generated_levels import gallery, station
-from gaze_core.brief.visitors import CameraSettings, Journey, VisitorSettings
+from gaze_core.brief.visitors import Camera, Journey, VisitorSettings
 from gaze_core.level.level import Place, Role
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.visitors.movers.movers import generate_visits
@@ -114,7 +114,7 @@ def viewable(hall, distance, slant_deg=0.0, turned_deg=0.0):
     slant, turned = np.radians([slant_deg, slant_deg + turned_deg])
     eye = sites.center + distance * np.array([np.sin(slant), np.cos(slant), 0])
     heading = -np.array([[np.sin(turned), np.cos(turned), 0]])
-    return qualifies(sites, np.array([0]), eye, heading, CameraSettings(), studied.survey.sight)[0]
+    return qualifies(sites, np.array([0]), eye, heading, Camera(), studied.survey.sight)[0]
 
 
 def test_a_six_sheet_stops_being_viewable_at_eight_metres(hall):
@@ -133,7 +133,7 @@ def test_an_impression_takes_a_second_and_a_visitor_counts_once_in_reach(hall):
         for start, end in [(14.13, 4.13), (9.13, 7.63), (3, 9)]
     )
     walked = visits_from_paths([long, away, long, short], [0, 0, 0, 1], 1.0, 1.6)
-    result = finish(viewability(sites.take([0, 0]), walked, CameraSettings(), studied.survey.sight))
+    result = finish(viewability(sites.take([0, 0]), walked, Camera(), studied.survey.sight))
     assert result.impressions == pytest.approx([1, 1])
     assert result.in_view_s == pytest.approx([4, 4])
     assert result.reach([0]) == result.reach([0, 1]) == 0.5

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from gaze_core.brief.vision import SearchSettings
-from gaze_core.brief.visitors import CameraSettings
+from gaze_core.brief.visitors import Camera
 from gaze_core.errors import BadInput
 from gaze_core.ledger import write_output
 
@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_field_of_view(parser: argparse.ArgumentParser) -> None:
     """Add `--fov`, which `search` takes too."""
-    default = CameraSettings.field_of_view
+    default = Camera.field_of_view
     parser.add_argument(
         "--fov",
         type=number,
@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput(f"An animation is limited to {limits}: give fewer fixations.")
     if args.sigma is None:
         foveator = Foveator.for_camera(
-            image, args.fovea, CameraSettings.field_of_view if args.fov is None else args.fov
+            image, args.fovea, Camera.field_of_view if args.fov is None else args.fov
         )
     else:
         foveator = Foveator(image, args.sigma)

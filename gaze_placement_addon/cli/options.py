@@ -45,6 +45,7 @@ COMMON_FLAGS = {
     },
     "visitors": {
         "--venue": "visitors.venue",
+        "--view": "visitors.view",
         "--model": "visitors.model",
         "--visit-length": "visitors.visit_length",
         "--eye-height": "visitors.eye_height",

@@ -131,7 +131,7 @@ def _in_photograph(
         args.level,
         args.labels,
         args.target,
-        brief.camera.field_of_view,
+        brief.game_camera.field_of_view,
         settings,
         brief.seed,
         stage,
@@ -158,7 +158,7 @@ def _in_level(
     from ..scene.render import cameras, visual_search
 
     brief = _with_view(args, open_with_brief(args.level, overrides, say))
-    context, game = bpy.context, brief.camera
+    context, game = bpy.context, brief.game_camera
     scale = units.metres_per_unit(context.scene, brief.level.scale)
     chosen = [cameras.camera_named(context.scene, name) for name in dict.fromkeys(args.camera)]
     viewpoints = [cameras.camera_viewpoint(context, camera, scale) for camera in chosen]

@@ -114,12 +114,12 @@ def features_of(
         for name, column in columns.items():
             values[rows, NAMES.index(name)] = column
 
-    rise = np.degrees(np.arctan((above_floor - settings.eye_height) / viewing_distance(area)))
+    rise = np.degrees(np.arctan((above_floor - settings.eye_m) / viewing_distance(area)))
     own = {"width": sites.size[:, 0], "height": sites.size[:, 1], "area": area}
     own["above_floor"], own["busy"] = above_floor, np.array(settings.is_busy)
     own["visit_minutes"] = np.array(visit_s / 60)
     own["off_eye_level"] = eye_law.off_resting_gaze(rise)
-    own["standing_room"] = standing_room(sites, settings.eye_height, survey.solid)
+    own["standing_room"] = standing_room(sites, settings.eye_m, survey.solid)
     fill(slice(None), own)
 
     first, spot = distinct_spots(sites)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import Bools, steady
-from ..brief.visitors import CameraSettings, VisitorSettings
+from ..brief.visitors import Camera, VisitorSettings
 from ..level.faces import LIFT_OFF_M, Faces
 from ..level.level import Rectangle
 from ..level.rays import Rays
@@ -39,7 +39,7 @@ class Forecaster:
     traffic: Traffic
     sampling: Sampling
     model: Model
-    camera: CameraSettings
+    camera: Camera
     visitors: VisitorSettings
 
     @classmethod
@@ -48,7 +48,7 @@ class Forecaster:
         survey: Survey,
         crowd: Crowd,
         model: Model,
-        camera: CameraSettings,
+        camera: Camera,
         visitors: VisitorSettings,
     ) -> "Forecaster":
         """With no panels in the way."""
@@ -66,7 +66,7 @@ class Forecaster:
     @property
     def eye_height(self) -> float:
         """Of the visitors, in metres."""
-        return self.visitors.eye_height
+        return self.visitors.eye_m
 
     @property
     def budget_s(self) -> float:

@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestRegressor
 from ..arrays import Bools, Floats, Ints
 from ..brief.level import LevelSettings, WallSettings
 from ..brief.tracks import TrackSettings
-from ..brief.visitors import CameraSettings, VisitorSettings
+from ..brief.visitors import Camera, VisitorSettings
 from ..level.level import Level
 from ..level.survey import survey_level
 from ..mounts.sites import Sites
@@ -230,7 +230,7 @@ def hangs(
             else:
                 sites = generated.wall_hang(walls, course.side_m, 3.0, random)
             if len(sites):
-                yield Forecaster.of(survey, crowd, UNTRAINED, CameraSettings(), settings), sites
+                yield Forecaster.of(survey, crowd, UNTRAINED, Camera(), settings), sites
 
 
 def _fit_trend(

@@ -7,7 +7,7 @@ from .level import LevelSettings, WallSettings
 from .settings import Settings, setting
 from .tracks import TrackSettings
 from .venues import FORMATS, MOUNT_NAMES, Size
-from .visitors import CameraSettings, VisitorSettings
+from .visitors import Camera, CameraSettings, VisitorSettings
 
 MOST_PANELS = 5000
 MOST_GROUPS = 32
@@ -223,3 +223,9 @@ class Brief(Settings):
             raise BadInput(
                 f"A brief cannot have {len(self.groups)} groups: give from 1 to {MOST_GROUPS}."
             )
+
+    @property
+    def game_camera(self) -> Camera:
+        """The camera as given, or else the venue's."""
+        field_of_view = self.camera.field_of_view or self.visitors.usual.camera_deg
+        return Camera(field_of_view, self.camera.aspect)

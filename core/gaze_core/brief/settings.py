@@ -22,6 +22,7 @@ class About:
     low: float = -math.inf
     high: float = math.inf
     choices: tuple[str, ...] = ()
+    usual: float | None = None  # what an optional number shows when it is first switched on
 
 
 def setting(default: Any, label: str, help: str, **about: Any) -> Any:

@@ -11,6 +11,7 @@ FORMATS: dict[str, Size] = {
     "subway-2-sheet": (1.524, 1.168),
 }
 MOUNT_NAMES = ("wall", "standing", "hanging", "barrier")  # add last: a .blend stores the number
+VIEW_NAMES = ("auto", "seat", "chase", "spectators", "players", "broadcast")  # likewise
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class Venue:
     furnishing: Furnishing
     shows_ads: bool = False  # rather than paintings
     ground: str = "rooms"  # what visitors keep to: "rooms", or a finder in `level/outdoors`
+    eye_height_m: float = 1.6
+    camera_deg: float = 90.0  # the horizontal field of view of such a game's camera
+    views: tuple[str, ...] = ("auto",)  # whose eyes can be chosen; the first is the default
 
     @property
     def open_ground(self) -> bool:
@@ -118,6 +122,8 @@ VENUES = {
         mover="drive",
         shows_ads=True,
         ground="road",
+        eye_height_m=1.2,  # in a car's seat
+        views=("seat", "chase"),
         habits=Habits(
             speed=14.0,
             moving_share=1.0,
@@ -163,6 +169,8 @@ VENUES = {
     ),
     "arena": Venue(
         mover="journey",
+        camera_deg=103.0,  # shooters take a wider view than other games
+        views=("players",),
         shows_ads=True,
         habits=Habits(
             speed=5.0,
@@ -185,6 +193,7 @@ VENUES = {
     ),
     "stadium": Venue(
         mover="journey",
+        views=("auto", "spectators", "players", "broadcast"),  # auto is a mix of the three
         shows_ads=True,
         ground="street",
         habits=Habits(

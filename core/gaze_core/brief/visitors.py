@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from ..errors import BadInput
 from .settings import Settings, setting
-from .venues import VENUES, Venue
+from .venues import VENUES, VIEW_NAMES, Venue
 
 MOST_SIMULATED = 2000
 
@@ -26,7 +27,7 @@ class VisitorSettings(Settings):
     venue: str = setting(
         next(iter(VENUES)),
         "Venue",
-        "Museum visitors roam and stop to look, transit visitors are on their way, and on a road they drive",
+        "The kind of place, which sets how visitors move and look, and how it is hung",
         choices=tuple(VENUES),
     )
     model: str = setting(
@@ -36,13 +37,23 @@ class VisitorSettings(Settings):
         None, "Visit Length", "How long a visit lasts; by default as long as the level needs", unit="min", low=0.1,
         high=240.0,
     )  # fmt: skip
-    eye_height: float = setting(
-        1.6, "Eye Height", "Height of a visitor's eyes", unit="m", low=0.5, high=5.0
+    eye_height: float | None = setting(
+        None,
+        "Eye Height",
+        "Height of a visitor's eyes; by default the venue's",
+        unit="m",
+        low=0.5,
+        high=5.0,
+        usual=Venue.eye_height_m,
     )
     speed: float | None = setting(
-        None, "Speed", "By default 0.58 m/s in a museum, 1.3 in transit and 14 on a road", unit="m/s", low=0.1,
+        None,
+        "Speed",
+        "How fast visitors move; by default the venue's",
+        unit="m/s",
+        low=0.1,
         high=150.0,
-    )  # fmt: skip
+    )
     field_of_view: float = setting(
         120.0,
         "Field of View",
@@ -62,12 +73,12 @@ class VisitorSettings(Settings):
     simulated: int = setting(
         160,
         "Simulated Visitors",
-        "More are steadier and slower; in transit four times as many walk, up to 2,000",
+        "More are steadier and slower; on journeys four times as many walk, up to 2,000",
         low=10,
         high=MOST_SIMULATED,
     )
     journeys: tuple[Journey, ...] = setting(
-        (), "Journeys", "Transit journeys and their shares; by default all alike"
+        (), "Journeys", "Journeys between places and their shares; by default all alike"
     )
     attention: str = setting(
         "auto",
@@ -75,6 +86,30 @@ class VisitorSettings(Settings):
         "Free visitors look about, and busy ones keep to a task; auto suits the venue",
         choices=("auto", "free", "busy"),
     )
+    view: str = setting(
+        "auto",
+        "View",
+        "Whose eyes or camera to place for, where the venue has several; auto is its usual one",
+        choices=VIEW_NAMES,
+    )
+
+    @property
+    def eye_m(self) -> float:
+        """The height of the eyes: as given, or else the venue's."""
+        return self.eye_height or self.usual.eye_height_m
+
+    @property
+    def settled_view(self) -> str:
+        """The view, with "auto" replaced by the first of the venue's."""
+        return self.usual.views[0] if self.view == "auto" else self.view
+
+    def refuse_wrong_view(self) -> None:
+        """Checked before a run, since the venue and the view may be set one after the other."""
+        if self.settled_view not in self.usual.views:
+            choices = ", ".join(dict.fromkeys(("auto", *self.usual.views)))
+            raise BadInput(
+                f"The venue {self.venue} has no view {self.view!r}: choose from {choices}."
+            )
 
     @property
     def is_busy(self) -> bool:
@@ -103,15 +138,24 @@ class VisitorSettings(Settings):
 
 
 @dataclass(frozen=True)
+class Camera:
+    """The game's camera, with nothing left to a default."""
+
+    field_of_view: float = Venue.camera_deg  # horizontal, in degrees
+    aspect: float = 16 / 9
+
+
+@dataclass(frozen=True)
 class CameraSettings(Settings):
-    field_of_view: float = setting(
-        90.0,
+    field_of_view: float | None = setting(
+        None,
         "Camera View",
-        "Horizontal field of view of the game's camera",
+        "Horizontal field of view of the game's camera; by default the venue's",
         unit="deg",
         low=10.0,
         high=170.0,
+        usual=Camera.field_of_view,
     )
     aspect: float = setting(
-        16 / 9, "Aspect", "Width of the game's screen over its height", low=0.25, high=4.0
+        Camera.aspect, "Aspect", "Width of the game's screen over its height", low=0.25, high=4.0
     )

@@ -1,6 +1,7 @@
 """`report.html`: one page to hand over, which needs no other file and no network."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -73,9 +74,9 @@ def _previews(paths: Sequence[Path], panels: Sequence[Panel]) -> Iterator[tuple[
 def _assumptions(result: Result) -> dict[str, Iterator[tuple[str, str]]]:
     brief = result.brief
     parts: dict[str, Settings] = {
-        "Visitors": brief.visitors,
+        "Visitors": replace(brief.visitors, eye_height=brief.visitors.eye_m),
         "Walls": brief.walls,
-        "Game camera": brief.camera,
+        "Game camera": replace(brief.camera, field_of_view=brief.game_camera.field_of_view),
         "Rules": brief.rules,
     }
     if brief.tracks.file:

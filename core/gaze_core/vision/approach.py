@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, distinct_rows, length, rightward
-from ..brief.visitors import CameraSettings
+from ..brief.visitors import Camera
 from ..progress import Progress, Work, slices
 from .sighting import Sighting
 from .viewpoint import Viewpoint
@@ -19,7 +19,7 @@ def along_route(
     visitor: Ints,
     eye: Floats,
     heading: Floats,
-    camera: CameraSettings,
+    camera: Camera,
     count: int,
 ) -> Work[tuple[list[Viewpoint], float]]:
     """Views from first sight to nearest sight, and the share of visitors with any sight.
@@ -62,7 +62,7 @@ def along_route(
 
 
 def _sight(
-    sighting: Sighting, eyes: Floats, headings: Floats, camera: CameraSettings
+    sighting: Sighting, eyes: Floats, headings: Floats, camera: Camera
 ) -> tuple[Floats, Floats]:
     """How many of the target's points each pose sees, and the metres to the nearest."""
     offsets = sighting.points - eyes[:, None]

@@ -64,7 +64,7 @@ class Traffic:
     def of(cls, visits: Trajectories, survey: Survey, settings: VisitorSettings) -> "Traffic":
         """Gather the visits."""
         poses, floor, step_pose = visits.poses, survey.floor, visits.poses.of_step
-        node = floor.node[floor.nearest(poses.eye - UP * settings.eye_height)[0]]
+        node = floor.node[floor.nearest(poses.eye - UP * settings.eye_m)[0]]
         tile = floor.frame.local(poses.eye - UP * floor.storey_z[0]) // FINEST_TILE_M
         key = np.column_stack([survey.network.room[node], tile]).astype(np.int64)
         first, at = distinct_rows(key)

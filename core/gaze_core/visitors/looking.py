@@ -99,10 +99,10 @@ class Audience:
         )
         self._clutter = CLUTTER_PULL * clutter_at(poses.eye, survey.floor.angle, survey.sight)
         # Where someone stands before each thing, and how much they then want to stay.
-        room = standing_room(things, settings.eye_height, survey.solid)
+        room = standing_room(things, settings.eye_m, survey.solid)
         back = room * viewing_distance(things.size.prod(axis=1))
         self.standpoint = things.center + things.normal * back[:, None]
-        self.standpoint[:, 2] = things.floor_z + settings.eye_height
+        self.standpoint[:, 2] = things.floor_z + settings.eye_m
         self._appeal = self._appeal_of(sight) * room**CRAMPED_POWER
 
     def look(self, random: np.random.Generator, repeats: int = 1) -> Fixations:

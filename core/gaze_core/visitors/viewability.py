@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
-from ..brief.visitors import CameraSettings
+from ..brief.visitors import Camera
 from ..level.faces import LIFT_OFF_M, Faces
 from ..level.graphs import pairs_within
 from ..level.rays import Rays
@@ -46,7 +46,7 @@ class Viewability:
 
 
 def viewability(
-    faces: Faces, visits: Trajectories, camera: CameraSettings, sight: Rays
+    faces: Faces, visits: Trajectories, camera: Camera, sight: Rays
 ) -> Work[Viewability]:
     eye, heading, tree = visits.poses.eye, visits.poses.heading, visits.poses.tree
     parts = []
@@ -65,7 +65,7 @@ def viewability(
 
 
 def qualifies(
-    faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: CameraSettings, sight: Rays
+    faces: Faces, face: Ints, eye: Floats, heading: Floats, camera: Camera, sight: Rays
 ) -> Bools:
     """For each pairing of a face and a camera pose, whether the face is viewable at that instant."""
     half_width, half_height = _half_screen(camera)
@@ -110,12 +110,12 @@ def qualifies(
     return result
 
 
-def _half_screen(camera: CameraSettings) -> tuple[float, float]:
+def _half_screen(camera: Camera) -> tuple[float, float]:
     half_width = float(np.tan(np.radians(camera.field_of_view) / 2))
     return half_width, half_width / camera.aspect
 
 
-def _farthest(area: float, camera: CameraSettings) -> float:
+def _farthest(area: float, camera: Camera) -> float:
     """Perspective stretches what lies in a corner of the screen, so that is where a panel qualifies from farthest."""
     half_width, half_height = _half_screen(camera)
     stretch = (1 + half_width**2 + half_height**2) ** 1.5

@@ -10,7 +10,7 @@ from mathutils import Matrix
 
 from gaze_core.arrays import Floats, unit
 from gaze_core.brief.brief import Output
-from gaze_core.brief.visitors import CameraSettings
+from gaze_core.brief.visitors import Camera
 from gaze_core.errors import BadInput
 from gaze_core.progress import Work
 from gaze_core.vision.picture_files import resized
@@ -57,7 +57,7 @@ def camera_viewpoint(
     )
 
 
-def viewport_viewpoint(context: bpy.types.Context, game: CameraSettings, scale: float) -> Viewpoint:
+def viewport_viewpoint(context: bpy.types.Context, game: Camera, scale: float) -> Viewpoint:
     """The game's camera, standing where the 3D viewport looks from."""
     view = getattr(context.space_data, "region_3d", None)
     if view is None or not view.is_perspective:

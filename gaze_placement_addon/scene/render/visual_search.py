@@ -47,7 +47,7 @@ def search_scene(
         )
         visits = forecaster.trajectories
         viewpoints, route_share = yield from along_route(
-            sighting, visits.visitor, visits.eye, visits.heading, brief.camera, settings.points
+            sighting, visits.visitor, visits.eye, visits.heading, brief.game_camera, settings.points
         )
     recordings = recordings_for(
         settings, {viewpoint.name: viewpoint.size for viewpoint in viewpoints}

@@ -217,6 +217,8 @@ def _first_value(field: Field) -> Any:
     """What a number shows before it is first set."""
     if field.default is not None:
         return field.default
+    if field.about.usual is not None:
+        return field.about.usual
     ordinary = min(max(10 if field.kind is int else 1.0, field.about.low), field.about.high)
     return (max(0.0, field.about.low) and ordinary,) * field.vector_size or ordinary
 

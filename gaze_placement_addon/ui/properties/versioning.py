@@ -2,22 +2,25 @@
 
 Its panels have no labels, and if the command placed them it has no brief. Both come from the
 sidebar's result or the report beside the file. Failing those, the frames show the venue.
+Its eye height and camera view have no switch that says whether they were set.
 """
 
 from __future__ import annotations
 
 from contextlib import suppress
+from math import isclose
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import bpy
 
 from gaze_core.brief.brief import Brief
+from gaze_core.brief.settings import declared
 from gaze_core.brief.venues import VENUES
 from gaze_core.errors import BadInput
 
 from ...scene.data.tags import NUMBER, PANEL, STATE
-from .derived import store
+from .derived import fields_of, store
 from .results import outcome_of
 from .scene import brief_of
 
@@ -25,10 +28,12 @@ if TYPE_CHECKING:
     from gaze_core.outcome import Outcome
 
 AD_FRAME = "Panel Aluminium"  # the material that version 1.0 gave to ads alone
+ALWAYS_SET = (("visitors", "eye_height"), ("camera", "field_of_view"))  # in version 1.0
 
 
 def upgrade(scene: bpy.types.Scene) -> None:
     """It does nothing to a scene that is up to date."""
+    _switch_on_what_was_set(scene)
     old = [obj for obj in scene.objects if PANEL in obj and NUMBER not in obj]
     if not (old := [obj for obj in old if obj.is_editable]):
         return
@@ -44,6 +49,19 @@ def upgrade(scene: bpy.types.Scene) -> None:
         obj[NUMBER] = 0
         if label := labels.get(obj.get("gaze_slot")):
             write_label(obj, *label)
+
+
+def _switch_on_what_was_set(scene: bpy.types.Scene) -> None:
+    """A value that was 1.0's default is left to the venue, which gives the same."""
+    brief = scene.gaze_placement.brief
+    for table, name in ALWAYS_SET:
+        owner = getattr(brief, table)
+        usual = fields_of(owner.settings_class)[name].about.usual
+        if not (
+            owner.is_property_set(f"use_{name}")
+            or isclose(getattr(owner, name), usual, rel_tol=1e-6)
+        ):
+            setattr(owner, f"use_{name}", True)
 
 
 def _assume_brief(scene: bpy.types.Scene, panels: list[bpy.types.Object]) -> Outcome | None:
@@ -79,7 +97,12 @@ def _reported(panels: list[bpy.types.Object]) -> tuple[Brief, Outcome] | None:
                 | ({"goal": group.goal} if group.goal == "guarantee" else {})
                 for group in report.outcome.groups
             ]
-            return overlay(Brief(), {**report.settings, "groups": groups}, folder), report.outcome
+            brief = overlay(Brief(), {**report.settings, "groups": groups}, folder)
+            for table, name in ALWAYS_SET:
+                settings = getattr(brief, table)
+                if getattr(settings, name) == declared(settings)[name].usual:
+                    brief = overlay(brief, {table: {name: None}})
+            return brief, report.outcome
     return None
 
 

@@ -87,7 +87,7 @@ def chosen_viewpoint(context: bpy.types.Context) -> "Viewpoint":
     question, brief = context.scene.gaze_search, brief_of(context.scene)
     scale = units.metres_per_unit(context.scene, brief.level.scale)
     if question.source != "CAMERA":
-        return cameras.viewport_viewpoint(context, brief.camera, scale)
+        return cameras.viewport_viewpoint(context, brief.game_camera, scale)
     camera = question.camera or context.scene.camera
     if camera is None or camera.type != "CAMERA":
         raise BadInput(

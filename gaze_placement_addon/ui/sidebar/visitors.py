@@ -14,8 +14,10 @@ class GAZE_PT_visitors(SubPanel):
     bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:
-        """Waits and journeys show only for a venue that has them."""
+        """Views, waits and journeys show only for a venue that has them."""
         visitors = context.scene.gaze_placement.brief.visitors
+        if len(VENUES[visitors.venue].views) > 1 or visitors.view != "auto":
+            draw_settings(self.layout, visitors, "view")
         draw_settings(self.layout, visitors, "visit_length", "speed", "eye_height", "field_of_view")
         draw_settings(self.layout, visitors, "attention")
         if VENUES[visitors.venue].takes_journeys:

@@ -20,5 +20,5 @@ def along_curves(survey: Survey, settings: VisitorSettings, seed: int) -> Work[T
         raise BadInput(
             "The route curves do not run along the floor: draw them on it, or give them another role or name."
         )
-    eye = np.column_stack([drawn.eye[:, :2], survey.floor.points[cell, 2] + settings.eye_height])
+    eye = np.column_stack([drawn.eye[:, :2], survey.floor.points[cell, 2] + settings.eye_m])
     return Trajectories(drawn.visitor, eye, drawn.heading, drawn.seconds)

@@ -51,7 +51,7 @@ def walked(
     heading = ahead[going] + ahead[going + 1] + 1e-3 * (points[going + 1] - points[going])
     return Trajectories(
         np.unique(np.asarray(visitors)[way[going]], return_inverse=True)[1],
-        feet[going] + stride / 2 + UP * settings.eye_height,
+        feet[going] + stride / 2 + UP * settings.eye_m,
         unit(heading * (1, 1, 0) + (1e-9, 0, 0)),
         np.maximum(length(stride), 1e-3) / settings.pace,
     )

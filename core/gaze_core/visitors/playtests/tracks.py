@@ -63,7 +63,7 @@ def recorded_visits(
     survey: Survey, settings: TrackSettings, visitors: VisitorSettings
 ) -> Work[tuple[Trajectories, tuple[str, ...]]]:
     """The recorded visits, without what lies off the floor, and a note on how much that is."""
-    tracks = yield from read_tracks(survey, settings, visitors.eye_height)
+    tracks = yield from read_tracks(survey, settings, visitors.eye_m)
     return _resampled(tracks), (tracks.floor_note,)
 
 
