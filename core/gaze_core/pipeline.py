@@ -14,7 +14,7 @@ from .attention.model_file import SHIPPED, load_model
 from .brief.brief import Brief, Group
 from .brief.brief_toml import fingerprint
 from .brief.level import LevelSettings
-from .brief.venues import Size
+from .brief.venues import MountSizes
 from .brief.visitors import VisitorSettings
 from .errors import BadInput
 from .level.floor.spaces import LEAST_WORKS
@@ -146,15 +146,21 @@ class Pipeline:
     ) -> Work[tuple[_Visited, Placer]]:
         refuse_contradictions(brief, level)
         furnishing = brief.visitors.usual.furnishing
-        content = Content.read(brief.groups, furnishing.sizes)
+        content = Content.read(brief.groups, furnishing)
         visited = yield from self._visited(level, brief, ())
         survey = visited.forecaster.survey
         pins = sites_of(survey, [panel for panel in hung if panel.state == "pinned"])
         screens = pins.take(visited.forecaster.screens(pins))
         forecaster = visited.forecaster.among(screens)
-        mounts = Mounts.of(survey, forecaster.trajectories, brief.walls, furnishing)
+        mounts = self._remembered(
+            "mounts",
+            (visited.key, content.mounts),
+            lambda: Mounts.of(
+                survey, forecaster.trajectories, brief.walls, furnishing, content.mounts
+            ),
+        )
 
-        def sites_for(sizes: tuple[Size, ...], shrunk: bool = False) -> Sites:
+        def sites_for(sizes: MountSizes, shrunk: bool = False) -> Sites:
             return self._remembered(
                 ("sites", shrunk), (visited.key, sizes), lambda: mounts.sites(sizes)
             )

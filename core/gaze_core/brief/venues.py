@@ -1,5 +1,6 @@
 """The venues, as one table of data. A new kind of place is a new row."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 Size = tuple[float, float]  # width and height in metres
@@ -12,6 +13,14 @@ FORMATS: dict[str, Size] = {
 }
 MOUNT_NAMES = ("wall", "standing", "hanging", "barrier")  # add last: a .blend stores the number
 VIEW_NAMES = ("auto", "seat", "chase", "spectators", "players", "broadcast")  # likewise
+MountSizes = Mapping[str, tuple[Size, ...]]  # by the name of the mount
+
+# A totem is a 6-sheet, what hangs overhead is wide, and a board on a barrier is low.
+FOR_WALKERS: MountSizes = {
+    "standing": (FORMATS["6-sheet"],),
+    "hanging": ((2.4, 0.8),),
+    "barrier": ((2.4, 0.6),),
+}
 
 
 @dataclass(frozen=True)
@@ -19,10 +28,14 @@ class Furnishing:
     """How such a place is usually hung, where the brief does not say."""
 
     mounts: tuple[str, ...]
-    sizes: tuple[Size, ...]
+    sizes: MountSizes  # of every mount, since a brief may ask for any
     bare_wall_m: float  # beside each panel
     floor_m2: float  # for each panel, at least
     across_pits: bool  # whether a wall beyond a track bed takes panels
+
+    def sizes_on(self, mounts: tuple[str, ...]) -> MountSizes:
+        """The usual sizes of these mounts, or of the venue's own if none is named."""
+        return {name: self.sizes[name] for name in MOUNT_NAMES if name in (mounts or self.mounts)}
 
 
 @dataclass(frozen=True)
@@ -89,7 +102,7 @@ VENUES = {
         ),
         furnishing=Furnishing(
             mounts=("wall",),
-            sizes=((1.4, 1.0), (1.0, 0.75), (0.7, 0.9)),
+            sizes={**FOR_WALKERS, "wall": ((1.4, 1.0), (1.0, 0.75), (0.7, 0.9))},
             bare_wall_m=3.0,
             floor_m2=7.0,
             across_pits=False,
@@ -112,7 +125,7 @@ VENUES = {
         ),
         furnishing=Furnishing(
             mounts=("wall",),
-            sizes=(FORMATS["6-sheet"], FORMATS["subway-2-sheet"]),
+            sizes={**FOR_WALKERS, "wall": (FORMATS["6-sheet"], FORMATS["subway-2-sheet"])},
             bare_wall_m=6.0,
             floor_m2=30.0,
             across_pits=True,
@@ -136,8 +149,13 @@ VENUES = {
             gaze_dispersion_s=3.0,
         ),
         furnishing=Furnishing(
-            mounts=("wall",),
-            sizes=(FORMATS["48-sheet"],),
+            mounts=("wall", "standing", "hanging", "barrier"),
+            sizes={
+                "wall": (FORMATS["48-sheet"],),
+                "standing": (FORMATS["48-sheet"],),
+                "hanging": ((8.0, 2.0),),
+                "barrier": ((5.4, 0.9),),
+            },
             bare_wall_m=40.0,
             floor_m2=600.0,
             across_pits=True,
@@ -160,8 +178,13 @@ VENUES = {
             luck=2.25,
         ),
         furnishing=Furnishing(
-            mounts=("wall",),
-            sizes=(FORMATS["6-sheet"], FORMATS["48-sheet"]),
+            mounts=("wall", "standing"),
+            sizes={
+                **FOR_WALKERS,
+                "wall": (FORMATS["6-sheet"], FORMATS["48-sheet"]),
+                "standing": (FORMATS["6-sheet"], FORMATS["48-sheet"]),
+                "hanging": ((6.0, 1.5),),
+            },
             bare_wall_m=20.0,
             floor_m2=300.0,
             across_pits=True,
@@ -185,7 +208,7 @@ VENUES = {
         ),
         furnishing=Furnishing(
             mounts=("wall",),
-            sizes=((3.2, 1.8),),
+            sizes={**FOR_WALKERS, "wall": ((3.2, 1.8),), "hanging": ((3.2, 1.8),)},
             bare_wall_m=10.0,
             floor_m2=100.0,
             across_pits=True,
@@ -208,8 +231,13 @@ VENUES = {
             gaze_dispersion_s=3.0,
         ),
         furnishing=Furnishing(
-            mounts=("wall",),
-            sizes=((5.4, 0.9),),
+            mounts=("wall", "barrier"),
+            sizes={
+                "wall": ((5.4, 0.9),),
+                "standing": (FORMATS["48-sheet"],),
+                "hanging": ((8.0, 2.0),),
+                "barrier": ((5.4, 0.9),),
+            },
             bare_wall_m=6.0,
             floor_m2=300.0,
             across_pits=True,

@@ -1,6 +1,6 @@
 """What a mount is, the kinds that there are, and all the mounts of one level as one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -8,9 +8,10 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..brief.level import WallSettings
-from ..brief.venues import Furnishing, Size
+from ..brief.venues import MOUNT_NAMES, Furnishing, MountSizes, Size
 from ..level.survey import Survey
 from ..level.walls.relief import COLUMN_M
+from ..outcome import Support
 from ..visitors.trajectories import Trajectories
 from .rectangles import RectangleMount
 from .sites import Sites
@@ -30,12 +31,25 @@ class Mount(Protocol):
 MOUNTS: dict[str, Callable[[Survey, Trajectories, WallSettings, Furnishing], Mount]] = {
     "wall": WallMount,
 }
+# What holds each face. It follows from the face and the level alone, so a panel may be moved.
+SUPPORTS: dict[str, Callable[[Survey, Sites], Sequence[tuple[Support, ...]]]] = {}
+
+
+def supports_of(survey: Survey, sites: Sites) -> list[tuple[Support, ...]]:
+    """The boxes that hold each site. A designer's own rectangle gets none."""
+    found: dict[int, tuple[Support, ...]] = {}
+    for name, supports in SUPPORTS.items():
+        rows = np.flatnonzero((sites.kind == MOUNT_NAMES.index(name)) & ~sites.sized_by_mount)
+        if len(rows):
+            found.update(zip(rows.tolist(), supports(survey, sites.take(rows)), strict=True))
+    return [found.get(row, ()) for row in range(len(sites))]
 
 
 @dataclass(frozen=True, eq=False)
 class Mounts:
-    """The venue's mounts in one level, and last the designer's own rectangles."""
+    """The mounts that are wanted in one level, and last the designer's own rectangles."""
 
+    names: tuple[str, ...]  # of all but the last
     kinds: tuple[Mount, ...]
     margin: float  # between a run's limits and its ends
 
@@ -46,15 +60,17 @@ class Mounts:
         trajectories: Trajectories,
         settings: WallSettings,
         furnishing: Furnishing,
+        wanted: Collection[str],
     ) -> "Mounts":
-        """Find the runs of each mount that the venue and the settings allow."""
-        names = () if settings.only_candidates else furnishing.mounts
+        """Find the runs of each mount that is wanted, if the settings allow it."""
+        names = tuple(name for name in MOUNTS if name in wanted and not settings.only_candidates)
         found = (MOUNTS[name](survey, trajectories, settings, furnishing) for name in names)
-        return cls((*found, RectangleMount(survey)), max(settings.margin, COLUMN_M))
+        return cls(names, (*found, RectangleMount(survey)), max(settings.margin, COLUMN_M))
 
-    def sites(self, sizes: Sequence[Size]) -> Sites:
-        """Every site for panels of these sizes."""
-        return self._joined([mount.sites(sizes) for mount in self.kinds])
+    def sites(self, sizes: MountSizes) -> Sites:
+        """Every site of each mount in its own sizes, and of the designer's rectangles in any."""
+        each = *(sizes[name] for name in self.names), sorted(set(sum(sizes.values(), ())))
+        return self._joined([mount.sites(own) for mount, own in zip(self.kinds, each, strict=True)])
 
     def moved(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """The sites slid along their runs and resized, and whether each fits there."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints
-from ..brief.venues import MOUNT_NAMES
+from ..brief.venues import MOUNT_NAMES, MountSizes
 from ..level.faces import Faces
 from ..level.survey import Survey
 
@@ -50,6 +50,13 @@ class Sites(Faces):
         """Whether each site is of one of these widths and heights."""
         misfit = np.abs(self.size[:, None] - np.reshape(sizes, (-1, 2)))
         return (misfit < SAME_SIZE_M).all(axis=2).any(axis=1)
+
+    def is_among(self, sizes: MountSizes) -> Bools:
+        """Whether each site is on one of these mounts, in one of that mount's sizes."""
+        among = np.zeros(len(self), bool)
+        for name, own in sizes.items():
+            among |= (self.kind == MOUNT_NAMES.index(name)) & self.has_size(own)
+        return among
 
 
 def floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats, Ints]:

@@ -1,6 +1,6 @@
 """What the groups hang: their works and pictures, read from files, and their sizes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..brief.brief import Group, Rules
-from ..brief.venues import Furnishing, Size
+from ..brief.venues import Furnishing, MountSizes, Size
 from ..level.floor.floor import Network
 from ..mounts.sites import Sites
 from .exhibition.exhibition import trial_sizes
@@ -16,7 +16,7 @@ from .exhibition.works import Artwork, read_works
 from .pictures import Picture, read_pictures
 from .planning import FEWEST_BY_DEFAULT, capacity, shaped, suitable_count
 
-Sizes = Mapping[int, tuple[Size, ...]]  # by the number of the group
+Sizes = Mapping[int, MountSizes]  # by the number of the group
 
 # The usual sizes shrink in these steps. Gaze goes with a panel's side, so a step costs 7% of it.
 SHRINKING = 0.93 ** np.arange(18)
@@ -28,21 +28,28 @@ class Content:
     """Works and pictures go by the number of their group."""
 
     groups: tuple[Group, ...]
+    usual: tuple[MountSizes, ...]  # of each group's mounts
     works: dict[int, list[Artwork]]
     pictures: dict[int, list[Picture]]
     warnings: tuple[str, ...]
 
     @classmethod
-    def read(cls, groups: tuple[Group, ...], usual: Sequence[Size]) -> "Content":
-        """Pictures that give no size of their own hang as large as the `usual` sizes."""
+    def read(cls, groups: tuple[Group, ...], furnishing: Furnishing) -> "Content":
+        """Pictures that give no size of their own hang as large as the usual sizes."""
+        usual = tuple(furnishing.sizes_on(group.mounts) for group in groups)
         works, pictures, warnings = {}, {}, []
         for number, group in enumerate(groups):
             if group.is_exhibition:
-                works[number], notes = read_works(group, usual)
+                works[number], notes = read_works(group, next(iter(usual[number].values())))
                 warnings += notes
             elif group.images:
                 pictures[number] = read_pictures(Path(group.images))
-        return cls(groups, works, pictures, tuple(warnings))
+        return cls(groups, usual, works, pictures, tuple(warnings))
+
+    @property
+    def mounts(self) -> tuple[str, ...]:
+        """The names of those that any group wants."""
+        return tuple(sorted(set(chain(*self.usual))))
 
     @property
     def facts(self) -> list[object]:
@@ -55,7 +62,7 @@ class Content:
         rules: Rules,
         network: Network,
         furnishing: Furnishing,
-        sites_for: Callable[[tuple[Size, ...], bool], Sites],
+        sites_for: Callable[[MountSizes, bool], Sites],
     ) -> tuple[Sizes, Sites]:
         """The sizes of each group that is no exhibition, and the sites for every size.
 
@@ -65,12 +72,9 @@ class Content:
         # Under a minimum gaze, smaller panels would only get less.
         wanted = 0 if rules.min_gaze else sum(group.count or 0 for group in groups.values())
         for factor in SHRINKING.tolist():
-            usual = furnishing.sizes
-            if factor < 1:
-                usual = tuple((round(w * factor, 2), round(h * factor, 2)) for w, h in usual)
-            sizes = {n: group.given_sizes or self._shaped(n, usual) for n, group in groups.items()}
+            sizes = {number: self._sizes_of(number, factor) for number in groups}
             sites = sites_for(self.every_size(sizes), factor < 1)
-            free = sites.take(sites.has_size(sum(sizes.values(), ())) | sites.whole)
+            free = sites.take(sites.is_among(_merged(sizes.values())) | sites.whole)
             settled = all(group.given_sizes for group in groups.values())
             if settled or (len(free) and free.sized_by_mount.all()):
                 break
@@ -79,10 +83,17 @@ class Content:
                 break
         return sizes, sites
 
-    def every_size(self, sizes: Sizes) -> tuple[Size, ...]:
+    def every_size(self, sizes: Sizes) -> MountSizes:
         """`sizes` and those of the exhibitions, so that one forecast serves the whole run."""
-        lists = (*sizes.values(), *map(trial_sizes, self.works.values()))
-        return tuple(sorted({size for each in lists for size in each}))
+        tried = (dict.fromkeys(self.usual[n], trial_sizes(each)) for n, each in self.works.items())
+        return _merged([*sizes.values(), *tried])
+
+    def _sizes_of(self, group: int, factor: float) -> MountSizes:
+        """Those that a group gives, or else each of its mounts' usual ones times `factor`."""
+        return {
+            mount: self.groups[group].given_sizes or self._shaped(group, _scaled(usual, factor))
+            for mount, usual in self.usual[group].items()
+        }
 
     def _shaped(self, group: int, usual: tuple[Size, ...]) -> tuple[Size, ...]:
         """Panels about as large as the usual ones, in the commonest shapes of the group's pictures."""
@@ -91,3 +102,16 @@ class Content:
         aspects = [picture.aspect for picture in self.pictures[group]]
         shapes = np.unique(np.percentile(aspects, SHAPE_PERCENTILES, method="nearest"))
         return tuple(dict.fromkeys(shaped(aspect, usual) for aspect in shapes.tolist()))
+
+
+def _scaled(sizes: tuple[Size, ...], factor: float) -> tuple[Size, ...]:
+    if factor == 1:
+        return sizes
+    return tuple((round(width * factor, 2), round(height * factor, 2)) for width, height in sizes)
+
+
+def _merged(parts: Iterable[MountSizes]) -> MountSizes:
+    merged: dict[str, tuple[Size, ...]] = {}
+    for mount, sizes in chain(*(part.items() for part in parts)):
+        merged[mount] = tuple(sorted({*merged.get(mount, ()), *sizes}))
+    return merged

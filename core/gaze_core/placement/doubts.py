@@ -42,6 +42,7 @@ def dropped_candidates(task: Task, requests: Requests, hang: Hang) -> Iterator[s
     if not rectangles:
         return
     sized = [request.suits(sites) for request in requests.values()]
+    mounted = [request.takes_drawn(sites) for request in requests.values()]
     permitted = [
         each & constraints.permits(group, sites)
         for group, each in zip(requests, sized, strict=True)
@@ -51,6 +52,7 @@ def dropped_candidates(task: Task, requests: Requests, hang: Hang) -> Iterator[s
         hang.sites.run[hang.sites.mount == len(task.mounts.kinds) - 1].tolist()
     )
     for passed, cause in (
+        (mounted, "not held by any of the mounts asked for: add its mount"),
         (sized, "too small for the sizes asked for: enlarge it, or add a smaller size"),
         (permitted, "outside the zones, in a keep-out or beside a forbidden panel: move it"),
         (seen, "too little seen: move it toward the visitors, or lower min_gaze"),

@@ -85,7 +85,8 @@ class Placer:
             hang = with_pictures(hang, number, pictures)
         for number, works in self._content.works.items():
             sizes = trial_sizes(works)[:1]
-            requests[number] = Request(replace(self._groups[number], sizes=sizes), sizes)
+            on_mounts = dict.fromkeys(self._content.usual[number], sizes)
+            requests[number] = Request(replace(self._groups[number], sizes=sizes), on_mounts)
         warnings += dropped_candidates(task, requests, hang)
 
         hang = self._named(self._in_order(hang))

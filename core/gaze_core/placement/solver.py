@@ -32,6 +32,12 @@ MOST_ELBOW_ROOM_M = 6.0  # an even spacing counts as no more than this
 BUNCHED_FROM = 0.05  # of a target: crowding makes up less than this without showing
 ENCORES, NEARLY_MET = 3, 0.04  # repeats of the last round, while goals are within this share
 GAZE_TO_SPARE = 1 + 1e-5  # over the minimum, for rounding
+HOLDERS = {  # what each mount needs
+    "wall": "free wall",
+    "standing": "free ground for the mount standing",
+    "hanging": "ceiling or road with head room for the mount hanging",
+    "barrier": "barrier for the mount barrier",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -254,13 +260,15 @@ def _refuse_no_room(task: Task, requests: Requests, held: Hang) -> None:
             task.candidates.sites.take(request.suits(task.candidates.sites)),
         )
         whose = f" of group {group.name!r}" if len(constraints.groups) > 1 else ""
-        width, height = min(request.sizes, key=lambda size: size[0] * size[1])
+        width, height = min(sum(request.sizes.values(), ()), key=lambda size: size[0] * size[1])
         panel = f"a {width:g} x {height:g} m panel{whose}"
         if not len(sites):
-            remedy = "give a smaller size, or check the level's scale"
-            if task.forecaster.visitors.usual.open_ground:
-                remedy = "add large enough upright planes named Candidate where boards may stand"
-            raise BadInput(f"The level has no free wall for {panel}: {remedy}.")
+            lacking = " and no ".join(HOLDERS[name] for name in request.sizes)
+            remedies = ["give a smaller size", "check the level's scale"]
+            if others := [name for name in HOLDERS if name not in request.sizes]:
+                remedies.append(f"try another mount ({', '.join(others)})")
+            remedy = ", ".join([*remedies, "or add upright planes named Candidate"])
+            raise BadInput(f"The level has no {lacking} for {panel}: {remedy}.")
         if constraints.permits(number, sites).any():
             remedy = "check where visitors start"
             if rules.min_gaze is not None:

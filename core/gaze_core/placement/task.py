@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Bools
 from ..attention.forecast import Forecast
 from ..attention.forecaster import Forecaster
 from ..brief.brief import Group, Search
-from ..brief.venues import Furnishing, Size
+from ..brief.venues import MOUNT_NAMES, Furnishing, MountSizes
 from ..mounts.mounts import Mounts
 from ..mounts.sites import Sites
 from .goals.goal import GoalCost
@@ -32,15 +34,24 @@ class Request:
     """What one search is to hang for one group."""
 
     group: Group
-    sizes: tuple[Size, ...]
+    sizes: MountSizes
     cost: GoalCost | None = None  # in place of the goal's own
     count_before: int = 0  # how many panels the same brief gave it the last time
 
     def suits(self, sites: Sites) -> Bools:
-        """Whether each site is of a size for the group. Without sizes, a rectangle is used whole."""
-        if self.group.given_sizes:
-            return sites.has_size(self.sizes)
-        return sites.whole | (sites.has_size(self.sizes) & ~sites.sized_by_mount)
+        """Whether each site is of a mount and a size for the group.
+
+        A designer's rectangle is used whole if the group gives no sizes.
+        """
+        group = self.group
+        drawn = sites.has_size(sum(self.sizes.values(), ())) if group.given_sizes else sites.whole
+        drawn &= self.takes_drawn(sites)
+        return np.where(sites.sized_by_mount, drawn, sites.is_among(self.sizes))
+
+    def takes_drawn(self, sites: Sites) -> Bools:
+        """A group that names no mounts takes a designer's rectangle, whatever holds it."""
+        names = self.group.mounts or MOUNT_NAMES
+        return np.isin(sites.kind, [MOUNT_NAMES.index(name) for name in names])
 
 
 Requests = Mapping[int, Request]  # by the number of the group

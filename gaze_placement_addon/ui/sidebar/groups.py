@@ -151,8 +151,9 @@ class GAZE_PT_pictures(_OfGroup):
     bl_label = "Sizes and Pictures"
 
     def draw(self, context: bpy.types.Context) -> None:
-        """Sizes, ad formats and the folder of images."""
-        draw_settings(self.layout, active_group(context), "sizes", "formats", "images", "each_once")
+        """Mounts, sizes, ad formats and the folder of images."""
+        names = "mounts", "sizes", "formats", "images", "each_once"
+        draw_settings(self.layout, active_group(context), *names)
 
 
 class GAZE_PT_works(_OfGroup):

@@ -76,7 +76,10 @@ class _Exhibition:
         self._held, self._hung = recognized(held, group, works)
         self._waiting = [work for work in range(len(works)) if work not in self._hung]
         counted = replace(task.constraints.groups[group], count=len(works), sizes=(), formats=())
-        self._smallest, self._usual = (Request(counted, (size,)) for size in trial_sizes(works))
+        mounts = task.furnishing.sizes_on(counted.mounts)
+        self._smallest, self._usual = (
+            Request(counted, dict.fromkeys(mounts, (size,))) for size in trial_sizes(works)
+        )
 
     def hang(self, deal: bool) -> Work[Shown]:
         """Without `deal`, the works that wait are only slipped in near their neighbours."""

@@ -12,6 +12,7 @@ from ...attention.forecaster import Forecaster
 from ...attention.reasons import reasons, unfamiliar
 from ...brief.brief import Group
 from ...brief.venues import MOUNT_NAMES
+from ...mounts.mounts import supports_of
 from ...outcome import GroupResult, Panel
 from ...progress import Work
 from ...visitors.standpoints import standpoints
@@ -110,6 +111,7 @@ def _panels(
         name: list(map(tuple, column.tolist())) if column.ndim > 1 else column.tolist()
         for name, column in columns.items()
     }
+    plain["supports"] = supports_of(forecaster.survey, sites)
     return tuple(
         Panel(
             id=label.id,
