@@ -8,6 +8,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 Colour = tuple[int, ...]
 LONG_SIDE = 320
+SHORT_SIDE, LONGEST_SIDE = 128, 2048  # a banner gets more pixels, so that its lettering is sharp
 OVERSAMPLING = 2  # Pillow draws without anti-aliasing
 
 
@@ -31,7 +32,8 @@ class Canvas:
 
     def __init__(self, aspect: float, chance: random.Random) -> None:
         self.aspect, self.chance = aspect, chance
-        sides = (LONG_SIDE * min(aspect, 1), LONG_SIDE / max(aspect, 1))
+        long = min(max(LONG_SIDE, SHORT_SIDE * max(aspect, 1 / aspect)), LONGEST_SIDE)
+        sides = (long * min(aspect, 1), long / max(aspect, 1))
         self._width, self._height = (max(round(side), 8) * OVERSAMPLING for side in sides)
         self._image = Image.new("RGB", (self._width, self._height))
         self._draw = ImageDraw.Draw(self._image)
@@ -79,14 +81,13 @@ class Canvas:
         self._draw.line(self._pixels(points), colour, max(round(width * self._short), 1))
 
     def text(self, words: str, box: Sequence[float], colour: Colour, bold: bool = False) -> None:
-        """As large as fits the box (left, top, right, bottom)."""
+        """As large as fits the box (left, top, right, bottom), at its left and halfway down."""
         (left, top), (right, bottom) = self._pixels([(box[0], box[1]), (box[2], box[3])])
         lettering = _lettering(words, bold)
         zoom = min((right - left) / lettering.width, (bottom - top) / lettering.height)
         size = max(round(lettering.width * zoom), 1), max(round(lettering.height * zoom), 1)
-        self._image.paste(
-            colour, (round(left), round(top)), lettering.resize(size, Image.Resampling.BILINEAR)
-        )
+        corner = round(left), round((top + bottom - size[1]) / 2)
+        self._image.paste(colour, corner, lettering.resize(size, Image.Resampling.BILINEAR))
 
     def finished(self) -> Image.Image:
         """The picture at its final size, with smooth edges."""

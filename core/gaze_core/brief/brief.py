@@ -6,7 +6,7 @@ from ..errors import BadInput
 from .level import LevelSettings, WallSettings
 from .settings import Settings, setting
 from .tracks import TrackSettings
-from .venues import FORMATS, MOUNT_NAMES, Size
+from .venues import FORMATS, MOUNT_NAMES, SHAPES, Size
 from .visitors import Camera, CameraSettings, VisitorSettings
 
 MOST_PANELS = 5000
@@ -54,7 +54,11 @@ class Group(Settings):
         high=50.0,
     )  # fmt: skip
     formats: tuple[str, ...] = setting(
-        (), "Formats", "Standard ad formats to mix in", choices=tuple(FORMATS)
+        (),
+        "Formats",
+        "Standard ad formats to mix in. A shape such as 16:9 takes the area of each size, "
+        "given or usual",
+        choices=(*FORMATS, *SHAPES),
     )
     zones: tuple[str, ...] = setting(
         (), "Zones", "Hang only inside the zones with these names; * matches anything"
@@ -99,7 +103,17 @@ class Group(Settings):
 
     @property
     def given_sizes(self) -> tuple[Size, ...]:
-        return tuple(dict.fromkeys((*self.sizes, *(FORMATS[name] for name in self.formats))))
+        return tuple(dict.fromkeys((*self.sizes, *self.standard_sizes)))
+
+    @property
+    def standard_sizes(self) -> tuple[Size, ...]:
+        """Those of its formats that have a size of their own."""
+        return tuple(FORMATS[name] for name in self.formats if name in FORMATS)
+
+    @property
+    def shapes(self) -> tuple[float, ...]:
+        """The width over height of its other formats."""
+        return tuple(SHAPES[name] for name in self.formats if name in SHAPES)
 
     @property
     def is_exhibition(self) -> bool:

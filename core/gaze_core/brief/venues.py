@@ -11,6 +11,8 @@ FORMATS: dict[str, Size] = {
     "48-sheet": (6.096, 3.048),
     "subway-2-sheet": (1.524, 1.168),
 }
+# The digital formats are shapes of any size: width over height.
+SHAPES = {"16:9": 16 / 9, "4:3": 4 / 3, "1:1": 1.0, "2:1": 2.0, "6:1": 6.0, "9:16": 9 / 16}
 MOUNT_NAMES = ("wall", "standing", "hanging", "barrier")  # add last: a .blend stores the number
 VIEW_NAMES = ("auto", "seat", "chase", "spectators", "players", "broadcast")  # likewise
 MountSizes = Mapping[str, tuple[Size, ...]]  # by the name of the mount

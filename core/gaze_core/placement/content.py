@@ -75,7 +75,9 @@ class Content:
             sizes = {number: self._sizes_of(number, factor) for number in groups}
             sites = sites_for(self.every_size(sizes), factor < 1)
             free = sites.take(sites.is_among(_merged(sizes.values())) | sites.whole)
-            settled = all(group.given_sizes for group in groups.values())
+            settled = all(
+                group.sizes if group.shapes else group.given_sizes for group in groups.values()
+            )
             if settled or (len(free) and free.sized_by_mount.all()):
                 break
             roomy = suitable_count(free, network, furnishing) >= FEWEST_BY_DEFAULT
@@ -91,7 +93,8 @@ class Content:
     def _sizes_of(self, group: int, factor: float) -> MountSizes:
         """Those that a group gives, or else each of its mounts' usual ones times `factor`."""
         return {
-            mount: self.groups[group].given_sizes or self._shaped(group, _scaled(usual, factor))
+            mount: _asked(self.groups[group], _scaled(usual, factor))
+            or self._shaped(group, _scaled(usual, factor))
             for mount, usual in self.usual[group].items()
         }
 
@@ -102,6 +105,14 @@ class Content:
         aspects = [picture.aspect for picture in self.pictures[group]]
         shapes = np.unique(np.percentile(aspects, SHAPE_PERCENTILES, method="nearest"))
         return tuple(dict.fromkeys(shaped(aspect, usual) for aspect in shapes.tolist()))
+
+
+def _asked(group: Group, usual: tuple[Size, ...]) -> tuple[Size, ...]:
+    """The group's sizes and formats, if it has any. Its shapes take the areas of its sizes."""
+    if not group.shapes:
+        return group.given_sizes
+    shapes = (shaped(aspect, [size]) for size in group.sizes or usual for aspect in group.shapes)
+    return tuple(dict.fromkeys((*shapes, *group.standard_sizes)))
 
 
 def _scaled(sizes: tuple[Size, ...], factor: float) -> tuple[Size, ...]:

@@ -44,7 +44,8 @@ class Request:
         A designer's rectangle is used whole if the group gives no sizes.
         """
         group = self.group
-        drawn = sites.has_size(sum(self.sizes.values(), ())) if group.given_sizes else sites.whole
+        asks = group.sizes or group.formats
+        drawn = sites.has_size(sum(self.sizes.values(), ())) if asks else sites.whole
         drawn &= self.takes_drawn(sites)
         return np.where(sites.sized_by_mount, drawn, sites.is_among(self.sizes))
 

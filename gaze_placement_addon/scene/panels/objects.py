@@ -10,15 +10,14 @@ from mathutils import Matrix, Vector
 from PIL import Image
 
 from gaze_core.artwork import artwork
-from gaze_core.brief.brief import FORMATS
-from gaze_core.brief.venues import Size
+from gaze_core.brief.venues import FORMATS, SHAPES, Size
 from gaze_core.errors import BadInput
 from gaze_core.outcome import Panel
 from gaze_core.placement.pictures import MOST_PICTURES, read_picture
 from gaze_core.report.pictures import UNREADABLE, background_of
 
 from ..data.tags import MADE
-from .mesh import MAT, opening, panel_mesh
+from .mesh import MAT, STRETCH, opening, panel_mesh
 from .supports import build_supports
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
@@ -59,7 +58,8 @@ class PanelMaker:
         size, is_ad = (panel.width, panel.height), self._shows_ads
         # An ad format is the size of the picture, and only that much wall is known to be free.
         standard = (round(size[0], 4), round(size[1], 4)) in FORMATS.values()
-        is_format = standard and (is_ad or panel.group in self._ad_groups)
+        shaped = any(abs(size[0] / size[1] / each - 1) < STRETCH for each in SHAPES.values())
+        is_format = (standard or shaped) if panel.group in self._ad_groups else standard and is_ad
         border = 0.0 if is_format else frame_width(size, is_ad)
         width, height = opening(size, border)
         picture = (

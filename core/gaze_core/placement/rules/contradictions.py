@@ -63,6 +63,7 @@ def _works_faults(group: Group) -> Iterator[str]:
         "count": group.count,
         "prior_count": group.prior_count,
         "target": group.aim != "most",
+        "formats": bool(group.shapes),
     }
     clashing |= {"fixed": group.fixed, "sizes": group.works and group.given_sizes}  # type: ignore[dict-item]
     for name in filter(clashing.get, clashing):
