@@ -2,13 +2,13 @@
 
 from importlib import import_module
 
-SAMPLES = ("museum", "station")
+SAMPLES = ("museum", "station", "town")
 
 
-def build(name: str) -> None:
-    """Replace whatever Blender has open with this sample."""
+def build(name: str, **options: float) -> None:
+    """Replace whatever Blender has open with this sample. The town takes a `size_m`."""
     import bpy
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    import_module(f".{name}", __name__).build()
+    import_module(f".{name}", __name__).build(**options)
     bpy.context.view_layer.update()

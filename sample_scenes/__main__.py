@@ -16,14 +16,18 @@ def main() -> None:
     )
     parser.add_argument("sample", choices=SAMPLES)
     parser.add_argument("out", type=Path, metavar="OUT.blend")
+    parser.add_argument("--size", type=float, metavar="METRES", help="the town's width (250)")
     args = parser.parse_args()
+    options = {} if args.size is None else {"size_m": args.size}
+    if options and args.sample != "town":
+        parser.error("only the town takes a --size")
     if args.out.suffix != ".blend":
         parser.error("the name of the file must end in .blend")
     try:
         with own_terminal(mute_blender=True), output_folder(args.out.parent, print) as stage:
             from gaze_placement_addon.scene.files.levels import save_copy
 
-            build(args.sample)
+            build(args.sample, **options)
             save_copy(stage, args.out.name)
     except BadInput as error:
         parser.exit(2, f"{error}\n")

@@ -6,7 +6,10 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
+
+from .outlines import offset
 
 Span = tuple[float, float]
 Point = Sequence[float]
@@ -31,6 +34,52 @@ class Model:
         self.vertices += vertices
         self.faces += [([first + corner for corner in face], material, smooth) for face in faces]
 
+    def face(self, corners: Sequence[Point], material: Material) -> None:
+        """One face, whose corners run anticlockwise as seen from its front."""
+        self.add(map(tuple, corners), [range(len(corners))], material)
+
+    def loft(self, rows: Sequence[np.ndarray], material: Material, closed: bool = False) -> None:
+        """A skin over rows of points. It faces up where each row lies left of the one before."""
+        points, index = np.unique(np.concatenate(rows), axis=0, return_inverse=True)
+        grid = index.reshape(len(rows), -1)
+        if closed:
+            grid = np.column_stack([grid, grid[:, 0]])
+        quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+        faces = (list(dict.fromkeys(quad)) for quad in quads.reshape(-1, 4).tolist())
+        self.add(points.tolist(), [face for face in faces if len(face) > 2], material)
+
+    def sweep(
+        self, path: np.ndarray, profile: Sequence[Span], material: Material, closed: bool = False
+    ) -> None:
+        """A profile of distances to the left and heights, drawn along a path from right to left."""
+        self.loft([offset(path, left, up, closed) for left, up in profile], material, closed)
+
+    def beam(self, start: Point, end: Point, width: float, material: Material) -> None:
+        """A square bar between two points."""
+        along = Vector(end) - Vector(start)
+        with self.moved(Matrix.Translation(start) @ along.to_track_quat("Z").to_matrix().to_4x4()):
+            self.box(around(0, width), around(0, width), (0, along.length), material)
+
+    @contextmanager
+    def moved(self, matrix: Matrix) -> Iterator[None]:
+        """What is modelled inside is then moved by this matrix."""
+        first = len(self.vertices)
+        yield
+        self.vertices[first:] = [matrix @ Vector(point) for point in self.vertices[first:]]
+
+    def mesh(self, name: str) -> bpy.types.Mesh:
+        """The faces as a mesh, which any number of objects can share."""
+        materials = list(dict.fromkeys(material for _, material, _ in self.faces))
+        mesh = bpy.data.meshes.new(name)
+        mesh.from_pydata(self.vertices, [], [corners for corners, _, _ in self.faces])
+        mesh.polygons.foreach_set(
+            "material_index", [materials.index(material) for _, material, _ in self.faces]
+        )
+        mesh.polygons.foreach_set("use_smooth", [smooth for _, _, smooth in self.faces])
+        for material in materials:
+            mesh.materials.append(material)
+        return mesh
+
     def box(self, x: Span, y: Span, z: Span, material: Material) -> None:
         (left, right), (bottom, top) = sorted(x), sorted(z)
         self.prism([(left, bottom), (right, bottom), (right, top), (left, top)], y, material)
@@ -47,7 +96,12 @@ class Model:
         )
 
     def lathe(
-        self, at: Point, profile: Sequence[Span], material: Material, sides: int = 20
+        self,
+        at: Point,
+        profile: Sequence[Span],
+        material: Material,
+        sides: int = 20,
+        smooth: bool = True,
     ) -> None:
         """A profile of radii and heights, turned about the vertical."""
         turns = [
@@ -64,7 +118,7 @@ class Model:
             for row in range(0, len(points) - sides, sides)
             for side in range(sides)
         ]
-        self.add(points, [(a, b, b + sides, a + sides) for a, b in edges], material, smooth=True)
+        self.add(points, [(a, b, b + sides, a + sides) for a, b in edges], material, smooth)
 
     def text(
         self, words: str, at: Point, facing_deg: float, size: float, material: Material
@@ -110,16 +164,8 @@ def model(name: str, turn_deg: float = 0, bevel: float = 0) -> Iterator[Model]:
     """Build an object, and then turn it about the world's Z axis."""
     built = Model()
     yield built
-    materials = list(dict.fromkeys(material for _, material, _ in built.faces))
-    mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata(built.vertices, [], [corners for corners, _, _ in built.faces])
+    mesh = built.mesh(name)
     mesh.transform(Matrix.Rotation(math.radians(turn_deg), 4, "Z"))
-    mesh.polygons.foreach_set(
-        "material_index", [materials.index(material) for _, material, _ in built.faces]
-    )
-    mesh.polygons.foreach_set("use_smooth", [smooth for _, _, smooth in built.faces])
-    for material in materials:
-        mesh.materials.append(material)
     obj = put(name, mesh)
     if bevel:
         modifier = obj.modifiers.new("Bevel", "BEVEL")
@@ -137,6 +183,17 @@ def put(name: str, data: bpy.types.ID | None = None, at: Point = (0, 0, 0)) -> b
     return obj
 
 
+def pose(at: Point = (0, 0, 0), along: Point = (1, 0), scale: float = 1) -> Matrix:
+    """The matrix that moves the origin to `at`, and turns the X axis to the direction `along`."""
+    turn = Matrix.Rotation(math.atan2(along[1], along[0]), 4, "Z")
+    return Matrix.Translation(at) @ turn @ Matrix.Scale(scale, 4)
+
+
+def instance(mesh: bpy.types.Mesh, at: Point, along: Point = (1, 0), scale: float = 1) -> None:
+    """One more object that shares this mesh."""
+    put(mesh.name, mesh).matrix_basis = pose(at, along, scale)
+
+
 def ceiling_light(at: Point, size: Span, watts: float, colour: Point = (1.0, 0.95, 0.88)) -> None:
     light = bpy.data.lights.new("Light", "AREA")
     light.shape, light.energy, light.color = "RECTANGLE", watts, colour
@@ -146,5 +203,5 @@ def ceiling_light(at: Point, size: Span, watts: float, colour: Point = (1.0, 0.9
 
 def camera(at: Point, towards: Point, lens_mm: float = 20) -> None:
     obj = bpy.context.scene.camera = put("Camera", bpy.data.cameras.new("Camera"), at)
-    obj.data.lens = lens_mm
+    obj.data.lens, obj.data.clip_end = lens_mm, 5000
     obj.rotation_euler = (Vector(towards) - Vector(at)).to_track_quat("-Z", "Y").to_euler()
