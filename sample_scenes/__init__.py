@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-SAMPLES = ("museum", "station", "town")
+SAMPLES = ("museum", "station", "town", "circuit", "stadium")
 
 
 def build(name: str, **options: float) -> None:

@@ -1,4 +1,4 @@
-"""What both samples are fitted with. Flights run along X, from a foot to a head that are each an X and a height."""
+"""Stairs, rails and benches. Flights run along X, between ends that are each an X and a height."""
 
 from .kit import Material, Model, Span, around
 

@@ -16,6 +16,8 @@ SRGB = {
     "Earth": "75684a",
     "Grass": "7fa356",
     "Dark Grass": "71974d",
+    "Turf": "62a04a",
+    "Dark Turf": "549140",
     "Water": "3f8399",
     "Leaves": "5b8c46",
     "Spring Leaves": "8aad4a",

@@ -10,7 +10,7 @@ from ..scenery import pine, scatter
 from .layout import FRONT_M, KERB_HEIGHT_M, Layout
 
 WALL_M = 2.6
-HILLS = ((14, 2), (30, 7), (48, 15), (68, 22), (90, 24), (120, 12), (150, 0))  # out, and up
+HILLS = ((14, 2), (30, 7), (48, 15), (68, 22), (90, 24), (130, 30), (190, 42))  # out, and up
 
 
 def surround(
