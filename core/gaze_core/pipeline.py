@@ -186,7 +186,7 @@ class Pipeline:
         visitors.refuse_wrong_view()
         model, model_stamp = _model(visitors)
         survey, ground, cut_off = yield from self._survey(
-            level, brief.level, works, visitors.usual.open_ground
+            level, brief.level, works, visitors.usual.ground
         )
         logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
         walking = ground, replace(visitors, model=""), tracks, logs
@@ -194,20 +194,20 @@ class Pipeline:
         return _Visited(
             Forecaster.of(survey, crowd, model, brief.game_camera, visitors),
             key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
-            warnings=(*level.warnings, *cut_off, *crowd.warnings),
+            warnings=(*level.warnings, *survey.doubts, *cut_off, *crowd.warnings),
         )
 
     def _survey(
-        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], open_ground: bool
+        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], ground: str
     ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
         """The survey, its key, and a warning if it took in rooms for their works alone."""
-        markers = level.places, tuple(route.tobytes() for route in level.routes)
-        key = level.shape_key, level.metres_per_unit, markers, settings, open_ground
+        markers = level.places, tuple(each.tobytes() for each in (*level.routes, level.ground))
+        key = level.shape_key, level.metres_per_unit, markers, settings, ground
         survey = yield from self._reuse(
-            "survey", key, lambda: survey_level(level, settings, open_ground=open_ground)
+            "survey", key, lambda: survey_level(level, settings, ground_kind=ground)
         )
         strays = viewpoints_off_the_floor(survey, works)
-        if len(strays) >= LEAST_WORKS and settings.start is None and not open_ground:
+        if len(strays) >= LEAST_WORKS and settings.start is None and not survey.outdoors:
             wider_key = key, strays.tobytes()
             wider = yield from self._reuse(
                 "wider survey", wider_key, lambda: survey_level(level, settings, strays)

@@ -41,6 +41,7 @@ COMMON_FLAGS = {
     "level": {
         "--scale": "level.scale",
         "--start": "level.start",
+        "--ground": "level.ground",
         "--open-doors": "level.open_doors",
     },
     "visitors": {

@@ -216,7 +216,7 @@ def hangs(
         if make is generated.gallery and random.random() < 0.3:
             settings = replace(settings, visit_length=min(random.lognormal(2, 0.8), 40))
         survey = finish(
-            survey_level(make(random), LevelSettings(), open_ground=settings.usual.open_ground)
+            survey_level(make(random), LevelSettings(), ground_kind=settings.usual.ground)
         )
         crowd = finish(gather(survey, settings, TrackSettings()))
         walls = WallMount(survey, crowd.trajectories, WallSettings(), settings.usual.furnishing)

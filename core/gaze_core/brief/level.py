@@ -29,6 +29,12 @@ class LevelSettings(Settings):
     open_doors: bool = setting(
         True, "Open Doors", "Let visitors pass closed doors that have a room behind them"
     )
+    ground: tuple[str, ...] = setting(
+        (),
+        "Ground",
+        "Names of the objects or materials that visitors keep to, such as a road or a navmesh; "
+        "* matches anything",
+    )
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Role(StrEnum):
     ZONE = "zone"
     IGNORE = "ignore"
     GLASS = "glass"
+    GROUND = "ground"
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,9 @@ class Level:
     volumes: tuple[Volume, ...] = ()
     metres_per_unit: float = 1.0
     warnings: tuple[str, ...] = field(default=())
+    # (t, 3, 3) corners of the objects that visitors keep to, whether or not they render.
+    ground: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
+    ground_names: tuple[str, ...] = ()
     appearance: Appearance = field(default_factory=Appearance)
 
     @classmethod

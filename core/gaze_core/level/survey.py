@@ -1,7 +1,6 @@
 """From triangles to the visitors' floor and its bare walls."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from ..arrays import Bools, Floats
 from ..brief.level import LevelSettings
 from ..errors import BadInput
 from ..progress import Progress, Work
+from .floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
 from .floor.floor import Floor, Network
 from .floor.ground import Ground, find_ground
 from .floor.network import build_floor
@@ -19,12 +19,12 @@ from .floor.sky import without_sky
 from .floor.spaces import Spaces, first_choice, galleries, markers, without_outdoors
 from .graphs import components
 from .level import Level
+from .outdoors.outdoors import find_ways
 from .pictures import Pictures, find_pictures
 from .rays import Rays
-from .walls.strips import find_strips
+from .walls.strips import Strips, find_strips
 from .walls.walls import Walls, find_walls
 
-FARTHEST_MARK_M, MOST_MARKS = 4.0, 12  # from open ground; and between which it is searched
 NOWHERE = np.zeros((0, 3))
 
 
@@ -40,29 +40,32 @@ class Survey:
     walls: Walls
     pictures: Pictures
     outdoors: bool = False  # then it has one storey and one room, and `walls` is empty
+    doubts: tuple[str, ...] = ()  # what was guessed, and how to settle it
 
 
 def survey_level(
-    level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE, open_ground: bool = False
+    level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE, ground_kind: str = "rooms"
 ) -> Work[Survey]:
     """Find the visitors' floor and its bare walls.
 
     A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
     leads to it.
     """
-    if open_ground:
-        return (yield from _open_survey(level, settings))
+    if ground_kind != "rooms":
+        return (yield from _open_survey(level, settings, ground_kind))
     level, uprights = yield from without_sky(level)
     if not len(uprights.area):
         raise BadInput(
             "The level has no walls: check that it is upright (Z up in Blender) and that its walls "
-            "render. For drivers on open ground, choose the venue road."
+            "render. For open ground, choose the venue street or road."
         )
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)
     size = RoomHeight.measure(uprights, solid, level.metres_per_unit)
     size.refuse_too_large(stated=settings.scale is not None)
     ground = yield from find_ground(level, uprights, solid, settings)
+    if (given := given_ground(level, settings)) is not None:
+        ground = ground.take(lies_on(given, ground.points))
     if not len(ground.steps):
         size.refuse_too_small()
         raise _no_floor()
@@ -81,30 +84,16 @@ def survey_level(
     return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid))
 
 
-def _open_survey(level: Level, settings: LevelSettings) -> Work[Survey]:
-    """The ground that the markers or the start are on, or else the largest, walls or none."""
+def _open_survey(level: Level, settings: LevelSettings, ground: str) -> Work[Survey]:
     level, uprights = yield from without_sky(level)
     solid, sight = Rays.solid_and_sight(level)
-    start = [] if settings.start is None else [np.multiply(settings.start, level.metres_per_unit)]
-    feet = [(*np.add(place.low, place.high)[:2] / 2, place.low[2]) for place in level.places]
-    marks = np.reshape(
-        [*start, *feet, *(point for route in level.routes for point in route)], (-1, 3)
+    floor, network, doubts = yield from find_ways(level, uprights, solid, settings, ground)
+    walls = yield from find_walls(Strips.none(), level, solid)
+    return Survey(
+        *(level, solid, sight, floor, network, walls, find_pictures(level, solid)),
+        outdoors=True,
+        doubts=doubts,
     )
-    ways = level.routes or [np.array(pair) for pair in combinations(feet[:MOST_MARKS], 2)]
-    ground = yield from find_ground(level, uprights, solid, settings, ways)
-    if not len(ground.steps):
-        raise _no_floor()
-    patches = yield from find_patches(ground, solid)
-    space = components(len(patches.cell), patches.pairs)
-    distance, cell = ground.tree.query(marks)
-    marked = space[patches.of_cell[cell[distance < FARTHEST_MARK_M]]]
-    chosen = np.isin(space, marked if len(marked) else np.bincount(space, patches.area).argmax())
-    walls = yield from find_walls(
-        (yield from find_strips(ground, patches, chosen, solid)), level, solid
-    )
-    no_doors = Passages(NOWHERE, np.zeros((0, 2), np.intp))
-    floor, network = yield from build_floor(ground, patches, chosen, no_doors, solid)
-    return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid), True)
 
 
 def _visited(
@@ -121,6 +110,9 @@ def _visited(
     first = first_choice(spaces, ground, patches, level, start) | galleries(
         spaces, ground, patches, viewpoints
     )
+    confined = bool(settings.ground or len(level.ground))
+    if confined and start is None:
+        first |= spaces.area >= LEAST_GIVEN_SHARE * spaces.area.max()
     starts_outdoors = (
         start is not None
         and not patches.indoors[
@@ -129,7 +121,8 @@ def _visited(
     )
 
     def patches_of(chosen: Bools) -> Bools:
-        return without_outdoors(chosen[spaces.of_patch], patches, starts_outdoors)
+        own = chosen[spaces.of_patch]
+        return own if confined else without_outdoors(own, patches, starts_outdoors)
 
     def walls_of(chosen: Bools) -> Work[Walls]:
         return (

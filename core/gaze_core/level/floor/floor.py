@@ -25,6 +25,7 @@ class Floor:
     storey_z: Floats  # (s,) from the lowest up
     cell_m: float  # the side of a cell, which is larger outdoors
     driven: Bools  # (c,) carriageway: nothing may stand on it, and what hangs over it hangs high
+    edge: Bools  # (c,) the outermost cells
 
     @property
     def angle(self) -> float:
@@ -43,7 +44,7 @@ class Floor:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """About one node to the square metre, joined where a visitor can walk straight between."""
+    """Nodes a metre apart, or a few outdoors, joined where a visitor can go straight between."""
 
     points: Floats  # (m, 3)
     area: Floats  # of floor that each stands for
@@ -52,6 +53,8 @@ class Network:
     lengths: csr_matrix  # symmetric
     room: Ints
     storey: Ints
+    patch: Ints  # each node itself, or for a bend on the way between two patches, one of those
+    dislike: Floats  # how many metres a metre there counts for, as on a carriageway or a bank
 
     @cached_property
     def room_centre(self) -> Floats:

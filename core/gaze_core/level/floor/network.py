@@ -1,5 +1,7 @@
 """Build the floor, its walking network and its rooms from the chosen patches."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import triu
 
@@ -8,7 +10,7 @@ from ...progress import Progress, Work
 from ..graphs import components, point_tree, symmetric
 from ..rays import Rays
 from .floor import Floor, Network, storey_heights
-from .ground import CELL_M, Ground
+from .ground import Ground
 from .passages import Passages
 from .patches import LEVEL_RISE_M, Patches, look_around
 
@@ -23,21 +25,35 @@ def build_floor(
     ground: Ground, patches: Patches, chosen: Bools, passages: Passages, solid: Rays
 ) -> Work[tuple[Floor, Network]]:
     """The floor and walking network of the `chosen` patches, with storeys and rooms."""
-    node = np.cumsum(chosen) - 1
-    points, area = ground.points[patches.cell[chosen]], patches.area[chosen]
-    storey_z = storey_heights(
-        points[:, 2], area * np.where(patches.rise[chosen] <= LEVEL_RISE_M, 1, 0.01)
-    )
+    floor, network = open_floor(ground, patches, chosen, passages, solid)
+    count, inner = int(chosen.sum()), chosen[patches.pairs].all(axis=1)
+    area, clearance = network.area[:count], network.clearance[:count]
+    level = np.where(patches.rise[chosen] <= LEVEL_RISE_M, 1, 0.01)
+    storey_z = storey_heights(network.points[:count, 2], area * level)
 
     def storey_at(points: Floats) -> Ints:
         return np.searchsorted((storey_z[1:] + storey_z[:-1]) / 2, points[:, 2])
 
+    gates, storey = ground.points[patches.gate[inner]], storey_at(network.points)
+    at_gates = (yield from look_around(gates, ground.frame, solid)).distance.min(axis=1)
+    pairs = (np.cumsum(chosen) - 1)[patches.pairs[inner]]
+    room = find_rooms(pairs, at_gates, clearance, area, storey[:count])
+    yield Progress("Finding the rooms", 1.0)
+    return (
+        replace(floor, storey=storey_at(floor.points), storey_z=storey_z),
+        replace(network, room=room[network.patch], storey=storey),
+    )
+
+
+def open_floor(
+    ground: Ground, patches: Patches, chosen: Bools, passages: Passages, solid: Rays
+) -> tuple[Floor, Network]:
+    """The same as one room on one storey, all of it equally good to walk on."""
+    node = np.cumsum(chosen) - 1
+    points, area = ground.points[patches.cell[chosen]], patches.area[chosen]
     inner, opened = chosen[patches.pairs].all(axis=1), chosen[passages.pairs].all(axis=1)
     pairs, gates = node[patches.pairs[inner]], ground.points[patches.gate[inner]]
     clearance = patches.around[chosen].min(axis=1)
-    at_gates = (yield from look_around(gates, ground.frame, solid)).distance.min(axis=1)
-    room = find_rooms(pairs, at_gates, clearance, area, storey_at(points))
-    yield Progress("Finding the rooms", 1.0)
 
     # Where the straight way between two patches clips a corner, and at every passage, the way goes
     # by one more node.
@@ -46,7 +62,7 @@ def build_floor(
     bends = np.concatenate(
         [_bends(points[pairs[~straight]], gates[~straight], ground, solid), passages.point[opened]]
     )
-    bend = len(points) + np.arange(len(bent))
+    bend, patch = len(points) + np.arange(len(bent)), np.append(np.arange(len(points)), bent[:, 0])
     ways = [
         pairs[straight],
         _short_cuts(points, pairs, solid),
@@ -62,13 +78,15 @@ def build_floor(
     inner_steps = ground.steps[cells[ground.steps].all(axis=1)]
     edge = cells & (np.bincount(inner_steps.ravel(), minlength=len(cells)) < 4)
     to_edge = point_tree(ground.points[edge] * STOREYS_APART).query(points * STOREYS_APART)[0]
-    rooms = np.append(room, room[bent[:, 0]])
-    network = Network(points, area, clearance, to_edge, lengths, rooms, storey_at(points))
-    floor_points = ground.points[cells]
-    return Floor(
-        *(floor_points, ground.frame, node[patches.of_cell[cells]], storey_at(floor_points)),
-        *(storey_z, CELL_M, np.zeros(len(floor_points), bool)),
-    ), network
+    first, of_cell = np.zeros(len(points), int), node[patches.of_cell[cells]]
+    network = Network(points, area, clearance, to_edge, lengths, first, first, patch, first + 1.0)
+    storeys = np.zeros(len(of_cell), int), np.median(points[:, 2], keepdims=True)
+    floor = Floor(
+        *(ground.points[cells], ground.frame, of_cell, *storeys, ground.cell_m),
+        driven=np.zeros(len(of_cell), bool),
+        edge=edge[cells],
+    )
+    return floor, network
 
 
 def _bends(ends: Floats, gates: Floats, ground: Ground, solid: Rays) -> Floats:

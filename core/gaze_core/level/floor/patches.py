@@ -21,7 +21,7 @@ from ...progress import Progress, Work, slices
 from ..graphs import components
 from ..rays import Hits, Rays
 from .frame import Frame
-from .ground import CELL_M, Ground
+from .ground import Ground
 
 PATCH_CELLS = 5
 LEVEL_RISE_M = 0.25  # over one patch; more is a stair or a steep ramp
@@ -53,9 +53,9 @@ class Patches:
         return (self.roofed & (surrounded > 0.1)) | (surrounded > 0.6)
 
 
-def find_patches(ground: Ground, solid: Rays) -> Work[Patches]:
-    """Group the ground's cells by tile, and look around from the middle of each patch."""
-    tile = ground.column // PATCH_CELLS
+def find_patches(ground: Ground, solid: Rays, tile: Ints | None = None) -> Work[Patches]:
+    """Group the ground's cells by (c, k) tile, and look around from the middle of each patch."""
+    tile = ground.column // PATCH_CELLS if tile is None else tile
     inner = (tile[ground.steps[:, 0]] == tile[ground.steps[:, 1]]).all(axis=1)
     of_cell = components(len(tile), ground.steps[inner])
     count = np.bincount(of_cell)
@@ -76,7 +76,7 @@ def find_patches(ground: Ground, solid: Rays) -> Work[Patches]:
     return Patches(
         of_cell,
         cell,
-        count * CELL_M**2,
+        count * ground.cell_m**2,
         high - low,
         touching[best],
         crossings[best, 0],

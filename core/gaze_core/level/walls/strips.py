@@ -45,6 +45,12 @@ class Strips:
     seen_along: Floats  # where on it,
     seen_drop: Floats  # and how far the ground beneath lies below the floor
 
+    @classmethod
+    def none(cls) -> "Strips":
+        """For a level whose walls are not scanned."""
+        empty = np.zeros(0)
+        return cls(np.zeros((0, 3)), empty, empty, empty, np.zeros(0, int), empty, empty)
+
     def point(
         self, strip: Ints, along: Floats, height: Floats | float, depth: Floats | float
     ) -> Floats:

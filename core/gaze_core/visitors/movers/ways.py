@@ -32,6 +32,7 @@ def nodes_of(place: Place, network: Network) -> Ints:
 def efforts(network: Network, whim: Floats | float = 1.0) -> csr_matrix:
     """The cost of each edge: its length, more beside a wall or a drop, times the visitor's `whim` at its nodes."""
     dislike = (1 + EDGE_DISLIKE_M / np.maximum(network.to_edge, EDGE_DISLIKE_M)) * whim
+    dislike *= network.dislike
     edges = network.lengths.tocoo()
     return csr_matrix(
         (edges.data * (dislike[edges.row] + dislike[edges.col]) / 2, (edges.row, edges.col)),

@@ -1,0 +1,100 @@
+"""Rays down a grid of columns: every surface in each that has room above it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ...arrays import UP, Bools, Floats, Ints, unit
+from ...progress import Progress, Work, slices
+from ..level import Level
+from ..rays import Rays
+from .frame import Frame
+
+STEEPEST_COS = 0.64  # of 50 degrees
+BATCH_COLUMNS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Columns `cell_m` apart in a level's own axes, which rays enter at the height `top`."""
+
+    frame: Frame
+    cell_m: float
+    top: float
+
+    @classmethod
+    def over(cls, level: Level, frame: Frame, cell_m: float) -> "Grid":
+        """With its top just above all of the level."""
+        z = level.vertices[:, 2]
+        return cls(frame, cell_m, float(z.max(where=np.isfinite(z), initial=-np.inf)) + 0.5)
+
+    def above(self, columns: Ints) -> Floats:
+        """The top of each of (..., 2) columns, in the world."""
+        plan = (columns + 0.5) * self.cell_m @ self.frame.axes[:2]
+        return plan + self.frame.origin + UP * self.top
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One row for each surface that could be stood on."""
+
+    points: Floats  # (c, 3)
+    column: Ints  # (c, 2)
+    head_room: Floats  # inf under open sky
+    normal: Floats  # (c, 3) as the triangle is wound
+    triangle: Ints
+    overhead: Ints  # the triangle above it; -1 under open sky
+
+    def take(self, which: Bools) -> "Cells":
+        """Some of the rows."""
+        return Cells(*(getattr(self, item.name)[which] for item in fields(self)))
+
+
+def standing_cells(
+    blocks: Ints, side: int, grid: Grid, solid: Rays, head_room: float
+) -> Work[Cells]:
+    """In (b, 2) square blocks, each `side` columns wide."""
+    within = np.indices((side, side)).reshape(2, -1).T
+    nothing = np.zeros((0, 3)), within[:0], np.zeros(0), np.zeros((0, 3), np.float32)
+    found = [(*nothing, *np.zeros((2, 0), np.int32))]
+    for batch in slices(len(blocks), BATCH_COLUMNS // side**2 + 1):
+        yield Progress("Finding the floor", 0.5 * batch.start / max(len(blocks), 1))
+        columns = (blocks[batch, None] * side + within).reshape(-1, 2)
+        origins = grid.above(columns)
+        depth, overhead = np.full(len(columns), -np.inf), np.full(len(columns), -1, np.int32)
+        for ray, hits in solid.layers(origins, -UP, np.inf):
+            room, normal = hits.distance - depth[ray], unit(hits.facing)
+            stands = (room >= head_room) & (np.abs(normal[:, 2]) > STEEPEST_COS)
+            own = ray[stands]
+            points = origins[own] - UP * hits.distance[stands, None]
+            surface = normal[stands], hits.triangle[stands], overhead[own]
+            found.append((points, columns[own], room[stands], *surface))
+            depth[ray], overhead[ray] = hits.distance, hits.triangle
+    return Cells(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def neighbours(z: Floats, column: Ints, axis: int, rises: Sequence[float]) -> Ints:
+    """Each cell with the next along an axis, or else with a farther one.
+
+    `rises` gives the most by which their heights may differ, one, two and three columns apart.
+    """
+    if not len(z):
+        return np.zeros((0, 2), np.intp)
+    # Ranks keep the key exact in a float however far apart the parts of a level lie; gaps of 4 stay
+    # gaps.
+    across = np.unique(column[:, 1 - axis], return_inverse=True)[1]
+    values, along = np.unique(column[:, axis], return_inverse=True)
+    along = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), 4))[along]
+    pitch = np.ptp(z) + 10
+    key = (across * (along.max() + 4) + along) * pitch + (z - z.min())
+    order = np.argsort(key)
+    key = np.append(key[order], np.inf)
+    pairs, open_end = [], np.arange(len(z))
+    for stride, rise in enumerate(rises, 1):
+        wanted = key[open_end] + stride * pitch
+        found = np.searchsorted(key, wanted - rise)
+        near = key[found] <= wanted + rise
+        pairs.append(np.stack([open_end[near], found[near]], axis=1))
+        open_end = open_end[~near]
+    return order[np.concatenate(pairs)]

@@ -1,0 +1,123 @@
+"""From an open level to the floor and the network of its ways."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise, product
+
+import numpy as np
+
+from ...arrays import Bools, Floats, length
+from ...brief.level import LevelSettings
+from ...errors import BadInput
+from ...progress import Progress, Work
+from ..floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
+from ..floor.floor import Floor, Network
+from ..floor.frame import Frame
+from ..floor.network import open_floor
+from ..floor.passages import Passages
+from ..floor.patches import find_patches
+from ..floor.uprights import Uprights
+from ..graphs import components, point_tree
+from ..level import Level, Role
+from ..rays import Rays
+from .roads import find_road
+from .streets import find_streets
+from .terrain import Terrain, Ways, scan
+
+# By a venue's `ground`.
+FINDERS: dict[str, Callable[[Terrain], Ways]] = {"road": find_road, "street": find_streets}
+
+NODES_APART_M, MOST_NODES = 2.5, 40_000
+FARTHEST_MARK_M = 4.0  # from the ground
+CORRIDOR_M, WHOLE_UP_TO_M2 = 15.0, 80_000  # more open ground is kept only this near to the marks
+MOST_GATES = 12
+CARRIAGEWAY_DISLIKE = 5.0  # so walkers cross it, and go along it only where there is no pavement
+DOUBLING_SLOPE = 0.25  # walking takes twice the energy on it (Minetti et al. 2002)
+
+
+def find_ways(
+    level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings, kind: str
+) -> Work[tuple[Floor, Network, tuple[str, ...]]]:
+    """The ways of this kind, or the ground that is given, and any doubt about them."""
+    given = given_ground(level, settings)
+    terrain = yield from scan(level, Frame.of(uprights), solid, settings, given)
+    if not len(terrain.steps):
+        raise BadInput(
+            "The level has no ground that a visitor could stand on: "
+            "add some, or check --scale and that Z is up."
+        )
+    if given is not None:
+        terrain = terrain.take(lies_on(given, terrain.points))
+    if settings.start is not None:
+        start = np.multiply(settings.start, level.metres_per_unit)
+        terrain = replace(terrain, start=_cell_at(terrain, start))
+    yield Progress("Finding the ways")
+    ways = FINDERS[kind](terrain)
+    ways = _with_marks(terrain, ways) if given is None else _all_of(terrain, ways, kind == "road")
+    yield Progress("Finding the ways", 0.5)
+    floor, network = yield from _floor_of(terrain.take(ways.chosen), ways.driven[ways.chosen])
+    return floor, network, (ways.doubt,) * bool(ways.doubt)
+
+
+def _cell_at(terrain: Terrain, start: Floats) -> int:
+    """A start at eye level counts as well as one at the feet."""
+    offset = terrain.points - start
+    miss = length(offset[:, :2]) + 3 * np.maximum(np.abs(offset[:, 2] + 0.85) - 1.15, 0)
+    if miss.min() > FARTHEST_MARK_M:
+        raise BadInput(
+            "There is no ground to stand on at the start point: "
+            "give a point on the ground, in the file's units."
+        )
+    return int(miss.argmin())
+
+
+def _all_of(terrain: Terrain, ways: Ways, driven: bool) -> Ways:
+    piece = components(len(terrain.points), terrain.steps)
+    cells = np.bincount(piece)
+    chosen = (cells >= LEAST_GIVEN_SHARE * cells.max())[piece]
+    if terrain.start is not None:
+        chosen = piece == piece[terrain.start]
+    return Ways(chosen, ways.driven | driven)
+
+
+def _with_marks(terrain: Terrain, ways: Ways) -> Ways:
+    """A route curve, or an entrance and an exit, may lead over ground that is no way."""
+    entrances, exits = (
+        [
+            (*np.add(place.low, place.high)[:2] / 2, place.low[2])
+            for place in terrain.level.places
+            if place.role == role
+        ][:MOST_GATES]
+        for role in (Role.ENTRANCE, Role.EXIT)
+    )
+    lines = terrain.level.routes or [np.array(pair) for pair in product(entrances, exits)]
+    if not lines:
+        return ways
+    marks = np.concatenate(lines)
+    distance, cell = terrain.ground.tree.query(marks)
+    on_a_way = point_tree(terrain.points[ways.chosen]).query(marks)[0] < FARTHEST_MARK_M
+    if (on_a_way | (distance >= FARTHEST_MARK_M)).all():
+        return replace(ways, doubt="")
+    piece = components(len(terrain.points), terrain.steps)
+    marked = np.isin(piece, piece[cell[distance < FARTHEST_MARK_M]])
+    if marked.sum() * terrain.ground.cell_m**2 > WHOLE_UP_TO_M2:
+        legs = [leg for line in lines for leg in pairwise(line)]
+        along = np.vstack([np.linspace(a, b, int(length(b - a) / 4) + 2) for a, b in legs])
+        near = point_tree(along[:, :2]).query(
+            terrain.points[:, :2], distance_upper_bound=CORRIDOR_M
+        )
+        marked &= np.isfinite(near[0]) | ways.chosen
+    return Ways(marked, ways.driven)
+
+
+def _floor_of(terrain: Terrain, driven: Bools) -> Work[tuple[Floor, Network]]:
+    ground, solid = terrain.ground, terrain.solid
+    side = round(max(NODES_APART_M / ground.cell_m, np.sqrt(len(driven) / MOST_NODES), 2))
+    patches = yield from find_patches(
+        ground, solid, np.column_stack([ground.column // side, driven])
+    )
+    no_doors = Passages(np.zeros((0, 3)), np.zeros((0, 2), np.intp))
+    floor, network = open_floor(ground, patches, np.ones(len(patches.cell), bool), no_doors, solid)
+    slope = np.bincount(patches.of_cell, terrain.slope) / np.bincount(patches.of_cell)
+    dislike = (1 + slope / DOUBLING_SLOPE) * np.where(driven[patches.cell], CARRIAGEWAY_DISLIKE, 1)
+    return replace(floor, driven=driven), replace(network, dislike=dislike[network.patch])
