@@ -55,7 +55,10 @@ def find_ways(
     ways = FINDERS[kind](terrain)
     ways = _with_marks(terrain, ways) if given is None else _all_of(terrain, ways, kind == "road")
     yield Progress("Finding the ways", 0.5)
-    floor, network = yield from _floor_of(terrain.take(ways.chosen), ways.driven[ways.chosen])
+    joins = np.unique(ways.joins[ways.joins[:, 0] != ways.joins[:, 1]], axis=0)
+    ground = replace(terrain.ground, steps=np.concatenate([terrain.steps, joins]))
+    chosen = replace(terrain, ground=ground).take(ways.chosen)
+    floor, network = yield from _floor_of(chosen, ways.driven[ways.chosen])
     return floor, network, (ways.doubt,) * bool(ways.doubt)
 
 
@@ -72,12 +75,12 @@ def _cell_at(terrain: Terrain, start: Floats) -> int:
 
 
 def _all_of(terrain: Terrain, ways: Ways, driven: bool) -> Ways:
-    piece = components(len(terrain.points), terrain.steps)
+    piece = components(len(terrain.points), np.concatenate([terrain.steps, ways.joins]))
     cells = np.bincount(piece)
     chosen = (cells >= LEAST_GIVEN_SHARE * cells.max())[piece]
     if terrain.start is not None:
         chosen = piece == piece[terrain.start]
-    return Ways(chosen, ways.driven | driven)
+    return Ways(chosen, ways.driven | driven, joins=ways.joins)
 
 
 def _with_marks(terrain: Terrain, ways: Ways) -> Ways:
@@ -107,7 +110,7 @@ def _with_marks(terrain: Terrain, ways: Ways) -> Ways:
             terrain.points[:, :2], distance_upper_bound=CORRIDOR_M
         )
         marked &= np.isfinite(near[0]) | ways.chosen
-    return Ways(marked, ways.driven)
+    return Ways(marked, ways.driven, joins=ways.joins)
 
 
 def _floor_of(terrain: Terrain, driven: Bools) -> Work[tuple[Floor, Network]]:

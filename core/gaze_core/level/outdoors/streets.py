@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, compass
+from ...arrays import UP, Bools, Floats, Ints, compass
 from ..graphs import components, point_tree
 from .surfaces import PAVED, Cover, Regions, find_regions
 from .terrain import Terrain, Ways
 
-STEEPEST = 0.45  # rise over run; stairs have level treads
+STEEPEST = 0.45  # rise over run, off the paving
 FACADE_M, UPRIGHT_COS = 2.4, 0.15  # a wall this high and this plumb is taken for a building's
 IN_TOWN_M, OUTSKIRTS_M = 25.0, 50.0  # from a facade
 # Wider ground is country rather than a square: if it is grey, and if it has the colour of earth.
 WIDEST_SQUARE_M, WIDEST_EARTH_M = 70.0, 20.0
 WIDEST_LANE_M = 20.0  # narrower paving is a way wherever it leads
 LEAST_PAVED, LEAST_PIECE = 0.08, 0.1  # shares of the town's ground, and of the largest piece
+UNPAVED = 0.2  # what a facade counts for where no paving leads to it
 KERB_M = (0.04, 0.3)
 PALER_BY, LINED = 0.12, 0.3  # a pavement's value over its road's; the share of the road's edge
 NOT_PAVED = "terrain|dirt|mud|sand|soil|rock|cliff|ditch|field"
@@ -23,17 +24,19 @@ CARRIAGEWAY, PAVEMENT = "road|street|asphalt|tarmac|highway", "pavement|sidewalk
 def find_streets(terrain: Terrain) -> Ways:
     """The paving among the buildings; in a level with next to none, all the dry ground there."""
     regions = find_regions(terrain)
-    walkable = (terrain.slope <= STEEPEST) & (regions.cover[regions.of_cell] != Cover.WATER)
+    paved, cover = _paved(terrain, regions), regions.cover
+    walkable = (terrain.slope <= STEEPEST) | paved[regions.of_cell]
+    walkable &= cover[regions.of_cell] != Cover.WATER
     front = _at_a_facade(terrain) & walkable
     piece = _pieces(terrain, walkable)
-    outdoors = np.isinf(terrain.cells.head_room)
-    rank = np.bincount(piece, (front + 1e-3) * walkable * (outdoors + 0.01))
+    # The inside of a closed house has as much wall as its outside, but no sky.
+    worth = (np.isinf(terrain.cells.head_room) + 0.01) * (paved[regions.of_cell] + UNPAVED)
+    rank = np.bincount(piece, (front + 1e-4) * walkable * worth)
     main = piece == (rank.argmax() if terrain.start is None else piece[terrain.start])
     to_facade = _distance_to(terrain, front & main, main)
     town = main & (to_facade <= IN_TOWN_M)
     within = main & ((to_facade <= OUTSKIRTS_M) | (regions.width < WIDEST_LANE_M)[regions.of_cell])
 
-    paved, cover = _paved(terrain, regions), regions.cover
     for allowed in paved, cover != Cover.GREEN, cover == cover:
         ground = within & allowed[regions.of_cell]
         piece = _pieces(terrain, ground)
@@ -44,7 +47,7 @@ def find_streets(terrain: Terrain) -> Ways:
     return Ways(chosen, _carriageways(terrain, regions, paved)[regions.of_cell])
 
 
-def _pieces(terrain: Terrain, cells: Bools) -> Floats:
+def _pieces(terrain: Terrain, cells: Bools) -> Ints:
     return components(len(cells), terrain.steps[cells[terrain.steps].all(axis=1)])
 
 
@@ -75,6 +78,7 @@ def _paved(terrain: Terrain, regions: Regions) -> Bools:
 
     widest = np.where(regions.cover == Cover.EARTH, WIDEST_EARTH_M, WIDEST_SQUARE_M)
     looks_it = (regions.cover < Cover.GREEN) & (regions.width < widest) & ~named(NOT_PAVED)
+    looks_it &= regions.mean(terrain.slope <= STEEPEST) > 0.5
     return looks_it | (named(PAVED) & (regions.cover != Cover.WATER))
 
 

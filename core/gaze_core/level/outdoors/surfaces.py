@@ -6,7 +6,7 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, distinct_rows
+from ...arrays import Bools, Floats, Ints, range_of_each
 from ..graphs import components, point_tree
 from .terrain import Terrain
 
@@ -16,6 +16,7 @@ DARK_BELOW, PALE_FROM = 0.4, 0.72  # value
 GREEN_HUES, BLUE_HUES = (62, 170), (170, 250)  # degrees
 WATERY_FROM = 0.35  # saturation
 OWN_SURFACE_M2 = 2000  # an object with this much ground is no piece of a kit
+SAMPLED_CELLS = 4  # between first looks at a triangle's colour
 THINNEST_CELLS = 3  # a narrower stripe is a marking on the surface around it
 LEAST_REGION_M2 = 20.0  # smaller ones are not measured
 MOST_MEASURED = 60_000  # cells, of all regions together
@@ -42,10 +43,11 @@ NAMED = (
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """`of_cell` and `lightness` have a row for each cell, and the others one for each region."""
+    """The first three have a row for each cell, and the others one for each region."""
 
     of_cell: Ints
     lightness: Floats
+    rim: Bools
     surface: Ints  # the same for regions of one material and cover
     cover: Ints
     area: Floats
@@ -74,35 +76,21 @@ def find_regions(terrain: Terrain) -> Regions:
     area, of_region = np.bincount(region) * cell_m**2, np.zeros(region.max() + 1, np.int64)
     of_region[region] = surface
     return Regions(
-        *(region, lightness, np.unique(of_region, return_inverse=True)[1], of_region % len(Cover)),
+        *(
+            region,
+            lightness,
+            open_sides > 0,
+            np.unique(of_region, return_inverse=True)[1],
+            of_region % len(Cover),
+        ),
         *(area, np.bincount(region, open_sides) * cell_m),
         *_shapes(terrain, region, area, open_sides > 0),
     )
 
 
-def borders(terrain: Terrain, regions: Regions, highest_m: float) -> tuple[Ints, Floats]:
-    """(b, 2) the regions along each unbroken border that is no higher than this, and its length."""
-    sides = regions.of_cell[terrain.steps]
-    crossing = (sides[:, 0] != sides[:, 1]) & (np.abs(terrain.riser) <= highest_m)
-    sides, cell_m = np.sort(sides[crossing], axis=1), terrain.ground.cell_m
-    middle = terrain.points[terrain.steps[crossing]].mean(axis=1)
-    tree = point_tree(np.column_stack([middle, APART_M * distinct_rows(sides)[1]]))
-    border = components(len(sides), tree.query_pairs(3 * cell_m, output_type="ndarray"))
-    first = np.unique(border, return_index=True)[1]
-    # A border at an angle to the grid has 4 / pi steps to the metre on average.
-    return sides[first], np.bincount(border) * cell_m * np.pi / 4
-
-
 def _covers(terrain: Terrain) -> tuple[Ints, Floats]:
     level, cells = terrain.level, terrain.cells
-    colour = level.colour_at(cells.triangle, cells.points).astype(np.float32)
-    hue, saturation, value = cv2.cvtColor(colour[None], cv2.COLOR_RGB2HSV)[0].T
-    coloured = saturation * np.minimum(value / DARK_BELOW, 1) >= GREY_BELOW
-    cover = np.where(coloured, Cover.EARTH, np.where(value < PALE_FROM, Cover.DARK, Cover.PALE))
-    cover[coloured & (hue > GREEN_HUES[0]) & (hue <= GREEN_HUES[1])] = Cover.GREEN
-    blue = coloured & (hue > BLUE_HUES[0]) & (hue < BLUE_HUES[1])
-    cover[blue] = Cover.DARK
-    cover[blue & (saturation > WATERY_FROM) & (value > DARK_BELOW)] = Cover.WATER
+    cover, value = _by_colour(terrain)
     paved = level.named(PAVED)
     for kind, words in NAMED:
         cover[(level.named(words) & ~paved)[cells.triangle]] = kind
@@ -112,6 +100,34 @@ def _covers(terrain: Terrain) -> tuple[Ints, Floats]:
     water[cells.triangle[cover == Cover.WATER]] = True
     beneath = (cells.overhead >= 0) & water[cells.overhead] & ~paved[cells.triangle]
     cover[water[cells.triangle] | (beneath & ~_is_roof(terrain))] = Cover.WATER
+    return cover, value
+
+
+def _by_colour(terrain: Terrain) -> tuple[Ints, Floats]:
+    """Colours are dear, so every cell is looked up only on triangles that show several covers."""
+    cells = terrain.cells
+
+    def at(which: Ints | Bools) -> tuple[Ints, Floats]:
+        return _cover_of(terrain.level.colour_at(cells.triangle[which], cells.points[which]))
+
+    tile = cells.column // SAMPLED_CELLS @ (1 << 44, 1 << 26) + cells.triangle
+    _, first, sample = np.unique(tile, return_index=True, return_inverse=True)
+    cover, value = at(first)
+    least, most = range_of_each(cells.triangle[first], cover.astype(float))
+    cover, value, mixed = cover[sample], value[sample], (least < most)[cells.triangle]
+    if mixed.any():
+        cover[mixed], value[mixed] = at(mixed)
+    return cover, value
+
+
+def _cover_of(colour: Floats) -> tuple[Ints, Floats]:
+    hue, saturation, value = cv2.cvtColor(colour[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0].T
+    coloured = saturation * np.minimum(value / DARK_BELOW, 1) >= GREY_BELOW
+    cover = np.where(coloured, Cover.EARTH, np.where(value < PALE_FROM, Cover.DARK, Cover.PALE))
+    cover[coloured & (hue > GREEN_HUES[0]) & (hue <= GREEN_HUES[1])] = Cover.GREEN
+    blue = coloured & (hue > BLUE_HUES[0]) & (hue < BLUE_HUES[1])
+    cover[blue] = np.where(value < PALE_FROM, Cover.DARK, Cover.PALE)[blue]
+    cover[blue & (saturation > WATERY_FROM) & (value > DARK_BELOW)] = Cover.WATER
     return cover, value
 
 

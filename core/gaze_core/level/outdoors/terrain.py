@@ -1,6 +1,6 @@
 """A coarse scan of all the ground of an open level."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
@@ -77,6 +77,8 @@ class Ways:
     chosen: Bools
     driven: Bools  # carriageway
     doubt: str = ""
+    # (k, 2) more steps, over what a road goes on beyond, such as rails.
+    joins: Ints = field(default_factory=lambda: np.zeros((0, 2), int))
 
 
 def scan(
