@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from .arrays import Point
+from .impression_rules import ImpressionRules
 
 Range = tuple[float, float]
 
@@ -53,6 +54,9 @@ class Panel:
     mount: str = "wall"
     two_sided: bool = False  # its back, TWO_SIDED_DEPTH_M behind, shows the same, and counts too
     supports: tuple[Support, ...] = ()
+    name: str = ""  # for people to read; it stays with the panel. Empty if a report has none
+    near: str = ""  # the named place that it is near, or else its quarter of the level
+    rules: ImpressionRules = field(default_factory=ImpressionRules)  # those of its group
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,7 @@ class GroupResult:
     gaze_range_s: Range | None = None  # these three are None if a report does not say
     impressions_range: Range | None = None
     reach_range: Range | None = None
+    rules: ImpressionRules = field(default_factory=ImpressionRules)
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ from .placement.existing import as_hang, as_numbered, regrouped
 from .placement.goals.goal import GoalCost
 from .placement.goals.measures import MEASURES
 from .placement.goals.results import Figures, figures_of
+from .placement.names import with_names
 from .placement.placer import Placer
 from .placement.rules.constraints import Constraints
 from .placement.rules.contradictions import refuse_contradictions
@@ -82,7 +83,7 @@ class Pipeline:
             )
         visited, placer = yield from self._placer(level, brief, hung)
         placed = yield from placer.place(goal_costs)
-        result = self._result(visited, brief, placed.figures)
+        result = self._result(visited, brief, placed.figures, hung)
         return replace(result, brief_key=placer.key, unhung=placed.unhung, costs=placed.costs)
 
     def score(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[Result]:
@@ -117,7 +118,9 @@ class Pipeline:
     def rescore(self, level: Level, brief: Brief, outcome: Outcome) -> Work[Result]:
         """Forecast a stored outcome's panels afresh, under its goals, in the level as it is now."""
         groups = tuple(
-            Group(each.name, each.goal if each.target else "most", each.metric, each.target)
+            Group(
+                each.name, each.goal if each.target else "most", each.metric, each.target
+            ).counted_by(each.rules)
             for each in outcome.groups
         )
         works, brief = _works_that_open_rooms(outcome), replace(brief, groups=groups)
@@ -139,7 +142,7 @@ class Pipeline:
         visited = yield from self._visited(level, brief, works)
         hang = as_hang(visited.forecaster.survey, brief.groups, hung, adopt=False)
         figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
-        return self._result(visited, brief, figures)
+        return self._result(visited, brief, figures, hung)
 
     def _placer(
         self, level: Level, brief: Brief, hung: Sequence[HungPanel]
@@ -170,7 +173,9 @@ class Pipeline:
         candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
         if any(MEASURES[group.metric].viewable for group in brief.groups):
             views = yield from self._reuse(
-                "viewability", (key, brief.game_camera), lambda: forecaster.viewability(sites)
+                "viewability",
+                (key, brief.game_camera, forecaster.rules),
+                lambda: forecaster.viewability(sites),
             )
             candidates = replace(candidates, viewability=views)
         forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
@@ -191,8 +196,9 @@ class Pipeline:
         logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
         walking = ground, replace(visitors, model=""), tracks, logs
         crowd = yield from self._reuse("crowd", walking, lambda: gather(survey, visitors, tracks))
+        forecaster = Forecaster.of(survey, crowd, model, brief.game_camera, visitors)
         return _Visited(
-            Forecaster.of(survey, crowd, model, brief.game_camera, visitors),
+            replace(forecaster, rules=tuple(group.impression_rules for group in brief.groups)),
             key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
             warnings=(*level.warnings, *survey.doubts, *cut_off, *crowd.warnings),
         )
@@ -216,11 +222,13 @@ class Pipeline:
                 return replace(wider, level=level), wider_key, (CUT_OFF,)
         return replace(survey, level=level), key, ()
 
-    def _result(self, visited: _Visited, brief: Brief, figures: Figures) -> Result:
+    def _result(
+        self, visited: _Visited, brief: Brief, figures: Figures, hung: Sequence[HungPanel] = ()
+    ) -> Result:
         forecaster = visited.forecaster
         key, candidates = self._kept.get("candidates", ((None,), None))
         return Result(
-            figures.panels,
+            with_names(figures.panels, hung, forecaster.survey),
             figures.groups,
             forecaster.model.card,
             forecaster.survey.level.metres_per_unit,

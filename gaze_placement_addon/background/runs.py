@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from gaze_core.result import Result
 
 PLACED = "placed.blend"
-PICTURES = ("previews/*.png", "plans/*.png", "cost.svg")  # a later run may draw fewer
+PICTURES = ("previews/*.png", "plans/*.png", "cost.svg", "inventory.csv")  # a run may write fewer
 
 
 @dataclass(frozen=True)

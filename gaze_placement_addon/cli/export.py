@@ -6,6 +6,7 @@ from pathlib import Path
 from gaze_core.brief.overrides import Overrides
 from gaze_core.errors import BadInput
 from gaze_core.ledger import output_folder
+from gaze_core.report import inventory
 from gaze_core.report.engines import ENGINES
 from gaze_core.report.wording import counted
 
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "placed", type=Path, metavar="PLACED", help="a .blend with placed panels, or place's folder"
     )
-    out = "a .glb or .csv file, or a folder for panels.glb and panels.csv"
+    out = "a .glb or .csv file, or a folder for panels.glb, panels.csv and any inventory.csv"
     parser.add_argument("--out", type=Path, required=True, metavar="PATH", help=out)
     engine = "whose axes, units and angles the CSV uses (default: blender)"
     parser.add_argument("--engine", type=str.lower, choices=ENGINES, default="blender", help=engine)
@@ -42,13 +43,18 @@ def run(args: argparse.Namespace) -> int:
 
     from ..background.saved_brief import open_with_brief
     from ..scene.files import export
+    from ..scene.files.inventory import export_inventory
 
     for target in targets:
         export.check_target(target)
-    scale = open_with_brief(source, Overrides(), lambda _: None).level.scale  # all that it uses
+    brief = open_with_brief(source, Overrides(), lambda _: None)
+    scale = brief.level.scale
     with output_folder(targets[0].parent, print) as stage:
         for path in (stage / target.name for target in targets):
             count = export.export_panels(bpy.context, path, args.engine, scale, args.level_units)
+        if is_folder and brief.sells_ads:
+            targets.append(args.out / inventory.FILE)
+            export_inventory(bpy.context, stage / inventory.FILE, scale)
     for target in targets:
         print(f"Wrote {counted(count, 'panel')} to {target}")
     return DONE

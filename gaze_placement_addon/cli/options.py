@@ -54,6 +54,12 @@ COMMON_FLAGS = {
         "--attention": "visitors.attention",
         "--seed": "seed",
     },
+    "impressions": {
+        "--creative": "group.creative",
+        "--cool-down": "group.cool_down",
+        "--share-of-time": "group.share_of_time",
+        "--slot-length": "group.slot_length",
+    },
     "recorded tracks": {
         "--tracks": "tracks.file",
         "--axes": "tracks.axes",

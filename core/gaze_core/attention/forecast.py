@@ -50,6 +50,10 @@ class Forecast:
             viewability=self.viewability and self.viewability.take(which),
         )
 
+    def for_group(self, group: int) -> "Forecast":
+        """With impressions as this group counts them."""
+        return replace(self, viewability=self.viewability and self.viewability.of(group))
+
     def crowding(self, chosen: Ints) -> Floats:
         """For each chosen site, the sum of the others' crowding."""
         spot, pull = self.spot[chosen], self.pull[chosen]

@@ -7,6 +7,7 @@ from scipy.sparse import csr_matrix
 
 from ..arrays import Bools, steady
 from ..brief.visitors import Camera, VisitorSettings
+from ..impression_rules import ImpressionRules
 from ..level.faces import LIFT_OFF_M, Faces
 from ..level.level import Rectangle
 from ..level.rays import Rays
@@ -41,6 +42,7 @@ class Forecaster:
     model: Model
     camera: Camera
     visitors: VisitorSettings
+    rules: tuple[ImpressionRules, ...] = (ImpressionRules(),)  # of each group
 
     @classmethod
     def of(
@@ -116,7 +118,8 @@ class Forecaster:
 
     def viewability(self, sites: Sites) -> Work[Viewability]:
         """The impressions of these sites."""
-        return viewability(sites, self.trajectories, self.camera, self.sight)
+        seen_with = self.trajectories, self.camera, self.sight
+        return viewability(sites, *seen_with, self.rules, sites.two_sided)
 
     def extended(self, known: Forecast, sites: Sites) -> Work[Forecast]:
         """`known` followed by more sites, without working out again what is known."""

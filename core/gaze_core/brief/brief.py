@@ -1,8 +1,9 @@
 """Everything that a designer asks for. Importing it loads no heavy library."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..errors import BadInput
+from ..impression_rules import LEAST_SECONDS, USUAL_COOL_DOWN_S, USUAL_SLOT_S, ImpressionRules
 from .level import LevelSettings, WallSettings
 from .settings import Settings, setting
 from .tracks import TrackSettings
@@ -86,6 +87,36 @@ class Group(Settings):
         "What may hold the panels; by default those that suit the venue",
         choices=MOUNT_NAMES,
     )
+    creative: str = setting(
+        "display",
+        "Creative",
+        "An impression needs one unbroken second in view of a display ad, and two of a video",
+        choices=tuple(LEAST_SECONDS),
+    )
+    cool_down: float = setting(
+        USUAL_COOL_DOWN_S,
+        "Cool-down",
+        "Least time between two impressions of one panel for one visitor",
+        unit="s",
+        low=0.0,
+        high=86_400.0,
+    )
+    share_of_time: float = setting(
+        1.0,
+        "Share of Time",
+        "The ad's share of a loop in which it takes turns with others",
+        unit="share",
+        low=0.01,
+        high=1.0,
+    )
+    slot_length: float = setting(
+        USUAL_SLOT_S,
+        "Slot Length",
+        "How long each of the ad's turns in a loop lasts",
+        unit="s",
+        low=max(LEAST_SECONDS.values()) + 1,
+        high=3600.0,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -114,6 +145,21 @@ class Group(Settings):
     def shapes(self) -> tuple[float, ...]:
         """The width over height of its other formats."""
         return tuple(SHAPES[name] for name in self.formats if name in SHAPES)
+
+    @property
+    def impression_rules(self) -> ImpressionRules:
+        """How its impressions are counted."""
+        return ImpressionRules(self.creative, self.cool_down, self.share_of_time, self.slot_length)
+
+    def counted_by(self, rules: ImpressionRules) -> "Group":
+        """The same group under these rules."""
+        return replace(
+            self,
+            creative=rules.creative,
+            cool_down=rules.cool_down_s,
+            share_of_time=rules.share_of_time,
+            slot_length=rules.slot_s,
+        )
 
     @property
     def is_exhibition(self) -> bool:
@@ -237,6 +283,12 @@ class Brief(Settings):
             raise BadInput(
                 f"A brief cannot have {len(self.groups)} groups: give from 1 to {MOST_GROUPS}."
             )
+
+    @property
+    def sells_ads(self) -> bool:
+        """At a venue with ads, or where a group asks for ad formats, impressions or reach."""
+        asked = (group.formats or group.metric != Group.metric for group in self.groups)
+        return self.visitors.usual.shows_ads or any(asked)
 
     @property
     def game_camera(self) -> Camera:

@@ -1,7 +1,9 @@
 """The venues, as one table of data. A new kind of place is a new row."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 Size = tuple[float, float]  # width and height in metres
 
@@ -246,6 +248,19 @@ VENUES = {
         ),
     ),
 }
+
+
+def format_of(size: Size) -> str:
+    """The name of the standard format with this size, to a centimetre; empty if there is none."""
+    return next((name for name, own in FORMATS.items() if math.dist(own, size) < 0.01), "")
+
+
+def shape_of(size: Size) -> str:
+    """Width to height, such as "16:9", to within about a hundredth."""
+    exact = size[0] / size[1]
+    ratios = (Fraction(exact).limit_denominator(most) for most in (4, 9, 16, 1000))
+    ratio = next((each for each in ratios if abs(each / exact - 1) < 0.01), Fraction(1, 1000))
+    return f"{ratio.numerator}:{ratio.denominator}"
 
 
 def shows_ads(venue: str) -> bool:

@@ -119,6 +119,7 @@ class HungPanel(Rectangle):
     group_number: int | None = None  # its group's place in that brief; -1 if the group was removed
     mount: str = ""  # empty if it is not known, as of a designer's own board
     two_sided: bool = False
+    listed_as: str = ""  # its name in the inventory; `name` is its object's
 
 
 @dataclass(frozen=True, eq=False)

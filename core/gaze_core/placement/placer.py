@@ -20,6 +20,7 @@ from .goals.goal import GoalCost
 from .goals.measures import MEASURES
 from .goals.results import Figures, figures_of, short_of, with_range
 from .hang import Hang
+from .in_sight import solve_in_sight
 from .pictures import with_pictures
 from .route_order import route_order
 from .search.annealer import Costs
@@ -76,7 +77,7 @@ class Placer:
             number: replace(request, cost=goal_costs.get(request.group.name))
             for number, request in self._requests.items()
         }:
-            solution = yield from solve(
+            solution = yield from solve_in_sight(
                 task, requests, held, (yield from self._kept(requests, held))
             )
             hang, costs = held + solution.hang, solution.costs
@@ -149,7 +150,11 @@ class Placer:
             )
         if wanted and result.count < wanted:
             remedy = f"lower the count, or give smaller sizes{rules}"
-            return short_of(result, f"Only {result.count} of the {wanted} panels fit: {remedy}.")
+            fit = "fit"
+            if MEASURES[result.metric].viewable:
+                fit = "fit where they get impressions"
+                remedy = f"lower the count, or give other sizes{rules}"
+            return short_of(result, f"Only {result.count} of the {wanted} panels {fit}: {remedy}.")
         if show and show.unhung:
             share = f"{len(show.unhung)} of the {len(self._content.works[number])} works"
             return short_of(result, f"{share} do not fit: see the list of unhung works.")

@@ -26,6 +26,7 @@ from .search.spread import quotas_for
 from .search.state import State
 from .stretches import Stretches
 from .task import Requests, Task
+from .viewable import in_view, well_in_view
 
 MOVING_COST = 12.0  # of a panel that the last run hung: above a guarantee's price for one more
 MOST_ELBOW_ROOM_M = 6.0  # an even spacing counts as no more than this
@@ -97,7 +98,9 @@ def allowed_sites(task: Task, requests: Requests, forecast: Forecast) -> Bools:
     allowed = np.zeros((len(constraints.groups) + 1, len(sites)), bool)
     for group, request in requests.items():
         permitted = request.suits(sites) & constraints.permits(group, sites)
-        allowed[group] = constraints.seen_enough(forecast.alone, permitted)
+        seen = constraints.seen_enough(forecast.alone, permitted)
+        quiet = constraints.defaults.quiet_walls
+        allowed[group] = well_in_view(forecast, group, request.group, seen, quiet)
     return allowed
 
 
@@ -185,7 +188,7 @@ def _problem(
 
     goals: dict[int, Goal] = {}
     for group, request in requests.items():
-        worths = MEASURES[request.group.metric].worth(forecast)[allowed[group]]
+        worths = MEASURES[request.group.metric].worth(forecast.for_group(group))[allowed[group]]
         suitable = share_of_walls(task, forecast, allowed, group)
         goal = goal_for(task, request, worths, suitable, int((held.group == group).sum()))
         goals[group] = replace(goal, insisted=group not in hopeless)
@@ -269,7 +272,12 @@ def _refuse_no_room(task: Task, requests: Requests, held: Hang) -> None:
                 remedies.append(f"try another mount ({', '.join(others)})")
             remedy = ", ".join([*remedies, "or add upright planes named Candidate"])
             raise BadInput(f"The level has no {lacking} for {panel}: {remedy}.")
-        if constraints.permits(number, sites).any():
+        viewable = in_view(task.candidates, number, group)[request.suits(task.candidates.sites)]
+        if (permitted := constraints.permits(number, sites)).any():
+            if not viewable[permitted].any():
+                raise BadInput(
+                    f"No site gives {panel} any impressions: give a larger size, or another metric."
+                )
             remedy = "check where visitors start"
             if rules.min_gaze is not None:
                 remedy = f"lower min_gaze from {rules.min_gaze:g} s"

@@ -12,6 +12,7 @@ import msgspec
 
 from ..errors import BadInput
 from ..files import read_text
+from ..impression_rules import LEAST_SECONDS
 from ..outcome import GroupResult, Mounting, Outcome, Panel
 
 FORMAT = 1
@@ -142,6 +143,9 @@ def _report(document: dict[str, Any]) -> Report:
     for panel in report.outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
             raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
+    for rules in {item.rules for item in report.outcome.panels + report.outcome.groups}:
+        if rules.creative not in LEAST_SECONDS:
+            raise ValueError(f"creative cannot be {rules.creative!r:.40}")
     if report.outcome.metres_per_unit <= 0:
         raise ValueError("metres_per_unit is not above zero")
     return report

@@ -57,11 +57,12 @@ def transforms_csv(poses: Sequence[Pose], engine: str, metres_per_unit: float = 
     writer = csv.writer(text)
     writer.writerow(["id", *NAMES, "x", "y", "z", *angles, "qx", "qy", "qz", "qw",
                      "normal_x", "normal_y", "normal_z", "width", "height",
-                     *FORECASTS])  # fmt: skip
+                     *FORECASTS, "name"])  # fmt: skip
     for pose in poses:
         names = (pose.id, *(pose.facts.get(key, "") for key in NAMES))
         numbers = (*_transform(pose, axes, scale), *(pose.facts.get(key) for key in FORECASTS))
-        writer.writerow([*map(as_text, names), *map(_decimal, numbers)])
+        name = as_text(pose.facts.get("name", ""))
+        writer.writerow([*map(as_text, names), *map(_decimal, numbers), name])
     return text.getvalue().encode()
 
 

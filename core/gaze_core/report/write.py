@@ -7,7 +7,7 @@ from pathlib import Path
 from ..mounts.mounting import mountings, with_exact_ends
 from ..progress import Progress, Work
 from ..result import Result
-from . import document
+from . import document, inventory
 from .cost_plot import cost_plot
 from .page import report_page
 from .plans.plan import Plans
@@ -47,6 +47,9 @@ def write_report(
         title or "Placement report", measured, drawn, plans.scale_s[-1], previews, plot
     )
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
+    if result.brief.sells_ads:
+        rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)
+        (folder / inventory.FILE).write_bytes(inventory.inventory_csv(rows))
     report = report_of(result, home or folder.parent)
     (folder / "report.json").write_bytes(document.dumps(report).encode())
 

@@ -27,6 +27,15 @@ class Poses:
 
 
 @dataclass(frozen=True, eq=False)
+class Clock:
+    """Seconds into each visitor's first pass of their route."""
+
+    start: Floats  # (k,) of each step
+    end: Floats
+    lap: Floats  # (visitors,) the length of one pass
+
+
+@dataclass(frozen=True, eq=False)
 class Trajectories:
     """Steps in order, visitor after visitor."""
 
@@ -49,13 +58,17 @@ class Trajectories:
         return np.ones_like(self.seconds[steps]) if self.passes is None else self.passes[steps]
 
     @cached_property
+    def clock(self) -> Clock:
+        """When each step is first taken."""
+        once = self.seconds / self.passes_at()
+        start = np.cumsum(once) - once
+        start -= start[np.searchsorted(self.visitor, self.visitor)]
+        return Clock(start, start + once, np.bincount(self.visitor, once))
+
+    @cached_property
     def elapsed(self) -> Floats:
         """Seconds into the visit at the start of each step; the mean, for several passes."""
-        passes = self.passes_at()
-        once = self.seconds / passes
-        clock = np.cumsum(once) - once
-        lap = np.bincount(self.visitor, once)[self.visitor]
-        return clock - clock[np.searchsorted(self.visitor, self.visitor)] + lap * (passes - 1) / 2
+        return self.clock.start + self.clock.lap[self.visitor] * (self.passes_at() - 1) / 2
 
     @cached_property
     def poses(self) -> "Poses":

@@ -1,35 +1,54 @@
 """Viewable impressions by the IAB/MRC in-game limits of 2022: a forecast, not an accredited measurement."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
 from ..brief.visitors import Camera
-from ..level.faces import LIFT_OFF_M, Faces
+from ..impression_rules import ImpressionRules
+from ..level.faces import LIFT_OFF_M, TWO_SIDED_DEPTH_M, Faces
 from ..level.graphs import pairs_within
 from ..level.rays import Rays
 from ..progress import Progress, Work, slices
+from .impressions import Spells, counted
 from .trajectories import Trajectories
 
 LEAST_VISIBLE = 0.5
 LEAST_SCREEN = 0.015
 WIDEST_ANGLE_DEG = 55.0
-LEAST_SECONDS = 1.0
 _SAMPLES = np.array([(u, v) for u in (-0.375, -0.125, 0.125, 0.375) for v in (-0.25, 0.25)])
 
 
 @dataclass(frozen=True, eq=False)
 class Viewability:
+    """Under the rules of the first group, and of any other that is not among `others`."""
+
     impressions: Floats  # (n,) per visit
-    in_view_s: Floats  # (n,) per visit, within those impressions
-    seen_by: csr_matrix  # (n, visitors) who has at least one
+    in_view_s: Floats  # (n,) per visit, in spells that are long enough
+    seen_by: csr_matrix  # (n, visitors) each one's chance of an impression: 1 unless ads rotate
+    others: Mapping[int, "Viewability"] = field(default_factory=dict)  # by the group's number
+
+    def of(self, group: int) -> "Viewability":
+        """Under one group's rules."""
+        return self.others.get(group, self)
+
+    def of_each(self, group: Ints) -> "Viewability":
+        """Each face under the rules of its own group."""
+        if not (self.others and len(group)):
+            return self
+        parts = [self.of(number).take(group == number) for number in np.unique(group).tolist()]
+        joined = Viewability.join([replace(part, others={}) for part in parts])
+        return joined.take(np.argsort(np.argsort(group, kind="stable")))
 
     def take(self, which: Ints | Bools) -> "Viewability":
         """That of some of the faces."""
-        return Viewability(self.impressions[which], self.in_view_s[which], self.seen_by[which])
+        return Viewability(
+            *(self.impressions[which], self.in_view_s[which], self.seen_by[which]),
+            {group: other.take(which) for group, other in self.others.items()},
+        )
 
     @staticmethod
     def join(parts: Sequence["Viewability"]) -> "Viewability":
@@ -38,30 +57,55 @@ class Viewability:
             np.concatenate([part.impressions for part in parts]),
             np.concatenate([part.in_view_s for part in parts]),
             vstack([part.seen_by for part in parts], format="csr"),
+            {n: Viewability.join([part.of(n) for part in parts]) for n in parts[0].others},
         )
 
     def reach(self, chosen: Ints) -> float:
-        """The share of visitors with an impression of any of these faces, each visitor counted once."""
-        return len(np.unique(self.seen_by[np.asarray(chosen, int)].indices)) / self.seen_by.shape[1]
+        """The share of visitors with an impression of any of these faces, each counted once."""
+        missed = (1 - self.seen_by[np.asarray(chosen, int)].toarray()).prod(axis=0)
+        return float((1 - missed).sum() / len(missed))
 
 
 def viewability(
-    faces: Faces, visits: Trajectories, camera: Camera, sight: Rays
+    faces: Faces,
+    visits: Trajectories,
+    camera: Camera,
+    sight: Rays,
+    rules: Sequence[ImpressionRules] = (ImpressionRules(),),
+    two_sided: Bools | None = None,
 ) -> Work[Viewability]:
-    eye, heading, tree = visits.poses.eye, visits.poses.heading, visits.poses.tree
-    parts = []
+    """`rules` are those of each group. The two sides of a `two_sided` face are one panel."""
+    least_s, parts = min(each.least_s for each in rules), []
     for batch in slices(len(faces), 128):
         yield Progress("Judging viewability", batch.start / max(len(faces), 1))
         some = faces.take(batch)
-        # A slanted panel looks smaller, so every place that it qualifies from lies in this ball before it.
-        farthest = _farthest(some.size.prod(axis=1).max(initial=0), camera)
-        face, near = pairs_within(some.center + 0.5 * farthest * some.normal, tree, 0.65 * farthest)
-        kept = qualifies(some, face, eye[near], heading[near], camera, sight)
-        poses = csr_matrix(
-            (np.ones(kept.sum(), bool), (face[kept], near[kept])), shape=(len(some), len(eye))
-        )
-        parts.append(Viewability(*_impressions(poses @ visits.poses.steps, visits)))
+        both = np.flatnonzero(() if two_sided is None else two_sided[batch])
+        steps = _viewable_steps(some, both, visits, camera, sight)
+        spells = Spells.of(steps, visits, least_s)
+        found = {
+            each: Viewability(*counted(spells, each, len(some), visits.count))
+            for each in set(rules)
+        }
+        others = {group: found[each] for group, each in enumerate(rules) if each != rules[0]}
+        parts.append(replace(found[rules[0]], others=others))
     return Viewability.join(parts)
+
+
+def _viewable_steps(
+    faces: Faces, two_sided: Ints, visits: Trajectories, camera: Camera, sight: Rays
+) -> csr_matrix:
+    """(faces, steps) when each face, or the back of one that is `two_sided`, is viewable."""
+    poses, backs = visits.poses, faces.take(two_sided)
+    behind = backs.center - TWO_SIDED_DEPTH_M * backs.normal
+    sides = faces.join([faces, replace(backs, center=behind, normal=-backs.normal)])
+    # A slanted panel looks smaller, so every place that it qualifies from lies in this ball before it.
+    farthest = _farthest(sides.size.prod(axis=1).max(initial=0), camera)
+    ball = sides.center + 0.5 * farthest * sides.normal
+    side, near = pairs_within(ball, poses.tree, 0.65 * farthest)
+    kept = qualifies(sides, side, poses.eye[near], poses.heading[near], camera, sight)
+    face = np.append(np.arange(len(faces)), two_sided)[side[kept]]
+    shape = len(faces), len(poses.eye)
+    return csr_matrix((np.ones(len(face), bool), (face, near[kept])), shape) @ poses.steps
 
 
 def qualifies(
@@ -120,22 +164,3 @@ def _farthest(area: float, camera: Camera) -> float:
     half_width, half_height = _half_screen(camera)
     stretch = (1 + half_width**2 + half_height**2) ** 1.5
     return float(np.sqrt(area * stretch / (4 * half_width * half_height * LEAST_SCREEN)))
-
-
-def _impressions(steps: csr_matrix, visits: Trajectories) -> tuple[Floats, Floats, csr_matrix]:
-    """From the steps at which each face qualifies, to unbroken spells that last long enough."""
-    steps.sort_indices()
-    count = steps.shape[0]
-    face, step = np.repeat(np.arange(count), np.diff(steps.indptr)), steps.indices
-    visitor = visits.visitor[step]
-    begins = (np.diff(step, prepend=-2) != 1) | (
-        np.diff(face * visits.count + visitor, prepend=-1) != 0
-    )
-    spell, passes = np.cumsum(begins) - 1, visits.passes_at(step)
-    seconds = np.bincount(spell, visits.seconds[step])
-    counted = np.bincount(spell, visits.seconds[step] / passes) >= LEAST_SECONDS - 1e-9
-    face, visitor, passes = (column[begins][counted] for column in (face, visitor, passes))
-    seen_by = csr_matrix((np.ones(len(face), bool), (face, visitor)), shape=(count, visits.count))
-    impressions = np.bincount(face, passes, count)
-    in_view_s = np.bincount(face, seconds[counted], count)
-    return impressions / visits.count, in_view_s / visits.count, seen_by

@@ -6,6 +6,7 @@ PANEL = "gaze_panel"  # on a panel's object; its value is the version of the pan
 MADE = "gaze_made"  # on the collection, meshes, materials and images that the add-on made
 SUPPORT = "gaze_support"  # on the faces of a panel's mesh that hold it up
 STATE = "gaze_state"
+NAME = "gaze_name"  # in the inventory; a designer may change it
 NUMBER = "gaze_number"
 GROUP_NUMBER = "gaze_group_number"
 

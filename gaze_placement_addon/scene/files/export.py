@@ -82,6 +82,7 @@ def _pose(obj: bpy.types.Object, scale: float) -> Pose:
     }
     numbers = {key: round(value, 6) for key, value in forecasts.items() if isinstance(value, float)}
     facts = names | numbers | {key: str(obj.get(f"gaze_{key}", "")) for key in ("slot", "reasons")}
+    facts["name"] = panel.listed_as
     return Pose(
         obj.name, np.array(panel.center), np.array(panel.normal), panel.width, panel.height, facts
     )

@@ -16,9 +16,10 @@ from gaze_core.brief.venues import MOUNT_NAMES
 from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel, Rectangle
 from gaze_core.outcome import Panel
+from gaze_core.report.inventory import listing
 
 from ..data.rectangles import main_normal, moved_forward, slab_of
-from ..data.tags import GROUP_NUMBER, MADE, NUMBER, PANEL, STATE
+from ..data.tags import GROUP_NUMBER, MADE, NAME, NUMBER, PANEL, STATE
 from .picture_paths import picture_of
 
 VERSION = 1
@@ -72,8 +73,8 @@ def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
     """Store a panel's figures, and the exact rectangle that they hold for."""
     for name in ("gaze_s", "gaze_low_s", "gaze_high_s"):
         obj[name] = float(getattr(panel, name))
-    for name in ("looked", "impressions", "in_view_s", "reach"):
-        obj[f"gaze_{name}"] = float(getattr(panel, name))
+    for name, value in {"looked": panel.looked, **listing(panel)}.items():
+        obj[f"gaze_{name}"] = value if isinstance(value, str) else float(value)
     obj["gaze_reasons"], obj["gaze_slot"] = "; ".join(panel.reasons), panel.slot
     obj["gaze_eye"], obj[RECTANGLE] = [float(value) for value in panel.eye], _numbers(panel)
 
@@ -102,6 +103,7 @@ def _label(obj: bpy.types.Object) -> dict[str, Any]:
     number, drop = obj.get(NUMBER), obj.get("gaze_hook_drop")
     return {
         "number": number if isinstance(number, int) else 0,
+        "listed_as": str(obj.get(NAME, "")).strip(),
         "section": str(obj.get("gaze_section", "")),
         "hook_drop": drop if isinstance(drop, float) else None,
     }

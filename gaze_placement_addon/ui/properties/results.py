@@ -15,7 +15,7 @@ from bpy.props import (
 
 from gaze_core.brief.brief_toml import fingerprint
 
-from ...scene.data.tags import is_panel
+from ...scene.data.tags import NAME, is_panel
 from ...scene.panels.picture_paths import picture_of
 from ..checksum import checksum
 from ..view3d import select_and_frame
@@ -122,6 +122,7 @@ def _renamed(scene: bpy.types.Scene, panel: "Panel", obj: bpy.types.Object | Non
     objects = tuple(parts[old].object.name if parts[old].object else old for old in panel.objects)
     if obj:
         panel = replace(panel, id=obj.name + _board_number(panel), image=picture_of(obj))
+        panel = replace(panel, name=str(obj.get(NAME, "")).strip() or panel.name)
     return replace(panel, objects=objects)
 
 

@@ -105,7 +105,7 @@ class Layers:
     @cached_property
     def _wall_views(self) -> WallViews:
         sites, forecaster = self._coloured.sites, self._result.forecaster
-        key = forecaster.camera, sites.size.tobytes()
+        key = forecaster.camera, forecaster.rules, sites.size.tobytes()
         return self._views.setdefault(key, WallViews(sites, forecaster))
 
     def _heat(self, metric: str) -> tuple[Shapes, list[float]]:

@@ -61,6 +61,25 @@ class GAZE_OT_export_csv(_Export):
     suffix = ".csv"
 
 
+class GAZE_OT_export_inventory(FileSaver, Operator):
+    """Export a sheet of the panels for sale, with names and impressions per thousand plays"""
+
+    bl_idname = "gaze_placement.export_inventory"
+    bl_label = "Export Inventory"
+    bl_options = set()
+    filter_glob: only("*.csv")
+    suffix = ".csv"
+
+    poll_message = staticmethod(nothing_hangs)
+
+    def run(self, context: bpy.types.Context) -> None:
+        """A file in the way is kept under another name, unless it is as we wrote it."""
+        from ...scene.files.inventory import export_inventory
+
+        with self.saving() as path:
+            export_inventory(context, path, brief_of(context.scene).level.scale)
+
+
 class _Report(FileSaver, WorkOperator):
     bl_options = set()
 
@@ -110,9 +129,9 @@ class GAZE_PT_hand_over(OfResults):
     bl_label = "Export and Report"
 
     def draw(self, context: bpy.types.Context) -> None:
-        """Two buttons for exports and two for reports."""
+        """Buttons for exports, then for reports."""
         column = self.layout.column(align=True)
-        for operator in (GAZE_OT_export_glb, GAZE_OT_export_csv):
+        for operator in (GAZE_OT_export_glb, GAZE_OT_export_csv, GAZE_OT_export_inventory):
             column.operator(operator.bl_idname, icon="EXPORT")
         column = self.layout.column(align=True)
         for operator in (GAZE_OT_save_report, GAZE_OT_save_json):
@@ -122,6 +141,7 @@ class GAZE_PT_hand_over(OfResults):
 CLASSES = [
     GAZE_OT_export_glb,
     GAZE_OT_export_csv,
+    GAZE_OT_export_inventory,
     GAZE_OT_save_report,
     GAZE_OT_save_json,
     GAZE_PT_hand_over,

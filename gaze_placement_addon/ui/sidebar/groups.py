@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from gaze_core.brief.brief import MOST_GROUPS, Group
+from gaze_core.brief.venues import shows_ads
 from gaze_core.errors import BadInput
 from gaze_core.report.wording import TARGET_UNITS, span
 
@@ -156,6 +157,25 @@ class GAZE_PT_pictures(_OfGroup):
         draw_settings(self.layout, active_group(context), *names)
 
 
+class GAZE_PT_impressions(_OfGroup):
+    """How this group's impressions are counted"""
+
+    bl_label = "Impressions"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        """At a venue with ads, or for a goal that counts them."""
+        group, venue = active_group(context), context.scene.gaze_placement.brief.visitors.venue
+        return group is not None and (shows_ads(venue) or group.metric != Group.metric)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        """The creative, the cool-down and any rotation."""
+        group = active_group(context)
+        draw_settings(self.layout, group, "creative", "cool_down", "share_of_time")
+        if group.share_of_time < 100:  # percent
+            draw_settings(self.layout, group, "slot_length")
+
+
 class GAZE_PT_works(_OfGroup):
     """Hang a list of works, each at its own size"""
 
@@ -190,6 +210,7 @@ CLASSES = [
     GAZE_UL_groups,
     GAZE_PT_groups,
     GAZE_PT_pictures,
+    GAZE_PT_impressions,
     GAZE_PT_works,
     GAZE_PT_rules,
 ]

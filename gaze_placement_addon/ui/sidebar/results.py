@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from fnmatch import fnmatch
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,7 @@ from gaze_core.brief.venues import shows_ads
 from gaze_core.errors import BadInput
 from gaze_core.report.wording import METRICS, amount, counted, span, verdict, viewability, with_span
 
-from ...scene.data.tags import STATE
+from ...scene.data.tags import NAME, STATE
 from ..layout.widgets import SubPanel, draw_text
 from ..operators.edit_panels import STATES
 from ..properties.results import outcome_of, panel_of
@@ -40,8 +39,8 @@ class OfResults(SubPanel):
 
 
 def _row_name(row: Any) -> str:
-    """A work's title, or else the object's name, whose prefix gives way to a group's name."""
-    return row.name or (re.sub(r"^Panel_(?=.+_)", "", row.object.name) if row.object else "Deleted")
+    """A work's title, or else the panel's name, or else its object's."""
+    return row.name or (str(row.object.get(NAME) or row.object.name) if row.object else "Deleted")
 
 
 class GAZE_UL_panels(bpy.types.UIList):
@@ -131,6 +130,8 @@ def _draw_panel(
         "Storey": str(panel.storey + 1),
     }
     _draw_figures(layout, figures | (viewability(panel) if for_ads else {}))
+    if (obj := bpy.context.view_layer.objects.active) and NAME in obj:
+        layout.prop(obj, f'["{NAME}"]', text="Name")
     reasons = layout.column(align=True)
     for reason in panel.reasons:
         draw_text(reasons, reason[:1].upper() + reason[1:], "DOT")

@@ -141,7 +141,8 @@ class Reach(Measure):
 
     def worth(self, forecast: Forecast) -> Floats:
         assert forecast.viewability
-        return np.diff(forecast.viewability.seen_by.indptr) / forecast.viewability.seen_by.shape[1]
+        seen_by = forecast.viewability.seen_by
+        return seen_by @ np.ones(seen_by.shape[1]) / seen_by.shape[1]
 
     def by_chance(self, total: float, panels: int, sampling: Sampling, deviations: float) -> Range:
         return sampling.of_share(total, deviations)

@@ -36,9 +36,12 @@ def figures_of(
     """Of a hang that was not `placed`, only a target or a guarantee is judged."""
     among = forecaster.among(hang.sites)
     forecast = yield from among.forecast(hang.sites, viewable=True)
+    assert forecast.viewability
+    forecast = replace(forecast, viewability=forecast.viewability.of_each(hang.group))
     panels = (yield from _panels(hang, groups, forecast, among)) if len(hang) else ()
     own = {group.name: group for group in groups}
-    others = {panel.group: Group(panel.group) for panel in panels if panel.group not in own}
+    strays = (panel for panel in panels if panel.group not in own)
+    others = {panel.group: Group(panel.group).counted_by(panel.rules) for panel in strays}
     results = []
     for name, group in (own | others).items():
         result = _judged(group, panels, forecast, forecaster)
@@ -123,6 +126,7 @@ def _panels(
             image=label.image,
             section=label.section,
             hook_drop=label.hook_drop,
+            rules=groups[label.group if label.group < len(groups) else 0].impression_rules,
             **{name: column[row] for name, column in plain.items()},
         )
         for row, (label, slot) in enumerate(zip(hang.labels, sites.names, strict=True))
@@ -149,6 +153,7 @@ def _judged(
         gaze_range_s=ranges[GAZE],
         impressions_range=ranges[IMPRESSIONS],
         reach_range=ranges[REACH],
+        rules=group.impression_rules,
     )
     if target is None:
         return result

@@ -7,8 +7,10 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, dot
 from ...attention.forecast import Forecast, time_left
+from ...visitors.impressions import CHANCE_STEPS
 
-_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).sum(axis=1, dtype=np.uint8)
+# By the chance of an impression. It stays finite, so that a panel can be taken down again.
+_LOG_MISSED = np.log(np.maximum(1 - np.arange(CHANCE_STEPS + 1) / CHANCE_STEPS, 1e-12))
 
 
 class Tally(Protocol):
@@ -123,15 +125,16 @@ class ImpressionTally:
 
     def __init__(self, forecast: Forecast, groups: int) -> None:
         assert forecast.viewability
-        self._each, self.totals = forecast.viewability.impressions, np.zeros(groups)
+        self._each = [forecast.viewability.of(group).impressions for group in range(groups)]
+        self.totals = np.zeros(groups)
 
     def totals_with(self, group: int, sites: Ints) -> list[Any]:
         totals = self.totals.tolist()
-        totals[group] += self._each[sites]
+        totals[group] += self._each[group][sites]
         return totals
 
     def count(self, group: int, site: int, sign: int) -> None:
-        self.totals[group] += sign * self._each[site]
+        self.totals[group] += sign * self._each[group][site]
 
 
 class ReachTally:
@@ -139,20 +142,23 @@ class ReachTally:
 
     def __init__(self, forecast: Forecast, groups: int) -> None:
         assert forecast.viewability
-        sites, self._visitors = forecast.viewability.seen_by.shape
-        self._seen_by = np.zeros((sites, (self._visitors + 7) // 8), np.uint8)  # a bit a visitor
-        site, visitor = forecast.viewability.seen_by.nonzero()
-        bit = (128 >> visitor % 8).astype(np.uint8)
-        np.bitwise_or.at(self._seen_by, (site, visitor // 8), bit)
-        self._times = np.zeros((groups, self._visitors), int)
+        views = [forecast.viewability.of(group) for group in range(groups)]
+        tables = {
+            each: (each.seen_by * CHANCE_STEPS).rint().astype(np.uint8) for each in set(views)
+        }
+        dense = {each: table.toarray() for each, table in tables.items()}
+        self._chance = [dense[each] for each in views]
+        self._log_missed = np.zeros((groups, self._chance[0].shape[1]))
+        self._missed = np.ones(self._log_missed.shape, np.float32)
         self.totals = np.zeros(groups)
 
     def totals_with(self, group: int, sites: Ints) -> list[Any]:
-        totals, reached = self.totals.tolist(), np.packbits(self._times[group] > 0)
-        totals[group] = _BITS.take(self._seen_by[sites] | reached).sum(axis=1) / self._visitors
+        totals, missed = self.totals.tolist(), self._missed[group]
+        gained = np.einsum("sv,v->s", self._chance[group][sites], missed).astype(float)
+        totals[group] += gained / (CHANCE_STEPS * len(missed))
         return totals
 
     def count(self, group: int, site: int, sign: int) -> None:
-        seen_by = np.unpackbits(self._seen_by[site], count=self._visitors)
-        self._times[group] += sign * seen_by.astype(int)
-        self.totals[group] = np.count_nonzero(self._times[group]) / self._visitors
+        self._log_missed[group] += sign * _LOG_MISSED[self._chance[group][site]]
+        self._missed[group] = missed = np.exp(self._log_missed[group]).round(9)
+        self.totals[group] = (1 - missed).sum() / len(missed)

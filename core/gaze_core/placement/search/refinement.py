@@ -12,6 +12,7 @@ from ...arrays import Floats, Ints
 from ...mounts.sites import Sites
 from ...progress import Work
 from ..task import Task
+from ..viewable import in_view
 from .problem import Problem
 from .state import State
 
@@ -35,6 +36,9 @@ def refined(state: State, task: Task, nudge: bool, rng: np.random.Generator) -> 
     forecast = yield from task.forecaster.extended(problem.forecast.take(kept), sites)
     bias = problem.bias[:, source]
     bias[:, len(kept) :] = _bias(problem, task, sites, like)
+    for group in problem.goals:
+        unseen = ~in_view(forecast, group, task.constraints.groups[group])
+        bias[group, len(kept) :][unseen[len(kept) :]] = np.inf
     finer = replace(
         problem,
         forecast=forecast,
