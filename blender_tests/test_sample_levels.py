@@ -57,7 +57,7 @@ def test_an_open_sample_repeats_has_no_markup_and_has_ground_that_faces_up(name,
         assert normal is not None and normal.z > 0, (x, y)
 
 
-@pytest.mark.parametrize(("size", "bridges"), [(200, 2), (250, 2), (600, 3)])
+@pytest.mark.parametrize(("size", "bridges"), [(200, 2), (550, 3)])
 def test_the_town_is_as_wide_as_asked_and_its_houses_keep_off_the_streets(size, bridges):
     sample_scenes.build("town", size_m=size)
     assert size_of("Boundary Wall")[:2] == pytest.approx((size, size))

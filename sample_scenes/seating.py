@@ -33,7 +33,7 @@ def seats(
     closed: bool,
     gap: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> None:
-    """Seats on the steps of `terrace`, in blocks between aisles. `gap` marks points to leave bare."""
+    """Seats on the steps of `terrace`, in blocks between aisles. `gap` says where none go."""
     aisles, ahead = spaced(front, BLOCK_M, closed)
     for row in rows:
         points, along = spaced(offset(front, -row * TREAD_M, row * rise, closed), SEAT_M, closed)

@@ -14,7 +14,7 @@ BRIDGE_X, BRIDGE_SPAN_M, HEAD_ROOM_M = 88.0, 20.0, 6.0
 
 
 def pits() -> None:
-    """Garages under a glazed gallery, with a control tower, behind the pit lane and the pit wall."""
+    """Garages under a glazed gallery, and a control tower, behind the pit lane and its wall."""
     length = around(0, GARAGES * GARAGE_M)
     with model("Pit Lane") as lane:
         x = np.array([-84, -66, -52, 52, 66, 84])

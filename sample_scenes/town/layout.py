@@ -12,7 +12,7 @@ KERB_M, FRONT_M = 4.5, 8.0  # from a street's centre line to its kerb, and to th
 KERB_HEIGHT_M = 0.14
 BLOCK_M, CANAL_M = 68.0, 36.0  # between centre lines, at most
 MARGIN_M = 18.0  # from the ring road's centre line to the boundary wall
-USES = {"houses": 0.72, "diagonal": 0.1, "park": 0.12, "square": 0.06}  # shares of the blocks
+USES = {"houses": 0.85, "diagonal": 0.07, "park": 0.05, "square": 0.03}  # shares of the blocks
 
 
 @dataclass(frozen=True)

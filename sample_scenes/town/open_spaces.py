@@ -51,7 +51,7 @@ def parks(
 def _lawn(
     lawns: Model, quarter: np.ndarray, trees: list[bpy.types.Mesh], random: np.random.Generator
 ) -> None:
-    """The quarter runs from a corner of the park, by way of its middle. Paths take its inner sides."""
+    """The quarter starts at a corner of the park. Paths take its two inner sides."""
     corner, after, _, before = quarter
     inner = offset(quarter, PATH_M / 2)[2]
     after, before = (gate + PATH_M / 2 * heading(corner - gate) for gate in (after, before))
