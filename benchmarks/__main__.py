@@ -11,6 +11,7 @@ TOPICS = (
     "features",
     "commands",
     "scaling",
+    "open_levels",
     "optimizer",
     "guarantees",
     "sidebar",
