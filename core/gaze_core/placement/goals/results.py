@@ -126,7 +126,7 @@ def _panels(
             image=label.image,
             section=label.section,
             hook_drop=label.hook_drop,
-            rules=groups[label.group if label.group < len(groups) else 0].impression_rules,
+            rules=forecaster.rules[label.group if label.group < len(groups) else 0],
             **{name: column[row] for name, column in plain.items()},
         )
         for row, (label, slot) in enumerate(zip(hang.labels, sites.names, strict=True))
