@@ -42,6 +42,11 @@ def azimuth(vectors: Floats) -> Floats:
     return steady(np.arctan2(vectors[..., 1], vectors[..., 0]))
 
 
+def elevation_deg(directions: Floats) -> Floats:
+    """Degrees above the horizon, of unit vectors."""
+    return np.degrees(np.arcsin(directions[..., 2].clip(-1, 1)))
+
+
 def rightward(normals: Floats) -> Floats:
     """The level direction to the right hand of someone who faces surfaces with these normals."""
     return unit(

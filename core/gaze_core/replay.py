@@ -171,8 +171,7 @@ def replay_of(result: Result, visitor: int) -> Work[Replay]:
 
 def _route_of(visits: Trajectories, visitor: int) -> Trajectories:
     own = np.flatnonzero(visits.visitor == visitor)
-    steps = visits.eye[own], visits.heading[own], visits.seconds[own], visits.passes_at(own)
-    return Trajectories(np.zeros_like(own), *steps)
+    return replace(visits.take(own), visitor=np.zeros_like(own))
 
 
 def _along(route: Trajectories, fixations: Fixations, moving_share: float) -> Floats:

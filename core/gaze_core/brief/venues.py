@@ -63,6 +63,7 @@ class Habits:
     # A search prefers the faces that were lucky with its visitors (the winner's curse). This many
     # deviations cover that luck in benchmarks/guarantees.py and in the sample station.
     luck: float = 1.5
+    far_sight: float = 1.0  # low faces count this many times farther where they are long boards
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Floats, Ints, azimuth, distinct_rows, dot, length, rightward
+from ..arrays import UP, Floats, Ints, azimuth, distinct_rows, dot, elevation_deg, length, rightward
 from ..brief.visitors import VisitorSettings
 from ..level.faces import LIFT_OFF_M, face_targets
 from ..level.floor.ground import CELL_M
@@ -23,6 +23,7 @@ from .clutter import clutter_at
 from .trajectories import Trajectories
 
 FINEST_TILE_M = 10 * CELL_M
+LAYER_M = 2.0  # less than head room, so that eyes on a deck never merge with those under it
 TILES_AWAY = 5.0  # viewpoints of one tile size serve up to this many tiles from a face
 COARSE_SAMPLES = 4  # one line of sight would make a whole far tile see a face, or miss it
 BEARINGS = 24
@@ -48,6 +49,8 @@ class Viewpoints:
     toward_s: Floats  # (p, BEARINGS) the same, times the cosine from the heading to that bearing
     elapsed_s: Floats  # since the visit began
     clutter: Floats  # from 0 to 1
+    tilt_deg: Floats  # of the heading, above the horizon
+    zoom: Floats  # how many times the lens there magnifies
     reach_m: float
 
 
@@ -59,14 +62,19 @@ class Traffic:
     whose: Floats  # (viewpoints, visitors) each visitor's time there, over the mean
     route: cKDTree  # of every pose, in plan and by storey
     angle: float
+    farther: float = 1.0  # how many times farther than usual a face still counts
 
     @classmethod
     def of(cls, visits: Trajectories, survey: Survey, settings: VisitorSettings) -> "Traffic":
         """Gather the visits."""
         poses, floor, step_pose = visits.poses, survey.floor, visits.poses.of_step
         node = floor.node[floor.nearest(poses.eye - UP * settings.eye_m)[0]]
-        tile = floor.frame.local(poses.eye - UP * floor.storey_z[0]) // FINEST_TILE_M
-        key = np.column_stack([survey.network.room[node], tile]).astype(np.int64)
+        local = floor.frame.local(poses.eye - UP * floor.storey_z[0])
+        tilt, octave = elevation_deg(poses.heading), np.rint(np.log2(poses.zoom))
+        # Rooms keep the heights of level walkers apart, and nothing does that for other eyes.
+        layer = local[:, 2] // LAYER_M * (survey.outdoors or tilt.any())
+        tile = local // FINEST_TILE_M
+        key = np.column_stack([survey.network.room[node], tile, layer, octave]).astype(np.int64)
         first, at = distinct_rows(key)
         seconds = np.bincount(step_pose, visits.seconds) / visits.count + 1e-12
         gather = csr_matrix((seconds, (at, np.arange(len(at)))))
@@ -74,32 +82,32 @@ class Traffic:
         # Sums over each finest viewpoint, which coarser ones add up again.
         elapsed = np.bincount(at[step_pose], visits.seconds * visits.elapsed) / visits.count
         clutter = np.bincount(at, seconds) * clutter_at(eye, floor.angle, survey.sight)
-        sums = np.column_stack([gather @ poses.eye, elapsed, clutter, np.bincount(at, seconds)])
+        lens = gather @ tilt, gather @ poses.zoom
+        sums = np.column_stack(
+            [gather @ poses.eye, elapsed, clutter, *lens, np.bincount(at, seconds)]
+        )
         by_heading = _by_heading(at, azimuth(poses.heading) - floor.angle, seconds)
         own = csr_matrix((visits.seconds, (at[step_pose], visits.visitor)))
 
-        bearings = np.arange(BEARINGS) * 360 / BEARINGS
-        off = (bearings[:, None] - bearings + 180) % 360 - 180
-        heeded = heed(off, settings.field_of_view, settings.usual.habits.looks_around)
         tiers, whose, span = [], [], np.ptp(eye, axis=0).max() + MARGIN_M
         for tier in count():
-            coarse = distinct_rows(key[first] >> np.array([0, tier, tier, 0]))[1]
+            coarse = distinct_rows(key[first] >> np.array([0, tier, tier, 0, tier, 0]))[1]
             merge = csr_matrix((np.ones(len(coarse)), (coarse, np.arange(len(coarse)))))
             total, headings = merge @ sums, merge @ by_heading
             mean, reach_m = total / total[:, -1:], TILES_AWAY * FINEST_TILE_M * 2**tier
-            toward = headings @ (heeded * np.cos(np.radians(off)))
+            times = _heeded(headings, mean[:, 6], settings)
             samples = (
                 eye[_by_time(coarse, sums[:, -1], COARSE_SAMPLES)] if tier else mean[:, None, :3]
             )
             places = mean[:, :3], point_tree(mean[:, :3]), samples
-            tiers.append(
-                Viewpoints(*places, headings @ heeded, toward, mean[:, 3], mean[:, 4], reach_m)
-            )
+            tiers.append(Viewpoints(*places, *times, *mean[:, 3:7].T, reach_m))
             whose.append((merge @ own).multiply(1 / total[:, -1:]))
             if not reach_m < min(2 * span, FARTHEST_M):
                 break
         route = point_tree(poses.eye * (1, 1, 0) + UP * _storey_gap(survey, node))
-        return cls(tuple(tiers), vstack(whose, "csr", np.float32).toarray(), route, floor.angle)
+        farther = max(float(poses.zoom.max()), settings.usual.habits.far_sight)
+        times_of_each = vstack(whose, "csr", np.float32).toarray()
+        return cls(tuple(tiers), times_of_each, route, floor.angle, farther)
 
     def to_route(self, center: Floats, survey: Survey, node: Ints) -> Floats:
         """The distance in plan to the nearest route on the same storey."""
@@ -112,9 +120,9 @@ class Sightlines:
 
     face: Ints
     viewpoint: Ints  # numbered through the tiers
-    distance: Floats
+    distance: Floats  # as it seems through the lens
     facing: Floats  # the cosine between the face's normal and the way to the eye
-    elevation_deg: Floats
+    elevation_deg: Floats  # above the heading, as it seems through the lens
     heeded_s: Floats
     toward_s: Floats
     elapsed_s: Floats
@@ -126,7 +134,7 @@ def sightlines(
 ) -> Sightlines:
     """For faces of about one (2,) size. Of a small face only the middle is tested."""
     large = size.min() >= LARGE_M
-    farthest_m = np.sqrt(size.prod()) / np.radians(SMALLEST_DEG)
+    farthest_m = traffic.farther * np.sqrt(size.prod()) / np.radians(SMALLEST_DEG)
     axes = np.stack([rightward(normal), np.broadcast_to(UP, normal.shape)], axis=1)
     targets = (center + LIFT_OFF_M * normal)[:, None] + (TARGETS * size * large) @ axes
     parts, numbered, faces = [], 0, np.arange(len(center))
@@ -147,10 +155,11 @@ def sightlines(
 
         turn = (azimuth(-to_eye[seen]) - traffic.angle) / (2 * np.pi) * BEARINGS
         at = viewpoint[seen] * BEARINGS + np.rint(turn).astype(int) % BEARINGS
+        zoom, rise = tier.zoom[viewpoint[seen]], elevation_deg(-to_eye[seen] / distance[seen, None])
         parts.append(
             (
-                *(face[seen], numbered + viewpoint[seen], distance[seen], facing[seen]),
-                np.degrees(np.arcsin(-to_eye[seen, 2] / distance[seen])),
+                *(face[seen], numbered + viewpoint[seen], distance[seen] / zoom, facing[seen]),
+                (rise - tier.tilt_deg[viewpoint[seen]]) * zoom,
                 *(times.ravel()[at] * share[seen] for times in (tier.heeded_s, tier.toward_s)),
                 *(values[viewpoint[seen]] for values in (tier.elapsed_s, tier.clutter)),
             )
@@ -163,6 +172,20 @@ def sightlines(
         if tier.reach_m > farthest_m or not len(faces):
             break
     return Sightlines(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _heeded(headings: Floats, zoom: Floats, settings: VisitorSettings) -> tuple[Floats, Floats]:
+    """`heeded_s` and `toward_s`, from the time at each heading. A zoom narrows what is heeded."""
+    bearings = np.arange(BEARINGS) * 360 / BEARINGS
+    off = (bearings[:, None] - bearings + 180) % 360 - 180
+    heeded_s, toward_s = np.empty_like(headings), np.empty_like(headings)
+    octaves = np.rint(np.log2(zoom))
+    for octave in np.unique(octaves):
+        heeded = heed(off * 2**octave, settings.field_of_view, settings.usual.habits.looks_around)
+        rows = octaves == octave
+        heeded_s[rows] = headings[rows] @ heeded
+        toward_s[rows] = headings[rows] @ (heeded * np.cos(np.radians(off)))
+    return heeded_s, toward_s
 
 
 def _by_time(group: Ints, seconds: Floats, count: int) -> Ints:

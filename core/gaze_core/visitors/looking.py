@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import UP, Bools, Floats, Ints, azimuth, dot, length, rightward, unit
+from ..arrays import UP, Bools, Floats, Ints, azimuth, dot, elevation_deg, length, rightward, unit
 from ..brief.visitors import VisitorSettings
 from ..level.faces import LIFT_OFF_M, Faces, face_targets
 from ..level.rays import Rays
@@ -91,7 +91,7 @@ class Audience:
         self._contrast = eye_law.contrast(light)
         poses = trajectories.poses
         views = [
-            self._view(poses.eye[some], poses.heading[some], sight)
+            self._view(poses.eye[some], poses.heading[some], poses.zoom[some], sight)
             for some in slices(len(poses.eye), 2000)
         ]
         self._thing, self._pull, self._size, self._direction = map(
@@ -174,18 +174,23 @@ class Audience:
         )
 
     def _view(
-        self, eye: Floats, heading: Floats, sight: Rays
+        self, eye: Floats, heading: Floats, zoom: Floats, sight: Rays
     ) -> tuple[Ints, Floats, Floats, Floats]:
         """(poses, MOST_IN_VIEW) the things that pull most: number, pull, degrees across, direction."""
         pull, size, direction = self._pulls(
-            eye, heading, self._settings.usual.habits.looks_around, sight
+            eye, heading, self._settings.usual.habits.looks_around, sight, zoom[:, None]
         )
         strongest = np.argsort(-pull, axis=1, kind="stable")[:, :MOST_IN_VIEW]
         rows = np.arange(len(eye))[:, None]
         return strongest, pull[rows, strongest], size[rows, strongest], direction[rows, strongest]
 
     def _pulls(
-        self, eye: Floats, heading: Floats, looks_around: float, sight: Rays
+        self,
+        eye: Floats,
+        heading: Floats,
+        looks_around: float,
+        sight: Rays,
+        zoom: Floats | float = 1.0,
     ) -> tuple[Floats, Floats, Floats]:
         """(poses, things) before the fovea has its say; 0 for what is hidden."""
         things = self.things
@@ -193,7 +198,7 @@ class Audience:
         direction = unit(to_thing)
         facing = -dot(direction, things.normal)
         size = eye_law.apparent_size(
-            np.sqrt(things.size.prod(axis=1)), facing.clip(0), length(to_thing) + 1e-9
+            np.sqrt(things.size.prod(axis=1)), facing.clip(0), length(to_thing) / zoom + 1e-9
         )
         seen = (facing > GRAZING_COS) & (size > SMALLEST_DEG / 2)
         pose, thing = np.nonzero(seen)
@@ -203,9 +208,10 @@ class Audience:
         point += rightward(things.normal)[thing] * (across * things.size[thing, 0])[:, None]
         point[:, 2] += up * things.size[thing, 1]
         seen[seen] = sight.clear(point, eye[pose])
-        turn = np.degrees(azimuth(direction) - azimuth(heading)[:, None])
-        heed = eye_law.heed((turn + 180) % 360 - 180, self._settings.field_of_view, looks_around)
-        heed *= eye_law.heed_of_elevation(np.degrees(np.arcsin(direction[..., 2])))
+        turn = (np.degrees(azimuth(direction) - azimuth(heading)[:, None]) + 180) % 360 - 180
+        heed = eye_law.heed(turn * zoom, self._settings.field_of_view, looks_around)
+        rise = elevation_deg(direction) - elevation_deg(heading)[:, None]
+        heed *= eye_law.heed_of_elevation(rise * zoom)
         return seen * size * heed * self._contrast, size, direction
 
     def _appeal_of(self, sight: Rays) -> Floats:

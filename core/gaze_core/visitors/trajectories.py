@@ -1,18 +1,21 @@
 """Where each visitor is and which way they face, step by step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial import cKDTree
 
-from ..arrays import UP, Floats, Ints, length, ragged, unit
+from ..arrays import UP, Bools, Floats, Ints, length, ragged, unit
+from ..brief.visitors import Camera
 from ..level.graphs import point_tree
 
 STEP_M = 0.5
 POSE_M, POSE_RAD = 0.45, 0.2  # within a step, and about a tenth of a screen
+LIFE_SIZE_DEG = Camera.field_of_view  # a narrower lens magnifies
+LENS_STEP = 0.05  # in the logarithm of a field of view, within which lenses count as one
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,33 @@ class Poses:
     of_step: Ints
     steps: csr_matrix  # (p, steps) when each is taken
     tree: cKDTree
+    view_deg: Floats  # (p,) as in `Trajectories`
+
+    @cached_property
+    def zoom(self) -> Floats:
+        """(p,) how many times each pose's lens magnifies, from 1 up."""
+        return zoom_of(self.view_deg)
+
+    @cached_property
+    def by_lens(self) -> list[tuple[float, Ints, cKDTree]]:
+        """For each distinct lens, its field of view, its poses and a tree of their eyes."""
+        lens = _lens_number(self.view_deg)
+        groups = [np.flatnonzero(lens == each) for each in np.unique(lens)]
+        trees = [point_tree(self.eye[group]) if len(groups) > 1 else self.tree for group in groups]
+        return [
+            (float(self.view_deg[group].mean()), group, tree)
+            for group, tree in zip(groups, trees, strict=True)
+        ]
+
+
+def _lens_number(view_deg: Floats) -> Ints:
+    return np.rint(np.log1p(view_deg) / LENS_STEP).astype(np.uint64)
+
+
+def zoom_of(view_deg: Floats) -> Floats:
+    """How many times lenses with these fields of view magnify, from 1 up."""
+    narrow = np.where(view_deg > 0, np.minimum(view_deg, LIFE_SIZE_DEG), LIFE_SIZE_DEG)
+    return np.tan(np.radians(LIFE_SIZE_DEG / 2)) / np.tan(np.radians(narrow / 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +74,34 @@ class Trajectories:
     heading: Floats  # (k, 3) unit vectors
     seconds: Floats  # (k,) spent at each step, in all
     passes: Floats | None = None  # (k,) how often each step is walked, if routes are repeated
+    view_deg: Floats | None = None  # (k,) a step's own horizontal field of view; 0 for the game's
+
+    def take(self, steps: Ints | Bools) -> "Trajectories":
+        """Some of the steps."""
+        columns = {item.name: getattr(self, item.name) for item in fields(self)}
+        return replace(self, **{key: it[steps] for key, it in columns.items() if it is not None})
+
+    @staticmethod
+    def join(parts: Sequence["Trajectories"]) -> "Trajectories":
+        """The visitors of all of these, numbered through."""
+        before = np.cumsum([0, *(part.count for part in parts)])
+        rows = [
+            (
+                part.visitor + first,
+                part.eye,
+                part.heading,
+                part.seconds,
+                part.passes_at(),
+                part.lens,
+            )
+            for part, first in zip(parts, before, strict=False)
+        ]
+        return Trajectories(*map(np.concatenate, zip(*rows, strict=True)))
+
+    @property
+    def lens(self) -> Floats:
+        """`view_deg`, also where no step has one."""
+        return np.zeros_like(self.seconds) if self.view_deg is None else self.view_deg
 
     @property
     def count(self) -> int:
@@ -74,21 +132,25 @@ class Trajectories:
     def poses(self) -> "Poses":
         """The steps gathered where the eye and the heading nearly agree, as most do with others."""
         place = np.floor((self.eye - self.eye[0]) / POSE_M + 0.37).astype(np.int64)
-        facing = np.rint(self.heading / POSE_RAD).astype(np.int64)
+        facing = np.rint(self.heading * zoom_of(self.lens)[:, None] / POSE_RAD).astype(np.int64)
         mix = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
         key = place.view(np.uint64) @ mix
-        key = (key ^ key >> np.uint64(31)) + facing.view(np.uint64) @ mix[::-1]
+        key = (
+            (key ^ key >> np.uint64(31))
+            + facing.view(np.uint64) @ mix[::-1]
+            + _lens_number(self.lens)
+        )
         of_step = np.unique(key, return_inverse=True)[1]
         steps = csr_matrix((np.ones(len(key)), (of_step, np.arange(len(key)))))
         eye = steps @ self.eye / np.diff(steps.indptr)[:, None]
-        return Poses(eye, unit(steps @ self.heading), of_step, steps.astype(bool), point_tree(eye))
+        heading, view_deg = unit(steps @ self.heading), steps @ self.lens / np.diff(steps.indptr)
+        return Poses(eye, heading, of_step, steps.astype(bool), point_tree(eye), view_deg)
 
     def lasting(self, seconds: float) -> "Trajectories":
         """Each route repeated or cut short to fill this time, at its own speed."""
         laps, rest = np.divmod(seconds, np.bincount(self.visitor, self.seconds)[self.visitor])
         laps += np.clip((rest - self.elapsed) / self.seconds, 0, 1)
-        columns = self.visitor, self.eye, self.heading, self.seconds * laps, np.ceil(laps)
-        return Trajectories(*(column[laps > 0] for column in columns))
+        return replace(self, seconds=self.seconds * laps, passes=np.ceil(laps)).take(laps > 0)
 
     def polylines(self, visitors: int) -> list[Floats]:
         """The eye's path for a few of the visitors, broken wherever they jump, as between floors with no stairs."""

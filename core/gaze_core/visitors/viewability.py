@@ -98,14 +98,20 @@ def _viewable_steps(
     poses, backs = visits.poses, faces.take(two_sided)
     behind = backs.center - TWO_SIDED_DEPTH_M * backs.normal
     sides = faces.join([faces, replace(backs, center=behind, normal=-backs.normal)])
-    # A slanted panel looks smaller, so every place that it qualifies from lies in this ball before it.
-    farthest = _farthest(sides.size.prod(axis=1).max(initial=0), camera)
-    ball = sides.center + 0.5 * farthest * sides.normal
-    side, near = pairs_within(ball, poses.tree, 0.65 * farthest)
-    kept = qualifies(sides, side, poses.eye[near], poses.heading[near], camera, sight)
-    face = np.append(np.arange(len(faces)), two_sided)[side[kept]]
+    pairs = []
+    for view_deg, group, tree in poses.by_lens:
+        lens = replace(camera, field_of_view=view_deg or camera.field_of_view)
+        # A slanted panel looks smaller, so all places that it qualifies from lie in this ball.
+        farthest = _farthest(sides.size.prod(axis=1).max(initial=0), lens)
+        ball = sides.center + 0.5 * farthest * sides.normal
+        side, near = pairs_within(ball, tree, 0.65 * farthest)
+        near = group[near]
+        kept = qualifies(sides, side, poses.eye[near], poses.heading[near], lens, sight)
+        pairs.append((side[kept], near[kept]))
+    side, near = map(np.concatenate, zip(*pairs, strict=True))
+    face = np.append(np.arange(len(faces)), two_sided)[side]
     shape = len(faces), len(poses.eye)
-    return csr_matrix((np.ones(len(face), bool), (face, near[kept])), shape) @ poses.steps
+    return csr_matrix((np.ones(len(face), bool), (face, near)), shape) @ poses.steps
 
 
 def qualifies(
