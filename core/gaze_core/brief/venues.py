@@ -36,6 +36,7 @@ class Furnishing:
     bare_wall_m: float  # beside each panel
     floor_m2: float  # for each panel, at least
     across_pits: bool  # whether a wall beyond a track bed takes panels
+    high_walls: bool = True  # whether, among rooms, very tall panels go higher up
 
     def sizes_on(self, mounts: tuple[str, ...]) -> MountSizes:
         """The usual sizes of these mounts, or of the venue's own if none is named."""
@@ -111,6 +112,7 @@ VENUES = {
             bare_wall_m=3.0,
             floor_m2=7.0,
             across_pits=False,
+            high_walls=False,
         ),
     ),
     "transit": Venue(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, rightward, unit
+from ..arrays import Floats, Ints, ragged, rightward, unit
 from ..level.level import Rectangle
 from ..level.rays import Rays
 from ..level.survey import Survey
@@ -15,6 +15,7 @@ WALL_GAP_M = 0.15  # the farthest that a wall may lie behind a panel's face
 CLEARANCE_M = 0.4
 VIEW_M = 2.0  # most visitors look from nearer than this
 END_DOUBT_M = 0.15
+BACKING_M = 0.35  # the most between the points at which the wall behind a large panel is tried
 ACROSS, UPWARD = (
     15,
     7,
@@ -78,3 +79,12 @@ def face_points(panels: Sequence[Panel | Rectangle]) -> tuple[Floats, Floats]:
     return np.array([panel.center for panel in panels])[
         :, None
     ] + normals * 0.002 + across * u + upward * v, normals
+
+
+def backing_grid(size: Floats) -> tuple[Ints, Floats, Floats]:
+    """Points all over faces of (n, 2) sizes: each one's face, and metres right and up on it."""
+    gaps = 6 * np.ceil(size / (6 * BACKING_M)).astype(int)
+    face, rank = ragged((gaps + 1).prod(axis=1))
+    up, across = np.divmod(rank, gaps[face, 0] + 1)
+    offsets = 0.96 * size[face] * (np.column_stack([across, up]) / gaps[face] - 0.5)
+    return face, offsets[:, 0], offsets[:, 1]

@@ -13,9 +13,10 @@ from ..level.survey import Survey
 from ..level.walls.relief import COLUMN_M
 from ..outcome import Support
 from ..visitors.trajectories import Trajectories
+from .barrier import BarrierMount, barrier_supports
+from .facade import wall_mount
 from .rectangles import RectangleMount
 from .sites import Sites
-from .wall import WallMount
 
 
 class Mount(Protocol):
@@ -29,10 +30,13 @@ class Mount(Protocol):
 
 
 MOUNTS: dict[str, Callable[[Survey, Trajectories, WallSettings, Furnishing], Mount]] = {
-    "wall": WallMount,
+    "wall": wall_mount,
+    "barrier": BarrierMount,
 }
 # What holds each face. It follows from the face and the level alone, so a panel may be moved.
-SUPPORTS: dict[str, Callable[[Survey, Sites], Sequence[tuple[Support, ...]]]] = {}
+SUPPORTS: dict[str, Callable[[Survey, Sites], Sequence[tuple[Support, ...]]]] = {
+    "barrier": barrier_supports,
+}
 
 
 def supports_of(survey: Survey, sites: Sites) -> list[tuple[Support, ...]]:

@@ -83,12 +83,22 @@ class WallMount:
             along=along,
             limits=span + np.array([self._margin, -self._margin]),
             span=span,
-            awkwardness=CORNER_COST * steady(np.exp(-np.maximum(to_corner, 0) / CORNER_M)),
+            awkwardness=corner_cost(to_corner),
             own_size=np.zeros_like(size),
             kind=np.full(len(run), WALL),
             two_sided=np.zeros(len(run), bool),
         )
         return sites, fits
+
+
+def corner_cost(to_corner: Floats) -> Floats:
+    """The awkwardness of panels whose edges are this far from the end of their wall."""
+    return CORNER_COST * steady(np.exp(-np.maximum(to_corner, 0) / CORNER_M))
+
+
+def is_too_tall(size: Size, centre_line: float) -> bool:
+    """Whether a panel would reach above the wall that is surveyed at eye level."""
+    return max(centre_line + size[1] / 2, LOWEST_EDGE_M + size[1]) >= ROWS * ROW_M
 
 
 def _depth_range(depth: Floats, columns: Ints, rows: Ints) -> tuple[Floats, Floats]:

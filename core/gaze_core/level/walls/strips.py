@@ -126,7 +126,7 @@ def _straight_runs(
     )
     strip = np.unique(strip[kept], return_inverse=True)[1]
     while True:  # halve each run that bends, or whose floor rises, until none does
-        facing = _median_normals(strip, normal)
+        facing = median_normals(strip, normal)
         out, along = dot(point, facing[strip]), dot(point, rightward(facing)[strip])
         offset, (left, right) = median_of_each(strip, out), range_of_each(strip, along)
         astray = np.bincount(strip, np.abs(out - offset[strip]) > STRAIGHT_M) > 0.1 * np.bincount(
@@ -141,7 +141,8 @@ def _straight_runs(
         strip = np.unique(2 * strip + far_half, return_inverse=True)[1]
 
 
-def _median_normals(strip: Ints, normal: Floats) -> Floats:
+def median_normals(strip: Ints, normal: Floats) -> Floats:
+    """The median of each group's level unit normals, for groups numbered from 0."""
     heading = normal[:, 0] + 1j * normal[:, 1]
     mean = np.angle(np.bincount(strip, heading.real) + 1j * np.bincount(strip, heading.imag))
     angle = mean + median_of_each(strip, np.angle(heading * np.exp(-1j * mean[strip])))

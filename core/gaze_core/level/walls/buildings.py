@@ -1,0 +1,83 @@
+"""Tell the walls of buildings and other works from vehicles, hedges, signs and a map's boundary."""
+
+import numpy as np
+
+from ...arrays import UP, Bools, Floats, Ints, dot, median_of_each, rightward
+from ..rays import Rays
+from ..survey import Survey
+from .elevations import Elevations
+from .planes import Planes, is_green
+
+DEEP_M = 3.3  # deeper than any road vehicle is wide
+THIN_M = 0.8  # a garden wall is thinner, and a hedge or a van is thicker
+TALL_M = 4.6  # taller than a double-decker bus
+NARROWEST_M = 3.0  # wider than the back of a lorry
+WIDEST_SIGN_M = 16.0  # a bulletin billboard is 14.6 m wide; what is longer is a fascia
+PLINTH_M = 1.2  # a wall that begins within this of the ground stands on it
+SKY_M = 300.0
+PLAIN_SHARE = 0.9  # of its outline that a wall without windows fills
+WHOLE_SIDE_SHARE, WHOLE_SIDE_M = 0.9, 60.0  # of the visitors' area, which a boundary runs along
+MOST_EYES = 400
+
+
+def fit_for_panels(survey: Survey, planes: Planes, maps: Elevations, eyes: Floats) -> Bools:
+    """(p,) whether each plane is a wall that a person would put a panel on."""
+    width, bottom, top, filled = _outlines(maps, len(planes))
+    normal = planes.normal[planes.seen_plane]
+    deep, thick = (
+        planes.share(is_covered(survey.solid, planes.seen - depth * normal)) > 0.5
+        for depth in (DEEP_M, THIN_M)
+    )
+    ground = median_of_each(planes.seen_plane, ground_below(survey, planes.seen + 0.3 * normal))
+    tall, stands = top - ground > TALL_M, bottom - ground < PLINTH_M
+    plain = filled > PLAIN_SHARE
+
+    free_standing = np.where(stands, tall | ~thick, tall & (width > WIDEST_SIGN_M))
+    fit = np.where(deep, tall | (width > NARROWEST_M), free_standing & (width > NARROWEST_M))
+    fit &= ~(is_green(planes.colour) & plain)
+
+    way_z = survey.floor.points[survey.floor.nearest(planes.seen)[0], 2]
+    from_the_ground = bottom - median_of_each(planes.seen_plane, way_z) < TALL_M
+    outermost, extent = _outermost(planes, width, eyes)
+    whole_side = plain & (width > np.maximum(WHOLE_SIDE_SHARE * extent, WHOLE_SIDE_M))
+    boundary = outermost & from_the_ground & (~deep | whole_side)
+    return fit & ~boundary if (fit & deep & ~boundary).any() else fit
+
+
+def is_covered(solid: Rays, points: Floats) -> Bools:
+    """Whether a roof, a deck or earth lies over each point."""
+    return solid.blocked(points, SKY_M * UP)
+
+
+def ground_below(survey: Survey, points: Floats) -> Floats:
+    """The height of what lies under each point; over a void, that of the nearest floor."""
+    z = points[:, 2] - survey.solid.first(points, -UP).distance
+    void = ~np.isfinite(z)
+    z[void] = survey.floor.points[survey.floor.nearest(points[void])[0], 2]
+    return z
+
+
+def _outlines(maps: Elevations, count: int) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each plane's width, bottom and top, and the share that it fills of its columns."""
+    column = np.flatnonzero(maps.own.any(axis=1))
+    plane, own = maps.plane[column], maps.own[column]
+    lowest, highest = own.argmax(axis=1), own.shape[1] - 1 - own[:, ::-1].argmax(axis=1)
+    bottom, top = np.full(count, 1e9), np.full(count, -1e9)
+    np.minimum.at(bottom, plane, maps.z(column, lowest))
+    np.maximum.at(top, plane, maps.z(column, highest))
+
+    def total(values: Ints | None) -> Floats:
+        return np.bincount(plane, values, count)
+
+    filled = total(own.sum(axis=1)) / np.maximum(total(highest - lowest + 1), 1)
+    return total(None) * maps.cell_m, bottom, top, filled
+
+
+def _outermost(planes: Planes, width: Floats, eyes: Floats) -> tuple[Bools, Floats]:
+    """Whether nobody goes behind each plane, and how far the visitors' area extends along it."""
+    eyes, right = eyes[:: len(eyes) // MOST_EYES + 1], rightward(planes.normal)
+    middle = median_of_each(planes.seen_plane, dot(planes.seen, right[planes.seen_plane]))
+    behind = planes.offset[:, None] - planes.normal @ eyes.T
+    aside = right @ eyes.T - middle[:, None]
+    passed = (behind > 0) & (np.abs(aside) < behind + width[:, None] / 2)
+    return ~passed.any(axis=1), np.ptp(aside, axis=1)

@@ -1,0 +1,189 @@
+"""The barrier mount: low boards in rows, on a barrier or on their own feet beside an open way."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import UP, Bools, Floats, Ints, dot, ragged, rightward, unit
+from ..brief.level import WallSettings
+from ..brief.venues import Furnishing, Size
+from ..level.boxes import BoxTest
+from ..level.faces import PANEL_DEPTH_M
+from ..level.graphs import pairs_within
+from ..level.rays import Rays
+from ..level.survey import Survey
+from ..level.walls.barriers import Barriers, find_barriers
+from ..outcome import Support
+from ..visitors.trajectories import Trajectories
+from .mounting import CLEARANCE_M, backing_grid
+from .sites import BARRIER, Sites
+
+JOINT_M = 0.06  # between neighbours in a row, which lets them turn on a bend
+PLACES_PER_BOARD = (3, 1)  # along a run: usually, and in a level that would have too many sites
+MOST_SITES = 8000
+TALLEST_M = 2.0  # of a board that is higher than its barrier: more is a billboard
+OFF_GROUND_M = 0.04
+MOST_FALL = 0.08  # of the ground under a board, over its width: boards are level
+MOST_BOW = 0.08  # of a board's width: how far a bend may leave its chord
+FEEL_M = 0.5  # the barrier is felt for within this of the chord
+FLAT_M = 0.04  # a barrier as even as this takes a board with nothing between
+POST_M = 0.06
+POSTS_AT = np.array([-0.4, 0.0, 0.4])  # shares of the width from the middle
+FOOT_M = 0.35  # how far the foot of a board that stands alone reaches behind it
+DEEPEST_POST_M = 1.0  # below a board's lower edge
+WAY_M = 0.45  # half the width of a person, which boards keep from where people pass
+# In panels. A board should fit its barrier, and have a barrier where there is one.
+TOO_HIGH_COST, OWN_FEET_COST, OVER_TOP_M = 0.6, 0.3, 0.15
+
+
+class BarrierMount:
+    """Each run is a barrier or an open edge. `along` follows its curve, and a board is a chord."""
+
+    def __init__(
+        self, survey: Survey, trajectories: Trajectories, _: WallSettings, __: Furnishing
+    ) -> None:
+        self._survey, self._trajectories = survey, trajectories
+
+    @cached_property
+    def _barriers(self) -> Barriers:
+        return find_barriers(self._survey)
+
+    @cached_property
+    def _boxes(self) -> BoxTest:
+        return BoxTest(self._survey.level)
+
+    def sites(self, sizes: Sequence[Size]) -> Sites:
+        """Sites of every size, so spaced that boards can follow each other with only a joint."""
+        size, lengths = np.reshape(sizes, (-1, 2)).astype(float), self._barriers.lines.length
+        room = lengths[:, None] - size[:, 0]
+        for places in PLACES_PER_BOARD:
+            step = (size[:, 0] + JOINT_M) / places
+            counts = np.where(room >= 0, room // step + 1, 0).astype(int).ravel()
+            if counts.sum() <= MOST_SITES:
+                break
+        group, rank = ragged(counts)
+        run, kind = np.divmod(group, max(len(size), 1))
+        along = lengths[run] / 2 + (rank - (counts[group] - 1) / 2) * step[kind]
+        # Barriers come first among the runs, so open edges are the first to be left out.
+        run, along, kind = run[:MOST_SITES], along[:MOST_SITES], kind[:MOST_SITES]
+        sites, fits = self.fit(run, along, size[kind])
+        return sites.take(fits)
+
+    def fit(self, run: Ints, along: Floats, size: Floats) -> tuple[Sites, Bools]:
+        """Boards at any place on their runs, and whether each stands clear and in nobody's way."""
+        lines, floor, solid = self._barriers.lines, self._survey.floor, self._survey.solid
+        (width, height), barrier_m = size.T, self._barriers.height[run]
+        curve = lines.at(run[:, None], along[:, None] + width[:, None] * np.linspace(-0.5, 0.5, 7))
+        normal = -rightward(unit(curve[:, -1] - curve[:, 0]))
+        center = (curve[:, 0] + curve[:, -1]) / 2
+        bow = dot(curve - center[:, None], normal[:, None])
+        center += normal * bow.max(axis=1, keepdims=True)
+        center[:, 2] = curve[..., 2].max(axis=1)
+        fits = (along >= width / 2 - 1e-6) & (along <= lines.length[run] - width / 2 + 1e-6)
+        fits &= (np.ptp(bow, axis=1) <= MOST_BOW * width) & (width >= height)
+        fits &= height <= np.maximum(barrier_m, TALLEST_M)
+
+        low, high = _ground(solid, center, normal, width)
+        fits &= high - low <= MOST_FALL * width
+        # On a barrier that is higher than the board, the board goes to its top.
+        spare = barrier_m - height - (high - low)
+        lift = np.maximum(OFF_GROUND_M, np.maximum(spare / 2, spare - 2 * OFF_GROUND_M))
+        center[:, 2] = np.where(fits, high + lift + height / 2, center[:, 2])
+        nearest, flat = _behind(solid, center + FEEL_M * normal, normal, size, 2 * FEEL_M)
+        out = np.where(np.isfinite(nearest) & (barrier_m > 0), FEEL_M - nearest, 0)
+        center += normal * (out + PANEL_DEPTH_M + np.where(flat, 0, POST_M))[:, None]
+        center = center.round(4)
+
+        behind = np.where(barrier_m > 0, PANEL_DEPTH_M / 2, FOOT_M + PANEL_DEPTH_M)
+        half = np.column_stack([size / 2, (CLEARANCE_M + 0.01 + behind) / 2])
+        middle = center + normal * (half[:, 2] - behind)[:, None]
+        fits[fits] = self._boxes.empty(middle[fits], normal[fits], half[fits])
+        posts = _post_depths(solid, center, normal, size)
+        fits &= flat | np.isfinite(posts).all(axis=1)
+        fits[fits] = ~self._in_the_way(center[fits], normal[fits], size[fits], barrier_m[fits] > 0)
+
+        cell = floor.nearest(curve[:, 3] + normal)[0]
+        too_high = np.clip((height - barrier_m) / OVER_TOP_M - 1, 0, 1)
+        span = np.column_stack([np.zeros(len(run)), lines.length[run]])
+        sites = Sites(
+            *(center, normal, size, floor.points[cell, 2], floor.node[cell]),
+            mount=np.zeros(len(run), int),
+            run=run,
+            along=along,
+            limits=span,
+            span=span,
+            awkwardness=np.where(barrier_m > 0, TOO_HIGH_COST * too_high, OWN_FEET_COST),
+            own_size=np.zeros_like(size),
+            kind=np.full(len(run), BARRIER),
+            two_sided=np.zeros(len(run), bool),
+        )
+        return sites, fits
+
+    def _in_the_way(self, center: Floats, normal: Floats, size: Floats, held: Bools) -> Bools:
+        """Whether visitors pass through each board, or one that is not `held` is on a road."""
+        floor, poses = self._survey.floor, self._trajectories.poses
+        board, pose = pairs_within(center, poses.tree, size[:, 0].max(initial=0) / 2 + TALLEST_M)
+        apart = poses.eye[pose] - center[board]
+        ahead = dot(apart, normal[board])
+        passed = np.abs(dot(apart, rightward(normal)[board])) < size[board, 0] / 2
+        passed &= (ahead > -WAY_M / 2) & (ahead < np.where(held[board], 0, WAY_M))
+        in_the_way = np.bincount(board, passed & (apart[:, 2] < TALLEST_M), len(center)) > 0
+        cell, distance = floor.nearest(
+            _post_tops(center, normal, size) - UP * size[:, 1:, None] / 2
+        )
+        on_the_road = floor.driven[cell] & (distance < floor.cell_m + WAY_M)
+        return in_the_way | (~held & on_the_road.any(axis=1))
+
+
+def barrier_supports(survey: Survey, sites: Sites) -> list[tuple[Support, ...]]:
+    """Nothing for a board that lies flat on its barrier; else posts, with feet if it is alone."""
+    center, normal, size = sites.center, sites.normal, sites.size
+    nearest, flat = _behind(survey.solid, center, normal, size, FOOT_M + PANEL_DEPTH_M)
+    flat &= nearest < PANEL_DEPTH_M + FLAT_M
+    depths = np.minimum(_post_depths(survey.solid, center, normal, size), size[:, 1:] + 1)
+    supports: list[tuple[Support, ...]] = []
+    for row, (width, height) in enumerate(size.tolist()):
+        boxes = []
+        for x, depth in zip((POSTS_AT * width).tolist(), depths[row].tolist(), strict=True):
+            low = x - POST_M / 2, PANEL_DEPTH_M, -depth
+            boxes.append(Support(low, (x + POST_M / 2, PANEL_DEPTH_M + POST_M, 0.45 * height)))
+            if not np.isfinite(nearest[row]):
+                boxes.append(Support(low, (x + POST_M / 2, FOOT_M, POST_M - depth)))
+        supports.append(() if flat[row] else tuple(boxes))
+    return supports
+
+
+def _ground(solid: Rays, foot: Floats, normal: Floats, width: Floats) -> tuple[Floats, Floats]:
+    """The lowest and the highest ground just before each board; no ground is very low."""
+    across = np.linspace(-0.5, 0.5, 7)[:, None] * (rightward(normal) * width[:, None])[:, None]
+    origins = (foot + UP * FEEL_M)[:, None] + across
+    origins = origins + normal[:, None] * np.array([0.2, CLEARANCE_M + 0.1])[:, None, None, None]
+    z = origins[..., 2] - np.minimum(solid.first(origins, -UP).distance, 1e3)
+    low, high = z.min(axis=(0, 2)), z.max(axis=(0, 2))
+    return np.where(high < foot[:, 2] - 2 * DEEPEST_POST_M, -1e6, low), high
+
+
+def _behind(
+    solid: Rays, center: Floats, normal: Floats, size: Floats, reach: float
+) -> tuple[Floats, Bools]:
+    """How far behind each face the nearest surface is, and whether all of it is about as near."""
+    face, across, up = backing_grid(size)
+    origins = center[face] + rightward(normal)[face] * across[:, None] + UP * up[:, None]
+    distance = solid.first(origins, -normal[face], reach).distance
+    nearest = np.full(len(size), np.inf)
+    np.minimum.at(nearest, face, distance)
+    uneven = np.bincount(face, distance >= nearest[face] + FLAT_M, len(size))
+    return nearest, uneven == 0
+
+
+def _post_tops(center: Floats, normal: Floats, size: Floats) -> Floats:
+    """(n, posts, 3) in each post, at the height of the board's middle."""
+    across = POSTS_AT[:, None] * (rightward(normal) * size[:, :1])[:, None]
+    return (center - normal * (PANEL_DEPTH_M + POST_M / 2))[:, None] + across
+
+
+def _post_depths(solid: Rays, center: Floats, normal: Floats, size: Floats) -> Floats:
+    """(n, posts) from the board's middle down to what each post stands on; inf if too far."""
+    reach = size[:, 1:] / 2 + DEEPEST_POST_M
+    return solid.first(_post_tops(center, normal, size), -UP, reach).distance
