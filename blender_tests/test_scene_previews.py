@@ -1,5 +1,7 @@
 """Previews are well exposed in any light, and leave no trace."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from PIL import Image
 from props import add, box, inventory, outcome, panel, read, room, values
 
 from gaze_core.brief.brief import Output
+from gaze_core.outcome import Shot
 from gaze_core.progress import finish
 from gaze_placement_addon.scene.panels.hang import write_panels
 from gaze_placement_addon.scene.panels.objects import new_material
@@ -96,3 +99,28 @@ def test_previews_visit_every_room_before_any_twice():
         panel("elsewhere", gaze_s=1, room=1),
     ]
     assert [each.id for each in showcase(panels, 5)] == ["best", "elsewhere", "second"]
+
+
+def test_outdoors_the_visitor_s_camera_sees_a_sunlit_day_to_the_horizon(tmp_path):
+    box("Field", (-9000, -9000, -1), (9000, 9000, 0))
+    box("Mountain", (-4000, 5000, 0), (-1000, 5100, 2000))
+    board = panel(
+        center=(5.0, 10.0, 4.0),
+        width=4.0,
+        height=2.0,
+        eye=(0.0, 0.0, 1.5),
+        shot=Shot((0, 1, 0), 90, 16 / 9),
+    )
+    hung = write_panels(bpy.context, replace(outcome(board), outdoors=True))
+    before = inventory()
+    (path,) = finish(render_previews(bpy.context, hung, SMALL, tmp_path))
+    with Image.open(path) as image:
+        pixels = np.array(image, float)
+    blueness = pixels[..., 2] - pixels[..., 0]
+    assert blueness[2].min() > 50
+    assert blueness[11:14, 12:22].max() < 30  # the mountain
+    assert 130 < pixels[28:].mean() < 245
+    # Half of 64 pixels is 10 m at the board's distance, so it spans columns 42 to 54.
+    assert np.abs(pixels[10, 44:53] - pixels[10, 36]).sum(axis=1).min() > 40
+    assert np.abs(pixels[10, 57:] - pixels[10, 36]).max() < 25
+    assert inventory() == before

@@ -21,6 +21,15 @@ class Support:
 
 
 @dataclass(frozen=True)
+class Shot:
+    """How the visitor's camera is set at a panel's `eye`."""
+
+    heading: Point
+    field_of_view: float  # horizontal, in degrees
+    aspect: float
+
+
+@dataclass(frozen=True)
 class Panel:
     id: str  # the name of its object
     group: str
@@ -57,6 +66,7 @@ class Panel:
     name: str = ""  # for people to read; it stays with the panel. Empty if a report has none
     near: str = ""  # the named place that it is near, or else its quarter of the level
     rules: ImpressionRules = field(default_factory=ImpressionRules)  # those of its group
+    shot: Shot | None = None  # if `eye` is a pose on a visitor's route
 
 
 @dataclass(frozen=True)
@@ -122,6 +132,7 @@ class Outcome:
     )  # step, current cost, best cost
     visitors: int = 0  # whose visits the forecast rests on; 0 if a report does not say
     range_advice: str = ""  # what would narrow the ranges, if the routes are guessed
+    outdoors: bool = False  # then the panels' storeys, rooms and wall ends say nothing
 
     @property
     def met(self) -> bool:

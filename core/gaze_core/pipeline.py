@@ -236,6 +236,7 @@ class Pipeline:
             warnings=tuple(dict.fromkeys((*visited.warnings, *figures.warnings))),
             visitors=forecaster.trajectories.count,
             range_advice=forecaster.sampling.routes.advice,
+            outdoors=forecaster.survey.outdoors,
             brief=brief,
             forecaster=forecaster,
             candidates=candidates if key[0] == visited.key else None,

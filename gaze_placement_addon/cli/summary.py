@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gaze_core.outcome import GroupResult, ModelCard, Outcome
-from gaze_core.report.wording import METRICS, amount, counted, span, verdict
+from gaze_core.report.wording import METRICS, amount, counted, span, verdict, whereabouts
 
 from ..exit_codes import DONE, GOAL_NOT_MET
 
@@ -18,13 +18,7 @@ def conclude(outcome: Outcome, out: Path, notes: Sequence[str]) -> int:
 
 
 def _lines(outcome: Outcome) -> Iterator[str]:
-    rooms = len({(panel.storey, panel.room) for panel in outcome.panels})
-    storeys = len({panel.storey for panel in outcome.panels})
-    yield (
-        f"{counted(len(outcome.panels), 'panel')} in {counted(rooms, 'room')} on "
-        f"{counted(storeys, 'storey')}; "
-        f"a visit lasts {outcome.visit_s / 60:.1f} min."
-    )
+    yield f"{whereabouts(outcome)}; a visit lasts {outcome.visit_s / 60:.1f} min."
     yield from (f"  {_group_line(group, outcome.model)}" for group in outcome.groups)
     if outcome.range_advice:
         yield outcome.range_advice

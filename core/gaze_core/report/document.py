@@ -39,6 +39,7 @@ def dumps(report: Report) -> str:
     document = {
         "format": FORMAT,
         "metres_per_unit": outcome.metres_per_unit,
+        "outdoors": outcome.outdoors,
         "warnings": outcome.warnings,
         "groups": [_group_row(group) for group in outcome.groups],
         "panels": [

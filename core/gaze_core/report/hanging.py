@@ -70,8 +70,12 @@ class Wall:
         return list(pairwise([0, *(hanging.from_left for hanging in self.hangings), self.length]))
 
 
-def walls_of(panels: Sequence[Panel]) -> list[Wall]:
-    """Group panels that face one way from one plane, within the first one's stretch of wall."""
+def walls_of(panels: Sequence[Panel], numbers: Sequence[int] = ()) -> list[Wall]:
+    """Group panels that face one way from one plane, within the first one's stretch of wall.
+
+    `numbers` are theirs in the report, if they are not all of its panels.
+    """
+    numbers = numbers or range(1, len(panels) + 1)
     centres, normals = (
         np.array([getattr(panel, name) for panel in panels]) for name in ("center", "normal")
     )
@@ -88,13 +92,17 @@ def walls_of(panels: Sequence[Panel]) -> list[Wall]:
         )
         shared[0] = True
         walls.append(
-            _wall(panels, dict(zip(waiting[shared].tolist(), along[shared].tolist(), strict=True)))
+            _wall(
+                panels,
+                numbers,
+                dict(zip(waiting[shared].tolist(), along[shared].tolist(), strict=True)),
+            )
         )
         waiting = waiting[~shared]
     return walls
 
 
-def hanging_sheet(panels: Sequence[Panel]) -> Markup:
+def hanging_sheet(panels: Sequence[Panel], numbers: Sequence[int] = ()) -> Markup:
     """The sheet's HTML, for at least one panel."""
     paths = list(dict.fromkeys(panel.image for panel in panels if panel.image))
     pictures = {
@@ -102,14 +110,14 @@ def hanging_sheet(panels: Sequence[Panel]) -> Markup:
         for number, path in enumerate(paths[:MOST_PICTURES])
         if (jpeg := small_jpeg(Path(path), 240))
     }
-    return render(TEMPLATES / "hanging.html", walls=walls_of(panels), pictures=pictures)
+    return render(TEMPLATES / "hanging.html", walls=walls_of(panels, numbers), pictures=pictures)
 
 
-def _wall(panels: Sequence[Panel], along: dict[int, float]) -> Wall:
+def _wall(panels: Sequence[Panel], numbers: Sequence[int], along: dict[int, float]) -> Wall:
     left = min(metres - panels[index].wall_left for index, metres in along.items())
     right = max(metres + panels[index].wall_right for index, metres in along.items())
     ordered = sorted(along, key=along.__getitem__)
     return Wall(
         right - left,
-        tuple(Hanging(index + 1, panels[index], along[index] - left) for index in ordered),
+        tuple(Hanging(numbers[index], panels[index], along[index] - left) for index in ordered),
     )

@@ -33,6 +33,12 @@ def report_page(
     """The whole page. `top_s` is the gaze at the top of the plans' colour scale."""
     gaze_s = np.array([panel.gaze_s for panel in result.panels])
     colours = [rgb.tobytes().hex() for rgb in np.rint(heat(gaze_s / top_s) * 255).astype(np.uint8)]
+    numbered = dict(enumerate(result.panels, 1))
+    on_walls = {
+        number: panel
+        for number, panel in numbered.items()
+        if panel.mount == "wall" and not result.outdoors
+    }
     return render(
         TEMPLATES / "report.html",
         title=title,
@@ -44,7 +50,8 @@ def report_page(
         rows=list(enumerate(zip(result.panels, colours, strict=True), 1)),
         cost_plot=cost_plot,
         assumptions=_assumptions(result),
-        hanging_sheet=hanging_sheet(result.panels) if result.panels else None,
+        mounted=[item for item in numbered.items() if item[0] not in on_walls],
+        hanging_sheet=hanging_sheet(list(on_walls.values()), list(on_walls)) if on_walls else None,
     )
 
 

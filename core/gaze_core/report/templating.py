@@ -49,6 +49,9 @@ def _environment(folder: Path) -> Environment:
         amount=wording.amount,
         counted=wording.counted,
         storey_name=wording.storey_name,
+        mount_name=wording.mount_name,
+        lower_edge=wording.lower_edge,
+        facing=wording.facing,
         cm=lambda metres: f"{metres * 100:.1f}".removesuffix(".0"),
         data_url=_data_url,
     )

@@ -1,9 +1,11 @@
 """Names and amounts, said the same way in plans, pages and the terminal."""
 
+import math
+from collections import Counter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the sidebar imports this module before it may load numpy
-    from ..outcome import GroupResult, ModelCard, Panel
+    from ..outcome import GroupResult, ModelCard, Outcome, Panel
 
 GOALS = {
     "most": "Most attention",
@@ -67,6 +69,32 @@ def counted(count: int, noun: str) -> str:
 def clock(seconds: float) -> str:
     """A time in minutes and seconds, such as "2:05"."""
     return f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
+def whereabouts(outcome: "Outcome") -> str:
+    """Such as "8 panels in 3 rooms on 1 storey", or "8 panels outdoors (6 standing, 2 wall)"."""
+    panels = outcome.panels
+    mounts = Counter(panel.mount for panel in panels)
+    mix = ", ".join(f"{count:,} {mount}" for mount, count in mounts.most_common())
+    rooms = counted(len({(panel.storey, panel.room) for panel in panels}), "room")
+    storeys = counted(len({panel.storey for panel in panels}), "storey")
+    where = "outdoors" if outcome.outdoors else f"in {rooms} on {storeys}"
+    return f"{counted(len(panels), 'panel')} {where}" + f" ({mix})" * bool(mounts.keys() - {"wall"})
+
+
+def mount_name(panel: "Panel") -> str:
+    """Such as "Wall" or "Standing, two-sided"."""
+    return panel.mount.capitalize() + ", two-sided" * panel.two_sided
+
+
+def lower_edge(panel: "Panel") -> float:
+    """Metres from the visitors' floor up to the face."""
+    return panel.center[2] - panel.height / 2 - panel.floor_z
+
+
+def facing(panel: "Panel") -> str:
+    """Whole degrees from +X toward +Y."""
+    return f"{round(math.degrees(math.atan2(panel.normal[1], panel.normal[0]))) % 360}°"
 
 
 def storey_name(storey: int) -> str:

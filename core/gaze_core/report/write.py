@@ -35,14 +35,17 @@ def write_report(
     (folder / "plans").mkdir(exist_ok=True)
     plans, drawn = Plans(result), []
     for plan in plans:
-        (folder / "plans" / f"storey_{plan.storey + 1}.png").write_bytes(plan.png)
+        (folder / "plans" / plan.file_name).write_bytes(plan.png)
         drawn.append(plan)
         yield Progress(STAGE, len(drawn) / (len(result.survey.floor.storey_z) + 1))
     costs = document.downsampled(result.costs)
     plot = cost_plot(costs) if len(costs) > 1 else None
     if plot:
         (folder / "cost.svg").write_bytes(plot.encode())
-    measured = replace(result, panels=tuple(with_exact_ends(result.panels, result.survey.solid)))
+    measured = result
+    if not result.outdoors:
+        exact = with_exact_ends(result.panels, result.survey.solid)
+        measured = replace(result, panels=tuple(exact))
     page = report_page(
         title or "Placement report", measured, drawn, plans.scale_s[-1], previews, plot
     )

@@ -1,15 +1,91 @@
-"""Where a visitor would stand to take in a panel and its surroundings."""
+"""Where a panel shows well from: a place to stand before it, or a pose on a visitor's route."""
 
 import numpy as np
 
-from ..arrays import UP, Floats, length, rightward
-from ..level.faces import LIFT_OFF_M, Faces
+from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward, unit
+from ..brief.visitors import Camera, VisitorSettings
+from ..level.faces import LIFT_OFF_M, TWO_SIDED_DEPTH_M, Faces
+from ..level.rays import Rays
 from ..level.survey import Survey
+from ..outcome import Shot
+from .trajectories import Trajectories
+
+RUNNING_M_S = 2.0  # where people break into a run
+EYE_LEVEL_M = 2.1  # the highest lower edge that is still looked at from a few steps away
+MOST_STEPS = 20_000  # that are tried: about one to a metre of a square kilometre's streets
+MOST_TRIED = 96  # of those, by rays
+SCREEN_SHARE = 0.035  # twice what an impression needs: easily read, with its surroundings in view
+IN_FRAME = 0.92  # of the way from the middle of the screen to its edge
+# Flaws of a view, where seeing a panel at e times or 1/e of that share costs 1.
+EDGE_FLAW, TURNED_FLAW, HIDDEN_FLAW = 1.5, 4.0, 16.0
 
 _TURNS = np.radians([20, -20, 0, 40, -40, 60, -60])
 _SHARES = np.array([1.0, 0.8, 0.6, 0.45, 0.3])
 # Close enough together to meet a pole.
 _SAMPLES = np.stack([np.linspace(-0.55, 0.55, 16), np.resize([-0.5, 0.5, 0], 16)], axis=1)
+
+
+def is_walked_up_to(faces: Faces, survey: Survey, visitors: VisitorSettings) -> Bools:
+    """Whether each face is at the eye level of people who walk through rooms."""
+    walking = not survey.outdoors and visitors.usual.habits.speed < RUNNING_M_S
+    return walking & (faces.center[:, 2] - faces.size[:, 1] / 2 - faces.floor_z < EYE_LEVEL_M)
+
+
+class RouteViews:
+    """Finds the step of the visitors' routes from which a face shows best."""
+
+    def __init__(self, visits: Trajectories, camera: Camera, sight: Rays) -> None:
+        some = np.arange(0, len(visits.eye), len(visits.eye) // MOST_STEPS + 1)
+        self._eye, self._heading = visits.eye[some], visits.heading[some]
+        lens = visits.lens[some]
+        self._view_deg = np.where(lens > 0, lens, camera.field_of_view)
+        # Half the width and height of each view, a metre from the eye.
+        self._screen = np.tan(np.radians(self._view_deg) / 2)[:, None] / (1, camera.aspect)
+        self._aspect, self._sight = camera.aspect, sight
+
+    def best(self, face: Faces, two_sided: bool) -> tuple[Floats, Shot]:
+        """The eye and the shot for one face.
+
+        The heading is the visitor's own. Only if no step has a fair view is it turned to the face.
+        """
+        to_face = face.center - self._eye
+        distance = length(to_face) + 1e-9
+        facing = -(to_face @ face.normal[0]) / distance
+        facing = (np.abs(facing) if two_sided else facing).clip(1e-6)
+        share = face.size.prod() * facing / distance**2 / (4 * self._screen.prod(axis=1))
+        turned_flaws = np.abs(np.log(share / SCREEN_SHARE)) - np.log(facing) + TURNED_FLAW
+        ahead = (dot(to_face, self._heading) / distance).clip(1e-3, 1)
+        off_centre = (1 / ahead**2 - 1) / self._screen[:, 0] ** 2  # 1 at the side of the screen
+        own_flaws = turned_flaws - TURNED_FLAW + EDGE_FLAW * off_centre
+        place = np.rint(to_face / face.size.max()).astype(np.int64) @ (1, 1 << 20, 1 << 40)
+        own, turned = _shortlist(own_flaws, place), _shortlist(turned_flaws, place)
+        steps = np.append(own, turned)
+        forward = np.vstack([self._heading[own], unit(to_face[turned])])
+        flaws = np.append(own_flaws[own], turned_flaws[turned]) + self._faults(face, steps, forward)
+        chosen = flaws.round(4).argmin()
+        heading, view_deg = tuple(forward[chosen].tolist()), float(self._view_deg[steps[chosen]])
+        return self._eye[steps[chosen]], Shot(heading, view_deg, self._aspect)
+
+    def _faults(self, face: Faces, steps: Ints, forward: Floats) -> Floats:
+        """What it costs each view that parts of the face are hidden or out of the picture."""
+        eyes = self._eye[steps, None]
+        spans = face.points(*_SAMPLES.T) - eyes
+        from_behind = spans @ face.normal[0] > 0
+        lift = np.where(from_behind, -TWO_SIDED_DEPTH_M - LIFT_OFF_M, LIFT_OFF_M)
+        hidden = self._sight.blocked(eyes, spans + lift[..., None] * face.normal)
+        right = rightward(forward)
+        on_screen = np.abs(spans @ np.stack([right, np.cross(forward, right)], axis=2))
+        edges = self._screen[steps, None] * dot(spans, forward[:, None])[..., None]
+        cut_off = (on_screen > IN_FRAME * edges).any(axis=(1, 2))
+        return HIDDEN_FLAW * hidden.mean(axis=1) + 2 * TURNED_FLAW * cut_off
+
+
+def _shortlist(flaws: Floats, place: Ints) -> Ints:
+    """The best step of each of the best places, so that one obstacle cannot hide all of them."""
+    flaws = flaws.round(4)
+    steps = np.argsort(flaws, kind="stable")[: MOST_STEPS // 4]
+    first = np.unique(place[steps], return_index=True)[1]
+    return steps[np.sort(first)[:MOST_TRIED]]
 
 
 def standpoints(faces: Faces, survey: Survey, eye_height: float) -> Floats:

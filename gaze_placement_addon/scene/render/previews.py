@@ -36,7 +36,7 @@ def render_previews(
     ]
     # Exposed for a room that they alone light, backlit ads would burn out.
     least_light = AD_GLOW if shows_ads(outcome.model.venue) else 0.0
-    with studio(context, output, outcome.metres_per_unit) as photographer:
+    with studio(context, output, outcome.metres_per_unit, outcome.outdoors) as photographer:
         for done, (panel, path) in enumerate(zip(panels, paths, strict=True)):
             aim_at(
                 photographer.camera, panel, outcome.metres_per_unit, output.width / output.height
@@ -60,6 +60,20 @@ def aim_at(camera: bpy.types.Object, panel: Panel, scale: float, aspect: float) 
 
     `aspect` is the picture's width over its height.
     """
+    if panel.shot:
+        sight = Vector(panel.shot.heading)
+        # A picture of another shape than the game's screen holds all that the screen does.
+        half_width = math.tan(math.radians(panel.shot.field_of_view) / 2)
+        view = 2 * math.atan(half_width * max(aspect / panel.shot.aspect, 1))
+    else:
+        sight, view = _framing(panel, aspect)
+    place = [value / scale for value in panel.eye]
+    camera.matrix_world = Matrix.LocRotScale(place, sight.to_track_quat("-Z", "Y"), None)
+    camera.data.sensor_fit, camera.data.angle_x = "HORIZONTAL", view
+
+
+def _framing(panel: Panel, aspect: float) -> tuple[Vector, float]:
+    """The direction and the width in radians of a view for someone who stands before a panel."""
     sight = Vector([at - eye for at, eye in zip(panel.center, panel.eye, strict=True)])
     needed = 2 * math.atan2(MARGIN * max(panel.width, panel.height * aspect) / 2, sight.length)
     view = min(max(needed, math.radians(USUAL_VIEW_DEG)), math.radians(WIDEST_VIEW_DEG))
@@ -68,9 +82,7 @@ def aim_at(camera: bpy.types.Object, panel: Panel, scale: float, aspect: float) 
     aslant = (-Vector(panel.normal)).cross(sight.normalized()).z
     spare = min(max(view - needed, 0.0) / 2, math.radians(MOST_TURN_DEG))
     sight.rotate(Matrix.Rotation(min(max(aslant, -spare), spare), 3, "Z"))
-    place = [value / scale for value in panel.eye]
-    camera.matrix_world = Matrix.LocRotScale(place, sight.to_track_quat("-Z", "Y"), None)
-    camera.data.sensor_fit, camera.data.angle_x = "HORIZONTAL", view
+    return sight, view
 
 
 def _photograph(work: Work[np.ndarray], path: Path, done: int, count: int) -> Work[None]:

@@ -36,7 +36,7 @@ def render_replay(
     samples = math.ceil(brief.output.samples * SAMPLE_SHARE)
     output = replace(brief.output, width=width, samples=samples)
     output = render_size(output, replay.view_at(0).size)
-    with studio(context, output, scale) as photographer:
+    with studio(context, output, scale, replay.result.outdoors) as photographer:
 
         def photograph(view: Viewpoint) -> Pixels:
             aim(photographer.camera, view, scale)

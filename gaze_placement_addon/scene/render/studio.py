@@ -18,10 +18,12 @@ from gaze_core.progress import Progress, Work, slices
 from gaze_core.scratch import scratch_folder
 
 from ..data.temp_scene import TempScene, temp_scene
+from .daylight import add_daylight
 from .metering import meter
 
 STAGE = "Rendering"
 PROBE_WIDTH = 36
+FARTHEST_M = 20_000.0  # past the horizon of a camera 30 m up
 # Python waits while Blender renders, so a picture is made in bands of about this many samples.
 BAND_SAMPLES = {"window": 250_000, "background": 6_000_000}
 BAND_OVERLAP = 12  # rows for the denoiser to look at beyond a band
@@ -33,13 +35,17 @@ AMBIENT, KEY = 0.62, 1.7
 class Studio:
     """Aim `camera`, then take a `picture`. Cycles loads the scene once for all of them."""
 
-    def __init__(self, temp: TempScene, output: Output, scale: float, folder: Path) -> None:
+    def __init__(
+        self, temp: TempScene, output: Output, scale: float, folder: Path, outdoors: bool
+    ) -> None:
         self.camera = temp.camera
-        self.camera.data.clip_start, self.camera.data.clip_end = 0.05 / scale, 2000 / scale
+        self.camera.data.clip_start, self.camera.data.clip_end = 0.05 / scale, FARTHEST_M / scale
         self._temp, self._output, self._folder = temp, output, folder
         self._denoises = _use_cycles(temp.scene)
         self._samples = output.samples if self._denoises else 4 * output.samples
         self._overlap = BAND_OVERLAP if self._denoises else 1
+        if outdoors:
+            add_daylight(temp)
         self._key = _add_fill(temp, scale)
         self._missing = _missing_textures()
 
@@ -121,10 +127,12 @@ class Studio:
 
 
 @contextmanager
-def studio(context: bpy.types.Context, output: Output, scale: float) -> Iterator[Studio]:
+def studio(
+    context: bpy.types.Context, output: Output, scale: float, outdoors: bool = False
+) -> Iterator[Studio]:
     """A `Studio` on a temporary copy of the scene, which goes afterwards."""
     with temp_scene(context) as temp, scratch_folder() as folder:
-        yield Studio(temp, output, scale, folder)
+        yield Studio(temp, output, scale, folder, outdoors)
 
 
 def _use_cycles(scene: bpy.types.Scene) -> bool:

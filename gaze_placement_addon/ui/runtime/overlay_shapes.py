@@ -70,7 +70,7 @@ class Layers:
 
     def __init__(self, result: Result, scene: int, earlier: "Layers | None" = None) -> None:
         self.scene, self.metres_per_unit, self._result = scene, result.metres_per_unit, result
-        self.has_heat = result.candidates is not None
+        self.has_heat, self.outdoors = result.candidates is not None, result.outdoors
         self.batches: dict[tuple[str, int, str], Any] = {}  # by layer, storey and metric
         self._walls: dict[str, tuple[Shapes, list[float]]] = {}  # by metric
         self._views: dict[Hashable, WallViews] = {}  # by the camera and the choice of sites

@@ -11,7 +11,17 @@ import bpy
 from gaze_core.brief.brief import Group
 from gaze_core.brief.venues import shows_ads
 from gaze_core.errors import BadInput
-from gaze_core.report.wording import METRICS, amount, counted, span, verdict, viewability, with_span
+from gaze_core.report.wording import (
+    METRICS,
+    amount,
+    counted,
+    lower_edge,
+    mount_name,
+    span,
+    verdict,
+    viewability,
+    with_span,
+)
 
 from ...scene.data.tags import NAME, STATE
 from ..layout.widgets import SubPanel, draw_text
@@ -119,7 +129,7 @@ def _draw_group(layout: bpy.types.UILayout, group: GroupResult, outcome: Outcome
 
 
 def _draw_panel(
-    layout: bpy.types.UILayout, panel: Panel, scene: bpy.types.Scene, for_ads: bool
+    layout: bpy.types.UILayout, panel: Panel, scene: bpy.types.Scene, outcome: Outcome
 ) -> None:
     figures = {
         "Gaze": amount(panel.gaze_s),
@@ -127,9 +137,12 @@ def _draw_panel(
         "Who look": f"{panel.looked:.0%}",
         "Width": length_text(panel.width, scene),
         "Height": length_text(panel.height, scene),
-        "Storey": str(panel.storey + 1),
     }
-    _draw_figures(layout, figures | (viewability(panel) if for_ads else {}))
+    if outcome.outdoors or panel.mount != "wall":
+        figures |= {"Mount": mount_name(panel), "Lower edge": length_text(lower_edge(panel), scene)}
+    if not outcome.outdoors:
+        figures["Storey"] = str(panel.storey + 1)
+    _draw_figures(layout, figures | (viewability(panel) if _for_ads(outcome) else {}))
     if (obj := bpy.context.view_layer.objects.active) and NAME in obj:
         layout.prop(obj, f'["{NAME}"]', text="Name")
     reasons = layout.column(align=True)
@@ -180,7 +193,7 @@ class GAZE_PT_results(SubPanel):
                 "GAZE_UL_panels", "", results, "rows", results, "active_row", rows=4, maxrows=6
             )
             if found := panel_of(scene, context.view_layer.objects.active):
-                _draw_panel(layout.box(), found[0], scene, _for_ads(outcome))
+                _draw_panel(layout.box(), found[0], scene, outcome)
             _draw_steering(layout)
         else:
             draw_text(layout, "Place panels, or select pictures that hang already and score them.")

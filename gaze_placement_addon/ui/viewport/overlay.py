@@ -71,7 +71,7 @@ def _batch(layers: "Layers", name: str, storey: int, metric: str) -> tuple[Any, 
         colours = np.full((*shapes.corners.shape[:2], 4), colour, np.float32)
         if shapes.colours is not None:
             colours[..., :3] = shapes.colours[:, None]
-        kept = (shapes.storey == storey - 1) | (storey == 0)
+        kept = (shapes.storey == storey - 1) | (storey == 0) | layers.outdoors
         points = (shapes.corners[kept] / layers.metres_per_unit).astype(np.float32)
         layers.batches[key] = _coloured(kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4))
     return layers.batches[key]
@@ -174,10 +174,12 @@ class GAZE_PT_overlay(Panel):
     bl_ui_units_x = 9
 
     def draw(self, context: bpy.types.Context) -> None:
-        """A switch for each layer, and the storey."""
-        column = self.layout.column()
-        for name in ("floor", "routes", "heat", "xray", "storey"):
-            column.prop(context.scene.gaze_placement.overlay, name)
+        """A switch for each layer, and indoors the storey."""
+        column, options = self.layout.column(), context.scene.gaze_placement.overlay
+        for name in ("floor", "routes", "heat", "xray"):
+            column.prop(options, name)
+        if not ((layers := _shown(context)) and layers.outdoors):
+            column.prop(options, "storey")
 
 
 def draw_controls(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:

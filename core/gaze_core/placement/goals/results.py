@@ -13,9 +13,10 @@ from ...attention.reasons import reasons, unfamiliar
 from ...brief.brief import Group
 from ...brief.venues import MOUNT_NAMES
 from ...mounts.mounts import supports_of
-from ...outcome import GroupResult, Panel
+from ...mounts.sites import WALL, Sites
+from ...outcome import GroupResult, Panel, Shot
 from ...progress import Work
-from ...visitors.standpoints import standpoints
+from ...visitors.standpoints import RouteViews, is_walked_up_to, standpoints
 from ..hang import Hang
 from .goal import MET_WITHIN, leeway
 from .measures import GAZE, IMPRESSIONS, MEASURES, REACH, Measure
@@ -92,6 +93,7 @@ def _panels(
         "looked": model.looked(gaze, forecast.features["noticed"]),
     }
     why = yield from reasons(forecast, forecaster, [label.id for label in hang.labels], figures)
+    eyes, shots = _views(sites, forecaster)
     columns = figures | {
         "center": sites.center,
         "normal": sites.normal,
@@ -104,7 +106,7 @@ def _panels(
         "storey": network.storey[sites.node],
         "room": network.room[sites.node],
         "floor_z": sites.floor_z,
-        "eye": standpoints(sites, forecaster.survey, forecaster.eye_height),
+        "eye": eyes,
         "mount": np.array(MOUNT_NAMES)[sites.kind],
         "two_sided": sites.two_sided,
         "wall_left": sites.along - sites.span[:, 0],
@@ -121,6 +123,7 @@ def _panels(
             group=groups[label.group].name if label.group < len(groups) else label.other_group,
             reasons=why[row],
             slot=slot,
+            shot=shots.get(row),
             pinned=label.pinned,
             title=label.title,
             image=label.image,
@@ -131,6 +134,19 @@ def _panels(
         )
         for row, (label, slot) in enumerate(zip(hang.labels, sites.names, strict=True))
     )
+
+
+def _views(sites: Sites, forecaster: Forecaster) -> tuple[Floats, dict[int, Shot]]:
+    """Where each panel is shown from; and by row, the shots of those that are on a route."""
+    survey, eyes, shots = forecaster.survey, np.empty((len(sites), 3)), {}
+    near = (sites.kind == WALL) & is_walked_up_to(sites, survey, forecaster.visitors)
+    if near.any():
+        eyes[near] = standpoints(sites.take(near), survey, forecaster.eye_height)
+    if not near.all():
+        route = RouteViews(forecaster.trajectories, forecaster.camera, forecaster.sight)
+        for row in np.flatnonzero(~near).tolist():
+            eyes[row], shots[row] = route.best(sites.take(np.array([row])), sites.two_sided[row])
+    return eyes, shots
 
 
 def _judged(

@@ -1,1 +1,1 @@
-"""A plan of each storey."""
+"""A plan of each storey, or one map of an open level."""

@@ -22,7 +22,7 @@ def backdrop(
     frame: Frame, floor: Floats, cell_m: float, walls: Floats, glass: Bools, routes: Pixels
 ) -> Pixels:
     """A sheet with (n, 3) floor cells, (k, 2, 2) wall segments and a mask of routes."""
-    walked = _floor_mask(frame, floor, cell_m)
+    walked = floor_mask(frame, floor, cell_m)
     pen = min(max(0.03 * frame.scale, 1), 2)
     solid = _filled(_line_mask(frame, walls[~glass], pen), walked, frame.scale)
     ground = _rounded(walked, cell_m * frame.scale)
@@ -35,10 +35,12 @@ def backdrop(
     return image
 
 
-def _floor_mask(frame: Frame, floor: Floats, cell_m: float) -> Pixels:
+def floor_mask(frame: Frame, floor: Floats, cell_m: float) -> Pixels:
+    """Those of (n, 3) floor cells that lie on the sheet."""
     mask = np.zeros((frame.height, frame.width), np.uint8)
     x, y = np.rint(frame.pixels(floor)).astype(np.intp).T
-    mask[y, x] = 255
+    inside = (x >= 0) & (x < frame.width) & (y >= 0) & (y < frame.height)
+    mask[y[inside], x[inside]] = 255
     side = math.ceil(cell_m * frame.scale) + 1 | 1
     return cv2.dilate(mask, np.ones((side, side), np.uint8))
 

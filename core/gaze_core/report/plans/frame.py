@@ -27,14 +27,17 @@ class Frame:
     height: int
 
     @classmethod
-    def around(cls, points: Floats, axes: Floats, panels: int) -> "Frame":
-        """The sheet for (n, 3) points; it grows for a crowd of panels."""
+    def around(cls, points: Floats, axes: Floats, panels: int, tallest: float = 0.7) -> "Frame":
+        """The sheet for (n, 3) points, at most `tallest` times as high as wide.
+
+        It grows for a crowd of panels.
+        """
         flat = axes @ points[:, :2].T
         low, high = flat.min(axis=1) - BEYOND_M, flat.max(axis=1) + BEYOND_M
         across, down = high - low
         crowded = math.sqrt(panels * PIXELS_PER_PANEL * across / down)
         inside = min(max(WIDTH, round(crowded)), MOST_WIDTH) - 2 * MARGIN
-        scale = min(inside / across, (0.7 if crowded < WIDTH else 1.0) * inside / down, FINEST)
+        scale = min(inside / across, (tallest if crowded < WIDTH else 1.0) * inside / down, FINEST)
         return cls(
             axes,
             (low + high) / 2,
@@ -51,6 +54,11 @@ class Frame:
     def pixels(self, points: Floats) -> Floats:
         """(..., 2) places on the sheet of world points."""
         return (self.turned(points) - self.centre) * self.scale + self.middle
+
+    def world(self, pixels: Floats) -> Floats:
+        """(..., 3) world points at height 0, of (..., 2) places on the sheet."""
+        flat = (pixels - self.middle) / self.scale + self.centre
+        return flat @ np.column_stack([self.axes, [0.0, 0.0]])
 
     def turned(self, directions: Floats) -> Floats:
         """(..., 2) world directions along the sheet's axes, unscaled."""

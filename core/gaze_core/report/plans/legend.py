@@ -7,6 +7,7 @@ from ...drawing.canvas import GREY, INK, PAPER, Pixels
 from ...drawing.colours import heat, ticks
 from .backdrop import FLOOR, GLASS, ROUTE, WALL
 from .frame import FOOTER, HEADER, MARGIN, Frame
+from .outdoor import FOOTWAY, ROAD, TRAIL, draw_mark
 
 PLACE = (178, 44, 92)
 RULE = (222, 225, 230)
@@ -14,7 +15,7 @@ BAR = 380  # pixels
 
 
 def draw_legend(
-    image: Pixels, frame: Frame, title: str, subtitle: str, scale_s: list[float]
+    image: Pixels, frame: Frame, title: str, subtitle: str, scale_s: list[float], outdoors: bool
 ) -> None:
     """Draw the header and footer. `scale_s` are the colour scale's ticks, in seconds."""
     width = canvas.text(image, title, (MARGIN, HEADER / 2 + 4), 28)
@@ -22,7 +23,7 @@ def draw_legend(
     top = frame.height - FOOTER
     image[[HEADER, top], MARGIN:-MARGIN] = RULE
     _colour_scale(image, top, scale_s)
-    _key(image, MARGIN + BAR + 70, top)
+    _key(image, MARGIN + BAR + 70, top, outdoors)
     _scale_bar(image, frame, top)
     _axes(image, frame)
 
@@ -43,21 +44,30 @@ def _colour_scale(image: Pixels, top: int, scale_s: list[float]) -> None:
         )
 
 
-def _key(image: Pixels, left: int, top: int) -> None:
+def _key(image: Pixels, left: int, top: int, outdoors: bool) -> None:
+    middling = heat(np.array(0.55)) * 255
     swatches = {
-        "Free wall": (heat(np.array(0.55)) * 255, 7),
+        "Free wall": (middling, 7),
         "Wall": (WALL, 4),
         "Glass": (GLASS, 3),
         "Floor": (FLOOR, 16),
         "Route": (ROUTE, 2),
     }
-    for index, name in enumerate(["Panel", *swatches, "Place"]):
+    names = ["Panel", *swatches, "Place"]
+    if outdoors:
+        swatches = {"Road": (ROAD, 16), "On foot": (FOOTWAY, 16), "Visitors": (TRAIL, 2)}
+        names = ["Panel", "Its facing", "Free site", *swatches, "Place"]
+    for index, name in enumerate(names):
         x, y = left + 130 * (index // 2), top + 38 + 34 * (index % 2)
         if name in swatches:
             colour, height = swatches[name]
             image[y - height // 2 : y - height // 2 + height, x : x + 26] = colour
         elif name == "Panel":
             badge(image, np.array([x + 13, y]), "1", 12)
+        elif name == "Its facing":
+            draw_mark(image, np.array([x + 13, y + 4]), np.diag([1, -1]), 10, middling, False)
+        elif name == "Free site":
+            canvas.disc(image, (x + 13, y), 2.5, middling)
         else:
             place_mark(image, np.array([x + 13, y]))
         canvas.text(image, name, (x + 35, y), 16, GREY)

@@ -1,4 +1,4 @@
-"""A plan of each storey with its sites coloured by gaze (figure 6 of Alghofaili et al.)."""
+"""Plans and maps with their sites coloured by gaze (figure 6 of Alghofaili et al.)."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,14 +9,16 @@ from ...arrays import Floats, Ints, distinct_rows, rightward, unit
 from ...drawing import canvas
 from ...drawing.canvas import INK, PAPER, Pixels
 from ...drawing.colours import heat
-from ...mounts.wall import SPACING_M
+from ...level.level import Place
+from ...mounts.sites import SPACING_M
 from ...outcome import Panel
 from ...result import Result
 from ..heat import comparable, scale_ticks
 from ..wording import counted, storey_name
 from .backdrop import backdrop, route_mask
-from .frame import Frame, LabelPlacer, sheet_axes
+from .frame import FOOTER, HEADER, Frame, LabelPlacer, sheet_axes
 from .legend import PLACE, badge, draw_legend, place_mark
+from .outdoor import draw_marks, draw_sites, label_anchor, map_backdrop, map_frame
 from .section import Sections
 
 MOST_PLACES = 60
@@ -25,13 +27,19 @@ Underlay = Callable[[Pixels, Frame, int], None]  # draws on a storey's sheet, be
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """One storey's finished picture, of `size` (width, height) pixels."""
+    """The finished picture of a storey or an open level, of `size` (width, height) pixels."""
 
     storey: int
+    title: str
     png: bytes
     size: tuple[int, int]
     badges: dict[int, Floats]  # a panel's number, from 1, and the pixel where it is written
     badge_radius: float
+
+    @property
+    def file_name(self) -> str:
+        """Such as storey_1.png or map.png."""
+        return f"{self.title.lower().replace(' ', '_')}.png"
 
 
 class Plans:
@@ -48,10 +56,28 @@ class Plans:
         self.scale_s = scale_ticks(self._free[:, 7], result.panels)
 
     def __iter__(self) -> Iterator[Plan]:
+        if self._result.survey.outdoors:
+            return iter([self._map()])
         return (
             self._plan(storey)
             for storey in np.flatnonzero(np.bincount(self._floor.storey)).tolist()
         )
+
+    def _map(self) -> Plan:
+        visits, top_s = self._result.forecaster.trajectories, self.scale_s[-1]
+        centres = np.array([panel.center for panel in self._panels]).reshape(-1, 3)
+        frame = map_frame(visits, centres, self._floor.angle)
+        image, labels = map_backdrop(self._result.survey, frame, visits), LabelPlacer(frame)
+        draw_sites(image, frame, self._free[:, :3], self._free[:, 7] / top_s)
+        if self._underlay:
+            self._underlay(image, frame, 0)
+        draw_marks(image, frame, labels, list(self._panels), top_s)
+        radius, badges = 13.0 if len(self._panels) <= 60 else 11.0, {}
+        for number, panel in enumerate(self._panels, 1):
+            badges[number] = _draw_badge(image, labels, *label_anchor(frame, panel), number, radius)
+        _draw_places(image, frame, labels, self._result.survey.level.places)
+        draw_legend(image, frame, "Map", _facts(self._panels), self.scale_s, outdoors=True)
+        return Plan(0, "Map", canvas.png(image), (frame.width, frame.height), badges, radius)
 
     def _plan(self, storey: int) -> Plan:
         cells, free = (
@@ -76,45 +102,44 @@ class Plans:
         _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
         _draw_panels(image, frame, room, list(hung.values()), self.scale_s[-1], pen)
         radius = 14.0 if len(hung) <= 60 and len(self._panels) < 100 else 13.0
-        badges = {
-            number: _draw_badge(image, frame, room, panel, number, radius, pen)
-            for number, panel in hung.items()
-        }
-        self._draw_places(image, frame, room, storey)
-        gaze = sum(panel.gaze_s for panel in hung.values())
-        height = round(self._floor.storey_z[storey], 1) + 0.0
-        facts = f"floor at {height:.1f} m  ·  {counted(len(hung), 'panel')}"
-        draw_legend(
-            image,
-            frame,
-            storey_name(storey),
-            facts + f"  ·  {gaze:.1f} s of gaze" * bool(hung),
-            self.scale_s,
-        )
-        return Plan(storey, canvas.png(image), (frame.width, frame.height), badges, radius)
-
-    def _draw_places(self, image: Pixels, frame: Frame, room: LabelPlacer, storey: int) -> None:
-        heights = self._floor.storey_z
+        badges = {}
+        for number, panel in hung.items():
+            out = unit(frame.turned(np.array(panel.normal)))
+            anchor = frame.pixels(np.array(panel.center)) + out * (pen + 5)
+            badges[number] = _draw_badge(image, room, anchor, out, number, radius)
         places = [
             place
             for place in self._result.survey.level.places
-            if storey in _storeys(place.low, place.high, heights)
+            if storey in _storeys(place.low, place.high, self._floor.storey_z)
         ]
-        for place in places[:MOST_PLACES]:
-            at = frame.pixels(np.add(place.low, place.high) / 2)
-            place_mark(image, at)
-            # The font has Latin letters only.
-            name = (
-                place.name[:24]
-                if place.name.isascii() and place.name.isprintable()
-                else place.role.capitalize()
-            )
-            half = np.array(canvas.lettering(name, 16).shape[::-1]) / 2
-            spot = room.find(at, np.array([0.0, 1.0]), 20, half)
-            canvas.polygons(
-                image, spot + (half + 1) * [[[-1, -1], [1, -1], [1, 1], [-1, 1]]], [PAPER]
-            )
-            canvas.text(image, name, spot, 16, PLACE, 0.5)
+        _draw_places(image, frame, room, places)
+        title, height = storey_name(storey), round(self._floor.storey_z[storey], 1) + 0.0
+        facts = f"floor at {height:.1f} m  ·  {_facts(list(hung.values()))}"
+        draw_legend(image, frame, title, facts, self.scale_s, outdoors=False)
+        return Plan(storey, title, canvas.png(image), (frame.width, frame.height), badges, radius)
+
+
+def _facts(panels: Sequence[Panel]) -> str:
+    gaze = sum(panel.gaze_s for panel in panels)
+    return counted(len(panels), "panel") + f"  ·  {gaze:.1f} s of gaze" * bool(panels)
+
+
+def _draw_places(image: Pixels, frame: Frame, labels: LabelPlacer, places: Sequence[Place]) -> None:
+    for place in places[:MOST_PLACES]:
+        at = frame.pixels(np.add(place.low, place.high) / 2)
+        if not (0 < at[0] < frame.width and HEADER < at[1] < frame.height - FOOTER):
+            continue
+        place_mark(image, at)
+        # The font has Latin letters only.
+        name = (
+            place.name[:24]
+            if place.name.isascii() and place.name.isprintable()
+            else place.role.capitalize()
+        )
+        half = np.array(canvas.lettering(name, 16).shape[::-1]) / 2
+        spot = labels.find(at, np.array([0.0, 1.0]), 20, half)
+        canvas.polygons(image, spot + (half + 1) * [[[-1, -1], [1, -1], [1, 1], [-1, 1]]], [PAPER])
+        canvas.text(image, name, spot, 16, PLACE, 0.5)
 
 
 def _storeys(low: Sequence[float], high: Sequence[float], heights: Floats) -> Ints:
@@ -182,17 +207,9 @@ def _draw_panels(
 
 
 def _draw_badge(
-    image: Pixels,
-    frame: Frame,
-    room: LabelPlacer,
-    panel: Panel,
-    number: int,
-    radius: float,
-    pen: float,
+    image: Pixels, labels: LabelPlacer, anchor: Floats, out: Floats, number: int, radius: float
 ) -> Floats:
-    out = unit(frame.turned(np.array(panel.normal)))
-    anchor = frame.pixels(np.array(panel.center)) + out * (pen + 5)
-    at = room.find(anchor, out, radius + 7, np.full(2, radius))
+    at = labels.find(anchor, out, radius + 7, np.full(2, radius))
     canvas.lines(image, np.array([[anchor, at]]), INK)
     badge(image, at, str(number), radius)
     return at

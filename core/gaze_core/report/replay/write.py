@@ -19,7 +19,7 @@ from .drawings import VisitPlan, foveated_frame, timeline, timeline_x, visit_pla
 FORMAT = 1
 PAGE, TABLE = "replay.html", "replay.json"
 # A later run may draw fewer. None is a file of `place` or `score`, so they can share a folder.
-PICTURES = ("frames/*.jpg", "route_storey_*.png")
+PICTURES = ("frames/*.jpg", "route_storey_*.png", "route_map.png")
 
 
 def write_replay(
@@ -42,7 +42,7 @@ def write_replay(
         frames.append(_shown(replay, row, plans) | {"jpeg": content})
     yield Progress("Writing the replay")
     for each in plans:
-        (folder / f"route_storey_{each.plan.storey + 1}.png").write_bytes(each.plan.png)
+        (folder / f"route_{each.plan.file_name}").write_bytes(each.plan.png)
     bars = canvas.png(timeline(replay))
     (folder / "timeline.png").write_bytes(bars)
     page = render(

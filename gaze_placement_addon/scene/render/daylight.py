@@ -1,0 +1,43 @@
+"""A clear day, for an open level that brings no light of its own, as most exports do."""
+
+import math
+
+import bpy
+
+from ..data.temp_scene import TempScene
+
+SUN_W_M2 = 3.2  # lights a white wall to about white
+SUN_TURN = (math.radians(42), 0.0, math.radians(35))  # high, so that streets are not in shade
+# Linear colours by the sine of the elevation: haze below the horizon, and deeper blue overhead.
+SKY = ((0.0, (0.72, 0.80, 0.88)), (0.12, (0.46, 0.65, 0.90)), (0.6, (0.20, 0.39, 0.80)))
+
+
+def add_daylight(temp: TempScene) -> None:
+    """Add a sky if the scene has no world, and a sun if it has neither a world nor a sun."""
+    scene = temp.scene
+    if scene.world:
+        return
+    scene.world = _sky(temp)
+    if not any(obj.type == "LIGHT" and obj.data.type == "SUN" for obj in scene.objects):
+        sun = temp.add(bpy.data.lights.new("Gaze Sun", "SUN"))
+        sun.data.energy, sun.data.color = SUN_W_M2, (1.0, 0.95, 0.86)
+        sun.rotation_euler = SUN_TURN
+
+
+def _sky(temp: TempScene) -> bpy.types.World:
+    world = temp.own(bpy.data.worlds.new("Gaze Daylight"))
+    if bpy.app.version < (5, 0):
+        world.use_nodes = True
+    nodes, links = world.node_tree.nodes, world.node_tree.links
+    direction, parts, ramp = (
+        nodes.new(f"ShaderNode{kind}") for kind in ("TexCoord", "SeparateXYZ", "ValToRGB")
+    )
+    stops = ramp.color_ramp.elements
+    stops.new(0.5)
+    for index, (position, colour) in enumerate(SKY):
+        stops[index].position, stops[index].color = position, (*colour, 1.0)
+    background = next(node for node in nodes if node.type == "BACKGROUND")
+    links.new(direction.outputs["Generated"], parts.inputs[0])
+    links.new(parts.outputs["Z"], ramp.inputs[0])
+    links.new(ramp.outputs["Color"], background.inputs["Color"])
+    return world
