@@ -216,7 +216,7 @@ class Pipeline:
         if len(strays) >= LEAST_WORKS and settings.start is None and not survey.outdoors:
             wider_key = key, strays.tobytes()
             wider = yield from self._reuse(
-                "wider survey", wider_key, lambda: survey_level(level, settings, strays)
+                "wider survey", wider_key, lambda: survey_level(level, settings, strays, ground)
             )
             if len(wider.floor.points) > len(survey.floor.points):
                 return replace(wider, level=level), wider_key, (CUT_OFF,)

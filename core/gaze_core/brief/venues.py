@@ -75,15 +75,11 @@ class Venue:
     habits: Habits
     furnishing: Furnishing
     shows_ads: bool = False  # rather than paintings
-    ground: str = "rooms"  # what visitors keep to: "rooms", or a finder in `level/outdoors`
+    ground: str = "rooms"  # what visitors keep to: "rooms", "yards" or a finder in `level/outdoors`
     eye_height_m: float = 1.6
     camera_deg: float = 90.0  # the horizontal field of view of such a game's camera
     views: tuple[str, ...] = ("auto",)  # whose eyes can be chosen; the first is the default
-
-    @property
-    def open_ground(self) -> bool:
-        """Whether visitors go where no wall is near."""
-        return self.ground != "rooms"
+    visit_min: float | None = None  # how long a visit is, where its route does not say
 
     @property
     def takes_journeys(self) -> bool:
@@ -198,7 +194,9 @@ VENUES = {
         ),
     ),
     "arena": Venue(
-        mover="journey",
+        mover="roam",
+        ground="yards",
+        visit_min=10.0,
         camera_deg=103.0,  # shooters take a wider view than other games
         views=("players",),
         shows_ads=True,
@@ -222,10 +220,11 @@ VENUES = {
         ),
     ),
     "stadium": Venue(
-        mover="journey",
+        mover="match",
+        visit_min=90.0,
         views=("auto", "spectators", "players", "broadcast"),  # auto is a mix of the three
         shows_ads=True,
-        ground="street",
+        ground="pitch",
         habits=Habits(
             speed=2.0,
             moving_share=1.0,
@@ -236,6 +235,7 @@ VENUES = {
             lingering=0.8,
             least_look_s=0.0,
             gaze_dispersion_s=3.0,
+            far_sight=2.0,
         ),
         furnishing=Furnishing(
             mounts=("wall", "barrier"),

@@ -34,7 +34,7 @@ class VisitorSettings(Settings):
         "", "Model", "A model trained on your playtests, in place of the shipped one", unit="file"
     )
     visit_length: float | None = setting(
-        None, "Visit Length", "How long a visit lasts; by default as long as the level needs", unit="min", low=0.1,
+        None, "Visit Length", "How long a visit lasts; by default a match, or as long as the level needs", unit="min", low=0.1,
         high=240.0,
     )  # fmt: skip
     eye_height: float | None = setting(
@@ -133,8 +133,9 @@ class VisitorSettings(Settings):
 
     @property
     def visit_s(self) -> float | None:
-        """The visit's length in seconds, if it is given."""
-        return self.visit_length and self.visit_length * 60
+        """The visit's length in seconds, if it is given or the venue has one."""
+        minutes = self.visit_length or self.usual.visit_min
+        return minutes and minutes * 60
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,14 @@ from .floor.passages import Passages, closed_doors, uncut_ramps, without_closets
 from .floor.patches import Patches, find_patches
 from .floor.scale import RoomHeight
 from .floor.sky import without_sky
-from .floor.spaces import Spaces, first_choice, galleries, markers, without_outdoors
+from .floor.spaces import (
+    Spaces,
+    first_choice,
+    galleries,
+    is_open_country,
+    markers,
+    without_outdoors,
+)
 from .graphs import components
 from .level import Level
 from .outdoors.outdoors import find_ways
@@ -49,9 +56,9 @@ def survey_level(
     """Find the visitors' floor and its bare walls.
 
     A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
-    leads to it.
+    leads to it. The `ground_kind` "yards" is rooms with all the open air that they lead to.
     """
-    if ground_kind != "rooms":
+    if ground_kind not in ("rooms", "yards"):
         return (yield from _open_survey(level, settings, ground_kind))
     level, uprights = yield from without_sky(level)
     if not len(uprights.area):
@@ -75,8 +82,11 @@ def survey_level(
     if not spaces.score.any():
         size.refuse_too_small()
         raise _no_floor()
+    yards = ground_kind == "yards"
+    if yards and is_open_country(spaces, ground, patches, level, _start_of(level, settings)):
+        return (yield from _open_survey(level, settings, "country"))
     chosen, walls, doors = yield from _visited(
-        level, settings, ground, patches, spaces, solid, viewpoints
+        level, settings, ground, patches, spaces, solid, viewpoints, yards
     )
     if not np.isfinite(walls.depth).any():
         size.refuse_too_small()
@@ -104,9 +114,10 @@ def _visited(
     spaces: Spaces,
     solid: Rays,
     viewpoints: Floats,
+    keep_outdoors: bool,
 ) -> Work[tuple[Bools, Walls, Passages]]:
     """The patches that visitors reach, with the walls they see and the closed doors they pass."""
-    start = None if settings.start is None else np.multiply(settings.start, level.metres_per_unit)
+    start = _start_of(level, settings)
     first = first_choice(spaces, ground, patches, level, start) | galleries(
         spaces, ground, patches, viewpoints
     )
@@ -122,7 +133,7 @@ def _visited(
 
     def patches_of(chosen: Bools) -> Bools:
         own = chosen[spaces.of_patch]
-        return own if confined else without_outdoors(own, patches, starts_outdoors)
+        return own if confined or keep_outdoors else without_outdoors(own, patches, starts_outdoors)
 
     def walls_of(chosen: Bools) -> Work[Walls]:
         return (
@@ -156,6 +167,10 @@ def _visited(
         reached |= has_doors
     chosen = patches_of(rooms & reached)
     return chosen, (yield from walls_of(chosen)), doors
+
+
+def _start_of(level: Level, settings: LevelSettings) -> Floats | None:
+    return None if settings.start is None else np.multiply(settings.start, level.metres_per_unit)
 
 
 def _no_floor() -> BadInput:

@@ -33,6 +33,7 @@ GUESSED = RouteError(
     1.5, 2.3, "The routes are guessed: giving journeys or recorded tracks would narrow the ranges."
 )
 TOUR_ADVICE = "The routes are guessed: recorded tracks would narrow the ranges."
+PLAY_ADVICE = "The play is guessed: recorded tracks or cameras would narrow the ranges."
 DRIVE_ADVICE = "The drivers' line is guessed: a route curve or tracks would narrow the ranges."
 
 
@@ -42,6 +43,8 @@ def route_error(level: Level, settings: VisitorSettings, recorded: bool) -> Rout
         return KNOWN
     if settings.usual.mover == "tour":  # which takes no journeys
         return replace(GUESSED, advice=TOUR_ADVICE)
+    if settings.usual.mover in ("roam", "match"):
+        return replace(GUESSED, advice=PLAY_ADVICE)
     if settings.usual.mover == "drive":
         marked = {Role.ENTRANCE, Role.EXIT} <= {place.role for place in level.places}
         return replace(JOURNEYS if marked or settings.journeys else GUESSED, advice=DRIVE_ADVICE)

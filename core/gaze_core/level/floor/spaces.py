@@ -15,6 +15,7 @@ from .patches import HIGHEST_ROOF_M, LOOK_HEIGHT_M, Patches
 LEAST_SPACE_M2 = 1.0
 NEAR_WALL_M = 8.0
 BOX_PLANES = 4
+LEAST_ARENA_M2, OPEN_TO_ENCLOSED = 250.0, 4.0
 LEAST_WORKS = 3  # fewer than this in a sealed space are hidden there, not shown
 
 
@@ -121,6 +122,18 @@ def first_choice(
                 spaces.score[served] > 0.05 * spaces.score[chosen].max()
             )
     return chosen
+
+
+def is_open_country(
+    spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None
+) -> bool:
+    """Whether a level is a few buildings in the open, where rooms would be a small part of it."""
+    chosen = first_choice(spaces, ground, patches, level, start)[spaces.of_patch]
+    enclosed = patches.area[chosen & patches.indoors].sum()
+    is_a_guess = start is None and not len(markers(level))
+    # One house may be the best of rooms. An arena that stands on a wide plane has more floor.
+    rivals = ~patches.indoors & (chosen | (is_a_guess and enclosed < LEAST_ARENA_M2))
+    return bool(patches.area[rivals].sum() > OPEN_TO_ENCLOSED * enclosed)
 
 
 def galleries(spaces: Spaces, ground: Ground, patches: Patches, viewpoints: Floats) -> Bools:

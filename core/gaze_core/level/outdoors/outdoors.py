@@ -20,12 +20,18 @@ from ..floor.uprights import Uprights
 from ..graphs import components, point_tree
 from ..level import Level, Role
 from ..rays import Rays
+from .pitch import find_pitch
 from .roads import find_road
-from .streets import find_streets
+from .streets import find_open_country, find_streets
 from .terrain import Terrain, Ways, scan
 
 # By a venue's `ground`.
-FINDERS: dict[str, Callable[[Terrain], Ways]] = {"road": find_road, "street": find_streets}
+FINDERS: dict[str, Callable[[Terrain], Ways]] = {
+    "road": find_road,
+    "street": find_streets,
+    "pitch": find_pitch,
+    "country": find_open_country,
+}
 
 NODES_APART_M, MOST_NODES = 2.5, 40_000
 FARTHEST_MARK_M = 4.0  # from the ground

@@ -47,6 +47,20 @@ def find_streets(terrain: Terrain) -> Ways:
     return Ways(chosen, _carriageways(terrain, regions, paved)[regions.of_cell])
 
 
+def find_open_country(terrain: Terrain) -> Ways:
+    """All the dry ground between and around the buildings, paved or not."""
+    regions = find_regions(terrain)
+    walkable = (terrain.slope <= STEEPEST) & (regions.cover[regions.of_cell] != Cover.WATER)
+    piece = _pieces(terrain, walkable)
+    open_area = np.bincount(piece, walkable & np.isinf(terrain.cells.head_room))
+    chosen = piece == (open_area.argmax() if terrain.start is None else piece[terrain.start])
+    if (front := _at_a_facade(terrain) & chosen).any():
+        for way in compass(16, terrain.ground.frame.angle):
+            along = terrain.points @ way
+            chosen &= along <= along[front].max() + IN_TOWN_M
+    return Ways(chosen, np.zeros_like(chosen))
+
+
 def _pieces(terrain: Terrain, cells: Bools) -> Ints:
     return components(len(cells), terrain.steps[cells[terrain.steps].all(axis=1)])
 

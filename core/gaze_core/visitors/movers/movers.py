@@ -9,12 +9,20 @@ from ..trajectories import Trajectories
 from .curves import along_curves
 from .drive import drive
 from .journey import journey
+from .match import match
+from .roam import roam
 from .tour import tour
 
 # Makes the trajectories of a level's visitors, from a seed. A venue's row names one.
 Mover = Callable[[Survey, VisitorSettings, int], Work[Trajectories]]
 
-MOVERS: dict[str, Mover] = {"tour": tour, "journey": journey, "drive": drive}
+MOVERS: dict[str, Mover] = {
+    "tour": tour,
+    "journey": journey,
+    "drive": drive,
+    "roam": roam,
+    "match": match,
+}
 
 
 def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
