@@ -50,6 +50,7 @@ COMMON_FLAGS = {
         "--model": "visitors.model",
         "--visit-length": "visitors.visit_length",
         "--eye-height": "visitors.eye_height",
+        "--direction": "visitors.direction",
         "--speed": "visitors.speed",
         "--attention": "visitors.attention",
         "--seed": "seed",

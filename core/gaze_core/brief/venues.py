@@ -165,7 +165,7 @@ VENUES = {
         ),
     ),
     "street": Venue(
-        mover="journey",
+        mover="stroll",
         shows_ads=True,
         ground="street",
         habits=Habits(

@@ -92,6 +92,12 @@ class VisitorSettings(Settings):
         "Whose eyes or camera to place for, where the venue has several; auto is its usual one",
         choices=VIEW_NAMES,
     )
+    direction: str = setting(
+        "both",
+        "Direction",
+        "The way that a circuit is lapped, as seen from above",
+        choices=("both", "clockwise", "anticlockwise"),
+    )
 
     @property
     def eye_m(self) -> float:

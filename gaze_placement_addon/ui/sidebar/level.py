@@ -29,8 +29,9 @@ ROLES = {
     "zone": ("Zone", "A box that a group can be confined to, by its name", "CUBE"),
     "ignore": ("Ignore", "Leave this out of the level", "GHOST_DISABLED"),
     "glass": ("Glass", "Blocks walking and takes no panel, but does not block sight", "XRAY"),
+    "ground": ("Ground", "Visitors keep to this road, floor or navmesh", "MESH_GRID"),
 }
-_NEEDS = {"route": "CURVE", "candidate": "MESH"}
+_NEEDS = {"route": "CURVE", "candidate": "MESH", "ground": "MESH"}
 
 
 def level_objects(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -104,7 +105,7 @@ class GAZE_PT_level(SubPanel):
         layout.separator()
         draw_settings(layout, brief.level, "scale", "start")
         layout.operator(GAZE_OT_start_at_cursor.bl_idname, icon="CURSOR")
-        draw_settings(layout, brief.level, "step_height", "head_room", "open_doors")
+        draw_settings(layout, brief.level, "ground", "step_height", "head_room", "open_doors")
         draw_settings(layout, brief.walls)
 
 

@@ -18,6 +18,8 @@ class GAZE_PT_visitors(SubPanel):
         visitors = context.scene.gaze_placement.brief.visitors
         if len(VENUES[visitors.venue].views) > 1 or visitors.view != "auto":
             draw_settings(self.layout, visitors, "view")
+        if VENUES[visitors.venue].mover == "drive":
+            draw_settings(self.layout, visitors, "direction")
         draw_settings(self.layout, visitors, "visit_length", "speed", "eye_height", "field_of_view")
         draw_settings(self.layout, visitors, "attention")
         if VENUES[visitors.venue].takes_journeys:

@@ -37,7 +37,7 @@ NODES_APART_M, MOST_NODES = 2.5, 40_000
 FARTHEST_MARK_M = 4.0  # from the ground
 CORRIDOR_M, WHOLE_UP_TO_M2 = 15.0, 80_000  # more open ground is kept only this near to the marks
 MOST_GATES = 12
-CARRIAGEWAY_DISLIKE = 5.0  # so walkers cross it, and go along it only where there is no pavement
+CARRIAGEWAY_DISLIKE, PAVEMENT_M = 5.0, 12.0  # with a pavement so near, walkers only cross it
 DOUBLING_SLOPE = 0.25  # walking takes twice the energy on it (Minetti et al. 2002)
 
 
@@ -128,5 +128,8 @@ def _floor_of(terrain: Terrain, driven: Bools) -> Work[tuple[Floor, Network]]:
     no_doors = Passages(np.zeros((0, 3)), np.zeros((0, 2), np.intp))
     floor, network = open_floor(ground, patches, np.ones(len(patches.cell), bool), no_doors, solid)
     slope = np.bincount(patches.of_cell, terrain.slope) / np.bincount(patches.of_cell)
-    dislike = (1 + slope / DOUBLING_SLOPE) * np.where(driven[patches.cell], CARRIAGEWAY_DISLIKE, 1)
+    middle, on_road = ground.points[patches.cell], driven[patches.cell]
+    to_pavement = point_tree(middle[~on_road]).query(middle, distance_upper_bound=PAVEMENT_M)[0]
+    dislike = np.where(on_road & np.isfinite(to_pavement), CARRIAGEWAY_DISLIKE, 1.0)
+    dislike *= 1 + slope / DOUBLING_SLOPE
     return replace(floor, driven=driven), replace(network, dislike=dislike[network.patch])

@@ -18,6 +18,8 @@ NAMED_GAIN, ROOFED = 3.0, 0.2
 LEAST_ROAD_M = 15.0  # of ideal road that the best region must be worth
 WIDER_BY = 2.2  # a piece that continues the road is at most this much wider or narrower
 LEAST_EVENNESS = 0.88  # of a square
+LONG_WIDTHS, LONG_EVENNESS = 10.0, 0.95  # such a ribbon is road wherever a road leads onto it
+MOST_MEETING = 7.0  # widths of its edge, within a width of the road: three at each end
 VERGE_SHARE = 0.08  # of the ground at the road's edge, half of which is the road itself
 END_WIDTHS = 1.5  # the road goes on so far behind an end, and only one width behind a side
 GAP_M, CLEAR_M = (
@@ -88,22 +90,32 @@ def _crossings(terrain: Terrain, regions: Regions, road: int) -> Ints:
     # A side street ends at another's side.
     alike = (regions.surface[region[[end, other]]] == regions.surface[road]).all(axis=0)
     here, there = terrain.points[[end, other]]
-    joined = alike | keeps_on(other, onward, depths[:3]).all(axis=1)
+    ends = region[[end, other]].astype(np.int64)
+    facing = np.isin((len(regions.area), 1) @ ends, (1, len(regions.area)) @ ends)
+    long = (regions.area > LONG_WIDTHS * regions.width**2) & (regions.evenness > LONG_EVENNESS)
+    runs_on = long[ends[1]] & keeps_on(other, onward, depths).all(axis=1)
+    joined = alike | (ends[0] != ends[1]) & (facing | runs_on)
     joined &= np.abs(there - here)[:, 2] <= HIGHEST_BUMP_M + STEEPEST * length(there - here)
     joined &= terrain.solid.clear(here + UP * CLEAR_M, there + UP * CLEAR_M)
     between = np.linspace(here[joined], there[joined], PROBES + 1, axis=1)
-    return terrain.ground.tree.query(between)[1]
+    cells = terrain.ground.tree.query(between)[1]
+    return cells[(regions.cover[region[cells]] < Cover.GREEN).all(axis=1)]
 
 
 def _could_be_road(terrain: Terrain, regions: Regions, road: int) -> Bools:
     """Regions of the road's own surface, and ribbons of its width that are not its verge."""
     width, surface = regions.width[road], regions.surface
     rim = terrain.points[regions.rim & (regions.of_cell == road)]
+    # A square or a pit lane lies along the road, and a bridge meets it only at its two ends.
+    near = point_tree(rim).query(terrain.points[regions.rim], distance_upper_bound=width)[0]
+    meeting_m = np.bincount(regions.of_cell[regions.rim], np.isfinite(near), len(surface))
+    meeting_m *= terrain.ground.cell_m
     beside = rim[:: len(rim) // 500 + 1, None] + 3 * terrain.ground.cell_m * compass(4)
     met = surface[regions.of_cell[terrain.ground.tree.query(beside)[1]]]
     verge = np.bincount(met.ravel(), minlength=surface.max() + 1) > VERGE_SHARE * met.size
     ribbon = (np.abs(np.log(regions.width / width)) < np.log(WIDER_BY)) & ~verge[surface]
     ribbon &= (regions.evenness > LEAST_EVENNESS) & (regions.cover < Cover.GREEN)
+    ribbon &= meeting_m < MOST_MEETING * width
     return (ribbon | (surface == surface[road])) & (
         regions.area >= min(width**2, regions.area[road])
     )

@@ -3,12 +3,14 @@
 import numpy as np
 
 from ...arrays import UP, Bools, Floats, Ints, compass
+from ..floor.frame import Frame
 from ..graphs import components, point_tree
+from ..rays import Rays
 from .surfaces import PAVED, Cover, Regions, find_regions
 from .terrain import Terrain, Ways
 
 STEEPEST = 0.45  # rise over run, off the paving
-FACADE_M, UPRIGHT_COS = 2.4, 0.15  # a wall this high and this plumb is taken for a building's
+FACADE_M, UPRIGHT_COS = 2.0, 0.15  # a wall this high and this plumb is taken for a building's
 IN_TOWN_M, OUTSKIRTS_M = 25.0, 50.0  # from a facade
 # Wider ground is country rather than a square: if it is grey, and if it has the colour of earth.
 WIDEST_SQUARE_M, WIDEST_EARTH_M = 70.0, 20.0
@@ -33,9 +35,9 @@ def find_streets(terrain: Terrain) -> Ways:
     worth = (np.isinf(terrain.cells.head_room) + 0.01) * (paved[regions.of_cell] + UNPAVED)
     rank = np.bincount(piece, (front + 1e-4) * walkable * worth)
     main = piece == (rank.argmax() if terrain.start is None else piece[terrain.start])
-    to_facade = _distance_to(terrain, front & main, main)
-    town = main & (to_facade <= IN_TOWN_M)
-    within = main & ((to_facade <= OUTSKIRTS_M) | (regions.width < WIDEST_LANE_M)[regions.of_cell])
+    away_m = _distance_to(terrain, front & main, main)
+    town = main & (away_m <= IN_TOWN_M)
+    within = main & ((away_m <= OUTSKIRTS_M) | (regions.width < WIDEST_LANE_M)[regions.of_cell])
 
     for allowed in paved, cover != Cover.GREEN, cover == cover:
         ground = within & allowed[regions.of_cell]
@@ -61,6 +63,14 @@ def find_open_country(terrain: Terrain) -> Ways:
     return Ways(chosen, np.zeros_like(chosen))
 
 
+def to_facade(feet: Floats, frame: Frame, solid: Rays, reach_m: float) -> Floats:
+    """The distance from each of (n, 3) points to a building's wall; inf beyond the reach."""
+    hits = solid.first(feet[:, None] + UP * FACADE_M, compass(6, frame.angle), reach_m)
+    return hits.distance.min(
+        axis=1, where=np.abs(hits.normal[..., 2]) < UPRIGHT_COS, initial=np.inf
+    )
+
+
 def _pieces(terrain: Terrain, cells: Bools) -> Ints:
     return components(len(cells), terrain.steps[cells[terrain.steps].all(axis=1)])
 
@@ -68,9 +78,8 @@ def _pieces(terrain: Terrain, cells: Bools) -> Ints:
 def _at_a_facade(terrain: Terrain) -> Bools:
     ground = terrain.ground
     rim = np.bincount(ground.steps.ravel(), minlength=len(ground.points)) < 4
-    eyes, ways = ground.points[rim, None] + UP * FACADE_M, compass(4, ground.frame.angle)
-    hits = terrain.solid.first(eyes, ways, 1.5 * ground.cell_m)
-    rim[rim] = ((hits.triangle >= 0) & (np.abs(hits.normal[..., 2]) < UPRIGHT_COS)).any(axis=1)
+    reach_m = 1.5 * ground.cell_m
+    rim[rim] = np.isfinite(to_facade(ground.points[rim], ground.frame, terrain.solid, reach_m))
     return rim
 
 

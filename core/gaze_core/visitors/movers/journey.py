@@ -16,7 +16,7 @@ from ...arrays import UP, Floats, Ints, compass
 from ...brief.visitors import MOST_SIMULATED, Journey, VisitorSettings
 from ...errors import BadInput
 from ...level.floor.floor import Network
-from ...level.level import Role
+from ...level.level import Level, Role
 from ...level.survey import Survey
 from ...progress import Progress, Work
 from ..trajectories import Trajectories
@@ -59,17 +59,32 @@ Trip = tuple[End, End, float]  # from, to, share
 
 def journey(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
     """Each visitor goes from one place to another, and waits there if it is a platform."""
-    count = min(CROWD * settings.simulated, MOST_SIMULATED)
-    random = np.random.default_rng(seed)
-    ways, waits = yield from _ways(survey, count, settings.journeys, random)
+    count, random = crowd_size(settings), np.random.default_rng(seed)
+    ways, waits = yield from ways_between_places(survey, count, settings.journeys, random)
     going = walked(survey.network, ways, range(len(ways)), settings, WIDEST_CORNER_M, random)
-    if settings.speed is None:  # a speed that is given holds for everyone
-        slowness = np.exp(SPEED_SPREAD * ndtri((np.arange(count) * GOLDEN + 0.5 / count) % 1))
-        going = replace(going, seconds=going.seconds * (slowness / slowness.mean())[going.visitor])
-    return _with_waits(going, np.array(waits) * settings.wait)
+    return _with_waits(at_their_own_pace(going, settings), np.array(waits) * settings.wait)
 
 
-def _ways(
+def crowd_size(settings: VisitorSettings) -> int:
+    """How many go on journeys."""
+    return min(CROWD * settings.simulated, MOST_SIMULATED)
+
+
+def at_their_own_pace(walks: Trajectories, settings: VisitorSettings) -> Trajectories:
+    """Some walk faster than others, unless a speed is given."""
+    if settings.speed is not None:
+        return walks
+    spread = (np.arange(walks.count) * GOLDEN + 0.5 / walks.count) % 1
+    slowness = np.exp(SPEED_SPREAD * ndtri(spread))
+    return replace(walks, seconds=walks.seconds * (slowness / slowness.mean())[walks.visitor])
+
+
+def has_gates(level: Level) -> bool:
+    """Whether both an entrance and an exit are marked."""
+    return set(GATES) <= {place.role for place in level.places}
+
+
+def ways_between_places(
     survey: Survey, count: int, asked: tuple[Journey, ...], random: np.random.Generator
 ) -> Work[tuple[list[list[int]], list[bool]]]:
     """Each visitor's nodes, and whether they wait on a platform at its end."""
@@ -206,11 +221,11 @@ def _usual_share(origin: Role | None, destination: Role | None) -> float:
     return 0.15 if roles <= {*GATES, Role.PLATFORM} and not wrong_way else 0.05
 
 
-def far_ends(network: Network, nodes: Ints) -> list[End]:
+def far_ends(network: Network, nodes: Ints, count: int = FAR_ENDS) -> list[End]:
     """Nodes as far from each other as can be walked."""
     ends: list[End] = []
     distance = dijkstra(network.lengths, indices=nodes[0])
-    for _ in range(min(FAR_ENDS, len(nodes))):
+    for _ in range(min(count, len(nodes))):
         node = nodes[distance[nodes].argmax()]
         further = dijkstra(network.lengths, indices=node)
         distance = np.minimum(distance, further) if ends else further

@@ -11,6 +11,7 @@ from .drive import drive
 from .journey import journey
 from .match import match
 from .roam import roam
+from .stroll import stroll
 from .tour import tour
 
 # Makes the trajectories of a level's visitors, from a seed. A venue's row names one.
@@ -20,6 +21,7 @@ MOVERS: dict[str, Mover] = {
     "tour": tour,
     "journey": journey,
     "drive": drive,
+    "stroll": stroll,
     "roam": roam,
     "match": match,
 }

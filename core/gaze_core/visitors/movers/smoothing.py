@@ -30,13 +30,13 @@ def walked(
 
     `visitors` gives each way's walker, in rising order. No corner is cut over more than `widest_m`.
     """
-    way, points, room = _evenly(network, ways)
+    way, points, room = evenly(network, ways, STEP_M)
     first, last = way.searchsorted(way), way.searchsorted(way, "right") - 1
     to_end = np.minimum(np.arange(len(way)) - first, last - np.arange(len(way)))
     half = np.minimum(np.clip(REACH * room, STEP_M, widest_m) / STEP_M, to_end)
     smooth = points
     for _ in range(PASSES):
-        smooth = _moving_average(smooth, half)
+        smooth = moving_average(smooth, half)
 
     phase = random.uniform(0, 2 * np.pi, len(ways))[way]
     length_m = random.uniform(*SWAY_LENGTH_M, len(ways))[way]
@@ -57,8 +57,10 @@ def walked(
     )
 
 
-def _evenly(network: Network, ways: Sequence[Sequence[int]]) -> tuple[Ints, Floats, Floats]:
-    """Points about STEP_M apart on all the ways: each one's way, place, and room to the floor's edge."""
+def evenly(
+    network: Network, ways: Sequence[Sequence[int]], apart_m: float
+) -> tuple[Ints, Floats, Floats]:
+    """Points along all the ways: each one's way, place, and room to the floor's edge."""
     of_node, nodes = ragged(np.array([len(each) for each in ways]))[0], np.concatenate(ways)
     joined = np.diff(of_node) == 0
     metres = np.where(joined, length(np.diff(network.points[nodes], axis=0)), 0.0)
@@ -68,7 +70,7 @@ def _evenly(network: Network, ways: Sequence[Sequence[int]]) -> tuple[Ints, Floa
             "The floor is too small to walk on: check --scale, or give --start on a larger floor."
         )
     clock = np.append(0, np.cumsum(metres + ~joined))
-    strides = np.ceil(totals / STEP_M).astype(int)
+    strides = np.ceil(totals / apart_m).astype(int)
     way, rank = ragged(strides + (strides > 0))
     at = clock[of_node.searchsorted(way)] + rank * (totals / np.maximum(strides, 1))[way]
     points = np.stack([np.interp(at, clock, axis) for axis in network.points[nodes].T], axis=1)
@@ -78,7 +80,7 @@ def _evenly(network: Network, ways: Sequence[Sequence[int]]) -> tuple[Ints, Floa
     return way, points, np.maximum(np.maximum(*room), 0.0)
 
 
-def _moving_average(points: Floats, half: Floats) -> Floats:
+def moving_average(points: Floats, half: Floats) -> Floats:
     """Over `half` rows to each side. That need not be whole, so the result has no jumps."""
     offsets = points - points[0]
     sums, rows = np.vstack([np.zeros(3), np.cumsum(offsets, axis=0)]), np.arange(len(points))
