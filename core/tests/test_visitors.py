@@ -19,8 +19,8 @@ from gaze_core.brief.visitors import Camera, Journey, VisitorSettings
 from gaze_core.level.level import Place, Role
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.visitors.movers.movers import generate_visits
-from gaze_core.visitors.trajectories import visits_from_paths
-from gaze_core.visitors.viewability import qualifies, viewability
+from gaze_core.visitors.trajectories import Trajectories, visits_from_paths
+from gaze_core.visitors.viewability import viewability
 
 SIX_SHEET = (1.2, 1.8)
 STATION = (
@@ -114,7 +114,8 @@ def viewable(hall, distance, slant_deg=0.0, turned_deg=0.0):
     slant, turned = np.radians([slant_deg, slant_deg + turned_deg])
     eye = sites.center + distance * np.array([np.sin(slant), np.cos(slant), 0])
     heading = -np.array([[np.sin(turned), np.cos(turned), 0]])
-    return qualifies(sites, np.array([0]), eye, heading, Camera(), studied.survey.sight)[0]
+    stare = Trajectories(np.zeros(1, int), eye, heading, np.full(1, 2.0))
+    return finish(viewability(sites, stare, Camera(), studied.survey.sight)).impressions[0] == 1
 
 
 def test_a_six_sheet_stops_being_viewable_at_eight_metres(hall):
