@@ -150,3 +150,19 @@ def test_placing_with_nothing_to_hang_on_says_what_to_do(road, tmp_path, capsys)
     assert command("place", level, "--out", out, *ROAD) == 2
     assert "Candidate" in capsys.readouterr().err
     assert not out.exists()
+
+
+@pytest.mark.parametrize("how", ["hidden navmesh", "shown navmesh", "role"])
+def test_drivers_keep_to_a_navmesh_which_hides_nothing(scene, tmp_path, how):
+    mesh("Land", [(0, -60, 0), (METRES, -60, 0), (METRES, 60, 0), (0, 60, 0)], [(0, 1, 2, 3)])
+    corners = [(0, 37, 0.3), (METRES, 37, 0.3), (METRES, 43, 0.3), (0, 43, 0.3)]
+    baked = mesh("Lane" if how == "role" else "NavMesh", corners, [(0, 1, 2, 3)])
+    baked.hide_render = how != "shown navmesh"
+    if how == "role":
+        baked["gaze_role"] = "ground"
+    board("Board", 120, 48)
+    flags = () if how == "role" else ("--ground", "nav*")
+    report = run("score", save(tmp_path / "land.blend"), "--panels", "Board", *ROAD, *flags)
+    (panel,) = report["panels"]
+    assert panel["floor_z"] == pytest.approx(0, abs=0.01) and 37 < panel["eye"][1] < 43
+    assert report["visit_s"] == pytest.approx(METRES / 14, rel=0.05)

@@ -67,7 +67,7 @@ def street(random: Random) -> Level:
     for x, y in random.uniform((6, 1), (metres - 8, width - 3), (random.integers(5), 2)):
         blockout.box((x, y, 0), (x + 2, y + 2, 2.6))
     return blockout.level(
-        places=_ends((2, width / 2, 0), (metres - 2, width / 2, 0)), lights=_sun(random)
+        places=_ends((2, width / 2, 0), (metres - 2, width / 2, 0)), lights=sun(random)
     )
 
 
@@ -78,7 +78,7 @@ def road(random: Random) -> Level:
     for x in random.uniform(0, metres, int(random.choice([0, 0, 0.01, 0.04]) * metres)):
         y, half = random.choice([-1, 1]) * random.uniform(22, 70), random.uniform(1, 9)
         blockout.box((x - half, y - half, 0), (x + half, y + half, random.uniform(4, 30)))
-    return blockout.level(places=_ends((1, 0, 0), (metres - 1, 0, 0)), lights=_sun(random))
+    return blockout.level(places=_ends((1, 0, 0), (metres - 1, 0, 0)), lights=sun(random))
 
 
 _GALLERY_PLACES = Role.ENTRANCE, Role.EXIT, Role.STAIRS, Role.ESCALATOR, Role.LIFT
@@ -149,7 +149,8 @@ def _ends(
     return Place("Entrance", Role.ENTRANCE, start, start), Place("Exit", Role.EXIT, end, end)
 
 
-def _sun(random: Random) -> tuple[Light, ...]:
+def sun(random: Random) -> tuple[Light, ...]:
+    """Half of the time, a sun from any side."""
     x, y = random.normal(0, 1, 2)
     return (Light((0, 0, 50), 3.0, "sun", (x, y, -1.0)),) * (random.random() < 0.5)
 

@@ -64,7 +64,7 @@ def survey_level(
     if not len(uprights.area):
         raise BadInput(
             "The level has no walls: check that it is upright (Z up in Blender) and that its walls "
-            "render. For open ground, choose the venue street or road."
+            "render. For open ground, choose the venue road or street."
         )
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)

@@ -34,7 +34,7 @@ _PREFIXES = {
 _PREFIX = re.compile("|".join(_PREFIXES))
 # Unreal's collider prefixes, Godot's import hints, and every level of detail but the first.
 _ENGINE_HELPER = re.compile(
-    r"^u(cx|bx|sp|cp)_|_lod0*[1-9]|[-_]((conv)?colonly|occonly|navmesh|noimp|collider)(\.\d+)?$"
+    r"^u(cx|bx|sp|cp)_|_lod0*[1-9]|[-_]((conv)?colonly|occonly|noimp|collider)(\.\d+)?$"
 )
 _BUILDING = re.compile("wall|floor|ceiling|roof")
 _FITTING = re.compile("wall|ceiling|(?<!de)sign|lamp|(?<!f)light")
@@ -66,9 +66,14 @@ def set_role(obj: bpy.types.Object, role: Role | None) -> None:
         obj[ROLE] = PLAIN if role is None else role.value
 
 
+def is_navmesh(obj: bpy.types.Object) -> bool:
+    """Whether it is named as an engine's navigation mesh, which no player sees."""
+    return bool(re.search(r"nav(igation)?[-_ ]?mesh", obj.name.lower()))
+
+
 def _role_by_name(obj: bpy.types.Object) -> Role | None:
     name = obj.name.lower()
-    if _ENGINE_HELPER.search(name):
+    if _ENGINE_HELPER.search(name) or is_navmesh(obj):
         return Role.IGNORE
     prefix = _PREFIX.match(name)
     if not prefix or is_panel(obj) or obj.type in {"LIGHT", "CAMERA"}:

@@ -20,7 +20,7 @@ from ..data.materials import is_fog, is_glass
 from ..data.meshes import Shape, array_of, colours_of, mesh_of, shape_of, triangle_count, uvs_of
 from ..data.paints import Paints
 from ..data.rectangles import as_point
-from ..data.roles import NOT_GEOMETRY, PLACES, role_of
+from ..data.roles import NOT_GEOMETRY, PLACES, is_navmesh, role_of
 from ..data.tags import is_panel
 from .markup import Markup
 
@@ -104,6 +104,7 @@ class Capture:
         key = obj.as_pointer()
         if key not in self._roles:
             left_out = (is_panel(obj) and not self._as_seen) or obj.name in self.without
+            left_out |= role_of(obj) is Role.GROUND and is_navmesh(obj)
             self._roles[key] = (
                 Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
             )

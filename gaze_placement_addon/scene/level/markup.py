@@ -9,7 +9,15 @@ from gaze_core.arrays import Floats, length
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Place, Rectangle, Role, Volume
 
-from ..data.meshes import centre_lines, in_metres, mesh_of, transformed, vertices_of
+from ..data.meshes import (
+    centre_lines,
+    in_metres,
+    mesh_of,
+    shape_of,
+    transformed,
+    triangle_count,
+    vertices_of,
+)
 from ..data.rectangles import slab_of
 from ..data.roles import PLACES, VOLUMES
 
@@ -28,6 +36,7 @@ class Markup:
     routes: list[Floats] = field(default_factory=list)
     candidates: list[Rectangle] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
+    ground: dict[str, Floats] = field(default_factory=dict)  # (t, 3, 3) corners, by object
     # Corners of what an empty stands for.
     members: dict[str, list[Floats]] = field(default_factory=dict)
 
@@ -70,6 +79,13 @@ class Markup:
                     f"The route {name} is not a curve: convert it to one, or take its role away."
                 )
             self.curves.append((name, obj.original, world))
+        elif role is Role.GROUND:
+            if obj.type != "MESH" or not triangle_count(mesh := mesh_of(obj)):
+                raise BadInput(
+                    f"The ground {name} has no faces: use a mesh, or take its role away."
+                )
+            shape = shape_of(mesh)
+            self.ground[name] = transformed(shape.vertices, world)[shape.triangles]
         elif role is Role.CANDIDATE:
             if obj.type != "MESH":
                 raise BadInput(

@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import bpy
+import numpy as np
 
 from gaze_core.brief.level import LevelSettings
 from gaze_core.errors import BadInput
+from gaze_core.level.floor.confinement import is_ground
 from gaze_core.level.level import Level, Role
 from gaze_core.progress import Progress, Work
 
@@ -33,7 +35,7 @@ def read_level(
     _check_libraries()
     scale = metres_per_unit(context.scene, settings.scale)
     capture = Capture(scale, frozenset(without), as_seen)
-    _fill(context, capture)
+    _fill(context, capture, settings.ground)
     markup = capture.markup
     yield Progress(STAGE, 0.4)
     level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
@@ -42,13 +44,17 @@ def read_level(
         lights=tuple(sorted(capture.lights, key=lambda light: (light.position, light.watts))),
         places=tuple(sorted(markup.places, key=lambda place: place.name)),
         routes=tuple(markup.routes),
+        ground=np.concatenate([level.ground, *markup.ground.values()]),
+        ground_names=tuple(markup.ground),
         candidates=tuple(sorted(markup.candidates, key=lambda candidate: candidate.name)),
         volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
     )
 
 
-def _fill(context: bpy.types.Context, capture: Capture) -> None:
-    marked = [(obj, role) for obj, role in _marked(context) if obj.name not in capture.without]
+def _fill(context: bpy.types.Context, capture: Capture, ground: tuple[str, ...]) -> None:
+    marked = [
+        (obj, role) for obj, role in _marked(context, ground) if obj.name not in capture.without
+    ]
     with temp_scene(context) as temp:
         # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins
         # stand in.
@@ -64,10 +70,16 @@ def _fill(context: bpy.types.Context, capture: Capture) -> None:
         capture.markup.trace_routes()
 
 
-def _marked(context: bpy.types.Context) -> Iterator[tuple[bpy.types.Object, Role]]:
+def _marked(
+    context: bpy.types.Context, ground: tuple[str, ...]
+) -> Iterator[tuple[bpy.types.Object, Role]]:
     context.view_layer.update()
     for obj in context.view_layer.objects[:]:
         role = role_of(obj)
+        # Ground that renders is found by its name among the level's own triangles.
+        if obj.type == "MESH" and is_ground(obj.name, ground):
+            hidden = any(each.hide_render for each in (obj, *obj.users_collection))
+            role = Role.GROUND if hidden or role is Role.IGNORE else role
         if role not in (None, Role.IGNORE, Role.GLASS):
             yield obj, role
 

@@ -69,7 +69,8 @@ class Session:
         settings = brief_of(context.scene).level
         # What a script does to an open mesh leaves no trace.
         self._edits += context.mode != "OBJECT"
-        inputs = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
+        read_as = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
+        inputs = read_as, settings.ground
         if self._level is None or self._level[0] != inputs:
             self._level = None  # frees the old one first
             self._level = inputs, (yield from read_level(context, settings, without))

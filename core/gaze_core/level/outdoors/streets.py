@@ -10,7 +10,7 @@ from .surfaces import PAVED, Cover, Regions, find_regions
 from .terrain import Terrain, Ways
 
 STEEPEST = 0.45  # rise over run, off the paving
-FACADE_M, UPRIGHT_COS = 2.0, 0.15  # a wall this high and this plumb is taken for a building's
+FACADE_M, UPRIGHT_COS = (0.6, 2.0), 0.15  # a wall at both heights, this plumb, is a building's
 IN_TOWN_M, OUTSKIRTS_M = 25.0, 50.0  # from a facade
 # Wider ground is country rather than a square: if it is grey, and if it has the colour of earth.
 WIDEST_SQUARE_M, WIDEST_EARTH_M = 70.0, 20.0
@@ -65,10 +65,10 @@ def find_open_country(terrain: Terrain) -> Ways:
 
 def to_facade(feet: Floats, frame: Frame, solid: Rays, reach_m: float) -> Floats:
     """The distance from each of (n, 3) points to a building's wall; inf beyond the reach."""
-    hits = solid.first(feet[:, None] + UP * FACADE_M, compass(6, frame.angle), reach_m)
-    return hits.distance.min(
-        axis=1, where=np.abs(hits.normal[..., 2]) < UPRIGHT_COS, initial=np.inf
-    )
+    eyes = feet[:, None] + np.outer(FACADE_M, UP)[:, None, None]
+    hits = solid.first(eyes, compass(6, frame.angle), reach_m)
+    low, high = np.where(np.abs(hits.normal[..., 2]) < UPRIGHT_COS, hits.distance, np.inf)
+    return high.min(axis=1, where=(low < high + 1) & (high < low + 1), initial=np.inf)
 
 
 def _pieces(terrain: Terrain, cells: Bools) -> Ints:

@@ -10,9 +10,9 @@ from ...level.survey import Survey
 from .smoothing import evenly, moving_average
 
 SPACING_M = 2.0
-ROUNDS_PER_M = 1.5  # of the window: a line is pulled straight, and pushed back onto the floor
-MOST_PULL_M = 1.2  # in one round; more could jump to another part of the floor
-SLOPES = np.array([1.0, 1.0, 0.5])  # a line that is pulled straight also leaves a hilly floor
+ROUNDS_PER_M = 2.0  # of pulling a line straight, for each metre of the window
+PULLS_M = (1.0, 0.4)  # by turns; more could jump to another part of the floor
+SLOPES = np.array([1.0, 1.0, 0.7])  # a line that is pulled straight also leaves a hilly floor
 
 
 def smooth_lines(
@@ -28,15 +28,18 @@ def smooth_lines(
     to_end = np.minimum(rows - way.searchsorted(way), way.searchsorted(way, "right") - 1 - rows)
     inner = _inner_cells(survey, margin_m)
     tree = point_tree(inner * SLOPES)
-    for _ in range(round(ROUNDS_PER_M * window_m)):
+    on_floor_m = 0.75 * survey.floor.cell_m
+    distance, cell = tree.query(points * SLOPES)
+    astray = (distance > on_floor_m) & (to_end > 0)
+    points[astray] = inner[cell[astray]]
+    # A point that would leave the floor stays, so that the line cannot slip past a corner.
+    for number in range(round(ROUNDS_PER_M * window_m)):
         pull = moving_average(points, np.minimum(window_m / SPACING_M, to_end)) - points
-        points = points + pull * np.minimum(MOST_PULL_M / (length(pull) + 1e-9), 1)[:, None]
-        distance, cell = tree.query(points * SLOPES)
-        astray = np.clip(1 - 0.7 * survey.floor.cell_m / (distance + 1e-9), 0, 1) * (to_end > 0)
-        points[:, :2] += (inner[cell, :2] - points[:, :2]) * astray[:, None]
-        points[:, 2] = inner[cell, 2]
+        pull *= np.minimum(PULLS_M[number % len(PULLS_M)] / (length(pull) + 1e-9), 1)[:, None]
+        distance = tree.query((points + pull) * SLOPES, distance_upper_bound=on_floor_m)[0]
+        points += pull * np.isfinite(distance)[:, None]
     for _ in range(2):
-        points = moving_average(points, np.minimum(window_m / SPACING_M / 3, to_end))
+        points = moving_average(points, np.minimum(window_m / SPACING_M / 4, to_end))
     return np.split(points, np.flatnonzero(np.diff(way)) + 1)
 
 
@@ -45,5 +48,6 @@ def _inner_cells(survey: Survey, margin_m: float) -> Floats:
     floor, network = survey.floor, survey.network
     edges = point_tree(floor.points[floor.edge])
     to_edge = edges.query(floor.points, distance_upper_bound=margin_m)[0]
-    narrow = to_edge >= network.to_edge[floor.node] - 1e-6
-    return floor.points[np.isinf(to_edge) | narrow]
+    widest, links = network.to_edge.copy(), network.lengths.tocoo()
+    np.maximum.at(widest, links.row, network.to_edge[links.col])
+    return floor.points[to_edge >= np.minimum(widest[floor.node] - floor.cell_m, margin_m)]

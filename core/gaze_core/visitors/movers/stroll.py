@@ -5,7 +5,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats
 from ...brief.visitors import VisitorSettings
-from ...level.outdoors.streets import to_facade
+from ...level.outdoors.streets import IN_TOWN_M, to_facade
 from ...level.survey import Survey
 from ...progress import Progress, Work
 from ..trajectories import Trajectories, visits_from_paths
@@ -14,8 +14,9 @@ from .lines import smooth_lines
 from .ways import efforts, spread_over, trace
 
 LONGEST_ERRAND_M = 400.0  # five minutes, the planner's usual walking distance
+NEXT_DOOR_M = 30.0
 DOOR_M = 5.0  # an errand ends this near to a wall, for the most part
-OPEN_GROUND = 0.02  # as often as at a door
+OPEN_GROUND = 0.03  # as often as at a door; and out of town, as much less again
 ROUNDED_M, MARGIN_M = 2.0, 0.6  # of a corner, to each side; and kept from a wall
 SWEEP_M = 20.0  # strips in which the town is counted, so that errands begin all over it
 
@@ -44,7 +45,7 @@ def _errands(survey: Survey, count: int, random: np.random.Generator) -> Work[li
             costs, indices=origin, return_predecessors=True, limit=2 * LONGEST_ERRAND_M
         )
         # Nobody sets out for next door.
-        odds = appeal * np.where(np.isfinite(effort), np.minimum(effort, LONGEST_ERRAND_M / 4), 0)
+        odds = appeal * np.where(np.isfinite(effort), np.minimum(effort, NEXT_DOOR_M), 0)
         if odds.any():
             way = trace(previous.data, int(order[spread_over(odds[order], 1, random)[0]]))
             ways += [way, way[::-1]]
@@ -54,5 +55,6 @@ def _errands(survey: Survey, count: int, random: np.random.Generator) -> Work[li
 def _appeal(survey: Survey) -> Floats:
     """As the end of an errand: paving before a wall has most, and a park or a bridge a little."""
     network = survey.network
-    away_m = to_facade(network.points, survey.floor.frame, survey.solid, 4 * DOOR_M)
-    return network.area / network.dislike**3 * (np.exp(-away_m / DOOR_M) + OPEN_GROUND)
+    away_m = to_facade(network.points, survey.floor.frame, survey.solid, IN_TOWN_M)
+    near = np.exp(-away_m / DOOR_M) + OPEN_GROUND * np.where(np.isinf(away_m), OPEN_GROUND, 1)
+    return network.area / network.dislike**3 * near
