@@ -113,7 +113,7 @@ def test_a_blend_keeps_its_venue_by_number(scene):
     with enabled():
         venue = scene.gaze_placement.brief.visitors.bl_rna.properties["venue"]
         numbers = {item.identifier: item.value for item in venue.enum_items}
-    assert numbers == {"museum": 0, "transit": 1, "road": 2}
+    assert numbers == {"museum": 0, "transit": 1, "road": 2, "street": 3, "arena": 4, "stadium": 5}
 
 
 def test_drivers_follow_a_curve(scene, tmp_path):

@@ -47,7 +47,11 @@ def test_the_heat_has_each_sites_own_figure_on_the_legends_scale(placed, metric)
     result = layers._result
     shown = result.candidates.take(comparable(result.candidates.sites, result.panels))
     visits = result.forecaster.trajectories
-    seen_with = result.brief.game_camera, result.survey.sight, [result.brief.groups[0].impression_rules]
+    seen_with = (
+        result.brief.game_camera,
+        result.survey.sight,
+        [result.brief.groups[0].impression_rules],
+    )
     views = finish(viewability(shown.sites, visits, *seen_with))
     values = {
         "gaze": shown.alone,
