@@ -194,7 +194,8 @@ class Pipeline:
             level, brief.level, works, visitors.usual.ground
         )
         logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
-        walking = ground, replace(visitors, model=""), tracks, logs
+        cameras = tuple(camera.key for camera in level.cameras)
+        walking = ground, replace(visitors, model=""), tracks, logs, cameras
         crowd = yield from self._reuse("crowd", walking, lambda: gather(survey, visitors, tracks))
         forecaster = Forecaster.of(survey, crowd, model, brief.game_camera, visitors)
         return _Visited(

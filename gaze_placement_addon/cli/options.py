@@ -47,6 +47,7 @@ COMMON_FLAGS = {
     "visitors": {
         "--venue": "visitors.venue",
         "--view": "visitors.view",
+        "--camera": "level.cameras",
         "--model": "visitors.model",
         "--visit-length": "visitors.visit_length",
         "--eye-height": "visitors.eye_height",

@@ -86,7 +86,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="|".join(about.choices) or _SHOWN.get(name, "N"),
             help=f"{about.help} (default: {default})" if default else about.help,
         )
-    options.add_brief_flags(parser, placing=False, without=("--previews", "--preview-height"))
+    options.add_brief_flags(
+        parser, placing=False, without=("--camera", "--previews", "--preview-height")
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,6 +1,7 @@
 """How a level is read and walked, and where on its walls panels may go."""
 
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from .settings import Settings, setting
 
@@ -34,6 +35,20 @@ class LevelSettings(Settings):
         "Ground",
         "Names of the objects or materials that visitors keep to, such as a road or a navmesh; "
         "* matches anything",
+    )
+    cameras: tuple[str, ...] = setting(
+        (),
+        "Visiting Cameras",
+        "Names of animated cameras that are the visitors, in place of generated ones; "
+        "* matches anything",
+    )
+
+
+def is_named(name: str, patterns: tuple[str, ...]) -> bool:
+    """Whether a name is one of those that a setting gives, in any letter case."""
+    return any(
+        name == pattern or fnmatchcase(name.casefold(), pattern.strip().casefold())
+        for pattern in patterns
     )
 
 

@@ -34,9 +34,13 @@ class VisitorSettings(Settings):
         "", "Model", "A model trained on your playtests, in place of the shipped one", unit="file"
     )
     visit_length: float | None = setting(
-        None, "Visit Length", "How long a visit lasts; by default a match, or as long as the level needs", unit="min", low=0.1,
+        None,
+        "Visit Length",
+        "How long a visit lasts; by default a match, or as long as the level needs",
+        unit="min",
+        low=0.1,
         high=240.0,
-    )  # fmt: skip
+    )
     eye_height: float | None = setting(
         None,
         "Eye Height",

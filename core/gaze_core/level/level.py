@@ -29,6 +29,7 @@ class Role(StrEnum):
     IGNORE = "ignore"
     GLASS = "glass"
     GROUND = "ground"
+    VISITOR = "visitor"
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,24 @@ class HungPanel(Rectangle):
 
 
 @dataclass(frozen=True, eq=False)
+class CameraTrack:
+    """An animated camera that stands for a visitor, sampled evenly in time."""
+
+    name: str
+    eye: Floats  # (k, 3)
+    heading: Floats  # (k, 3) unit vectors
+    view_deg: Floats  # (k,) the horizontal field of view
+    step_s: float
+
+    @property
+    def key(self) -> tuple[float, int]:
+        """It changes when the track does."""
+        return self.step_s, zlib.crc32(
+            np.column_stack([self.eye, self.heading, self.view_deg]).tobytes()
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Level:
     """Everything that renders, as triangles, with the designer's markup beside it."""
 
@@ -144,6 +163,7 @@ class Level:
     ground: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
     ground_names: tuple[str, ...] = ()
     appearance: Appearance = field(default_factory=Appearance)
+    cameras: tuple[CameraTrack, ...] = ()
 
     @classmethod
     def from_triangles(cls, corners: Floats, **markup: Any) -> "Level":

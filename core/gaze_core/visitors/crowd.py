@@ -32,8 +32,10 @@ def gather(survey: Survey, settings: VisitorSettings, tracks: TrackSettings) -> 
     else:
         # Not the brief's seed: that gives another hang, and must not change a hang's forecast.
         trajectories = yield from generate_visits(survey, settings, seed=0)
-    # Curves and roads leave nothing to chance.
-    drawn = bool(tracks.file) or not (survey.level.routes or settings.usual.mover == "drive")
+    # Cameras, curves and roads leave nothing to chance.
+    drawn = bool(tracks.file) or not (
+        survey.level.cameras or survey.level.routes or settings.usual.mover == "drive"
+    )
     floor_m2 = float(survey.network.area.sum())
     sampling = Sampling.of(trajectories, settings.usual.habits, floor_m2, drawn)
     sampling = replace(sampling, routes=route_error(survey.level, settings, bool(tracks.file)))

@@ -39,7 +39,7 @@ DRIVE_ADVICE = "The drivers' line is guessed: a route curve or tracks would narr
 
 def route_error(level: Level, settings: VisitorSettings, recorded: bool) -> RouteError:
     """By how much the level and the brief say of where visitors go."""
-    if recorded or level.routes:
+    if recorded or level.cameras or level.routes:
         return KNOWN
     if settings.usual.mover == "tour":  # which takes no journeys
         return replace(GUESSED, advice=TOUR_ADVICE)

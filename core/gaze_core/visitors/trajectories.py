@@ -156,7 +156,10 @@ class Trajectories:
         """The eye's path for a few of the visitors, broken wherever they jump, as between floors with no stairs."""
         shown = self.visitor % max(self.count // visitors, 1) == 0
         eye = self.eye[shown]
-        breaks = (np.diff(self.visitor[shown]) != 0) | (length(np.diff(eye, axis=0)) > 3 * STEP_M)
+        stride = length(np.diff(eye, axis=0))
+        # Runners and cameras take long strides, but not one long stride among short ones.
+        beside = np.maximum(np.append(0, stride[:-1]), np.append(stride[1:], 0))
+        breaks = (np.diff(self.visitor[shown]) != 0) | (stride > 3 * np.maximum(beside, STEP_M))
         return [line for line in np.split(eye, np.flatnonzero(breaks) + 1) if len(line) > 1]
 
 

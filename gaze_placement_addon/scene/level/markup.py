@@ -86,6 +86,10 @@ class Markup:
                 )
             shape = shape_of(mesh)
             self.ground[name] = transformed(shape.vertices, world)[shape.triangles]
+        elif role is Role.VISITOR and obj.type != "CAMERA":
+            raise BadInput(
+                f"The visitor {name} is not a camera: parent one to it and give that the role."
+            )
         elif role is Role.CANDIDATE:
             if obj.type != "MESH":
                 raise BadInput(

@@ -6,9 +6,8 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
-from gaze_core.brief.level import LevelSettings
+from gaze_core.brief.level import LevelSettings, is_named
 from gaze_core.errors import BadInput
-from gaze_core.level.floor.confinement import is_ground
 from gaze_core.level.level import Level, Role
 from gaze_core.progress import Progress, Work
 
@@ -17,6 +16,7 @@ from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
 from .assemble import STAGE, assemble
 from .capture import Capture
+from .visiting_cameras import follow_cameras
 
 
 def read_level(
@@ -36,7 +36,7 @@ def read_level(
     scale = metres_per_unit(context.scene, settings.scale)
     capture = Capture(scale, frozenset(without), as_seen)
     _fill(context, capture, settings.ground)
-    markup = capture.markup
+    markup, cameras = capture.markup, follow_cameras(context, settings.cameras, scale)
     yield Progress(STAGE, 0.4)
     level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
     return replace(
@@ -47,6 +47,7 @@ def read_level(
         ground=np.concatenate([level.ground, *markup.ground.values()]),
         ground_names=tuple(markup.ground),
         candidates=tuple(sorted(markup.candidates, key=lambda candidate: candidate.name)),
+        cameras=cameras,
         volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
     )
 
@@ -77,7 +78,7 @@ def _marked(
     for obj in context.view_layer.objects[:]:
         role = role_of(obj)
         # Ground that renders is found by its name among the level's own triangles.
-        if obj.type == "MESH" and is_ground(obj.name, ground):
+        if obj.type == "MESH" and is_named(obj.name, ground):
             hidden = any(each.hide_render for each in (obj, *obj.users_collection))
             role = Role.GROUND if hidden or role is Role.IGNORE else role
         if role not in (None, Role.IGNORE, Role.GLASS):

@@ -6,16 +6,21 @@ leaves no trace.
 
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 
 import bpy
 import numpy as np
+
+from gaze_core.errors import BadInput
 
 from ...scene.data.materials import is_glass
 from ...scene.data.meshes import array_of, vertices_of
 from ...scene.data.roles import ROLE
 from ...scene.data.tags import STATE, is_panel
+from ...scene.level.visiting_cameras import animated_by, visiting_cameras
 from ...scene.panels.hang import panel_objects
 from ..checksum import checksum
+from ..properties.scene import brief_of
 
 _SIMPLE = {"BOOLEAN", "INT", "FLOAT", "ENUM"}
 _COSMETIC = (
@@ -46,7 +51,7 @@ def of_level(context: bpy.types.Context) -> str:
         seen |= used
         wave, used = used, set()
         facts += sorted(checksum(_data(data, used)) for data in wave)
-    return checksum([*facts, *_node_values()])
+    return checksum([*facts, *_node_values(), *_of_cameras(context)])
 
 
 def of_panels(context: bpy.types.Context) -> str:
@@ -58,6 +63,25 @@ def of_panels(context: bpy.types.Context) -> str:
     return checksum(
         sorted((_rounded(np.array(_placing(obj))), *_data(obj.data, set())) for obj in hanging)
     )
+
+
+def _of_cameras(context: bpy.types.Context) -> Iterator[object]:
+    """The keys of those that are visitors, and the time in which they run."""
+    scene = context.scene
+    with suppress(BadInput):  # the next run says it
+        for camera in visiting_cameras(context, brief_of(scene).level.cameras):
+            yield camera.name, scene.frame_start, scene.frame_end, scene.render.fps
+            if not camera.animation_data:  # or else it would change with the current frame
+                yield _rounded(np.array(camera.matrix_basis))
+            for action in (each.action for each in animated_by(camera) if each.action):
+                yield [_rounded(array_of(it.keyframe_points, "co", 2)) for it in _curves(action)]
+
+
+def _curves(action: bpy.types.Action) -> list[bpy.types.FCurve]:
+    if hasattr(action, "fcurves"):  # before Blender 5
+        return action.fcurves[:]
+    strips = (strip for layer in action.layers for strip in layer.strips)
+    return [curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves]
 
 
 def _placing(obj: bpy.types.Object) -> list[object]:

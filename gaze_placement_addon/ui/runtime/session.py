@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _LEVEL_KINDS = {
     *("OBJECT", "COLLECTION", "MESH", "CURVE", "META", "LIGHT", "MATERIAL", "NODETREE"),
-    *("KEY", "LATTICE", "ARMATURE", "TEXTURE", "PARTICLE", "ACTION"),
+    *("KEY", "LATTICE", "ARMATURE", "TEXTURE", "PARTICLE", "ACTION", "CAMERA"),
 }
 
 
@@ -70,7 +70,9 @@ class Session:
         # What a script does to an open mesh leaves no trace.
         self._edits += context.mode != "OBJECT"
         read_as = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
-        inputs = read_as, settings.ground
+        scene = context.scene
+        timing = scene.frame_start, scene.frame_end, scene.render.fps, scene.render.fps_base
+        inputs = read_as, settings.ground, settings.cameras, timing
         if self._level is None or self._level[0] != inputs:
             self._level = None  # frees the old one first
             self._level = inputs, (yield from read_level(context, settings, without))

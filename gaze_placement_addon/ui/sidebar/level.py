@@ -30,8 +30,13 @@ ROLES = {
     "ignore": ("Ignore", "Leave this out of the level", "GHOST_DISABLED"),
     "glass": ("Glass", "Blocks walking and takes no panel, but does not block sight", "XRAY"),
     "ground": ("Ground", "Visitors keep to this road, floor or navmesh", "MESH_GRID"),
+    "visitor": (
+        "Visitor",
+        "An animated camera that is a visitor, on the ground or in the air",
+        "CAMERA_DATA",
+    ),
 }
-_NEEDS = {"route": "CURVE", "candidate": "MESH", "ground": "MESH"}
+_NEEDS = {"visitor": "CAMERA", "route": "CURVE", "candidate": "MESH", "ground": "MESH"}
 
 
 def level_objects(context: bpy.types.Context) -> list[bpy.types.Object]:

@@ -24,6 +24,7 @@ class GAZE_PT_visitors(SubPanel):
         draw_settings(self.layout, visitors, "attention")
         if VENUES[visitors.venue].takes_journeys:
             draw_settings(self.layout, visitors, "wait", "journeys")
+        draw_settings(self.layout, context.scene.gaze_placement.brief.level, "cameras")
         draw_settings(self.layout, visitors, "model")
 
 

@@ -1,11 +1,9 @@
 """The ground that a designer confines visitors to: objects, materials or an engine's navmesh."""
 
-from fnmatch import fnmatchcase
-
 import numpy as np
 
 from ...arrays import UP, Bools, Floats
-from ...brief.level import LevelSettings
+from ...brief.level import LevelSettings, is_named
 from ...errors import BadInput
 from ..level import Level
 from ..rays import Rays
@@ -21,10 +19,10 @@ def given_ground(level: Level, settings: LevelSettings) -> Floats | None:
     named = np.zeros(len(level.triangles), bool)
     for pattern in settings.ground:
         parts, materials = (
-            np.array([is_ground(name, (pattern,)) for name in names], bool)
+            np.array([is_named(name, (pattern,)) for name in names], bool)
             for names in (level.part_names, level.material_names)
         )
-        marked = any(is_ground(name, (pattern,)) for name in level.ground_names)
+        marked = any(is_named(name, (pattern,)) for name in level.ground_names)
         if not (parts.any() or materials.any() or marked):
             largest = np.argsort(-np.bincount(level.part))[:MOST_NAMED]
             names = ", ".join(repr(level.part_names[part]) for part in largest)
@@ -35,14 +33,6 @@ def given_ground(level: Level, settings: LevelSettings) -> Floats | None:
         named |= parts[level.part] | materials[level.material]
     corners = np.concatenate([level.vertices[level.triangles[named]], level.ground])
     return corners if len(corners) else None
-
-
-def is_ground(name: str, patterns: tuple[str, ...]) -> bool:
-    """Whether a name is one of those that the setting gives, in any letter case."""
-    return any(
-        name == pattern or fnmatchcase(name.casefold(), pattern.strip().casefold())
-        for pattern in patterns
-    )
 
 
 def lies_on(corners: Floats, points: Floats) -> Bools:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints, best_of_each, compass, length
+from ...arrays import UP, Bools, Floats, Ints, best_of_each, compass, length, rightward
 from ...errors import BadInput
 from ..graphs import components, point_tree
 from ..stands import LARGEST_FIELD_M, is_raked
@@ -20,6 +20,7 @@ BOARDS_WORTH = 0.4  # of a side that is closed, beside 1 for a side with a stand
 SURE_FROM = 0.15  # of that worth, as a mean round the horizon: one stand, or boards on two sides
 SIDE_COS = 0.92  # rays this near to square with a side measure it
 RUN_OFF_M = 4.0  # beyond the turf, where nothing closes a side
+GATE_M = 4.0
 BOWED = 1.06  # a side may lie this much farther at its middle than on the whole, as on an oval
 DOUBT = (
     "No stands or boards surround any flat ground, so the pitch is a guess: "
@@ -101,10 +102,10 @@ def _within_sides(terrain: Terrain, own: Bools, seed: int) -> Bools:
         reach = _open_sides(terrain, own, seed, along, reach)
     within = (along <= reach).all(axis=1)
     bulge = own & ~within & (along <= BOWED * reach).all(axis=1)
-    # Not the strip behind the boards.
-    within[bulge] = terrain.solid.clear(
-        middle + BOARDS_M * UP, terrain.points[bulge] + BOARDS_M * UP
-    )
+    # Neither the strip behind the boards, nor what shows through a gate.
+    spans = terrain.points[bulge] - middle
+    aside = rightward(spans) * np.array([-GATE_M, 0, GATE_M])[:, None, None] / 2
+    within[bulge] = ~terrain.solid.blocked(middle + BOARDS_M * UP, spans + aside).any(axis=0)
     return within
 
 

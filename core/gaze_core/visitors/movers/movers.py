@@ -6,6 +6,7 @@ from ...brief.visitors import VisitorSettings
 from ...level.survey import Survey
 from ...progress import Work
 from ..trajectories import Trajectories
+from .cameras import through_cameras
 from .curves import along_curves
 from .drive import drive
 from .journey import journey
@@ -28,7 +29,10 @@ MOVERS: dict[str, Mover] = {
 
 
 def generate_visits(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajectories]:
-    """Along the designer's curves if there are any, else as the venue's visitors would go."""
+    """Through the designer's cameras, else along their curves, else as the venue's visitors go."""
+    if survey.level.cameras:  # each lasts as long as its animation, unless the brief says
+        filmed = yield from through_cameras(survey, settings, seed)
+        return filmed.lasting(60 * settings.visit_length) if settings.visit_length else filmed
     mover = along_curves if survey.level.routes else MOVERS[settings.usual.mover]
     trajectories = yield from mover(survey, settings, seed)
     return trajectories.lasting(settings.visit_s) if settings.visit_s else trajectories

@@ -12,11 +12,11 @@ from ...level.survey import Survey
 from ...progress import Progress, Work, slices
 from ..trajectories import STEP_M, Trajectories
 from .logs import log_files
-from .track_floor import GOOD_SHARE, fitting_frame, footing, positions
+from .track_floor import GOOD_SHARE, fitting_frame, footing, is_flight, positions
 from .track_reading import Recording, read_recording
 
 LOWEST_EYES_M = 1.1  # seated; lower positions are feet, or the middle of a character's capsule
-TELEPORT_M_S = 15.0
+TELEPORT_M_S, TELEPORT_PACES = 15.0, 3.0  # a jump is faster than this, and than so many usual paces
 STEP_S = 2.0  # of someone who stands and looks about
 MOST_STEPS = 150_000  # longer logs take coarser steps, so that later stages cost no more
 
@@ -32,6 +32,7 @@ class Tracks:
     seconds: Floats  # (n,) until the next sample
     continues: Bools  # (n,) whether the visitor went straight on to the next sample
     on_floor: Bools  # (n,)
+    flown: Bools  # (n,) part of a flight, which needs no floor
 
     @property
     def floor_share(self) -> float:
@@ -39,6 +40,8 @@ class Tracks:
 
     @property
     def floor_note(self) -> str:
+        if self.flown.any():
+            return f"{self.flown.mean():.0%} of {self.name} is taken for a camera in the air."
         advice = (
             "" if self.floor_share >= GOOD_SHARE else ": check the axes, the unit and the level"
         )
@@ -50,9 +53,11 @@ def read_tracks(survey: Survey, settings: TrackSettings, eye_height: float) -> W
     parts, visits = [], 0
     for path in log_files(settings.file):
         recording = yield from read_recording(path, settings)
-        eye, gaze, on_floor = yield from _eyes(survey, recording, settings, eye_height)
+        eye, gaze, on_floor, flown = yield from _eyes(survey, recording, settings, eye_height)
         yield Progress("Finding the tracks' floor", 1.0)
-        parts.append((recording.visit + visits, eye, gaze, *_steps(recording, eye), on_floor))
+        parts.append(
+            (recording.visit + visits, eye, gaze, *_steps(recording, eye), on_floor, flown)
+        )
         visits += int(recording.visit[-1]) + 1
     return Tracks(
         Path(settings.file).name, *(np.concatenate(arrays) for arrays in zip(*parts, strict=True))
@@ -69,26 +74,28 @@ def recorded_visits(
 
 def _eyes(
     survey: Survey, recording: Recording, settings: TrackSettings, eye_height: float
-) -> Work[tuple[Floats, Floats, Bools]]:
-    frame = fitting_frame(survey, recording, settings.axes)
+) -> Work[tuple[Floats, Floats, Bools, Bools]]:
+    frame = fitting_frame(survey, recording, settings)
     eye = positions(survey.floor, frame, recording.position)
     floor_z, on_floor = np.empty(len(eye)), np.empty(len(eye), bool)
     for part in slices(len(eye), 20_000):
         yield Progress("Finding the tracks' floor", part.start / len(eye))
         floor_z[part], on_floor[part] = footing(survey.floor, eye[part])
-    height = float(np.median((eye[:, 2] - floor_z)[on_floor]))
+    flown = np.full(len(eye), recording.position.shape[1] == 3 and is_flight(survey, eye))
+    height = eye_height if flown[0] else float(np.median((eye[:, 2] - floor_z)[on_floor]))
     if recording.position.shape[1] == 2:
         eye[:, 2] = floor_z + eye_height
     elif settings.positions == "feet" or (settings.positions == "auto" and height < LOWEST_EYES_M):
         eye += UP * (eye_height - height)
     if recording.gaze is None:
-        return eye, np.zeros_like(eye), on_floor
+        return eye, np.zeros_like(eye), on_floor, flown
     gaze = frame.vectors(recording.gaze)
     known = length(gaze) > 0  # trackers write zeros or nothing when they lose the eyes
     return (
         eye,
         np.where(known[:, None], unit(gaze - eye if recording.gaze_is_point else gaze), 0.0),
         on_floor,
+        flown,
     )
 
 
@@ -98,14 +105,17 @@ def _steps(recording: Recording, eye: Floats) -> tuple[Floats, Bools]:
     steps[:-1][np.diff(recording.visit) != 0] = np.inf
     usual, slow = np.quantile(steps[np.isfinite(steps) & (steps > 0)], (0.5, 0.9), method="lower")
     unbroken = steps <= max(1.0, 10 * slow)
-    walked = length(np.diff(eye, axis=0, append=eye[-1:])) <= TELEPORT_M_S * steps + STEP_M
+    metres = length(np.diff(eye, axis=0, append=eye[-1:]))
+    timed = unbroken & (steps > 0)
+    fastest = max(TELEPORT_M_S, TELEPORT_PACES * np.median(metres[timed] / steps[timed]))
+    walked = metres <= fastest * steps + STEP_M
     return np.where(unbroken, steps, usual), unbroken & walked
 
 
 def _resampled(tracks: Tracks) -> Trajectories:
     """Steps that are even in distance while a visitor walks, and in time while they stand."""
     stride = np.diff(tracks.eye, axis=0, append=tracks.eye[-1:]) * tracks.continues[:, None]
-    kept = np.flatnonzero(tracks.on_floor & (tracks.seconds > 0))
+    kept = np.flatnonzero((tracks.on_floor | tracks.flown) & (tracks.seconds > 0))
     worth = np.maximum(length(stride[kept]) / STEP_M, tracks.seconds[kept] / STEP_S)
     worth *= min(1.0, MOST_STEPS / worth.sum())
     ends, clock = (np.append(0, np.cumsum(part)) for part in (worth, tracks.seconds[kept]))
