@@ -11,7 +11,6 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from .arrays import Bools, Floats, Ints, azimuth, length, unit
-from .brief.visitors import Camera
 from .errors import BadInput
 from .level.faces import LIFT_OFF_M, Faces
 from .level.pictures import DEEPEST_M
@@ -46,6 +45,7 @@ class Replay:
     eye: Floats  # (k, 3) in the middle of each fixation
     point: Floats  # (k, 3) what is fixated
     head: Floats  # (k, 2) yaw, unwrapped, and pitch in radians
+    view_deg: Floats  # (k,) the camera's horizontal field of view, which a broadcast's zoom changes
     sight: Rays
 
     @cached_property
@@ -94,8 +94,8 @@ class Replay:
         eye = eyes[key] + (eyes[key + 1] - eyes[key]) * (round(share) if cuts[key] else share)
         yaw, pitch = heads[key] + (heads[key + 1] - heads[key]) * share**2 * (3 - 2 * share)
         ahead = np.array([np.cos(yaw), np.sin(yaw), np.tan(pitch)])
-        camera = self.result.brief.game_camera
-        return Viewpoint.facing("Visitor", eye, ahead, camera.field_of_view, camera.aspect)
+        view_deg = float(self.view_deg[self.fixation_at(time_s)])
+        return Viewpoint.facing("Visitor", eye, ahead, view_deg, self.result.brief.camera.aspect)
 
     def highlights(self, count: int, from_s: float = 0.0, to_s: float = np.inf) -> Ints:
         """At most `count` fixations of this stretch, in order.
@@ -160,13 +160,14 @@ def replay_of(result: Result, visitor: int) -> Work[Replay]:
     glimpsed = hidden & ~fixations.stopped
     eye[glimpsed] = route.poses.eye[route.poses.of_step[fixations.step[glimpsed]]]
     point, _ = _points(fixations, eye, audience.things, sight)
-    head = _head(
-        point - eye, route.heading[fixations.step], fixations.stopped, result.brief.game_camera
-    )
+    camera, steps = result.brief.game_camera, route.take(fixations.step)
+    view_deg = np.where(steps.lens > 0, steps.lens, camera.field_of_view)
+    screen = np.tan(np.radians(view_deg) / 2)[:, None] / (1, camera.aspect)
+    head = _head(point - eye, steps.heading, fixations.stopped, screen)
     pictures = (survey.level.part_names[part] or "A picture" for part in survey.pictures.part)
     things = (*(panel.title or panel.id for panel in result.panels), *pictures)
     alone = replace(result, forecaster=forecaster, candidates=None)
-    return Replay(alone, visitor, fixations, things, eye, point, head, sight)
+    return Replay(alone, visitor, fixations, things, eye, point, head, view_deg, sight)
 
 
 def _route_of(visits: Trajectories, visitor: int) -> Trajectories:
@@ -207,13 +208,16 @@ def _points(fixations: Fixations, eye: Floats, things: Faces, sight: Rays) -> tu
     return point, unseen
 
 
-def _head(gaze: Floats, heading: Floats, stopped: Bools, camera: Camera) -> Floats:
-    """(k, 2) the calmest turning that keeps each fixation in view, and faces a work at a stop."""
+def _head(gaze: Floats, heading: Floats, stopped: Bools, screen: Floats) -> Floats:
+    """(k, 2) the calmest turning that keeps each fixation in view, and faces a work at a stop.
+
+    `screen` is (k, 2): half the width and height of each view, a metre from the eye.
+    """
     yaw = np.unwrap(azimuth(gaze))
     eyes = np.column_stack([yaw, np.arcsin(unit(gaze)[:, 2].clip(-0.999, 0.999))])
-    ahead = np.column_stack([yaw + (azimuth(heading) - yaw + np.pi) % (2 * np.pi) - np.pi, 0 * yaw])
-    half_width = np.tan(np.radians(camera.field_of_view / 2))
-    slack = EYE_TURN * 2 * np.arctan([half_width, half_width / camera.aspect]) * ~stopped[:, None]
+    turn = (azimuth(heading) - yaw + np.pi) % (2 * np.pi) - np.pi
+    ahead = np.column_stack([yaw + turn, np.arcsin(heading[:, 2].clip(-0.999, 0.999))])
+    slack = EYE_TURN * 2 * np.arctan(screen) * ~stopped[:, None]
     head = ahead
     for _ in range(HEAD_ROUNDS):
         calmer = gaussian_filter1d(head + HEAD_RETURN * (ahead - head), 1.5, axis=0, mode="nearest")

@@ -12,12 +12,14 @@ from gaze_core import Brief, Pipeline, finish
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import HungPanel
+from gaze_core.mounts.rectangles import sites_of
 from gaze_core.report import document
 from gaze_core.report.plans.plan import Plans
 from gaze_core.report.replay.write import write_replay
 from gaze_core.report.wording import whereabouts
 from gaze_core.report.write import write_report
 from gaze_core.vision.viewpoint import Viewpoint
+from gaze_core.visitors.standpoints import RouteViews
 
 RED, GREEN = (0.9, 0.1, 0.1), (0.2, 0.6, 0.1)
 WEST = (-1.0, 0.0, 0.0)
@@ -95,3 +97,19 @@ def test_a_panel_is_shown_whole_from_a_step_of_the_route(result):
         assert view.frames(corners).all()
         assert result.survey.sight.clear(eye, corners).all()
         assert np.ptp(view.pixels(corners), axis=0).prod() > 0.015 * np.prod(view.size)
+
+
+def test_a_replay_and_a_preview_keep_a_camera_s_own_lens_and_pitch(result):
+    visits = result.forecaster.trajectories
+    down = visits.heading * np.cos(0.5) - (0, 0, np.sin(0.5))
+    crane = replace(
+        visits, eye=np.add(visits.eye, (0, 0, 30)), heading=down, view_deg=np.full(len(down), 30.0)
+    )
+    filmed = replace(result, forecaster=replace(result.forecaster, trajectories=crane))
+    replay = finish(Pipeline().replay(filmed))
+    views = [replay.view_at(time_s) for time_s in replay.middle_s]
+    assert {view.field_of_view for view in views} == {30}
+    assert all(view.frames(point[None]) for view, point in zip(views, replay.point, strict=True))
+    route = RouteViews(crane, result.forecaster.camera, result.survey.sight)
+    _, shot = route.best(sites_of(result.survey, BOARDS[:1]), two_sided=False)
+    assert shot.field_of_view == 30 and shot.heading[2] < -0.3

@@ -17,7 +17,7 @@ MOST_TRIED = 96  # of those, by rays
 SCREEN_SHARE = 0.035  # twice what an impression needs: easily read, with its surroundings in view
 IN_FRAME = 0.92  # of the way from the middle of the screen to its edge
 # Flaws of a view, where seeing a panel at e times or 1/e of that share costs 1.
-EDGE_FLAW, TURNED_FLAW, HIDDEN_FLAW = 1.5, 4.0, 16.0
+EDGE_FLAW, TURNED_FLAW, CUT_OFF_FLAW, HIDDEN_FLAW = 1.5, 2.3, 8.0, 16.0
 
 _TURNS = np.radians([20, -20, 0, 40, -40, 60, -60])
 _SHARES = np.array([1.0, 0.8, 0.6, 0.45, 0.3])
@@ -77,7 +77,7 @@ class RouteViews:
         on_screen = np.abs(spans @ np.stack([right, np.cross(forward, right)], axis=2))
         edges = self._screen[steps, None] * dot(spans, forward[:, None])[..., None]
         cut_off = (on_screen > IN_FRAME * edges).any(axis=(1, 2))
-        return HIDDEN_FLAW * hidden.mean(axis=1) + 2 * TURNED_FLAW * cut_off
+        return HIDDEN_FLAW * hidden.mean(axis=1) + CUT_OFF_FLAW * cut_off
 
 
 def _shortlist(flaws: Floats, place: Ints) -> Ints:

@@ -31,10 +31,10 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
     )
     floor: _switch("Walkable Floor", "Tint the floor that visitors can reach")
     routes: _switch("Routes", "Draw the routes of a few visitors")
-    heat: _switch("Wall Heat", "Colour the free walls by what a lone panel would get there")
+    heat: _switch("Heat", "Colour the free sites by what a lone panel would get there")
     metric: EnumProperty(
         name="Heat Shows",
-        description="What the wall heat shows",
+        description="What the heat shows",
         items=[
             ("gaze", "Gaze", "Seconds that a visitor is expected to look, per visit", 0),
             ("impressions", "Impressions", "Viewable impressions per visit", 1),

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gaze_core.arrays import UP, Floats, Ints, rightward
+from gaze_core.arrays import UP, Floats, Ints, best_of_each, distinct_rows, rightward
 from gaze_core.attention.forecast import Forecast
 from gaze_core.attention.forecaster import Forecaster
 from gaze_core.drawing.colours import heat
@@ -22,7 +22,9 @@ from gaze_core.visitors.trajectories import Trajectories
 from gaze_core.visitors.viewability import Viewability
 
 LIFT_M = 0.03  # clear of the floor, so that the two do not flicker
+LIFT_SHARE = 0.1  # of a cell's side, so that a large cell clears a slope of one in five
 BAND_HIGH_M, BAND_DEEP_M = 0.7, 0.3
+OUTDOOR_BAND_M = 1.5  # the width of a site's heat, which shows from across a street
 ROUTES = 6  # more would hide the floor
 SITES_AT_ONCE = 16  # few enough to count between two redraws
 _QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]]) / 2
@@ -116,7 +118,12 @@ class Layers:
                 forecast = replace(forecast, viewability=self._wall_views.found)
             values, storey = measure.worth(forecast), self._result.survey.network.storey
             legend = scale_ticks(values, self._result.panels, measure.field)
-            self._walls[metric] = wall_shapes(forecast.sites, storey, values / legend[-1]), legend
+            sites, width = forecast.sites, OUTDOOR_BAND_M if self.outdoors else SPACING_M
+            if self.outdoors:  # a spot has sites at several heights and angles
+                spot = distinct_rows(np.floor(sites.center[:, :2] / width).astype(int))[1]
+                best = best_of_each(spot, -values)
+                sites, values = sites.take(best), values[best]
+            self._walls[metric] = wall_shapes(sites, storey, values / legend[-1], width), legend
         return self._walls[metric]
 
 
@@ -128,13 +135,13 @@ def floor_shapes(floor: Floor) -> Shapes:
         np.rint((floor.points - floor.points[0]) @ axis / floor.cell_m).astype(int)
         for axis in (along, across)
     )
-    height = np.rint(floor.points[:, 2] / (LIFT_M / 2)).astype(int)
+    height = np.rint(floor.points[:, 2] / (_lift(floor) / 2)).astype(int)
     order = np.lexsort((column, row, height))
     goes_on = (
         (np.diff(column[order]) == 1) & (np.diff(row[order]) == 0) & (np.diff(height[order]) == 0)
     )
     first, last = order[np.append(True, ~goes_on)], order[np.append(~goes_on, True)]
-    middles = (floor.points[first] + floor.points[last]) / 2 + UP * LIFT_M
+    middles = (floor.points[first] + floor.points[last]) / 2 + UP * _lift(floor)
     lengths = (column[last] - column[first] + 1) * floor.cell_m
     return Shapes(
         _quads(middles, lengths[:, None] * along, floor.cell_m * across[None]), floor.storey[first]
@@ -144,11 +151,11 @@ def floor_shapes(floor: Floor) -> Shapes:
 def route_shapes(visits: Trajectories, floor: Floor, eye_height: float) -> Shapes:
     """A few visitors' routes, as lines just above the floor."""
     steps = [np.stack([line[:-1], line[1:]], axis=1) for line in visits.polylines(ROUTES)]
-    ends = np.concatenate([np.empty((0, 2, 3)), *steps]) - UP * (eye_height - 2 * LIFT_M)
+    ends = np.concatenate([np.empty((0, 2, 3)), *steps]) - UP * (eye_height - 2 * _lift(floor))
     return Shapes(ends, floor.storey[floor.nearest(ends[:, 0])[0]])
 
 
-def wall_shapes(sites: Sites, node_storey: Ints, fractions: Floats) -> Shapes:
+def wall_shapes(sites: Sites, node_storey: Ints, fractions: Floats, width: float) -> Shapes:
     """The heat, from each site's share of the scale. A designer's candidate is coloured in full.
 
     Free wall gets a band that leans against its foot: that hides no picture, and shows from
@@ -161,9 +168,13 @@ def wall_shapes(sites: Sites, node_storey: Ints, fractions: Floats) -> Shapes:
         foot + (UP * BAND_HIGH_M + sites.normal * BAND_DEEP_M) / 2,
         sites.center + sites.normal * 0.005,
     )
-    wide = rightward(sites.normal) * np.where(free, SPACING_M, sites.size[:, :1])
+    wide = rightward(sites.normal) * np.where(free, width, sites.size[:, :1])
     high = np.where(free, UP * BAND_HIGH_M - sites.normal * BAND_DEEP_M, UP * sites.size[:, 1:])
     return Shapes(_quads(middles, wide, high), node_storey[sites.node], heat(fractions))
+
+
+def _lift(floor: Floor) -> float:
+    return max(LIFT_M, LIFT_SHARE * floor.cell_m)
 
 
 def _quads(middles: Floats, wide: Floats, high: Floats) -> Floats:

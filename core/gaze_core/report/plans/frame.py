@@ -100,6 +100,7 @@ class LabelPlacer:
         steps = (
             (distance + 1.5 * half[1] * np.arange(5))[:, None] * LABEL_TURNS * complex(*toward)
         ).ravel()
+        steps = np.concatenate([steps, 1j * steps, -1j * steps])  # failing that, to either side
         spots = np.clip(
             anchor + np.column_stack([steps.real, steps.imag]), self._low + half, self._high - half
         )

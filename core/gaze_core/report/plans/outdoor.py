@@ -3,21 +3,25 @@
 import cv2
 import numpy as np
 
-from ...arrays import Floats, best_of_each, range_of_each, rightward, unit
+from ...arrays import Floats, best_of_each, length, ragged, range_of_each, rightward, unit
 from ...drawing import canvas
 from ...drawing.canvas import INK, PAPER, Colour, Pixels
 from ...drawing.colours import heat
 from ...level.survey import Survey
 from ...outcome import Panel
+from ...progress import slices
 from ...visitors.trajectories import Trajectories
 from .aerial import aerial_view
-from .backdrop import floor_mask, route_mask
+from .backdrop import floor_mask
 from .frame import FOOTER, HEADER, Frame, LabelPlacer, sheet_axes
 
 FOOTWAY, ROAD, TRAIL, KERB = (250, 246, 234), (112, 118, 130), (222, 62, 40), (70, 76, 88)
 SURROUNDINGS, LEAST_SURROUNDINGS_M = 0.03, 6.0  # shown round the routes: a share of their extent
 COVERED_M = 2.5  # a way with something this far above it is in a tunnel, or under a bridge or roof
 DASH_PX = 6
+JUMP_M = 5.0  # a longer step is a respawn or a cut
+FAINTEST_TRAIL, BUSY_QUANTILE = 0.3, 0.97  # one visitor's route still shows beside a crowd's
+STEPS_AT_ONCE = 200_000
 SEATED_M = 1.0  # a visitor who stays within this is drawn as a dot
 SITE_PX = 7  # between the dots of free sites
 LEAST_PANEL_PX, PANEL_PEN_PX, ARROW_PX = 16, 5, 9
@@ -39,8 +43,9 @@ def map_backdrop(survey: Survey, frame: Frame, visits: Trajectories) -> Pixels:
     heights = np.zeros(image.shape[:2], np.float32)
     image[HEADER:-FOOTER], heights[HEADER:-FOOTER] = aerial_view(survey, frame)
     _draw_ways(image, frame, survey, heights)
-    _tint(image, route_mask(frame, visits, -np.inf, np.inf), TRAIL, 1.0)
+    _tint(image, _traffic(frame, visits), TRAIL, 1.0)
     for seat in frame.pixels(_seats(visits)):
+        canvas.disc(image, seat, 4, PAPER)
         canvas.disc(image, seat, 2.5, TRAIL)
     image[:HEADER], image[-FOOTER:] = 255, 255
     return image
@@ -70,6 +75,26 @@ def _tint(image: Pixels, mask: Pixels, colour: Colour, strength: float) -> None:
     where = np.nonzero(mask)
     under = image[where].astype(np.float32)
     image[where] = under + (np.float32(colour) - under) * (mask[where] * (strength / 255))[:, None]
+
+
+def _traffic(frame: Frame, visits: Trajectories) -> Pixels:
+    """A mask of all routes, stronger where more steps fall within a pixel."""
+    at = frame.pixels(visits.eye)
+    stride = np.diff(at, axis=0, append=at[-1:])
+    jumps = length(stride) > JUMP_M * frame.scale
+    stride[jumps | (np.diff(visits.visitor, append=-1) != 0)] = 0
+    counts = np.zeros(frame.height * frame.width, np.float32)
+    pieces = np.ceil(length(stride)).astype(int).clip(1)  # of a pixel each
+    for some in slices(len(at), STEPS_AT_ONCE):
+        step, rank = ragged(pieces[some])
+        step += some.start
+        x, y = np.rint(at[step] + (rank / pieces[step])[:, None] * stride[step]).astype(int).T
+        counts += np.bincount(y * frame.width + x, minlength=len(counts))
+    used = counts > 0
+    busy = np.sqrt(counts[used] / np.quantile(counts[used], BUSY_QUANTILE)).clip(0, 1)
+    counts[used] = FAINTEST_TRAIL + (1 - FAINTEST_TRAIL) * busy
+    counts = counts.reshape(frame.height, frame.width)
+    return cv2.convertScaleAbs(cv2.GaussianBlur(counts, (3, 3), 0.55), alpha=300)
 
 
 def _seats(visits: Trajectories) -> Floats:
