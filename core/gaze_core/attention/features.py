@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
 from ..arrays import Floats, Ints, distinct_rows, ragged, steady
 from ..brief.visitors import VisitorSettings
@@ -137,7 +136,8 @@ def features_of(
                 traffic.to_route(some.center, survey, some.node), NO_PLACE_M
             )
             fill(rows, {name: column[of_row] for name, column in shared.items()})
-            lines = sightlines(some.center, some.normal, size, traffic, sight)
+            storey = traffic.seen_only_from(some, survey, settings.eye_m)
+            lines = sightlines(some.center, some.normal, size, traffic, sight, storey)
             contrast, side = eye_law.contrast(shared["light"]), np.sqrt(area[rows])
             fill(rows, _exposure(lines, of_row, side, size, contrast, traffic, settings, visit_s))
     return Features(steady(values))
@@ -189,11 +189,9 @@ def _exposure(
         pull_s[own] = total(share_of_pull(sides)[1] * lines.heeded_s)[spot[own]]
     pull_s *= settings.usual.habits.moving_share
 
-    shape = len(contrast), len(traffic.whose)
-    table = csr_matrix(
-        ((pulled / whole[lines.face]).astype(np.float32), (lines.face, lines.viewpoint)), shape
-    )
-    by_visitor = (table @ traffic.whose)[spot] * pull_s[:, None].astype(np.float32)
+    shares = pulled / whole[lines.face]
+    by_visitor = traffic.by_visitor(shares, lines.face, lines.viewpoint, len(contrast))[spot]
+    by_visitor *= pull_s[:, None].astype(np.float32)
     wears_off_s = interest_s(settings, visit_s)
     columns["interest_s"] = wears_off_s * np.log1p(by_visitor / wears_off_s).mean(
         axis=1, dtype=float

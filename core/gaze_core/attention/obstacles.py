@@ -59,11 +59,7 @@ def obstacles(panels: Sites, which: Ints, forecaster: Forecaster) -> Obstacles:
     blocker = _nearest_thing(start[lost], eye[lost], panels, forecaster)
     shape = len(panels), len(survey.level.part_names) + len(panels)
 
-    seen = csr_matrix(
-        (share[clear].astype(np.float32), (face[clear], viewpoint[clear])),
-        (len(panels), len(traffic.whose)),
-    )
-    by_visitor = seen @ traffic.whose
+    by_visitor = traffic.by_visitor(share[clear], face[clear], viewpoint[clear], len(panels))
     return Obstacles(
         csr_matrix((share[lost], (face[lost], blocker)), shape),
         (by_visitor > PASSING * by_visitor.mean(axis=1, keepdims=True)).mean(axis=1),

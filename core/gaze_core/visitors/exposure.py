@@ -5,6 +5,7 @@ sight, and a billboard costs little more than a poster.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -13,11 +14,12 @@ from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, azimuth, distinct_rows, dot, elevation_deg, length, rightward
 from ..brief.visitors import VisitorSettings
-from ..level.faces import LIFT_OFF_M, face_targets
+from ..level.faces import LIFT_OFF_M, Faces, face_targets
 from ..level.floor.ground import CELL_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.rays import Rays
 from ..level.survey import Survey
+from ..progress import slices
 from ..vision.conspicuity import heed
 from .clutter import clutter_at
 from .trajectories import Trajectories
@@ -35,6 +37,10 @@ LARGE_M = 2.0  # from this side on, a face can be half hidden for long
 GRAZING_COS = 0.05
 MARGIN_M = 100.0  # beyond the routes, within which faces may stand
 FADE = 3.0  # one tile size hands over to the next within the last third of its reach
+STOREYS_APART_M = 1e4  # on a fourth axis, so that a search keeps to one storey
+PROBING_TIERS = 1, 2  # whose viewpoints look for those of other storeys, and which they look for
+ABOVE_EYES_M = 1.5  # a face that hangs higher may be seen from where no eye in its room can see
+DENSE_FROM = 0.05  # of a table's entries: with more, a dense product is the quicker
 TARGETS = face_targets(16)  # that viewpoints take turns to test
 
 
@@ -52,6 +58,22 @@ class Viewpoints:
     tilt_deg: Floats  # of the heading, above the horizon
     zoom: Floats  # how many times the lens there magnifies
     reach_m: float
+    room: Ints
+    storey: Ints
+
+    @cached_property
+    def _storey_tree(self) -> cKDTree:
+        return point_tree(np.column_stack([self.eye, STOREYS_APART_M * self.storey]))
+
+    def near(self, center: Floats, storey: Ints) -> tuple[Ints, Ints]:
+        """Each point and viewpoint in reach of it: on its `storey`, or on any if that is -1."""
+        free, kept = np.flatnonzero(storey < 0), np.flatnonzero(storey >= 0)
+        point, viewpoint = pairs_within(center[free], self.tree, self.reach_m)
+        if not len(kept):
+            return point, viewpoint
+        raised = np.column_stack([center[kept], STOREYS_APART_M * storey[kept]])
+        own, seen = pairs_within(raised, self._storey_tree, self.reach_m)
+        return np.append(free[point], kept[own]), np.append(viewpoint, seen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +81,10 @@ class Traffic:
     """Viewpoints from the finest to the coarsest, numbered through."""
 
     tiers: tuple[Viewpoints, ...]
-    whose: Floats  # (viewpoints, visitors) each visitor's time there, over the mean
+    whose: Floats | csr_matrix  # (viewpoints, visitors) each visitor's time there, over the mean
     route: cKDTree  # of every pose, in plan and by storey
     angle: float
+    enclosed: Ints  # the rooms that have no view of another storey
     farther: float = 1.0  # how many times farther than usual a face still counts
 
     @classmethod
@@ -91,7 +114,7 @@ class Traffic:
 
         tiers, whose, span = [], [], np.ptp(eye, axis=0).max() + MARGIN_M
         for tier in count():
-            coarse = distinct_rows(key[first] >> np.array([0, tier, tier, 0, tier, 0]))[1]
+            one, coarse = distinct_rows(key[first] >> np.array([0, tier, tier, 0, tier, 0]))
             merge = csr_matrix((np.ones(len(coarse)), (coarse, np.arange(len(coarse)))))
             total, headings = merge @ sums, merge @ by_heading
             mean, reach_m = total / total[:, -1:], TILES_AWAY * FINEST_TILE_M * 2**tier
@@ -100,14 +123,29 @@ class Traffic:
                 eye[_by_time(coarse, sums[:, -1], COARSE_SAMPLES)] if tier else mean[:, None, :3]
             )
             places = mean[:, :3], point_tree(mean[:, :3]), samples
-            tiers.append(Viewpoints(*places, *times, *mean[:, 3:7].T, reach_m))
+            where = key[first[one], 0], survey.network.storey[node[first[one]]]
+            tiers.append(Viewpoints(*places, *times, *mean[:, 3:7].T, reach_m, *where))
             whose.append((merge @ own).multiply(1 / total[:, -1:]))
             if not reach_m < min(2 * span, FARTHEST_M):
                 break
         route = point_tree(poses.eye * (1, 1, 0) + UP * _storey_gap(survey, node))
         farther = max(float(poses.zoom.max()), settings.usual.habits.far_sight)
-        times_of_each = vstack(whose, "csr", np.float32).toarray()
-        return cls(tuple(tiers), times_of_each, route, floor.angle, farther)
+        table = vstack(whose, "csr", np.float32)
+        table = table.toarray() if table.nnz > DENSE_FROM * np.prod(table.shape) else table
+        enclosed = _enclosed_rooms(*(tiers[each] for each in PROBING_TIERS), survey.sight)
+        return cls(tuple(tiers), table, route, floor.angle, enclosed, farther)
+
+    def by_visitor(self, weights: Floats, face: Ints, viewpoint: Ints, faces: int) -> Floats:
+        """(faces, visitors) weights of faces' viewpoints, shared by who spends the time there."""
+        shape = faces, self.whose.shape[0]
+        shared = csr_matrix((weights.astype(np.float32), (face, viewpoint)), shape) @ self.whose
+        return shared if isinstance(shared, np.ndarray) else shared.toarray()
+
+    def seen_only_from(self, faces: Faces, survey: Survey, eye_height: float) -> Ints:
+        """The one storey from which each face can be seen, or else -1."""
+        low = faces.center[:, 2] - faces.floor_z < eye_height + ABOVE_EYES_M
+        enclosed = np.isin(survey.network.room[faces.node], self.enclosed)
+        return np.where(low & enclosed, survey.network.storey[faces.node], -1)
 
     def to_route(self, center: Floats, survey: Survey, node: Ints) -> Floats:
         """The distance in plan to the nearest route on the same storey."""
@@ -130,16 +168,25 @@ class Sightlines:
 
 
 def sightlines(
-    center: Floats, normal: Floats, size: Floats, traffic: Traffic, sight: Rays
+    center: Floats,
+    normal: Floats,
+    size: Floats,
+    traffic: Traffic,
+    sight: Rays,
+    storey: Ints | None = None,
 ) -> Sightlines:
-    """For faces of about one (2,) size. Of a small face only the middle is tested."""
+    """For faces of about one (2,) size. Of a small face only the middle is tested.
+
+    `storey` saves rays: see `Traffic.seen_only_from`.
+    """
+    storey = np.full(len(center), -1) if storey is None else storey
     large = size.min() >= LARGE_M
     farthest_m = traffic.farther * np.sqrt(size.prod()) / np.radians(SMALLEST_DEG)
     axes = np.stack([rightward(normal), np.broadcast_to(UP, normal.shape)], axis=1)
     targets = (center + LIFT_OFF_M * normal)[:, None] + (TARGETS * size * large) @ axes
     parts, numbered, faces = [], 0, np.arange(len(center))
     for number, tier in enumerate(traffic.tiers):
-        face, viewpoint = pairs_within(center[faces], tier.tree, tier.reach_m)
+        face, viewpoint = tier.near(center[faces], storey[faces])
         face = faces[face]
         to_eye = tier.eye.take(viewpoint, 0) - center.take(face, 0)
         distance = np.maximum(length(to_eye), 1e-6)
@@ -167,11 +214,27 @@ def sightlines(
         numbered += len(tier.eye)
         if not large:  # walls that hide a small face from all of one tier's rim hide it beyond too
             rim = distance > tier.reach_m / 2
-            walled_in = np.setdiff1d(face[tested[rim[tested]]], face[seen[rim[seen]]])
-            faces = np.setdiff1d(faces, walled_in)
+            walled_in = np.zeros(len(center), bool)
+            walled_in[face[tested[rim[tested]]]] = True
+            walled_in[face[seen[rim[seen]]]] = False
+            faces = faces[~walled_in[faces]]
         if tier.reach_m > farthest_m or not len(faces):
             break
     return Sightlines(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _enclosed_rooms(probes: Viewpoints, others: Viewpoints, sight: Rays) -> Ints:
+    """The visited rooms from which no visitor sees one on another storey."""
+    if not np.ptp(others.storey):
+        return np.zeros(0, int)
+    is_open = np.zeros(len(probes.eye), bool)
+    for batch in slices(len(is_open), 256):
+        probe, other = pairs_within(probes.eye[batch], others.tree, others.reach_m)
+        across = probes.storey[batch][probe] != others.storey[other]
+        probe, other = batch.start + probe[across], other[across]
+        start = probes.samples[probe, other % COARSE_SAMPLES]
+        is_open[probe[sight.clear(start, others.samples[other, probe % COARSE_SAMPLES])]] = True
+    return np.setdiff1d(probes.room, probes.room[is_open])
 
 
 def _heeded(headings: Floats, zoom: Floats, settings: VisitorSettings) -> tuple[Floats, Floats]:
