@@ -24,7 +24,7 @@ def town(random: Random) -> Level:
     blockout.box((low, low, -0.2), (*high, 0), "", ROAD, asphalt)
     for number, (across, along) in enumerate(product(pairwise(xs), pairwise(ys))):
         near, far = np.transpose([across, along]) + np.array([[1], [-1]]) * street_m / 2
-        blockout.box((*near, 0), (*far, KERB_M), "", PAVING, paving)
+        blockout.box((near[0], near[1], 0), (far[0], far[1], KERB_M), "", PAVING, paving)
         near, far = near + pavement_m, far - pavement_m
         use = random.choice(["houses"] * 4 + ["square", "lawn", "pond"]) if number > 1 else "houses"
         if use == "houses":
@@ -34,17 +34,18 @@ def town(random: Random) -> Level:
                 blockout.box((left, near[1], 0), top, "", BUILT, _grey(0.7))
         elif use != "square":
             look = (GROUND, GRASS) if use == "lawn" else (WATER, BLUE)
-            blockout.box((*near, 0), (*far, KERB_M + 0.02), "", *look)
+            blockout.box((near[0], near[1], 0), (far[0], far[1], KERB_M + 0.02), "", *look)
     return blockout.level(lights=sun(random))
 
 
 def circuit(random: Random) -> Level:
     """A lap of 0.5 to 1.3 km on grass or sand, with a start line and some sheds."""
     turn, blockout = np.linspace(0, 2 * np.pi, 181), Blockout()
-    waves = sum(
-        random.uniform(0, 0.5 / n) * np.cos(n * turn + random.uniform(0, 7)) for n in (2, 3, 4)
+    waves = np.sum(
+        [random.uniform(0, 0.5 / n) * np.cos(n * turn + random.uniform(0, 7)) for n in (2, 3, 4)],
+        axis=0,
     )
-    radius = random.uniform(80, 170) * (1 + waves)
+    radius: Floats = random.uniform(80, 170) * (1 + waves)
     middle = np.stack([radius * np.cos(turn), radius * np.sin(turn), 0 * turn], axis=1)
     half_m, reach = random.uniform(4, 8), radius.max() + 40
     country = GRASS if random.random() < 0.6 else SAND

@@ -108,14 +108,13 @@ def _could_be_road(terrain: Terrain, regions: Regions, road: int) -> Bools:
     rim = terrain.points[regions.rim & (regions.of_cell == road)]
     # A square or a pit lane lies along the road, and a bridge meets it only at its two ends.
     near = point_tree(rim).query(terrain.points[regions.rim], distance_upper_bound=width)[0]
-    meeting_m = np.bincount(regions.of_cell[regions.rim], np.isfinite(near), len(surface))
-    meeting_m *= terrain.ground.cell_m
+    meeting = np.bincount(regions.of_cell[regions.rim], np.isfinite(near), len(surface))
     beside = rim[:: len(rim) // 500 + 1, None] + 3 * terrain.ground.cell_m * compass(4)
     met = surface[regions.of_cell[terrain.ground.tree.query(beside)[1]]]
     verge = np.bincount(met.ravel(), minlength=surface.max() + 1) > VERGE_SHARE * met.size
     ribbon = (np.abs(np.log(regions.width / width)) < np.log(WIDER_BY)) & ~verge[surface]
     ribbon &= (regions.evenness > LEAST_EVENNESS) & (regions.cover < Cover.GREEN)
-    ribbon &= meeting_m < MOST_MEETING * width
+    ribbon &= meeting * terrain.ground.cell_m < MOST_MEETING * width
     return (ribbon | (surface == surface[road])) & (
         regions.area >= min(width**2, regions.area[road])
     )

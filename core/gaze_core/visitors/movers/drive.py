@@ -15,7 +15,7 @@ from ...level.survey import Survey
 from ...progress import Progress, Work
 from ..trajectories import STEP_M, Trajectories
 from .circuit import lap_of
-from .journey import Trip, asked_trips, far_ends, has_gates, marked_ends
+from .journey import End, Trip, asked_trips, far_ends, has_gates, marked_ends
 from .lines import smooth_lines
 from .ways import efforts, spread_over, trace
 
@@ -97,14 +97,15 @@ def _ways(
     )
     if len({share for *_, share in trips}) == 1 and len(trips) <= count:
         count = len(trips)
-    trees, ways = {}, []
+    trees: dict[End, Ints] = {}
+    ways: list[list[int]] = []
     for trip in spread_over(np.array([share for *_, share in trips]), count, random):
         yield Progress("Walking the visitors", len(ways) / count)
         origin, destination, _ = trips[trip]
         if destination not in trees:
             found = dijkstra(costs, indices=destination.nodes[0], return_predecessors=True)
             trees[destination] = found[1]
-        ways.append(trace(trees[destination], origin.nodes[0]))
+        ways.append(trace(trees[destination].data, origin.nodes[0]))
     return ways
 
 
