@@ -12,7 +12,6 @@ from ..rays import Rays
 ABOVE_M, BELOW_M = 0.75, 0.4
 LEAST_GIVEN_SHARE = 0.05  # of the largest piece: a navmesh has islands on roofs and furniture
 MOST_NAMED = 8
-is_ground = is_named
 
 
 def given_ground(level: Level, settings: LevelSettings) -> Floats | None:
