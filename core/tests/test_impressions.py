@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import groupby
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,11 +14,14 @@ from gaze_core.brief.level import WallSettings
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.impression_rules import ImpressionRules
 from gaze_core.level.level import HungPanel
+from gaze_core.mounts.rectangles import sites_of
+from gaze_core.placement.goals.tallies import ReachTally
 from gaze_core.report import document
 from gaze_core.report.write import report_of
 from gaze_core.result import as_rectangles
 from gaze_core.visitors.impressions import Spells, counted
 from gaze_core.visitors.trajectories import Trajectories
+from gaze_core.visitors.viewability import Viewability
 
 TICK_S, TICKS, VISITORS, LAPS = 0.25, 100, 6, 3
 TRANSIT = VisitorSettings("transit", simulated=20, visit_length=1.5)
@@ -156,3 +160,30 @@ def test_a_panel_that_lands_nearby_takes_over_the_name(corridor):
     ]
     after = placed(corridor, group, hung=old)
     assert [panel.name for panel in after.panels] == ["Sold 0", "Sold 1", before.panels[2].name]
+
+
+def test_the_search_adds_up_reach_as_independent_chances():
+    random = np.random.default_rng(0)
+    chances = random.choice([0, 0, 0.2, 0.6, 1], (2, 8, 30))
+    first, second = (Viewability(each[:, 0], each[:, 0], csr_matrix(each)) for each in chances)
+    tally = ReachTally(SimpleNamespace(viewability=replace(first, others={1: second})), 2)
+    for group, site, sign in (0, 0, 1), (1, 1, 1), (1, 2, 1), (1, 3, 1), (1, 2, -1):
+        tally.count(group, site, sign)
+    by_hand = 1 - np.prod(1 - chances[1, [1, 3, 4]], axis=0).mean()
+    assert tally.totals_with(1, np.array([4]))[1] == pytest.approx([by_hand])
+    assert second.reach([1, 3, 4]) == pytest.approx(by_hand)
+    assert tally.totals == pytest.approx([chances[0, 0].mean(), second.reach([1, 3])])
+
+
+def test_both_sides_of_a_panel_count_and_share_one_cool_down(corridor):
+    forecaster = finish(corridor[0].forecaster(corridor[1], Brief(visitors=TRANSIT)))
+    sites = sites_of(forecaster.survey, [rectangle((10, 4.5, 1.6), (-1, 0, 0), (1.2, 1.8))])
+    rules = ImpressionRules(), ImpressionRules(cool_down_s=1000.0)
+    one, both = (
+        finish(
+            replace(forecaster, rules=rules).viewability(replace(sites, two_sided=np.array([b])))
+        )
+        for b in (False, True)
+    )
+    assert one.impressions[0] > 2 and both.impressions[0] >= 2 * one.impressions[0] - 1
+    assert both.of(1).impressions[0] == 1
