@@ -76,6 +76,7 @@ class Mounting:
     backed: float = 1.0  # share of the face with wall just behind it
     clear: float = 1.0  # share of the face with nothing just in front of it
     view_m: float = 0.0  # how far straight ahead nine tenths of the face can be seen from
+    footholds: int = 0  # the ends of its supports that meet the ground or a ceiling
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from .errors import BadInput
 from .level.floor.spaces import LEAST_WORKS
 from .level.level import HungPanel, Level, Rectangle
 from .level.survey import Survey, survey_level
+from .mounts.flow import Flow
 from .mounts.mounts import Mounts
 from .mounts.rectangles import sites_of, viewpoints_off_the_floor
 from .mounts.sites import Sites
@@ -34,6 +35,7 @@ from .placement.placer import Placer
 from .placement.rules.constraints import Constraints
 from .placement.rules.contradictions import refuse_contradictions
 from .placement.task import Task
+from .placement.viewable_sizes import for_speed
 from .progress import Work
 from .replay import Replay, replay_of
 from .result import Result, as_rectangles
@@ -152,6 +154,12 @@ class Pipeline:
         content = Content.read(brief.groups, furnishing)
         visited = yield from self._visited(level, brief, ())
         survey = visited.forecaster.survey
+        flow = self._remembered(
+            "flow", visited.key, lambda: Flow(survey, visited.forecaster.trajectories)
+        )
+        if survey.outdoors:
+            furnishing = for_speed(furnishing, flow.speed, brief.game_camera)
+            content = content.furnished(furnishing)
         pins = sites_of(survey, [panel for panel in hung if panel.state == "pinned"])
         screens = pins.take(visited.forecaster.screens(pins))
         forecaster = visited.forecaster.among(screens)
@@ -169,7 +177,9 @@ class Pipeline:
             )
 
         sizes, sites = content.sizes(brief.rules, survey.network, furnishing, sites_for)
-        key = visited.key, content.every_size(sizes), tuple(screens.names)
+        sides = {group.sides for group in brief.groups}
+        sites = sites.with_sides(sides)
+        key = visited.key, content.every_size(sizes), sides, tuple(screens.names)
         candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
         if any(MEASURES[group.metric].viewable for group in brief.groups):
             views = yield from self._reuse(
@@ -179,7 +189,7 @@ class Pipeline:
             )
             candidates = replace(candidates, viewability=views)
         forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
-        constraints = Constraints(survey, brief.groups, brief.rules, forbidden)
+        constraints = Constraints(survey, brief.groups, brief.rules, forbidden, flow=flow)
         task = Task(
             candidates, forecaster, mounts, furnishing, constraints, brief.search, brief.seed
         )

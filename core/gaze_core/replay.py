@@ -154,7 +154,7 @@ def replay_of(result: Result, visitor: int) -> Work[Replay]:
         raise BadInput(f"Visitor {visitor} leaves before a first fixation: choose another.")
     yield Progress(STAGE, 0.8)
     eye = _along(route, fixations, result.brief.visitors.usual.habits.moving_share)
-    eye[fixations.stopped] = audience.standpoint[fixations.target[fixations.stopped]]
+    eye[fixations.stopped] = audience.standpoint[fixations.face[fixations.stopped]]
     point, hidden = _points(fixations, eye, audience.things, sight)
     # A glimpse past an edge may be had only from the very pose that the simulation took.
     glimpsed = hidden & ~fixations.stopped
@@ -196,7 +196,7 @@ def _points(fixations: Fixations, eye: Floats, things: Faces, sight: Rays) -> tu
     point = eye + fixations.direction * reach[:, None]
     rows, unseen = np.flatnonzero(fixations.target >= 0), np.zeros(len(eye), bool)
     if len(rows):
-        faces = things.take(fixations.target[rows])
+        faces = things.take(fixations.face[rows])
         spots = faces.points(*_SPOTS)
         normal = faces.normal[:, None]
         hidden = ~sight.clear(spots + LIFT_OFF_M * normal, eye[rows, None])

@@ -30,6 +30,7 @@ PLACING_FLAGS = {
     },
     "where to hang": {
         "--mount": "group.mounts",
+        "--sides": "group.sides",
         "--centre-line": "walls.centre_line",
         "--margin": "walls.margin",
         "--min-gap": "rules.min_gap",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..arrays import Bools, steady
+from ..arrays import Bools, Floats, steady
 from ..brief.visitors import Camera, VisitorSettings
 from ..impression_rules import ImpressionRules
 from ..level.faces import LIFT_OFF_M, Faces
@@ -22,7 +22,7 @@ from ..visitors.sampling import Sampling
 from ..visitors.trajectories import Trajectories
 from ..visitors.viewability import Viewability, viewability
 from .crowding import crowding_by, rivalry_table
-from .features import Features, distinct_spots, features_of, scale_of
+from .features import NAMES, Features, distinct_spots, features_of, scale_of
 from .forecast import Forecast
 from .model import Model
 from .surroundings import lighting
@@ -97,15 +97,13 @@ class Forecaster:
         others = sites_of(
             self.survey, [Rectangle("", center, normal, *size) for center, normal, size in rows]
         )
-        things, sight = (
-            Sites.join([panels, replace(others, normal=pictures.normal)]),
-            self.among(panels).sight,
-        )
+        things, owner = Sites.join([panels, replace(others, normal=pictures.normal)]).all_faces()
+        sight = self.among(panels).sight
         lifted = things.center + LIFT_OFF_M * things.normal
         light = lighting(lifted, things.normal, self.survey.level.lights, self.survey.sight)[
             "light"
         ]
-        return Audience(things, light, self.trajectories, self.visitors, self.survey, sight)
+        return Audience(things, light, self.trajectories, self.visitors, self.survey, sight, owner)
 
     def forecast(self, sites: Sites, viewable: bool = False) -> Work[Forecast]:
         """The gaze of these sites, and with `viewable` their impressions too."""
@@ -143,11 +141,22 @@ class Forecaster:
             viewability=Viewability.join(views) if views else None,
         )
 
+    def _of_both_sides(self, sites: Sites) -> Work[tuple[Features, Floats]]:
+        """The features of each site's front, and the lone gaze of all of its faces."""
+        faces, owner = sites.all_faces()
+        features = yield from self.features(faces)
+        alone = np.bincount(owner, self.model.alone(features), len(sites))
+        fronts = features.values[: len(sites)]
+        # Those who come from behind are other visitors than those who meet the front.
+        noticed = np.bincount(owner, features["noticed"], len(sites))
+        fronts[:, NAMES.index("noticed")] = np.minimum(noticed, 1)
+        return Features(fronts), alone
+
     def _forecast(
         self, sites: Sites, viewable: bool, known: tuple[Sites, csr_matrix] | None
     ) -> Work[Forecast]:
         """`known` are spots that come first in the table of rivalry, and their part of it."""
-        features = yield from self.features(sites)
+        features, alone = yield from self._of_both_sides(sites)
         first, spot = distinct_spots(sites)
         earlier, table = known or (sites.take(slice(0)), None)
         spots, crowding = Sites.join([earlier, sites.take(first)]), self.model.crowding
@@ -160,7 +169,7 @@ class Forecaster:
         return Forecast(
             sites,
             features,
-            self.model.alone(features) / (1 + by_pictures[spot]),
+            alone / (1 + by_pictures[spot]),
             spot,
             rivalry=(
                 yield from rivalry_table(

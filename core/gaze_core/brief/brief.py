@@ -87,6 +87,12 @@ class Group(Settings):
         "What may hold the panels; by default those that suit the venue",
         choices=MOUNT_NAMES,
     )
+    sides: str = setting(
+        "auto",
+        "Sides",
+        "Of standing and hanging panels; auto gives two where visitors also come from behind",
+        choices=("auto", "one", "two"),
+    )
     creative: str = setting(
         "display",
         "Creative",

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -42,6 +42,12 @@ class Faces:
         """The rows of all the parts, end to end."""
         columns = ([getattr(part, item.name) for part in parts] for item in fields(cls))
         return cls(*map(np.concatenate, columns))
+
+    @property
+    def backs(self) -> Self:
+        """The other side of each, were it a panel with two."""
+        behind = self.center - TWO_SIDED_DEPTH_M * self.normal
+        return replace(self, center=behind, normal=-self.normal)
 
     def points(self, across: Floats, up: Floats) -> Floats:
         """(n, k, 3) on each face, at (k,) shares of its width and height from its middle."""

@@ -5,16 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, ragged, rightward, unit
+from ..arrays import UP, Floats, Ints, ragged, rightward, unit
 from ..level.level import Rectangle
 from ..level.rays import Rays
 from ..level.survey import Survey
 from ..outcome import Mounting, Panel
+from .boxes import points_at
+from .sites import faces_at
 
 WALL_GAP_M = 0.15  # the farthest that a wall may lie behind a panel's face
 CLEARANCE_M = 0.4
 VIEW_M = 2.0  # most visitors look from nearer than this
 END_DOUBT_M = 0.15
+FOOTHOLD_M = 0.05  # a wider gap under a post or over a rod shows
 BACKING_M = 0.35  # the most between the points at which the wall behind a large panel is tried
 ACROSS, UPWARD = (
     15,
@@ -37,7 +40,20 @@ def mountings(panels: Sequence[Panel | Rectangle], survey: Survey) -> tuple[Moun
         method="lower",
     )
     rows = np.column_stack([backed.mean(axis=1), clear.mean(axis=1), view]).round(3)
-    return tuple(Mounting(*row) for row in rows.tolist())
+    return tuple(
+        Mounting(backed, clear, view_m, _footholds(panel, solid))
+        for (backed, clear, view_m), panel in zip(rows.tolist(), panels, strict=True)
+    )
+
+
+def _footholds(panel: Panel | Rectangle, solid: Rays) -> int:
+    if not (isinstance(panel, Panel) and panel.supports):
+        return 0
+    low, high = np.array([(each.low, each.high) for each in panel.supports]).transpose(1, 0, 2)
+    face = faces_at(np.array([panel.center]), np.array([panel.normal]), (panel.width, panel.height))
+    middle = points_at(face, *(low + high).T / 2)[0]
+    reach = (high - low)[:, 2:] / 2 + FOOTHOLD_M
+    return sum(int(solid.blocked(middle, way * reach).sum()) for way in (-UP, UP))
 
 
 def with_exact_ends(panels: Sequence[Panel], solid: Rays) -> list[Panel]:

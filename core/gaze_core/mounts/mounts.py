@@ -15,12 +15,15 @@ from ..outcome import Support
 from ..visitors.trajectories import Trajectories
 from .barrier import BarrierMount, barrier_supports
 from .facade import wall_mount
+from .free import FreeMount
+from .hanging import HangingMount, hanging_supports
 from .rectangles import RectangleMount
 from .sites import Sites
+from .standing import StandingMount, standing_supports
 
 
 class Mount(Protocol):
-    """One way to hold panels."""
+    """One way to hold panels in rows. Those that hold them singly are `FreeMount`s."""
 
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """Every site for panels of these sizes, about SPACING_M apart along each run."""
@@ -29,12 +32,16 @@ class Mount(Protocol):
         """Sites at any place on these runs, and whether a panel can go at each."""
 
 
-MOUNTS: dict[str, Callable[[Survey, Trajectories, WallSettings, Furnishing], Mount]] = {
+MOUNTS: dict[str, Callable[[Survey, Trajectories, WallSettings, Furnishing], Mount | FreeMount]] = {
     "wall": wall_mount,
+    "standing": StandingMount,
+    "hanging": HangingMount,
     "barrier": BarrierMount,
 }
 # What holds each face. It follows from the face and the level alone, so a panel may be moved.
 SUPPORTS: dict[str, Callable[[Survey, Sites], Sequence[tuple[Support, ...]]]] = {
+    "standing": standing_supports,
+    "hanging": hanging_supports,
     "barrier": barrier_supports,
 }
 
@@ -54,7 +61,7 @@ class Mounts:
     """The mounts that are wanted in one level, and last the designer's own rectangles."""
 
     names: tuple[str, ...]  # of all but the last
-    kinds: tuple[Mount, ...]
+    kinds: tuple[Mount | FreeMount, ...]
     margin: float  # between a run's limits and its ends
 
     @classmethod
@@ -80,12 +87,24 @@ class Mounts:
         """The sites slid along their runs and resized, and whether each fits there."""
         rows = [np.flatnonzero(sites.mount == number) for number in range(len(self.kinds))]
         fitted = [
-            mount.fit(sites.run[own], along[own], size[own])
+            mount.resized(sites.take(own), along[own], size[own])
+            if isinstance(mount, FreeMount)
+            else mount.fit(sites.run[own], along[own], size[own])
             for mount, own in zip(self.kinds, rows, strict=True)
         ]
         parts, fits = zip(*fitted, strict=True)
         order = np.argsort(np.concatenate(rows))
         return self._joined(parts).take(order), np.concatenate(fits)[order]
+
+    def adopted(self, sites: Sites, first_run: int) -> tuple[Sites, Bools]:
+        """Free panels where they are, on new runs of their mounts, and whether each is sound."""
+        number, sound = np.zeros(len(sites), int), np.zeros(len(sites), bool)
+        for each, mount in enumerate(self.kinds):
+            if isinstance(mount, FreeMount):
+                own = sites.kind == mount.kind
+                number[own], sound[own] = each, mount.holds(sites.take(own))
+        run, ordinary = first_run + np.arange(len(sites)), np.zeros(len(sites))
+        return replace(sites, mount=number, run=run, awkwardness=ordinary), sound
 
     def _joined(self, parts: Sequence[Sites]) -> Sites:
         mount = np.arange(len(parts)).repeat([len(part) for part in parts])

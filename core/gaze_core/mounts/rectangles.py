@@ -6,15 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints, dot, rightward, unit
-from ..brief.venues import Size
-from ..level.faces import LIFT_OFF_M
+from ..brief.venues import MOUNT_NAMES, Size
+from ..level.faces import LIFT_OFF_M, face_targets
 from ..level.floor.patches import LOOK_HEIGHT_M
-from ..level.level import Rectangle
+from ..level.graphs import point_tree
+from ..level.level import HungPanel, Rectangle
 from ..level.survey import Survey
 from ..level.walls.strips import FARTHEST_WALL_M
-from .sites import NO_MOUNT, SAME_SIZE_M, WALL, Sites, floor_before
+from .sites import HANGING, NO_MOUNT, SAME_SIZE_M, STANDING, WALL, Sites, faces_at, floor_before
 
 VIEWING_M = 1.0
+BACKED_M = 0.35  # the deepest frame or light box on a wall
+OVERHEAD_M = 1.9  # people walk under what hangs
 FAVOUR = (
     0.1  # in panels: where a designer drew a rectangle, it beats free wall that is a little better
 )
@@ -43,10 +46,19 @@ class RectangleMount:
 
 
 def sites_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Sites:
-    """Rectangles as sites on runs of their own, each turned to the side where there is a room."""
+    """Rectangles as sites on runs of their own, each turned to the side where there is a room.
+
+    One of our panels keeps its mount and its sides, and has no size of its own unless it lies on
+    one of the designer's candidates.
+    """
     center, normal = _facing_the_room(survey, rectangles)
     size = np.array([(item.width, item.height) for item in rectangles], float).reshape(-1, 2)
     along = dot(center, rightward(normal))
+    kind, two_sided = _as_built(rectangles)
+    ours = kind >= 0
+    kind[~ours] = _held_by(survey, center[~ours], normal[~ours], size[~ours])
+    if drawn := [each.center for each in survey.level.candidates]:
+        ours &= point_tree(np.array(drawn)).query(center)[0] > PLACE_SLACK_M
     return Sites(
         *(center, normal, size, *floor_before(survey, center, normal)),
         mount=np.full(len(size), NO_MOUNT),
@@ -55,9 +67,9 @@ def sites_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Sites:
         limits=along[:, None] + size[:, :1] / 2 * (-1, 1),
         span=along[:, None] + _wall_ends(survey, center, normal, size[:, 0] / 2),
         awkwardness=np.full(len(size), -FAVOUR),
-        own_size=size,
-        kind=np.full(len(size), WALL),
-        two_sided=np.zeros(len(size), bool),
+        own_size=size * ~ours[:, None],
+        kind=kind,
+        two_sided=two_sided,
     )
 
 
@@ -66,6 +78,29 @@ def viewpoints_off_the_floor(survey: Survey, rectangles: Sequence[Rectangle]) ->
     center, normal = _facing_the_room(survey, rectangles)
     roomy = ~survey.solid.blocked(center + LIFT_OFF_M * normal, VIEWING_M * normal)
     return (center + VIEWING_M * normal)[roomy & ~_has_floor(survey, center, normal)]
+
+
+def _as_built(rectangles: Sequence[Rectangle]) -> tuple[Ints, Bools]:
+    """The number of each one's mount, or -1 if it is not known; and whether it has two sides."""
+    known = [
+        (MOUNT_NAMES.index(each.mount) if each.mount else -1, each.two_sided)
+        if isinstance(each, HungPanel)
+        else (-1, False)
+        for each in rectangles
+    ]
+    kind, two_sided = np.array(known, int).reshape(-1, 2).T
+    return kind, two_sided > 0
+
+
+def _held_by(survey: Survey, center: Floats, normal: Floats, size: Floats) -> Ints:
+    """A wall if there is one behind half of it; else the ceiling if it is overhead and near."""
+    points = faces_at(center, normal, size).points(*face_targets(8).T * 0.9)
+    start = points + LIFT_OFF_M * normal[:, None]
+    backed = survey.solid.blocked(start, -BACKED_M * normal[:, None]).mean(axis=1) >= 0.5
+    front = center + BACKED_M * normal
+    below, above = (survey.solid.first(front, way).distance for way in (-UP, UP))
+    overhead = (above < below) & (below - size[:, 1] / 2 > OVERHEAD_M)
+    return np.where(backed, WALL, np.where(overhead, HANGING, STANDING))
 
 
 def _facing_the_room(survey: Survey, rectangles: Sequence[Rectangle]) -> tuple[Floats, Floats]:
@@ -80,6 +115,8 @@ def _facing_the_room(survey: Survey, rectangles: Sequence[Rectangle]) -> tuple[F
         np.where(np.abs(front - back) > 0.01, front < back, floor_behind & ~floor_in_front)
         & ~sunk_in_the_wall
     )
+    kind, two_sided = _as_built(rectangles)
+    turned &= (kind <= WALL) & ~two_sided
     return center, np.where(turned[:, None], -normal, normal)
 
 

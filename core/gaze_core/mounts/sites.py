@@ -1,11 +1,12 @@
 """Sites: faces that could hold a panel, each on a run along which it can slide."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints
-from ..brief.venues import MOUNT_NAMES, MountSizes
+from ..brief.venues import MOUNT_NAMES, MountSizes, Size
 from ..level.faces import Faces
 from ..level.survey import Survey
 
@@ -42,6 +43,31 @@ class Sites(Faces):
         return self.own_size[:, 0] > 0
 
     @property
+    def is_free(self) -> Bools:
+        """Whether each site stands or hangs on supports of ours, away from any wall."""
+        return ((self.kind == STANDING) | (self.kind == HANGING)) & ~self.sized_by_mount
+
+    @property
+    def is_single(self) -> Bools:
+        """Whether each site's run holds one panel, which cannot slide."""
+        return self.sized_by_mount | self.is_free
+
+    def all_faces(self) -> tuple["Sites", Ints]:
+        """The sites, then the backs of those that have two sides; and the site of each face."""
+        both = np.flatnonzero(self.two_sided)
+        faces = Sites.join([self, self.take(both).backs]) if len(both) else self
+        return faces, np.append(np.arange(len(self)), both)
+
+    def with_sides(self, wanted: Collection[str]) -> "Sites":
+        """Each free site with each of these choices of `Group.sides`, but no choice twice."""
+        if set(wanted) <= {"auto"}:
+            return self
+        as_found = ("auto" in wanted) | np.where(self.two_sided, "two" in wanted, "one" in wanted)
+        changed = self.is_free & np.where(self.two_sided, "one" in wanted, "two" in wanted)
+        others = replace(self, two_sided=~self.two_sided).take(changed)
+        return Sites.join([self.take(as_found | ~self.is_free), others])
+
+    @property
     def whole(self) -> Bools:
         """Whether each site fills a mount that has a size of its own."""
         return (self.size == self.own_size).all(axis=1)
@@ -68,3 +94,9 @@ def floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats
         front - UP * np.where(np.isfinite(drop), np.maximum(drop - 0.3, 1.2), 1.5)[:, None]
     )[0]
     return survey.floor.points[cell, 2], survey.floor.node[cell]
+
+
+def faces_at(center: Floats, normal: Floats, size: Size | Floats) -> Faces:
+    """Faces whose floor is not looked for."""
+    unknown = np.zeros(len(center), int)
+    return Faces(center, normal, np.broadcast_to(size, (len(center), 2)), unknown, unknown)

@@ -46,6 +46,10 @@ class Content:
                 pictures[number] = read_pictures(Path(group.images))
         return cls(groups, usual, works, pictures, tuple(warnings))
 
+    def furnished(self, furnishing: Furnishing) -> "Content":
+        """With other usual sizes. Works keep their own."""
+        return replace(self, usual=tuple(furnishing.sizes_on(each.mounts) for each in self.groups))
+
     @property
     def mounts(self) -> tuple[str, ...]:
         """The names of those that any group wants."""

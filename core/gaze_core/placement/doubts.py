@@ -7,6 +7,7 @@ import numpy as np
 
 from ..level.level import HungPanel
 from ..mounts.mounting import mountings
+from ..mounts.sites import WALL
 from .hang import Hang
 from .rules.relaxation import LOOSEST
 from .solver import allowed_sites
@@ -30,8 +31,8 @@ def doubtful_pins(task: Task, pins: Sequence[HungPanel], hang: Hang) -> Iterator
     facing = [
         replace(pin, normal=normal) for pin, normal in zip(pins, hang.sites.normal, strict=True)
     ]
-    for pin, mounting in zip(pins, mountings(facing, survey), strict=True):
-        if mounting.backed < FLOATING_BELOW:
+    for pin, kind, mounting in zip(pins, hang.sites.kind, mountings(facing, survey), strict=True):
+        if kind == WALL and mounting.backed < FLOATING_BELOW:
             yield f"The pinned panel {pin.name} floats off its wall: move it back, or unpin it."
 
 

@@ -75,14 +75,15 @@ def still_sound(task: Task, held: Hang, previous: Sequence[HungPanel]) -> Work[H
     )
     if not len(hang):
         return hang
-    old = hang.sites
-    like = grid.take(most_like(grid, old))
-    along = like.along + dot(old.center - like.center, rightward(like.normal))
-    now, sound = task.mounts.moved(like, along, old.size - STORED_SLACK_M)
-    sound &= length(now.center - old.center) < SAME_PLACE_M
-    sound &= dot(now.normal, old.normal) > SAME_FACING_COS
-    now = replace(now, center=old.center.round(4), size=old.size.round(5))
-    hang = Hang(now, hang.labels).take(sound)
+    old = replace(hang.sites, center=hang.sites.center.round(4), size=hang.sites.size.round(5))
+    free, fixed = np.flatnonzero(old.is_free), np.flatnonzero(~old.is_free)
+    parts, mounted = zip(
+        task.mounts.adopted(old.take(free), first_run=int(grid.run.max()) + 1),
+        _on_their_runs(task, old.take(fixed)),
+        strict=True,
+    )
+    order = np.argsort(np.append(free, fixed))
+    hang = Hang(Sites.join(parts).take(order), hang.labels).take(np.concatenate(mounted)[order])
 
     alone = (yield from task.forecaster.forecast(hang.sites)).alone
     sound = constraints.seen_enough(alone, np.ones(len(hang), bool))
@@ -117,6 +118,19 @@ def most_like(among: Sites, sites: Sites) -> Ints:
         return np.hstack([some.center, 3 * some.normal, 0.2 * some.size])
 
     return point_tree(features(among)).query(features(sites))[1]
+
+
+def _on_their_runs(task: Task, old: Sites) -> tuple[Sites, Bools]:
+    """Panels as sites of the runs that they lie on, and whether each still fits just there."""
+    grid = task.candidates.sites.take(~task.candidates.sites.is_free)
+    if not (len(grid) and len(old)):
+        return old, np.zeros(len(old), bool)
+    like = grid.take(most_like(grid, old))
+    along = like.along + dot(old.center - like.center, rightward(like.normal))
+    now, sound = task.mounts.moved(like, along, old.size - STORED_SLACK_M)
+    sound &= length(now.center - old.center) < SAME_PLACE_M
+    sound &= dot(now.normal, old.normal) > SAME_FACING_COS
+    return replace(now, center=old.center, size=old.size), sound
 
 
 def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:

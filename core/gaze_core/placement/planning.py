@@ -12,9 +12,11 @@ from ..attention.forecaster import Forecaster
 from ..brief.brief import MOST_PANELS
 from ..brief.venues import Furnishing, Size
 from ..level.floor.floor import Network
+from ..level.graphs import point_tree
 from ..mounts.sites import Sites
 from .goals.goal import Goal
 from .goals.measures import MEASURES, Measure
+from .rules.constraints import SIDES_APART
 from .stretches import Stretches
 from .task import Request, Task
 
@@ -22,6 +24,7 @@ MOST_BY_DEFAULT = 200
 FEWEST_BY_DEFAULT = 3  # the usual sizes shrink until a level has room for this many
 SHORT_WALL_SHARE = 0.4  # of walls too short for a panel and its bare wall, this many get one
 CLOSE_ROW_GAP_M = 0.05  # smaller panels would lose more gaze than rows as close as this
+FREE_PITCH = 2.0  # free panels show from all round, so they stand this much sparser than on walls
 CHOICE_GAIN = 1.25  # how much better than the median the walls of a spread hang are
 COUNT_SLACK = 0.25  # a level that suits this share more or fewer panels than it has keeps its count
 
@@ -31,16 +34,20 @@ def suitable_count(sites: Sites, network: Network, furnishing: Furnishing) -> in
     if not len(sites):
         return 0
     pitch = np.median(sites.size[:, 0]) + furnishing.bare_wall_m
-    by_wall = np.maximum(Stretches.covering(sites).lengths / pitch, SHORT_WALL_SHARE).sum()
+    lengths = Stretches.covering(sites.take(~sites.is_free)).lengths
+    by_wall = np.maximum(lengths / pitch, SHORT_WALL_SHARE).sum()
+    by_wall += _places_for(sites.take(sites.is_free), SIDES_APART, FREE_PITCH * pitch)
     by_floor = max(network.area.sum() / furnishing.floor_m2, FEWEST_BY_DEFAULT)
     return max(round(min(by_wall, by_floor)), 1)
 
 
 def capacity(sites: Sites) -> int:
     """How many panels hang in close rows on the runs that have these sites."""
+    free, sites = sites.take(sites.is_free), sites.take(~sites.is_free)
     stretches = Stretches.covering(sites)
     pitch = range_of_each(stretches.of_site, sites.size[:, 0])[0] + CLOSE_ROW_GAP_M
-    return int(np.maximum((stretches.lengths + CLOSE_ROW_GAP_M) // pitch, 1).sum())
+    in_rows = np.maximum((stretches.lengths + CLOSE_ROW_GAP_M) // pitch, 1).sum()
+    return int(in_rows) + _places_for(free, SIDES_APART / 2, 0.0)
 
 
 def shaped(aspect: float, sizes: Sequence[Size]) -> Size:
@@ -94,6 +101,17 @@ def share_of_walls(task: Task, forecast: Forecast, allowed: Bools, group: int) -
     own_runs = np.unique(runs[own])
     sharers = sum(np.isin(own_runs, runs[other]).sum() for other in allowed)
     return max(round(suitable * len(own_runs) / max(sharers, 1)), 1)
+
+
+def _places_for(free: Sites, sides_apart: float, least_m: float) -> int:
+    """How many of these sites lie so far from each other, taken first come, first served."""
+    apart = np.maximum(sides_apart * np.sqrt(free.size.prod(axis=1)), least_m)
+    tree, taken, count = point_tree(free.center), np.zeros(len(free), bool), 0
+    for site in range(len(free)):
+        if not taken[site]:
+            taken[tree.query_ball_point(free.center[site], apart[site])] = True
+            count += 1
+    return count
 
 
 def _count_for(aim: str, measure: Measure, total: float, worths: Floats, suitable: int) -> int:

@@ -22,7 +22,7 @@ from .search.annealer import ROUNDS, Annealer, Costs, build
 from .search.problem import Problem
 from .search.refinement import refined
 from .search.rhythm import Rows
-from .search.spread import quotas_for
+from .search.spread import Mix, quotas_for
 from .search.state import State
 from .stretches import Stretches
 from .task import Requests, Task
@@ -187,8 +187,12 @@ def _problem(
     bias[kept.group, kept_rows] -= MOVING_COST
 
     goals: dict[int, Goal] = {}
+    mixes: dict[int, Mix] = {}
     for group, request in requests.items():
-        worths = MEASURES[request.group.metric].worth(forecast.for_group(group))[allowed[group]]
+        worth = MEASURES[request.group.metric].worth(forecast.for_group(group))
+        varied = len(request.sizes) > 1 or constraints.survey.outdoors
+        mixes[group] = Mix(worth, by_worth=varied and not request.group.given_sizes)
+        worths = worth[allowed[group]]
         suitable = share_of_walls(task, forecast, allowed, group)
         goal = goal_for(task, request, worths, suitable, int((held.group == group).sum()))
         goals[group] = replace(goal, insisted=group not in hopeless)
@@ -205,7 +209,7 @@ def _problem(
         forecast,
         goals,
         bias,
-        quotas_for(sites, allowed, goals, constraints.survey.network, task.search, rng),
+        quotas_for(sites, allowed, goals, constraints.survey.network, task.search, rng, mixes),
         Rows(sites, stretches.of_site, stretches.ends, constraints.gap, task.mounts.margin),
         spacing,
         task.search,

@@ -39,7 +39,7 @@ class Request:
     count_before: int = 0  # how many panels the same brief gave it the last time
 
     def suits(self, sites: Sites) -> Bools:
-        """Whether each site is of a mount and a size for the group.
+        """Whether each site is of a mount, a size and sides for the group.
 
         A designer's rectangle is used whole if the group gives no sizes.
         """
@@ -47,7 +47,10 @@ class Request:
         asks = group.sizes or group.formats
         drawn = sites.has_size(sum(self.sizes.values(), ())) if asks else sites.whole
         drawn &= self.takes_drawn(sites)
-        return np.where(sites.sized_by_mount, drawn, sites.is_among(self.sizes))
+        ours = sites.is_among(self.sizes)
+        if group.sides != "auto":
+            ours &= ~sites.is_free | (sites.two_sided == (group.sides == "two"))
+        return np.where(sites.sized_by_mount, drawn, ours)
 
     def takes_drawn(self, sites: Sites) -> Bools:
         """A group that names no mounts takes a designer's rectangle, whatever holds it."""

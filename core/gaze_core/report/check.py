@@ -38,7 +38,7 @@ class Finding:
     """One fault of the panel with this id."""
 
     panel: str
-    fault: Literal["off its wall", "blocked", "under its guarantee"]
+    fault: Literal["off its wall", "unsupported", "blocked", "under its guarantee"]
     detail: str
 
 
@@ -101,7 +101,10 @@ def _hanging_faults(report: Report, now: Result, after: Sequence[Panel]) -> dict
 def _fault(
     before: Panel, now: Panel, was: Mounting, mounted: Mounting, screened: bool
 ) -> Finding | None:
-    if mounted.backed < was.backed - SHARE_SLACK:
+    if mounted.footholds < was.footholds:
+        detail = "a post or rod of it no longer meets the ground or the ceiling"
+        return Finding(before.id, "unsupported", detail)
+    if before.mount in ("wall", "barrier") and mounted.backed < was.backed - SHARE_SLACK:
         return Finding(
             before.id, "off its wall", f"{1 - mounted.backed:.0%} of it has no wall behind it"
         )

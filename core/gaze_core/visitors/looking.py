@@ -63,6 +63,7 @@ class Fixations:
     seconds: Floats
     direction: Floats  # (k, 3) of the gaze
     stopped: Bools  # whether the person has walked up to the target, and stands before it
+    face: Ints  # as `target`, but the back of a panel has a number of its own
 
     def dwell(self, people: int, panels: int) -> Floats:
         """(people, panels) seconds of gaze."""
@@ -75,7 +76,8 @@ class Audience:
     """A level's visitors and a hang, ready to be looked at any number of times.
 
     `things` are the panels and the pictures, and `light` (n,) is the direct light on each.
-    `sight` holds the panels too, so they hide each other.
+    `sight` holds the panels too, so they hide each other. `owner` (n,) is the thing that each
+    one counts for, which for the back of a panel is its front.
     """
 
     def __init__(
@@ -86,7 +88,9 @@ class Audience:
         settings: VisitorSettings,
         survey: Survey,
         sight: Rays,
+        owner: Ints | None = None,
     ) -> None:
+        self._owner = np.arange(len(things)) if owner is None else owner
         self.things, self.trajectories, self._settings = things, trajectories, settings
         self._contrast = eye_law.contrast(light)
         poses = trajectories.poses
@@ -136,7 +140,10 @@ class Audience:
                 rows.append(tuple(column[stay_s > 0] for column in stop))
             looked[who, target[who]] += FIXATION_S
             clock += FIXATION_S
-        return Fixations(*map(np.concatenate, zip(*rows, strict=True)))
+        person, step, face, seconds, gaze, stopped = map(np.concatenate, zip(*rows, strict=True))
+        target = face.copy()
+        target[face >= 0] = self._owner[face[face >= 0]]
+        return Fixations(person, step, target, seconds, gaze, stopped, face)
 
     def _next(
         self,

@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix, vstack
 from ..arrays import Bools, Floats, Ints
 from ..brief.visitors import Camera
 from ..impression_rules import ImpressionRules
-from ..level.faces import TWO_SIDED_DEPTH_M, Faces
+from ..level.faces import Faces
 from ..level.rays import Rays
 from ..progress import Progress, Work, slices
 from .impressions import Spells, counted
@@ -90,9 +90,7 @@ def _viewable_steps(
     faces: Faces, two_sided: Ints, visits: Trajectories, camera: Camera, sight: Rays
 ) -> csr_matrix:
     """(faces, steps) when each face, or the back of one that is `two_sided`, is viewable."""
-    poses, backs = visits.poses, faces.take(two_sided)
-    behind = backs.center - TWO_SIDED_DEPTH_M * backs.normal
-    sides = faces.join([faces, replace(backs, center=behind, normal=-backs.normal)])
+    poses, sides = visits.poses, faces.join([faces, faces.take(two_sided).backs])
     side, near = viewable_from(sides, poses, camera, sight)
     face = np.append(np.arange(len(faces)), two_sided)[side]
     shape = len(faces), len(poses.eye)

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from gaze_core.brief.brief import MOST_GROUPS, Group
-from gaze_core.brief.venues import shows_ads
+from gaze_core.brief.venues import VENUES, shows_ads
 from gaze_core.errors import BadInput
 from gaze_core.report.wording import TARGET_UNITS, span
 
@@ -153,8 +153,12 @@ class GAZE_PT_pictures(_OfGroup):
 
     def draw(self, context: bpy.types.Context) -> None:
         """Mounts, sizes, ad formats and the folder of images."""
-        names = "mounts", "sizes", "formats", "images", "each_once"
-        draw_settings(self.layout, active_group(context), *names)
+        group = active_group(context)
+        draw_settings(self.layout, group, "mounts")
+        usual = VENUES[context.scene.gaze_placement.brief.visitors.venue].furnishing.mounts
+        if {"standing", "hanging"} & set([each.value for each in group.mounts] or usual):
+            draw_settings(self.layout, group, "sides")
+        draw_settings(self.layout, group, "sizes", "formats", "images", "each_once")
 
 
 class GAZE_PT_impressions(_OfGroup):

@@ -108,7 +108,7 @@ def _by_colour(terrain: Terrain) -> tuple[Ints, Floats]:
     cells = terrain.cells
 
     def at(which: Ints | Bools) -> tuple[Ints, Floats]:
-        return _cover_of(terrain.level.colour_at(cells.triangle[which], cells.points[which]))
+        return cover_of(terrain.level.colour_at(cells.triangle[which], cells.points[which]))
 
     tile = cells.column // SAMPLED_CELLS @ (1 << 44, 1 << 26) + cells.triangle
     _, first, sample = np.unique(tile, return_index=True, return_inverse=True)
@@ -120,7 +120,8 @@ def _by_colour(terrain: Terrain) -> tuple[Ints, Floats]:
     return cover, value
 
 
-def _cover_of(colour: Floats) -> tuple[Ints, Floats]:
+def cover_of(colour: Floats) -> tuple[Ints, Floats]:
+    """What each of (n, 3) sRGB colours looks like, and its lightness."""
     hue, saturation, value = cv2.cvtColor(colour[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0].T
     coloured = saturation * np.minimum(value / DARK_BELOW, 1) >= GREY_BELOW
     cover = np.where(coloured, Cover.EARTH, np.where(value < PALE_FROM, Cover.DARK, Cover.PALE))

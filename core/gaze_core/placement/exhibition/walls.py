@@ -53,7 +53,7 @@ class Walls:
         return Dealer(
             works,
             lengths=self.ends[:, 1] - self.ends[:, 0],
-            single=self.middle.sized_by_mount,
+            single=self.middle.is_single,
             room=constraints.survey.network.room[self.middle.node],
             quality=self.gaze / self.gaze.max(initial=1e-9),
             due=due,
@@ -89,7 +89,7 @@ class Walls:
     def _fits(self, works: Sequence[Artwork]) -> Bools:
         """(walls, works) whether a work could hang alone in the middle of a wall."""
         sizes, kind = np.unique([work.size for work in works], axis=0, return_inverse=True)
-        fits = sizes[:, 0] <= np.diff(self.ends) + 1e-6
+        fits = (sizes[:, 0] <= np.diff(self.ends) + 1e-6) | self.middle.is_free[:, None]
         wall, size = np.nonzero(fits)
         fits[wall, size] = self._sound(wall, self.middle.along[wall], sizes[size])[1]
         return fits[:, kind.ravel()]

@@ -5,17 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import UP, Bools, Floats
 from ...brief.brief import Group, Rules
 from ...level.level import Role
 from ...level.survey import Survey
-from ...mounts.sites import Sites
+from ...mounts.flow import Flow
+from ...mounts.sites import STANDING, Sites
 from ..hang import Hang
 from .relaxation import STRICTEST, Defaults
 from .spacing import Ruler, Spacing
 from .zones import inside, is_named, touching, volumes_of
 
 FORBIDDEN_GAP_M = 0.3  # or the next panel would hang right beside the forbidden one
+# Between free panels, in their sides: 30 m for 48-sheets and 10 m for totems.
+SIDES_APART = 7.0
 HIDDEN_BELOW = 0.2  # of the median gaze
 UNSEEN_BELOW_S = 1e-3
 GLIMPSED_BELOW = 0.02  # of the gaze of the best sites: such sites are left out of the median
@@ -30,6 +33,7 @@ class Constraints:
     rules: Rules
     forbidden: Sites
     defaults: Defaults = STRICTEST
+    flow: Flow | None = None  # without it, panels may hide each other
 
     @property
     def gap(self) -> float:
@@ -55,12 +59,15 @@ class Constraints:
 
     def spacing(self, sites: Sites) -> Spacing:
         """Which of these sites are too close to each other."""
-        return Spacing(sites, self.gap, self.rules.competitor_distance, self.survey)
+        apart = SIDES_APART * self.gap / STRICTEST.gap if self.rules.min_gap is None else 0.0
+        return Spacing(
+            sites, self.gap, self.rules.competitor_distance, self.survey, self.flow, apart
+        )
 
     def permits(self, group: int, sites: Sites) -> Bools:
         """Whether each site is in the group's zones, and clear of keep-outs and forbidden panels."""
         level = self.survey.level
-        permitted = ~touching(sites, volumes_of(level, self.rules, Role.KEEP_OUT))
+        permitted = ~touching(_with_posts(sites), volumes_of(level, self.rules, Role.KEEP_OUT))
         if patterns := self.groups[group].zones:
             zones = volumes_of(level, self.rules, Role.ZONE)
             own = [zone for zone in zones if any(is_named(zone.name, each) for each in patterns)]
@@ -110,3 +117,10 @@ class Constraints:
         for later, earlier in self.clashes(first + more):
             stays[later] &= not (later >= len(first) and stays[earlier])
         return stays[len(first) :]
+
+
+def _with_posts(sites: Sites) -> Sites:
+    """A standing panel takes up all the space down to the floor."""
+    below = sites.center[:, 2] - sites.size[:, 1] / 2 - sites.floor_z
+    below = (np.maximum(below, 0) * (sites.is_free & (sites.kind == STANDING)))[:, None]
+    return replace(sites, center=sites.center - UP * below / 2, size=sites.size + below * (0, 1))

@@ -20,12 +20,12 @@ def packed(
     usable: Sites, group: int, held: Hang, mounts: Mounts, constraints: Constraints
 ) -> Work[Sites]:
     """The most panels that the runs of `usable` hold: by their right edge, leftmost first."""
-    sliding = usable.take(~usable.sized_by_mount)
+    sliding = usable.take(~usable.is_single)
     sizes = [(width, height) for width, height in np.unique(sliding.size, axis=0).tolist()]
     fine = (
         _at_every_step(sliding.take(sliding.has_size((size,))), mounts) for size in _leanest(sizes)
     )
-    sites = Sites.join([usable.take(usable.sized_by_mount), *fine])
+    sites = Sites.join([usable.take(usable.is_single), *fine])
     sites = sites.take(constraints.permits(group, sites) & constraints.clear_of(held, group, sites))
     spacing, free, taken = constraints.spacing(sites), np.ones(len(sites), bool), []
     order = np.lexsort((sites.along + sites.size[:, 0] / 2, sites.run_key))

@@ -1,4 +1,4 @@
-"""Which sites are too close to hold panels at the same time."""
+"""Which sites cannot hold panels at the same time: they are too close, or one hides the other."""
 
 from copy import copy
 from functools import cache, partial
@@ -10,7 +10,9 @@ from ...arrays import Bools, Floats, Ints
 from ...attention.forecast import Forecast
 from ...level.graphs import point_tree
 from ...level.survey import Survey
+from ...mounts.flow import Flow
 from ...mounts.sites import Sites
+from .standing_free import StandingFree
 
 LEAST_GAP_M = 0.01
 SAME_WALL_M = 0.15  # panels this far in front of one another still lie on one wall
@@ -21,11 +23,23 @@ class Spacing:
     """Each answer includes the site itself, and is worked out when it is first asked for."""
 
     def __init__(
-        self, sites: Sites, gap: float, competitor_distance: float, survey: Survey | None
+        self,
+        sites: Sites,
+        gap: float,
+        competitor_distance: float,
+        survey: Survey | None,
+        flow: Flow | None = None,
+        sides_apart: float = 0.0,
     ) -> None:
-        self._rules, self._elbow_room = (gap, competitor_distance, survey), 0.0
-        self._ruler = Ruler(sites, survey)
-        self.within_gap = cache(partial(self._ruler.within, max(gap, LEAST_GAP_M)))
+        self._rules, self._elbow_room = (gap, competitor_distance, survey, flow, sides_apart), 0.0
+        self._ruler = ruler = Ruler(sites, survey)
+        free = StandingFree(sites, flow, sides_apart) if flow and sites.is_free.any() else None
+
+        def within_gap(site: int) -> Ints:
+            near = ruler.within(max(gap, LEAST_GAP_M), site)
+            return np.append(near, free.clashing(site)) if free else near
+
+        self.within_gap = cache(within_gap)
         self.within_competitor_distance = cache(partial(self._ruler.within, competitor_distance))
 
     def widened(self, elbow_room: float, forecast: Forecast) -> "Spacing":

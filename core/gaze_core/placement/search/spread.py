@@ -1,7 +1,7 @@
 """The cost of an uneven share-out: every part of the level, and every size, is due some panels.
 
-The sites are cut into cells in several layers: runs, rooms, patches that are near on foot, storeys
-and sizes. Many overlapping layers of patches stand in for a table of walking distances: the nearer
+The sites are cut into cells in several layers: runs, rooms, patches that are near on foot, storeys,
+and the sizes of each mount. Many overlapping layers of patches stand in for a table of walking distances: the nearer
 two sites are, the more cells they share.
 """
 
@@ -21,6 +21,7 @@ PATCHES_PER_PANEL = (0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0, 0.25)
 RUN_WEIGHT, ROOM_WEIGHT, PATCH_WEIGHT, STOREY_WEIGHT = 0.1, 0.35, 0.45, 0.3
 SMALL_ROOM_FAVOUR = 0.25  # a room with twice the wall is due 2 ** (1 - this) times the panels
 TARGET_MIX = 0.2  # of the weight of the mix: other sizes meet a target less visibly than odd places
+GOOD_PERCENTILE = 90  # of the sites of one mount and size: about those that a search chooses
 NEAR_LAYERS = 3  # the first layers, whose cells are what a move counts as nearby
 
 
@@ -36,6 +37,21 @@ class Quotas:
     weight: Floats  # (groups + 1, cells)
 
 
+@dataclass(frozen=True, eq=False)
+class Mix:
+    """How a group's panels are shared among its mounts and sizes."""
+
+    worth: Floats  # of each site, alone
+    by_worth: bool  # else each size is due as many, and only its mounts go by their worth
+
+    def merits(self, sites: Sites, cell: Ints, cells: Ints) -> Floats:
+        """The share of each of `cells`, in any unit. Each site's `cell` is its mount and size."""
+        members = [np.flatnonzero(cell == each) for each in cells]
+        good = np.array([np.percentile(self.worth[own], GOOD_PERCENTILE) for own in members]) + 1e-9
+        size = distinct_rows(np.round(sites.size[[own[0] for own in members]] * 1000))[1]
+        return good if self.by_worth else good / np.bincount(size, good)[size]
+
+
 def quotas_for(
     sites: Sites,
     allowed: Bools,
@@ -43,10 +59,13 @@ def quotas_for(
     network: Network,
     search: Search,
     rng: np.random.Generator,
+    mixes: Mapping[int, Mix] | None = None,
 ) -> Quotas:
     """Share each group's planned count out over the sites (groups, sites) that it is `allowed`."""
     room = network.room[sites.node]
-    wall = steady(np.bincount(room)[room] ** -SMALL_ROOM_FAVOUR)
+    # Free sites are thinned and those on walls are not, so among them each piece of way counts.
+    density = np.bincount(sites.node)[sites.node] if sites.is_free.any() else np.ones(len(sites))
+    wall = steady(np.bincount(room, 1 / density)[room] ** -SMALL_ROOM_FAVOUR / density)
     cells = _cells(sites, wall, network, sum(goal.planned for goal in goals.values()), rng)
     layer = np.searchsorted(cells.max(axis=0), np.arange(cells.max() + 1))
     patches = [PATCH_WEIGHT / len(PATCHES_PER_PANEL)] * len(PATCHES_PER_PANEL)
@@ -61,8 +80,12 @@ def quotas_for(
         )
         weight[group], sizes = spread, np.unique(own[:, -1])
         # The fewest panels are the largest ones, so a guarantee without a count mixes nothing.
-        if 1 < len(sizes) <= MOST_SIZES and (goal.aim != "guarantee" or goal.fewest == goal.most):
-            due[group, sizes] = goal.planned / len(sizes)
+        if 1 < len(sizes) <= MOST_SIZES * len(np.unique(sites.kind)) and (
+            goal.aim != "guarantee" or goal.fewest == goal.most
+        ):
+            mix = mixes[group] if mixes else Mix(np.ones(len(sites)), by_worth=False)
+            merit = mix.merits(sites, np.where(allowed[group], cells[:, -1], -1), sizes)
+            due[group, sizes] = goal.planned * merit / merit.sum()
             weight[group, sizes] = search.mix_weight * (TARGET_MIX if goal.aim == "target" else 1)
     due[-1], weight[-1] = due.sum(axis=0), spread * (len(goals) > 1)
     return Quotas(cells, due, weight / np.maximum(due, 1))
@@ -100,7 +123,8 @@ def _cells(
     patches = [
         _patches(sites.node, wall, network, each * planned, rng) for each in PATCHES_PER_PANEL
     ]
-    size = distinct_rows(np.round(sites.size * 1000).astype(int))[1]
+    mount = sites.kind * ~sites.sized_by_mount
+    size = distinct_rows(np.column_stack([np.round(sites.size * 1000).astype(int), mount]))[1]
     layers = (sites.run_key, network.room[sites.node], *patches, network.storey[sites.node], size)
     numbered = np.stack([np.unique(layer, return_inverse=True)[1] for layer in layers], axis=1)
     counts = numbered.max(axis=0) + 1

@@ -1,0 +1,161 @@
+"""The standing mount: billboards on posts and totems on a plinth, beside the way."""
+
+import numpy as np
+
+from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward, unit
+from ..brief.venues import Size
+from ..level.faces import PANEL_DEPTH_M, TWO_SIDED_DEPTH_M, Faces
+from ..level.level import Role
+from ..level.survey import Survey
+from ..outcome import Support
+from .boxes import Boxes, points_at
+from .footing import ROAD_ROOM_M, Footing
+from .free import CLEAR_M, FreeMount, Stops, lower_edge
+from .sites import STANDING, Sites, faces_at
+
+BILLBOARD_FROM_M = 2.5  # a wider panel stands on two posts, and outdoors over people's heads
+OVERHEAD_M, RISE_M = 2.4, 2.4  # of its lower edge; and how much more clears a fence or a bush
+MIDDLE_M, LOWEST_EDGE_M = 1.5, 0.35  # of a totem
+PLINTH_UP_TO_M, PLINTH_LIP_M = 0.8, 0.04
+POSTS_AT = 0.3  # of the width, from the middle
+POST_SHARE, POST_M = 0.05, (0.1, 0.5)  # a post's side: of the width, and its limits
+SUNK_SLOPE = 0.75  # of a foot's side: how deep it lies in the steepest ground that is firm
+MARCH_STEPS, MARCH_M = 40, (0.25, 0.5)  # to the edge of the way; a step indoors and outdoors
+SETBACKS = (0.05, 0.6)  # in widths, beyond that edge; the second is behind a barrier or a ditch
+APPROACH_SIDES = (5.0, 14.0)  # a board faces those who are so far before it: near, and from afar
+EVEN_FLOOR_M = 0.1
+BY_A_PLACE_M = 2.0  # kept free round stairs, lifts and entrances
+TALLEST_POST_M = 7.0
+_MIDDLE = TWO_SIDED_DEPTH_M / 2
+
+
+class StandingMount(FreeMount):
+    """Panels go to both sides of each way and across its end, clear of all who pass."""
+
+    kind = STANDING
+
+    def offered(self, stops: Stops, size: Size) -> tuple[Floats, Floats, Ints]:
+        """By each stop: three directions, each setback and each angle."""
+        width, height = size
+        right = rightward(stops.ahead)
+        stop, outward = np.tile(np.arange(len(right)), 3), np.vstack([right, -right, stops.ahead])
+        edge, found = self._edge_of_way(stops.foot[stop], outward)
+        stop, outward, edge = stop[found], outward[found], edge[found]
+
+        normals = [-stops.ahead[stop]]
+        if self.survey.outdoors:
+            middle = edge + outward * width / 2
+            for sides in APPROACH_SIDES:
+                eye = self.flow.eye_before(stops.step[stop], sides * np.sqrt(width * height))
+                to_eye = (eye - middle) * (1, 1, 0)
+                normals.append(np.where(length(to_eye)[:, None] > width, unit(to_eye), normals[0]))
+        places = [
+            edge
+            + outward * width * (np.abs(dot(rightward(normal), outward)) / 2 + setback)[:, None]
+            for setback in SETBACKS
+            for normal in normals
+        ]
+        center, normal = np.vstack(places), np.vstack(normals * len(SETBACKS))
+        is_overhead = self.survey.outdoors and width > BILLBOARD_FROM_M
+        lift = OVERHEAD_M if is_overhead else max(MIDDLE_M - height / 2, LOWEST_EDGE_M)
+        above = faces_at(center + UP * (OVERHEAD_M if is_overhead else 1.0), normal, (width, 0))
+        ground = self.footing.ground_z(lower_edge(above, width / 2)).max(axis=1)
+        center[:, 2], kept = ground + lift + height / 2, np.isfinite(ground)
+        return center[kept], normal[kept], np.tile(stop, len(places))[kept]
+
+    def rise_m(self, size: Size) -> float:
+        """A totem stays at eye level."""
+        return RISE_M if self.survey.outdoors and size[0] > BILLBOARD_FROM_M else 0.0
+
+    def needs(self, faces: Faces) -> tuple[Bools, Boxes]:
+        """Firm ground, with no road and no route under any of the face."""
+        footing, (width, height) = self.footing, faces.size.T
+        edge = lower_edge(faces, 0.5)
+        ground = footing.ground_z(edge)
+        lift = edge[:, 0, 2] - ground.max(axis=1)
+        held = np.isfinite(ground).all(axis=1) & (lift < TALLEST_POST_M)
+        under = np.dstack([edge[..., :2], ground])
+        held[held] = ~footing.by_carriageway(under[held]).any(axis=1)
+        held[held] = ~self.flow.walks_by(under[held]).any(axis=1)
+        held[held] = ~footing.over_road(edge[held], ROAD_ROOM_M).any(axis=1)
+        for side in -1, 1:
+            post = points_at(faces, side * POSTS_AT * width[:, None], _MIDDLE, -height[:, None] / 2)
+            held[held] = footing.is_firm(post[held, 0])
+        for place in self.survey.level.places:
+            if place.role != Role.PLATFORM:
+                away = length(place.nearest(faces.center, above=MIDDLE_M) - faces.center)
+                held &= away > BY_A_PLACE_M + width / 2
+
+        # What cannot be walked under leaves a passage all round, on even ground.
+        low, half = np.flatnonzero(held & (lift < OVERHEAD_M - EVEN_FLOOR_M)), width / 2 + CLEAR_M
+        bottom = -height[low] / 2 - lift[low]
+        x, y = np.meshgrid((-1, 0, 1), (-CLEAR_M, CLEAR_M))
+        around = points_at(faces.take(low), half[low, None] * x.ravel(), y.ravel(), 0.0)
+        drop = (faces.center[low, 2] + bottom)[:, None] - footing.ground_z(around)
+        uneven_m = LOWEST_EDGE_M if self.survey.outdoors else EVEN_FLOOR_M
+        held[low] = (np.abs(drop) < uneven_m).all(axis=1)
+        passage = Boxes.of(
+            low, (-half[low], half[low]), (-CLEAR_M, CLEAR_M), (bottom + uneven_m, height[low] / 2)
+        )
+        return held, Boxes.join([passage, _stands(footing, faces, np.flatnonzero(held))])
+
+    def _edge_of_way(self, foot: Floats, outward: Floats) -> tuple[Floats, Bools]:
+        """The first point outward that is off the carriageway and the routes, if there is one."""
+        edge, going = foot.copy(), np.arange(len(foot))
+        for _ in range(MARCH_STEPS):
+            edge[going] += outward[going] * MARCH_M[self.survey.outdoors]
+            going = going[
+                self.footing.by_carriageway(edge[going]) | self.flow.walks_by(edge[going])
+            ]
+        return edge, ~np.isin(np.arange(len(foot)), going)
+
+
+def standing_supports(survey: Survey, faces: Sites) -> list[tuple[Support, ...]]:
+    """A plinth, one post or two, and a case behind a panel that has one side."""
+    stands = _stands(Footing(survey), faces, np.arange(len(faces)))
+    return Boxes.join([stands, cases(faces)]).as_supports(len(faces))
+
+
+def cases(faces: Sites) -> Boxes:
+    """They make a panel with one side as deep as one with two."""
+    rows = np.flatnonzero(~faces.two_sided)
+    x, z = (half * np.array([[-1], [1]]) for half in faces.size[rows].T / 2)
+    return Boxes.of(rows, x, (PANEL_DEPTH_M, TWO_SIDED_DEPTH_M), z)
+
+
+def legs(footing: Footing, faces: Faces, rows: Ints, x: Floats, half: Floats, top: Floats) -> Boxes:
+    """From the height `top` to the lowest ground under their corners. `half` is (n, 2) in plan."""
+    some, (half_x, half_y) = faces.take(rows), half.T
+    across, deep = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]])
+    corners = points_at(
+        some,
+        x[:, None] + half_x[:, None] * across,
+        _MIDDLE + half_y[:, None] * deep,
+        -some.size[:, 1:] / 2,
+    )
+    ground = footing.ground_z(corners) - some.center[:, 2:]
+    foot = ground.min(axis=1)
+    sunk = SUNK_SLOPE * 2 * half.max(axis=1)
+    y = _MIDDLE - half_y, _MIDDLE + half_y
+    return Boxes.of(rows, (x - half_x, x + half_x), y, (foot, top), (sunk, 0.0))
+
+
+def _stands(footing: Footing, faces: Faces, rows: Ints) -> Boxes:
+    some = faces.take(rows)
+    width, bottom = some.size[:, 0], -some.size[:, 1] / 2
+    foot = points_at(some, 0.0, _MIDDLE, bottom[:, None])[:, 0]
+    plinth = foot[:, 2] - footing.ground_z(foot) < PLINTH_UP_TO_M
+    post = np.clip(POST_SHARE * width, *POST_M) / 2
+    half = np.column_stack([np.where(plinth, width / 2, post), np.where(plinth, _MIDDLE, post)])
+    half += PLINTH_LIP_M * plinth[:, None]
+    pair = ~plinth & (width > BILLBOARD_FROM_M)
+    x = POSTS_AT * width * pair
+    rail = (-width[pair] / 2, width[pair] / 2), (_MIDDLE - post[pair], _MIDDLE + post[pair])
+    top = bottom - post * pair
+    return Boxes.join(
+        [
+            legs(footing, faces, rows, -x, half, top),
+            legs(footing, faces, rows[pair], x[pair], half[pair], top[pair]),
+            Boxes.of(rows[pair], *rail, (top[pair], bottom[pair])),
+        ]
+    )
