@@ -181,7 +181,7 @@ class Pipeline:
         sites = sites.with_sides(sides)
         key = visited.key, content.every_size(sizes), sides, tuple(screens.names)
         candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
-        if any(MEASURES[group.metric].viewable for group in brief.groups):
+        if sites.is_free.any() or any(MEASURES[group.metric].viewable for group in brief.groups):
             views = yield from self._reuse(
                 "viewability",
                 (key, brief.game_camera, forecaster.rules),

@@ -214,7 +214,7 @@ def test_candidates_that_take_no_panel_are_named_with_the_cause():
 
 def test_a_pin_that_floats_off_its_wall_is_named(six_rooms):
     pins = [
-        HungPanel(name, (x, y, 1.5), (0, -1, 0), 0.8, 0.6, state="pinned")
+        HungPanel(name, (x, y, 1.5), (0, -1, 0), 0.8, 0.6, state="pinned", mount="wall")
         for name, x, y in (("Sound", 2, 0.13), ("Adrift", 9, 0.6))
     ]
     warnings = six_rooms(Group(count=4), hung=pins).warnings

@@ -16,7 +16,8 @@ from .footing import BY_STOREY
 SECTORS = 8  # of headings
 LAYER_M = 2.0  # of heights, so that storeys stay apart
 EYE_M = 1.5  # about, of a walker or a driver
-BODY_M = 0.75  # from a pose: half a body's width, and how far a step may lie from its pose
+BODY_M = 0.45  # from a step: half a body's width, and a little for the way between two steps
+SAME_STEP_M = 0.1
 HEAD_M = 0.5
 
 
@@ -73,7 +74,9 @@ class Flow:
 
     @cached_property
     def _plan(self) -> cKDTree:
-        return point_tree(self._visits.poses.eye * BY_STOREY)
+        eye = self._visits.eye * BY_STOREY
+        cell = ((eye - eye[0]) // SAME_STEP_M).astype(np.int64) @ (1 << 42, 1 << 21, 1)
+        return point_tree(eye[np.unique(cell, return_index=True)[1]])
 
     def _gathered(self, cell_m: float) -> Streams:
         visits, floor, poses = self._visits, self.survey.floor, self._visits.poses

@@ -13,7 +13,8 @@ from ..level.survey import Survey
 ROAD_ROOM_M = 5.0  # over a carriageway, as under a motorway's bridges
 KERBSIDE_M = 0.6  # the least from a carriageway to anything that stands beside it
 STEEPEST_COS = 0.9  # 26 degrees; a steeper bank needs a retaining wall
-PAD_M, ROUGHEST_M = 0.7, 0.12  # even ground this far round a post: no rail, hedge or car's roof
+# Ground is even so far round a post, indoors and outdoors: it is no rail, hedge or car's roof.
+PAD_M, ROUGHEST_M = (0.3, 0.7), 0.12
 OFF_THE_WAY_M, OFF_THE_WAY_SLOPE = 1.0, 0.15  # higher ground is a roof, and lower ground a pit
 FARTHEST_DROP_M = 40.0
 FLAT_COS = 0.9
@@ -64,7 +65,10 @@ class Footing:
         cell, away = survey.floor.nearest(foot)
         rise = np.abs(foot[:, 2] - survey.floor.points[cell, 2])
         sound = (rise < OFF_THE_WAY_M + OFF_THE_WAY_SLOPE * away) & ~self.by_carriageway(foot)
-        round_it = self.ground_z(foot[:, None] + PAD_M * compass(8, survey.floor.angle) + UP)
+        sound &= survey.outdoors | (away < survey.floor.cell_m)  # else it is a track bed or a table
+        round_it = self.ground_z(
+            foot[:, None] + PAD_M[survey.outdoors] * compass(8, survey.floor.angle) + UP
+        )
         # On an even slope, opposite points lie as far above the foot as below it.
         bend = (round_it[:, :4] + round_it[:, 4:]) / 2 - foot[:, 2:]
         sound &= (np.abs(bend) < ROUGHEST_M).all(axis=1)

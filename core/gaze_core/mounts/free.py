@@ -32,10 +32,11 @@ from .footing import Footing
 from .sites import Sites, faces_at, floor_before
 from .views import Views, may_hide
 
-CLEAR_M = 1.0  # before and behind a panel, which is also a passage round a totem
+CLEAR_M = 1.0  # before and behind a panel
 MOST_STOPS, MOST_SITES = 1500, 3000  # for one size; the forecast's time goes with the sites
 CLOSEST_STOPS_M, THINNING = 1.5, 1.3
 HIGHEST_EYE_M = 4.0  # a camera that is higher flies, and has no way to stand beside
+SAME_PLACE = 0.2, 0.5  # in widths, indoors and outdoors
 SAME_TURN_RAD = np.radians(12)
 WELL_SEEN = 0.8  # of a panel's lines of sight: with fewer clear, a higher one is offered too
 BACK_SHARE = 0.3  # of the front's pull, from which a second side is worth having
@@ -59,6 +60,11 @@ class FreeMount(ABC):
         self, survey: Survey, trajectories: Trajectories, _: WallSettings, __: Furnishing
     ) -> None:
         self.survey, self.flow, self.footing = survey, Flow(survey, trajectories), Footing(survey)
+
+    @property
+    def awkwardness(self) -> float:
+        """What each site costs by itself, in panels."""
+        return 0.0
 
     @abstractmethod
     def offered(self, stops: Stops, size: Size) -> tuple[Floats, Floats, Ints]:
@@ -86,7 +92,7 @@ class FreeMount(ABC):
             along=along,
             limits=limits,
             span=limits,
-            awkwardness=np.zeros(count),
+            awkwardness=np.full(count, self.awkwardness),
             own_size=np.zeros((count, 2)),
             kind=np.full(count, self.kind),
             two_sided=np.concatenate([part[1] for part in parts]),
@@ -117,7 +123,9 @@ class FreeMount(ABC):
     def _of_size(self, size: Size) -> tuple[Faces, Bools]:
         """The sound faces that pull most by each stop, and whether each wants a second side."""
         center, normal, stop = self.offered(self._stops(size), size)
-        local = self.survey.floor.frame.local(center) // max(size[0] / 2, 0.5)
+        local = self.survey.floor.frame.local(center) // (
+            size[0] * SAME_PLACE[self.survey.outdoors]
+        )
         turn = np.rint((azimuth(normal) - self.survey.floor.angle) / SAME_TURN_RAD)
         first = np.sort(distinct_rows(np.column_stack([local, turn]).astype(np.int64))[0])
         faces, stop = faces_at(center[first].round(4), normal[first], size), stop[first]

@@ -20,6 +20,7 @@ RODS_AT, ROD_M, LONGEST_ROD_M = 0.35, 0.04, 6.0  # of the width from the middle;
 CEILING_COS, ROSE_M, ROUGHEST_M = 0.4, 0.25, 0.1  # even so far round a rod: no lamp, pipe or branch
 BEAM_M = 0.45  # the side of a gantry's beam and legs
 FARTHEST_LEG_M, ACROSS_M = 12.0, 0.5  # beyond the panel's edge, and the step in which it is sought
+GANTRY_COST = 0.6  # in panels
 FARTHEST_ROAD_M = 6.0  # from a walker to the carriageway whose gantry is for them
 _MIDDLE = TWO_SIDED_DEPTH_M / 2
 
@@ -28,6 +29,11 @@ class HangingMount(FreeMount):
     """Panels hang square to the flow: over walkers, or over the middle of a carriageway."""
 
     kind = HANGING
+
+    @property
+    def awkwardness(self) -> float:
+        """Nothing is seen better than a gantry, so without a cost there would be little else."""
+        return GANTRY_COST * self.survey.outdoors
 
     def offered(self, stops: Stops, size: Size) -> tuple[Floats, Floats, Ints]:
         """One face by each stop, as low as the head room allows."""

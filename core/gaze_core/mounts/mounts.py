@@ -103,8 +103,7 @@ class Mounts:
             if isinstance(mount, FreeMount):
                 own = sites.kind == mount.kind
                 number[own], sound[own] = each, mount.holds(sites.take(own))
-        run, ordinary = first_run + np.arange(len(sites)), np.zeros(len(sites))
-        return replace(sites, mount=number, run=run, awkwardness=ordinary), sound
+        return replace(sites, mount=number, run=first_run + np.arange(len(sites))), sound
 
     def _joined(self, parts: Sequence[Sites]) -> Sites:
         mount = np.arange(len(parts)).repeat([len(part) for part in parts])

@@ -1,10 +1,14 @@
 """The standing mount: billboards on posts and totems on a plinth, beside the way."""
 
+from functools import cached_property
+
 import numpy as np
+from scipy.spatial import cKDTree
 
 from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward, unit
 from ..brief.venues import Size
 from ..level.faces import PANEL_DEPTH_M, TWO_SIDED_DEPTH_M, Faces
+from ..level.graphs import point_tree
 from ..level.level import Role
 from ..level.survey import Survey
 from ..outcome import Support
@@ -21,10 +25,12 @@ POSTS_AT = 0.3  # of the width, from the middle
 POST_SHARE, POST_M = 0.05, (0.1, 0.5)  # a post's side: of the width, and its limits
 SUNK_SLOPE = 0.75  # of a foot's side: how deep it lies in the steepest ground that is firm
 MARCH_STEPS, MARCH_M = 40, (0.25, 0.5)  # to the edge of the way; a step indoors and outdoors
-SETBACKS = (0.05, 0.6)  # in widths, beyond that edge; the second is behind a barrier or a ditch
+# In widths beyond that edge. Gaps in a crowd are small, and a board may go behind a barrier.
+SETBACKS = (0.0, 0.15, 0.35, 0.6), (0.05, 0.5)
 APPROACH_SIDES = (5.0, 14.0)  # a board faces those who are so far before it: near, and from afar
-EVEN_FLOOR_M = 0.1
-BY_A_PLACE_M = 2.0  # kept free round stairs, lifts and entrances
+EVEN_M, KNEE_M = (0.08, 0.3), 0.5  # of the ground round a totem, indoors and outdoors
+PASSAGE_M = 1.2  # beside a totem: a wheelchair passes, or two people
+BY_A_PLACE_M = 2.0  # kept free round stairs, lifts, entrances and doors
 TALLEST_POST_M = 7.0
 _MIDDLE = TWO_SIDED_DEPTH_M / 2
 
@@ -42,7 +48,7 @@ class StandingMount(FreeMount):
         edge, found = self._edge_of_way(stops.foot[stop], outward)
         stop, outward, edge = stop[found], outward[found], edge[found]
 
-        normals = [-stops.ahead[stop]]
+        normals, setbacks = [-stops.ahead[stop]], SETBACKS[self.survey.outdoors]
         if self.survey.outdoors:
             middle = edge + outward * width / 2
             for sides in APPROACH_SIDES:
@@ -52,10 +58,10 @@ class StandingMount(FreeMount):
         places = [
             edge
             + outward * width * (np.abs(dot(rightward(normal), outward)) / 2 + setback)[:, None]
-            for setback in SETBACKS
+            for setback in setbacks
             for normal in normals
         ]
-        center, normal = np.vstack(places), np.vstack(normals * len(SETBACKS))
+        center, normal = np.vstack(places), np.vstack(normals * len(setbacks))
         is_overhead = self.survey.outdoors and width > BILLBOARD_FROM_M
         lift = OVERHEAD_M if is_overhead else max(MIDDLE_M - height / 2, LOWEST_EDGE_M)
         above = faces_at(center + UP * (OVERHEAD_M if is_overhead else 1.0), normal, (width, 0))
@@ -70,7 +76,7 @@ class StandingMount(FreeMount):
     def needs(self, faces: Faces) -> tuple[Bools, Boxes]:
         """Firm ground, with no road and no route under any of the face."""
         footing, (width, height) = self.footing, faces.size.T
-        edge = lower_edge(faces, 0.5)
+        edge = lower_edge(faces, 0.35)
         ground = footing.ground_z(edge)
         lift = edge[:, 0, 2] - ground.max(axis=1)
         held = np.isfinite(ground).all(axis=1) & (lift < TALLEST_POST_M)
@@ -86,18 +92,33 @@ class StandingMount(FreeMount):
                 away = length(place.nearest(faces.center, above=MIDDLE_M) - faces.center)
                 held &= away > BY_A_PLACE_M + width / 2
 
-        # What cannot be walked under leaves a passage all round, on even ground.
-        low, half = np.flatnonzero(held & (lift < OVERHEAD_M - EVEN_FLOOR_M)), width / 2 + CLEAR_M
-        bottom = -height[low] / 2 - lift[low]
-        x, y = np.meshgrid((-1, 0, 1), (-CLEAR_M, CLEAR_M))
-        around = points_at(faces.take(low), half[low, None] * x.ravel(), y.ravel(), 0.0)
-        drop = (faces.center[low, 2] + bottom)[:, None] - footing.ground_z(around)
-        uneven_m = LOWEST_EDGE_M if self.survey.outdoors else EVEN_FLOOR_M
-        held[low] = (np.abs(drop) < uneven_m).all(axis=1)
-        passage = Boxes.of(
-            low, (-half[low], half[low]), (-CLEAR_M, CLEAR_M), (bottom + uneven_m, height[low] / 2)
+        low = np.flatnonzero(held & (lift < OVERHEAD_M - EVEN_M[0]))
+        held[low] = self._leaves_a_passage(faces.take(low), lift[low])
+        half, bottom = width[low] / 2 + PLINTH_LIP_M, -height[low] / 2
+        z = bottom - lift[low] + EVEN_M[self.survey.outdoors], bottom
+        at_its_foot = Boxes.of(low, (-half, half), (-CLEAR_M, CLEAR_M), z)
+        return held, Boxes.join([at_its_foot, _stands(footing, faces, np.flatnonzero(held))])
+
+    def _leaves_a_passage(self, faces: Faces, lift: Floats) -> Bools:
+        """What cannot be walked under has even ground round it, open on one side at least."""
+        survey, half = self.survey, faces.size[:, :1] / 2
+        x, y = (each.ravel() for each in np.meshgrid((-1, 0, 1), (-CLEAR_M, 0, CLEAR_M)))
+        knee = KNEE_M - faces.size[:, 1:] / 2 - lift[:, None]
+        around = points_at(faces, (half + PASSAGE_M) * x, y, knee)
+        reached = survey.solid.clear(points_at(faces, 0.0, y, knee), around)
+        step = np.abs(around[..., 2] - KNEE_M - self.footing.ground_z(around))
+        even = step < EVEN_M[survey.outdoors]
+        open_sides = np.stack([reached[:, x == side].all(axis=1) for side in (-1, 1)])
+        # Outdoors the doors are not known, so a totem keeps away from every wall.
+        passable = open_sides.all(axis=0) if survey.outdoors else open_sides.any(axis=0)
+        to_door = self._doors.query(faces.center)[0]
+        return passable & (even | ~reached).all(axis=1) & (to_door > BY_A_PLACE_M + half[:, 0])
+
+    @cached_property
+    def _doors(self) -> cKDTree:
+        return point_tree(
+            np.zeros((0, 3)) if self.survey.outdoors else self.survey.walls.doors()[0]
         )
-        return held, Boxes.join([passage, _stands(footing, faces, np.flatnonzero(held))])
 
     def _edge_of_way(self, foot: Floats, outward: Floats) -> tuple[Floats, Bools]:
         """The first point outward that is off the carriageway and the routes, if there is one."""

@@ -26,12 +26,13 @@ from .search.spread import Mix, quotas_for
 from .search.state import State
 from .stretches import Stretches
 from .task import Requests, Task
-from .viewable import in_view, well_in_view
+from .viewable import in_view, unviewable_cost, well_in_view
 
 MOVING_COST = 12.0  # of a panel that the last run hung: above a guarantee's price for one more
 MOST_ELBOW_ROOM_M = 6.0  # an even spacing counts as no more than this
 BUNCHED_FROM = 0.05  # of a target: crowding makes up less than this without showing
 ENCORES, NEARLY_MET = 3, 0.04  # repeats of the last round, while goals are within this share
+LEAST_NET_WORTH = 0.1  # of a site's worth, however awkward it is
 GAZE_TO_SPARE = 1 + 1e-5  # over the minimum, for rounding
 HOLDERS = {  # what each mount needs
     "wall": "free wall",
@@ -191,7 +192,11 @@ def _problem(
     for group, request in requests.items():
         worth = MEASURES[request.group.metric].worth(forecast.for_group(group))
         varied = len(request.sizes) > 1 or constraints.survey.outdoors
-        mixes[group] = Mix(worth, by_worth=varied and not request.group.given_sizes)
+        extra = unviewable_cost(forecast, group, request.group)
+        bias[group] += extra
+        # A mount that is awkward, or where nothing is viewable, is due fewer panels.
+        net = worth * np.clip(1 - sites.awkwardness - extra, LEAST_NET_WORTH, 1)
+        mixes[group] = Mix(net, by_worth=varied and not request.group.given_sizes)
         worths = worth[allowed[group]]
         suitable = share_of_walls(task, forecast, allowed, group)
         goal = goal_for(task, request, worths, suitable, int((held.group == group).sum()))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, Floats
 from ..attention.forecast import Forecast
 from ..brief.brief import Group
 from ..visitors.viewability import Viewability
@@ -10,6 +10,15 @@ from .goals.measures import MEASURES
 from .rules.constraints import HIDDEN_BELOW
 
 FEWEST_VIEWERS = 0.005  # of the visitors: fewer are one or two of the simulated ones, by luck
+UNVIEWABLE_COST = 1.0  # in panels
+
+
+def unviewable_cost(forecast: Forecast, number: int, group: Group) -> Floats:
+    """Where the size is ours to choose, a free panel should be viewable, whatever the measure."""
+    ours = forecast.sites.is_free & (not group.sizes) & (not group.standard_sizes)
+    if not (forecast.viewability and ours.any()):
+        return np.zeros(len(ours))
+    return UNVIEWABLE_COST * (ours & ~has_viewers(forecast.viewability.of(number)))
 
 
 def has_viewers(views: Viewability) -> Bools:

@@ -8,6 +8,7 @@ from ..brief.visitors import Camera
 from ..visitors.on_screen import LEAST_SCREEN
 
 GROWTH = (1.0, 1.25, 1.5, 1.75, 2.0)  # twice a 48-sheet is about the largest roadside board
+MOST_OVERHEAD = 1.75  # more would be wider than the road
 VERGE_M = 5.0  # from a lane to the near edge of a panel beside it
 OVER_THE_EYE_M = 3.9  # from a driver to the lower edge of a panel on a gantry
 IN_VIEW_S = 1.3  # the second that an impression takes, and a margin for bends and setbacks
@@ -35,5 +36,6 @@ def _grown(size: Size, overhead: bool, speed: float, camera: Camera) -> Size:
         off_screen_m = (above_m * camera.aspect if overhead else aside_m) / half_screen
         return factor * large_from_m - off_screen_m >= IN_VIEW_S * speed
 
-    factor = next(filter(is_viewable, GROWTH), GROWTH[-1])
+    steps = [each for each in GROWTH if not overhead or each <= MOST_OVERHEAD]
+    factor = next(filter(is_viewable, steps), steps[-1])
     return round(size[0] * factor, 3), round(size[1] * factor, 3)
