@@ -63,6 +63,7 @@ class Panel:
     mount: str = "wall"
     two_sided: bool = False  # its back, TWO_SIDED_DEPTH_M behind, shows the same, and counts too
     supports: tuple[Support, ...] = ()
+    prefab: str = ""  # the studio's own model, in place of the generated panel
     name: str = ""  # for people to read; it stays with the panel. Empty if a report has none
     near: str = ""  # the named place that it is near, or else its quarter of the level
     rules: ImpressionRules = field(default_factory=ImpressionRules)  # those of its group

@@ -22,6 +22,7 @@ from .level.level import HungPanel, Level, Rectangle
 from .level.survey import Survey, survey_level
 from .mounts.flow import Flow
 from .mounts.mounts import Mounts
+from .mounts.prefab import PrefabMounts
 from .mounts.rectangles import sites_of, viewpoints_off_the_floor
 from .mounts.sites import Sites
 from .outcome import Outcome
@@ -32,6 +33,7 @@ from .placement.goals.measures import MEASURES
 from .placement.goals.results import Figures, figures_of
 from .placement.names import with_names
 from .placement.placer import Placer
+from .placement.prefabs import with_prefabs
 from .placement.rules.constraints import Constraints
 from .placement.rules.contradictions import refuse_contradictions
 from .placement.task import Task
@@ -150,6 +152,7 @@ class Pipeline:
         self, level: Level, brief: Brief, hung: Sequence[HungPanel]
     ) -> Work[tuple[_Visited, Placer]]:
         refuse_contradictions(brief, level)
+        brief = with_prefabs(brief, level)
         furnishing = brief.visitors.usual.furnishing
         content = Content.read(brief.groups, furnishing)
         visited = yield from self._visited(level, brief, ())
@@ -170,16 +173,18 @@ class Pipeline:
                 survey, forecaster.trajectories, brief.walls, furnishing, content.mounts
             ),
         )
+        prefabs = {level.prefabs[name]: sizes for name, sizes in content.prefabs.items()}
+        mounts = PrefabMounts.around(mounts, prefabs)
 
         def sites_for(sizes: MountSizes, shrunk: bool = False) -> Sites:
             return self._remembered(
-                ("sites", shrunk), (visited.key, sizes), lambda: mounts.sites(sizes)
+                ("sites", shrunk), (visited.key, sizes, prefabs), lambda: mounts.sites(sizes)
             )
 
         sizes, sites = content.sizes(brief.rules, survey.network, furnishing, sites_for)
         sides = {group.sides for group in brief.groups}
         sites = sites.with_sides(sides)
-        key = visited.key, content.every_size(sizes), sides, tuple(screens.names)
+        key = visited.key, content.every_size(sizes), sides, prefabs, tuple(screens.names)
         candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
         if sites.is_free.any() or any(MEASURES[group.metric].viewable for group in brief.groups):
             views = yield from self._reuse(

@@ -33,6 +33,7 @@ def as_rectangles(outcome: Outcome) -> list[HungPanel]:
             *(panel.id, panel.center, panel.normal, panel.width, panel.height, panel.group),
             mount=panel.mount,
             two_sided=panel.two_sided,
+            prefab=panel.prefab,
             listed_as=panel.name,
         )
         for panel in outcome.panels

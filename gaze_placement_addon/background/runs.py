@@ -88,14 +88,16 @@ def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> W
 
         from ..scene.data import units
         from ..scene.files import levels
+        from ..scene.files.prefabs import bring_in_prefabs
         from ..scene.level import read
         from ..scene.panels import hang
         from .saved_brief import open_with_brief, save_with_brief
 
         brief = open_with_brief(level_file, overrides, say)
+        bring_in_prefabs(bpy.context, brief)
         _protect(levels.library_paths(), out)
         context = bpy.context
-        level = yield from read.read_level(context, brief.level)
+        level = yield from read.read_level(context, brief.level, prefabs=brief.prefabs)
         result = yield from Pipeline().place(
             level, brief, hang.read_panels(context, level.metres_per_unit)
         )

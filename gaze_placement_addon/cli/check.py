@@ -80,10 +80,12 @@ def _check_file(
 
     from ..scene.files import levels
     from ..scene.level import read
+    from ..scene.prefabs.source import present
 
     levels.open_level(level_file)
     # Panels that were scored are the designer's own objects, and would stand in their own way.
     own = [name for panel in report.outcome.panels for name in panel.objects or [panel.id]]
-    level = yield from read.read_level(bpy.context, brief.level, without=own)
+    prefabs = present({panel.prefab for panel in report.outcome.panels})
+    level = yield from read.read_level(bpy.context, brief.level, own, prefabs=prefabs)
     now = yield from Pipeline().rescore(level, brief, report.outcome)
     return check(report, now), caveat(report, now)

@@ -8,6 +8,7 @@ from gaze_core.errors import BadInput
 from gaze_core.ledger import output_folder
 from gaze_core.report import inventory
 from gaze_core.report.engines import ENGINES
+from gaze_core.report.godot import write_import_settings
 from gaze_core.report.wording import counted
 
 from ..background.runs import PLACED
@@ -55,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
         if is_folder and brief.sells_ads:
             targets.append(args.out / inventory.FILE)
             export_inventory(bpy.context, stage / inventory.FILE, scale)
+    write_import_settings(targets, args.engine)
     for target in targets:
         print(f"Wrote {counted(count, 'panel')} to {target}")
     return DONE

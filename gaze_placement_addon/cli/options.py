@@ -24,6 +24,8 @@ PLACING_FLAGS = {
         "--metric": "group.metric",
         "--size": "group.sizes",
         "--format": "group.formats",
+        "--prefab": "group.prefab",
+        "--prefab-file": "group.prefab_file",
         "--images": "group.images",
         "--each-once": "group.each_once",
         "--works": "group.works",

@@ -1,6 +1,7 @@
 """Everything that a designer asks for. Importing it loads no heavy library."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
 
 from ..errors import BadInput
 from ..impression_rules import LEAST_SECONDS, USUAL_COOL_DOWN_S, USUAL_SLOT_S, ImpressionRules
@@ -93,6 +94,18 @@ class Group(Settings):
         "Of standing and hanging panels; auto gives two where visitors also come from behind",
         choices=("auto", "one", "two"),
     )
+    prefab: str = setting(
+        "",
+        "Prefab",
+        "Your own object or collection, to instance in place of the generated panel",
+        unit="object",
+    )
+    prefab_file: str = setting(
+        "",
+        "Prefab File",
+        "A .blend or model file that holds the prefab, if the level does not",
+        unit="file",
+    )
     creative: str = setting(
         "display",
         "Creative",
@@ -126,6 +139,8 @@ class Group(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.prefab_file and not self.prefab:
+            object.__setattr__(self, "prefab", PureWindowsPath(self.prefab_file).stem)
         if len(self.sizes) > MOST_SIZES:
             raise BadInput(
                 f"A group can mix up to {MOST_SIZES} sizes: give fewer, or list the works in a CSV."
@@ -289,6 +304,11 @@ class Brief(Settings):
             raise BadInput(
                 f"A brief cannot have {len(self.groups)} groups: give from 1 to {MOST_GROUPS}."
             )
+
+    @property
+    def prefabs(self) -> tuple[str, ...]:
+        """The names of its groups' prefabs."""
+        return tuple(sorted({group.prefab for group in self.groups if group.prefab}))
 
     @property
     def sells_ads(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ..errors import BadInput
 
-Unit = Literal["", "m", "s", "min", "m/s", "deg", "share", "file", "folder"]
+Unit = Literal["", "m", "s", "min", "m/s", "deg", "share", "file", "folder", "object"]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Point
 from .appearance import Appearance
+from .prefab import Prefab
 
 
 class Role(StrEnum):
@@ -30,6 +32,7 @@ class Role(StrEnum):
     GLASS = "glass"
     GROUND = "ground"
     VISITOR = "visitor"
+    FACE = "face"  # of a prefab
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,7 @@ class HungPanel(Rectangle):
     group_number: int | None = None  # its group's place in that brief; -1 if the group was removed
     mount: str = ""  # empty if it is not known, as of a designer's own board
     two_sided: bool = False
+    prefab: str = ""  # its name; empty for a generated panel
     listed_as: str = ""  # its name in the inventory; `name` is its object's
 
 
@@ -164,6 +168,7 @@ class Level:
     ground_names: tuple[str, ...] = ()
     appearance: Appearance = field(default_factory=Appearance)
     cameras: tuple[CameraTrack, ...] = ()
+    prefabs: Mapping[str, Prefab] = field(default_factory=dict)  # by the names that groups give
 
     @classmethod
     def from_triangles(cls, corners: Floats, **markup: Any) -> "Level":

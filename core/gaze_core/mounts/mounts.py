@@ -18,7 +18,7 @@ from .facade import wall_mount
 from .free import FreeMount
 from .hanging import HangingMount, hanging_supports
 from .rectangles import RectangleMount
-from .sites import Sites
+from .sites import STANDING, Sites
 from .standing import StandingMount, standing_supports
 
 
@@ -47,10 +47,15 @@ SUPPORTS: dict[str, Callable[[Survey, Sites], Sequence[tuple[Support, ...]]]] = 
 
 
 def supports_of(survey: Survey, sites: Sites) -> list[tuple[Support, ...]]:
-    """The boxes that hold each site. A designer's own rectangle gets none."""
+    """The boxes that hold each site. A designer's own rectangle gets none.
+
+    Nor does a prefab that stands on its own foot.
+    """
+    footed = [name for name, prefab in survey.level.prefabs.items() if prefab.stands]
+    held = sites.sized_by_mount | (np.isin(sites.prefab, footed) & (sites.kind == STANDING))
     found: dict[int, tuple[Support, ...]] = {}
     for name, supports in SUPPORTS.items():
-        rows = np.flatnonzero((sites.kind == MOUNT_NAMES.index(name)) & ~sites.sized_by_mount)
+        rows = np.flatnonzero((sites.kind == MOUNT_NAMES.index(name)) & ~held)
         if len(rows):
             found.update(zip(rows.tolist(), supports(survey, sites.take(rows)), strict=True))
     return [found.get(row, ()) for row in range(len(sites))]
@@ -80,8 +85,12 @@ class Mounts:
 
     def sites(self, sizes: MountSizes) -> Sites:
         """Every site of each mount in its own sizes, and of the designer's rectangles in any."""
-        each = *(sizes[name] for name in self.names), sorted(set(sum(sizes.values(), ())))
-        return self._joined([mount.sites(own) for mount, own in zip(self.kinds, each, strict=True)])
+        drawn = self.kinds[-1].sites(sorted(set(sum(sizes.values(), ()))))
+        held = (
+            mount.sites(sizes[name]) if name in sizes else drawn.take(slice(0))
+            for name, mount in zip(self.names, self.kinds, strict=False)
+        )
+        return self._joined([*held, drawn])
 
     def moved(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """The sites slid along their runs and resized, and whether each fits there."""

@@ -70,6 +70,7 @@ def sites_of(survey: Survey, rectangles: Sequence[Rectangle]) -> Sites:
         own_size=size * ~ours[:, None],
         kind=kind,
         two_sided=two_sided,
+        prefab=np.array([getattr(item, "prefab", "") for item in rectangles], object),
     )
 
 

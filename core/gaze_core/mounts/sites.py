@@ -1,9 +1,10 @@
 """Sites: faces that could hold a panel, each on a run along which it can slide."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import UP, Bools, Floats, Ints
 from ..brief.venues import MOUNT_NAMES, MountSizes, Size
@@ -13,6 +14,7 @@ from ..level.survey import Survey
 SPACING_M = 0.25  # between neighbouring sites of a run; forecasts change little within it
 SAME_SIZE_M = 1e-3
 WALL, STANDING, HANGING, BARRIER = range(len(MOUNT_NAMES))
+Names = NDArray[np.object_]
 NO_MOUNT = -1  # of a panel that is taken where it hangs
 
 
@@ -31,6 +33,11 @@ class Sites(Faces):
     )
     kind: Ints  # into MOUNT_NAMES
     two_sided: Bools
+    prefab: Names = field(default_factory=lambda: np.empty(0, object))  # empty text for none
+
+    def __post_init__(self) -> None:
+        if len(self.prefab) != len(self):
+            object.__setattr__(self, "prefab", np.full(len(self), "", object))
 
     @property
     def run_key(self) -> Ints:
@@ -64,7 +71,7 @@ class Sites(Faces):
             return self
         as_found = ("auto" in wanted) | np.where(self.two_sided, "two" in wanted, "one" in wanted)
         changed = self.is_free & np.where(self.two_sided, "one" in wanted, "two" in wanted)
-        others = replace(self, two_sided=~self.two_sided).take(changed)
+        others = replace(self, two_sided=~self.two_sided).take(changed & (self.prefab == ""))
         return Sites.join([self.take(as_found | ~self.is_free), others])
 
     @property

@@ -87,10 +87,7 @@ class StandingMount(FreeMount):
         for side in -1, 1:
             post = points_at(faces, side * POSTS_AT * width[:, None], _MIDDLE, -height[:, None] / 2)
             held[held] = footing.is_firm(post[held, 0])
-        for place in self.survey.level.places:
-            if place.role != Role.PLATFORM:
-                away = length(place.nearest(faces.center, above=MIDDLE_M) - faces.center)
-                held &= away > BY_A_PLACE_M + width / 2
+        held &= self._off_places(faces)
 
         low = np.flatnonzero(held & (lift < OVERHEAD_M - EVEN_M[0]))
         held[low] = self._leaves_a_passage(faces.take(low), lift[low])
@@ -119,6 +116,14 @@ class StandingMount(FreeMount):
         return point_tree(
             np.zeros((0, 3)) if self.survey.outdoors else self.survey.walls.doors()[0]
         )
+
+    def _off_places(self, faces: Faces) -> Bools:
+        clear = np.ones(len(faces), bool)
+        for place in self.survey.level.places:
+            if place.role != Role.PLATFORM:
+                away = length(place.nearest(faces.center, above=MIDDLE_M) - faces.center)
+                clear &= away > BY_A_PLACE_M + faces.size[:, 0] / 2
+        return clear
 
     def _edge_of_way(self, foot: Floats, outward: Floats) -> tuple[Floats, Bools]:
         """The first point outward that is off the carriageway and the routes, if there is one."""

@@ -92,7 +92,17 @@ class Content:
     def every_size(self, sizes: Sizes) -> MountSizes:
         """`sizes` and those of the exhibitions, so that one forecast serves the whole run."""
         tried = (dict.fromkeys(self.usual[n], trial_sizes(each)) for n, each in self.works.items())
-        return _merged([*sizes.values(), *tried])
+        plain = (own for number, own in sizes.items() if not self.groups[number].prefab)
+        return _merged([*plain, *tried])
+
+    @property
+    def prefabs(self) -> dict[str, MountSizes]:
+        """The sizes of each prefab, by its name. They never shrink."""
+        names = {number: group.prefab for number, group in enumerate(self.groups) if group.prefab}
+        return {
+            name: _merged(self._sizes_of(number, 1) for number in names if names[number] == name)
+            for name in names.values()
+        }
 
     def _sizes_of(self, group: int, factor: float) -> MountSizes:
         """Those that a group gives, or else each of its mounts' usual ones times `factor`."""

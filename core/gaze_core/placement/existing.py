@@ -26,6 +26,7 @@ from .task import Request, Task
 
 SAME_PLACE_M, SAME_FACING_COS = 0.02, 0.999
 STORED_SLACK_M = 0.002  # a scene keeps only single precision, so a panel is tested a little smaller
+OTHER_PREFAB_M = 1e6  # how unlike a site for another prefab is: more than any distance
 FARTHEST_FIXED_M = 3.0
 AWKWARD_M = 10.0  # how much farther from its place a fixed panel goes, to save one panel's cost
 
@@ -115,7 +116,8 @@ def most_like(among: Sites, sites: Sites) -> Ints:
     """For each site, the one of `among` that is most like it in place, then facing, then size."""
 
     def features(some: Sites) -> Floats:
-        return np.hstack([some.center, 3 * some.normal, 0.2 * some.size])
+        prefab = OTHER_PREFAB_M * (some.prefab[:, None] == np.unique(sites.prefab))
+        return np.hstack([some.center, 3 * some.normal, 0.2 * some.size, prefab])
 
     return point_tree(features(among)).query(features(sites))[1]
 
@@ -147,6 +149,7 @@ def _distances(task: Task, request: Request, seen: Bools, name: str) -> Floats:
     if drawn := [run for run, each in enumerate(level.candidates) if is_named(each.name, name)]:
         # The group's largest size that the rectangle holds, or else the whole of it.
         on_it, suits = sites.sized_by_mount & (sites.run == drawn[0]), request.suits(sites)
+        on_it &= sites.prefab == request.group.prefab
         usable = on_it & (suits if (on_it & suits).any() else sites.whole)
         return np.where(usable, -sites.size.prod(axis=1), np.inf)
     if point := re.fullmatch(",".join([number] * 3), name.strip("()[] ")):

@@ -50,7 +50,7 @@ class Request:
         ours = sites.is_among(self.sizes)
         if group.sides != "auto":
             ours &= ~sites.is_free | (sites.two_sided == (group.sides == "two"))
-        return np.where(sites.sized_by_mount, drawn, ours)
+        return np.where(sites.sized_by_mount, drawn, ours) & (sites.prefab == group.prefab)
 
     def takes_drawn(self, sites: Sites) -> Bools:
         """A group that names no mounts takes a designer's rectangle, whatever holds it."""

@@ -18,6 +18,7 @@ ENGINES = {
     "godot": "gltf",
 }  # and the axes of each
 NAMES = ("group", "title", "image")
+DETAILS = ("name", "mount", "two_sided", "prefab")
 FORECASTS = ("gaze_s", "gaze_low_s", "gaze_high_s", "looked", "impressions", "in_view_s", "reach")
 
 
@@ -57,12 +58,12 @@ def transforms_csv(poses: Sequence[Pose], engine: str, metres_per_unit: float = 
     writer = csv.writer(text)
     writer.writerow(["id", *NAMES, "x", "y", "z", *angles, "qx", "qy", "qz", "qw",
                      "normal_x", "normal_y", "normal_z", "width", "height",
-                     *FORECASTS, "name"])  # fmt: skip
+                     *FORECASTS, *DETAILS])  # fmt: skip
     for pose in poses:
         names = (pose.id, *(pose.facts.get(key, "") for key in NAMES))
         numbers = (*_transform(pose, axes, scale), *(pose.facts.get(key) for key in FORECASTS))
-        name = as_text(pose.facts.get("name", ""))
-        writer.writerow([*map(as_text, names), *map(_decimal, numbers), name])
+        details = (as_text(_word(pose.facts.get(key, ""))) for key in DETAILS)
+        writer.writerow([*map(as_text, names), *map(_decimal, numbers), *details])
     return text.getvalue().encode()
 
 
@@ -90,6 +91,10 @@ def _transform(pose: Pose, axes: Axes, scale: float) -> list[float]:
         pose.width * scale,
         pose.height * scale,
     ]
+
+
+def _word(value: str | bool) -> str:
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def _decimal(value: float | None) -> str:

@@ -25,8 +25,8 @@ def small_jpeg(path: Path, longest: int) -> bytes | None:
     return _encoded(picture, "JPEG")
 
 
-def texture(content: bytes) -> bytes:
-    """A picture as an opaque PNG or JPEG that engines take.
+def texture(content: bytes, with_alpha: bool = False) -> bytes:
+    """A picture as a PNG or JPEG that engines take, opaque unless `with_alpha`.
 
     Its pixels lie as stored, which is how Blender maps them. Its notes, which may name people and
     folders, are dropped.
@@ -37,7 +37,7 @@ def texture(content: bytes) -> bytes:
         if plain and max(image.size) <= LARGEST_TEXTURE and set(image.info) <= _HARMLESS_NOTES:
             return content
         kind = "JPEG" if image.format in ("JPEG", "MPO") else "PNG"
-        picture = _opaque(image)
+        picture = image.convert("RGBA") if with_alpha and kind == "PNG" else _opaque(image)
         if image.format == "TIFF":  # the one format that Pillow turns upright unasked
             picture.getexif()[ExifTags.Base.Orientation] = _UNDOING.get(orientation, orientation)
             picture = ImageOps.exif_transpose(picture)

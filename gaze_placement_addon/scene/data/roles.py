@@ -7,7 +7,7 @@ import bpy
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
 
-from .tags import is_panel
+from .tags import is_part, is_placed
 
 ROLE = "gaze_role"
 PLAIN = "none"  # as a role: ordinary geometry, whatever its name suggests
@@ -73,10 +73,10 @@ def is_navmesh(obj: bpy.types.Object) -> bool:
 
 def _role_by_name(obj: bpy.types.Object) -> Role | None:
     name = obj.name.lower()
-    if _ENGINE_HELPER.search(name) or is_navmesh(obj):
+    if (_ENGINE_HELPER.search(name) or is_navmesh(obj)) and not is_part(obj):
         return Role.IGNORE
     prefix = _PREFIX.match(name)
-    if not prefix or is_panel(obj) or obj.type in {"LIGHT", "CAMERA"}:
+    if not prefix or is_placed(obj) or obj.type in {"LIGHT", "CAMERA"}:
         return None
     role = _PREFIXES[prefix.group()]
     if role is Role.ROUTE:

@@ -5,16 +5,18 @@ from pathlib import Path, PureWindowsPath
 import bpy
 import numpy as np
 
+from gaze_core.arrays import Floats
 from gaze_core.errors import BadInput
 from gaze_core.files import write_atomically
 from gaze_core.report.engines import FORECASTS, NAMES, Pose, transforms_csv
-from gaze_core.report.glb import GENERATOR, Finish, Surface, panels_glb
-from gaze_core.report.pictures import UNREADABLE, texture
+from gaze_core.report.glb import GENERATOR, Exported, Surface, panels_glb
 
-from ..data.meshes import array_of
+from ..data.meshes import in_metres, transformed
 from ..data.units import metres_per_unit
 from ..panels.custom_properties import read_panel, state_of, world_matrix
 from ..panels.hang import panel_objects
+from ..panels.parts import parts_by_panel
+from .surfaces import Surfaces
 
 # What our own files have near their start.
 SIGNATURES = {
@@ -47,12 +49,7 @@ def export_panels(
     if path.suffix.lower() == ".csv":
         write_atomically(path, transforms_csv(poses, engine, unit))
     else:
-        finishes: dict[object, Finish] = {}
-        panels = [
-            (pose, _surfaces(obj, pose, scale, finishes))
-            for obj, pose in zip(objects, poses, strict=True)
-        ]
-        write_atomically(path, panels_glb(panels, unit))
+        write_atomically(path, panels_glb(_exported(objects, poses, scale), unit))
     return len(objects)
 
 
@@ -82,63 +79,32 @@ def _pose(obj: bpy.types.Object, scale: float) -> Pose:
     }
     numbers = {key: round(value, 6) for key, value in forecasts.items() if isinstance(value, float)}
     facts = names | numbers | {key: str(obj.get(f"gaze_{key}", "")) for key in ("slot", "reasons")}
-    facts["name"] = panel.listed_as
+    facts |= {"name": panel.listed_as, "mount": panel.mount, "two_sided": panel.two_sided}
+    facts["prefab"] = panel.prefab
     return Pose(
         obj.name, np.array(panel.center), np.array(panel.normal), panel.width, panel.height, facts
     )
 
 
-def _surfaces(
-    obj: bpy.types.Object, pose: Pose, scale: float, finishes: dict[object, Finish]
-) -> list[Surface]:
-    """The mesh by material, with its scale applied, so that exported nodes have a scale of one."""
-    mesh, matrix = obj.to_mesh(), np.array(world_matrix(obj)) * scale
-    winding = slice(None, None, 1 if np.linalg.det(matrix[:3, :3]) > 0 else -1)
-    points = (
-        array_of(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3] - pose.center
-    ) @ pose.turn
-    corners = points[array_of(mesh.loop_triangles, "vertices", 3, np.int32)[:, winding]]
-    loops = array_of(mesh.loop_triangles, "loops", 3, np.int32)[:, winding]
-    uv = (
-        array_of(mesh.uv_layers[0].uv, "vector", 2)[loops]
-        if mesh.uv_layers
-        else np.zeros((*loops.shape, 2))
-    )
-    slot = array_of(mesh.loop_triangles, "material_index", 1, np.int32)
-    obj.to_mesh_clear()
-    surfaces = []
-    for index in np.unique(slot).tolist():
-        material = obj.material_slots[index].material if index < len(obj.material_slots) else None
-        if material not in finishes:
-            finishes[material] = _finish(material)
-        surfaces.append(Surface(corners[slot == index], uv[slot == index], finishes[material]))
-    return surfaces
+def _exported(objects: list[bpy.types.Object], poses: list[Pose], scale: float) -> list[Exported]:
+    """Meshes have their scale applied, so that nodes have a scale of one."""
+    reader, parts, panels = Surfaces(), parts_by_panel(), []
+    prefabs: dict[object, list[Surface]] = {}  # like instances share one mesh
+    for obj, pose in zip(objects, poses, strict=True):
+        to_panel = np.linalg.inv(np.block([[pose.turn, pose.center[:, None]], [0, 0, 0, 1]]))
+        own = to_panel @ in_metres(world_matrix(obj), scale)
+        shown = [part for part in parts[obj] if part.type == "MESH" and not part.hide_render]
+        placed = [
+            (part, own @ np.array(part.matrix_parent_inverse @ part.matrix_basis)) for part in shown
+        ]
+        key = tuple(_likeness(part, matrix) for part, matrix in placed)
+        if key not in prefabs:
+            prefabs[key] = [surface for each in placed for surface in reader.of(*each)]
+        panels.append(Exported(pose, reader.of(obj, own), prefabs[key]))
+    return panels
 
 
-def _finish(material: bpy.types.Material | None) -> Finish:
-    if material is None:
-        return Finish("Plain")
-    nodes = material.node_tree.nodes if material.node_tree else ()
-    image = next((node.image for node in nodes if node.type == "TEX_IMAGE" and node.image), None)
-    picture = image and _picture(image)
-    shader = next((node.inputs for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
-    if shader is None:
-        return Finish(material.name, picture=picture)
-    glow = shader["Emission Strength"].default_value * shader["Emission Color"].is_linked
-    values = (
-        *shader["Base Color"].default_value[:3],
-        shader["Metallic"].default_value,
-        shader["Roughness"].default_value,
-    )
-    red, green, blue, metallic, roughness, glow = np.clip([*values, glow], 0, 1).tolist()
-    return Finish(material.name, (red, green, blue), metallic, roughness, picture, glow)
-
-
-def _picture(image: bpy.types.Image) -> bytes:
-    path = Path(bpy.path.abspath(image.filepath, library=image.library))
-    try:
-        return texture(image.packed_file.data if image.packed_file else path.read_bytes())
-    except UNREADABLE as error:
-        raise BadInput(
-            f"Cannot read the image {image.name} at {path}: restore it, or save it as PNG or JPEG."
-        ) from error
+def _likeness(part: bpy.types.Object, matrix: Floats) -> object:
+    """The same for two parts whose boxes agree to a centimetre, which rounding leaves alone."""
+    box = transformed(np.array(part.bound_box), matrix).round(2) + 0.0
+    return part.data, tuple(slot.material for slot in part.material_slots), box.tobytes()

@@ -1,6 +1,8 @@
 """Open a level file as Blender's current scene, and save a copy of it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
@@ -16,10 +18,17 @@ def open_level(path: Path) -> None:
     """Replace whatever is open with this level. Scripts in the file never run."""
     path = Path(path).absolute()
     check_level_file(path)
+    with reading(path):
+        _load(path)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Blender's complaints about this file become one refusal."""
     try:
         with quietly():
-            _load(path)
-    except (RuntimeError, UnicodeError) as error:
+            yield
+    except (RuntimeError, UnicodeError, OSError) as error:
         if codec := re.search("draco|meshopt", str(error).replace(str(path), ""), re.IGNORECASE):
             raise BadInput(
                 f"This Blender cannot unpack {path.name} ({codec[0]}): "
@@ -63,6 +72,11 @@ def _load(path: Path) -> None:
         return
     # Unlike read_factory_settings, this keeps the preferences, and so keeps this add-on enabled.
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    import_file(path)
+
+
+def import_file(path: Path) -> None:
+    """Add what a file holds to the current scene. It is not a .blend."""
     module, name = IMPORTERS[path.suffix.lower()].split(".")
     if name not in dir(getattr(bpy.ops, module)):
         raise BadInput(

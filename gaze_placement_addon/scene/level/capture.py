@@ -5,6 +5,7 @@ Nothing kept here points into Blender.
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,7 +22,7 @@ from ..data.meshes import Shape, array_of, colours_of, mesh_of, shape_of, triang
 from ..data.paints import Paints
 from ..data.rectangles import as_point
 from ..data.roles import NOT_GEOMETRY, PLACES, is_navmesh, role_of
-from ..data.tags import is_panel
+from ..data.tags import is_placed
 from .markup import Markup
 
 MAX_TRIANGLES = 30_000_000
@@ -66,12 +67,15 @@ class Batch:
 class Capture:
     """The meshes, lights and markup of a scene. A shared mesh is copied once."""
 
-    def __init__(self, scale: float, without: Collection[str], as_seen: bool) -> None:
+    def __init__(
+        self, scale: float, without: Collection[str], as_seen: bool, parked: Collection[str]
+    ) -> None:
         self.batches: dict[tuple[int, tuple[Surface, ...], bool], Batch] = {}
         self.matrices: Floats = np.empty((0, 4, 4))
         self.lights: list[Light] = []
         self.markup = Markup(scale)
         self.without = without
+        self.parked = parked  # prefabs, whose instances elsewhere are part of the level
         self._scale, self._as_seen = scale, as_seen
         self._shapes: dict[int, Shape] = {}
         self._surfaces: dict[int, Surface] = {}
@@ -89,6 +93,9 @@ class Capture:
             outer = self._role(instance.parent.original) if instance.is_instance else None
             if outer in NOT_GEOMETRY or not instance.show_self:
                 continue
+            if self.parked and (instance.parent or obj).name in self.parked:
+                self._keep_out(instance)
+                continue
             if role and instance.is_instance and instance.parent.instance_type == "COLLECTION":
                 self._take_markup(instance, role)
             if role in NOT_GEOMETRY:
@@ -103,7 +110,7 @@ class Capture:
     def _role(self, obj: bpy.types.Object) -> Role | None:
         key = obj.as_pointer()
         if key not in self._roles:
-            left_out = (is_panel(obj) and not self._as_seen) or obj.name in self.without
+            left_out = (is_placed(obj) and not self._as_seen) or obj.name in self.without
             left_out |= role_of(obj) is Role.GROUND and is_navmesh(obj)
             self._roles[key] = (
                 Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
@@ -120,6 +127,13 @@ class Capture:
         while obj and not (obj.type == "EMPTY" and self._role(obj) in PLACES):
             obj = obj.parent
         return obj.name if obj else ""
+
+    def _keep_out(self, instance: bpy.types.DepsgraphObjectInstance) -> None:
+        """A prefab that is parked in sight is no part of the level, but no panel may cut it."""
+        obj = instance.object
+        if obj.type == "MESH" and np.isfinite(instance.matrix_world).all():
+            with suppress(BadInput):  # a wire encloses no space
+                self.markup.add(obj.name, Role.KEEP_OUT, obj, instance.matrix_world)
 
     def _take_markup(self, instance: bpy.types.DepsgraphObjectInstance, role: Role) -> None:
         obj = instance.object

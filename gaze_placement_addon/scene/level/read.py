@@ -14,6 +14,7 @@ from gaze_core.progress import Progress, Work
 from ..data.roles import role_of
 from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
+from ..prefabs.source import find, measured, objects_of
 from .assemble import STAGE, assemble
 from .capture import Capture
 from .visiting_cameras import follow_cameras
@@ -24,23 +25,27 @@ def read_level(
     settings: LevelSettings,
     without: Collection[str] = (),
     as_seen: bool = False,
+    prefabs: Collection[str] = (),
 ) -> Work[Level]:
     """The current scene and view layer, less the objects named in `without`.
 
     `as_seen` is for questions about a view: the panels are in it, and an instance goes by its
-    instancer's name.
+    instancer's name. The `prefabs`, and those of the panels, are measured and left out.
     Blender's data is read within one slice, so it may change freely between slices.
     """
     yield Progress(STAGE)
     _check_libraries()
     scale = metres_per_unit(context.scene, settings.scale)
-    capture = Capture(scale, frozenset(without), as_seen)
+    measures = measured(context, prefabs, scale)
+    parked = {obj.name for name in measures for obj in objects_of(find(name))}
+    capture = Capture(scale, frozenset(without), as_seen, () if as_seen else parked)
     _fill(context, capture, settings.ground)
     markup, cameras = capture.markup, follow_cameras(context, settings.cameras, scale)
     yield Progress(STAGE, 0.4)
     level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
     return replace(
         level,
+        prefabs=measures,
         lights=tuple(sorted(capture.lights, key=lambda light: (light.position, light.watts))),
         places=tuple(sorted(markup.places, key=lambda place: place.name)),
         routes=tuple(markup.routes),
@@ -53,9 +58,8 @@ def read_level(
 
 
 def _fill(context: bpy.types.Context, capture: Capture, ground: tuple[str, ...]) -> None:
-    marked = [
-        (obj, role) for obj, role in _marked(context, ground) if obj.name not in capture.without
-    ]
+    left_out = {*capture.without, *capture.parked}
+    marked = [(obj, role) for obj, role in _marked(context, ground) if obj.name not in left_out]
     with temp_scene(context) as temp:
         # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins
         # stand in.

@@ -19,7 +19,7 @@ from gaze_core.outcome import Panel
 from gaze_core.report.inventory import listing
 
 from ..data.rectangles import main_normal, moved_forward, slab_of
-from ..data.tags import GROUP_NUMBER, MADE, NAME, NUMBER, PANEL, STATE
+from ..data.tags import GROUP_NUMBER, MADE, NAME, NUMBER, PANEL, PREFAB, STATE, is_part
 from .picture_paths import picture_of
 
 VERSION = 1
@@ -49,8 +49,9 @@ def set_state(obj: bpy.types.Object, state: State) -> None:
     bare.
     """
     if "forbidden" in (state, obj.get(STATE)):
-        obj.hide_render = state == "forbidden"
-        obj.display_type = "WIRE" if state == "forbidden" else "TEXTURED"
+        for each in (obj, *filter(is_part, obj.children)):
+            each.hide_render = state == "forbidden"
+            each.display_type = "WIRE" if state == "forbidden" else "TEXTURED"
     obj[STATE] = state
 
 
@@ -61,6 +62,7 @@ def write_identity(obj: bpy.types.Object, panel: Panel, brief_key: str, group_nu
     obj[GROUP_NUMBER] = group_number
     obj["gaze_title"], obj["gaze_image"] = panel.title, PureWindowsPath(panel.image).name
     obj["gaze_mount"], obj["gaze_two_sided"] = panel.mount, panel.two_sided
+    obj[PREFAB] = panel.prefab
 
 
 def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
@@ -95,6 +97,7 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
         brief_key=key,
         group_number=number if isinstance(number, int) else None,
         mount=mount if mount in MOUNT_NAMES else "",
+        prefab=str(obj.get(PREFAB, "")),
         two_sided=bool(obj.get("gaze_two_sided")),
     )
 

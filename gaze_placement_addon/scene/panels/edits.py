@@ -24,6 +24,7 @@ from ..data.tags import MADE, SUPPORT
 from .custom_properties import RECTANGLE
 from .mesh import AIR_M, panel_mesh
 from .objects import frame_width, sample_materials
+from .parts import changes_to, parts_by_panel
 from .picture_paths import images_of, picture_of
 from .rna import properties_of, settings_of, shading_of, shape_numbers
 
@@ -45,10 +46,11 @@ class _Fingerprint(NamedTuple):
     shape: np.ndarray
     ties: list[object]  # to other data; a new panel has none
     place: list[object]
+    parts: list[object]  # of its prefab
 
     @property
     def seal(self) -> list[str]:
-        make = _checksum([self.additions, self.materials, self.shape.tobytes().hex()])
+        make = _checksum([self.additions, self.materials, self.shape.tobytes().hex(), *self.parts])
         return [make, _checksum([self.ties, self.place])]
 
 
@@ -79,7 +81,7 @@ class _Reader:
     """Reads each material once, however many panels share it."""
 
     def __init__(self, objects: Sequence[bpy.types.Object], new: bool = False) -> None:
-        self._new = new
+        self._new, self._parts = new, parts_by_panel() if objects else {}
         self._users = bpy.data.user_map(subset=objects) if objects and not new else {}
         self._materials: dict[object, tuple[list[object], object]] = {None: (["none"], None)}
 
@@ -90,15 +92,17 @@ class _Reader:
         additions += [item for added, _ in materials for item in added]
         place = [obj.name, *obj.location, *obj.rotation_euler, *obj.scale, *map(obj.get, _LABELS)]
         ties = [] if self._new else self._ties(obj)
+        parts: list[object] = [*sorted(map(changes_to, self._parts.get(obj, ())))]
         return _Fingerprint(
-            additions, [name for _, name in materials], shape_numbers(mesh), ties, place
+            additions, [name for _, name in materials], shape_numbers(mesh), ties, place, parts
         )
 
     def _ties(self, obj: bpy.types.Object) -> list[object]:
         """Its parent, and its children, constraints, drivers and collections that are not ours."""
         users = [user for user in self._users[obj] if user.id_type != "SCENE"]
         ours = [user for user in users if MADE in user and user.id_type == "COLLECTION"]
-        theirs = sorted(user.name for user in users if user not in ours)
+        parts = self._parts.get(obj, ())
+        theirs = sorted(user.name for user in users if user not in (*ours, *parts))
         return [*theirs, *([obj.parent.name] if obj.parent else []), *([] if users else ["loose"])]
 
     def _material(self, material: bpy.types.Material | None) -> tuple[list[object], object]:

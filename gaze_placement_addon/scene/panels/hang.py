@@ -5,18 +5,21 @@ They are known by a property, never by their names.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TypeAlias
 
 import bpy
 
 from gaze_core.brief.venues import shows_ads
+from gaze_core.errors import BadInput
 from gaze_core.level.level import HungPanel
 from gaze_core.outcome import Outcome, Panel
 from gaze_core.report.wording import counted
 from gaze_core.result import Result
 
 from ..data.tags import MADE, STATE, is_panel
+from ..prefabs.source import Source, opened
 from .custom_properties import (
     State,
     read_panel,
@@ -29,6 +32,7 @@ from .custom_properties import (
 )
 from .edits import edits_of, seal
 from .objects import PanelMaker, image_facts
+from .parts import build_parts, parts_by_panel
 from .picture_paths import images_of
 from .supports import needs_supports
 
@@ -65,6 +69,16 @@ def write_panels(context: bpy.types.Context, result: Result) -> Result:
     """
     for image in {panel.image for panel in result.panels if panel.image and not panel.pinned}:
         image_facts(image)  # a bad image is refused before anything changes
+    with ExitStack() as stack:
+        wanted = {panel.prefab for panel in result.panels if not panel.pinned}
+        sources = {}
+        for name in {panel.prefab for panel in result.panels if panel.prefab}:
+            with suppress(*(() if name in wanted else (BadInput,))):
+                sources[name] = stack.enter_context(opened(context, name, result.metres_per_unit))
+        return _write(context, result, sources)
+
+
+def _write(context: bpy.types.Context, result: Result, sources: dict[str, Source]) -> Result:
     old = panel_objects(context.scene)
     free = [obj for obj in old if state_of(obj) == "free"]
     edited = edits_of(free).any
@@ -81,13 +95,16 @@ def write_panels(context: bpy.types.Context, result: Result) -> Result:
         shows_ads(result.model.venue), result.brief.seed, result.metres_per_unit, ads
     )
     kept = {pinned[each.id]: each for each in result.panels if each.pinned and each.id in pinned}
-    _follow(kept, maker, result.metres_per_unit)
+    _follow(kept, maker, sources, result.metres_per_unit)
     collection, named, made = _collection(context), [], []
     for index, panel in enumerate(result.panels):
         obj = pinned.get(panel.id) if panel.pinned else None
         if obj is None:
-            made.append(obj := maker.make(panel, index))
+            source = sources.get(panel.prefab)
+            made.append(obj := maker.make(panel, index, source and source.prefab))
             collection.objects.link(obj)
+            if source:
+                build_parts(obj, panel, source, result.metres_per_unit)
         write_identity(obj, panel, result.brief_key, numbers.get(panel.group, -1))
         write_label(obj, panel, index + 1)
         write_forecast(obj, panel)
@@ -130,14 +147,20 @@ def clear_panels(context: bpy.types.Context) -> int:
     return len(objects) - len(reworked)
 
 
-def _follow(kept: dict[bpy.types.Object, Panel], maker: PanelMaker, scale: float) -> None:
-    """Pinned panels get the supports that they need where they are. That is no edit."""
+def _follow(
+    kept: dict[bpy.types.Object, Panel], maker: PanelMaker, sources: dict[str, Source], scale: float
+) -> None:
+    """Pinned panels get the supports that they need, and copies their prefab. That is no edit."""
+    parts = parts_by_panel()
+    bare = [obj for obj, panel in kept.items() if panel.prefab in sources and obj not in parts]
     outdated = [obj for obj, panel in kept.items() if needs_supports(obj, panel, scale)]
     _leave_edit_mode(outdated)
-    reworked = edits_of(outdated).reworked
+    reworked = edits_of([*outdated, *bare]).reworked
     for obj in outdated:
         maker.support(obj, kept[obj])
-    seal([obj for obj in outdated if obj not in reworked])
+    for obj in bare:
+        build_parts(obj, kept[obj], sources[kept[obj].prefab], scale)
+    seal([obj for obj in (*outdated, *bare) if obj not in reworked])
 
 
 def _leave_edit_mode(objects: Iterable[bpy.types.Object]) -> None:
@@ -186,7 +209,13 @@ def _collection(context: bpy.types.Context) -> bpy.types.Collection:
 
 
 def _take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
-    """Delete these panels, or unlink those that are also in another scene or put away."""
+    """Delete these panels, or unlink those that are also in another scene or put away.
+
+    Their parts go with them, as do those that the user's deleting of a panel left behind.
+    """
+    parts = parts_by_panel()
+    strays = [part for part in parts[None] if part.name in context.scene.objects]
+    objects = [*objects, *(part for obj in objects for part in parts[obj]), *strays]
     if not objects:
         return
     _leave_edit_mode(objects)

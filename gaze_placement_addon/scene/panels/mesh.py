@@ -2,6 +2,7 @@
 
 import bpy
 
+from gaze_core.arrays import Point
 from gaze_core.brief.venues import Size
 from gaze_core.level.faces import PANEL_DEPTH_M, TWO_SIDED_DEPTH_M
 
@@ -36,29 +37,40 @@ def panel_mesh(
     Face 0 is the picture, and the last is the back. A `two_sided` one is two fronts, back to back.
     """
     rings = _framed(size, border, aspect) if border else _edge_to_edge(size, aspect)
-    back = TWO_SIDED_DEPTH_M / 2 if two_sided else PANEL_DEPTH_M - AIR_M
-    rings += [(size, 0.0, FRAME), (size, back, FRAME)]
-    vertices = [
-        (x * w / 2 / scale, depth / scale, z * h / 2 / scale)
-        for (w, h), depth, _ in rings
-        for x, z in _CORNERS
-    ]
-    last = len(vertices) - 4
+    depth = TWO_SIDED_DEPTH_M / 2 if two_sided else PANEL_DEPTH_M - AIR_M
+    rings += [(size, 0.0, FRAME), (size, depth, FRAME)]
+    back = (0.0, TWO_SIDED_DEPTH_M, 0.0) if two_sided else None
+    return _mesh(name, rings, orientation, scale, back, closed=not two_sided)
+
+
+def sheet_mesh(
+    name: str, size: Size, aspect: float, orientation: int, scale: float, back: Point | None
+) -> bpy.types.Mesh:
+    """The picture alone, to lie on a prefab's face, and again with its middle at `back`."""
+    rings = [*_edge_to_edge(size, aspect), (size, 0.0, FRAME)]
+    return _mesh(name, rings, orientation, scale, back, closed=False)
+
+
+def _mesh(
+    name: str, rings: list[_Ring], orientation: int, scale: float, back: Point | None, closed: bool
+) -> bpy.types.Mesh:
+    points = [(x * w / 2, depth, z * h / 2) for (w, h), depth, _ in rings for x, z in _CORNERS]
+    last = len(points) - 4
     sides = [
         (at, at + 4, at // 4 * 4 + (at + 1) % 4 + 4, at // 4 * 4 + (at + 1) % 4)
         for at in range(last)
     ]
     faces: list[tuple[int, ...]] = [(0, 1, 2, 3), *sides]
     slots = [PICTURE, *(rings[at // 4][2] for at in range(last))]
-    if two_sided:  # turned, not mirrored, so that the back reads the right way round
-        faces += [tuple(at + len(vertices) for at in face) for face in faces]
-        vertices += [(-x, 2 * back / scale - y, z) for x, y, z in vertices]
-        slots *= 2
-    else:
+    if closed:
         faces.append((last + 3, last + 2, last + 1, last))
         slots.append(FRAME)
+    if back:  # turned, not mirrored, so that it reads the right way round
+        faces += [tuple(at + len(points) for at in face) for face in faces]
+        points += [(back[0] - x, back[1] - y, back[2] + z) for x, y, z in points]
+        slots *= 2
     mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata(vertices, [], faces)
+    mesh.from_pydata([(x / scale, y / scale, z / scale) for x, y, z in points], [], faces)
     mesh.polygons.foreach_set("material_index", slots)
     _unwrap(mesh, slots, orientation)
     return mesh

@@ -6,18 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
 from PIL import Image
 
 from gaze_core.artwork import artwork
 from gaze_core.brief.venues import FORMATS, SHAPES, Size
 from gaze_core.errors import BadInput
+from gaze_core.level.prefab import Prefab
 from gaze_core.outcome import Panel
 from gaze_core.placement.pictures import MOST_PICTURES, read_picture
 from gaze_core.report.pictures import UNREADABLE, background_of
 
+from ..data.rectangles import as_point
 from ..data.tags import MADE
-from .mesh import MAT, STRETCH, opening, panel_mesh
+from .mesh import MAT, STRETCH, opening, panel_mesh, sheet_mesh
 from .supports import build_supports
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
@@ -53,18 +56,33 @@ class PanelMaker:
         self._pictures: dict[object, _Picture] = {}
         self._finishes: dict[str, bpy.types.Material] = {}
 
-    def make(self, panel: Panel, index: int) -> bpy.types.Object:
-        """An object in no collection. `index` chooses the generated picture and the frame."""
+    def make(self, panel: Panel, index: int, prefab: Prefab | None = None) -> bpy.types.Object:
+        """An object in no collection. `index` chooses the generated picture and the frame.
+
+        For a `prefab` it is the picture alone.
+        """
+        mesh = self._sheet(panel, index, prefab) if prefab else self._framed(panel, index)
+        obj = bpy.data.objects.new(panel.id, _ours(mesh))
+        turn = Vector(panel.normal).to_track_quat("-Y", "Z")
+        obj.matrix_world = Matrix.LocRotScale(
+            [value / self._scale for value in panel.center], turn, None
+        )
+        if panel.supports:
+            self.support(obj, panel)
+        return obj
+
+    def support(self, obj: bpy.types.Object, panel: Panel) -> None:
+        """Give an object the panel's supports, in place of any that it has."""
+        build_supports(obj, panel, self._scale, lambda: self._finish("Steel"))
+
+    def _framed(self, panel: Panel, index: int) -> bpy.types.Mesh:
         size, is_ad = (panel.width, panel.height), self._shows_ads
         # An ad format is the size of the picture, and only that much wall is known to be free.
         standard = (round(size[0], 4), round(size[1], 4)) in FORMATS.values()
         shaped = any(abs(size[0] / size[1] / each - 1) < STRETCH for each in SHAPES.values())
         is_format = (standard or shaped) if panel.group in self._ad_groups else standard and is_ad
         border = 0.0 if is_format else frame_width(size, is_ad)
-        width, height = opening(size, border)
-        picture = (
-            self._from_file(panel.image) if panel.image else self._generated(index, width / height)
-        )
+        picture = self._picture(panel, index, opening(size, border))
         mesh = panel_mesh(
             panel.id,
             size,
@@ -81,18 +99,22 @@ class PanelMaker:
         # Solid shading shows the back through the clear parts.
         if picture.ground and not panel.two_sided:
             mesh.polygons[-1].material_index = MAT
-        obj = bpy.data.objects.new(panel.id, _ours(mesh))
-        turn = Vector(panel.normal).to_track_quat("-Y", "Z")
-        obj.matrix_world = Matrix.LocRotScale(
-            [value / self._scale for value in panel.center], turn, None
-        )
-        if panel.supports:
-            self.support(obj, panel)
-        return obj
+        return mesh
 
-    def support(self, obj: bpy.types.Object, panel: Panel) -> None:
-        """Give an object the panel's supports, in place of any that it has."""
-        build_supports(obj, panel, self._scale, lambda: self._finish("Steel"))
+    def _sheet(self, panel: Panel, index: int, prefab: Prefab) -> bpy.types.Mesh:
+        size = panel.width, panel.height
+        picture = self._picture(panel, index, size)
+        back = prefab.back and as_point(prefab.stretch(np.array(size)) * prefab.back)
+        mesh = sheet_mesh(panel.id, size, picture.aspect, picture.orientation, self._scale, back)
+        around = self._finish(picture.ground or "Black")  # as on a screen
+        for material in (picture.material, around, around):
+            mesh.materials.append(material)
+        return mesh
+
+    def _picture(self, panel: Panel, index: int, size: Size) -> _Picture:
+        if panel.image:
+            return self._from_file(panel.image)
+        return self._generated(index, size[0] / size[1])
 
     def _from_file(self, path: str) -> _Picture:
         if path not in self._pictures:

@@ -22,6 +22,7 @@ from gaze_core.vision.sighting import Sighting
 from gaze_core.vision.viewpoint import Viewpoint
 
 from ..level.read import read_level
+from ..prefabs.source import present
 from .cameras import photograph
 
 
@@ -43,7 +44,8 @@ def search_scene(
     sighting, route_share = Sighting(level, parts, target), None
     if not viewpoints:
         forecaster = yield from pipeline.forecaster(
-            (yield from read_level(context, brief.level)), brief
+            (yield from read_level(context, brief.level, prefabs=present(brief.prefabs))),
+            brief,
         )
         visits = forecaster.trajectories
         viewpoints, route_share = yield from along_route(

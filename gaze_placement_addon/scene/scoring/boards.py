@@ -8,17 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from gaze_core.arrays import Bools, Floats, length
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Rectangle
 
+from ..data.loose_parts import WELD_M, loose_part_of
 from ..data.rectangles import as_point, axes_of, is_upright, main_normal
 
 MOST_PARTS = 20_000  # of one mesh
-WELD_M = 1e-4  # importers split a mesh at every sharp edge
 TOUCHING_M = 0.01
 LAYER_GAP_M = 0.05  # between a frame, its canvas and its glass
 SLAT_GAP_M = 0.1  # between the slats or letters of one mesh
@@ -68,14 +66,9 @@ class Board:
 
 def loose_parts(name: str, corners: Floats) -> Iterator[Board]:
     """Those of an object's (t, 3, 3) triangles that have an area."""
-    cells = np.round(corners.reshape(-1, 3) / WELD_M).astype(np.int64)
-    vertex = np.unique(cells, axis=0, return_inverse=True)[1].reshape(-1, 3)
-    edges = vertex[:, :2].ravel(), vertex[:, 1:].ravel()
-    links = coo_array((np.ones(len(edges[0]), bool), edges), shape=(vertex.max() + 1,) * 2)
-    count, labels = connected_components(links, directed=False)
-    if count > MOST_PARTS:
+    part = loose_part_of(corners)
+    if part.max() >= MOST_PARTS:
         raise BadInput(f"{name} has over {MOST_PARTS:,} loose parts: separate its pictures.")
-    part = labels[vertex[:, 0]]
     order = np.argsort(part, kind="stable")
     for triangles in np.split(corners[order], np.flatnonzero(np.diff(part[order])) + 1):
         if (normal := main_normal(triangles)).any():

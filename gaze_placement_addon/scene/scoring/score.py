@@ -20,12 +20,13 @@ from gaze_core.result import Result
 
 from ..data.meshes import mesh_of
 from ..data.rectangles import NOT_UPRIGHT, corners_of, moved_forward
-from ..data.tags import is_panel
+from ..data.tags import is_panel, is_placed
 from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
 from ..level.read import read_level
 from ..panels.custom_properties import read_panel, state_of
 from ..panels.hang import panel_objects
+from ..prefabs.source import present
 from .boards import WIDEST_TRIM_M, Board, joined, loose_parts
 
 MOST_DEPTH = 1.5  # of the longer side, so that a cube still counts
@@ -70,8 +71,9 @@ def score_objects(
             f"{len(names):,} objects are over the limit of {MOST_PANELS:,} panels: choose fewer."
         )
     scale = metres_per_unit(context.scene, brief.level.scale)
+    prefabs = present(brief.prefabs)  # they are only to be left out of the level
     hung, parts, faults = _read_objects(context, names, scale)
-    level = yield from read_level(context, brief.level, without=_objects_of(parts))
+    level = yield from read_level(context, brief.level, _objects_of(parts), prefabs=prefabs)
     rays = cache(lambda: Rays.solid_and_sight(level)[0])  # plain pictures need none
     boards = _panels_among(joined(parts, lambda *span: rays().blocked(*span)), faults)
     rays.cache_clear()
@@ -84,7 +86,7 @@ def score_objects(
     if len(boards) > MOST_PANELS:
         raise BadInput(f"These boards are over the limit of {MOST_PANELS:,} panels: choose fewer.")
     if (used := _objects_of(boards.values())) != _objects_of(parts):
-        level = yield from read_level(context, brief.level, without=used)
+        level = yield from read_level(context, brief.level, used, prefabs=prefabs)
     hung += [HungPanel(**asdict(board.middle(name))) for name, board in boards.items()]
     outcome = yield from pipeline.score(level, brief, hung)
     panels = tuple(_at_its_face(panel, boards.get(panel.id)) for panel in outcome.panels)
@@ -139,7 +141,7 @@ def _read_objects(
     hung = [
         read_panel(obj, scale) for obj in objects if is_panel(obj) and state_of(obj) != "forbidden"
     ]
-    theirs = [obj for obj in objects if not is_panel(obj) and obj.type == "MESH"]
+    theirs = [obj for obj in objects if not is_placed(obj) and obj.type == "MESH"]
     parts: list[Board] = []
     faults: list[str] = []
 

@@ -20,6 +20,7 @@ from bpy import props
 from gaze_core.brief.settings import About, declared
 
 from ...scene.data.paths import whole_path
+from ...scene.data.tags import users_own
 from .units import DISPLAY, as_typed, shown_per_stored
 
 CLASSES: list[type] = []  # each after those that it points to
@@ -189,9 +190,16 @@ def _stored(field: Field, text: dict[str, Any]) -> Any:
         return props.StringProperty(
             default=field.default, subtype=subtype, **text | {"options": PATH_OPTIONS}
         )
+    if about.unit == "object":
+        return props.StringProperty(search=_objects, **text)
     if field.kind is str:
         return props.StringProperty(default=field.default or "", **text)
     return _number(field, **text, min=max(about.low, -_LARGEST), max=min(about.high, _LARGEST))
+
+
+def _objects(owner: object, context: object, typed: str) -> list[tuple[str, str]]:
+    """What a field that names an object or collection offers: each name, with its kind."""
+    return [(data.name, data.id_type.title()) for data in users_own()]
 
 
 def _choice_label(choice: str) -> str:

@@ -16,7 +16,7 @@ from gaze_core.errors import BadInput
 from ...scene.data.materials import is_glass
 from ...scene.data.meshes import array_of, vertices_of
 from ...scene.data.roles import ROLE
-from ...scene.data.tags import STATE, is_panel
+from ...scene.data.tags import STATE, is_placed
 from ...scene.level.visiting_cameras import animated_by, visiting_cameras
 from ...scene.panels.hang import panel_objects
 from ..checksum import checksum
@@ -45,7 +45,7 @@ def of_level(context: bpy.types.Context) -> str:
     ]
     for collection in bpy.data.collections:
         if collection.hide_render and collection.users:
-            facts += sorted(obj.name for obj in collection.all_objects if not is_panel(obj))
+            facts += sorted(obj.name for obj in collection.all_objects if not is_placed(obj))
     seen: set[bpy.types.ID] = set()
     while used := used - seen - {None}:  # what the objects use, then what that uses in turn
         seen |= used
@@ -103,7 +103,7 @@ def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID])
     table = np.column_stack([array_of(objects, name, width) for name, width in widths.items()])
     lines = []
     for row, (name, obj) in enumerate(objects.items()):
-        if obj.type != "CAMERA" and not is_panel(obj):
+        if obj.type != "CAMERA" and not is_placed(obj):
             data = obj.instance_collection if obj.instance_type == "COLLECTION" else obj.data
             used.add(data)
             modifiers = checksum(map(_modifier, obj.modifiers)) if obj.modifiers else ""

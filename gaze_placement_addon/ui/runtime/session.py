@@ -16,7 +16,7 @@ import bpy
 
 from gaze_core.progress import Progress, Work
 
-from ...scene.data.tags import MADE, is_panel
+from ...scene.data.tags import MADE, is_placed
 from ..properties.scene import brief_of
 
 if TYPE_CHECKING:
@@ -64,18 +64,26 @@ class Session:
         self, context: bpy.types.Context, without: frozenset[str] = frozenset()
     ) -> Work["Level"]:
         """The open scene as a level; it is read again only after it has changed."""
+        from ...scene.files.prefabs import bring_in_prefabs
         from ...scene.level.read import read_level
+        from ...scene.prefabs.source import measured
 
-        settings = brief_of(context.scene).level
+        brief = brief_of(context.scene)
+        settings, prefabs = brief.level, brief.prefabs
+        bring_in_prefabs(context, brief)
         # What a script does to an open mesh leaves no trace.
         self._edits += context.mode != "OBJECT"
         read_as = self.look_again(context)[0], self._edits, _where(context), settings.scale, without
         scene = context.scene
         timing = scene.frame_start, scene.frame_end, scene.render.fps, scene.render.fps_base
-        inputs = read_as, settings.ground, settings.cameras, timing
+        measures = measured(context, prefabs, settings.scale)  # a prefab may be in no scene
+        inputs = read_as, settings.ground, settings.cameras, timing, measures
         if self._level is None or self._level[0] != inputs:
             self._level = None  # frees the old one first
-            self._level = inputs, (yield from read_level(context, settings, without))
+            self._level = (
+                inputs,
+                (yield from read_level(context, settings, without, prefabs=prefabs)),
+            )
         return self._level[1]
 
     def look_again(self, context: bpy.types.Context) -> tuple[str, str]:
@@ -139,7 +147,7 @@ def _edits_level(depsgraph: bpy.types.Depsgraph) -> bool:
     explained: set[str] = set()
     edited: set[str] = set()
     for data in (update.id.original for update in depsgraph.updates):
-        if data.id_type == "SCENE" or (data.id_type == "OBJECT" and is_panel(data)):
+        if data.id_type == "SCENE" or (data.id_type == "OBJECT" and is_placed(data)):
             explained.add("OBJECT")  # selecting updates the scene
         else:
             (explained if MADE in data else edited).add(data.id_type)

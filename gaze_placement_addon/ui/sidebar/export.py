@@ -9,6 +9,7 @@ from bpy.props import EnumProperty
 
 from gaze_core.errors import BadInput
 from gaze_core.progress import Work
+from gaze_core.report.godot import write_import_settings
 
 from ..operators.base import Operator, WorkOperator
 from ..operators.file_browser import FileSaver, only
@@ -38,6 +39,7 @@ class _Export(FileSaver, Operator):
         engine, scale = getattr(self, "engine", "blender"), brief_of(context.scene).level.scale
         with self.saving() as path:
             export_panels(context, path, engine, scale)
+        write_import_settings([self.path_to_write()], engine)
 
 
 class GAZE_OT_export_glb(_Export):
@@ -78,6 +80,7 @@ class GAZE_OT_export_inventory(FileSaver, Operator):
 
         with self.saving() as path:
             export_inventory(context, path, brief_of(context.scene).level.scale)
+        write_import_settings([self.path_to_write()])
 
 
 class _Report(FileSaver, WorkOperator):

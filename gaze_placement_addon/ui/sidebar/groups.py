@@ -159,6 +159,7 @@ class GAZE_PT_pictures(_OfGroup):
         if {"standing", "hanging"} & set([each.value for each in group.mounts] or usual):
             draw_settings(self.layout, group, "sides")
         draw_settings(self.layout, group, "sizes", "formats", "images", "each_once")
+        draw_settings(self.layout, group, "prefab", "prefab_file")
 
 
 class GAZE_PT_impressions(_OfGroup):

@@ -6,7 +6,7 @@ from bpy.props import EnumProperty
 
 from gaze_core.errors import BadInput
 
-from ...scene.data.tags import is_panel
+from ...scene.data.tags import is_placed
 from ..layout.widgets import SubPanel, draw_settings, draw_text
 from ..operators.base import Operator
 
@@ -35,13 +35,16 @@ ROLES = {
         "An animated camera that is a visitor, on the ground or in the air",
         "CAMERA_DATA",
     ),
+    "face": ("Prefab's Face", "The part of a prefab that shows the picture", "IMAGE_DATA"),
 }
-_NEEDS = {"visitor": "CAMERA", "route": "CURVE", "candidate": "MESH", "ground": "MESH"}
+_NEEDS = {"visitor": "CAMERA", "route": "CURVE"} | dict.fromkeys(
+    ("candidate", "ground", "face"), "MESH"
+)
 
 
 def level_objects(context: bpy.types.Context) -> list[bpy.types.Object]:
     """The selected objects that are the designer's own."""
-    return [obj for obj in context.view_layer.objects.selected if not is_panel(obj)]
+    return [obj for obj in context.view_layer.objects.selected if not is_placed(obj)]
 
 
 class GAZE_OT_set_role(Operator):
@@ -117,7 +120,7 @@ class GAZE_PT_level(SubPanel):
 def _role_text(obj: bpy.types.Object) -> tuple[str, str]:
     from ...scene.data.roles import role_of
 
-    if is_panel(obj):
+    if is_placed(obj):
         return "A placed panel is active", "IMAGE_DATA"
     try:
         role = role_of(obj)

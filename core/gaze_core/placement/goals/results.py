@@ -109,6 +109,7 @@ def _panels(
         "eye": eyes,
         "mount": np.array(MOUNT_NAMES)[sites.kind],
         "two_sided": sites.two_sided,
+        "prefab": sites.prefab,
         "wall_left": sites.along - sites.span[:, 0],
         "wall_right": sites.span[:, 1] - sites.along,
     }

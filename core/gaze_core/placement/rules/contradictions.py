@@ -57,6 +57,8 @@ def _goal_faults(group: Group) -> Iterator[str]:
 def _works_faults(group: Group) -> Iterator[str]:
     if group.each_once and not (group.images or group.works):
         yield "has each_once but no images: give a folder of them"
+    if group.prefab and group.shapes:
+        yield "has a prefab, whose face keeps its own shape: give a size in place of that format"
     if not group.is_exhibition:
         return
     clashing = {
@@ -64,6 +66,7 @@ def _works_faults(group: Group) -> Iterator[str]:
         "prior_count": group.prior_count,
         "target": group.aim != "most",
         "formats": bool(group.shapes),
+        "prefab": bool(group.prefab),
     }
     clashing |= {"fixed": group.fixed, "sizes": group.works and group.given_sizes}  # type: ignore[dict-item]
     for name in filter(clashing.get, clashing):
