@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix, diags
 
 from ..arrays import Floats, Ints, dot, length, steady
 from ..level.graphs import pairs_within, point_tree, symmetric
-from ..level.pictures import Pictures
+from ..level.pictures import Pictures, covers
 from ..level.rays import Rays
 from ..progress import Progress, Work, slices
 
@@ -87,6 +87,7 @@ def crowding_by(
     (spot, picture), distance = pairs[pairs[:, 0] < count].T, distance[pairs[:, 0] < count]
     size = pictures.size[picture - count]
     own_frame = distance * scale[spot] < size.min(axis=1) / 2
+    own_frame |= covers(center[spot], normal[spot], pictures.take(picture - count))
     taken = crowding.rivalry(distance.astype(float)) * crowding.pull(size.prod(axis=1), busy)
     return csr_matrix((taken * ~own_frame, (spot, picture - count)), (count, len(pictures)))
 

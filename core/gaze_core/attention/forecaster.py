@@ -10,6 +10,7 @@ from ..brief.visitors import Camera, VisitorSettings
 from ..impression_rules import ImpressionRules
 from ..level.faces import LIFT_OFF_M, Faces
 from ..level.level import Rectangle
+from ..level.pictures import covers
 from ..level.rays import Rays
 from ..level.survey import Survey
 from ..mounts.rectangles import sites_of
@@ -98,7 +99,8 @@ class Forecaster:
             self.survey, [Rectangle("", center, normal, *size) for center, normal, size in rows]
         )
         things, owner = Sites.join([panels, replace(others, normal=pictures.normal)]).all_faces()
-        sight = self.among(panels).sight
+        covering = covers(panels.center[:, None], panels.normal[:, None], pictures).any(axis=1)
+        sight = self.among(panels).sight.plus(panels.take(covering).triangles)
         lifted = things.center + LIFT_OFF_M * things.normal
         light = lighting(lifted, things.normal, self.survey.level.lights, self.survey.sight)[
             "light"

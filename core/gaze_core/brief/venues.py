@@ -23,7 +23,7 @@ MountSizes = Mapping[str, tuple[Size, ...]]  # by the name of the mount
 FOR_WALKERS: MountSizes = {
     "standing": (FORMATS["6-sheet"],),
     "hanging": ((2.4, 0.8),),
-    "barrier": ((2.4, 0.6),),
+    "barrier": ((2.4, 0.6), (2.7, 0.9)),
 }
 
 
@@ -157,7 +157,7 @@ VENUES = {
                 "wall": (FORMATS["48-sheet"],),
                 "standing": (FORMATS["48-sheet"],),
                 "hanging": ((8.0, 2.0),),
-                "barrier": ((5.4, 0.9),),
+                "barrier": ((3.6, 0.6), (5.4, 0.9), (6.0, 1.5)),
             },
             bare_wall_m=40.0,
             floor_m2=600.0,
@@ -240,10 +240,10 @@ VENUES = {
         furnishing=Furnishing(
             mounts=("wall", "barrier"),
             sizes={
-                "wall": ((5.4, 0.9),),
+                "wall": ((5.4, 0.9), (10.8, 1.8)),
                 "standing": (FORMATS["48-sheet"],),
                 "hanging": ((8.0, 2.0),),
-                "barrier": ((5.4, 0.9),),
+                "barrier": ((3.6, 0.6), (5.4, 0.9)),
             },
             bare_wall_m=6.0,
             floor_m2=300.0,

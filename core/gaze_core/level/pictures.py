@@ -16,6 +16,7 @@ LONGEST_ASPECT = 8.0  # longer things are rails and trim
 DEEPEST_M, DEEPEST_SHARE = 0.15, 0.1  # whichever is more; the share is of its width
 LEAST_RISE_M = 0.3  # from the floor: what stands on it is a door or furniture
 PROUD_M = 0.003  # the least that an unnamed picture stands out from its wall
+PARALLEL_COS = 0.95
 SAME_PICTURE_M = 0.25  # a frame and its canvas have their middles within one cell of this size
 
 
@@ -49,6 +50,15 @@ def find_pictures(level: Level, solid: Rays) -> Pictures:
     cells = np.column_stack([found.center / SAME_PICTURE_M, found.normal]).round()
     same = np.unique(cells, axis=0, return_inverse=True)[1].ravel()
     return found.take(best_of_each(same, -found.size.prod(axis=1)))
+
+
+def covers(center: Floats, normal: Floats, pictures: Pictures) -> Bools:
+    """Whether panels lie over pictures, pair by pair, as a new board does over an old one."""
+    apart = center - pictures.center
+    offsets = np.stack([dot(apart, rightward(pictures.normal)), apart[..., 2]], axis=-1)
+    on_it = np.abs(dot(apart, pictures.normal)) < DEEPEST_M
+    on_it &= dot(normal, pictures.normal) > PARALLEL_COS
+    return on_it & (np.abs(offsets) < pictures.size / 2).all(axis=-1)
 
 
 def _slabs(level: Level, triangles: Ints) -> Pictures:

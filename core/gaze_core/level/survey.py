@@ -1,6 +1,7 @@
 """From triangles to the visitors' floor and its bare walls."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ..arrays import Bools, Floats
 from ..brief.level import LevelSettings
 from ..errors import BadInput
 from ..progress import Progress, Work
+from .boxes import BoxTest
 from .floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
 from .floor.floor import Floor, Network
 from .floor.ground import Ground, find_ground
@@ -48,6 +50,11 @@ class Survey:
     pictures: Pictures
     outdoors: bool = False  # then it has one storey and one room, and `walls` is empty
     doubts: tuple[str, ...] = ()  # what was guessed, and how to settle it
+
+    @cached_property
+    def boxes(self) -> BoxTest:
+        """The exact test of whether a box cuts the level, which all mounts share."""
+        return BoxTest(self.level)
 
 
 def survey_level(

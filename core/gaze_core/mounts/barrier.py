@@ -8,7 +8,6 @@ import numpy as np
 from ..arrays import UP, Bools, Floats, Ints, dot, ragged, rightward, unit
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
-from ..level.boxes import BoxTest
 from ..level.faces import PANEL_DEPTH_M
 from ..level.graphs import pairs_within
 from ..level.rays import Rays
@@ -23,40 +22,38 @@ JOINT_M = 0.06  # between neighbours in a row, which lets them turn on a bend
 PLACES_PER_BOARD = (3, 1)  # along a run: usually, and in a level that would have too many sites
 MOST_SITES = 8000
 TALLEST_M = 2.0  # of a board that is higher than its barrier: more is a billboard
-OFF_GROUND_M = 0.04
+USUAL_HEIGHT_M = 1.0  # of perimeter boards that stand alone
+OFF_GROUND_M, TRIM_M = 0.04, 0.1  # the least below a board, and the most barrier above it
+HIGHEST_LIFT_M = 0.7  # on a high barrier, a board stays near the height of a driver's eyes
 MOST_FALL = 0.08  # of the ground under a board, over its width: boards are level
 MOST_BOW = 0.08  # of a board's width: how far a bend may leave its chord
-FEEL_M = 0.5  # the barrier is felt for within this of the chord
+FEEL_M = 0.8  # the barrier is felt for within this of the chord
 FLAT_M = 0.04  # a barrier as even as this takes a board with nothing between
 POST_M = 0.06
 POSTS_AT = np.array([-0.4, 0.0, 0.4])  # shares of the width from the middle
 FOOT_M = 0.35  # how far the foot of a board that stands alone reaches behind it
-DEEPEST_POST_M = 1.0  # below a board's lower edge
+DEEPEST_POST_M = 1.8  # below a board's lower edge
 WAY_M = 0.45  # half the width of a person, which boards keep from where people pass
-# In panels. A board should fit its barrier, and have a barrier where there is one.
-TOO_HIGH_COST, OWN_FEET_COST, OVER_TOP_M = 0.6, 0.3, 0.15
+OWN_FEET_COST = 0.3  # in panels: a board belongs on a barrier where there is one
 
 
 class BarrierMount:
     """Each run is a barrier or an open edge. `along` follows its curve, and a board is a chord."""
 
     def __init__(
-        self, survey: Survey, trajectories: Trajectories, _: WallSettings, __: Furnishing
+        self, survey: Survey, trajectories: Trajectories, _: WallSettings, furnishing: Furnishing
     ) -> None:
         self._survey, self._trajectories = survey, trajectories
+        self._usual = furnishing.sizes["barrier"]
 
     @cached_property
     def _barriers(self) -> Barriers:
         return find_barriers(self._survey)
 
-    @cached_property
-    def _boxes(self) -> BoxTest:
-        return BoxTest(self._survey.level)
-
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """Sites of every size, so spaced that boards can follow each other with only a joint."""
         size, lengths = np.reshape(sizes, (-1, 2)).astype(float), self._barriers.lines.length
-        room = lengths[:, None] - size[:, 0]
+        room = np.where(self._suited(sizes), lengths[:, None] - size[:, 0], -1)
         for places in PLACES_PER_BOARD:
             step = (size[:, 0] + JOINT_M) / places
             counts = np.where(room >= 0, room // step + 1, 0).astype(int).ravel()
@@ -83,28 +80,30 @@ class BarrierMount:
         fits = (along >= width / 2 - 1e-6) & (along <= lines.length[run] - width / 2 + 1e-6)
         fits &= (np.ptp(bow, axis=1) <= MOST_BOW * width) & (width >= height)
         fits &= height <= np.maximum(barrier_m, TALLEST_M)
+        fits &= np.ptp(curve[..., 2], axis=1) <= MOST_FALL * width
 
-        low, high = _ground(solid, center, normal, width)
-        fits &= high - low <= MOST_FALL * width
-        # On a barrier that is higher than the board, the board goes to its top.
-        spare = barrier_m - height - (high - low)
-        lift = np.maximum(OFF_GROUND_M, np.maximum(spare / 2, spare - 2 * OFF_GROUND_M))
-        center[:, 2] = np.where(fits, high + lift + height / 2, center[:, 2])
+        high = _highest_ground(solid, center, normal, width)
+        cell = floor.nearest(curve[:, 3] + normal)[0]
+        lowest = np.maximum(high, floor.points[cell, 2]) + OFF_GROUND_M  # a road may lie on a bank
+        # A board is centred on a barrier that is a little higher, and else goes near its top.
+        spare = curve[..., 2].min(axis=1) + barrier_m - height - lowest + OFF_GROUND_M
+        lift = np.clip(np.maximum(spare / 2, spare - TRIM_M) - OFF_GROUND_M, 0, HIGHEST_LIFT_M)
+        center[:, 2] = lowest + lift + height / 2
         nearest, flat = _behind(solid, center + FEEL_M * normal, normal, size, 2 * FEEL_M)
-        out = np.where(np.isfinite(nearest) & (barrier_m > 0), FEEL_M - nearest, 0)
+        held = barrier_m > 0
+        fits &= np.isfinite(nearest) | ~held
+        out = np.where(np.isfinite(nearest) & held, FEEL_M - nearest, 0)
         center += normal * (out + PANEL_DEPTH_M + np.where(flat, 0, POST_M))[:, None]
         center = center.round(4)
 
-        behind = np.where(barrier_m > 0, PANEL_DEPTH_M / 2, FOOT_M + PANEL_DEPTH_M)
+        behind = np.where(held, PANEL_DEPTH_M / 2, FOOT_M + PANEL_DEPTH_M)
         half = np.column_stack([size / 2, (CLEARANCE_M + 0.01 + behind) / 2])
         middle = center + normal * (half[:, 2] - behind)[:, None]
-        fits[fits] = self._boxes.empty(middle[fits], normal[fits], half[fits])
+        fits[fits] = self._survey.boxes.empty(middle[fits], normal[fits], half[fits])
         posts = _post_depths(solid, center, normal, size)
         fits &= flat | np.isfinite(posts).all(axis=1)
-        fits[fits] = ~self._in_the_way(center[fits], normal[fits], size[fits], barrier_m[fits] > 0)
+        fits[fits] = ~self._in_the_way(center[fits], normal[fits], size[fits], held[fits])
 
-        cell = floor.nearest(curve[:, 3] + normal)[0]
-        too_high = np.clip((height - barrier_m) / OVER_TOP_M - 1, 0, 1)
         span = np.column_stack([np.zeros(len(run)), lines.length[run]])
         sites = Sites(
             *(center, normal, size, floor.points[cell, 2], floor.node[cell]),
@@ -113,12 +112,21 @@ class BarrierMount:
             along=along,
             limits=span,
             span=span,
-            awkwardness=np.where(barrier_m > 0, TOO_HIGH_COST * too_high, OWN_FEET_COST),
+            awkwardness=np.where(held, 0, OWN_FEET_COST),
             own_size=np.zeros_like(size),
             kind=np.full(len(run), BARRIER),
             two_sided=np.zeros(len(run), bool),
         )
         return sites, fits
+
+    def _suited(self, sizes: Sequence[Size]) -> Bools:
+        """(runs, sizes) of the venue's usual sizes a run takes the one that best fits its height."""
+        usual = np.array([size in self._usual for size in sizes], bool)
+        wanted = np.where(self._barriers.height > 0, self._barriers.height, USUAL_HEIGHT_M)
+        spare = wanted[:, None] - np.reshape(sizes, (-1, 2))[:, 1]
+        misfit = np.where(spare >= 0, spare, TALLEST_M * 2 - spare)
+        misfit = np.where(usual, misfit, np.inf)
+        return ~usual | (misfit == misfit.min(axis=1, keepdims=True, initial=np.inf))
 
     def _in_the_way(self, center: Floats, normal: Floats, size: Floats, held: Bools) -> Bools:
         """Whether visitors pass through each board, or one that is not `held` is on a road."""
@@ -141,7 +149,9 @@ def barrier_supports(survey: Survey, sites: Sites) -> list[tuple[Support, ...]]:
     center, normal, size = sites.center, sites.normal, sites.size
     nearest, flat = _behind(survey.solid, center, normal, size, FOOT_M + PANEL_DEPTH_M)
     flat &= nearest < PANEL_DEPTH_M + FLAT_M
-    depths = np.minimum(_post_depths(survey.solid, center, normal, size), size[:, 1:] + 1)
+    depths = np.minimum(
+        _post_depths(survey.solid, center, normal, size), size[:, 1:] / 2 + DEEPEST_POST_M
+    )
     supports: list[tuple[Support, ...]] = []
     for row, (width, height) in enumerate(size.tolist()):
         boxes = []
@@ -154,14 +164,12 @@ def barrier_supports(survey: Survey, sites: Sites) -> list[tuple[Support, ...]]:
     return supports
 
 
-def _ground(solid: Rays, foot: Floats, normal: Floats, width: Floats) -> tuple[Floats, Floats]:
-    """The lowest and the highest ground just before each board; no ground is very low."""
+def _highest_ground(solid: Rays, foot: Floats, normal: Floats, width: Floats) -> Floats:
+    """Its height in the space that each board keeps clear; -inf over a void."""
     across = np.linspace(-0.5, 0.5, 7)[:, None] * (rightward(normal) * width[:, None])[:, None]
     origins = (foot + UP * FEEL_M)[:, None] + across
     origins = origins + normal[:, None] * np.array([0.2, CLEARANCE_M + 0.1])[:, None, None, None]
-    z = origins[..., 2] - np.minimum(solid.first(origins, -UP).distance, 1e3)
-    low, high = z.min(axis=(0, 2)), z.max(axis=(0, 2))
-    return np.where(high < foot[:, 2] - 2 * DEEPEST_POST_M, -1e6, low), high
+    return (origins[..., 2] - solid.first(origins, -UP).distance).max(axis=(0, 2))
 
 
 def _behind(

@@ -9,7 +9,6 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, best_of_each, distinct_rows, ragged, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
-from ..level.boxes import BoxTest
 from ..level.faces import PANEL_DEPTH_M
 from ..level.survey import Survey
 from ..level.walls.bays import Bays, find_bays
@@ -61,10 +60,6 @@ class FacadeMount:
         first, cube = distinct_rows(cubes.astype(np.int64))
         return find_bays(self._survey, eyes[first], np.sqrt(np.bincount(cube, seconds)))
 
-    @cached_property
-    def _boxes(self) -> BoxTest:
-        return BoxTest(self._survey.level)
-
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """Sites of every size, a third of their width apart from the middle of each run outward."""
         found = [(np.zeros(0, int), np.zeros(0), np.zeros((0, 2)))]
@@ -87,7 +82,7 @@ class FacadeMount:
         back, front = IN_PLANE_M - PANEL_DEPTH_M, CLEARANCE_M + 0.01
         half = np.column_stack([size / 2, np.full(len(run), (front - back) / 2)])
         middle = center + normal * (front + back) / 2
-        fits[fits] = self._boxes.empty(middle[fits], normal[fits], half[fits])
+        fits[fits] = self._survey.boxes.empty(middle[fits], normal[fits], half[fits])
 
         cell = floor.nearest(np.column_stack([(center + normal)[:, :2], ground]))[0]
         sites = Sites(

@@ -22,7 +22,6 @@ from ..arrays import (
 )
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
-from ..level.boxes import BoxTest
 from ..level.faces import Faces
 from ..level.survey import Survey
 from ..visitors.trajectories import Trajectories
@@ -115,7 +114,7 @@ class FreeMount(ABC):
         x, z = (half * np.array([[-1], [1]]) for half in faces.size.T / 2)
         room = Boxes.of(np.arange(len(faces)), x, (-CLEAR_M, CLEAR_M), z)
         boxes = Boxes.join([room, boxes])
-        sound = held & ~boxes.take(held[boxes.face]).cut(faces, self._level)
+        sound = held & ~boxes.take(held[boxes.face]).cut(faces, self.survey.boxes)
         for is_at_fault in self._is_flown_through, self._hides_a_sign:
             sound[sound] = ~is_at_fault(faces.take(sound))
         return sound
@@ -193,10 +192,6 @@ class FreeMount(ABC):
         pictures = self.survey.pictures
         signs = faces_at(pictures.center, pictures.normal, pictures.size)
         return signs, Views.of(signs, self.flow)
-
-    @cached_property
-    def _level(self) -> BoxTest:
-        return BoxTest(self.survey.level)
 
 
 def lower_edge(faces: Faces, apart_m: float) -> Floats:

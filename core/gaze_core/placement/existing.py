@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import Bools, Floats, Ints, dot, length, rightward
+from ..arrays import Bools, Floats, Ints, best_of_each, dot, length, rightward
 from ..brief.brief import Group
 from ..errors import BadInput
 from ..level.graphs import point_tree
@@ -27,6 +27,7 @@ from .task import Request, Task
 SAME_PLACE_M, SAME_FACING_COS = 0.02, 0.999
 STORED_SLACK_M = 0.002  # a scene keeps only single precision, so a panel is tested a little smaller
 OTHER_PREFAB_M = 1e6  # how unlike a site for another prefab is: more than any distance
+RUNS_TRIED, SLIDES = 8, 3  # to find a panel of the last run on its mount again
 FARTHEST_FIXED_M = 3.0
 AWKWARD_M = 10.0  # how much farther from its place a fixed panel goes, to save one panel's cost
 
@@ -112,27 +113,34 @@ def with_fixed(task: Task, number: int, request: Request, held: Hang) -> Hang:
     return held
 
 
-def most_like(among: Sites, sites: Sites) -> Ints:
-    """For each site, the one of `among` that is most like it in place, then facing, then size."""
+def most_like(among: Sites, sites: Sites, count: int = 1) -> Ints:
+    """For each site, the `count` of `among` most like it in place, then facing, then size."""
 
     def features(some: Sites) -> Floats:
         prefab = OTHER_PREFAB_M * (some.prefab[:, None] == np.unique(sites.prefab))
         return np.hstack([some.center, 3 * some.normal, 0.2 * some.size, prefab])
 
-    return point_tree(features(among)).query(features(sites))[1]
+    return point_tree(features(among)).query(features(sites), count)[1]
 
 
 def _on_their_runs(task: Task, old: Sites) -> tuple[Sites, Bools]:
-    """Panels as sites of the runs that they lie on, and whether each still fits just there."""
+    """Panels as sites of the runs that they lie on, and whether each still fits just there.
+
+    Runs may overlap, so several are tried. On a curve, each slide comes closer than the last.
+    """
     grid = task.candidates.sites.take(~task.candidates.sites.is_free)
     if not (len(grid) and len(old)):
         return old, np.zeros(len(old), bool)
-    like = grid.take(most_like(grid, old))
-    along = like.along + dot(old.center - like.center, rightward(like.normal))
-    now, sound = task.mounts.moved(like, along, old.size - STORED_SLACK_M)
-    sound &= length(now.center - old.center) < SAME_PLACE_M
-    sound &= dot(now.normal, old.normal) > SAME_FACING_COS
-    return replace(now, center=old.center, size=old.size), sound
+    tries = min(RUNS_TRIED, len(grid))
+    panel = np.arange(len(old)).repeat(tries)
+    now, wanted = grid.take(most_like(grid, old, tries).ravel()), old.take(panel)
+    for _ in range(SLIDES):
+        along = now.along + dot(wanted.center - now.center, rightward(now.normal))
+        now, sound = task.mounts.moved(now, along, wanted.size - STORED_SLACK_M)
+    sound &= length(now.center - wanted.center) < SAME_PLACE_M
+    sound &= dot(now.normal, wanted.normal) > SAME_FACING_COS
+    best = best_of_each(panel, ~sound)
+    return replace(now.take(best), center=old.center, size=old.size), sound[best]
 
 
 def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:

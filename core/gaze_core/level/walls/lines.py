@@ -5,13 +5,15 @@ from functools import cached_property
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from scipy.sparse import csr_matrix
 
-from ...arrays import Floats, Ints, best_of_each, dot, length, rightward
-from ..graphs import point_tree
+from ...arrays import Floats, Ints, best_of_each, dot, length, rightward, unit
+from ..graphs import pairs_within, point_tree
 
 KNOT_M = 0.25  # between the points of a line
 SHARPEST_TURN_COS = 0.82  # 35 degrees between neighbours: a sharper one is a corner
-ASIDE_M, ASIDE_SHARE = 0.15, 0.2  # how far out of line a neighbour may be, and more with distance
+SAME_SIDE_COS = 0.6  # the facets of a rough barrier agree this well
+ASIDE_M, ASIDE_SHARE = 0.2, 0.25  # how far out of line a neighbour may be, and more with distance
 STEEPEST = 0.3  # rise over run
 SHORTEST_M = 2.5  # a bench or a bin is no line
 
@@ -49,6 +51,22 @@ class Lines:
     @cached_property
     def _strides(self) -> Floats:
         return np.diff(self.points, axis=0)
+
+
+def settled(point: Floats, normal: Floats, blur_m: float) -> tuple[Ints, Floats, Floats]:
+    """Which points stay, a third of `blur_m` apart, each moved into line with its neighbours."""
+    a, b = pairs_within(point, point_tree(point), blur_m)
+    alike = dot(normal[a], normal[b]) > SAME_SIDE_COS
+    a, b = a[alike], b[alike]
+    mean = csr_matrix((1 / np.bincount(a)[a], (a, b)), (len(point),) * 2)
+    normal, shift = unit(mean @ normal), mean @ point - point
+    point = point + shift - rightward(normal) * dot(shift, rightward(normal))[:, None]
+    close = (a < b) & (length(point[a] - point[b]) < blur_m / 3)
+    stays = np.ones(len(point), bool)
+    for earlier, later in sorted(zip(a[close].tolist(), b[close].tolist(), strict=True)):
+        if stays[earlier]:
+            stays[later] = False
+    return np.flatnonzero(stays), point[stays], normal[stays]
 
 
 def chains_of(point: Floats, normal: Floats, widest_gap: Floats) -> list[Ints]:

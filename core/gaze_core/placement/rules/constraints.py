@@ -59,9 +59,16 @@ class Constraints:
 
     def spacing(self, sites: Sites) -> Spacing:
         """Which of these sites are too close to each other."""
-        apart = SIDES_APART * self.gap / STRICTEST.gap if self.rules.min_gap is None else 0.0
+        by_default = self.rules.min_gap is None
+        apart = SIDES_APART * self.gap / STRICTEST.gap if by_default else 0.0
         return Spacing(
-            sites, self.gap, self.rules.competitor_distance, self.survey, self.flow, apart
+            sites,
+            self.gap,
+            self.rules.competitor_distance,
+            self.survey,
+            self.flow,
+            apart,
+            by_default,
         )
 
     def permits(self, group: int, sites: Sites) -> Bools:

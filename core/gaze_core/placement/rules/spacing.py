@@ -11,7 +11,7 @@ from ...attention.forecast import Forecast
 from ...level.graphs import point_tree
 from ...level.survey import Survey
 from ...mounts.flow import Flow
-from ...mounts.sites import Sites
+from ...mounts.sites import BARRIER, Sites
 from .standing_free import StandingFree
 
 LEAST_GAP_M = 0.01
@@ -30,13 +30,18 @@ class Spacing:
         survey: Survey | None,
         flow: Flow | None = None,
         sides_apart: float = 0.0,
+        abutting: bool = False,
     ) -> None:
-        self._rules, self._elbow_room = (gap, competitor_distance, survey, flow, sides_apart), 0.0
+        """With `abutting`, boards along a barrier need no gap between them."""
+        self._rules = gap, competitor_distance, survey, flow, sides_apart, abutting
+        self._elbow_room, in_a_row = 0.0, (sites.kind == BARRIER) & abutting
         self._ruler = ruler = Ruler(sites, survey)
         free = StandingFree(sites, flow, sides_apart) if flow and sites.is_free.any() else None
 
         def within_gap(site: int) -> Ints:
             near = ruler.within(max(gap, LEAST_GAP_M), site)
+            if in_a_row[site]:
+                near = np.union1d(near[~in_a_row[near]], ruler.within(LEAST_GAP_M, site))
             return np.append(near, free.clashing(site)) if free else near
 
         self.within_gap = cache(within_gap)
