@@ -37,7 +37,7 @@ def run_topic(topic: str) -> int:
     with own_terminal(mute_blender=True):
         rows = import_module(f".{topic}", __package__).run()
         print(
-            f"\n### {topic.capitalize()}\n\n| What | Measured | Bar | Detail |\n|---|---|---|---|"
+            f"\n### {topic.replace('_', ' ').capitalize()}\n\n| What | Measured | Bar | Detail |\n|---|---|---|---|"
         )
         print(*map(line, rows), sep="\n", flush=True)
     return 3 * any(row.missed for row in rows)
