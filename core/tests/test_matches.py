@@ -41,7 +41,8 @@ def surveyed(level, venue, **more):
 
 
 def played(survey, venue, seed=0, **settings):
-    return finish(generate_visits(survey, VisitorSettings(venue, simulated=40, **settings), seed))
+    settings = {"simulated": 40, "visit_length": 5.0 if venue == "stadium" else None} | settings
+    return finish(generate_visits(survey, VisitorSettings(venue, **settings), seed))
 
 
 @pytest.fixture(scope="module")
@@ -87,11 +88,12 @@ def test_spectators_sit_in_every_stand_and_on_no_roof(ground):
 
 
 def test_the_camera_is_high_on_the_halfway_line_and_zooms_in_on_far_play(ground):
-    seen = played(ground, "stadium", view="broadcast")
+    seen = played(ground, "stadium", view="broadcast", simulated=10, visit_length=None)
     (x, y, z), *others = np.unique(back(seen.eye).round(6), axis=0)
     assert not others and abs(x) < 1 and abs(y) > 22 and z > 6
     assert np.corrcoef(seen.view_deg, seen.heading[:, 2])[0, 1] < -0.4
     assert seen.visit_s == pytest.approx(90 * 60)
+    assert seen.passes.max() == 1  # or else too few would be reached
 
 
 def test_the_mix_is_as_stated_and_players_run_on_the_pitch(ground):

@@ -1,6 +1,6 @@
 """A match in a stadium, as the broadcast camera, the spectators and the players see it.
 
-Each visitor sees some minutes of a match of their own, which stand for the whole of one.
+Each visitor sees a whole match of their own: a few minutes of one would understate reach.
 The figures of play are guesses that look like football, scaled to the field.
 """
 
@@ -20,8 +20,8 @@ from .ways import spread_over
 
 MIX = {"broadcast": 0.5, "spectators": 0.3, "players": 0.2}  # shares of the visitors
 VISITORS_PER_SIMULATED = 0.5
-SAMPLE_S, TICK_S = 300.0, 0.5
-TOUCH_S, WARM_UP = 3.5, 20  # from one pass to the next; and passes before the sample begins
+TICK_S, MOST_TICKS = 0.5, 900_000  # of all visitors together; beyond that, play repeats itself
+TOUCH_S, WARM_UP = 3.5, 20  # from one pass to the next; and passes before the visit begins
 ADVANCE, PASS = 0.12, (0.2, 0.45)  # a pass's mean gain and its scatter, in half fields
 TURNOVER = 0.2  # the chance that a pass is lost
 STOPPAGE, STOPPAGE_TOUCHES = 0.05, 3  # the chance that play halts, and for how long
@@ -46,11 +46,13 @@ def match(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajecto
     shares = {view: 1.0} if view in MIX else dict(MIX)
     if not len(seats):
         shares.pop("spectators", None)
-    everyone = VISITORS_PER_SIMULATED * settings.simulated / sum(shares.values())
+    everyone = VISITORS_PER_SIMULATED * settings.simulated
+    seconds = min(settings.visit_s or np.inf, MOST_TICKS * TICK_S / everyone)
     random, parts = np.random.default_rng(seed), []
     for kind, share in shares.items():
         yield Progress("Playing the match", len(parts) / len(shares))
-        ball, halted = _play(round(share * everyone), settings, random)
+        count = round(everyone * share / sum(shares.values()))
+        ball, halted = _play(count, seconds, settings, random)
         followed = gaussian_filter1d(ball, FOLLOWING_S[kind] / TICK_S, axis=1, mode="nearest")
         if kind == "broadcast":
             parts.append(_broadcast(field, _gantry(field, seats, survey.sight), followed, halted))
@@ -64,13 +66,13 @@ def match(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajecto
 
 
 def _play(
-    count: int, settings: VisitorSettings, random: np.random.Generator
+    count: int, seconds: float, settings: VisitorSettings, random: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """(count, ticks, 2) the ball in the field's coordinates; and from 0 to 1, whether it rests."""
     touch_s = TOUCH_S * settings.usual.habits.speed / settings.pace
     place, attack = np.zeros((count, 2)), np.resize([1.0, -1.0], count)
     waits, places, rests = np.zeros(count, int), [], []
-    for _ in range(WARM_UP + int(SAMPLE_S / touch_s) + 2):
+    for _ in range(WARM_UP + int(seconds / touch_s) + 2):
         kick = random.normal(0, PASS, (count, 2))
         kick[:, 0] += ADVANCE * attack
         kick[:, 1] -= 0.4 * place[:, 1]  # play comes back in from the wings
@@ -83,7 +85,7 @@ def _play(
         rests.append(waits > 0)
         halts = (waits == 0) & (out.any(axis=1) | (random.random(count) < STOPPAGE))
         waits = np.where(halts, STOPPAGE_TOUCHES, np.maximum(waits - 1, 0))
-    touch, phase = np.divmod(WARM_UP + np.arange(0, SAMPLE_S, TICK_S) / touch_s, 1)
+    touch, phase = np.divmod(WARM_UP + np.arange(0, seconds, TICK_S) / touch_s, 1)
     start, end = (np.stack(places, axis=1)[:, touch.astype(int) + later] for later in (0, 1))
     flown = np.minimum(2 * phase, 1)[:, None]  # the ball flies, and then is held
     return start + flown * (end - start), np.stack(rests, axis=1)[:, touch.astype(int) + 1] * 1.0

@@ -20,7 +20,7 @@ from .smoothing import walked
 from .ways import efforts, spread_over, trace
 
 PLAYERS_PER_SIMULATED, PLAYERS_IN_A_MATCH = 0.2, 8  # each plays far longer than a walker walks
-LONGEST_S = 600.0  # a longer match repeats itself
+MOST_RUN_M = 400_000.0  # by all players together; beyond that, play repeats itself
 CUT_CORNERS = 1.25  # at most so much longer is a way over the network than the line that is run
 LIFE_S, LIFE_SHAPE = 35.0, 3.0  # the mean and shape of a gamma distribution
 HAUNTS = 64  # places that players make for
@@ -51,7 +51,7 @@ def roam(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajector
     spawns, shares = _spawns(survey, piece)
     haunts = _haunts(network, spawns, np.isin(piece, piece[spawns]), random)
     count = max(round(PLAYERS_PER_SIMULATED * settings.simulated), PLAYERS_IN_A_MATCH)
-    match_s = min(settings.visit_s or LONGEST_S, LONGEST_S)
+    match_s = min(settings.visit_s or np.inf, MOST_RUN_M / count / settings.pace)
     lives: list[tuple[int, list[int]]] = []
     for first in range(0, count, PLAYERS_IN_A_MATCH):
         yield Progress("Playing the match", first / count)
