@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, compass, length, unit
@@ -12,6 +11,7 @@ from .rays import Rays
 
 LARGEST_FIELD_M = (105.0, 68.0)  # football's; more ground than that is run-off or a running track
 RUN_OFF = 0.06  # of the ground's width, on every side
+OBLONG = 0.1  # as a rectangle is whose sides differ by a tenth
 ROWS_M = 1.2  # a rake is measured this far to each side, which spans a row or more
 RAKE = (0.15, 1.1)  # rise over run, from a shallow terrace to beyond the steepest tier
 SEATED_EYE_M = 1.2
@@ -32,8 +32,11 @@ class Field:
     @classmethod
     def on(cls, floor: Floor) -> "Field":
         """The rectangle that a floor holds, less some run-off."""
-        plan = floor.frame.local(floor.points)[:, :2].astype(np.float32)
-        turn = np.radians(cv2.minAreaRect(plan)[2])
+        plan = floor.frame.local(floor.points)[:, :2] @ (1, 1j)
+        plan -= plan.mean()
+        # An oblong or oval lies along its second moment. A square has none, but has corners.
+        oblong = abs((plan**2).mean()) > OBLONG * (abs(plan) ** 2).mean()
+        turn = np.angle((plan**2).mean()) / 2 if oblong else np.angle(-(plan**4).mean()) / 4
         axes = compass(4, floor.angle + (turn + np.pi / 4) % (np.pi / 2) - np.pi / 4)[:2]
         low, high = np.quantile(floor.points @ axes.T, (0.0, 1.0), axis=0)
         centre = (low + high) / 2 @ axes + UP * np.median(floor.points[:, 2])

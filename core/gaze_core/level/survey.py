@@ -12,7 +12,7 @@ from ..progress import Progress, Work
 from .boxes import BoxTest
 from .floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
 from .floor.floor import Floor, Network
-from .floor.ground import Ground, find_ground
+from .floor.ground import Ground, find_ground, is_wide_and_bare
 from .floor.network import build_floor
 from .floor.passages import Passages, closed_doors, uncut_ramps, without_closets
 from .floor.patches import Patches, find_patches
@@ -77,6 +77,9 @@ def survey_level(
     solid, sight = Rays.solid_and_sight(level)
     size = RoomHeight.measure(uprights, solid, level.metres_per_unit)
     size.refuse_too_large(stated=settings.scale is not None)
+    yards = ground_kind == "yards"
+    if yards and is_wide_and_bare(uprights):
+        return (yield from _open_survey(level, settings, "country"))
     ground = yield from find_ground(level, uprights, solid, settings)
     if (given := given_ground(level, settings)) is not None:
         ground = ground.take(lies_on(given, ground.points))
@@ -89,7 +92,6 @@ def survey_level(
     if not spaces.score.any():
         size.refuse_too_small()
         raise _no_floor()
-    yards = ground_kind == "yards"
     if yards and is_open_country(spaces, ground, patches, level, _start_of(level, settings)):
         return (yield from _open_survey(level, settings, "country"))
     chosen, walls, doors = yield from _visited(

@@ -56,7 +56,7 @@ def _switch_on_what_was_set(scene: bpy.types.Scene) -> None:
     brief = scene.gaze_placement.brief
     for table, name in ALWAYS_SET:
         owner = getattr(brief, table)
-        usual = fields_of(owner.settings_class)[name].about.usual
+        usual = fields_of(owner.settings_class)[name].about.usual or 0.0
         if not (
             owner.is_property_set(f"use_{name}")
             or isclose(getattr(owner, name), usual, rel_tol=1e-6)

@@ -29,6 +29,7 @@ BLOCKS_FROM_A_WALL = 3  # open ground farther than this from any wall is not sea
 WIDEST_HALL_BLOCKS = 32  # unless walls this far apart surround it
 HIGHEST_RISER_M, FLUSH_M = 0.21, 0.03
 LARGEST_FURNITURE_M2 = 8.0
+WIDE_M2, BARE_WALL_SHARE = 60_000, 0.25  # rooms and corridors have more wall than floor
 MOST_GROUND_M2 = 600_000
 
 
@@ -81,6 +82,12 @@ def find_ground(
     roomy = np.bincount(steps.ravel(), minlength=len(cells.points)) >= 4
     roomy &= ~_on_furniture(cells.points[:, 2], steps)
     return Ground.of(cells, steps, grid).take(roomy)
+
+
+def is_wide_and_bare(uprights: Uprights) -> bool:
+    """Whether there is much ground to search and little wall on it, as in a landscape."""
+    ground_m2 = len(_blocks_near_walls(uprights, Frame.of(uprights))) * BLOCK_M**2
+    return bool(ground_m2 > WIDE_M2 and uprights.area.sum() < BARE_WALL_SHARE * ground_m2)
 
 
 def _blocks_near_walls(uprights: Uprights, frame: Frame) -> Ints:

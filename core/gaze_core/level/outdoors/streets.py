@@ -11,6 +11,7 @@ from .terrain import Terrain, Ways
 
 STEEPEST = 0.45  # rise over run, off the paving
 FACADE_M, UPRIGHT_COS = (0.6, 2.0), 0.15  # a wall at both heights, this plumb, is a building's
+LEAST_FACADE_M = 6.0
 IN_TOWN_M, OUTSKIRTS_M = 25.0, 50.0  # from a facade
 # Wider ground is country rather than a square: if it is grey, and if it has the colour of earth.
 WIDEST_SQUARE_M, WIDEST_EARTH_M = 70.0, 20.0
@@ -54,12 +55,15 @@ def find_open_country(terrain: Terrain) -> Ways:
     regions = find_regions(terrain)
     walkable = (terrain.slope <= STEEPEST) & (regions.cover[regions.of_cell] != Cover.WATER)
     piece = _pieces(terrain, walkable)
-    open_area = np.bincount(piece, walkable & np.isinf(terrain.cells.head_room))
-    chosen = piece == (open_area.argmax() if terrain.start is None else piece[terrain.start])
-    if (front := _at_a_facade(terrain) & chosen).any():
+    front = _at_a_facade(terrain)
+    rank = np.bincount(piece, (front + 1e-4) * walkable * np.isinf(terrain.cells.head_room))
+    chosen = piece == (rank.argmax() if terrain.start is None else piece[terrain.start])
+    feet = terrain.points[front & chosen]
+    beside = point_tree(feet).query_ball_point(feet, LEAST_FACADE_M, return_length=True)
+    feet = feet[beside * terrain.ground.cell_m >= 1.5 * LEAST_FACADE_M]  # not a trunk or a post
+    if len(feet):
         for way in compass(16, terrain.ground.frame.angle):
-            along = terrain.points @ way
-            chosen &= along <= along[front].max() + IN_TOWN_M
+            chosen &= terrain.points @ way <= (feet @ way).max() + IN_TOWN_M
     return Ways(chosen, np.zeros_like(chosen))
 
 

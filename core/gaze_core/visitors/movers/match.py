@@ -48,7 +48,8 @@ def match(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajecto
         shares.pop("spectators", None)
     everyone = VISITORS_PER_SIMULATED * settings.simulated
     seconds = min(settings.visit_s or np.inf, MOST_TICKS * TICK_S / everyone)
-    random, parts = np.random.default_rng(seed), []
+    random = np.random.default_rng(seed)
+    parts: list[Trajectories] = []
     for kind, share in shares.items():
         yield Progress("Playing the match", len(parts) / len(shares))
         count = round(everyone * share / sum(shares.values()))

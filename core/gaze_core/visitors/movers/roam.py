@@ -107,13 +107,16 @@ def _match(
     clock, life_left = np.zeros((2, players))
     making_for = random.integers(len(haunts.nodes), size=players)
     near = haunts.metres[:, haunts.nodes] < NEAR_M
+    # On a vast map a life is long enough to reach the fight.
+    from_spawns = haunts.metres[:, spawns]
+    life_s = max(LIFE_S, from_spawns[np.isfinite(from_spawns)].mean() / speed)
     lives: list[tuple[int, list[int]]] = []
     living: dict[int, list[int]] = {}
     while clock.min() < CUT_CORNERS * seconds:
         player = int(clock.argmin())
         if life_left[player] <= 0:
             living[player] = [int(random.choice(spawns, p=shares))]
-            life_left[player] = random.gamma(LIFE_SHAPE, LIFE_S / LIFE_SHAPE)
+            life_left[player] = random.gamma(LIFE_SHAPE, life_s / LIFE_SHAPE)
             lives.append((player, living[player]))
         way = living[player]
         metres = haunts.metres[:, way[-1]]
