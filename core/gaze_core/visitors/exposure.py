@@ -25,7 +25,6 @@ from .clutter import clutter_at
 from .trajectories import Trajectories
 
 FINEST_TILE_M = 10 * CELL_M
-LAYER_M = 2.0  # less than head room, so that eyes on a deck never merge with those under it
 TILES_AWAY = 5.0  # viewpoints of one tile size serve up to this many tiles from a face
 COARSE_SAMPLES = 4  # one line of sight would make a whole far tile see a face, or miss it
 BEARINGS = 24
@@ -92,12 +91,9 @@ class Traffic:
         """Gather the visits."""
         poses, floor, step_pose = visits.poses, survey.floor, visits.poses.of_step
         node = floor.node[floor.nearest(poses.eye - UP * settings.eye_m)[0]]
-        local = floor.frame.local(poses.eye - UP * floor.storey_z[0])
+        tile = floor.frame.local(poses.eye - UP * floor.storey_z[0]) // FINEST_TILE_M
         tilt, octave = elevation_deg(poses.heading), np.rint(np.log2(poses.zoom))
-        # Rooms keep the heights of level walkers apart, and nothing does that for other eyes.
-        layer = local[:, 2] // LAYER_M * (survey.outdoors or tilt.any())
-        tile = local // FINEST_TILE_M
-        key = np.column_stack([survey.network.room[node], tile, layer, octave]).astype(np.int64)
+        key = np.column_stack([survey.network.room[node], tile, octave]).astype(np.int64)
         first, at = distinct_rows(key)
         seconds = np.bincount(step_pose, visits.seconds) / visits.count + 1e-12
         gather = csr_matrix((seconds, (at, np.arange(len(at)))))
@@ -114,7 +110,8 @@ class Traffic:
 
         tiers, whose, span = [], [], np.ptp(eye, axis=0).max() + MARGIN_M
         for tier in count():
-            one, coarse = distinct_rows(key[first] >> np.array([0, tier, tier, 0, tier, 0]))
+            # Tiles grow in plan alone, so eyes on a deck never merge with those under it.
+            one, coarse = distinct_rows(key[first] >> np.array([0, tier, tier, 0, 0]))
             merge = csr_matrix((np.ones(len(coarse)), (coarse, np.arange(len(coarse)))))
             total, headings = merge @ sums, merge @ by_heading
             mean, reach_m = total / total[:, -1:], TILES_AWAY * FINEST_TILE_M * 2**tier

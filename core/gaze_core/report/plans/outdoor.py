@@ -20,6 +20,7 @@ SURROUNDINGS, LEAST_SURROUNDINGS_M = 0.03, 6.0  # shown round the routes: a shar
 COVERED_M = 2.5  # a way with something this far above it is in a tunnel, or under a bridge or roof
 DASH_PX = 6
 JUMP_M = 5.0  # a longer step is a respawn or a cut
+MOST_STEPS, FIRST_S = 500_000, 120.0  # whole matches would paint the pitch, so only the start shows
 FAINTEST_TRAIL, BUSY_QUANTILE = 0.3, 0.97  # one visitor's route still shows beside a crowd's
 STEPS_AT_ONCE = 200_000
 SEATED_M = 1.0  # a visitor who stays within this is drawn as a dot
@@ -79,6 +80,8 @@ def _tint(image: Pixels, mask: Pixels, colour: Colour, strength: float) -> None:
 
 def _traffic(frame: Frame, visits: Trajectories) -> Pixels:
     """A mask of all routes, stronger where more steps fall within a pixel."""
+    if len(visits.eye) > MOST_STEPS:
+        visits = visits.take(visits.clock.start < FIRST_S)
     at = frame.pixels(visits.eye)
     stride = np.diff(at, axis=0, append=at[-1:])
     jumps = length(stride) > JUMP_M * frame.scale
