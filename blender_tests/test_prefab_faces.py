@@ -1,16 +1,21 @@
 """A prefab's face is found, however the prefab is made, parked and turned."""
 
+import json
+
 import bpy
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 from prefabs import HEIGHT, POSTS_M, WIDTH, board, painted, sheet
 from props import add, box, instance, inventory, outcome, panel, read, room, values
 
 from gaze_core.errors import BadInput
+from gaze_placement_addon.scene.files.export import export_panels
 from gaze_placement_addon.scene.panels.custom_properties import set_state
 from gaze_placement_addon.scene.panels.hang import clear_panels, read_panels, write_panels
+from gaze_placement_addon.scene.panels.objects import new_material
 from gaze_placement_addon.scene.prefabs.source import measured
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -134,6 +139,30 @@ def test_a_change_to_a_part_pins_its_panel():
     (obj,) = hang(placed())
     obj.children[0].location.z = 1
     assert read_panels(bpy.context, 1.0)[0].state == "pinned"
+
+
+def test_an_export_keeps_the_prefabs_glass_and_tiling_texture(tmp_path):
+    made = board()
+    (glass, pane), (mesh, wire) = new_material("Pane", (1, 1, 1)), new_material("Mesh", (1, 1, 1))
+    pane.inputs["Transmission Weight"].default_value = 1
+    Image.new("RGBA", (2, 2), (9, 9, 9, 200)).save(tmp_path / "mesh.png")
+    texture = mesh.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.load(str(tmp_path / "mesh.png"))
+    mesh.node_tree.links.new(texture.outputs["Color"], wire.inputs["Base Color"])
+    mesh.node_tree.links.new(texture.outputs["Alpha"], wire.inputs["Alpha"])
+    cover = sheet("Cover", -0.05, POSTS_M, into=made)
+    cover.data.materials.append(glass)
+    made.objects["D"].data.materials[0] = mesh
+    assert measure().low[1] < -0.03  # the face is the sheet behind the glass
+    hang(placed())
+    export_panels(bpy.context, tmp_path / "panels.glb")
+    text = (tmp_path / "panels.glb").read_bytes()[20:].decode(errors="ignore")
+    gltf = json.JSONDecoder().raw_decode(text)[0]
+    found = {each["name"]: each for each in gltf["materials"]}
+    modes = [found[name]["alphaMode"] for name in ("Iron", "Pane", "Mesh")]
+    index = found["Mesh"]["pbrMetallicRoughness"]["baseColorTexture"]["index"]
+    wrap = gltf["samplers"][gltf["textures"][index]["sampler"]]["wrapS"]
+    assert (modes, wrap) == (["OPAQUE", "BLEND", "MASK"], 10497)  # glTF's code for repeating
 
 
 def test_a_wrong_name_and_a_prefab_without_a_face_are_refused():

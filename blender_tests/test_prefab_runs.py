@@ -152,7 +152,7 @@ def test_a_name_keeps_none_of_godots_hints():
 
 @pytest.fixture
 def godot():
-    """A folder, and a way to run Godot on it: in the system at GAZE_GODOT_ROOT, or from the path."""
+    """A folder, and a way to run Godot on it: under GAZE_GODOT_ROOT, or from the path."""
     root = os.environ.get("GAZE_GODOT_ROOT")
     if not (root or shutil.which("godot")):
         pytest.skip("needs godot 4.4 or later on the path, or GAZE_GODOT_ROOT")

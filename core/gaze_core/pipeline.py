@@ -258,14 +258,14 @@ class Pipeline:
             candidates=candidates if key[0] == visited.key else None,
         )
 
-    def _reuse(self, stage: str, key: Hashable, work: Callable[[], Work[Value]]) -> Work[Value]:
+    def _reuse(self, stage: str, key: object, work: Callable[[], Work[Value]]) -> Work[Value]:
         """If it is cancelled, the stages that were finished are still kept."""
         if stage not in self._kept or self._kept[stage][0] != key:
             self._kept.pop(stage, None)  # frees the old result first
             self._kept[stage] = key, (yield from work())
         return self._kept[stage][1]
 
-    def _remembered(self, stage: Hashable, key: Hashable, make: Callable[[], Value]) -> Value:
+    def _remembered(self, stage: Hashable, key: object, make: Callable[[], Value]) -> Value:
         if stage not in self._kept or self._kept[stage][0] != key:
             self._kept[stage] = key, make()
         return self._kept[stage][1]

@@ -120,7 +120,7 @@ class _Holder:
         )
 
     def _shifted(self, sites: Sites, size: Floats, sign: int) -> Sites:
-        """From the outlines' places to those of faces of `size`; with a `sign` of -1, back again."""
+        """From outlines to the places of faces of `size`; with a `sign` of -1, back again."""
         low, high = (end * self._by_outline(sites)[:, None] for end in self.prefab.bounds(size))
         right, _, up = -sign * (low + high).T / 2
         out = sign * np.maximum(high[:, 1] - PANEL_DEPTH_M, 0) * ~sites.is_free
@@ -182,8 +182,9 @@ class PrefabMounts(Mounts):
         self, number: Ints, ask: Callable[[Mounts | _Holder, Ints], tuple[Sites, Bools]]
     ) -> tuple[Sites, Bools]:
         """Ask each holder about the rows that have its `number`. The plain mounts have 0."""
-        rows = [np.flatnonzero(number == each) for each in range(len(self.holders) + 1)]
-        parts, fits = zip(*map(ask, (self.plain, *self.holders), rows), strict=True)
+        holders: list[Mounts | _Holder] = [self.plain, *self.holders]
+        rows = [np.flatnonzero(number == each) for each in range(len(holders))]
+        parts, fits = zip(*map(ask, holders, rows), strict=True)
         order = np.argsort(np.concatenate(rows))
         return self._numbered(list(parts)).take(order), np.concatenate(fits)[order]
 

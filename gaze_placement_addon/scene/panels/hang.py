@@ -101,7 +101,7 @@ def _write(context: bpy.types.Context, result: Result, sources: dict[str, Source
         obj = pinned.get(panel.id) if panel.pinned else None
         if obj is None:
             source = sources.get(panel.prefab)
-            made.append(obj := maker.make(panel, index, source and source.prefab))
+            made.append(obj := maker.make(panel, index, source.prefab if source else None))
             collection.objects.link(obj)
             if source:
                 build_parts(obj, panel, source, result.metres_per_unit)

@@ -104,7 +104,7 @@ def measured(
 def _read(
     context: bpy.types.Context, data: bpy.types.ID, scale: float, baked: dict[int, bpy.types.Mesh]
 ) -> tuple[list[Part], list[Surface]]:
-    parts, surfaces, triangles = [], [], 0
+    parts, surfaces, triangles = list[Part](), list[Surface](), 0
     with _evaluated(context, _shown(data)) as (depsgraph, originals):
         for instance in depsgraph.object_instances:
             obj, own = instance.object, instance.object.original
