@@ -101,7 +101,8 @@ def test_previews_visit_every_room_before_any_twice():
     assert [each.id for each in showcase(panels, 5)] == ["best", "elsewhere", "second"]
 
 
-def test_outdoors_the_visitor_s_camera_sees_a_sunlit_day_to_the_horizon(tmp_path):
+def test_outdoors_the_visitor_s_camera_sees_a_sunlit_day_to_the_horizon(scene, tmp_path):
+    scene.world = bpy.data.worlds.new("World")
     box("Field", (-9000, -9000, -1), (9000, 9000, 0))
     box("Mountain", (-4000, 5000, 0), (-1000, 5100, 2000))
     board = panel(

@@ -113,3 +113,13 @@ def test_a_replay_and_a_preview_keep_a_camera_s_own_lens_and_pitch(result):
     route = RouteViews(crane, result.forecaster.camera, result.survey.sight)
     _, shot = route.best(sites_of(result.survey, BOARDS[:1]), two_sided=False)
     assert shot.field_of_view == 30 and shot.heading[2] < -0.3
+
+
+def test_a_panel_that_no_heading_frames_is_turned_to(result):
+    overhead = HungPanel("Overhead", (10.0, 0.0, 12.0), WEST, 2.0, 1.0)
+    forecaster = result.forecaster
+    route = RouteViews(forecaster.trajectories, forecaster.camera, result.survey.sight)
+    face = replace(sites_of(result.survey, [overhead]), normal=np.array([WEST]))
+    eye, shot = route.best(face, two_sided=False)
+    view = Viewpoint.facing("", eye, np.array(shot.heading), shot.field_of_view, shot.aspect)
+    assert eye[0] < 10 and view.frames(face.triangles.reshape(-1, 3)).all()

@@ -5,22 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..brief.venues import MOUNT_NAMES
 from ..drawing.colours import ticks
 from ..mounts.sites import Sites
 from ..outcome import Panel
 
 
 def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:
-    """The designer's candidates, and the sites whose size is nearest the median panel's.
+    """The designer's candidates, and each mount's sites of the size nearest its median panel's.
 
-    Gaze grows with size, so walls compare only at one size.
+    Gaze grows with size, so a mount's sites compare only at one size.
     """
-    drawn = sites.whole
-    if sites.sized_by_mount.all():
-        return drawn
-    usual = np.median([(panel.width, panel.height) for panel in panels] or sites.size, axis=0)
-    misfit = np.where(sites.sized_by_mount, np.inf, np.abs(np.log(sites.size / usual)).sum(axis=1))
-    return drawn | (sites.size == sites.size[misfit.argmin()]).all(axis=1) & ~sites.sized_by_mount
+    shown = sites.whole
+    for kind in np.unique(sites.kind[~sites.sized_by_mount]):
+        own = (sites.kind == kind) & ~sites.sized_by_mount
+        hung = [(panel.width, panel.height) for panel in panels if panel.mount == MOUNT_NAMES[kind]]
+        sizes = sites.size[own]
+        misfit = np.abs(np.log(sizes / np.median(hung or sizes, axis=0))).sum(axis=1)
+        shown = shown | own & (sites.size == sizes[misfit.argmin()]).all(axis=1)
+    return shown
 
 
 def scale_ticks(candidates: Floats, panels: Sequence[Panel], field: str = "gaze_s") -> list[float]:

@@ -69,7 +69,7 @@ def _headline(result: Result) -> dict[str, str]:
 def _previews(paths: Sequence[Path], panels: Sequence[Panel]) -> Iterator[tuple[str, bytes]]:
     """A caption and a JPEG for each picture that can be read."""
     captions = {
-        safe_name(panel.id): f"{number}. {panel.title or panel.id}"
+        safe_name(panel.id): f"{number}. {panel.title or panel.name or panel.id}"
         for number, panel in enumerate(panels, 1)
     }
     for path in paths:

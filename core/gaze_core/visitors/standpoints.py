@@ -17,7 +17,9 @@ MOST_TRIED = 96  # of those, by rays
 SCREEN_SHARE = 0.035  # twice what an impression needs: easily read, with its surroundings in view
 IN_FRAME = 0.92  # of the way from the middle of the screen to its edge
 # Flaws of a view, where seeing a panel at e times or 1/e of that share costs 1.
-EDGE_FLAW, TURNED_FLAW, CUT_OFF_FLAW, HIDDEN_FLAW = 1.5, 2.3, 8.0, 16.0
+EDGE_FLAW, CUT_OFF_FLAW, HIDDEN_FLAW = 0.8, 8.0, 16.0
+TURNED_FLAW = 2.0  # for leaving the visitor's heading, and again for each radian to the panel
+TURN_SHORT = 0.6  # of half the view's height: a turn stops short, to keep the way in the picture
 
 _TURNS = np.radians([20, -20, 0, 40, -40, 60, -60])
 _SHARES = np.array([1.0, 0.8, 0.6, 0.45, 0.3])
@@ -53,14 +55,16 @@ class RouteViews:
         facing = -(to_face @ face.normal[0]) / distance
         facing = (np.abs(facing) if two_sided else facing).clip(1e-6)
         share = face.size.prod() * facing / distance**2 / (4 * self._screen.prod(axis=1))
-        turned_flaws = np.abs(np.log(share / SCREEN_SHARE)) - np.log(facing) + TURNED_FLAW
-        ahead = (dot(to_face, self._heading) / distance).clip(1e-3, 1)
-        off_centre = (1 / ahead**2 - 1) / self._screen[:, 0] ** 2  # 1 at the side of the screen
-        own_flaws = turned_flaws - TURNED_FLAW + EDGE_FLAW * off_centre
+        flaws = np.abs(np.log(share / SCREEN_SHARE)) - np.log(facing)
+        ahead = (dot(to_face, self._heading) / distance).clip(-1, 1)
+        off_centre = (1 / ahead.clip(1e-3) ** 2 - 1) / self._screen[:, 0] ** 2  # 1 at the side of the screen
+        own_flaws = flaws + EDGE_FLAW * off_centre
+        turned_flaws = flaws + TURNED_FLAW * (1 + np.arccos(ahead))
         place = np.rint(to_face / face.size.max()).astype(np.int64) @ (1, 1 << 20, 1 << 40)
         own, turned = _shortlist(own_flaws, place), _shortlist(turned_flaws, place)
         steps = np.append(own, turned)
-        forward = np.vstack([self._heading[own], unit(to_face[turned])])
+        short = TURN_SHORT * self._screen[turned, 1:] * self._heading[turned]
+        forward = np.vstack([self._heading[own], unit(unit(to_face[turned]) + short)])
         flaws = np.append(own_flaws[own], turned_flaws[turned]) + self._faults(face, steps, forward)
         chosen = flaws.round(4).argmin()
         heading, view_deg = tuple(forward[chosen].tolist()), float(self._view_deg[steps[chosen]])

@@ -13,21 +13,33 @@ SKY = ((0.0, (0.72, 0.80, 0.88)), (0.12, (0.46, 0.65, 0.90)), (0.6, (0.20, 0.39,
 
 
 def add_daylight(temp: TempScene) -> None:
-    """Add a sky if the scene has no world, and a sun if it has neither a world nor a sun."""
+    """Add a sky, and a sun if there is none, unless the level has been lit.
+
+    A plain world with lamps may be a night. Without them it is what a new file comes with.
+    """
     scene = temp.scene
-    if scene.world:
+    lamps = {obj.data.type for obj in scene.objects if obj.type == "LIGHT"}
+    if scene.world and (lamps or not _is_plain(scene.world)):
         return
     scene.world = _sky(temp)
-    if not any(obj.type == "LIGHT" and obj.data.type == "SUN" for obj in scene.objects):
+    if "SUN" not in lamps:
         sun = temp.add(bpy.data.lights.new("Gaze Sun", "SUN"))
         sun.data.energy, sun.data.color = SUN_W_M2, (1.0, 0.95, 0.86)
         sun.rotation_euler = SUN_TURN
+
+
+def _is_plain(world: bpy.types.World) -> bool:
+    nodes = world.node_tree.nodes if world.node_tree else ()
+    return all(node.type in ("BACKGROUND", "OUTPUT_WORLD") for node in nodes)
 
 
 def _sky(temp: TempScene) -> bpy.types.World:
     world = temp.own(bpy.data.worlds.new("Gaze Daylight"))
     if bpy.app.version < (5, 0):
         world.use_nodes = True
+    # Cycles would map so smooth a sky's brightness for each render, which takes a second.
+    with bpy.context.temp_override(scene=temp.scene):
+        world.cycles.sampling_method = "NONE"
     nodes, links = world.node_tree.nodes, world.node_tree.links
     direction, parts, ramp = (
         nodes.new(f"ShaderNode{kind}") for kind in ("TexCoord", "SeparateXYZ", "ValToRGB")

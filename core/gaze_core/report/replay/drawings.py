@@ -65,6 +65,8 @@ def visit_plans(replay: Replay) -> list[VisitPlan]:
             canvas.disc(image, at, 2.5, GLANCE)
         for row in np.flatnonzero(here & fixations.stopped):
             canvas.disc(image, eye[row], min(4 + np.sqrt(fixations.seconds[row]), 14), STOP)
+        if replay.result.outdoors:  # a map fills the sheet
+            image[HEADER : HEADER + 36] = PAPER
         note = "The panels' colours and total are the forecast for all visitors"
         canvas.text(image, note, (_key(image, HEADER + 18, replay) + 30, HEADER + 18), 14, GREY)
 
