@@ -57,7 +57,9 @@ class RouteViews:
         share = face.size.prod() * facing / distance**2 / (4 * self._screen.prod(axis=1))
         flaws = np.abs(np.log(share / SCREEN_SHARE)) - np.log(facing)
         ahead = (dot(to_face, self._heading) / distance).clip(-1, 1)
-        off_centre = (1 / ahead.clip(1e-3) ** 2 - 1) / self._screen[:, 0] ** 2  # 1 at the side of the screen
+        off_centre = (1 / ahead.clip(1e-3) ** 2 - 1) / self._screen[
+            :, 0
+        ] ** 2  # 1 at the side of the screen
         own_flaws = flaws + EDGE_FLAW * off_centre
         turned_flaws = flaws + TURNED_FLAW * (1 + np.arccos(ahead))
         place = np.rint(to_face / face.size.max()).astype(np.int64) @ (1, 1 << 20, 1 << 40)

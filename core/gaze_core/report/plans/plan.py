@@ -10,7 +10,7 @@ from ...drawing import canvas
 from ...drawing.canvas import INK, PAPER, Pixels
 from ...drawing.colours import heat
 from ...level.level import Place
-from ...mounts.sites import SPACING_M
+from ...mounts.sites import SPACING_M, WALL
 from ...outcome import Panel
 from ...result import Result
 from ..heat import comparable, scale_ticks
@@ -99,13 +99,20 @@ class Plans:
         if self._underlay:
             self._underlay(image, frame, storey)
         pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelPlacer(frame)
-        _draw_free_wall(image, frame, free, self.scale_s[-1], pen)
-        _draw_panels(image, frame, room, list(hung.values()), self.scale_s[-1], pen)
+        top_s, walled = self.scale_s[-1], free[:, 9] == WALL
+        on_walls = [panel for panel in hung.values() if panel.mount == "wall"]
+        others = [panel for panel in hung.values() if panel.mount != "wall"]
+        _draw_free_wall(image, frame, free[walled], top_s, pen)
+        draw_sites(image, frame, free[~walled, :3], free[~walled, 7] / top_s)
+        _draw_panels(image, frame, room, on_walls, top_s, pen)
+        draw_marks(image, frame, room, others, top_s)
         radius = 14.0 if len(hung) <= 60 and len(self._panels) < 100 else 13.0
         badges = {}
         for number, panel in hung.items():
             out = unit(frame.turned(np.array(panel.normal)))
             anchor = frame.pixels(np.array(panel.center)) + out * (pen + 5)
+            if panel.mount != "wall":
+                anchor, out = label_anchor(frame, panel)
             badges[number] = _draw_badge(image, room, anchor, out, number, radius)
         places = [
             place
@@ -149,15 +156,15 @@ def _storeys(low: Sequence[float], high: Sequence[float], heights: Floats) -> In
 
 
 def _free_wall(result: Result) -> Floats:
-    """Rows of centre, normal, width, gaze and storey, for the candidates to colour."""
+    """Rows of centre, normal, width, gaze, storey and mount, for the candidates to colour."""
     forecast = result.candidates
     if forecast is None:
-        return np.zeros((0, 9))
+        return np.zeros((0, 10))
     shown = comparable(forecast.sites, result.panels)
     sites = forecast.sites.take(shown)
     storey = result.survey.network.storey[sites.node]
     return np.column_stack(
-        [sites.center, sites.normal, sites.size[:, 0], forecast.alone[shown], storey]
+        [sites.center, sites.normal, sites.size[:, 0], forecast.alone[shown], storey, sites.kind]
     )
 
 
