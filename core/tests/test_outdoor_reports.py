@@ -69,7 +69,7 @@ def test_nothing_outdoors_speaks_of_storeys_or_rooms(result, tmp_path):
     pages = [(tmp_path / name).read_text("utf-8") for name in ("report.html", "replay.html")]
     text = re.sub(r"data:[^\"]*|<(script|style).*?</\1>", "", "".join(pages), flags=re.S)
     assert not re.findall(r"(?i)storey|\brooms\b|hanging sheet", text + whereabouts(result))
-    assert re.search(r"Near</td>\s*<td>\w+</td>(\s*<td[^>]*>[\d.]+</td>){2}\s*<td[^>]*>2.50<", text)
+    assert re.search(r"<td>(Wall|Standing)</td>(\s*<td[^>]*>[\d.]+</td>){2}\s*<td[^>]*>2.50<", text)
     assert {path.name for path in tmp_path.rglob("*map.png")} == {"map.png", "route_map.png"}
     stored = document.load(tmp_path / "report.json").outcome
     assert stored.outdoors

@@ -80,7 +80,7 @@ def test_goals_stand_beside_forecasts(browser):
         f"{group.low:.1f} to {group.high:.1f} s",
     ]
     assert cells[8] == "Not met"
-    assert browser.texts("#previews figcaption") == [f"3. {placed().panels[2].id}"]
+    assert browser.texts("#previews figcaption") == [f"3. {placed().panels[2].name}"]
 
 
 def test_a_click_sorts_by_number_and_another_reverses(browser):

@@ -41,8 +41,8 @@ class Coat:
     slot: Ints  # (t,) into paints; one past the end means the last
     mirrored: Bools  # (instances,) those whose triangles have their corners in reverse
     corners: Ints | None = None  # (t, 3) into the layers below
-    uv_maps: Mapping[str, Floats] = field(default_factory=dict)  # each (c, 2)
-    vertex_colours: Mapping[str, Floats] = field(default_factory=dict)  # each (c, 4), linear
+    uv_maps: Mapping[str | None, Floats] = field(default_factory=dict)  # each (c, 2)
+    vertex_colours: Mapping[str | None, Floats] = field(default_factory=dict)  # each (c, 4), linear
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,8 +48,8 @@ class Batch:
     glass: bool  # by its role, whatever the materials
     names: list[str] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # into the capture's matrices
-    uv_maps: dict[str, Floats] = field(default_factory=dict)
-    vertex_colours: dict[str, Floats] = field(default_factory=dict)
+    uv_maps: dict[str | None, Floats] = field(default_factory=dict)
+    vertex_colours: dict[str | None, Floats] = field(default_factory=dict)
 
     def take_layers(self, mesh: bpy.types.Mesh) -> None:
         """Copy those of the mesh's UV maps and vertex colours that its paints use."""

@@ -67,7 +67,7 @@ def _key(image: Pixels, left: int, top: int, outdoors: bool) -> None:
         elif name == "Its facing":
             draw_mark(image, np.array([x + 13, y + 4]), np.diag([1, -1]), 10, middling, False)
         elif name == "Free site":
-            canvas.disc(image, (x + 13, y), 2.5, middling)
+            canvas.disc(image, (x + 13, y), 2.5, middling.tolist())
         else:
             place_mark(image, np.array([x + 13, y]))
         canvas.text(image, name, (x + 35, y), 16, GREY)

@@ -75,7 +75,9 @@ def _draw_ways(image: Pixels, frame: Frame, survey: Survey, heights: Floats) -> 
 def _tint(image: Pixels, mask: Pixels, colour: Colour, strength: float) -> None:
     where = np.nonzero(mask)
     under = image[where].astype(np.float32)
-    image[where] = under + (np.float32(colour) - under) * (mask[where] * (strength / 255))[:, None]
+    image[where] = (
+        under + (np.array(colour, np.float32) - under) * (mask[where] * (strength / 255))[:, None]
+    )
 
 
 def _traffic(frame: Frame, visits: Trajectories) -> Pixels:
