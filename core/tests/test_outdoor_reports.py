@@ -36,7 +36,9 @@ def result():
     level.box((-900, -900, -1), (1100, 900, -0.05), colour=GREEN)
     level.box((0, -4, -0.2), (200, 4, 0), "Road", colour=(0.2, 0.2, 0.2))
     level.box((90, -12, 6), (120, 12, 7), colour=GREEN)
-    level.box((30, 6, 0), (40, 14, 12))
+    for corner in (30, 14), (40, 6):
+        level.wall((30, 6), corner, height=12)
+        level.wall(corner, (40, 14), height=12)
     level.box((29.5, 5.5, 12), (40.5, 14.5, 13), colour=RED)
     level.box((130, -20, 60), (150, 20, 65), colour=RED)
     level.box((165, 5, 0), (165.2, 7, 9))
