@@ -5,6 +5,7 @@ import json
 
 import bpy
 import pytest
+from sidebar_scene import enabled
 from studio import command, save_room
 
 from gaze_core.brief.venues import shape_of
@@ -29,6 +30,7 @@ def first(tmp_path_factory):
     (folder / "brief.toml").write_text(
         "[visitors]\nsimulated = 20\n[[groups]]\nname = '=SUM(1), \"é\"'\nshare_of_time = 0.5"
     )
+    (folder / "project.godot").touch()
     level, flags = save_room(folder / "room.blend"), ("--brief", folder / "brief.toml", *FLAGS)
     assert command("place", level, "--out", folder, "--count", "3", *flags) == 0
     return folder
@@ -48,6 +50,7 @@ def test_the_sheet_has_the_reports_figures_and_export_repeats_it(first):
         assert sold[0] > 0 and sold == pytest.approx([1000 * value for value in each], abs=0.51)
         assert "30 s cool-down; shown 50% of the time in 10 s slots" in row["rules"]
         assert "model-labelled" in row["basis"]
+    assert 'importer="keep"' in (first / "inventory.csv.import").read_text()
     assert command("export", first, "--out", first / "engine") == 0
     assert sheet(next((first / "engine").rglob("inventory.csv"))) == rows
 
@@ -70,6 +73,13 @@ def test_names_stay_through_moves_copies_and_another_run(first, tmp_path):
     assert sheet(tmp_path / "inventory.csv")[moved_id]["name"] in kept
     assert command("score", edited, "--out", tmp_path / "scored", "--previews", "0") == 0
     assert names(tmp_path / "scored") > kept | {"'@Gate"}
+
+
+def test_the_sidebar_exports_the_same_sheet(first, tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(first / "placed.blend"))
+    with enabled():
+        bpy.ops.gaze_placement.export_inventory(filepath=str(tmp_path / "sold"))
+    assert sheet(tmp_path / "sold.csv") == sheet(first / "inventory.csv")
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from gaze_core.brief.overrides import Overrides
 from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.progress import Progress, Work
+from gaze_core.report.godot import write_import_settings
 
 from ..scene.files.formats import check_level_file
 
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
     from gaze_core.replay import Replay
     from gaze_core.result import Result
 
-PLACED = "placed.blend"
-PICTURES = ("previews/*.png", "plans/*.png", "cost.svg", "inventory.csv")  # a run may write fewer
+PLACED, INVENTORY = "placed.blend", "inventory.csv"
+PICTURES = ("previews/*.png", "plans/*.png", "cost.svg", INVENTORY)  # a run may write fewer
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ def score_file(
     with output_folder(out, say, PICTURES) as stage:
         result = yield from _scored(level_file, overrides, pattern, say)
         yield from _write_results(stage, result, level_file.stem)
+    write_import_settings(out.glob(INVENTORY))
     return result
 
 
@@ -106,6 +108,7 @@ def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> W
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         save_with_brief(stage, PLACED, brief)
         yield from _write_results(stage, result, level_file.stem)
+    write_import_settings(out.glob(INVENTORY))
     return result
 
 

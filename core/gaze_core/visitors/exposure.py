@@ -37,7 +37,7 @@ GRAZING_COS = 0.05
 MARGIN_M = 100.0  # beyond the routes, within which faces may stand
 FADE = 3.0  # one tile size hands over to the next within the last third of its reach
 STOREYS_APART_M = 1e4  # on a fourth axis, so that a search keeps to one storey
-PROBING_TIERS = 1, 2  # whose viewpoints look for those of other storeys, and which they look for
+PROBING_TIER = 1  # whose viewpoints look for those of the next tier on other storeys
 ABOVE_EYES_M = 1.5  # a face that hangs higher may be seen from where no eye in its room can see
 DENSE_FROM = 0.05  # of a table's entries: with more, a dense product is the quicker
 TARGETS = face_targets(16)  # that viewpoints take turns to test
@@ -120,8 +120,9 @@ class Traffic:
                 eye[_by_time(coarse, sums[:, -1], COARSE_SAMPLES)] if tier else mean[:, None, :3]
             )
             places = mean[:, :3], point_tree(mean[:, :3]), samples
-            where = key[first[one], 0], survey.network.storey[node[first[one]]]
-            tiers.append(Viewpoints(*places, *times, *mean[:, 3:7].T, reach_m, *where))
+            room, storey = key[first[one], 0], survey.network.storey[node[first[one]]]
+            means = mean[:, 3], mean[:, 4], mean[:, 5], mean[:, 6]
+            tiers.append(Viewpoints(*places, *times, *means, reach_m, room, storey))
             whose.append((merge @ own).multiply(1 / total[:, -1:]))
             if not reach_m < min(2 * span, FARTHEST_M):
                 break
@@ -129,7 +130,7 @@ class Traffic:
         farther = max(float(poses.zoom.max()), settings.usual.habits.far_sight)
         table = vstack(whose, "csr", np.float32)
         table = table.toarray() if table.nnz > DENSE_FROM * np.prod(table.shape) else table
-        enclosed = _enclosed_rooms(*(tiers[each] for each in PROBING_TIERS), survey.sight)
+        enclosed = _enclosed_rooms(tiers[PROBING_TIER], tiers[PROBING_TIER + 1], survey.sight)
         return cls(tuple(tiers), table, route, floor.angle, enclosed, farther)
 
     def by_visitor(self, weights: Floats, face: Ints, viewpoint: Ints, faces: int) -> Floats:
