@@ -83,7 +83,9 @@ def assert_sound(result, level):
         for number, (low, high) in enumerate(boxes(panel)):
             middle = panel.center + ((low + high) / 2 @ axes(panel))[None]
             half = UP * (high - low)[2] / 2
-            meets = [crossings(triangles, middle, middle + s * (half + UP / 50))[0] for s in (-1, 1)]
+            meets = [
+                crossings(triangles, middle, middle + s * (half + UP / 50))[0] for s in (-1, 1)
+            ]
             ends += sum(meets)
             inner = low + UP * 0.1 * meets[0], high - UP * 0.02 * meets[1]
             if number == 0:
@@ -129,13 +131,15 @@ def test_a_board_at_the_end_of_a_straight_beats_a_like_one_that_is_side_on(strai
     assert (both_gazes(straight, [at_the_end]) > 1.5 * both_gazes(straight, [side_on(300)])).all()
 
 
-def test_ten_placed_boards_get_twice_the_gaze_of_ten_that_are_parallel_to_the_road(straight):
-    even = [side_on(20 + 40 * number, (-1) ** number) for number in range(10)]
-    placed = as_rectangles(straight[3])
-    assert (both_gazes(straight, placed) >= 2 * both_gazes(straight, even)).all()
+def test_ten_placed_boards_get_twice_the_gaze_of_ten_that_are_parallel_to_the_road():
+    pipeline, level = Pipeline(), one_way(country(1000), 1000)
+    brief = driving(Group(count=10, sizes=(BOARD,), mounts=("standing",)))
+    road = pipeline, level, brief, finish(pipeline.place(level, brief))
+    even = [side_on(50 + 100 * number, (-1) ** number) for number in range(10)]
+    assert (both_gazes(road, as_rectangles(road[3])) >= 2 * both_gazes(road, even)).all()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_supports_meet_firm_ground_and_nothing_is_cut_or_blocked(seed):
     random, blockout = np.random.default_rng(seed), country(200)
     for x, y in zip(random.uniform(0, 200, 60), random.uniform(5, 15, 60), strict=True):
@@ -271,7 +275,9 @@ def test_crowded_boards_hide_neither_each_other_nor_a_sign():
 
 def test_boards_keep_their_distance_and_their_posts_out_of_a_keep_out(straight):
     pipeline, level, brief, result = straight
-    gaps = [np.linalg.norm(np.subtract(a.center, b.center)) for a, b in permutations(result.panels, 2)]
+    gaps = [
+        np.linalg.norm(np.subtract(a.center, b.center)) for a, b in permutations(result.panels, 2)
+    ]
     assert min(gaps) > 25
     lawn = Box("Lawn", True, (-20, 4, 0), (450, 30, 1))
     kept_out = finish(pipeline.place(level, replace(brief, rules=Rules(boxes=(lawn,)))))

@@ -38,6 +38,7 @@ HIGHEST_EYE_M = 4.0  # a camera that is higher flies, and has no way to stand be
 SAME_PLACE = 0.2, 0.5  # in widths, indoors and outdoors
 SAME_TURN_RAD = np.radians(12)
 WELL_SEEN = 0.8  # of a panel's lines of sight: with fewer clear, a higher one is offered too
+WORTH_RAISING = 1.1  # times the pull of the same panel lower down
 BACK_SHARE = 0.3  # of the front's pull, from which a second side is worth having
 
 
@@ -70,8 +71,8 @@ class FreeMount(ABC):
         """The lowest middles and the normals of faces that may be sound, and the stop of each."""
 
     @abstractmethod
-    def rise_m(self, size: Size) -> float:
-        """How much higher a face is tried too, where it is in the way or half hidden; or 0."""
+    def rises_m(self, size: Size) -> tuple[float, ...]:
+        """The steps by which a face is raised, for as long as it is in the way or half hidden."""
 
     @abstractmethod
     def needs(self, faces: Faces) -> tuple[Bools, Boxes]:
@@ -129,13 +130,15 @@ class FreeMount(ABC):
         first = np.sort(distinct_rows(np.column_stack([local, turn]).astype(np.int64))[0])
         faces, stop = faces_at(center[first].round(4), normal[first], size), stop[first]
         pull, open_share = self._merits(faces)
-        if rise := self.rise_m(size):
-            poor = open_share < WELL_SEEN
+        highest, most = np.arange(len(faces)), pull
+        for rise in self.rises_m(size):
+            poor, most = highest[open_share < WELL_SEEN], most[open_share < WELL_SEEN]
             higher = replace(faces, center=faces.center + UP * rise).take(poor)
-            higher_pull = self._merits(higher)[0]
-            higher_pull *= higher_pull > pull[poor]
+            its_pull, open_share = self._merits(higher)
+            highest = len(faces) + np.arange(len(poor))
             faces, stop = Faces.join([faces, higher]), np.append(stop, stop[poor])
-            pull = np.append(pull, higher_pull)
+            pull = np.append(pull, its_pull * (its_pull > WORTH_RAISING * most))
+            most = np.maximum(most, its_pull)
 
         order = np.lexsort((-pull.round(6), stop))
         order = order[pull[order] > 0]

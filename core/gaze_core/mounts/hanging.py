@@ -44,9 +44,9 @@ class HangingMount(FreeMount):
         stop = np.flatnonzero(np.isfinite(ground))
         return center[stop], -stops.ahead[stop], stop
 
-    def rise_m(self, size: Size) -> float:
+    def rises_m(self, size: Size) -> tuple[float, ...]:
         """A gantry is high enough as it is."""
-        return 0.0 if self.survey.outdoors else RISE_M
+        return () if self.survey.outdoors else (RISE_M,)
 
     def needs(self, faces: Faces) -> tuple[Bools, Boxes]:
         """A ceiling or two legs, and nothing within the head room."""

@@ -17,8 +17,9 @@ from .footing import ROAD_ROOM_M, Footing
 from .free import CLEAR_M, FreeMount, Stops, lower_edge
 from .sites import STANDING, Sites, faces_at
 
-BILLBOARD_FROM_M = 2.5  # a wider panel stands on two posts, and outdoors over people's heads
-OVERHEAD_M, RISE_M = 2.4, 2.4  # of its lower edge; and how much more clears a fence or a bush
+BILLBOARD_FROM_M = 2.5  # a wider panel stands on two posts
+# Its lower edge clears a crash barrier, a walker's head, or a fence or a bush.
+ROADSIDE_M, OVERHEAD_M, HIGH_M = 1.2, 2.4, 4.8
 MIDDLE_M, LOWEST_EDGE_M = 1.5, 0.35  # of a totem
 PLINTH_UP_TO_M, PLINTH_LIP_M = 0.8, 0.04
 POSTS_AT = 0.3  # of the width, from the middle
@@ -49,7 +50,7 @@ class StandingMount(FreeMount):
         stop, outward, edge = stop[found], outward[found], edge[found]
 
         normals, setbacks = [-stops.ahead[stop]], SETBACKS[self.survey.outdoors]
-        if self.survey.outdoors:
+        if self.survey.outdoors and width > BILLBOARD_FROM_M:  # a totem is square to the way
             middle = edge + outward * width / 2
             for sides in APPROACH_SIDES:
                 eye = self.flow.eye_before(stops.step[stop], sides * np.sqrt(width * height))
@@ -62,16 +63,15 @@ class StandingMount(FreeMount):
             for normal in normals
         ]
         center, normal = np.vstack(places), np.vstack(normals * len(setbacks))
-        is_overhead = self.survey.outdoors and width > BILLBOARD_FROM_M
-        lift = OVERHEAD_M if is_overhead else max(MIDDLE_M - height / 2, LOWEST_EDGE_M)
-        above = faces_at(center + UP * (OVERHEAD_M if is_overhead else 1.0), normal, (width, 0))
+        lift = self._lifts(size)[0]
+        above = faces_at(center + UP * max(lift, 1.0), normal, (width, 0))
         ground = self.footing.ground_z(lower_edge(above, width / 2)).max(axis=1)
         center[:, 2], kept = ground + lift + height / 2, np.isfinite(ground)
         return center[kept], normal[kept], np.tile(stop, len(places))[kept]
 
-    def rise_m(self, size: Size) -> float:
-        """A totem stays at eye level."""
-        return RISE_M if self.survey.outdoors and size[0] > BILLBOARD_FROM_M else 0.0
+    def rises_m(self, size: Size) -> tuple[float, ...]:
+        """From each height to the next."""
+        return tuple(np.diff(self._lifts(size)).tolist())
 
     def needs(self, faces: Faces) -> tuple[Bools, Boxes]:
         """Firm ground, with no road and no route under any of the face."""
@@ -95,6 +95,13 @@ class StandingMount(FreeMount):
         z = bottom - lift[low] + EVEN_M[self.survey.outdoors], bottom
         at_its_foot = Boxes.of(low, (-half, half), (-CLEAR_M, CLEAR_M), z)
         return held, Boxes.join([at_its_foot, _stands(footing, faces, np.flatnonzero(held))])
+
+    def _lifts(self, size: Size) -> tuple[float, ...]:
+        """The heights of a lower edge over the ground. A totem stays at eye level."""
+        if not self.survey.outdoors or size[0] <= BILLBOARD_FROM_M:
+            return (max(MIDDLE_M - size[1] / 2, LOWEST_EDGE_M),)
+        nobody_walks = self.survey.floor.driven.mean() > 0.9
+        return (ROADSIDE_M,) * bool(nobody_walks) + (OVERHEAD_M, HIGH_M)
 
     def _leaves_a_passage(self, faces: Faces, lift: Floats) -> Bools:
         """What cannot be walked under has even ground round it, open on one side at least."""

@@ -196,6 +196,8 @@ def _problem(
         bias[group] += extra
         # A mount that is awkward, or where nothing is viewable, is due fewer panels.
         net = worth * np.clip(1 - sites.awkwardness - extra, LEAST_NET_WORTH, 1)
+        # A mount that the designer named should show, but a default one has to earn its place.
+        net = net if request.group.mounts else net * net
         mixes[group] = Mix(net, by_worth=varied and not request.group.given_sizes)
         worths = worth[allowed[group]]
         suitable = share_of_walls(task, forecast, allowed, group)
