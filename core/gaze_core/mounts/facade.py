@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, best_of_each, distinct_rows, ragged, steady
+from ..arrays import Bools, Floats, Ints, best_of_each, distinct_rows, length, ragged, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
 from ..level.faces import PANEL_DEPTH_M
@@ -57,8 +57,11 @@ class FacadeMount:
     def _bays(self) -> Bays:
         eyes, seconds = self._trajectories.eye, self._trajectories.seconds
         cubes = (self._survey.floor.frame.local(eyes) + 0.013) // EYES_APART_M
-        first, cube = distinct_rows(cubes.astype(np.int64))
-        return find_bays(self._survey, eyes[first], np.sqrt(np.bincount(cube, seconds)))
+        cube = distinct_rows(cubes.astype(np.int64))[1]
+        # The most central eye of each cube, as the outermost may graze a corner.
+        mean = np.column_stack([np.bincount(cube, axis) / np.bincount(cube) for axis in eyes.T])
+        central = best_of_each(cube, length(eyes - mean[cube]).round(3))
+        return find_bays(self._survey, eyes[central], np.sqrt(np.bincount(cube, seconds)))
 
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """Sites of every size, a third of their width apart from the middle of each run outward."""

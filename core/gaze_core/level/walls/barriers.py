@@ -20,11 +20,11 @@ from ...arrays import (
 from ..faces import face_targets
 from ..graphs import pairs_within, point_tree
 from ..survey import Survey
-from .buildings import DEEP_M, is_covered
+from .buildings import DEEP_M, TALL_M, is_covered
 from .lines import Lines, chains_of, settled
 from .planes import NATURE, PLUMB, VEHICLES, is_green
 
-REACH_M = 12.0  # from the edge of a way, across its verge or run-off
+REACH_M = 28.0  # from the edge of a way, across a verge or a gravel trap
 MOST_LOOKOUTS = 20_000
 LOOKS = 24  # from each, at different turns and heights
 LOOK_HEIGHTS_M = (0.25, 1.0)  # over the way
@@ -41,6 +41,10 @@ DASH_GAP_M, GATE_M = 7.0, 1.5  # gaps that a line crosses: beside a carriageway,
 VERGE_M = 2.5  # from a carriageway to boards on their own feet
 FRONTAGE_M = 6.0  # such boards leave this much before a wall, which may have doors
 BARRIER_BLUR_M, EDGE_BLUR_CELLS = 1.2, 4.0  # lines are straightened over these lengths
+SHORTEST_M = 2.5  # a bench or a bin is no barrier
+SHORTEST_EDGE_M = 12.0  # a shorter open edge is a way in, such as the players' tunnel
+BUILT_UP_SHARE = 0.2  # of a road's edge that faces tall walls, in a town
+HIGHEST_IN_TOWN_M = 1.8  # there a higher barrier is a wall, and may be the map's boundary
 NOT_BARRIER = f"{NATURE}|{VEHICLES}|door|gate|bench|seat"
 
 
@@ -57,16 +61,20 @@ def find_barriers(survey: Survey) -> Barriers:
     floor = survey.floor
     cell, outward = _rim(survey)
     foot, normal, height, driven = _barrier_points(survey, cell, outward)
-    kept, foot, normal = settled(foot, normal, BARRIER_BLUR_M)
-    chains = chains_of(foot, normal, np.where(driven[kept], DASH_GAP_M, GATE_M))
+    in_town = _is_town(survey, cell, outward)
+    low = np.flatnonzero((height <= HIGHEST_IN_TOWN_M) | (not in_town))
+    kept, foot, normal = settled(foot[low], normal[low], BARRIER_BLUR_M)
+    kept = low[kept]
+    chains = chains_of(foot, normal, np.where(driven[kept], DASH_GAP_M, GATE_M), SHORTEST_M)
     lined = np.concatenate([np.zeros(0, int), *chains])
 
     edge = floor.points[cell] + outward * VERGE_M * floor.driven[cell, None]
     is_open = _is_open(survey, floor.points[cell], outward, foot[lined], normal[lined])
     is_open &= ~(floor.driven[cell] & is_covered(survey.solid, floor.points[cell] + UP))  # tunnels
+    is_open &= not in_town
     blur_m = EDGE_BLUR_CELLS * floor.cell_m
     _, edge, inward = settled(edge[is_open], -outward[is_open], blur_m)
-    edges = chains_of(edge, inward, np.full(len(edge), 1.5 * blur_m))
+    edges = chains_of(edge, inward, np.full(len(edge), 1.5 * blur_m), SHORTEST_EDGE_M)
     lines = Lines.through(
         [foot[chain] for chain in chains] + [edge[chain] for chain in edges],
         np.repeat((BARRIER_BLUR_M / 3, blur_m), (len(chains), len(edges))),
@@ -91,6 +99,14 @@ def _rim(survey: Survey) -> tuple[Ints, Floats]:
     total = np.zeros_like(outward)
     np.add.at(total, a[same_side], outward[b[same_side]])
     return cell, unit(total)
+
+
+def _is_town(survey: Survey, cell: Ints, outward: Floats) -> bool:
+    """Whether the ways are roads lined with houses, rather than a track or a pitch."""
+    floor = survey.floor
+    hits = survey.solid.first(floor.points[cell] + UP * TALL_M, outward, REACH_M)
+    built = (hits.triangle >= 0) & (np.abs(hits.normal[:, 2]) < PLUMB)
+    return bool(floor.driven.any() and built.sum() > BUILT_UP_SHARE * len(cell))
 
 
 def _barrier_points(
@@ -171,5 +187,6 @@ def _is_open(survey: Survey, rim: Floats, outward: Floats, foot: Floats, normal:
     edge, near = pairs_within(rim, point_tree(foot[::2]), REACH_M)
     apart, facing = rim[edge] - foot[::2][near], normal[::2][near]
     abreast = np.abs(dot(apart, rightward(facing))) < DASH_GAP_M / 2
+    abreast &= dot(apart, facing) > -FACES_M[1]
     is_open[edge[abreast & (dot(facing, outward[edge]) < FACING_COS)]] = False
     return is_open

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, rightward
+from ...arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, ragged, rightward
 from ..survey import Survey
 from .buildings import fit_for_panels
-from .elevations import Elevations, Probe, map_planes
-from .planes import IN_PLANE_M, NOT_FACADE, find_planes
+from .elevations import SKIM_M, Elevations, Probe, map_planes
+from .planes import NOT_FACADE, find_planes
 
 SMALLEST_M = (1.0, 0.6)  # wide and high
 HALVINGS = 6  # of the doubt about an edge: to about a centimetre
@@ -37,8 +37,10 @@ def find_bays(survey: Survey, eyes: Floats, weight: Floats) -> Bays:
     fit = fit_for_panels(survey, probe.planes, maps, eyes)
     columns, rows = _rectangles(maps.bare & fit[maps.plane, None], maps.cell_m)
     plane = maps.plane[columns[:, 0]]
-    span, heights = maps.along[columns], maps.z(columns, rows)
-    span, heights = _with_exact_edges(probe, maps, plane, span, heights)
+    ways = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+    left, right, down, up = (_beyond(probe, maps, columns, rows, way) for way in ways)
+    span = maps.along[columns] + np.column_stack([-left, right])
+    heights = maps.z(columns, rows) + np.column_stack([-down, up])
     large = (np.hstack([np.diff(span), np.diff(heights)]) >= SMALLEST_M).all(axis=1)
     return Bays(probe, plane[large], span[large], heights[large])
 
@@ -74,23 +76,26 @@ def _rectangles(bare: Bools, cell_m: float) -> tuple[Ints, Ints]:
     return boxes[:, :2], boxes[:, 2:]
 
 
-def _with_exact_edges(
-    probe: Probe, maps: Elevations, plane: Ints, span: Floats, heights: Floats
-) -> tuple[Floats, Floats]:
-    """Push each edge out from the middles of its cells, until either end of it leaves bare wall."""
-    # Eight feelers, two at each corner: four go sideways, and four up or down.
-    side, end = np.array([0, 0, 1, 1] * 2), np.array([0, 1] * 4)
-    sideways, upward = (2 * side - 1) * (np.arange(8) < 4), (2 * end - 1) * (np.arange(8) >= 4)
-    along, z, planes = span[:, side], heights[:, end], plane[:, None].repeat(8, axis=1)
-    right = rightward(probe.planes.normal)[planes]
-    directions = right * sideways[:, None] + UP * upward[:, None]
-    origins = probe.planes.point(planes, along, z, 4 * IN_PLANE_M)
+def _beyond(probe: Probe, maps: Elevations, columns: Ints, rows: Ints, way: Ints) -> Floats:
+    """How far bare wall goes on past the middles of each bay's outermost cells, on one side.
+
+    `way` is a step of columns and rows. The edge is felt for where the map shows it blocked.
+    """
+    lengthwise, end = np.abs(way[::-1]), int(way.sum() > 0)
+    ends = np.stack([columns, rows], axis=2)
+    bay, rank = ragged((ends[:, 1] - ends[:, 0]) @ lengthwise + 1)
+    cell = np.where(lengthwise, ends[bay, 0] + rank[:, None], ends[bay, end])
+    blocked = ~maps.bare[tuple((cell + way).T)]
+    # The first and the last blocked cell of each edge.
+    felt = [best_of_each(bay, np.where(blocked, order, np.inf)) for order in (rank, -rank)]
+    column, row = cell[np.array(felt)].transpose(2, 0, 1)
+    plane, along, z = maps.plane[column], maps.along[column], maps.z(column, row)
+    directions = rightward(probe.planes.normal)[plane] * way[0] + UP * way[1]
+    origins = probe.planes.point(plane, along, z, SKIM_M)
     far = np.minimum(probe.survey.solid.first(origins, directions).distance, 1.5 * maps.cell_m)
     near = np.zeros_like(far)
     for _ in range(HALVINGS):
         middle = (near + far) / 2
-        own = probe.at(planes, along + sideways * middle, z + upward * middle)[1]
+        own = probe.at(plane, along + way[0] * middle, z + way[1] * middle)[1]
         near, far = np.where(own, middle, near), np.where(own, far, middle)
-    wider = near[:, :4].reshape(-1, 2, 2).min(axis=2)
-    taller = near[:, 4:].reshape(-1, 2, 2).min(axis=1)
-    return span + wider * (-1, 1), heights + taller * (-1, 1)
+    return near.min(axis=0)

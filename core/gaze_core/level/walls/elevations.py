@@ -15,6 +15,7 @@ TALLEST_M = 30.0
 CELLS_M = (0.2, 0.5)  # the finest, and the coarsest, which still meets every window
 MOST_CELLS = 1_500_000  # about two seconds; past this the least prominent planes are left out
 SET_IN_M = 0.5  # windows, doors and signs lie within this of the wall around them
+SKIM_M = 0.06  # before a plane, where rays along it meet what stands out
 DOOR_M = (3.2, 3.6)  # a region up to this wide and high needs only a frame to be a fitting
 SHOP_FRONT_M = 5.5  # a taller region is a wall, whatever is round it
 PAST_TRIM_M = 1.0  # pilasters and cornices are slimmer
@@ -99,14 +100,13 @@ def _crossed(probe: Probe, maps: Elevations, starts: Ints, widths: Ints, heights
     """Rays that skim each plane meet what the map sees edge-on: the ground, pipes, other walls."""
     planes, solid, cell_m = probe.planes, probe.survey.solid, maps.cell_m
     cut = np.zeros_like(maps.own)
-    skim_m = 4 * IN_PLANE_M
     owner, row = ragged(heights)
     first = starts[owner]
-    origins = planes.point(maps.plane[first], maps.along[first], maps.z(first, row), skim_m)
+    origins = planes.point(maps.plane[first], maps.along[first], maps.z(first, row), SKIM_M)
     directions = rightward(planes.normal)[maps.plane[first]]
     for ray, hits in solid.layers(origins, directions, (widths[owner] - 1) * cell_m):
         cut[first[ray] + np.rint(hits.distance / cell_m).astype(int), row[ray]] = True
-    origins = planes.point(maps.plane, maps.along, maps.foot_z, skim_m)
+    origins = planes.point(maps.plane, maps.along, maps.foot_z, SKIM_M)
     for ray, hits in solid.layers(origins, UP, (heights.repeat(widths) - 1) * cell_m):
         cut[ray, np.rint(hits.distance / cell_m).astype(int)] = True
     return cut

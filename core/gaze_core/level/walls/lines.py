@@ -15,7 +15,6 @@ SHARPEST_TURN_COS = 0.82  # 35 degrees between neighbours: a sharper one is a co
 SAME_SIDE_COS = 0.6  # the facets of a rough barrier agree this well
 ASIDE_M, ASIDE_SHARE = 0.2, 0.25  # how far out of line a neighbour may be, and more with distance
 STEEPEST = 0.3  # rise over run
-SHORTEST_M = 2.5  # a bench or a bin is no line
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +68,7 @@ def settled(point: Floats, normal: Floats, blur_m: float) -> tuple[Ints, Floats,
     return np.flatnonzero(stays), point[stays], normal[stays]
 
 
-def chains_of(point: Floats, normal: Floats, widest_gap: Floats) -> list[Ints]:
+def chains_of(point: Floats, normal: Floats, widest_gap: Floats, shortest_m: float) -> list[Ints]:
     """The points in order along each line that they make, across gaps up to each one's own."""
     pairs = point_tree(point).query_pairs(widest_gap.max(initial=0), output_type="ndarray")
     a, b = np.concatenate([pairs, pairs[:, ::-1]]).T
@@ -88,7 +87,7 @@ def chains_of(point: Floats, normal: Floats, widest_gap: Floats) -> list[Ints]:
         chain = [start]
         while chain[-1] in following:
             chain.append(following.pop(chain[-1]))
-        if len(chain) > 2 and _distances(point[chain])[-1] >= SHORTEST_M:
+        if len(chain) > 2 and _distances(point[chain])[-1] >= shortest_m:
             chains.append(np.array(chain))
     return chains
 
