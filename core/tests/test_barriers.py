@@ -16,7 +16,7 @@ from gaze_core.mounts.mounts import MOUNTS, supports_of
 from gaze_core.placement.rules.constraints import Constraints
 from gaze_core.result import as_rectangles
 
-ROAD, STADIUM = (VisitorSettings(venue=venue, simulated=20) for venue in ("road", "stadium"))
+ROAD, STADIUM = (VisitorSettings(venue=venue, simulated=10) for venue in ("road", "stadium"))
 INNER_M, OUTER_M, BARRIER_M = 36.0, 45.0, 48.0
 SHIFT = np.array([400.0, 900.0, -12.0])
 

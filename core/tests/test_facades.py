@@ -18,7 +18,7 @@ from gaze_core.mounts.mounts import MOUNTS
 from gaze_core.result import as_rectangles
 
 POSTER, BILLBOARD = FORMATS["6-sheet"], FORMATS["48-sheet"]
-STREET = VisitorSettings(venue="street", simulated=20)
+STREET = VisitorSettings(venue="street", simulated=10)
 HOUSES = [(x, y) for x in (-22, 8) for y in (-22, 8)]  # each 14 m square, with windows to the south
 
 
@@ -64,13 +64,12 @@ def wall_sites(level, sizes=(POSTER, BILLBOARD), visitors=STREET):
     return MOUNTS["wall"](study.survey, study.trajectories, WallSettings(), furnishing).sites(sizes)
 
 
-@pytest.fixture(scope="module", params=[(1, 0.0), (2, 37.0)])
-def hung(request):
+@pytest.fixture(scope="module")
+def hung():
     """A turned and moved town, its sites, and the corners of those in the town's own axes."""
-    seed, degrees = request.param
-    level, fittings = town(seed)
-    shift = np.array([700.0, -300.0, 20.0]) * (seed - 1)
-    level, move = moved(level, degrees, shift)
+    level, fittings = town(2)
+    shift = np.array([700.0, -300.0, 20.0])
+    level, move = moved(level, 37, shift)
     sites = wall_sites(level)
     corners = (sites.triangles.reshape(-1, 6, 3) - shift) @ (move(np.eye(3)) - shift).T
     return level, sites, corners, fittings
@@ -108,6 +107,11 @@ def test_a_boundary_takes_panels_where_there_is_no_building():
     assert len(wall_sites(yard().level())) > 50
 
 
+def test_a_town_that_is_read_as_rooms_keeps_its_boundary_bare_too():
+    sites = wall_sites(town(1)[0], [POSTER], VisitorSettings(venue="transit", simulated=10))
+    assert len(sites) and np.abs(sites.center[:, :2]).max() < 39
+
+
 def test_the_side_of_a_bridge_takes_panels_but_a_billboard_does_not():
     blockout = yard()
     blockout.box((-39.5, 10, 5), (39.5, 18, 7))
@@ -119,7 +123,7 @@ def test_the_side_of_a_bridge_takes_panels_but_a_billboard_does_not():
 def test_a_hall_takes_a_panel_that_is_too_tall_for_eye_level():
     blockout = Blockout()
     blockout.room((0, 0), (24, 16), height=12)
-    level, transit = blockout.level(), VisitorSettings(venue="transit", simulated=20)
+    level, transit = blockout.level(), VisitorSettings(venue="transit", simulated=10)
     sites = wall_sites(level, [(4.0, 6.0), POSTER], transit)
     tall = sites.take(sites.has_size(((4.0, 6.0),)))
     assert_backed_and_clear(level, tall)

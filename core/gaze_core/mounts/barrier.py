@@ -120,7 +120,7 @@ class BarrierMount:
         return sites, fits
 
     def _suited(self, sizes: Sequence[Size]) -> Bools:
-        """(runs, sizes) of the venue's usual sizes a run takes the one that best fits its height."""
+        """(runs, sizes) of the venue's usual sizes, a run takes the best for its height."""
         usual = np.array([size in self._usual for size in sizes], bool)
         wanted = np.where(self._barriers.height > 0, self._barriers.height, USUAL_HEIGHT_M)
         spare = wanted[:, None] - np.reshape(sizes, (-1, 2))[:, 1]

@@ -10,6 +10,7 @@ from ..brief.venues import Furnishing, Size
 from ..errors import BadInput
 from ..level.faces import PANEL_DEPTH_M
 from ..level.survey import Survey
+from ..level.walls.buildings import boundary_strips
 from ..level.walls.relief import COLUMN_M, ROW_M, ROWS
 from ..level.walls.strips import EVEN_FLOOR_M
 from ..visitors.trajectories import Trajectories
@@ -30,7 +31,8 @@ class WallMount:
         self, survey: Survey, _: Trajectories, settings: WallSettings, furnishing: Furnishing
     ) -> None:
         walls, row = survey.walls, round(settings.centre_line / ROW_M)
-        first, end = runs(np.isfinite(walls.depth[:, row - 2 : row + 2]).all(axis=1))
+        bare = np.isfinite(walls.depth[:, row - 2 : row + 2]).all(axis=1)
+        first, end = runs(bare & ~boundary_strips(survey)[walls.strip])
         # The columns beside a run are not bare because they are next to its end, beyond them.
         columns = np.stack([np.full(len(first), -1), end - first + 1], axis=1)
         self._span = (walls.number[first, None] + columns) * COLUMN_M

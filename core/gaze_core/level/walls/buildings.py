@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints, dot, median_of_each, rightward
+from ...arrays import UP, Bools, Floats, Ints, dot, median_of_each, range_of_each, rightward
+from ..floor.patches import LOOK_HEIGHT_M
 from ..rays import Rays
 from ..survey import Survey
 from .elevations import Elevations
@@ -17,6 +18,7 @@ PLINTH_M = 1.2  # a wall that begins within this of the ground stands on it
 SKY_M = 300.0
 PLAIN_SHARE = 0.9  # of its outline that a wall without windows fills
 WHOLE_SIDE_SHARE, WHOLE_SIDE_M = 0.9, 60.0  # of the visitors' area, which a boundary runs along
+ROOFED_SHARE = 0.3  # of its floor, past which a level is a building and no town
 MOST_EYES = 400
 
 
@@ -38,10 +40,27 @@ def fit_for_panels(survey: Survey, planes: Planes, maps: Elevations, eyes: Float
 
     way_z = survey.floor.points[survey.floor.nearest(planes.seen)[0], 2]
     from_the_ground = bottom - median_of_each(planes.seen_plane, way_z) < TALL_M
-    outermost, extent = _outermost(planes, width, eyes)
+    middle = median_of_each(planes.seen_plane, dot(planes.seen, rightward(normal)))
+    outermost, extent = _outermost(planes.normal, planes.offset, middle, width, eyes)
     whole_side = plain & (width > np.maximum(WHOLE_SIDE_SHARE * extent, WHOLE_SIDE_M))
     boundary = outermost & from_the_ground & (~deep | whole_side)
     return fit & ~boundary if (fit & deep & ~boundary).any() else fit
+
+
+def boundary_strips(survey: Survey) -> Bools:
+    """(s,) in a town that was surveyed as rooms, the strips that are the map's boundary."""
+    strips, eyes = survey.walls.strips, survey.network.points + UP * LOOK_HEIGHT_M
+    none = np.zeros(len(strips.offset), bool)
+    sample = eyes[:: len(eyes) // MOST_EYES + 1]
+    if not len(none) or is_covered(survey.solid, sample).mean() > ROOFED_SHARE:
+        return none
+    left, right = range_of_each(strips.seen_strip, strips.seen_along)
+    middle, width = (left + right) / 2, right - left
+    inside = strips.point(np.arange(len(none)), middle, LOOK_HEIGHT_M, -DEEP_M)
+    deep = is_covered(survey.solid, inside)
+    outermost, extent = _outermost(strips.normal, strips.offset, middle, width, eyes)
+    boundary = outermost & ~deep & (extent > WHOLE_SIDE_M)
+    return boundary & (deep & ~outermost & (width > NARROWEST_M)).any()
 
 
 def is_covered(solid: Rays, points: Floats) -> Bools:
@@ -73,11 +92,12 @@ def _outlines(maps: Elevations, count: int) -> tuple[Floats, Floats, Floats, Flo
     return total(None) * maps.cell_m, bottom, top, filled
 
 
-def _outermost(planes: Planes, width: Floats, eyes: Floats) -> tuple[Bools, Floats]:
-    """Whether nobody goes behind each plane, and how far the visitors' area extends along it."""
-    eyes, right = eyes[:: len(eyes) // MOST_EYES + 1], rightward(planes.normal)
-    middle = median_of_each(planes.seen_plane, dot(planes.seen, right[planes.seen_plane]))
-    behind = planes.offset[:, None] - planes.normal @ eyes.T
-    aside = right @ eyes.T - middle[:, None]
+def _outermost(
+    normal: Floats, offset: Floats, middle: Floats, width: Floats, eyes: Floats
+) -> tuple[Bools, Floats]:
+    """Whether nobody goes behind each wall, and how far the visitors' area extends along it."""
+    eyes = eyes[:: len(eyes) // MOST_EYES + 1]
+    behind = offset[:, None] - normal @ eyes.T
+    aside = rightward(normal) @ eyes.T - middle[:, None]
     passed = (behind > 0) & (np.abs(aside) < behind + width[:, None] / 2)
     return ~passed.any(axis=1), np.ptp(aside, axis=1)

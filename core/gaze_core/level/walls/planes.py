@@ -134,7 +134,7 @@ def _joined(point: Floats, normal: Floats, material: Ints, colour: Floats) -> In
 
 
 def _has_true_edge(level: Level, triangle: Ints) -> Bools:
-    """Whether each has an edge that is level or plumb. A facet of rock is upright only by chance."""
+    """Whether each has an edge that is level or plumb. Rock is upright only by chance."""
     corners = level.vertices[level.triangles[triangle]]
     edges = unit(corners - np.roll(corners, 1, axis=1))
     askew = np.minimum(np.abs(edges[..., 2]), length(edges[..., :2]))
