@@ -42,6 +42,11 @@ class Footing:
         """Whether each point, at about ground level, is on one."""
         return np.isfinite(self._to_carriageway(points, self._survey.floor.cell_m))
 
+    def on_a_way(self, points: Floats) -> Bools:
+        """Whether each point, at about ground level, is on the visitors' floor or at its edge."""
+        away = self._ways.query(points * BY_STOREY, distance_upper_bound=self._kerb_m)[0]
+        return np.isfinite(away)
+
     def over_road(self, points: Floats, reach_m: float) -> Bools:
         """Whether a flat face of a road's own object lies beneath, such as a lay-by or a railway."""
         flat, over = points.reshape(-1, 3), np.zeros(points.shape[:-1], bool)
@@ -88,6 +93,10 @@ class Footing:
     @cached_property
     def _tree(self) -> cKDTree:
         return point_tree(self.carriageway * BY_STOREY)
+
+    @cached_property
+    def _ways(self) -> cKDTree:
+        return point_tree(self._survey.floor.points * BY_STOREY)
 
     @cached_property
     def _soft(self) -> Bools:

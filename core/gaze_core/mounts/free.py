@@ -39,6 +39,7 @@ SAME_PLACE = 0.2, 0.5  # in widths, indoors and outdoors
 SAME_TURN_RAD = np.radians(12)
 WELL_SEEN = 0.8  # of a panel's lines of sight: with fewer clear, a higher one is offered too
 WORTH_RAISING = 1.1  # times the pull of the same panel lower down
+BY_A_SIGN_M, SIGN_HIDDEN_FROM = 1.5, 0.04  # people need signs, so these are stricter than for ads
 BACK_SHARE = 0.3  # of the front's pull, from which a second side is worth having
 
 
@@ -61,10 +62,9 @@ class FreeMount(ABC):
     ) -> None:
         self.survey, self.flow, self.footing = survey, Flow(survey, trajectories), Footing(survey)
 
-    @property
-    def awkwardness(self) -> float:
-        """What each site costs by itself, in panels."""
-        return 0.0
+    @abstractmethod
+    def awkwardness(self, faces: Faces) -> Floats:
+        """What each face costs by itself, in panels."""
 
     @abstractmethod
     def offered(self, stops: Stops, size: Size) -> tuple[Floats, Floats, Ints]:
@@ -92,7 +92,7 @@ class FreeMount(ABC):
             along=along,
             limits=limits,
             span=limits,
-            awkwardness=np.full(count, self.awkwardness),
+            awkwardness=self.awkwardness(faces),
             own_size=np.zeros((count, 2)),
             kind=np.full(count, self.kind),
             two_sided=np.concatenate([part[1] for part in parts]),
@@ -186,8 +186,10 @@ class FreeMount(ABC):
     def _hides_a_sign(self, faces: Faces) -> Bools:
         (signs, views), hides = self._signs, np.zeros(len(faces), bool)
         for sign in np.flatnonzero(views.clear.any(axis=1))[:, None]:
+            between = length(faces.center - signs.center[sign]) - faces.size[:, 0] / 2
+            hides |= between - signs.size[sign, 0] / 2 < BY_A_SIGN_M
             near = np.flatnonzero(may_hide(faces, signs.take(sign)) & ~hides)
-            hides[near] = views.hidden_by(sign, faces.take(near))
+            hides[near] = views.hidden_by(sign, faces.take(near), SIGN_HIDDEN_FROM)
         return hides
 
     @cached_property

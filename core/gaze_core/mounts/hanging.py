@@ -30,10 +30,9 @@ class HangingMount(FreeMount):
 
     kind = HANGING
 
-    @property
-    def awkwardness(self) -> float:
+    def awkwardness(self, faces: Faces) -> Floats:
         """Nothing is seen better than a gantry, so without a cost there would be little else."""
-        return GANTRY_COST * self.survey.outdoors
+        return np.full(len(faces), GANTRY_COST * self.survey.outdoors)
 
     def offered(self, stops: Stops, size: Size) -> tuple[Floats, Floats, Ints]:
         """One face by each stop, as low as the head room allows."""

@@ -32,6 +32,7 @@ APPROACH_SIDES = (5.0, 14.0)  # a board faces those who are so far before it: ne
 EVEN_M, KNEE_M = (0.08, 0.3), 0.5  # of the ground round a totem, indoors and outdoors
 PASSAGE_M = 1.2  # beside a totem: a wheelchair passes, or two people
 BY_A_PLACE_M = 2.0  # kept free round stairs, lifts, entrances and doors
+ON_A_WAY_COST, AT_THE_EDGE = 1.5, 0.2  # in panels; and the share of a board that may overlap one
 TALLEST_POST_M = 7.0
 _MIDDLE = TWO_SIDED_DEPTH_M / 2
 
@@ -46,11 +47,14 @@ class StandingMount(FreeMount):
         width, height = size
         right = rightward(stops.ahead)
         stop, outward = np.tile(np.arange(len(right)), 3), np.vstack([right, -right, stops.ahead])
-        edge, found = self._edge_of_way(stops.foot[stop], outward)
+        edge, found = self._edge_of_way(stops.foot[stop], outward, paving=False)
+        if self._is_billboard(width):
+            verge, beyond = self._edge_of_way(stops.foot[stop], outward, paving=True)
+            edge[beyond] = verge[beyond]
         stop, outward, edge = stop[found], outward[found], edge[found]
 
         normals, setbacks = [-stops.ahead[stop]], SETBACKS[self.survey.outdoors]
-        if self.survey.outdoors and width > BILLBOARD_FROM_M:  # a totem is square to the way
+        if self._is_billboard(width):  # a totem is square to the way
             middle = edge + outward * width / 2
             for sides in APPROACH_SIDES:
                 eye = self.flow.eye_before(stops.step[stop], sides * np.sqrt(width * height))
@@ -68,6 +72,13 @@ class StandingMount(FreeMount):
         ground = self.footing.ground_z(lower_edge(above, width / 2)).max(axis=1)
         center[:, 2], kept = ground + lift + height / 2, np.isfinite(ground)
         return center[kept], normal[kept], np.tile(stop, len(places))[kept]
+
+    def awkwardness(self, faces: Faces) -> Floats:
+        """A billboard belongs on a verge or a plot, and on a square only if there is none."""
+        edge = lower_edge(faces, 1.0)
+        under = np.dstack([edge[..., :2], self.footing.ground_z(edge).clip(-1e9)])
+        paved = self.footing.on_a_way(under).mean(axis=1) > AT_THE_EDGE
+        return ON_A_WAY_COST * (paved & self._is_billboard(faces.size[:, 0]))
 
     def rises_m(self, size: Size) -> tuple[float, ...]:
         """From each height to the next."""
@@ -98,7 +109,7 @@ class StandingMount(FreeMount):
 
     def _lifts(self, size: Size) -> tuple[float, ...]:
         """The heights of a lower edge over the ground. A totem stays at eye level."""
-        if not self.survey.outdoors or size[0] <= BILLBOARD_FROM_M:
+        if not self._is_billboard(size[0]):
             return (max(MIDDLE_M - size[1] / 2, LOWEST_EDGE_M),)
         nobody_walks = self.survey.floor.driven.mean() > 0.9
         return (ROADSIDE_M,) * bool(nobody_walks) + (OVERHEAD_M, HIGH_M)
@@ -132,15 +143,20 @@ class StandingMount(FreeMount):
                 clear &= away > BY_A_PLACE_M + faces.size[:, 0] / 2
         return clear
 
-    def _edge_of_way(self, foot: Floats, outward: Floats) -> tuple[Floats, Bools]:
-        """The first point outward that is off the carriageway and the routes, if there is one."""
+    def _edge_of_way(self, foot: Floats, outward: Floats, paving: bool) -> tuple[Floats, Bools]:
+        """The first point outward that is off the routes and the carriageway, or off all `paving`.
+
+        Also whether there is one.
+        """
+        is_on = self.footing.on_a_way if paving else self.footing.by_carriageway
         edge, going = foot.copy(), np.arange(len(foot))
         for _ in range(MARCH_STEPS):
             edge[going] += outward[going] * MARCH_M[self.survey.outdoors]
-            going = going[
-                self.footing.by_carriageway(edge[going]) | self.flow.walks_by(edge[going])
-            ]
+            going = going[is_on(edge[going]) | self.flow.walks_by(edge[going])]
         return edge, ~np.isin(np.arange(len(foot)), going)
+
+    def _is_billboard(self, width: Floats | float) -> Bools:
+        return np.asarray(self.survey.outdoors & (width > BILLBOARD_FROM_M))
 
 
 def standing_supports(survey: Survey, faces: Sites) -> list[tuple[Support, ...]]:

@@ -54,7 +54,7 @@ class Views:
                 self.start[own], self.eye[own], self.clear[own] = start, eye, clear
                 self.pull[own] = pull * clear.mean(axis=1)
 
-    def hidden_by(self, rows: Ints, screens: Faces) -> Bools:
+    def hidden_by(self, rows: Ints, screens: Faces, share: float = HIDDEN_FROM) -> Bools:
         """Whether the face of each row is hidden by its screen, or all by the only one."""
         center, axes = screens.center[:, None], (screens.normal, rightward(screens.normal))
         axes = np.stack([*axes, np.broadcast_to(UP, screens.normal.shape)], axis=2)
@@ -64,7 +64,7 @@ class Views:
         crosses = self.clear[rows] & (start[..., 0] * eye[..., 0] < 0)
         for axis, half in enumerate(screens.size.T[:, :, None] / 2, 1):
             crosses &= np.abs(start[..., axis] * back + eye[..., axis] * out) < half * (out + back)
-        return crosses.sum(axis=1) > HIDDEN_FROM * self.clear[rows].sum(axis=1)
+        return crosses.sum(axis=1) > share * self.clear[rows].sum(axis=1)
 
 
 def reach_of(size: Floats) -> Floats:
