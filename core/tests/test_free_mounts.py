@@ -67,7 +67,10 @@ def axes(panel):
 
 def boxes(panel):
     half = np.array([panel.width / 2, 0, panel.height / 2])
-    return [(-half, half + (0, 0.2, 0)), *(np.array([b.low, b.high]) for b in panel.supports)]
+    return [
+        (-half, np.add(half, (0, 0.2, 0))),
+        *(np.array([b.low, b.high]) for b in panel.supports),
+    ]
 
 
 def grid(panel, low, high, count=9):
@@ -89,13 +92,13 @@ def assert_sound(result, level):
             ends += sum(meets)
             inner = low + UP * 0.1 * meets[0], high - UP * 0.02 * meets[1]
             if number == 0:
-                inner = low - (0, 0.4, 0), high + (0, 0.4, 0)
+                inner = low - (0, 0.4, 0), np.add(high, (0, 0.4, 0))
             points = grid(panel, *inner, 5).reshape(5, 5, 5, 3)
             for axis in range(3):
                 starts, stops = (points.take(end, axis).reshape(-1, 3) for end in (0, -1))
                 assert not crossings(triangles, starts, stops).any(), f"{panel.id} cuts the level"
             local = (eyes - panel.center) @ axes(panel).T
-            body = (local > low - (0.25, 0.25, 0.3)) & (local < high + (0.25, 0.25, 1.1))
+            body = (local > low - (0.25, 0.25, 0.3)) & (local < np.add(high, (0.25, 0.25, 1.1)))
             assert not body.all(axis=1).any(), f"{panel.id} blocks a route"
         assert ends == (1 if panel.mount == "standing" and panel.width < 2.5 else 2), panel.supports
 
@@ -174,7 +177,7 @@ def test_a_mount_without_a_site_is_no_error_unless_it_is_the_only_one():
     pipeline, low = Pipeline(), hall(2.8)
     mixed = finish(pipeline.place(low, walking(Group(count=2, mounts=("wall", "hanging")))))
     assert {panel.mount for panel in mixed.panels} == {"wall"}
-    with pytest.raises(BadInput, match="head room for the mount hanging.*another mount"):
+    with pytest.raises(BadInput, match=r"head room for the mount hanging.*another mount"):
         finish(pipeline.place(low, walking(Group(sizes=((2, 1),), mounts=("hanging",)))))
 
 

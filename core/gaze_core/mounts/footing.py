@@ -48,7 +48,7 @@ class Footing:
         return np.isfinite(away)
 
     def over_road(self, points: Floats, reach_m: float) -> Bools:
-        """Whether a flat face of a road's own object lies beneath, such as a lay-by or a railway."""
+        """Whether a flat face of a road's own object lies beneath, such as a lay-by."""
         flat, over = points.reshape(-1, 3), np.zeros(points.shape[:-1], bool)
         for ray, hits in self._survey.solid.layers(flat, -UP, reach_m):
             road = self._road[hits.triangle] & (np.abs(hits.normal[:, 2]) > FLAT_COS)
@@ -108,7 +108,7 @@ class Footing:
 
     @cached_property
     def _road(self) -> Bools:
-        """(t,) the triangles of the objects that make the carriageway, but not the land beside it."""
+        """(t,) the triangles of the objects that make the carriageway, but not the land too."""
         survey, part = self._survey, self._survey.level.part
         on = self.carriageway[:: len(self.carriageway) // SAMPLED_CELLS + 1]
         beside = (on[:, None] + 2 * VERGE_M * compass(4, survey.floor.angle)).reshape(-1, 3)

@@ -22,7 +22,8 @@ def doubtful_pins(task: Task, pins: Sequence[HungPanel], hang: Hang) -> Iterator
     constraints, survey = task.constraints, task.constraints.survey
     for second, first in constraints.relaxed(LOOSEST).clashes(hang):
         pair = f"{pins[first].name} and {pins[second].name}"
-        yield f"The pinned panels {pair} are closer than the rules allow."
+        hiding = ", or one hides the other" * bool(hang.sites.is_free[[first, second]].any())
+        yield f"The pinned panels {pair} are closer than the rules allow{hiding}."
     for number in range(len(constraints.groups)):
         for row in np.flatnonzero(
             (hang.group == number) & ~constraints.permits(number, hang.sites)

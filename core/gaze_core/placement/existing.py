@@ -79,13 +79,11 @@ def still_sound(task: Task, held: Hang, previous: Sequence[HungPanel]) -> Work[H
         return hang
     old = replace(hang.sites, center=hang.sites.center.round(4), size=hang.sites.size.round(5))
     free, fixed = np.flatnonzero(old.is_free), np.flatnonzero(~old.is_free)
-    parts, mounted = zip(
-        task.mounts.adopted(old.take(free), first_run=int(grid.run.max()) + 1),
-        _on_their_runs(task, old.take(fixed)),
-        strict=True,
-    )
+    loose, stands = task.mounts.adopted(old.take(free), first_run=int(grid.run.max()) + 1)
+    backed, fits = _on_their_runs(task, old.take(fixed))
     order = np.argsort(np.append(free, fixed))
-    hang = Hang(Sites.join(parts).take(order), hang.labels).take(np.concatenate(mounted)[order])
+    hang = Hang(Sites.join([loose, backed]).take(order), hang.labels)
+    hang = hang.take(np.append(stands, fits)[order])
 
     alone = (yield from task.forecaster.forecast(hang.sites)).alone
     sound = constraints.seen_enough(alone, np.ones(len(hang), bool))

@@ -1,4 +1,4 @@
-"""Outdoors, the usual sizes grow until a panel beside the way is viewable at the visitors' speed."""
+"""Outdoors, the usual sizes grow until a panel by the way is viewable at the visitors' speed."""
 
 import math
 from dataclasses import replace

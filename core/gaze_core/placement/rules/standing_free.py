@@ -1,4 +1,4 @@
-"""What a panel that stands or hangs free owes the others: room round it, and a clear view of them."""
+"""What a panel that stands or hangs free owes the others: room, and a clear view of them."""
 
 import numpy as np
 
