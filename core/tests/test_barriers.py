@@ -131,3 +131,13 @@ def test_an_advert_that_a_board_covers_is_not_its_rival():
     sites = sites.take(sites.center[:, 1] > 12)
     base, aside = finish(study.forecast(sites)).base, np.abs(sites.center[:, 0])
     assert (base[aside < 3.4] == 1).all() and (base[aside > 3.6] > 1).any()
+
+
+def test_a_pitch_without_boards_gets_them_on_feet_along_its_sides():
+    blockout = Blockout()
+    blockout.box((-40, -35, -1), (40, 35, -0.3))
+    blockout.box((-24, -17, -1), (24, 17, 0))
+    study, sites = boards(blockout.level(), STADIUM)
+    assert len(np.unique(sites.normal.round(), axis=0)) >= 4
+    assert (np.abs(sites.center[:, :2]) / (24, 17)).max(axis=1).min() > 0.9
+    assert all(supports_of(study.survey, sites))

@@ -1,6 +1,7 @@
 """The wall mount outdoors and high up, in generated towns whose bare walls are known."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -130,10 +131,14 @@ def test_a_hall_takes_a_panel_that_is_too_tall_for_eye_level():
     assert sites.center[sites.has_size((POSTER,)), 2] == pytest.approx(1.5)
 
 
-def test_a_second_run_keeps_its_panels():
+def test_panels_are_not_stacked_and_a_second_run_keeps_them():
     level, pipeline = town(3)[0], Pipeline()
-    brief = Brief(groups=(Group(count=10, mounts=("wall",)),), visitors=STREET)
+    brief = Brief(groups=(Group(count=24, mounts=("wall",)),), visitors=STREET)
     first = finish(pipeline.place(level, brief))
+    for one, other in combinations(first.panels, 2):
+        apart = np.subtract(one.center, other.center)
+        if abs(apart @ one.normal) < 0.1 and abs(apart[2]) < 5:
+            assert np.hypot(*apart[:2]) > (one.width + other.width) / 2
     hung = [replace(panel, brief_key=first.brief_key) for panel in as_rectangles(first)]
     hung = [replace(panel, name=f"Kept{number}") for number, panel in enumerate(hung)]
     again = finish(pipeline.place(level, brief, hung))

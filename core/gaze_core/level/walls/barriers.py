@@ -41,6 +41,7 @@ DASH_GAP_M, GATE_M = 7.0, 1.5  # gaps that a line crosses: beside a carriageway,
 VERGE_M = 2.5  # from a carriageway to boards on their own feet
 FRONTAGE_M = 6.0  # such boards leave this much before a wall, which may have doors
 BARRIER_BLUR_M, EDGE_BLUR_CELLS = 1.2, 4.0  # lines are straightened over these lengths
+SEAT_M = 1.3  # the highest that the back of one is
 SHORTEST_M = 2.5  # a bench or a bin is no barrier
 SHORTEST_EDGE_M = 12.0  # a shorter open edge is a way in, such as the players' tunnel
 BUILT_UP_SHARE = 0.2  # of a road's edge that faces tall walls, in a town
@@ -66,6 +67,7 @@ def find_barriers(survey: Survey) -> Barriers:
     kept, foot, normal = settled(foot[low], normal[low], BARRIER_BLUR_M)
     kept = low[kept]
     chains = chains_of(foot, normal, np.where(driven[kept], DASH_GAP_M, GATE_M), SHORTEST_M)
+    chains = [chain for chain in chains if not _is_a_prop(foot[chain], driven[kept[chain]])]
     lined = np.concatenate([np.zeros(0, int), *chains])
 
     edge = floor.points[cell] + outward * VERGE_M * floor.driven[cell, None]
@@ -81,6 +83,11 @@ def find_barriers(survey: Survey) -> Barriers:
     )
     heights = [np.median(height[kept[chain]]) for chain in chains]
     return Barriers(lines, np.append(heights, np.zeros(len(edges))))
+
+
+def _is_a_prop(foot: Floats, driven: Bools) -> bool:
+    """Whether a line beside a carriageway is too short to hold back a car."""
+    return bool(driven.all() and length(foot - foot[0]).max() < SHORTEST_EDGE_M)
 
 
 def _rim(survey: Survey) -> tuple[Ints, Floats]:
@@ -176,7 +183,9 @@ def _measured(
     hedge = is_green(level.colour_at(triangle, point)) & as_high(FACES_M[1])
     # The seats of a dugout or a bus shelter make a row too.
     head_room = UP * np.maximum(HIGHEST_FOR_WALKERS_M - height, 0)[:, None]
-    sheltered = solid.blocked(foot + face_m * normal + UP * (height + RUNG_M)[:, None], head_room)
+    top = foot + UP * (height + HEIGHTS_M[0])[:, None]
+    sheltered = solid.blocked(top + np.stack([face_m, -face_m]) * normal, head_room).any(axis=0)
+    sheltered &= height < SEAT_M
     return foot, height, (height >= HEIGHTS_M[0]) & (thin | retains) & ~hedge & ~sheltered
 
 

@@ -11,10 +11,11 @@ from ...attention.forecast import Forecast
 from ...level.graphs import point_tree
 from ...level.survey import Survey
 from ...mounts.flow import Flow
-from ...mounts.sites import BARRIER, Sites
+from ...mounts.sites import BARRIER, WALL, Sites
 from .standing_free import StandingFree
 
 LEAST_GAP_M = 0.01
+STACKING_BELOW_M = 0.2  # a count that needs a default gap this small may stack panels too
 SAME_WALL_M = 0.15  # panels this far in front of one another still lie on one wall
 TRUST_DISTANCE_M = 1.0  # panels nearer than this are neighbours, whatever stands between them
 
@@ -30,16 +31,18 @@ class Spacing:
         survey: Survey | None,
         flow: Flow | None = None,
         sides_apart: float = 0.0,
-        abutting: bool = False,
+        by_default: bool = False,
     ) -> None:
-        """With `abutting`, boards along a barrier need no gap between them."""
-        self._rules = gap, competitor_distance, survey, flow, sides_apart, abutting
-        self._elbow_room, in_a_row = 0.0, (sites.kind == BARRIER) & abutting
+        """If the gap is `by_default`, boards on a barrier may abut, and facades stack none."""
+        self._rules = gap, competitor_distance, survey, flow, sides_apart, by_default
+        self._elbow_room, in_a_row = 0.0, (sites.kind == BARRIER) & by_default
+        unstacked = bool(by_default and survey and survey.outdoors and gap >= STACKING_BELOW_M)
         self._ruler = ruler = Ruler(sites, survey)
         free = StandingFree(sites, flow, sides_apart) if flow and sites.is_free.any() else None
 
         def within_gap(site: int) -> Ints:
-            near = ruler.within(max(gap, LEAST_GAP_M), site)
+            on_the_plan = unstacked and sites.kind[site] == WALL
+            near = ruler.within(max(gap, LEAST_GAP_M), site, on_the_plan)
             if in_a_row[site]:
                 near = np.union1d(near[~in_a_row[near]], ruler.within(LEAST_GAP_M, site))
             return np.append(near, free.clashing(site)) if free else near
@@ -86,11 +89,12 @@ class Ruler:
             self._tree.query_ball_point(self._slots.center[site], distance, return_sorted=False)
         )
 
-    def within(self, distance: float, site: int) -> Ints:
+    def within(self, distance: float, site: int, on_the_plan: bool = False) -> Ints:
+        """The sites that are near; `on_the_plan`, also those just above and below on its wall."""
         others = self.around(distance + self._radius[site] + self._widest, site)
         if len(others) == 1:
             return others
-        gaps = self._gaps(site, others)
+        gaps = self._gaps(site, others, on_the_plan)
         near = gaps < distance - 1e-4
         near[others == site] = True
         if distance > TRUST_DISTANCE_M and self._survey:
@@ -98,7 +102,7 @@ class Ruler:
             near[doubtful] = self._connected(self._survey, site, others[doubtful], distance)
         return others[near]
 
-    def _gaps(self, site: int, others: Ints) -> Floats:
+    def _gaps(self, site: int, others: Ints, on_the_plan: bool) -> Floats:
         turn = self._right[others].conj()
         theirs = (self._ends[:, others] - self._middle[site]) * self._right[site].conjugate()
         ours = (self._ends[:, site, None] - self._middle[others]) * turn
@@ -106,6 +110,8 @@ class Ruler:
             _to_panel(theirs, self._half_width[site]), _to_panel(ours, self._half_width[others])
         )
         rise = np.abs(self._slots.center[others, 2] - self._slots.center[site, 2])
+        if on_the_plan:
+            rise[self._slots.kind[others] == WALL] = 0
         gaps = np.hypot(
             level, np.maximum(rise - self._half_height[others] - self._half_height[site], 0)
         )
