@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import UP, Bools, Floats, Ints, dot, ragged, rightward, unit
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
-from ..level.faces import PANEL_DEPTH_M
+from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.graphs import pairs_within
 from ..level.rays import Rays
 from ..level.survey import Survey
@@ -16,7 +16,7 @@ from ..level.walls.barriers import Barriers, find_barriers
 from ..outcome import Support
 from ..visitors.trajectories import Trajectories
 from .mounting import CLEARANCE_M, backing_grid
-from .sites import BARRIER, Sites
+from .sites import BARRIER, Sites, on_runs
 
 JOINT_M = 0.06  # between neighbours in a row, which lets them turn on a bend
 PLACES_PER_BOARD = (3, 1)  # along a run: usually, and in a level that would have too many sites
@@ -105,19 +105,8 @@ class BarrierMount:
         fits[fits] = ~self._in_the_way(center[fits], normal[fits], size[fits], held[fits])
 
         span = np.column_stack([np.zeros(len(run)), lines.length[run]])
-        sites = Sites(
-            *(center, normal, size, floor.points[cell, 2], floor.node[cell]),
-            mount=np.zeros(len(run), int),
-            run=run,
-            along=along,
-            limits=span,
-            span=span,
-            awkwardness=np.where(held, 0, OWN_FEET_COST),
-            own_size=np.zeros_like(size),
-            kind=np.full(len(run), BARRIER),
-            two_sided=np.zeros(len(run), bool),
-        )
-        return sites, fits
+        faces = Faces(center, normal, size, floor.points[cell, 2], floor.node[cell])
+        return on_runs(BARRIER, faces, run, along, span, 0, np.where(held, 0, OWN_FEET_COST)), fits
 
     def _suited(self, sizes: Sequence[Size]) -> Bools:
         """(runs, sizes) of the venue's usual sizes, a run takes the best for its height."""

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, best_of_each, distinct_rows, length, ragged, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
-from ..level.faces import PANEL_DEPTH_M
+from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
 from ..level.walls.bays import Bays, find_bays
 from ..level.walls.buildings import ground_below
@@ -17,7 +17,7 @@ from ..level.walls.planes import IN_PLANE_M
 from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M
 from ..visitors.trajectories import Trajectories
 from .mounting import CLEARANCE_M, backing_grid
-from .sites import SPACING_M, WALL, Sites
+from .sites import SPACING_M, WALL, Sites, on_runs
 from .wall import LOWEST_EDGE_M, WallMount, corner_cost, is_too_tall
 
 EYES_APART_M = 4.0
@@ -88,19 +88,8 @@ class FacadeMount:
         fits[fits] = self._survey.boxes.empty(middle[fits], normal[fits], half[fits])
 
         cell = floor.nearest(np.column_stack([(center + normal)[:, :2], ground]))[0]
-        sites = Sites(
-            *(center, normal, size, floor.points[cell, 2], floor.node[cell]),
-            mount=np.zeros(len(run), int),
-            run=run,
-            along=along,
-            limits=span + np.array([self._margin, -self._margin]),
-            span=span,
-            awkwardness=corner_cost(to_corner),
-            own_size=np.zeros_like(size),
-            kind=np.full(len(run), WALL),
-            two_sided=np.zeros(len(run), bool),
-        )
-        return sites, fits
+        faces = Faces(center, normal, size, floor.points[cell, 2], floor.node[cell])
+        return on_runs(WALL, faces, run, along, span, self._margin, corner_cost(to_corner)), fits
 
     def _places(self, size: Size, most: int) -> tuple[Ints, Floats, Floats]:
         """The runs, places along them and sizes to try, for one size."""

@@ -92,6 +92,30 @@ class Sites(Faces):
         return among
 
 
+def on_runs(
+    kind: int,
+    faces: Faces,
+    run: Ints,
+    along: Floats,
+    span: Floats,
+    margin: float,
+    awkwardness: Floats,
+) -> Sites:
+    """One-sided faces as sites that slide along runs, and keep `margin` from the ends."""
+    return Sites(
+        *(faces.center, faces.normal, faces.size, faces.floor_z, faces.node),
+        mount=np.zeros(len(run), int),
+        run=run,
+        along=along,
+        limits=span + np.array([margin, -margin]),
+        span=span,
+        awkwardness=awkwardness,
+        own_size=np.zeros_like(faces.size),
+        kind=np.full(len(run), kind),
+        two_sided=np.zeros(len(run), bool),
+    )
+
+
 def floor_before(survey: Survey, center: Floats, normal: Floats) -> tuple[Floats, Ints]:
     """The height of the floor in front of each rectangle, and the network's node there."""
     front = center + 0.4 * normal

@@ -8,13 +8,13 @@ from ..arrays import Bools, Floats, Ints, ragged, runs, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
 from ..errors import BadInput
-from ..level.faces import PANEL_DEPTH_M
+from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
 from ..level.walls.buildings import boundary_strips
 from ..level.walls.relief import COLUMN_M, ROW_M, ROWS
 from ..level.walls.strips import EVEN_FLOOR_M
 from ..visitors.trajectories import Trajectories
-from .sites import SPACING_M, WALL, Sites, floor_before
+from .sites import SPACING_M, WALL, Sites, floor_before, on_runs
 
 LOWEST_EDGE_M = 0.45  # a panel too tall for the centre line keeps its lower edge this high
 MOST_UNEVEN_M = 0.06  # of the wall behind one panel: twice the panel's depth
@@ -78,19 +78,8 @@ class WallMount:
         fits &= np.abs(floor_z - walls.strips.floor_z[strip]) <= EVEN_FLOOR_M
 
         to_corner = np.minimum(along - span[:, 0], span[:, 1] - along) - size[:, 0] / 2
-        sites = Sites(
-            *(center, normal, size, floor_z, node),
-            mount=np.zeros(len(run), int),
-            run=run,
-            along=along,
-            limits=span + np.array([self._margin, -self._margin]),
-            span=span,
-            awkwardness=corner_cost(to_corner),
-            own_size=np.zeros_like(size),
-            kind=np.full(len(run), WALL),
-            two_sided=np.zeros(len(run), bool),
-        )
-        return sites, fits
+        faces = Faces(center, normal, size, floor_z, node)
+        return on_runs(WALL, faces, run, along, span, self._margin, corner_cost(to_corner)), fits
 
 
 def corner_cost(to_corner: Floats) -> Floats:

@@ -27,7 +27,7 @@ from .task import Request, Task
 SAME_PLACE_M, SAME_FACING_COS = 0.02, 0.999
 STORED_SLACK_M = 0.002  # a scene keeps only single precision, so a panel is tested a little smaller
 OTHER_PREFAB_M = 1e6  # how unlike a site for another prefab is: more than any distance
-RUNS_TRIED, SLIDES = 8, 3  # to find a panel of the last run on its mount again
+RUNS_TRIED, SLIDES = 8, 2  # to find a panel of the last run on its mount again
 FARTHEST_FIXED_M = 3.0
 AWKWARD_M = 10.0  # how much farther from its place a fixed panel goes, to save one panel's cost
 
