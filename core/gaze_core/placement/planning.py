@@ -36,7 +36,10 @@ def suitable_count(sites: Sites, network: Network, furnishing: Furnishing) -> in
     pitch = np.median(sites.size[:, 0]) + furnishing.bare_wall_m
     lengths = Stretches.covering(sites.take(~sites.is_free)).lengths
     by_wall = np.maximum(lengths / pitch, SHORT_WALL_SHARE).sum()
-    by_wall += _places_for(sites.take(sites.is_free), SIDES_APART, FREE_PITCH * pitch)
+    free = sites.take(sites.is_free)
+    # A small level still gets a few, as smaller panels would not make more room for these.
+    a_few = min(_places_for(free, SIDES_APART / 2, 0.0), FEWEST_BY_DEFAULT)
+    by_wall += max(_places_for(free, SIDES_APART, FREE_PITCH * pitch), a_few)
     by_floor = max(network.area.sum() / furnishing.floor_m2, FEWEST_BY_DEFAULT)
     return max(round(min(by_wall, by_floor)), 1)
 

@@ -11,7 +11,7 @@ GROWTH = (1.0, 1.25, 1.5, 1.75, 2.0)  # twice a 48-sheet is about the largest ro
 MOST_OVERHEAD = 1.75  # more would be wider than the road
 VERGE_M = 5.0  # from a lane to the near edge of a panel beside it
 OVER_THE_EYE_M = 3.9  # from a driver to the lower edge of a panel on a gantry
-IN_VIEW_S = 1.3  # the second that an impression takes, and a margin for bends and setbacks
+IN_VIEW_S = 1.25  # the second that an impression takes, and a margin for bends and setbacks
 GROWING = ("wall", "standing", "hanging")  # a board is no higher than its barrier
 
 
