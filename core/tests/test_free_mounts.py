@@ -294,3 +294,12 @@ def test_default_boards_grow_with_the_speed_and_are_viewable():
         assert 2 <= len(result.panels) <= 8 and all(p.impressions > 0 for p in result.panels)
         widths.append(result.panels[0].width)
     assert widths[0] == 6.096 and 9 < widths[1] <= 12.2
+
+
+def test_listed_works_hang_from_the_ceiling_at_their_own_sizes(indoors, tmp_path):
+    pipeline, level, *_ = indoors
+    (tmp_path / "works.csv").write_text("title,width (cm),height (cm)\nA,100,80\nB,150,100\n")
+    group = Group(works=str(tmp_path / "works.csv"), mounts=("hanging",))
+    result = finish(pipeline.place(level, walking(group)))
+    assert [panel.width for panel in result.panels] == [1.0, 1.5]
+    assert_sound(result, level)

@@ -50,9 +50,10 @@ class Walls:
         due, constraints = np.zeros(len(self.ends), int), self.task.constraints
         if chosen and len(due):
             np.add.at(due, self.wall_of[most_like(self.sites, chosen)], 1)
+        widest = max(work.size[0] for work in works)  # a free panel takes its work's size
         return Dealer(
             works,
-            lengths=self.ends[:, 1] - self.ends[:, 0],
+            lengths=np.where(self.middle.is_free, widest, self.ends[:, 1] - self.ends[:, 0]),
             single=self.middle.is_single,
             room=constraints.survey.network.room[self.middle.node],
             quality=self.gaze / self.gaze.max(initial=1e-9),
