@@ -6,6 +6,7 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 from buildings import marker, moved, room
+from scipy.spatial import cKDTree
 
 from gaze_core import BadInput, Brief, Group, HungPanel, Pipeline, finish
 from gaze_core.attention.shipped import simulated_gaze
@@ -171,6 +172,13 @@ def test_a_hall_gets_totems_and_signs_with_head_room(indoors):
     assert_sound(result, level)
     signs = [panel for panel in result.panels if panel.mount == "hanging"]
     assert all(panel.center[2] - panel.height / 2 >= 2.3 for panel in signs)
+
+
+def test_no_totem_is_offered_where_anyone_walks(indoors):
+    sites, eyes = indoors[3].candidates.sites, indoors[3].forecaster.trajectories.eye
+    totems = sites.take(sites.size[:, 1] == 1.8)
+    feet = totems.points(np.linspace(-0.5, 0.5, 13), np.zeros(13))[..., :2]
+    assert len(totems) > 20 and cKDTree(eyes[:, :2]).query(feet)[0].min() > 0.25
 
 
 def test_a_mount_without_a_site_is_no_error_unless_it_is_the_only_one():
