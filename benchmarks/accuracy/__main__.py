@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-from gaze_core.attention.shipped import COURSES, LEVELS, Examples, simulate
+from gaze_core.attention.courses import COURSES
+from gaze_core.attention.shipped import Examples, simulate
 
 from ..measure import shared_folder
 from . import figures, real, surrogate
@@ -41,7 +42,7 @@ def main() -> None:
     for name in "museum", "billboards", "concourse":
         if not (shared / name).is_dir():
             sys.exit(f"{shared / name} is missing: set GAZE_SHARED to the folder that holds it.")
-    training = {venue: simulate(venue, LEVELS, 0) for venue in COURSES}
+    training = {venue: simulate(venue, course.count, 0) for venue, course in COURSES.items()}
     write(shared, training, {venue: surrogate.held_out(venue) for venue in COURSES})
 
 

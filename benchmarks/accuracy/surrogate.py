@@ -9,10 +9,11 @@ from scipy.stats import spearmanr
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.arrays import Floats
 from gaze_core.attention import generated_levels as generated
+from gaze_core.attention.courses import COURSES, hangs
 from gaze_core.attention.features import FEATURES
 from gaze_core.attention.forecaster import Forecaster
 from gaze_core.attention.model_file import shipped_model
-from gaze_core.attention.shipped import COURSES, LEVELS, Examples, examples_of, fit, hangs
+from gaze_core.attention.shipped import Examples, examples_of, fit
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Rectangle
 from gaze_core.mounts.rectangles import sites_of
@@ -22,7 +23,7 @@ from gaze_core.result import as_rectangles
 from .studies import Study, table
 
 UNSEEN_LEVELS, PLACED_LEVELS, SEED = 10, 8, 2  # the models learn from seed 0
-PEOPLE = 2000  # so that the simulation's own noise hides little
+MORE_PEOPLE = 4  # than in training, so that the simulation's own noise hides little
 LEAST_PANELS = 5  # of a hang whose total is compared
 PARTS = ("forest", "competition", *dict.fromkeys(each.group for each in FEATURES.values()))
 
@@ -30,8 +31,8 @@ PARTS = ("forest", "competition", *dict.fromkeys(each.group for each in FEATURES
 def held_out(venue: str) -> tuple[Examples, Examples]:
     """Random hangs, and hangs that the optimizer chose, in levels that no model has seen."""
     random = np.random.default_rng(SEED)
-    drawn = examples_of(hangs(venue, UNSEEN_LEVELS, random), venue, random, PEOPLE)
-    return drawn, examples_of(_placed(venue, random), venue, random, PEOPLE)
+    drawn = examples_of(hangs(venue, UNSEEN_LEVELS, random), venue, random, MORE_PEOPLE)
+    return drawn, examples_of(_placed(venue, random), venue, random, MORE_PEOPLE)
 
 
 def agreement_table(held: dict[str, tuple[Examples, Examples]]) -> str:
@@ -60,11 +61,14 @@ def ablation_table(
     random, rows = np.random.default_rng(0), {}
     venues = [study.result.model.venue for study in studies]
     real = [
-        examples_of([(study.result.forecaster, study.sites)], venue, random, 1)
+        examples_of([(study.result.forecaster, study.sites)], venue, random, 0)
         for study, venue in zip(studies, venues, strict=True)
     ]
     for part in "", *PARTS:
-        models = {venue: fit(own, venue, LEVELS, 0, (part,)) for venue, own in training.items()}
+        models = {
+            venue: fit(own, venue, COURSES[venue].count, 0, (part,))
+            for venue, own in training.items()
+        }
         rows[f"Without {part}" if part else "The whole model"] = [
             f"{np.abs(own.forecast(models[venue]) - own.gaze).sum() / own.gaze.sum():.1%}"
             for venue, own in unseen.items()
@@ -81,10 +85,10 @@ def _large_hangs(examples: Examples) -> Floats:
 
 
 def _placed(venue: str, random: np.random.Generator) -> Iterator[tuple[Forecaster, Sites]]:
-    """A road has no walls, so the optimizer chooses among roadside rectangles."""
+    """A bare strip of road has no ground beside it, so it offers roadside rectangles."""
     course, pipeline = COURSES[venue], Pipeline()
-    brief = Brief(visitors=VisitorSettings(venue))
     for _ in range(PLACED_LEVELS):
+        brief = Brief(visitors=VisitorSettings(venue), groups=(Group(sides="one"),))
         make = course.levels[random.integers(len(course.levels))]
         level = make(random)
         if make is generated.road:

@@ -163,5 +163,5 @@ def test_visitors_keep_to_the_ground_that_is_given(kind, how):
 
 
 def test_ground_that_the_level_lacks_is_refused_with_names_that_it_has(speedway):
-    with pytest.raises(BadInput, match="'Tarmac' is no object or material.*'Loop'"):
+    with pytest.raises(BadInput, match=r"'Tarmac' is no object or material.*'Loop'"):
         surveyed(speedway.level, "road", ground=("Tarmac",))

@@ -126,6 +126,14 @@ def roadside_hang(survey: Survey, random: Random) -> Sites:
     return _apart(replace(sites_of(survey, boards), normal=normal), 1.0, count)
 
 
+def mounted_hang(sites: Sites, random: Random) -> Sites:
+    """Some of these sites, each with one face, and about as many on each mount."""
+    odds = 1 / np.bincount(sites.kind)[sites.kind]
+    sites = sites.take(np.argsort(random.exponential(size=len(sites)) / odds)[:500])
+    gap, most = random.choice([0.3, 3.0, 10.0]), random.choice([3, 8, 16, 40])
+    return _apart(replace(sites, two_sided=np.zeros(len(sites), bool)), gap, most)
+
+
 def _sizes(side_m: float, count: int, random: Random) -> Floats:
     side = side_m * random.lognormal(0, 0.5, count).clip(0.22, 4)
     return side[:, None] * random.lognormal(0, 0.2, (count, 1)) ** np.array([1, -1])

@@ -1,27 +1,19 @@
 """Train the shipped models on simulated visitors: `python -m gaze_core.attention.shipped`."""
 
 import argparse
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from sklearn.ensemble import RandomForestRegressor
 
 from ..arrays import Bools, Floats, Ints
-from ..brief.level import LevelSettings, WallSettings
-from ..brief.tracks import TrackSettings
-from ..brief.visitors import Camera, VisitorSettings
-from ..level.level import Level
-from ..level.survey import survey_level
 from ..mounts.sites import Sites
-from ..mounts.wall import WallMount
 from ..outcome import ModelCard
 from ..progress import finish
-from ..visitors.crowd import gather
-from . import generated_levels as generated
+from .courses import COURSES, Course, hangs
 from .crowding import Crowding, seen_together
 from .features import FEATURES, Features, scale_of
 from .forecast import time_left
@@ -29,64 +21,8 @@ from .forecaster import Forecaster
 from .model import REVISION, Model, Trees, share_who_look, trend_terms
 from .model_file import SHIPPED, save_model
 
-HANGS_PER_LEVEL, PEOPLE = 4, 480  # people look at each hang, some of them along the same routes
-UNTRAINED = cast(Model, None)  # features and the simulation need no model
-LEVELS = 60
 LEAST_HANG_S = 0.2  # a hang with less gaze than this rests on too few looks to count for more
 TREES, FOREST_ROUNDS = 24, 2  # the second half of the trees learns what the first half missed
-
-
-@dataclass(frozen=True)
-class Course:
-    """What one venue's model learns from, and what is known of it."""
-
-    levels: tuple[Callable[[generated.Random], Level], ...]  # one is drawn for each level
-    speeds: tuple[float, float]  # m/s, for the half of the levels that do not use the usual
-    simulated: int
-    side_m: float  # of a usual panel
-    range_m: float  # of crowding between small panels
-    spread: float  # how far real means stray from forecasts: see docs/accuracy.md
-    tested_on: str
-    human_tested: bool
-    time_share: float = 1.0  # as in `Crowding`
-
-
-COURSES = {
-    "museum": Course(
-        levels=(generated.gallery,),
-        speeds=(0.4, 1.0),
-        simulated=80,
-        side_m=0.9,
-        range_m=7.0,
-        spread=2.8,
-        tested_on="Checked against 51 real visitors on two floors of one museum (BIRD), "
-        "which also guided its constants.",
-        human_tested=True,
-    ),
-    "transit": Course(
-        levels=(generated.station, generated.station, generated.street),
-        speeds=(0.8, 6.0),
-        simulated=40,
-        side_m=1.5,
-        range_m=7.0,
-        spread=3.0,  # a guess, wider than any that was measured
-        tested_on="Not yet tested against real people: use it to compare places, "
-        "not to promise seconds.",
-        human_tested=False,
-    ),
-    "road": Course(
-        levels=(generated.road,),
-        speeds=(4.0, 45.0),
-        simulated=20,
-        side_m=5.0,
-        range_m=30.0,
-        spread=3.0,
-        tested_on="Checked against 40 drivers in one virtual street (nomcomm/vr_billboard_p), "
-        "whose total gaze also set two constants.",
-        human_tested=True,
-        time_share=0.55,  # fits the simulated drivers better than 1 or 0.45 does
-    ),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +60,7 @@ class Examples:
 
 
 def simulated_gaze(
-    forecaster: Forecaster, sites: Sites, random: np.random.Generator, people: int = PEOPLE
+    forecaster: Forecaster, sites: Sites, random: np.random.Generator, people: int = Course.people
 ) -> tuple[Floats, Floats]:
     """The full simulation of a hang: each panel's mean gaze, and the share who look at it."""
     count = forecaster.trajectories.count
@@ -144,7 +80,7 @@ def examples_of(
     hung: Iterable[tuple[Forecaster, Sites]],
     venue: str,
     random: np.random.Generator,
-    people: int = PEOPLE,
+    more_people: float = 1.0,
 ) -> Examples:
     """Let simulated visitors look at each hang."""
     course, rows, count = COURSES[venue], [], 0
@@ -152,6 +88,7 @@ def examples_of(
         features = finish(forecaster.among(sites).features(sites))
         faces, sight = (sites.center, sites.normal, scale_of(sites)), forecaster.survey.sight
         pairs, distance = finish(seen_together(*faces, course.range_m, sight))
+        people = round(more_people * course.people)
         labels = *simulated_gaze(forecaster, sites, random, people), np.full(len(sites), number)
         rows.append((features.values, *labels, pairs + count, distance.astype(float)))
         count += len(sites)
@@ -198,41 +135,6 @@ def fit(
     return Model(card, offset, trend, trees, crowding, looker_s, course.spread, known)
 
 
-def hangs(
-    venue: str, levels: int, random: np.random.Generator
-) -> Iterator[tuple[Forecaster, Sites]]:
-    """Random hangs in generated levels, with visitors of all kinds."""
-    course = COURSES[venue]
-    for _ in range(levels):
-        make = course.levels[random.integers(len(course.levels))]
-        settings = VisitorSettings(
-            venue,
-            attention=str(random.choice(["auto", "free", "busy"])),
-            speed=np.exp(random.uniform(*np.log(course.speeds))) if random.random() < 0.5 else None,
-            simulated=course.simulated,
-            wait=random.uniform(0, 240),
-            eye_height=random.uniform(1.2, 2.8) if make is generated.road else 1.6,
-        )
-        if make is generated.gallery and random.random() < 0.3:
-            settings = replace(settings, visit_length=min(random.lognormal(2, 0.8), 40))
-        survey = finish(
-            survey_level(make(random), LevelSettings(), ground_kind=settings.usual.ground)
-        )
-        crowd = finish(gather(survey, settings, TrackSettings()))
-        walls = WallMount(survey, crowd.trajectories, WallSettings(), settings.usual.furnishing)
-        for _ in range(HANGS_PER_LEVEL):
-            if make is generated.road:
-                sites = generated.roadside_hang(survey, random)
-            elif make is generated.street:
-                ends_only = random.random() < 0.5
-                side_m = (2 + ends_only) * course.side_m
-                sites = generated.wall_hang(walls, side_m, 14.0, random, ends_only)
-            else:
-                sites = generated.wall_hang(walls, course.side_m, 3.0, random)
-            if len(sites):
-                yield Forecaster.of(survey, crowd, UNTRAINED, Camera(), settings), sites
-
-
 def _fit_trend(
     examples: Examples, seen: Bools, kept: Bools, course: Course, competition: bool
 ) -> tuple[float, Floats, Crowding]:
@@ -275,12 +177,13 @@ def main() -> None:
     """Rebuild the models."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=SHIPPED)
-    parser.add_argument("--levels", type=int, default=LEVELS)
+    parser.add_argument("--levels", type=int, help="by default, as many as each course says")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--venue", action="append", choices=list(COURSES))
     args = parser.parse_args()
     for venue in args.venue or COURSES:
-        model = fit(simulate(venue, args.levels, args.seed), venue, args.levels, args.seed)
+        levels = args.levels or COURSES[venue].count
+        model = fit(simulate(venue, levels, args.seed), venue, levels, args.seed)
         save_model(model, args.out / f"{venue}.npz")
         weights = zip(FEATURES, model.trend.round(3).tolist(), strict=True)
         used = {name: weight for name, weight in weights if weight}
