@@ -22,7 +22,8 @@ from gaze_core.result import as_rectangles
 
 from .studies import Study, table
 
-UNSEEN_LEVELS, PLACED_LEVELS, SEED = 10, 8, 2  # the models learn from seed 0
+SEED = 2  # the models learn from seed 0
+UNSEEN_SHARE, PLACED_SHARE = 1 / 6, 1 / 7.5  # of the number of levels that a model learns from
 MORE_PEOPLE = 4  # than in training, so that the simulation's own noise hides little
 LEAST_PANELS = 5  # of a hang whose total is compared
 PARTS = ("forest", "competition", *dict.fromkeys(each.group for each in FEATURES.values()))
@@ -31,7 +32,9 @@ PARTS = ("forest", "competition", *dict.fromkeys(each.group for each in FEATURES
 def held_out(venue: str) -> tuple[Examples, Examples]:
     """Random hangs, and hangs that the optimizer chose, in levels that no model has seen."""
     random = np.random.default_rng(SEED)
-    drawn = examples_of(hangs(venue, UNSEEN_LEVELS, random), venue, random, MORE_PEOPLE)
+    drawn = examples_of(
+        hangs(venue, round(UNSEEN_SHARE * COURSES[venue].count), random), venue, random, MORE_PEOPLE
+    )
     return drawn, examples_of(_placed(venue, random), venue, random, MORE_PEOPLE)
 
 
@@ -87,7 +90,7 @@ def _large_hangs(examples: Examples) -> Floats:
 def _placed(venue: str, random: np.random.Generator) -> Iterator[tuple[Forecaster, Sites]]:
     """A bare strip of road has no ground beside it, so it offers roadside rectangles."""
     course, pipeline = COURSES[venue], Pipeline()
-    for _ in range(PLACED_LEVELS):
+    for _ in range(round(PLACED_SHARE * course.count)):
         brief = Brief(visitors=VisitorSettings(venue), groups=(Group(sides="one"),))
         make = course.levels[random.integers(len(course.levels))]
         level = make(random)

@@ -10,12 +10,13 @@ from scipy.optimize import minimize, minimize_scalar
 from sklearn.ensemble import RandomForestRegressor
 
 from ..arrays import Bools, Floats, Ints
+from ..brief.venues import VENUES
 from ..mounts.sites import Sites
 from ..outcome import ModelCard
 from ..progress import finish
 from .courses import COURSES, Course, hangs
 from .crowding import Crowding, seen_together
-from .features import FEATURES, Features, scale_of
+from .features import FEATURES, NAMES, Features, scale_of
 from .forecast import time_left
 from .forecaster import Forecaster
 from .model import REVISION, Model, Trees, share_who_look, trend_terms
@@ -103,6 +104,8 @@ def fit(
     course, seen = COURSES[venue], examples.features["noticed"] > 0
     values, gaze = examples.features.values[seen], examples.gaze[seen]
     kept = np.array([feature.group not in without for feature in FEATURES.values()])
+    # It matters only to those who stop. It hardly varies elsewhere, so its weight would be wild.
+    kept[NAMES.index("standing_room")] &= VENUES[venue].habits.stops
     offset, trend, crowding = _fit_trend(examples, seen, kept, course, "competition" not in without)
     alone, trees = np.zeros(len(seen)), Trees.none()
     for _ in range(FOREST_ROUNDS * ("forest" not in without)):
