@@ -10,7 +10,7 @@ from .surfaces import PAVED, Cover, Regions, find_regions
 from .terrain import Terrain, Ways
 
 STEEPEST = 0.45  # rise over run, off the paving
-FACADE_M, UPRIGHT_COS = (0.6, 2.0), 0.15  # a wall at both heights, this plumb, is a building's
+FACADE_M, UPRIGHT_COS = (0.6, 2.6), 0.15  # a wall at both heights, this plumb, is a building's
 LEAST_FACADE_M = 6.0
 IN_TOWN_M, OUTSKIRTS_M = 25.0, 50.0  # from a facade
 # Wider ground is country rather than a square: if it is grey, and if it has the colour of earth.
