@@ -8,11 +8,11 @@ import numpy as np
 from ..arrays import UP, Bools, Floats, Ints, dot, ragged, rightward, unit
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
+from ..level.facades.barriers import Barriers, find_barriers
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.graphs import pairs_within
 from ..level.rays import Rays
 from ..level.survey import Survey
-from ..level.walls.barriers import Barriers, find_barriers
 from ..outcome import Support
 from ..visitors.trajectories import Trajectories
 from .mounting import CLEARANCE_M, backing_grid

@@ -9,11 +9,11 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, best_of_each, distinct_rows, length, ragged, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
+from ..level.facades.bays import Bays, find_bays
+from ..level.facades.buildings import ground_below
+from ..level.facades.planes import IN_PLANE_M
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
-from ..level.walls.bays import Bays, find_bays
-from ..level.walls.buildings import ground_below
-from ..level.walls.planes import IN_PLANE_M
 from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M
 from ..visitors.trajectories import Trajectories
 from .mounting import CLEARANCE_M, backing_grid

@@ -8,9 +8,9 @@ from ..arrays import Bools, Floats, Ints, ragged, runs, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
 from ..errors import BadInput
+from ..level.facades.buildings import boundary_strips
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
-from ..level.walls.buildings import boundary_strips
 from ..level.walls.relief import COLUMN_M, ROW_M, ROWS
 from ..level.walls.strips import EVEN_FLOOR_M
 from ..visitors.trajectories import Trajectories

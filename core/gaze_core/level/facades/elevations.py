@@ -7,8 +7,8 @@ import numpy as np
 
 from ...arrays import UP, Bools, Floats, Ints, dot, ragged, range_of_each, rightward
 from ..survey import Survey
+from ..walls.relief import CLEAR_M
 from .planes import IN_PLANE_M, SAME_COLOUR, Planes
-from .relief import CLEAR_M
 
 CONTEXT_M = 3.0  # mapped beyond what was seen
 TALLEST_M = 30.0

@@ -24,8 +24,8 @@ from ..faces import face_targets
 from ..graphs import components, point_tree
 from ..level import Level
 from ..survey import Survey
-from .strips import median_normals
-from .walls import NOT_WALL
+from ..walls.strips import median_normals
+from ..walls.walls import NOT_WALL
 
 SIGHT_M = 120.0  # a 48-sheet looks 3 degrees wide from here
 RAYS_PER_EYE, FEWEST_RAYS, MOST_RAYS = 96, 30_000, 300_000
