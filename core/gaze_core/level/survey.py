@@ -1,6 +1,6 @@
 """From triangles to the visitors' floor and its bare walls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -31,6 +31,8 @@ from .level import Level
 from .outdoors.outdoors import find_ways
 from .pictures import Pictures, find_pictures
 from .rays import Rays
+from .scale.estimate import ScaleEstimate
+from .scale.verdict import check_scale
 from .walls.strips import Strips, find_strips
 from .walls.walls import Walls, find_walls
 
@@ -50,6 +52,7 @@ class Survey:
     pictures: Pictures
     outdoors: bool = False  # then it has one storey and one room, and `walls` is empty
     doubts: tuple[str, ...] = ()  # what was guessed, and how to settle it
+    scale: ScaleEstimate = ScaleEstimate()  # noqa: RUF009 (it is frozen)
 
     @cached_property
     def boxes(self) -> BoxTest:
@@ -65,6 +68,15 @@ def survey_level(
     A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
     leads to it. The `ground_kind` "yards" is rooms with all the open air that they lead to.
     """
+    yield Progress("Measuring the level")
+    scale = check_scale(level, settings)
+    survey = yield from _survey(level, settings, viewpoints, ground_kind)
+    return replace(survey, scale=scale, doubts=(scale.doubt,) * bool(scale.doubt) + survey.doubts)
+
+
+def _survey(
+    level: Level, settings: LevelSettings, viewpoints: Floats, ground_kind: str
+) -> Work[Survey]:
     if ground_kind not in ("rooms", "yards"):
         return (yield from _open_survey(level, settings, ground_kind))
     level, uprights = yield from without_sky(level)
