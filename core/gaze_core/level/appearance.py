@@ -4,7 +4,7 @@ All is kept as the meshes hold it, once for each shared mesh, and worked out onl
 """
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -31,6 +31,7 @@ class Paint:
     wrap: Literal["repeat", "extend", "mirror"] = "repeat"
     cut_out: bool = False  # whether the texture's alpha counts
     vertex_colours: str | None = None  # the layer that tints it; empty for the mesh's own choice
+    one_sided: bool = False  # whether the back of a face is culled
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,19 @@ class Appearance:
             for layer in (coat.slot, *coat.uv_maps.values(), *coat.vertex_colours.values()):
                 key = zlib.crc32(np.ascontiguousarray(layer).data, key)
         return key
+
+    def where(self, test: Callable[[Paint], bool], count: int) -> Bools:
+        """For each of the level's `count` triangles, whether its paint passes the test."""
+        passes = [np.array([test(paint) for paint in coat.paints]) for coat in self.coats]
+        if not any(own.any() for own in passes):
+            return np.zeros(count, bool)
+        flags = np.concatenate(
+            [
+                np.tile(own.take(coat.slot, mode="clip"), len(coat.mirrored))
+                for coat, own in zip(self.coats, passes, strict=True)
+            ]
+        )
+        return flags if self.kept is None else flags[self.kept]
 
     def at(self, triangle: Ints, corners: Floats, points: Floats, blur: bool) -> Floats:
         """(n, 4) sRGB and alpha at points on triangles that have these (n, 3, 3) corners."""

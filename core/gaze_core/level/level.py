@@ -192,6 +192,14 @@ class Level:
             key = zlib.crc32(np.ascontiguousarray(array).data, key)
         return key
 
+    @cached_property
+    def one_sided(self) -> Bools:
+        """(t,) whether the material culls its back, so that an engine draws only the front.
+
+        The front is the side that the normal as wound points to, on mirrored instances too.
+        """
+        return self.appearance.where(lambda paint: paint.one_sided, len(self.triangles))
+
     def colour_at(self, triangle: Ints, points: Floats, blur: bool = True) -> Floats:
         """(n, 3) sRGB from 0 to 1: the base colour at (n, 3) world points on these triangles.
 

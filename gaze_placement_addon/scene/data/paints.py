@@ -26,7 +26,8 @@ class Paints:
         """Its paint. Where its nodes do not tell, that is its colour in the viewport."""
         output = output_of(material)
         paint = output and self._shader(output.inputs["Surface"], (), MAX_DEPTH)
-        return paint or Paint(material.diffuse_color[:3], material.diffuse_color[3])
+        paint = paint or Paint(material.diffuse_color[:3], material.diffuse_color[3])
+        return replace(paint, one_sided=material.use_backface_culling)
 
     def _shader(self, socket: bpy.types.NodeSocket, groups: Groups, depth: int) -> Paint | None:
         source, groups = source_of(socket, groups)

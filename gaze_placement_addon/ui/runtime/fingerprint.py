@@ -137,7 +137,7 @@ def _data(data: bpy.types.ID, used: set[bpy.types.ID]) -> Iterator[object]:
         yield zlib.crc32(_positions(data).ravel().data), len(data.loops)
         yield [key.value for key in data.shape_keys.key_blocks] if data.shape_keys else []
     elif isinstance(data, bpy.types.Material):
-        yield is_glass(data)
+        yield is_glass(data), data.use_backface_culling
     elif isinstance(data, bpy.types.Light):
         yield data.type, data.energy, getattr(data, "spot_size", 0)
     elif isinstance(data, bpy.types.Collection):
