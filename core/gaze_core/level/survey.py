@@ -16,7 +16,6 @@ from .floor.ground import Ground, find_ground, is_wide_and_bare
 from .floor.network import build_floor
 from .floor.passages import Passages, closed_doors, uncut_ramps, without_closets
 from .floor.patches import Patches, find_patches
-from .floor.scale import RoomHeight
 from .floor.sky import without_sky
 from .floor.spaces import (
     Spaces,
@@ -26,13 +25,14 @@ from .floor.spaces import (
     markers,
     without_outdoors,
 )
+from .floor.uprights import Uprights
 from .graphs import components
 from .level import Level
 from .outdoors.outdoors import find_ways
 from .pictures import Pictures, find_pictures
 from .rays import Rays
 from .scale.estimate import ScaleEstimate
-from .scale.verdict import check_scale
+from .scale.verdict import checked_scale
 from .walls.strips import Strips, find_strips
 from .walls.walls import Walls, find_walls
 
@@ -68,56 +68,57 @@ def survey_level(
     A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
     leads to it. The `ground_kind` "yards" is rooms with all the open air that they lead to.
     """
-    yield Progress("Measuring the level")
-    scale = check_scale(level, settings)
-    survey = yield from _survey(level, settings, viewpoints, ground_kind)
+    level, uprights = yield from without_sky(level)
+    yield Progress("Measuring the level", 1.0)
+    solid, sight = Rays.solid_and_sight(level)
+    with checked_scale(level, solid, settings, ground_kind) as scale:
+        survey = yield from _survey(
+            level, uprights, solid, sight, settings, viewpoints, ground_kind
+        )
     return replace(survey, scale=scale, doubts=(scale.doubt,) * bool(scale.doubt) + survey.doubts)
 
 
 def _survey(
-    level: Level, settings: LevelSettings, viewpoints: Floats, ground_kind: str
+    level: Level,
+    uprights: Uprights,
+    solid: Rays,
+    sight: Rays,
+    settings: LevelSettings,
+    viewpoints: Floats,
+    ground_kind: str,
 ) -> Work[Survey]:
     if ground_kind not in ("rooms", "yards"):
-        return (yield from _open_survey(level, settings, ground_kind))
-    level, uprights = yield from without_sky(level)
+        return (yield from _open_survey(level, uprights, solid, sight, settings, ground_kind))
     if not len(uprights.area):
         raise BadInput(
             "The level has no walls: check that it is upright (Z up in Blender) and that its walls "
             "render. For open ground, choose the venue road or street."
         )
-    yield Progress("Measuring the level", 1.0)
-    solid, sight = Rays.solid_and_sight(level)
-    size = RoomHeight.measure(uprights, solid, level.metres_per_unit)
-    size.refuse_too_large(stated=settings.scale is not None)
     yards = ground_kind == "yards"
     if yards and is_wide_and_bare(uprights):
-        return (yield from _open_survey(level, settings, "country"))
+        return (yield from _open_survey(level, uprights, solid, sight, settings, "country"))
     ground = yield from find_ground(level, uprights, solid, settings)
     if (given := given_ground(level, settings)) is not None:
         ground = ground.take(lies_on(given, ground.points))
     if not len(ground.steps):
-        size.refuse_too_small()
         raise _no_floor()
     patches = yield from find_patches(ground, solid)
     ramps = uncut_ramps(ground, patches, solid, settings.head_room)
     spaces = Spaces.rate(ground, patches, ramps.pairs)
     if not spaces.score.any():
-        size.refuse_too_small()
         raise _no_floor()
     if yards and is_open_country(spaces, ground, patches, level, _start_of(level, settings)):
-        return (yield from _open_survey(level, settings, "country"))
+        return (yield from _open_survey(level, uprights, solid, sight, settings, "country"))
     chosen, walls, doors = yield from _visited(
         level, settings, ground, patches, spaces, solid, viewpoints, yards
     )
-    if not np.isfinite(walls.depth).any():
-        size.refuse_too_small()
     floor, network = yield from build_floor(ground, patches, chosen, doors + ramps, solid)
     return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid))
 
 
-def _open_survey(level: Level, settings: LevelSettings, ground: str) -> Work[Survey]:
-    level, uprights = yield from without_sky(level)
-    solid, sight = Rays.solid_and_sight(level)
+def _open_survey(
+    level: Level, uprights: Uprights, solid: Rays, sight: Rays, settings: LevelSettings, ground: str
+) -> Work[Survey]:
     floor, network, doubts = yield from find_ways(level, uprights, solid, settings, ground)
     walls = yield from find_walls(Strips.none(), level, solid)
     return Survey(
