@@ -168,6 +168,7 @@ class Level:
     ground_names: tuple[str, ...] = ()
     appearance: Appearance = field(default_factory=Appearance)
     cameras: tuple[CameraTrack, ...] = ()
+    still_cameras: tuple[Point, ...] = ()  # where the scene's cameras stand
     prefabs: Mapping[str, Prefab] = field(default_factory=dict)  # by the names that groups give
 
     @classmethod

@@ -6,11 +6,13 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
+from gaze_core.arrays import Point
 from gaze_core.brief.level import LevelSettings, is_named
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Level, Role
 from gaze_core.progress import Progress, Work
 
+from ..data.rectangles import as_point
 from ..data.roles import role_of
 from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
@@ -53,6 +55,7 @@ def read_level(
         ground_names=tuple(markup.ground),
         candidates=tuple(sorted(markup.candidates, key=lambda candidate: candidate.name)),
         cameras=cameras,
+        still_cameras=_still_cameras(context, scale),
         volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
     )
 
@@ -73,6 +76,12 @@ def _fill(context: bpy.types.Context, capture: Capture, ground: tuple[str, ...])
 
         with_render_graph(temp, visit)
         capture.markup.trace_routes()
+
+
+def _still_cameras(context: bpy.types.Context, scale: float) -> tuple[Point, ...]:
+    cameras = (obj for obj in context.view_layer.objects if obj.type == "CAMERA")
+    points = (as_point(obj.matrix_world.translation * scale) for obj in cameras)
+    return tuple(sorted(point for point in points if np.isfinite(point).all()))
 
 
 def _marked(
