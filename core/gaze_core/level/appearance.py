@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Point, dot, length
+from ..arrays import Bools, Floats, Ints, Point, dot, length, unit
 from .textures import Texture, box_means
 
 MID_GREY = (0.214, 0.214, 0.214)  # linear light; a half in sRGB
@@ -32,6 +32,21 @@ class Paint:
     cut_out: bool = False  # whether the texture's alpha counts
     vertex_colours: str | None = None  # the layer that tints it; empty for the mesh's own choice
     one_sided: bool = False  # whether the back of a face is culled
+    glow: "Paint | None" = None  # the light that it gives off, as a colour
+
+    @property
+    def varies(self) -> bool:
+        """Whether its colour can change within a triangle."""
+        return self.texture is not None or self.vertex_colours is not None
+
+    @property
+    def facts(self) -> tuple[object, ...]:
+        """All that decides it, with checksums in place of images."""
+        plain = replace(self, texture=None, glow=None)
+        return plain, self.texture and self.texture.key, self.glow and self.glow.facts
+
+
+UNLIT = Paint((0.0, 0.0, 0.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +72,7 @@ class Appearance:
     def key(self) -> int:
         """A checksum of all that decides a colour. It decodes nothing."""
         paints = {id(paint): paint for coat in self.coats for paint in coat.paints}
-        facts = [
-            (replace(paint, texture=None), paint.texture and paint.texture.key)
-            for paint in paints.values()
-        ]
-        key = zlib.crc32(repr(facts).encode())
+        key = zlib.crc32(repr([paint.facts for paint in paints.values()]).encode())
         for coat in self.coats:
             for layer in (coat.slot, *coat.uv_maps.values(), *coat.vertex_colours.values()):
                 key = zlib.crc32(np.ascontiguousarray(layer).data, key)
@@ -80,15 +91,23 @@ class Appearance:
         )
         return flags if self.kept is None else flags[self.kept]
 
-    def at(self, triangle: Ints, corners: Floats, points: Floats, blur: bool) -> Floats:
-        """(n, 4) sRGB and alpha at points on triangles that have these (n, 3, 3) corners."""
-        if not self.coats or not len(triangle):
-            return np.tile([0.5, 0.5, 0.5, 1.0], (len(triangle), 1))
-        weights = _barycentric(corners, points)
+    @cached_property
+    def glow(self) -> "Appearance":
+        """The light that the same triangles give off, as their colour."""
+        coats = (
+            replace(coat, paints=tuple(paint.glow or UNLIT for paint in coat.paints))
+            for coat in self.coats
+        )
+        return Appearance(tuple(coats), self.kept)
+
+    def at(self, triangle: Ints, corners: Floats, on: Ints, points: Floats, blur: float) -> Floats:
+        """(n, 4) sRGB and alpha at points, each `on` one of the triangles with (t, 3, 3) corners."""
+        if not self.coats or not len(points):
+            return np.tile([0.5, 0.5, 0.5, 1.0], (len(points), 1))
         numbers: dict[Paint, int] = {}
         paint_of = np.empty(len(triangle), int)
         uvs = np.full((len(triangle), 3, 2), np.nan, np.float32)
-        rgba = np.ones((len(triangle), 4))
+        tints = np.ones((len(triangle), 3, 3), np.float32)
         for coat, rows, face, mirrored in self._by_coat(triangle):
             for slot, some in _groups(coat.slot[face].clip(0, len(coat.paints) - 1)):
                 paint, own = coat.paints[slot], rows[some]
@@ -100,14 +119,20 @@ class Appearance:
                 if paint.uv_map in coat.uv_maps:
                     uvs[own] = coat.uv_maps[paint.uv_map][corner]
                 if paint.vertex_colours in coat.vertex_colours:
-                    tints = coat.vertex_colours[paint.vertex_colours][corner]
-                    rgba[own, :3] = np.einsum("nc,nck->nk", weights[own], tints[..., :3])
-        for paint, (_, rows) in zip(numbers, _groups(paint_of), strict=True):
-            rgba[rows] *= (*paint.colour, paint.alpha)
-            if paint.texture:
-                rgba[rows] *= _textured(paint, uvs[rows], corners[rows], weights[rows], blur)
-        rgba = np.nan_to_num(rgba).clip(0, 1)
-        rgba[:, :3] = to_srgb(rgba[:, :3])
+                    tints[own] = coat.vertex_colours[paint.vertex_colours][corner][..., :3]
+        rgba = np.empty((len(points), 4), np.float32)
+        for paint, (_, rows) in zip(numbers, _groups(paint_of[on]), strict=True):
+            colour = np.array([(*paint.colour, paint.alpha)], np.float32)
+            if paint.varies:
+                own = on[rows]
+                weights = _barycentric(corners, own, points[rows])
+                colour = colour.repeat(len(rows), axis=0)
+                if paint.vertex_colours is not None:
+                    colour[:, :3] *= np.einsum("nc,nck->nk", weights, tints[own])
+                if paint.texture:
+                    colour *= _textured(paint, uvs, corners, own, weights, blur)
+            colour = np.nan_to_num(colour, copy=False).clip(0, 1)
+            rgba[rows] = np.column_stack([to_srgb(colour[:, :3]), colour[:, 3]])
         return rgba
 
     @cached_property
@@ -140,16 +165,20 @@ def _groups(numbers: Ints) -> Iterator[tuple[int, Ints]]:
         yield int(numbers[rows[0]]), rows
 
 
-def _barycentric(corners: Floats, points: Floats) -> Floats:
+def _barycentric(corners: Floats, on: Ints, points: Floats) -> Floats:
     """(n, 3) weights of the corners. A point outside its triangle is brought onto the edge."""
-    normal = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    spokes = corners - points[:, None]
-    areas = dot(np.cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]]), normal[:, None])
+    normal = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    slopes = np.cross(normal[:, None], corners[:, [2, 0, 1]] - corners[:, [1, 2, 0]])
+    at_first = dot(slopes, corners[:, :1] - corners[:, [1, 2, 0]])
+    offsets = points - corners[:, 0].take(on, axis=0)
+    areas = np.einsum("nck,nk->nc", slopes.take(on, axis=0), offsets) + at_first.take(on, axis=0)
     areas = areas.clip(1e-300)
-    return areas / areas.sum(axis=1, keepdims=True)
+    return areas / (areas @ np.ones(3))[:, None]
 
 
-def _textured(paint: Paint, uvs: Floats, corners: Floats, weights: Floats, blur: bool) -> Floats:
+def _textured(
+    paint: Paint, uvs: Floats, corners: Floats, on: Ints, weights: Floats, blur: float
+) -> Floats:
     """(n, 4) what the texture multiplies the paint by. Where it has no UVs, that is its mean."""
     texels = paint.texture.texels if paint.texture else None
     if texels is None:
@@ -157,29 +186,32 @@ def _textured(paint: Paint, uvs: Floats, corners: Floats, weights: Floats, blur:
     transform = np.array(paint.uv_transform)
     uvs = uvs @ transform[:, :2].T + transform[:, 2]
     laid = (np.abs(uvs) < FARTHEST_UV).all(axis=(1, 2))
-    low, high = np.zeros((len(uvs), 2)), np.ones((len(uvs), 2))
-    low[laid], high[laid] = _footprints(uvs[laid], corners[laid], weights[laid], blur)
+    low, high = _footprints(np.where(laid[:, None, None], uvs, 0), corners, on, weights, blur)
+    if not laid[on].all():
+        high = np.where(laid[on, None], high, 1)
     if paint.wrap == "extend":
         low, high = low.clip(0, 1 - 1e-9), high.clip(0, 1 - 1e-9)
     elif paint.wrap == "mirror":
         texels = np.pad(texels, [(0, len(texels)), (0, texels.shape[1]), (0, 0)], "symmetric")
         low, high = low / 2, high / 2
-    rgba = box_means(texels, low, high)
+    rgba = box_means(texels, low, high).astype(np.float32)
     rgba[:, :3] = to_linear(rgba[:, :3])
     if not paint.cut_out:
         rgba[:, 3] = 1.0
     return rgba
 
 
-def _footprints(uvs: Floats, corners: Floats, weights: Floats, blur: bool) -> tuple[Floats, Floats]:
+def _footprints(
+    uvs: Floats, corners: Floats, on: Ints, weights: Floats, blur: float
+) -> tuple[Floats, Floats]:
     """The box in UV round each point.
 
     It stays within the box of its triangle, which so keeps its own swatch of a palette or atlas.
     """
-    middle = np.einsum("nc,nck->nk", weights, uvs)
+    middle = np.einsum("nc,nck->nk", weights, uvs.take(on, axis=0))
     if not blur:
         return middle, middle
     edges_m = length(corners - corners[:, [1, 2, 0]]).clip(1e-9)
     per_metre = (np.abs(uvs - uvs[:, [1, 2, 0]]) / edges_m[..., None]).max(axis=1)
-    reach = per_metre * BLUR_M / 2
-    return np.maximum(middle - reach, uvs.min(axis=1)), np.minimum(middle + reach, uvs.max(axis=1))
+    reach, low, high = per_metre[on] * blur / 2, uvs.min(axis=1)[on], uvs.max(axis=1)[on]
+    return np.maximum(middle - reach, low), np.minimum(middle + reach, high)

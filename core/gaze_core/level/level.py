@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Point
-from .appearance import Appearance
+from .appearance import BLUR_M, Appearance
 from .prefab import Prefab
 
 
@@ -201,18 +201,31 @@ class Level:
         """
         return self.appearance.where(lambda paint: paint.one_sided, len(self.triangles))
 
-    def colour_at(self, triangle: Ints, points: Floats, blur: bool = True) -> Floats:
+    def colour_at(self, triangle: Ints, points: Floats, blur: float = BLUR_M) -> Floats:
         """(n, 3) sRGB from 0 to 1: the base colour at (n, 3) world points on these triangles.
 
-        With `blur` a texture gives its mean over about a metre, within the triangle's share of it.
+        A texture gives its mean over about `blur` metres, within the triangle's share of it.
         """
-        corners = self.vertices[self.triangles[triangle]]
-        return self.appearance.at(triangle, corners, points, blur)[:, :3]
+        return self._look(self.appearance, triangle, points, blur)[:, :3]
 
-    def alpha_at(self, triangle: Ints, points: Floats, blur: bool = True) -> Floats:
+    def alpha_at(self, triangle: Ints, points: Floats, blur: float = BLUR_M) -> Floats:
         """(n,) how opaque the surface is there, from 0 to 1."""
-        corners = self.vertices[self.triangles[triangle]]
-        return self.appearance.at(triangle, corners, points, blur)[:, 3]
+        return self._look(self.appearance, triangle, points, blur)[:, 3]
+
+    def glow_at(self, triangle: Ints, points: Floats) -> Floats:
+        """(n,) the brightest sRGB channel of the light that the surface gives off there."""
+        glow, lit = np.zeros(len(triangle)), self._glows[triangle]
+        light = self._look(self.appearance.glow, triangle[lit], points[lit], blur=0)
+        glow[lit] = light[:, :3].max(axis=1)
+        return glow
+
+    @cached_property
+    def _glows(self) -> Bools:
+        return self.appearance.where(lambda paint: paint.glow is not None, len(self.triangles))
+
+    def _look(self, appearance: Appearance, triangle: Ints, points: Floats, blur: float) -> Floats:
+        met, on = np.unique(triangle, return_inverse=True)
+        return appearance.at(met, self.vertices[self.triangles[met]], on, points, blur)
 
     def named(self, words: str) -> Bools:
         """(t,) whether the regex `words` matches a word in a part's or material's name.

@@ -13,6 +13,10 @@ from gaze_core.level.textures import Texture
 from .materials import MAX_DEPTH, Groups, mix_share, number_of, output_of, source_of
 
 _WHITE = Paint((1.0, 1.0, 1.0))
+_EMISSION_INPUTS = {
+    "BSDF_PRINCIPLED": ("Emission Color", "Emission Strength"),
+    "EMISSION": ("Color", "Strength"),
+}
 _WRAPS: dict[str, Any] = {"REPEAT": "repeat", "MIRROR": "mirror"}
 
 
@@ -27,7 +31,29 @@ class Paints:
         output = output_of(material)
         paint = output and self._shader(output.inputs["Surface"], (), MAX_DEPTH)
         paint = paint or Paint(material.diffuse_color[:3], material.diffuse_color[3])
-        return replace(paint, one_sided=material.use_backface_culling)
+        glow = output and self._glow(output.inputs["Surface"], (), MAX_DEPTH)
+        return replace(paint, one_sided=material.use_backface_culling, glow=glow)
+
+    def _glow(self, socket: bpy.types.NodeSocket, groups: Groups, depth: int) -> Paint | None:
+        """The light that the shader plugged in here casts on other things."""
+        source, groups = source_of(socket, groups)
+        node = source.node
+        if not source.is_output or not depth:
+            return None
+        if node.type in ("MIX_SHADER", "ADD_SHADER"):
+            # An unlit material glows for the camera alone.
+            if source_of(node.inputs[0], groups)[0].node.type == "LIGHT_PATH":
+                return None
+            first, second = (self._glow(item, groups, depth - 1) for item in node.inputs[-2:])
+            return first or second
+        if node.type not in _EMISSION_INPUTS:
+            return None
+        colour, strength = (node.inputs[name] for name in _EMISSION_INPUTS[node.type])
+        times = number_of(strength, groups, textured=1.0)
+        paint = self._colour(colour, groups, depth) if times > 0 else None
+        if not paint or not any(paint.colour):
+            return None
+        return _product(paint, Paint((times, times, times)))
 
     def _shader(self, socket: bpy.types.NodeSocket, groups: Groups, depth: int) -> Paint | None:
         source, groups = source_of(socket, groups)

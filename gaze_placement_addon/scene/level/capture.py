@@ -53,10 +53,11 @@ class Batch:
 
     def take_layers(self, mesh: bpy.types.Mesh) -> None:
         """Copy those of the mesh's UV maps and vertex colours that its paints use."""
-        for surface in self.surfaces:
+        paints = [surface.paint for surface in self.surfaces]
+        for paint in paints + [paint.glow for paint in paints if paint.glow]:
             for name, layers, read in (
-                (surface.paint.uv_map, self.uv_maps, uvs_of),
-                (surface.paint.vertex_colours, self.vertex_colours, colours_of),
+                (paint.uv_map, self.uv_maps, uvs_of),
+                (paint.vertex_colours, self.vertex_colours, colours_of),
             ):
                 if name is None or name in layers:
                     continue
