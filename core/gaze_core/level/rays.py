@@ -49,15 +49,18 @@ class Rays:
 
         They share one tree of the opaque triangles.
         """
+        opaque, glass = cls.of_sets(level, [~level.glass, level.glass])
+        return cls(opaque._origin, opaque._scenes + glass._scenes), opaque
+
+    @classmethod
+    def of_sets(cls, level: Level, sets: list[Bools]) -> list["Rays"]:
+        """For each set of the level's triangles, rays that only those stop."""
         # Embree works in float32, which keeps millimetres only near its origin.
         sample = level.vertices[:: len(level.vertices) // 1000 + 1]
         sample = sample[np.isfinite(sample).all(axis=1)]
         origin = np.round(np.median(sample, axis=0) / 64) * 64 if len(sample) else np.zeros(3)
         vertices = (level.vertices - origin).astype(np.float32)
-        opaque, glass = (
-            _scenes(vertices, level.triangles, kept) for kept in (~level.glass, level.glass)
-        )
-        return cls(origin, opaque + glass), cls(origin, opaque)
+        return [cls(origin, _scenes(vertices, level.triangles, kept)) for kept in sets]
 
     def plus(self, corners: Floats) -> "Rays":
         """These rays, also stopped by (t, 3, 3) more triangles, which are numbered from 0 again."""

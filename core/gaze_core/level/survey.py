@@ -9,6 +9,7 @@ from ..arrays import Bools, Floats
 from ..brief.level import LevelSettings
 from ..errors import BadInput
 from ..progress import Progress, Work
+from .backs import Backs
 from .boxes import BoxTest
 from .floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
 from .floor.floor import Floor, Network
@@ -59,6 +60,11 @@ class Survey:
         """The exact test of whether a box cuts the level, which all mounts share."""
         return BoxTest(self.level)
 
+    @cached_property
+    def backs(self) -> Backs:
+        """The sides of faces that an engine does not draw."""
+        return Backs(self.level, self.solid, self.network.points, self.outdoors)
+
 
 def survey_level(
     level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE, ground_kind: str = "rooms"
@@ -75,7 +81,8 @@ def survey_level(
         survey = yield from _survey(
             level, uprights, solid, sight, settings, viewpoints, ground_kind
         )
-    return replace(survey, scale=scale, doubts=(scale.doubt,) * bool(scale.doubt) + survey.doubts)
+    doubts = (scale.doubt,) * bool(scale.doubt) + survey.doubts + survey.backs.doubts
+    return replace(survey, scale=scale, doubts=doubts)
 
 
 def _survey(

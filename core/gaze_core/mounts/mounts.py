@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..brief.level import WallSettings
 from ..brief.venues import MOUNT_NAMES, Furnishing, MountSizes, Size
+from ..level.backs import Backs
 from ..level.survey import Survey
 from ..level.walls.relief import COLUMN_M
 from ..outcome import Support
@@ -17,8 +18,9 @@ from .barrier import BarrierMount, barrier_supports
 from .facade import wall_mount
 from .free import FreeMount
 from .hanging import HangingMount, hanging_supports
+from .mounting import WALL_GAP_M
 from .rectangles import RectangleMount
-from .sites import STANDING, Sites
+from .sites import BARRIER, STANDING, WALL, Sites
 from .standing import StandingMount, standing_supports
 
 
@@ -38,6 +40,8 @@ MOUNTS: dict[str, Callable[[Survey, Trajectories, WallSettings, Furnishing], Mou
     "hanging": HangingMount,
     "barrier": BarrierMount,
 }
+# Where the wall behind a face is tried for a culled back, in shares of its size from its middle.
+TRIED_ACROSS, TRIED_UP = 0.48 * np.array([[0, -1, 1, -1, 1], [0, -1, -1, 1, 1]])
 # What holds each face. It follows from the face and the level alone, so a panel may be moved.
 SUPPORTS: dict[str, Callable[[Survey, Sites], Sequence[tuple[Support, ...]]]] = {
     "standing": standing_supports,
@@ -68,6 +72,7 @@ class Mounts:
     names: tuple[str, ...]  # of all but the last
     kinds: tuple[Mount | FreeMount, ...]
     margin: float  # between a run's limits and its ends
+    backs: Backs
 
     @classmethod
     def of(
@@ -81,7 +86,8 @@ class Mounts:
         """Find the runs of each mount that is wanted, if the settings allow it."""
         names = tuple(name for name in MOUNTS if name in wanted and not settings.only_candidates)
         found = (MOUNTS[name](survey, trajectories, settings, furnishing) for name in names)
-        return cls(names, (*found, RectangleMount(survey)), max(settings.margin, COLUMN_M))
+        margin = max(settings.margin, COLUMN_M)
+        return cls(names, (*found, RectangleMount(survey)), margin, survey.backs)
 
     def sites(self, sizes: MountSizes) -> Sites:
         """Every site of each mount in its own sizes, and of the designer's rectangles in any."""
@@ -90,7 +96,8 @@ class Mounts:
             mount.sites(sizes[name]) if name in sizes else drawn.take(slice(0))
             for name, mount in zip(self.names, self.kinds, strict=False)
         )
-        return self._joined([*held, drawn])
+        sites = self._joined([*held, drawn])
+        return sites.take(~self._on_culled_backs(sites))
 
     def moved(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """The sites slid along their runs and resized, and whether each fits there."""
@@ -103,7 +110,8 @@ class Mounts:
         ]
         parts, fits = zip(*fitted, strict=True)
         order = np.argsort(np.concatenate(rows))
-        return self._joined(parts).take(order), np.concatenate(fits)[order]
+        moved = self._joined(parts).take(order)
+        return moved, np.concatenate(fits)[order] & ~self._on_culled_backs(moved)
 
     def adopted(self, sites: Sites, first_run: int) -> tuple[Sites, Bools]:
         """Free panels where they are, on new runs of their mounts, and whether each is sound."""
@@ -113,6 +121,15 @@ class Mounts:
                 own = sites.kind == mount.kind
                 number[own], sound[own] = each, mount.holds(sites.take(own))
         return replace(sites, mount=number, run=first_run + np.arange(len(sites))), sound
+
+    def _on_culled_backs(self, sites: Sites) -> Bools:
+        """Whether each would float in an engine. A designer's own rectangle is their choice."""
+        if not self.backs.matter:
+            return np.zeros(len(sites), bool)
+        floats = np.isin(sites.kind, (WALL, BARRIER)) & ~sites.sized_by_mount
+        points = sites.points(TRIED_ACROSS, TRIED_UP)[floats]
+        floats[floats] = self.backs.met(points, -sites.normal[floats, None], WALL_GAP_M).any(axis=1)
+        return floats
 
     def _joined(self, parts: Sequence[Sites]) -> Sites:
         mount = np.arange(len(parts)).repeat([len(part) for part in parts])
