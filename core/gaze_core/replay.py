@@ -20,7 +20,7 @@ from .progress import Progress, Work
 from .result import Result, as_rectangles
 from .vision.viewpoint import Viewpoint
 from .visitors.looking import CLUTTER, WAY_AHEAD, Fixations
-from .visitors.trajectories import STEP_M, Trajectories
+from .visitors.trajectories import LONGEST_STRIDE_M, Trajectories
 
 STAGE = "Simulating the visit"
 CAVEAT = "Simulated gaze (model-labelled)"
@@ -183,7 +183,7 @@ def _along(route: Trajectories, fixations: Fixations, moving_share: float) -> Fl
     share = (clock - ends[step]) / np.maximum(spans[step], 1e-9) + 0.5  # from the step's middle
     neighbour = np.clip(step + np.sign(share).astype(int), 0, len(spans) - 1)
     stride = route.eye[neighbour] - route.eye[step]
-    walked = length(stride) < 3 * STEP_M  # anything longer is a jump, as in a lift
+    walked = length(stride) < LONGEST_STRIDE_M
     return route.eye[step] + stride * (np.abs(share) * walked)[:, None]
 
 

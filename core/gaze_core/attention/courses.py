@@ -25,6 +25,7 @@ from .model import Model
 HANGS_PER_LEVEL = 4
 UNTRAINED = cast(Model, None)  # features and the simulation need no model
 UNTESTED = "Not yet tested against real people: use it to compare places, not to promise seconds."
+DRAWN_SITES, GAPS_M = 400, (0.3, 3.0, 10.0)
 SIZE_FACTORS = (0.5, 2.2)  # of the usual sizes, on a venue's own mounts
 
 
@@ -191,4 +192,16 @@ def _hanger(
         for name, usual in furnishing.sizes_on(()).items()
     }
     sites = Mounts.of(*where, sizes).sites(sizes)
-    return lambda: generated.mounted_hang(sites, random)
+    sites = replace(sites, two_sided=np.zeros(len(sites), bool))
+
+    def on_the_mounts() -> Sites:
+        odds = 1 / np.bincount(sites.kind)[sites.kind]  # about as many on each mount
+        drawn = sites.take(np.argsort(random.exponential(size=len(sites)) / odds)[:DRAWN_SITES])
+        if random.random() < 0.5:
+            return generated.apart(drawn, random.choice(GAPS_M), random.choice([3, 8, 16, 40]))
+        # Forecasts matter most for what an optimizer chooses: good sites, well apart.
+        worth = finish(forecaster.features(drawn))["interest_s"]
+        best = drawn.take(np.argsort(-worth * random.lognormal(0, 0.2, len(worth))))
+        return generated.apart(best, random.uniform(2, 10) * side_m, random.choice([4, 8, 16]))
+
+    return on_the_mounts

@@ -156,7 +156,11 @@ def _exposure(
     """For sites with these sides on each `spot`. The means are those of their class of `size`."""
     background = background_pull(settings, lines.clutter)
     weight = eye_law.heed_of_elevation(lines.elevation_deg) * contrast[lines.face] / background
-    weight *= (look := 1 / (1 - settings.usual.habits.lingering))  # fixations in one look
+    lingering = settings.usual.habits.lingering
+    look = 1 / (1 - lingering)  # fixations in one look, which ends sooner if the face is passed
+    if lingering:
+        ahead_s = lines.passing_s * np.maximum(lines.toward_s / (lines.heeded_s + 1e-30), 0)
+        weight *= look * (1 - lingering ** np.minimum(1 + ahead_s / FIXATION_S, 100))
 
     def total(values: Floats) -> Floats:
         return np.bincount(lines.face, values, len(contrast))

@@ -109,7 +109,7 @@ def wall_hang(
     center = np.column_stack([sites.center[:, :2], sites.floor_z + above])
     fits = np.abs(sites.along[:, None] - sites.span).min(axis=1) > size[:, 0] / 2
     gap, most = random.choice([0.05, 0.3, 1.0, 3.0]), random.choice([2, 5, 12, 30, 100])
-    return _apart(replace(sites, center=center, size=size).take(fits), gap, most)
+    return apart(replace(sites, center=center, size=size).take(fits), gap, most)
 
 
 def roadside_hang(survey: Survey, random: Random) -> Sites:
@@ -123,15 +123,7 @@ def roadside_hang(survey: Survey, random: Random) -> Sites:
     turn = np.clip(random.uniform(-0.4, 2.0, count), 0, np.pi / 2)  # from head-on to parallel
     normal = np.column_stack([-np.cos(turn), -side * np.sin(turn), np.zeros(count)])
     boards = [Rectangle("", *row, *its) for *row, its in zip(center, normal, size, strict=True)]
-    return _apart(replace(sites_of(survey, boards), normal=normal), 1.0, count)
-
-
-def mounted_hang(sites: Sites, random: Random) -> Sites:
-    """Some of these sites, each with one face, and about as many on each mount."""
-    odds = 1 / np.bincount(sites.kind)[sites.kind]
-    sites = sites.take(np.argsort(random.exponential(size=len(sites)) / odds)[:500])
-    gap, most = random.choice([0.3, 3.0, 10.0]), random.choice([3, 8, 16, 40])
-    return _apart(replace(sites, two_sided=np.zeros(len(sites), bool)), gap, most)
+    return apart(replace(sites_of(survey, boards), normal=normal), 1.0, count)
 
 
 def _sizes(side_m: float, count: int, random: Random) -> Floats:
@@ -139,13 +131,14 @@ def _sizes(side_m: float, count: int, random: Random) -> Floats:
     return side[:, None] * random.lognormal(0, 0.2, (count, 1)) ** np.array([1, -1])
 
 
-def _apart(sites: Sites, gap: float, most: int) -> Sites:
+def apart(sites: Sites, gap: float, most: int) -> Sites:
+    """The first sites that keep this gap between them."""
     chosen: list[int] = []
     for site in range(len(sites)):
-        apart = length(sites.center[chosen, :2] - sites.center[site, :2])
+        away = length(sites.center[chosen, :2] - sites.center[site, :2])
         if (
             len(chosen) < most
-            and (apart - (sites.size[chosen, 0] + sites.size[site, 0]) / 2 > gap).all()
+            and (away - (sites.size[chosen, 0] + sites.size[site, 0]) / 2 > gap).all()
         ):
             chosen.append(site)
     return sites.take(np.array(chosen, int))

@@ -56,6 +56,7 @@ class Viewpoints:
     clutter: Floats  # from 0 to 1
     tilt_deg: Floats  # of the heading, above the horizon
     zoom: Floats  # how many times the lens there magnifies
+    speed: Floats  # m/s
     reach_m: float
     room: Ints
     storey: Ints
@@ -102,8 +103,9 @@ class Traffic:
         elapsed = np.bincount(at[step_pose], visits.seconds * visits.elapsed) / visits.count
         clutter = np.bincount(at, seconds) * clutter_at(eye, floor.angle, survey.sight)
         lens = gather @ tilt, gather @ poses.zoom
+        metres = np.bincount(at[step_pose], visits.metres) / visits.count
         sums = np.column_stack(
-            [gather @ poses.eye, elapsed, clutter, *lens, np.bincount(at, seconds)]
+            [gather @ poses.eye, elapsed, clutter, *lens, metres, np.bincount(at, seconds)]
         )
         by_heading = _by_heading(at, azimuth(poses.heading) - floor.angle, seconds)
         own = csr_matrix((visits.seconds, (at[step_pose], visits.visitor)))
@@ -121,7 +123,7 @@ class Traffic:
             )
             places = mean[:, :3], point_tree(mean[:, :3]), samples
             room, storey = key[first[one], 0], survey.network.storey[node[first[one]]]
-            means = mean[:, 3], mean[:, 4], mean[:, 5], mean[:, 6]
+            means = mean[:, 3], mean[:, 4], mean[:, 5], mean[:, 6], mean[:, 7]
             tiers.append(Viewpoints(*places, *times, *means, reach_m, room, storey))
             whose.append((merge @ own).multiply(1 / total[:, -1:]))
             if not reach_m < min(2 * span, FARTHEST_M):
@@ -163,6 +165,7 @@ class Sightlines:
     toward_s: Floats
     elapsed_s: Floats
     clutter: Floats
+    passing_s: Floats  # until it would be passed, if it lay straight ahead
 
 
 def sightlines(
@@ -207,6 +210,7 @@ def sightlines(
                 (rise - tier.tilt_deg[viewpoint[seen]]) * zoom,
                 *(times.ravel()[at] * share[seen] for times in (tier.heeded_s, tier.toward_s)),
                 *(values[viewpoint[seen]] for values in (tier.elapsed_s, tier.clutter)),
+                distance[seen] / (tier.speed[viewpoint[seen]] + 1e-6),
             )
         )
         numbered += len(tier.eye)

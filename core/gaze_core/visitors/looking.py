@@ -165,7 +165,9 @@ class Audience:
         running = np.column_stack([pull, self._clutter[pose], task]).cumsum(axis=1)
         choice = (running < random.random(len(step))[:, None] * running[:, -1:]).sum(axis=1)
 
-        held = (thing == target[:, None]) & (in_view > 0)
+        # Nobody keeps looking at what they have passed.
+        passed = dot(direction, visits.heading[step][:, None]) < 0
+        held = (thing == target[:, None]) & (in_view > 0) & ~passed
         stays = held.any(axis=1) & (random.random(len(step)) < settings.usual.habits.lingering)
         choice = np.where(stays, held.argmax(axis=1), choice)
         column, elsewhere = np.minimum(choice, thing.shape[1] - 1), choice - thing.shape[1]

@@ -13,6 +13,7 @@ from ..brief.visitors import Camera
 from ..level.graphs import point_tree
 
 STEP_M = 0.5
+LONGEST_STRIDE_M = 3 * STEP_M  # anything longer is a jump
 POSE_M, POSE_RAD = 0.45, 0.2  # within a step, and about a tenth of a screen
 LIFE_SIZE_DEG = Camera.field_of_view  # a narrower lens magnifies
 LENS_STEP = 0.05  # in the logarithm of a field of view, within which lenses count as one
@@ -122,6 +123,13 @@ class Trajectories:
         start = np.cumsum(once) - once
         start -= start[np.searchsorted(self.visitor, self.visitor)]
         return Clock(start, start + once, np.bincount(self.visitor, once))
+
+    @property
+    def metres(self) -> Floats:
+        """Travelled at each step, in all. A jump, as in a lift or at a respawn, counts for nothing."""
+        stride = length(np.diff(self.eye, axis=0, append=self.eye[-1:]))
+        goes_on = np.diff(self.visitor, append=-1) == 0
+        return stride * (goes_on & (stride < LONGEST_STRIDE_M)) * self.passes_at()
 
     @cached_property
     def elapsed(self) -> Floats:

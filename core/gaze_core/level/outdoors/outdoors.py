@@ -17,7 +17,7 @@ from ..floor.network import open_floor
 from ..floor.passages import Passages
 from ..floor.patches import find_patches
 from ..floor.uprights import Uprights
-from ..graphs import components, pairs_within, point_tree
+from ..graphs import components, point_tree
 from ..level import Level, Role
 from ..rays import Rays
 from .pitch import find_pitch
@@ -37,8 +37,8 @@ NODES_APART_M, MOST_NODES = 2.5, 40_000
 FARTHEST_MARK_M = 4.0  # from the ground
 CORRIDOR_M, WHOLE_UP_TO_M2 = 15.0, 80_000  # more open ground is kept only this near to the marks
 MOST_GATES = 12
-CARRIAGEWAY_DISLIKE, PAVEMENT_M = 5.0, 12.0  # with a pavement so near, walkers only cross it
-LEAST_PAVEMENT_M2 = 15.0  # there; less is a doorstep
+CARRIAGEWAY_DISLIKE = 8.0  # where there are pavements, so that walkers only cross it
+PAVEMENT_M, LEAST_PAVEMENT = 5.0, 0.1  # from the road; and its area over the road's
 DOUBLING_SLOPE = 0.25  # walking takes twice the energy on it (Minetti et al. 2002)
 
 
@@ -130,8 +130,9 @@ def _floor_of(terrain: Terrain, driven: Bools) -> Work[tuple[Floor, Network]]:
     floor, network = open_floor(ground, patches, np.ones(len(patches.cell), bool), no_doors, solid)
     slope = np.bincount(patches.of_cell, terrain.slope) / np.bincount(patches.of_cell)
     middle, on_road = ground.points[patches.cell], driven[patches.cell]
-    patch, near = pairs_within(middle, point_tree(middle[~on_road]), PAVEMENT_M)
-    pavement = np.bincount(patch, patches.area[~on_road][near], len(middle)) > LEAST_PAVEMENT_M2
-    dislike = np.where(on_road & pavement, CARRIAGEWAY_DISLIKE, 1.0)
+    to_road = point_tree(middle[on_road]).query(middle, distance_upper_bound=PAVEMENT_M)[0]
+    pavement_m2 = patches.area[np.isfinite(to_road) & ~on_road].sum()
+    has_pavements = pavement_m2 > LEAST_PAVEMENT * patches.area[on_road].sum()
+    dislike = np.where(on_road & has_pavements, CARRIAGEWAY_DISLIKE, 1.0)
     dislike *= 1 + slope / DOUBLING_SLOPE
     return replace(floor, driven=driven), replace(network, dislike=dislike[network.patch])

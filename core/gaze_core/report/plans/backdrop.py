@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, length
 from ...drawing import canvas
 from ...drawing.canvas import Pixels
-from ...visitors.trajectories import STEP_M, Trajectories
+from ...visitors.trajectories import LONGEST_STRIDE_M, Trajectories
 from .frame import FOOTER, HEADER, Frame
 
 FLOOR, ROUTE, WALL, GLASS = (241, 238, 231), (226, 128, 96), (62, 68, 80), (120, 178, 214)
@@ -95,7 +95,7 @@ def _distinct(frame: Frame, visits: Trajectories, first: Ints) -> tuple[Floats, 
     """(k, 2, 2) lines in pixels, and how many steps follow each: routes share most of them."""
     start, end = (frame.pixels(visits.eye.take(index, axis=0)) for index in (first, first + 1))
     # Anything longer is a jump, as in a lift.
-    walked = length(end - start) < 3 * STEP_M * frame.scale
+    walked = length(end - start) < LONGEST_STRIDE_M * frame.scale
     steps = np.stack([start[walked], end[walked]], axis=1)
     key = np.rint(steps).astype(np.int64).reshape(-1, 4) @ (
         1 << np.array([45, 30, 15, 0], np.int64)

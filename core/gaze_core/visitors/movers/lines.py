@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Floats, length
+from ...arrays import Bools, Floats, length
 from ...level.graphs import point_tree
 from ...level.survey import Survey
 from .smoothing import evenly, moving_average
@@ -26,28 +26,29 @@ def smooth_lines(
     way, points, _ = evenly(survey.network, ways, SPACING_M)
     rows = np.arange(len(way))
     to_end = np.minimum(rows - way.searchsorted(way), way.searchsorted(way, "right") - 1 - rows)
-    inner = _inner_cells(survey, margin_m)
+    kept = _away_from_the_edge(survey, margin_m)
+    inner, driven = survey.floor.points[kept], np.append(survey.floor.driven[kept], True)
     tree = point_tree(inner * SLOPES)
     on_floor_m = 0.75 * survey.floor.cell_m
     distance, cell = tree.query(points * SLOPES)
     astray = (distance > on_floor_m) & (to_end > 0)
-    points[astray] = inner[cell[astray]]
-    # A point that would leave the floor stays, so that the line cannot slip past a corner.
+    points[astray], on_the_road = inner[cell[astray]], driven[cell]
+    # A point that would leave the floor or its pavement stays, so that the line cannot slip past a corner.
     for number in range(round(ROUNDS_PER_M * window_m)):
         pull = moving_average(points, np.minimum(window_m / SPACING_M, to_end)) - points
         pull *= np.minimum(PULLS_M[number % len(PULLS_M)] / (length(pull) + 1e-9), 1)[:, None]
-        distance = tree.query((points + pull) * SLOPES, distance_upper_bound=on_floor_m)[0]
-        points += pull * np.isfinite(distance)[:, None]
+        distance, cell = tree.query((points + pull) * SLOPES, distance_upper_bound=on_floor_m)
+        points += pull * (np.isfinite(distance) & (on_the_road | ~driven[cell]))[:, None]
     for _ in range(2):
         points = moving_average(points, np.minimum(window_m / SPACING_M / 4, to_end))
     return np.split(points, np.flatnonzero(np.diff(way)) + 1)
 
 
-def _inner_cells(survey: Survey, margin_m: float) -> Floats:
-    """Those away from the edge, or in the middle of a narrow way."""
+def _away_from_the_edge(survey: Survey, margin_m: float) -> Bools:
+    """For each cell. The middle of a narrow way counts."""
     floor, network = survey.floor, survey.network
     edges = point_tree(floor.points[floor.edge])
     to_edge = edges.query(floor.points, distance_upper_bound=margin_m)[0]
     widest, links = network.to_edge.copy(), network.lengths.tocoo()
     np.maximum.at(widest, links.row, network.to_edge[links.col])
-    return floor.points[to_edge >= np.minimum(widest[floor.node] - floor.cell_m, margin_m)]
+    return to_edge >= np.minimum(widest[floor.node] - floor.cell_m, margin_m)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ...arrays import Floats
+from ...arrays import Floats, compass
 from ...brief.visitors import VisitorSettings
 from ...level.outdoors.streets import IN_TOWN_M, to_facade
 from ...level.survey import Survey
@@ -56,5 +56,8 @@ def _appeal(survey: Survey) -> Floats:
     """As the end of an errand: paving before a wall has most, and a park or a bridge a little."""
     network = survey.network
     away_m = to_facade(network.points, survey.floor.frame, survey.solid, IN_TOWN_M)
+    # A wall at the very edge of all the ground is likely the map's boundary, which has no doors.
+    outward = network.points @ compass(8, survey.floor.angle).T
+    away_m[(outward > outward.max(axis=0) - DOOR_M).any(axis=1)] += 2 * DOOR_M
     near = np.exp(-away_m / DOOR_M) + OPEN_GROUND * np.where(np.isinf(away_m), OPEN_GROUND, 1)
     return network.area / network.dislike**3 * near
