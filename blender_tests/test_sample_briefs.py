@@ -41,6 +41,7 @@ def test_a_sample_brief_is_met(path):
             assert result.value == pytest.approx(group.target, rel=0.001)
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("share", [0.45, 0.6, 0.7, 0.8, 0.9])
 def test_a_reach_guarantee_uses_the_fewest_panels(share):
     pipeline, level = sample("station")

@@ -23,6 +23,7 @@ def test_plain_arrays_predict_what_scikit_learn_does():
     )
 
 
+@pytest.mark.statistical
 def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
     first, second = (shipped.fit(shipped.simulate("road", 1, 5), "road", 1, 5) for _ in range(2))
     save_model(first, tmp_path / "model.npz")
@@ -31,6 +32,7 @@ def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
     assert loaded.card == first.card and "model-labelled" in loaded.card.trained_on
 
 
+@pytest.mark.statistical
 def test_features_do_not_depend_on_the_last_bit_of_an_angle(monkeypatch):
     """Which of its two arctan2 routines numpy takes is a matter of chance, on some processors."""
     first, arctan2 = shipped.simulate("museum", 1, 5), np.arctan2

@@ -65,6 +65,7 @@ def test_what_cannot_be_evaluated_says_why():
         finish(evaluate([recording(lambda _: [0])]))
 
 
+@pytest.mark.statistical
 def test_the_interiors_set(shared):
     scores = finish(evaluate(read_recordings(shared / "search" / "interiors.json")))
     assert scores["semantic"]["next_object_accuracy"] >= 0.31
