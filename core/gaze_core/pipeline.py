@@ -166,7 +166,7 @@ class Pipeline:
         pins = sites_of(survey, [panel for panel in hung if panel.state == "pinned"])
         screens = pins.take(visited.forecaster.screens(pins))
         forecaster = visited.forecaster.among(screens)
-        mounts = self._remembered(
+        mounts = yield from self._reuse(
             "mounts",
             (visited.key, content.mounts),
             lambda: Mounts.of(
@@ -176,12 +176,12 @@ class Pipeline:
         prefabs = {level.prefabs[name]: sizes for name, sizes in content.prefabs.items()}
         mounts = PrefabMounts.around(mounts, prefabs)
 
-        def sites_for(sizes: MountSizes, shrunk: bool = False) -> Sites:
-            return self._remembered(
+        def sites_for(sizes: MountSizes, shrunk: bool = False) -> Work[Sites]:
+            return self._reuse(
                 ("sites", shrunk), (visited.key, sizes, prefabs), lambda: mounts.sites(sizes)
             )
 
-        sizes, sites = content.sizes(brief.rules, survey.network, furnishing, sites_for)
+        sizes, sites = yield from content.sizes(brief.rules, survey.network, furnishing, sites_for)
         sides = {group.sides for group in brief.groups}
         sites = sites.with_sides(sides)
         key = visited.key, content.every_size(sizes), sides, prefabs, tuple(screens.names)
@@ -258,7 +258,7 @@ class Pipeline:
             candidates=candidates if key[0] == visited.key else None,
         )
 
-    def _reuse(self, stage: str, key: object, work: Callable[[], Work[Value]]) -> Work[Value]:
+    def _reuse(self, stage: Hashable, key: object, work: Callable[[], Work[Value]]) -> Work[Value]:
         """If it is cancelled, the stages that were finished are still kept."""
         if stage not in self._kept or self._kept[stage][0] != key:
             self._kept.pop(stage, None)  # frees the old result first

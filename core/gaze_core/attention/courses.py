@@ -38,9 +38,9 @@ class Course:
     simulated: int
     side_m: float  # of a usual panel
     range_m: float  # of crowding between small panels
-    spread: float  # how far real means stray from forecasts: see docs/accuracy.md
-    tested_on: str
-    human_tested: bool
+    # How far real means stray from forecasts (docs/accuracy.md); by default wider than any measured.
+    spread: float = 3.0
+    tested_on: str = UNTESTED
     time_share: float = 1.0  # as in `Crowding`
     count: int = 60  # of levels
     people: int = 480  # who look at each hang, some of them along the same routes
@@ -57,7 +57,6 @@ COURSES = {
         spread=2.8,
         tested_on="Checked against 51 real visitors on two floors of one museum (BIRD), "
         "which also guided its constants.",
-        human_tested=True,
     ),
     "transit": Course(
         levels=(generated.station, generated.station, generated.street),
@@ -65,9 +64,6 @@ COURSES = {
         simulated=40,
         side_m=1.5,
         range_m=7.0,
-        spread=3.0,  # a guess, wider than any that was measured
-        tested_on=UNTESTED,
-        human_tested=False,
     ),
     "road": Course(
         levels=(generated.road, generated.road, circuit, circuit, town),
@@ -75,10 +71,8 @@ COURSES = {
         simulated=20,
         side_m=5.0,
         range_m=30.0,
-        spread=3.0,
         tested_on="Checked against 40 drivers in one virtual street (nomcomm/vr_billboard_p), "
         "whose total gaze also set two constants.",
-        human_tested=True,
         time_share=0.55,  # fits the simulated drivers better than 1 or 0.45 does
     ),
     "street": Course(
@@ -87,9 +81,6 @@ COURSES = {
         simulated=20,
         side_m=2.5,
         range_m=15.0,
-        spread=3.0,
-        tested_on=UNTESTED,
-        human_tested=False,
         count=30,
         people=320,
     ),
@@ -99,9 +90,6 @@ COURSES = {
         simulated=20,
         side_m=2.0,
         range_m=10.0,
-        spread=3.0,
-        tested_on=UNTESTED,
-        human_tested=False,
         count=30,
         people=60,
         visit_min=(1.0, 20.0),
@@ -112,9 +100,6 @@ COURSES = {
         simulated=20,
         side_m=2.5,
         range_m=15.0,
-        spread=3.0,
-        tested_on=UNTESTED,
-        human_tested=False,
         count=16,
         people=20,
         visit_min=(3.0, 30.0),
@@ -191,7 +176,7 @@ def _hanger(
         )
         for name, usual in furnishing.sizes_on(()).items()
     }
-    sites = Mounts.of(*where, sizes).sites(sizes)
+    sites = finish(finish(Mounts.of(*where, sizes)).sites(sizes))
     sites = replace(sites, two_sided=np.zeros(len(sites), bool))
 
     def on_the_mounts() -> Sites:

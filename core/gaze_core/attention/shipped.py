@@ -14,7 +14,7 @@ from ..brief.venues import VENUES
 from ..mounts.sites import Sites
 from ..outcome import ModelCard
 from ..progress import finish
-from .courses import COURSES, Course, hangs
+from .courses import COURSES, UNTESTED, Course, hangs
 from .crowding import Crowding, seen_together
 from .features import FEATURES, NAMES, Features, scale_of
 from .forecast import time_left
@@ -131,7 +131,12 @@ def fit(
         f"Simulated visitors (model-labelled): {len(gaze):,} panels in {levels} generated levels."
     )
     card = ModelCard(
-        venue, venue, source, course.tested_on, human_tested=course.human_tested, revision=REVISION
+        venue,
+        venue,
+        source,
+        course.tested_on,
+        human_tested=course.tested_on != UNTESTED,
+        revision=REVISION,
     )
     looker_s = float(minimize_scalar(share_error, bounds=(0.1, 60)).x)
     known = np.quantile(values, [0, 0.5, 1], axis=0)

@@ -47,19 +47,19 @@ class Furnishing:
 class Habits:
     """How visitors walk and look.
 
-    Museum figures are summaries of BIRD (Worm, Marchal and Castagnos 2025). Transit figures come
+    Museum figures are summaries of BIRD (Worm, Marchal and Castagnos 2025). The defaults come
     from the trade's rules and from drivers passing billboards in VR.
     """
 
     speed: float  # m/s while walking
-    moving_share: float  # of a visit, platform waits aside
     attention: str  # "free" or "busy", unless the brief says
-    task: float  # how much the way ahead pulls at the eye, against what it does for a driver
-    looks_around: float  # how readily any direction is looked in, by turning the head
-    interest_s: float  # the gaze in which a thing's pull falls by e
-    lingering: float  # the chance that a fixation is followed by another on the same thing
-    least_look_s: float  # less gaze than this does not count as having looked
-    gaze_dispersion_s: float  # a total's variance over its mean where few pass: one long look
+    moving_share: float = 1.0  # of a visit, platform waits aside
+    task: float = 0.55  # how much the way ahead pulls at the eye, against what it does for a driver
+    looks_around: float = 0.0  # how readily any direction is looked in, by turning the head
+    interest_s: float = 1.8  # the gaze in which a thing's pull falls by e
+    lingering: float = 0.8  # the chance that a fixation is followed by another on the same thing
+    least_look_s: float = 0.0  # less gaze than this does not count as having looked
+    gaze_dispersion_s: float = 3.0  # a total's variance over its mean where few pass: one long look
     stops: bool = False  # whether visitors walk up to a work and stand before it
     # A search prefers the faces that were lucky with its visitors (the winner's curse). This many
     # deviations cover that luck in benchmarks/guarantees.py and in the sample station.
@@ -114,18 +114,7 @@ VENUES = {
     "transit": Venue(
         mover="journey",
         shows_ads=True,
-        habits=Habits(
-            speed=1.3,
-            moving_share=1.0,
-            attention="busy",
-            task=0.55,
-            looks_around=0.0,
-            interest_s=1.8,
-            lingering=0.8,
-            least_look_s=0.0,
-            gaze_dispersion_s=3.0,
-            luck=2.25,
-        ),
+        habits=Habits(speed=1.3, attention="busy", luck=2.25),
         furnishing=Furnishing(
             mounts=("wall",),
             sizes={**FOR_WALKERS, "wall": (FORMATS["6-sheet"], FORMATS["subway-2-sheet"])},
@@ -140,17 +129,7 @@ VENUES = {
         ground="road",
         eye_height_m=1.2,  # in a car's seat
         views=("seat", "chase"),
-        habits=Habits(
-            speed=14.0,
-            moving_share=1.0,
-            attention="free",
-            task=1.0,
-            looks_around=0.0,
-            interest_s=1.8,
-            lingering=0.8,
-            least_look_s=0.0,
-            gaze_dispersion_s=3.0,
-        ),
+        habits=Habits(speed=14.0, attention="free", task=1.0),
         furnishing=Furnishing(
             mounts=("wall", "standing", "hanging", "barrier"),
             sizes={
@@ -168,18 +147,7 @@ VENUES = {
         mover="stroll",
         shows_ads=True,
         ground="street",
-        habits=Habits(
-            speed=1.3,
-            moving_share=1.0,
-            attention="free",
-            task=0.55,
-            looks_around=0.0,
-            interest_s=1.8,
-            lingering=0.8,
-            least_look_s=0.0,
-            gaze_dispersion_s=3.0,
-            luck=2.25,
-        ),
+        habits=Habits(speed=1.3, attention="free", luck=2.25),
         furnishing=Furnishing(
             mounts=("wall", "standing"),
             sizes={
@@ -200,17 +168,7 @@ VENUES = {
         camera_deg=103.0,  # shooters take a wider view than other games
         views=("players",),
         shows_ads=True,
-        habits=Habits(
-            speed=5.0,
-            moving_share=1.0,
-            attention="busy",
-            task=0.55,
-            looks_around=0.0,
-            interest_s=1.8,
-            lingering=0.8,
-            least_look_s=0.0,
-            gaze_dispersion_s=3.0,
-        ),
+        habits=Habits(speed=5.0, attention="busy"),
         furnishing=Furnishing(
             mounts=("wall",),
             sizes={**FOR_WALKERS, "wall": ((3.2, 1.8),), "hanging": ((3.2, 1.8),)},
@@ -225,18 +183,7 @@ VENUES = {
         views=("auto", "spectators", "players", "broadcast"),  # auto is a mix of the three
         shows_ads=True,
         ground="pitch",
-        habits=Habits(
-            speed=2.0,
-            moving_share=1.0,
-            attention="busy",
-            task=0.55,
-            looks_around=0.0,
-            interest_s=1.8,
-            lingering=0.8,
-            least_look_s=0.0,
-            gaze_dispersion_s=3.0,
-            far_sight=2.0,
-        ),
+        habits=Habits(speed=2.0, attention="busy", far_sight=2.0),
         furnishing=Furnishing(
             mounts=("wall", "barrier"),
             sizes={

@@ -13,6 +13,7 @@ from ..level.backs import Backs
 from ..level.survey import Survey
 from ..level.walls.relief import COLUMN_M
 from ..outcome import Support
+from ..progress import Progress, Work
 from ..visitors.trajectories import Trajectories
 from .barrier import BarrierMount, barrier_supports
 from .facade import wall_mount
@@ -22,6 +23,8 @@ from .mounting import WALL_GAP_M
 from .rectangles import RectangleMount
 from .sites import BARRIER, STANDING, WALL, Sites
 from .standing import StandingMount, standing_supports
+
+STAGE = "Finding the sites"
 
 
 class Mount(Protocol):
@@ -82,20 +85,23 @@ class Mounts:
         settings: WallSettings,
         furnishing: Furnishing,
         wanted: Collection[str],
-    ) -> "Mounts":
+    ) -> Work["Mounts"]:
         """Find the runs of each mount that is wanted, if the settings allow it."""
         names = tuple(name for name in MOUNTS if name in wanted and not settings.only_candidates)
-        found = (MOUNTS[name](survey, trajectories, settings, furnishing) for name in names)
+        found: list[Mount | FreeMount] = []
+        for name in names:
+            yield Progress(STAGE, len(found) / len(names) / 2)
+            found.append(MOUNTS[name](survey, trajectories, settings, furnishing))
         margin = max(settings.margin, COLUMN_M)
         return cls(names, (*found, RectangleMount(survey)), margin, survey.backs)
 
-    def sites(self, sizes: MountSizes) -> Sites:
+    def sites(self, sizes: MountSizes) -> Work[Sites]:
         """Every site of each mount in its own sizes, and of the designer's rectangles in any."""
         drawn = self.kinds[-1].sites(sorted(set(sum(sizes.values(), ()))))
-        held = (
-            mount.sites(sizes[name]) if name in sizes else drawn.take(slice(0))
-            for name, mount in zip(self.names, self.kinds, strict=False)
-        )
+        held: list[Sites] = []
+        for name, mount in zip(self.names, self.kinds, strict=False):
+            yield Progress(STAGE, (1 + len(held) / len(self.names)) / 2)
+            held.append(mount.sites(sizes[name]) if name in sizes else drawn.take(slice(0)))
         sites = self._joined([*held, drawn])
         return sites.take(~self._on_culled_backs(sites))
 

@@ -13,6 +13,7 @@ from ..arrays import UP, Bools, Floats, Ints, rightward
 from ..brief.venues import MountSizes, Size
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.prefab import Prefab
+from ..progress import Work
 from .boxes import Boxes, points_at
 from .footing import ROAD_ROOM_M
 from .free import CLEAR_M, Stops
@@ -86,15 +87,15 @@ class _Holder:
         )
         self.prefab, self._mounts, self._sizes = prefab, replace(mounts, kinds=tuple(kinds)), sizes
 
-    def sites(self) -> Sites:
+    def sites(self) -> Work[Sites]:
         outlines = {
             mount: sizes
             if mount == "standing" and self.prefab.stands
             else tuple(map(tuple, self._outline(np.array(sizes)).tolist()))
             for mount, sizes in self._sizes.items()
         }
-        held = self._mounts.sites(outlines)
-        drawn = self._mounts.sites({"drawn": sum(self._sizes.values(), ())})
+        held = yield from self._mounts.sites(outlines)
+        drawn = yield from self._mounts.sites({"drawn": sum(self._sizes.values(), ())})
         return self._faces(Sites.join([held.take(~held.sized_by_mount), drawn]))
 
     def moved(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
@@ -158,9 +159,12 @@ class PrefabMounts(Mounts):
         holders = tuple(_Holder(mounts, *each) for each in prefabs.items())
         return cls(**vars(mounts), plain=mounts, holders=holders) if holders else mounts
 
-    def sites(self, sizes: MountSizes) -> Sites:
+    def sites(self, sizes: MountSizes) -> Work[Sites]:
         """Those of generated panels of these sizes, then those of each prefab."""
-        return self._numbered([self.plain.sites(sizes), *(each.sites() for each in self.holders)])
+        parts = [(yield from self.plain.sites(sizes))]
+        for holder in self.holders:
+            parts.append((yield from holder.sites()))
+        return self._numbered(parts)
 
     def moved(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """The sites slid along their runs and resized, and whether each fits there."""

@@ -11,6 +11,7 @@ from ..brief.brief import Group, Rules
 from ..brief.venues import Furnishing, MountSizes, Size
 from ..level.floor.floor import Network
 from ..mounts.sites import Sites
+from ..progress import Work
 from .exhibition.exhibition import trial_sizes
 from .exhibition.works import Artwork, read_works
 from .pictures import Picture, read_pictures
@@ -66,8 +67,8 @@ class Content:
         rules: Rules,
         network: Network,
         furnishing: Furnishing,
-        sites_for: Callable[[MountSizes, bool], Sites],
-    ) -> tuple[Sizes, Sites]:
+        sites_for: Callable[[MountSizes, bool], Work[Sites]],
+    ) -> Work[tuple[Sizes, Sites]]:
         """The sizes of each group that is no exhibition, and the sites for every size.
 
         The usual sizes shrink, in small steps, until the level has room for the counts.
@@ -77,7 +78,7 @@ class Content:
         wanted = 0 if rules.min_gaze else sum(group.count or 0 for group in groups.values())
         for factor in SHRINKING.tolist():
             sizes = {number: self._sizes_of(number, factor) for number in groups}
-            sites = sites_for(self.every_size(sizes), factor < 1)
+            sites = yield from sites_for(self.every_size(sizes), factor < 1)
             free = sites.take(sites.is_among(_merged(sizes.values())) | sites.whole)
             settled = all(
                 group.sizes if group.shapes else group.given_sizes for group in groups.values()
