@@ -20,6 +20,7 @@ IN_FRONT_M = 0.15  # a panel belongs to the space that lies this far before it
 LEAST_SHARE = 0.75  # of the panels asked for
 # A doubt excuses only a fault of its own subject.
 ABOUT_SCALE, ABOUT_SIDE = r"--scale", r"on its side"
+ABOUT_COUNT = r"\d+ of the \d+ panels"
 ABOUT_SPACE = r"--start|--space|\bspaces?\b"
 
 
@@ -104,8 +105,7 @@ def faults(truth: Truth, run: Run, count: int) -> list[Fault]:
         if space not in spaces
     ]
     if len(run.panels) < LEAST_SHARE * count:
-        # The summary of every run gives the count beside the goal.
-        found.append(Fault("too few panels", True, f"{len(run.panels)} of {count}"))
+        found.append(Fault("too few panels", said(ABOUT_COUNT), f"{len(run.panels)} of {count}"))
     return found
 
 

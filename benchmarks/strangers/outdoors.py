@@ -7,7 +7,7 @@ import numpy as np
 
 from . import props, textures
 from .model import WORLD, Frame, Model, Plan, box, sides
-from .textures import Finish, Painted
+from .textures import Feature, Finish
 from .walls import FEATURES, PAINTED, Style, feature, fit, scatter, wall
 
 KERB_M, PAVEMENT_M = 0.12, 2.2
@@ -67,10 +67,11 @@ def _building(model: Model, style: Style, low: Plan, high: Plan, z: float, block
             # Nothing is cut out of a block, so its doors and windows are stuck on.
             for each in _ground_floor(model, kinds, side, length) if side != 1 else ():
                 fit(model, frame.moved(out=0.09), each)
+                model.features.append(frame.surface(each.kind, each.along, each.up))
         return
     model.closed.append(WORLD.region("in a building", (*low, z), (*high, top)))
     model.add("Roof", box(WORLD, (*low, top), (*high, top + 0.3), Finish("Roof", (0.3, 0.2, 0.2))))
-    window = Painted("painted window", 0.9, 2.1, 0.9, 2.2)
+    window = Feature("painted window", 0.9, 2.1, 0.9, 2.2)
     upper = textures.painted(finish, (BAY_M, storey), [window], model.random)
     for side, (frame, length) in enumerate(sides(low, high, z, inward=False)):
         features = _ground_floor(model, style.kinds, side, length)
@@ -82,7 +83,7 @@ def _building(model: Model, style: Style, low: Plan, high: Plan, z: float, block
             fit(model, frame.moved(left, 0, above * storey), window)
 
 
-def _ground_floor(model: Model, kinds: tuple[str, ...], side: int, length: float) -> list[Painted]:
+def _ground_floor(model: Model, kinds: tuple[str, ...], side: int, length: float) -> list[Feature]:
     """Every building has a door in its south wall."""
     features = scatter(model, kinds, length)
     if side == 0:

@@ -11,7 +11,7 @@ from .model import Face, Frame, Model, box, face, prism, sheet, sides
 from .textures import Finish, plain
 
 STEEL = Finish("Steel", (0.35, 0.36, 0.38))
-GOING_M, FLIGHT_WIDTH_M = 0.28, 1.2
+GOING_M, FLIGHT_WIDTH_M, HEAD_ROOM_M = 0.28, 1.2, 2.5
 
 
 def wardrobe(model: Model, frame: Frame, width: float) -> None:
@@ -101,11 +101,14 @@ def flight(model: Model, frame: Frame, steps: int, rise: float, finish: Finish) 
         top = (step + 1) * riser
         low = (step * GOING_M, 0, 0 if solid else top - 0.05)
         faces += box(frame, low, ((step + 1) * GOING_M, FLIGHT_WIDTH_M, top), finish)
+        # The wall under open treads is bare, and so is the flank of solid ones.
+        along = (step * GOING_M, (step + 1) * GOING_M)
+        model.features.append(frame.surface("stairs", along, (low[2], rise + HEAD_ROOM_M)))
+        if solid:
+            model.walls.append(frame.moved(out=FLIGHT_WIDTH_M).surface("wall", along, (0, top)))
     model.add("Steps", faces)
     if model.chance(0.7):
         rail(model, frame.moved(0, FLIGHT_WIDTH_M - 0.04, riser / 2), length, rise)
-    model.features.append(frame.surface("stairs", (0, length), (0, rise + 2.5)))
-    model.features.append(frame.moved(0, FLIGHT_WIDTH_M).surface("stairs", (0, length), (0, rise)))
 
 
 def ground(model: Model, low: Point, high: Point, finish: Finish) -> None:

@@ -25,14 +25,22 @@ class Finish:
 
 
 @dataclass(frozen=True)
-class Painted:
-    """A feature that exists only in a wall's texture, in metres along the wall and up it."""
+class Feature:
+    """A rectangle of a wall that is not bare, in metres along the wall and up it."""
 
     kind: str
     left: float
     right: float
     bottom: float
     top: float
+
+    @property
+    def along(self) -> tuple[float, float]:
+        return self.left, self.right
+
+    @property
+    def up(self) -> tuple[float, float]:
+        return self.bottom, self.top
 
 
 def plain(name: str, random: Generator, darkest: float = 0.1, lightest: float = 0.5) -> Finish:
@@ -65,7 +73,7 @@ def patterned(pattern: str, random: Generator) -> Finish:
 
 
 def painted(
-    bare: Finish, size: tuple[float, float], features: list[Painted], random: Generator
+    bare: Finish, size: tuple[float, float], features: list[Feature], random: Generator
 ) -> Finish:
     """One picture for a whole wall of this length and height, with the features on it."""
     columns, rows = (round(metres * TEXELS_PER_M) for metres in size)

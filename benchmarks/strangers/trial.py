@@ -1,5 +1,6 @@
 """Place panels in a generated level as `place` does, and judge the result."""
 
+import traceback
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from gaze_core.errors import BadInput
 from gaze_placement_addon.scene.files.levels import open_level
 from gaze_placement_addon.scene.level.read import read_level
 
-from .judge import Fault, Hung, Run, faults, is_near, verdict
+from .judge import SILENT, Fault, Hung, Run, faults, is_near, verdict
 from .levels import Stranger
 from .saving import save
 
@@ -29,10 +30,13 @@ def try_level(level: Stranger, file: Path) -> Trial:
     """Save it, and place with no scale. Good advice on scale is followed, as a user would."""
     save(level, file)
     open_level(file)
-    run = _place(level)
-    advised = is_near(run.advice, level.truth) and not level.truth.on_its_side
-    if advised:
-        run = _place(level, run.advice)
+    try:
+        run = _place(level)
+        advised = is_near(run.advice, level.truth) and not level.truth.on_its_side
+        if advised:
+            run = _place(level, run.advice)
+    except Exception:  # it is a finding, and the other levels are still wanted
+        return Trial(Run(), [Fault("crashed", detail=traceback.format_exc())], SILENT)
     found = faults(level.truth, run, level.count)
     return Trial(run, found, verdict(found, advised))
 
@@ -48,4 +52,5 @@ def _place(level: Stranger, scale: float | None = None) -> Run:
         Hung(panel.center, panel.normal, panel.width, panel.height, panel.mount)
         for panel in result.panels
     ]
-    return Run(result.metres_per_unit, panels, result.survey.doubts)
+    shortfalls = (group.shortfall for group in result.groups if group.shortfall)
+    return Run(result.metres_per_unit, panels, (*result.warnings, *shortfalls))

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import props, textures
 from .model import Face, Frame, Model, Span, box, prism, sheet
-from .textures import Finish, Painted, plain
+from .textures import Feature, Finish, plain
 
 # The least and most width, and the bottom and top, in metres.
 FEATURES = {
@@ -64,13 +64,13 @@ class Style:
         return textures.patterned(model.pick(self.patterns), model.random)
 
 
-def feature(model: Model, kind: str, left: float) -> Painted:
+def feature(model: Model, kind: str, left: float) -> Feature:
     """A feature of a usual size."""
     least, most, bottom, top = FEATURES[kind]
-    return Painted(kind, left, left + model.between(least, most), bottom, top)
+    return Feature(kind, left, left + model.between(least, most), bottom, top)
 
 
-def scatter(model: Model, kinds: tuple[str, ...], length: float) -> list[Painted]:
+def scatter(model: Model, kinds: tuple[str, ...], length: float) -> list[Feature]:
     """Features along a wall, clear of its corners and with bare stretches between them."""
     found, left = [], model.between(1.4, 4.0)
     while kinds and (each := feature(model, model.pick(kinds), left)).right < length - 1.4:
@@ -85,7 +85,7 @@ def wall(
     frame: Frame,
     size: tuple[float, float],
     finish: Finish,
-    features: list[Painted],
+    features: list[Feature],
     two_sided: bool = False,
 ) -> None:
     """A wall behind the frame's plane. A skin has a second face only if it is `two_sided`."""
@@ -115,15 +115,13 @@ def wall(
         fit(model, frame, each)
     for each in openings:
         along = (length - each.right, length - each.left)
-        model.features.append(back.surface(each.kind, along, (each.bottom, each.top)))
+        model.features.append(back.surface(each.kind, along, each.up))
 
 
-def fit(model: Model, frame: Frame, each: Painted) -> None:
+def fit(model: Model, frame: Frame, each: Feature) -> None:
     """Build what fills an opening or stands before the wall, and keep panels off it."""
     at, width = frame.moved(each.left), each.right - each.left
-    model.features.append(
-        frame.surface(each.kind, (each.left, each.right), (each.bottom, each.top))
-    )
+    model.features.append(frame.surface(each.kind, each.along, each.up))
     leaf = plain("Leaf", model.random)
     if each.kind in PROPS:
         PROPS[each.kind](model, at, width)
@@ -142,25 +140,25 @@ def fit(model: Model, frame: Frame, each: Painted) -> None:
         model.add("Shutter", faces)
     elif each.kind == "window":
         glass = Finish("Glass", (0.3, 0.45, 0.6), alpha=model.pick((0.25, 1.0)), culls=False)
-        pane = sheet(at.moved(out=-0.06), (0, width), (each.bottom, each.top), glass)
+        pane = sheet(at.moved(out=-0.06), (0, width), each.up, glass)
         sill = box(at, (-0.06, -0.1, each.bottom - 0.04), (width + 0.06, 0.05, each.bottom), leaf)
         model.add("Window", pane + sill + _casing(at, width, each))
 
 
 def _pieces(
-    style: Style, size: tuple[float, float], openings: list[Painted]
+    style: Style, size: tuple[float, float], openings: list[Feature]
 ) -> list[tuple[Span, Span]]:
     """The rectangles that are left round the openings, cut into modules if it is a kit."""
     length, height = size
     pieces: list[tuple[Span, Span]] = []
-    ends = [0.0, *(end for each in openings for end in (each.left, each.right)), length]
+    ends = [0.0, *(end for each in openings for end in each.along), length]
     for left, right in zip(ends[::2], ends[1::2], strict=True):
         joints = np.arange(left + style.module, right - 0.2, style.module)
         cuts = [left, *(joints if style.build == "kit" else ()), right]
         pieces += [(along, (0, height)) for along in pairwise(cuts)]
     for each in openings:
         spans = ((0, each.bottom), (each.top, height))
-        pieces += [((each.left, each.right), up) for up in spans if up[1] > up[0]]
+        pieces += [(each.along, up) for up in spans if up[1] > up[0]]
     return pieces
 
 
@@ -177,14 +175,14 @@ def _block(
     return others[:5] + fronts[5:]  # the bottom, the top, two ends and the back come first
 
 
-def _reveal(style: Style, frame: Frame, hole: Painted, finish: Finish) -> list[Face]:
+def _reveal(style: Style, frame: Frame, hole: Feature, finish: Finish) -> list[Face]:
     """The four faces that line an opening in a skin."""
     low, high = (hole.left, -style.thickness, hole.bottom), (hole.right, 0, hole.top)
     faces = box(frame, low, high, finish)
     return [flipped(faces[side]) for side in (0, 1, 2, 4)]
 
 
-def _casing(frame: Frame, width: float, hole: Painted) -> list[Face]:
+def _casing(frame: Frame, width: float, hole: Feature) -> list[Face]:
     trim = Finish("Trim", (0.9, 0.9, 0.88))
     faces = box(frame, (-0.07, -0.1, hole.top), (width + 0.07, 0.02, hole.top + 0.07), trim)
     for left in (-0.07, width):
