@@ -1,17 +1,16 @@
 """Every file that a level's result is made from."""
 
-import json
 import re
-import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote
 
 from gaze_core.brief.overrides import is_path
 from gaze_core.brief.settings import Settings, declared
+
+from ..scene.files.gltf.document import SUFFIXES, Document
 
 if TYPE_CHECKING:
     from gaze_core.result import Result
@@ -52,31 +51,15 @@ def _brief_paths(value: Any) -> Iterator[str]:
 def _side_files(level: Path) -> list[Path]:
     """What an importer reads beside the level and then forgets."""
     suffix = level.suffix.lower()
-    if suffix in (".gltf", ".glb"):
-        return [level.parent / name for name in _gltf_files(level)]
+    if suffix in SUFFIXES:
+        document = Document.read(level)
+        return [document.file_of(item) for item in document.linked]
     if suffix == ".obj":
         return [
             level.with_suffix(".mtl"),
             *(level.parent / name for name in _material_files(level)),
         ]
     return _usd_files(level) if suffix.startswith(".usd") else []
-
-
-def _gltf_files(level: Path) -> list[str]:
-    with level.open("rb") as file:
-        head = file.read(20)
-        text = (
-            file.read(struct.unpack_from("<I", head, 12)[0])
-            if head.startswith(b"glTF")
-            else head + file.read()
-        )
-    document = json.loads(text)
-    uris = (
-        item.get("uri", "data:")
-        for kind in ("buffers", "images")
-        for item in document.get(kind, ())
-    )
-    return [unquote(uri) for uri in uris if not uri.startswith("data:")]
 
 
 def _material_files(level: Path) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The base colour of a level's surfaces: paint, times its texture, times vertex colours.
+"""The base colour and alpha of surfaces: paint, times its texture, times vertex colours.
 
 All is kept as the meshes hold it, once for each shared mesh, and worked out only where it is asked.
 """
@@ -6,7 +6,7 @@ All is kept as the meshes hold it, once for each shared mesh, and worked out onl
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -19,6 +19,41 @@ BLUR_M = 1.0  # wider than a brick, a cobble or a road marking, and narrower tha
 FARTHEST_UV = 1e5  # past this a coordinate is damage
 
 
+Wrap = Literal["repeat", "extend", "mirror"]
+SAME_UVS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))
+OPAQUE_FROM = 250  # of 255; compression wears a little off full alpha
+
+
+@dataclass(frozen=True)
+class Mask:
+    """What varies a material's alpha: an image, vertex alpha or both. They lie as a paint's do."""
+
+    texture: Texture | None = None
+    uv_map: str | None = None
+    uv_transform: tuple[Point, Point] = SAME_UVS
+    wrap: Wrap = "repeat"
+    vertex_colours: str | None = None
+    alpha: float = 1.0  # multiplies all else
+    grey: bool = False  # whether the image's brightness counts, and not its alpha
+    clip: float | None = None  # texels from this up are opaque, and the others clear
+    inverted: bool = False  # after clipping
+
+    @cached_property
+    def alphas(self) -> Ints | None:
+        """(rows, columns, 1) to 255; None if there is no image that can be read."""
+        texels = self.texture and (self.texture.greys if self.grey else self.texture.alphas)
+        if texels is None:
+            return None
+        if self.clip is not None:
+            texels = (texels >= 255 * self.clip) * np.uint8(255)
+        return 255 - texels if self.inverted else texels
+
+    def shade(self, tint: Floats, means: Callable[[Ints], Floats]) -> Floats:
+        """(n, 1) alpha, from (n, 4) vertex colours and the `means` of an image at those points."""
+        alpha = tint[:, 3:] * self.alpha
+        return (alpha if self.alphas is None else alpha * means(self.alphas)).clip(0, 1)
+
+
 @dataclass(frozen=True)
 class Paint:
     """What one material makes of the base colour."""
@@ -27,12 +62,14 @@ class Paint:
     alpha: float = 1.0
     texture: Texture | None = None
     uv_map: str | None = None  # empty for the mesh's own choice; None if UVs do not lay the texture
-    uv_transform: tuple[Point, Point] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))  # of (u, v, 1)
-    wrap: Literal["repeat", "extend", "mirror"] = "repeat"
-    cut_out: bool = False  # whether the texture's alpha counts
+    uv_transform: tuple[Point, Point] = SAME_UVS  # of (u, v, 1)
+    wrap: Wrap = "repeat"
+    mask: Mask | None = None
     vertex_colours: str | None = None  # the layer that tints it; empty for the mesh's own choice
     one_sided: bool = False  # whether the back of a face is culled
     glow: "Paint | None" = None  # the light that it gives off, as a colour
+    unlit: bool = False  # whether it shows its colour whatever light falls on it
+    additive: bool = False  # whether it adds that colour to all that lies behind it
 
     @property
     def varies(self) -> bool:
@@ -40,10 +77,36 @@ class Paint:
         return self.texture is not None or self.vertex_colours is not None
 
     @property
-    def facts(self) -> tuple[object, ...]:
-        """All that decides it, with checksums in place of images."""
-        plain = replace(self, texture=None, glow=None)
-        return plain, self.texture and self.texture.key, self.glow and self.glow.facts
+    def cut_out(self) -> bool:
+        """Whether its own texture's alpha counts."""
+        mask = self.mask
+        return bool(mask and self.texture and mask.texture is self.texture and not mask.grey)
+
+    @cached_property
+    def opacity(self) -> Mask:
+        """All that decides its alpha."""
+        return replace(self.mask or Mask(), alpha=self.alpha)
+
+    @cached_property
+    def has_holes(self) -> bool:
+        """Whether its mask may lower its alpha anywhere."""
+        texels = self.opacity.alphas
+        by_image = texels is not None and texels.min() < OPAQUE_FROM
+        return bool(by_image or self.opacity.vertex_colours is not None)
+
+    @property
+    def mask_is_unreadable(self) -> bool:
+        """Whether its mask has an image that is missing, damaged or of an unknown kind."""
+        return self.opacity.texture is not None and self.opacity.alphas is None
+
+    def shade(self, tint: Floats, means: Callable[[Ints], Floats]) -> Floats:
+        """(n, 3) sRGB, from (n, 4) vertex colours and the `means` of an image at those points."""
+        colour = tint[:, :3] * np.array(self.colour, np.float32)
+        if self.texture and self.texture.texels is not None:
+            colour *= to_linear(means(self.texture.texels)[:, :3])
+        elif self.texture and min(self.colour) == 1:
+            colour *= MID_GREY
+        return to_srgb(colour.clip(0, 1))
 
 
 UNLIT = Paint((0.0, 0.0, 0.0))
@@ -72,7 +135,7 @@ class Appearance:
     def key(self) -> int:
         """A checksum of all that decides a colour. It decodes nothing."""
         paints = {id(paint): paint for coat in self.coats for paint in coat.paints}
-        key = zlib.crc32(repr([paint.facts for paint in paints.values()]).encode())
+        key = zlib.crc32(repr(list(paints.values())).encode())
         for coat in self.coats:
             for layer in (coat.slot, *coat.uv_maps.values(), *coat.vertex_colours.values()):
                 key = zlib.crc32(np.ascontiguousarray(layer).data, key)
@@ -100,40 +163,40 @@ class Appearance:
         )
         return Appearance(tuple(coats), self.kept)
 
-    def at(self, triangle: Ints, corners: Floats, on: Ints, points: Floats, blur: float) -> Floats:
-        """(n, 4) sRGB and alpha at points, each `on` one of the triangles with (t, 3, 3) corners."""
+    def at(
+        self, triangle: Ints, corners: Floats, on: Ints, points: Floats, blur: float, alpha: bool
+    ) -> Floats:
+        """(n, 3) sRGB or (n, 1) alpha at points, each `on` a triangle with (t, 3, 3) corners."""
+        shades = np.tile(np.array([1.0] if alpha else [0.5] * 3, np.float32), (len(points), 1))
         if not self.coats or not len(points):
-            return np.tile([0.5, 0.5, 0.5, 1.0], (len(points), 1))
-        numbers: dict[Paint, int] = {}
-        paint_of = np.empty(len(triangle), int)
+            return shades
+        numbers: dict[Paint | Mask, int] = {}
+        layer_at = np.empty(len(triangle), int)
         uvs = np.full((len(triangle), 3, 2), np.nan, np.float32)
-        tints = np.ones((len(triangle), 3, 3), np.float32)
+        tints = np.ones((len(triangle), 3, 4), np.float32)
         for coat, rows, face, mirrored in self._by_coat(triangle):
             for slot, some in _groups(coat.slot[face].clip(0, len(coat.paints) - 1)):
                 paint, own = coat.paints[slot], rows[some]
-                paint_of[own] = numbers.setdefault(paint, len(numbers))
+                layer = paint.opacity if alpha else paint
+                layer_at[own] = numbers.setdefault(layer, len(numbers))
                 if coat.corners is None:
                     continue
                 corner = coat.corners[face[some]]
                 corner = np.where(mirrored[some, None], corner[:, ::-1], corner)
-                if paint.uv_map in coat.uv_maps:
-                    uvs[own] = coat.uv_maps[paint.uv_map][corner]
-                if paint.vertex_colours in coat.vertex_colours:
-                    tints[own] = coat.vertex_colours[paint.vertex_colours][corner][..., :3]
-        rgba = np.empty((len(points), 4), np.float32)
-        for paint, (_, rows) in zip(numbers, _groups(paint_of[on]), strict=True):
-            colour = np.array([(*paint.colour, paint.alpha)], np.float32)
-            if paint.varies:
-                own = on[rows]
+                if layer.uv_map in coat.uv_maps:
+                    uvs[own] = coat.uv_maps[layer.uv_map][corner]
+                if layer.vertex_colours in coat.vertex_colours:
+                    tints[own] = coat.vertex_colours[layer.vertex_colours][corner]
+        for layer, (_, rows) in zip(numbers, _groups(layer_at[on]), strict=True):
+            own, tint, weights = on[rows], np.ones((1, 4), np.float32), np.zeros((0, 3))
+            if layer.texture or layer.vertex_colours is not None:
                 weights = _barycentric(corners, own, points[rows])
-                colour = colour.repeat(len(rows), axis=0)
-                if paint.vertex_colours is not None:
-                    colour[:, :3] *= np.einsum("nc,nck->nk", weights, tints[own])
-                if paint.texture:
-                    colour *= _textured(paint, uvs, corners, own, weights, blur)
-            colour = np.nan_to_num(colour, copy=False).clip(0, 1)
-            rgba[rows] = np.column_stack([to_srgb(colour[:, :3]), colour[:, 3]])
-        return rgba
+                tint = tint.repeat(len(rows), axis=0)
+            if layer.vertex_colours is not None:
+                tint[:] = np.nan_to_num(np.einsum("nc,nck->nk", weights, tints[own]))
+            means = partial(_means, layer, uvs, corners, own, weights, blur)
+            shades[rows] = layer.shade(tint, means)
+        return shades
 
     @cached_property
     def _starts(self) -> Ints:
@@ -176,13 +239,16 @@ def _barycentric(corners: Floats, on: Ints, points: Floats) -> Floats:
     return areas / (areas @ np.ones(3))[:, None]
 
 
-def _textured(
-    paint: Paint, uvs: Floats, corners: Floats, on: Ints, weights: Floats, blur: float
+def _means(
+    paint: Paint | Mask,
+    uvs: Floats,
+    corners: Floats,
+    on: Ints,
+    weights: Floats,
+    blur: float,
+    texels: Ints,
 ) -> Floats:
-    """(n, 4) what the texture multiplies the paint by. Where it has no UVs, that is its mean."""
-    texels = paint.texture.texels if paint.texture else None
-    if texels is None:
-        return np.array([*MID_GREY, 1.0]) if min(paint.colour) == 1 else np.ones(4)
+    """(n, channels) of an image round each point. Where it has no UVs, that is its mean."""
     transform = np.array(paint.uv_transform)
     uvs = uvs @ transform[:, :2].T + transform[:, 2]
     laid = (np.abs(uvs) < FARTHEST_UV).all(axis=(1, 2))
@@ -194,11 +260,7 @@ def _textured(
     elif paint.wrap == "mirror":
         texels = np.pad(texels, [(0, len(texels)), (0, texels.shape[1]), (0, 0)], "symmetric")
         low, high = low / 2, high / 2
-    rgba = box_means(texels, low, high).astype(np.float32)
-    rgba[:, :3] = to_linear(rgba[:, :3])
-    if not paint.cut_out:
-        rgba[:, 3] = 1.0
-    return rgba
+    return box_means(texels, low, high).astype(np.float32)
 
 
 def _footprints(

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Point
+from ..brief.level import is_named
 from .appearance import BLUR_M, Appearance
 from .prefab import Prefab
 
@@ -69,6 +70,16 @@ class Place:
             plan = middle + own * np.exp(1j * turn)
             nearest[:, 0], nearest[:, 1] = plan.real, plan.imag
         return nearest
+
+
+def whole_name(place: str) -> str:
+    """The name of the object that marks a place: that of `Entrance#2` is `Entrance`."""
+    return re.sub(r"#\d+$", "", place)
+
+
+def is_place_named(place: str, pattern: str) -> bool:
+    """Whether a pattern names this place, or the object of which it is a part."""
+    return any(is_named(name, (pattern,)) for name in (place, whole_name(place)))
 
 
 @dataclass(frozen=True)
@@ -167,6 +178,7 @@ class Level:
     ground: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
     ground_names: tuple[str, ...] = ()
     appearance: Appearance = field(default_factory=Appearance)
+    uncut: Ints | None = None  # (t, 3) the triangle that each is a piece of, if any was cut
     cameras: tuple[CameraTrack, ...] = ()
     still_cameras: tuple[Point, ...] = ()  # where the scene's cameras stand
     prefabs: Mapping[str, Prefab] = field(default_factory=dict)  # by the names that groups give
@@ -206,26 +218,34 @@ class Level:
 
         A texture gives its mean over about `blur` metres, within the triangle's share of it.
         """
-        return self._look(self.appearance, triangle, points, blur)[:, :3]
+        return self._look(self.appearance, triangle, points, blur)
 
     def alpha_at(self, triangle: Ints, points: Floats, blur: float = BLUR_M) -> Floats:
         """(n,) how opaque the surface is there, from 0 to 1."""
-        return self._look(self.appearance, triangle, points, blur)[:, 3]
+        return self._look(self.appearance, triangle, points, blur, alpha=True)[:, 0]
 
     def glow_at(self, triangle: Ints, points: Floats) -> Floats:
         """(n,) the brightest sRGB channel of the light that the surface gives off there."""
         glow, lit = np.zeros(len(triangle)), self._glows[triangle]
         light = self._look(self.appearance.glow, triangle[lit], points[lit], blur=0)
-        glow[lit] = light[:, :3].max(axis=1)
+        glow[lit] = light.max(axis=1)
         return glow
 
     @cached_property
     def _glows(self) -> Bools:
         return self.appearance.where(lambda paint: paint.glow is not None, len(self.triangles))
 
-    def _look(self, appearance: Appearance, triangle: Ints, points: Floats, blur: float) -> Floats:
+    def _look(
+        self,
+        appearance: Appearance,
+        triangle: Ints,
+        points: Floats,
+        blur: float,
+        alpha: bool = False,
+    ) -> Floats:
         met, on = np.unique(triangle, return_inverse=True)
-        return appearance.at(met, self.vertices[self.triangles[met]], on, points, blur)
+        painted = self.triangles if self.uncut is None else self.uncut
+        return appearance.at(met, self.vertices[painted[met]], on, points, blur, alpha)
 
     def named(self, words: str) -> Bools:
         """(t,) whether the regex `words` matches a word in a part's or material's name.

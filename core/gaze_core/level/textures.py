@@ -16,11 +16,14 @@ KEPT_SIDE = 512  # a megabyte for each texture, and a centimetre for each texel 
 FORMATS = ("PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF", "DDS")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Texture:
     """An image as it is stored: the bytes of its file, or the path to it."""
 
     source: bytes | Path
+
+    def __repr__(self) -> str:
+        return f"Texture({self.key})"
 
     @cached_property
     def key(self) -> int:
@@ -36,6 +39,19 @@ class Texture:
     @cached_property
     def texels(self) -> Ints | None:
         """(rows, columns, 4) sRGB and alpha to 255, from the bottom up; None if it is unreadable."""
+        return self._decoded("RGBA")
+
+    @cached_property
+    def alphas(self) -> Ints | None:
+        """(rows, columns, 1) as `texels`, but alpha alone. An image with none is not decoded."""
+        return self._decoded("A")
+
+    @cached_property
+    def greys(self) -> Ints | None:
+        """(rows, columns, 1) as `texels`, but brightness alone, as an opacity map holds it."""
+        return self._decoded("L")
+
+    def _decoded(self, channels: str) -> Ints | None:
         from PIL import Image
 
         file = io.BytesIO(self.source) if isinstance(self.source, bytes) else self.source
@@ -43,16 +59,19 @@ class Texture:
             with Image.open(file, formats=FORMATS) as image:
                 if image.width * image.height > MAX_TEXELS:
                     return None
+                if channels == "A" and not image.has_transparency_data:
+                    return np.full((1, 1, 1), 255, np.uint8)
                 size = min(image.width, KEPT_SIDE), min(image.height, KEPT_SIDE)
                 image.draft(None, size)
-                texels = np.asarray(image.convert("RGBA"))
+                whole = image.convert("RGBA" if channels == "A" else channels)
+                texels = np.asarray(whole.getchannel("A") if channels == "A" else whole)
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             return None
-        return cv2.resize(texels, size, interpolation=cv2.INTER_AREA)[::-1].copy()
+        return np.atleast_3d(cv2.resize(texels, size, interpolation=cv2.INTER_AREA))[::-1].copy()
 
 
 def box_means(texels: Ints, low: Floats, high: Floats) -> Floats:
-    """(n, 4) means from 0 to 1 of a repeating image, between (n, 2) corners in UV.
+    """(n, channels) means from 0 to 1 of a repeating image, between (n, 2) corners in UV.
 
     A box that is smaller than a texel gives the texel at its middle.
     """
@@ -62,7 +81,7 @@ def box_means(texels: Ints, low: Floats, high: Floats) -> Floats:
     stop = np.maximum(np.rint(high * size).astype(np.int64), middle + 1)
     if (stop - start == 1).all():
         return texels[middle[:, 1] % size[1], middle[:, 0] % size[0]] / 255
-    table = cv2.integral(texels)  # a summed-area table (Crow 1984)
+    table = np.atleast_3d(cv2.integral(texels))  # a summed-area table (Crow 1984)
 
     def sum_to(across: Ints, up: Ints) -> Ints:
         (tiles_across, column), (tiles_up, row) = divmod(across, size[0]), divmod(up, size[1])

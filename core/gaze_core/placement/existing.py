@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats, Ints, best_of_each, dot, length, rightward
 from ..brief.brief import Group
 from ..errors import BadInput
 from ..level.graphs import point_tree
-from ..level.level import HungPanel
+from ..level.level import HungPanel, is_place_named
 from ..level.survey import Survey
 from ..mounts.rectangles import sites_of
 from ..mounts.sites import Sites
@@ -161,7 +161,7 @@ def _distances(task: Task, request: Request, seen: Bools, name: str) -> Floats:
     if point := re.fullmatch(",".join([number] * 3), name.strip("()[] ")):
         away = length(sites.center - np.array(point.groups(), float))
         return np.where(seen & (away <= FARTHEST_FIXED_M), away, np.inf)
-    places = [place for place in level.places if is_named(place.name, name)]
+    places = [place for place in level.places if is_place_named(place.name, name)]
     nodes = [node for place in places for node in nodes_of(place, survey.network)]
     if not nodes:
         known = [each.name for each in level.candidates] + [each.name for each in level.places]

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, azimuth, length
 from ..brief.venues import format_of
-from ..level.level import HungPanel
+from ..level.level import HungPanel, whole_name
 from ..level.survey import Survey
 from ..outcome import Panel
 
@@ -84,6 +84,6 @@ def _surroundings(center: Floats, survey: Survey) -> list[str]:
         to_place = place.nearest(center) - center
         distance = length(to_place).round(3)
         nearer = (distance < nearest) & (np.abs(to_place[:, 2]) < SAME_STOREY_M)
-        if name := re.sub(r"[\s_]+", " ", re.sub(r"\.\d+$", "", place.name)).strip():
+        if name := re.sub(r"[\s_]+", " ", re.sub(r"\.\d+$", "", whole_name(place.name))).strip():
             words[nearer], nearest[nearer] = name, distance[nearer]
     return words.tolist()

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from ..files import write_atomically
 
-# Godot drops, hides or remakes whatever has such a hint at the end of its name, before any number,
-# or anywhere after a dollar sign.
+# Godot drops, hides or remakes whatever has such a hint in its name.
 _HINTS = "noimp|(conv)?col(only)?|occ(only)?|navmesh|rigid|vehicle|wheel|alpha|vcol|loop|cycle"
-_HINTED = re.compile(rf"[-_]({_HINTS})(?=[\W\d_]*$)|\$({_HINTS})", re.IGNORECASE)
 # Without these, a table is taken for translations, and each picture is unpacked into a file.
 _SETTINGS = {
     ".csv": '[remap]\n\nimporter="keep"\n',
@@ -18,9 +16,14 @@ _SETTINGS = {
 }
 
 
+def hint_pattern(hints: str) -> re.Pattern[str]:
+    """Finds hints as Godot does: at the end of a name, before any number, or anywhere after a $."""
+    return re.compile(rf"[-_]({hints})(?=[\W\d_]*$)|\$({hints})", re.IGNORECASE)
+
+
 def without_hints(name: str) -> str:
     """A name that Godot does not act on: a space takes the place of what leads a hint."""
-    return _HINTED.sub(lambda hint: f" {hint[0][1:]}", name)
+    return hint_pattern(_HINTS).sub(lambda hint: f" {hint[0][1:]}", name)
 
 
 def write_import_settings(files: Iterable[Path], engine: str = "") -> None:

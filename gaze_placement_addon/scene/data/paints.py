@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from mathutils import Euler, Matrix
 
-from gaze_core.level.appearance import Paint
+from gaze_core.level.appearance import Mask, Paint
 from gaze_core.level.textures import Texture
 
 from .materials import MAX_DEPTH, Groups, mix_share, number_of, output_of, source_of
@@ -17,6 +17,10 @@ _EMISSION_INPUTS = {
     "BSDF_PRINCIPLED": ("Emission Color", "Emission Strength"),
     "EMISSION": ("Color", "Strength"),
 }
+# The nodes that pass a mask on, and how many of their inputs may bring it.
+_MASK_INPUTS = {"MATH": 2, "INVERT": 2} | dict.fromkeys(
+    ("VALTORGB", "RGBTOBW", "SEPARATE_COLOR", "MAP_RANGE", "CLAMP"), 1
+)
 _WRAPS: dict[str, Any] = {"REPEAT": "repeat", "MIRROR": "mirror"}
 
 
@@ -25,12 +29,14 @@ class Paints:
 
     def __init__(self) -> None:
         self._textures: dict[int, Texture] = {}
+        self._plain = Paint()  # of the material that is being read
 
     def of(self, material: bpy.types.Material) -> Paint:
         """Its paint. Where its nodes do not tell, that is its colour in the viewport."""
+        self._plain = Paint(material.diffuse_color[:3])
         output = output_of(material)
         paint = output and self._shader(output.inputs["Surface"], (), MAX_DEPTH)
-        paint = paint or Paint(material.diffuse_color[:3], material.diffuse_color[3])
+        paint = paint or replace(self._plain, alpha=material.diffuse_color[3])
         glow = output and self._glow(output.inputs["Surface"], (), MAX_DEPTH)
         return replace(paint, one_sided=material.use_backface_culling, glow=glow)
 
@@ -66,17 +72,58 @@ class Paints:
                 paint = self._colour(node.inputs["Emission Color"], groups, depth)
                 glows = number_of(node.inputs["Emission Strength"], groups, textured=1.0)
                 paint = paint if glows else Paint((0.0, 0.0, 0.0))
-            return paint and _with_alpha(paint, node.inputs["Alpha"], groups)
+            return self._with_alpha(paint or self._plain, node.inputs["Alpha"], groups)
         if node.type not in ("MIX_SHADER", "ADD_SHADER"):
             colour = node.inputs.get("Color")
-            return colour and self._colour(colour, groups, depth)
+            paint = colour and self._colour(colour, groups, depth)
+            return replace(paint or self._plain, unlit=True) if node.type == "EMISSION" else paint
         first, second = (self._shader(item, groups, depth - 1) for item in node.inputs[-2:])
+        clear = [_is_transparent(item, groups) for item in node.inputs[-2:]]
         if node.type == "ADD_SHADER":
-            return first or second
+            paint = first or second
+            return replace(paint, additive=paint.unlit) if paint and any(clear) else paint
         share = mix_share(node.inputs[0], groups)
         if first and second:
             return _mixed(first, second, 0.5 if share is None else share)
-        return _with_alpha(second, node.inputs[0], groups) if second else first
+        paint = first or second
+        if paint is None or not any(clear):
+            return paint
+        if share is not None:
+            return replace(paint, alpha=paint.alpha * (share if second else 1 - share))
+        return self._with_alpha(paint, node.inputs[0], groups, inverted=second is None)
+
+    def _with_alpha(
+        self, paint: Paint, socket: bpy.types.NodeSocket, groups: Groups, inverted: bool = False
+    ) -> Paint:
+        mask = self._mask(socket, groups, MAX_DEPTH)
+        if inverted:
+            return replace(paint, mask=mask and replace(mask, inverted=not mask.inverted))
+        alpha = paint.alpha * number_of(socket, groups, textured=1.0)
+        return replace(paint, alpha=alpha, mask=mask or paint.mask)
+
+    def _mask(self, socket: bpy.types.NodeSocket, groups: Groups, depth: int) -> Mask | None:
+        """The image and the vertex alpha that feed an input, perhaps through arithmetic."""
+        source, groups = source_of(socket, groups)
+        node = source.node
+        if not source.is_output or not depth:
+            return None
+        if node.type == "TEX_IMAGE":
+            grey = source.name != "Alpha"
+            if not node.image or (node.image.alpha_mode == "NONE" and not grey):
+                return None
+            laid = self._image(node, groups)
+            return Mask(laid.texture, laid.uv_map, laid.uv_transform, laid.wrap, grey=grey)
+        if node.type == "VERTEX_COLOR" and source.name == "Alpha":
+            return Mask(vertex_colours=node.layer_name)
+        masks = [
+            _through(mask, node, place, groups)
+            for place, item in enumerate(node.inputs[: _MASK_INPUTS.get(node.type, 0)])
+            if (mask := self._mask(item, groups, depth // 2 if place else depth - 1))
+        ]
+        if len(masks) < 2:
+            return next(iter(masks), None)
+        image, other = masks if masks[0].texture else masks[::-1]
+        return replace(image, vertex_colours=other.vertex_colours)
 
     def _colour(self, socket: bpy.types.NodeSocket, groups: Groups, depth: int) -> Paint | None:
         source, groups = source_of(socket, groups)
@@ -147,21 +194,23 @@ def _coordinates(socket: bpy.types.NodeSocket, groups: Groups) -> tuple[str | No
     return None, matrix
 
 
-def _with_alpha(paint: Paint, socket: bpy.types.NodeSocket, groups: Groups) -> Paint:
-    return replace(
-        paint,
-        alpha=paint.alpha * number_of(socket, groups, textured=1.0),
-        cut_out=paint.cut_out or _reads_alpha(socket, groups),
-    )
+def _through(mask: Mask, node: bpy.types.Node, place: int, groups: Groups) -> Mask:
+    """A mask after a node that takes it as its input number `place`. Most leave it much as it is."""
+    flips, limit = node.type == "INVERT", None
+    if node.type == "VALTORGB":
+        flips = node.color_ramp.evaluate(0)[0] > node.color_ramp.evaluate(1)[0]
+    elif node.type == "MATH":
+        other = number_of(node.inputs[1 - place], groups, textured=1.0)
+        flips = (node.operation, place) in (("SUBTRACT", 1), ("LESS_THAN", 0), ("GREATER_THAN", 1))
+        limit = {"LESS_THAN": other, "GREATER_THAN": other, "ROUND": 0.5}.get(node.operation)
+    if limit is not None and mask.clip is None:
+        limit /= max(number_of(node.inputs[place], groups, textured=1.0), 1e-6)
+        mask = replace(mask, clip=1 - limit if mask.inverted else limit)
+    return replace(mask, inverted=mask.inverted != flips)
 
 
-def _reads_alpha(socket: bpy.types.NodeSocket, groups: Groups, depth: int = 4) -> bool:
-    """Whether an image's alpha feeds this input, perhaps through arithmetic."""
-    source, groups = source_of(socket, groups)
-    node = source.node
-    if source.is_output and node.type == "MATH" and depth:
-        return any(_reads_alpha(item, groups, depth - 1) for item in node.inputs[:2])
-    return node.type == "TEX_IMAGE" and source.name == "Alpha"
+def _is_transparent(socket: bpy.types.NodeSocket, groups: Groups) -> bool:
+    return source_of(socket, groups)[0].node.type == "BSDF_TRANSPARENT"
 
 
 def _product(first: Paint, second: Paint) -> Paint:

@@ -6,6 +6,7 @@ import bpy
 
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
+from gaze_core.report.godot import hint_pattern
 
 from .tags import is_part, is_placed
 
@@ -32,10 +33,11 @@ _PREFIXES = {
     "zone": Role.ZONE,
 }
 _PREFIX = re.compile("|".join(_PREFIXES))
-# Unreal's collider prefixes, Godot's import hints, and every level of detail but the first.
-_ENGINE_HELPER = re.compile(
-    r"^u(cx|bx|sp|cp)_|_lod0*[1-9]|[-_]((conv)?colonly|occonly|noimp|collider)(\.\d+)?$"
-)
+# Unreal's collider prefixes, other colliders, and every level of detail but the first.
+_ENGINE_HELPER = re.compile(r"^u(cx|bx|sp|cp)_|_lod0*[1-9]|[-_]collider[\s\d._]*$")
+# Godot deletes a node that is not to be imported, and a mesh that only occludes, with all below
+# them. A mesh that only collides it replaces, and keeps what is below.
+_NOT_IMPORTED, _OCCLUDER, _COLLIDER = map(hint_pattern, ("noimp", "occonly", "(conv)?colonly"))
 _BUILDING = re.compile("wall|floor|ceiling|roof")
 _FITTING = re.compile("wall|ceiling|(?<!de)sign|lamp|(?<!f)light")
 _BOX_VERTICES = 36  # a box whose triangles share no corners
@@ -71,9 +73,28 @@ def is_navmesh(obj: bpy.types.Object) -> bool:
     return bool(re.search(r"nav(igation)?[-_ ]?mesh", obj.name.lower()))
 
 
+def is_under_helper(obj: bpy.types.Object) -> bool:
+    """Whether Godot deletes it along with something above it. A role given to either keeps it."""
+    above = None if obj.get(ROLE) or is_placed(obj) else obj.parent
+    while above and not above.get(ROLE):
+        if _is_deleted(above):
+            return True
+        above = above.parent
+    return False
+
+
+def _is_deleted(obj: bpy.types.Object) -> bool:
+    return bool(_NOT_IMPORTED.search(obj.name)) or _mesh_says(obj, _OCCLUDER)
+
+
+def _mesh_says(obj: bpy.types.Object, hint: re.Pattern[str]) -> bool:
+    return obj.type not in {"EMPTY", "LIGHT", "CAMERA", "ARMATURE"} and bool(hint.search(obj.name))
+
+
 def _role_by_name(obj: bpy.types.Object) -> Role | None:
     name = obj.name.lower()
-    if (_ENGINE_HELPER.search(name) or is_navmesh(obj)) and not is_part(obj):
+    is_helper = _ENGINE_HELPER.search(name) or is_navmesh(obj)
+    if (is_helper or _is_deleted(obj) or _mesh_says(obj, _COLLIDER)) and not is_part(obj):
         return Role.IGNORE
     prefix = _PREFIX.match(name)
     if not prefix or is_placed(obj) or obj.type in {"LIGHT", "CAMERA"}:

@@ -9,6 +9,10 @@ PREFAB = "gaze_prefab"  # on a panel's object: the name of its prefab
 BROUGHT_AS = "gaze_brought_as"  # on a collection from a prefab's file: the name that a group gives
 UNIT = "gaze_unit"  # on that collection: its metres per unit
 SUPPORT = "gaze_support"  # on the faces of a panel's mesh that hold it up
+HIDDEN = "gaze_hidden"  # on a hidden glTF node, only while it is imported
+UNREAD_TEXTURE = (
+    "gaze_unread_texture"  # on a material whose colour texture Blender could not import
+)
 STATE = "gaze_state"
 NAME = "gaze_name"  # in the inventory; a designer may change it
 NUMBER = "gaze_number"

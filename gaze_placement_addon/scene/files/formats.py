@@ -15,6 +15,19 @@ IMPORTERS = {
 }
 LEVEL_SUFFIXES = (".blend", *IMPORTERS)
 MAX_FILE_GB = 8
+# Kinds that the supported Blenders do not all import, and how each is brought in.
+_THEN = "then save the level as a .blend"
+WAYS_IN = {
+    **dict.fromkeys(
+        (".ifc", ".ifczip", ".ifcxml"),
+        "convert it to .glb with IfcOpenShell (IfcConvert level.ifc level.glb), "
+        f"or open it with Blender's Bonsai extension, {_THEN}",
+    ),
+    ".dae": f"import it in Blender 4.5 (File > Import > Collada), {_THEN}; Blender 5 cannot",
+    ".skp": "export it from SketchUp as .glb, .fbx or .obj (File > Export > 3D Model)",
+    ".dxf": f"import it with Blender's extension Import AutoCAD DXF Format, {_THEN}",
+    ".dwg": "export it from its CAD program as .fbx or .obj",
+}
 
 
 def check_level_file(path: Path) -> None:
@@ -25,6 +38,8 @@ def check_level_file(path: Path) -> None:
         raise BadInput(f"Cannot read {path} ({error.strerror}): check the path.") from error
     if path.is_dir():
         raise BadInput(f"{path} is a folder: name one level file, or use the batch command.")
+    if way := WAYS_IN.get(path.suffix.lower()):
+        raise BadInput(f"{path.name} cannot be read as it is: {way}.")
     if path.suffix.lower() not in LEVEL_SUFFIXES:
         raise BadInput(
             f"{path.name} is not a kind of level that can be read: use {', '.join(LEVEL_SUFFIXES)}."

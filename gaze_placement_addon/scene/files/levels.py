@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import bpy
 
 from gaze_core.errors import BadInput
+from gaze_core.scratch import scratch_folder
 
 from ..data.quiet import quietly
+from ..data.tags import HIDDEN
 from ..panels.picture_paths import after_saving, before_saving
 from .formats import IMPORTERS, check_level_file
+from .gltf.adapt import adapt
+from .gltf.compression import is_compressed, unpack
+from .gltf.document import MALFORMED, SUFFIXES, Document
 
 
 def open_level(path: Path) -> None:
@@ -29,11 +34,6 @@ def reading(path: Path) -> Iterator[None]:
         with quietly():
             yield
     except (RuntimeError, UnicodeError, OSError) as error:
-        if codec := re.search("draco|meshopt", str(error).replace(str(path), ""), re.IGNORECASE):
-            raise BadInput(
-                f"This Blender cannot unpack {path.name} ({codec[0]}): "
-                "export it without compression."
-            ) from error
         raise BadInput(
             f"Blender cannot read {path.name} ({_cause(error, path)}): save or export it again."
         ) from error
@@ -77,6 +77,47 @@ def _load(path: Path) -> None:
 
 def import_file(path: Path) -> None:
     """Add what a file holds to the current scene. It is not a .blend."""
+    if path.suffix.lower() in SUFFIXES:
+        _import_gltf(path)
+    else:
+        _run_importer(path)
+
+
+def _import_gltf(path: Path) -> None:
+    """Which codecs a Blender has depends on its build, so it is given the first try."""
+    adapted = compressed = False
+    with suppress(*MALFORMED):  # the importer says what is wrong
+        document = Document.read(path)
+        adapted, compressed = adapt(document), is_compressed(document)
+    before = set(bpy.data.user_map()) if compressed else set()
+    try:
+        _import_adapted(path, unpacked=False) if adapted else _run_importer(path)
+    except RuntimeError:
+        if not compressed:
+            raise
+        bpy.data.batch_remove(set(bpy.data.user_map()) - before)
+        _import_adapted(path, unpacked=True)
+
+
+def _import_adapted(path: Path, unpacked: bool) -> None:
+    with scratch_folder() as folder:
+        try:
+            document = Document.read(path)
+            adapt(document)
+            if unpacked:
+                unpack(document, folder)
+            copy = document.save(folder)
+        except BadInput:
+            raise
+        except MALFORMED as error:
+            raise RuntimeError(f"it is damaged: {error}") from error
+        _run_importer(copy)
+    for root in [obj for obj in bpy.data.objects if not obj.library and obj.pop(HIDDEN, False)]:
+        for obj in (root, *root.children_recursive):
+            obj.hide_render = obj.hide_viewport = obj.type != "CAMERA"
+
+
+def _run_importer(path: Path) -> None:
     module, name = IMPORTERS[path.suffix.lower()].split(".")
     if name not in dir(getattr(bpy.ops, module)):
         raise BadInput(

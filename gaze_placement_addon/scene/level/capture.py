@@ -21,12 +21,16 @@ from ..data.materials import is_fog, is_glass
 from ..data.meshes import Shape, array_of, colours_of, mesh_of, shape_of, triangle_count, uvs_of
 from ..data.paints import Paints
 from ..data.rectangles import as_point
-from ..data.roles import NOT_GEOMETRY, PLACES, is_navmesh, role_of
-from ..data.tags import is_placed
+from ..data.roles import NOT_GEOMETRY, PLACES, is_navmesh, is_under_helper, role_of
+from ..data.tags import UNREAD_TEXTURE, is_placed
 from .markup import Markup
 
 MAX_TRIANGLES = 30_000_000
 MAX_INSTANCES = 1_000_000
+TEXTURES_UNREAD = (
+    "Blender cannot read this level's KTX2, AVIF or DDS textures, so painted doors and clear parts "
+    "count as wall: export it with PNG, JPEG or WebP textures."
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ class Batch:
     def take_layers(self, mesh: bpy.types.Mesh) -> None:
         """Copy those of the mesh's UV maps and vertex colours that its paints use."""
         paints = [surface.paint for surface in self.surfaces]
-        for paint in paints + [paint.glow for paint in paints if paint.glow]:
+        laid = (each for paint in paints for each in (paint, paint.glow, paint.mask))
+        for paint in filter(None, laid):
             for name, layers, read in (
                 (paint.uv_map, self.uv_maps, uvs_of),
                 (paint.vertex_colours, self.vertex_colours, colours_of),
@@ -75,6 +80,7 @@ class Capture:
         self.matrices: Floats = np.empty((0, 4, 4))
         self.lights: list[Light] = []
         self.markup = Markup(scale)
+        self.warnings: dict[str, None] = {}  # each once, in order
         self.without = without
         self.parked = parked  # prefabs, whose instances elsewhere are part of the level
         self._scale, self._as_seen = scale, as_seen
@@ -113,6 +119,7 @@ class Capture:
         if key not in self._roles:
             left_out = (is_placed(obj) and not self._as_seen) or obj.name in self.without
             left_out |= role_of(obj) is Role.GROUND and is_navmesh(obj)
+            left_out |= is_under_helper(obj)
             self._roles[key] = (
                 Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
             )
@@ -185,6 +192,8 @@ class Capture:
         key = material.as_pointer()
         if key not in self._surfaces:
             original = material.original
+            if UNREAD_TEXTURE in original:
+                self.warnings[TEXTURES_UNREAD] = None
             self._surfaces[key] = Surface(
                 material.name, is_glass(original), is_fog(original), self._paints.of(original)
             )

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 import bpy
 import numpy as np
 
-from gaze_core.arrays import Floats, length
+from gaze_core.arrays import Floats, Ints, length
 from gaze_core.errors import BadInput
 from gaze_core.level.level import Place, Rectangle, Role, Volume
 
 from ..data.meshes import (
+    array_of,
     centre_lines,
     in_metres,
     mesh_of,
@@ -20,6 +21,7 @@ from ..data.meshes import (
 )
 from ..data.rectangles import slab_of
 from ..data.roles import PLACES, VOLUMES
+from .places import places_of
 
 MIN_VOLUME_M = 0.01
 FLAT_VOLUME_M = 3.0  # a plane drawn on the floor stands for the storey above it
@@ -37,8 +39,8 @@ class Markup:
     candidates: list[Rectangle] = field(default_factory=list)
     volumes: list[Volume] = field(default_factory=list)
     ground: dict[str, Floats] = field(default_factory=dict)  # (t, 3, 3) corners, by object
-    # Corners of what an empty stands for.
-    members: dict[str, list[Floats]] = field(default_factory=dict)
+    # The points and edges of what an empty stands for.
+    members: dict[str, list[tuple[Floats, Ints]]] = field(default_factory=dict)
 
     def trace_routes(self) -> None:
         """Turn the curves into routes, and let go of Blender's objects.
@@ -54,8 +56,7 @@ class Markup:
 
         The empty marks where its meshes are, since its own origin may be anywhere.
         """
-        points = transformed(_points(obj), in_metres(matrix, self.scale))
-        self.members.setdefault(group, []).append(points)
+        self.members.setdefault(group, []).append(_wire(obj, in_metres(matrix, self.scale)))
 
     def add(self, name: str, role: Role, obj: bpy.types.Object, matrix: Floats) -> None:
         """Take in one evaluated object."""
@@ -65,12 +66,10 @@ class Markup:
                 f"{name} has no valid position: move it onto the level, or take its role away."
             )
         if role in PLACES:
-            points = (
-                np.vstack(self.members[name])
-                if name in self.members
-                else transformed(_points(obj), world)
-            )
-            self.places.append(Place.around(name, role, points))
+            points, edges = zip(*self.members.get(name) or [_wire(obj, world)], strict=True)
+            starts = np.cumsum([0, *map(len, points)])
+            joined = np.vstack([own + start for own, start in zip(edges, starts, strict=False)])
+            self.places += places_of(name, role, np.vstack(points), joined)
         elif role in VOLUMES:
             self.volumes.append(Volume(name, role, _to_unit(obj, world)))
         elif role is Role.ROUTE:
@@ -97,6 +96,14 @@ class Markup:
                     "use an upright plane, or take its role away."
                 )
             self.candidates.append(slab_of(name, mesh_of(obj), matrix, self.scale)[0])
+
+
+def _wire(obj: bpy.types.Object, world: Floats) -> tuple[Floats, Ints]:
+    """Its points in the world, and (e, 2) edges. What is no sound mesh is joined into one piece."""
+    points = transformed(_points(obj), world)
+    if obj.type == "MESH" and len((mesh := mesh_of(obj)).vertices) == len(points) and mesh.edges:
+        return points, array_of(mesh.attributes[".edge_verts"].data, "value", 2, np.int32)
+    return points, np.arange(len(points))[:, None] * (0, 1)
 
 
 def _points(obj: bpy.types.Object) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 from gaze_core.arrays import Point
 from gaze_core.brief.level import LevelSettings, is_named
 from gaze_core.errors import BadInput
+from gaze_core.level.clear import with_clear_surfaces
 from gaze_core.level.level import Level, Role
 from gaze_core.progress import Progress, Work
 
@@ -45,8 +46,10 @@ def read_level(
     markup, cameras = capture.markup, follow_cameras(context, settings.cameras, scale)
     yield Progress(STAGE, 0.4)
     level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
+    level = yield from with_clear_surfaces(level)
     return replace(
         level,
+        warnings=(*level.warnings, *capture.warnings),
         prefabs=measures,
         lights=tuple(sorted(capture.lights, key=lambda light: (light.position, light.watts))),
         places=tuple(sorted(markup.places, key=lambda place: place.name)),

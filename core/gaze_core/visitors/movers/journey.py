@@ -4,7 +4,6 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from functools import cache
 from itertools import permutations
 
@@ -16,7 +15,7 @@ from ...arrays import UP, Floats, Ints, compass
 from ...brief.visitors import MOST_SIMULATED, Journey, VisitorSettings
 from ...errors import BadInput
 from ...level.floor.floor import Network
-from ...level.level import Level, Role
+from ...level.level import Level, Role, is_place_named
 from ...level.survey import Survey
 from ...progress import Progress, Work
 from ..trajectories import Trajectories
@@ -163,7 +162,7 @@ def asked_trips(ends: list[End], asked: tuple[Journey, ...], piece: Ints) -> lis
     """The brief's journeys between these ends. `piece` numbers each node's connected floor."""
 
     def matching(pattern: str) -> list[End]:
-        found = [end for end in ends if fnmatchcase(end.name.lower(), (pattern or "*").lower())]
+        found = [end for end in ends if is_place_named(end.name, pattern or "*")]
         if not found:
             names = ", ".join(end.name for end in ends[:12]) or "none is marked yet"
             raise BadInput(

@@ -1,0 +1,187 @@
+"""Read alpha textures: what they make clear is glass, and what is mere light or dirt is left out.
+
+Later stages know a surface by its triangles, so a wall with clear windows is cut along them.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, distinct_rows, length, ragged, unit
+from ..progress import Progress, Work
+from .faces import face_targets
+from .level import Level
+from .rays import Rays
+
+STAGE = "Reading the textures"
+CELL_M = 0.15  # alpha is averaged over this: wider than a fence's mesh, and narrower than a window
+CLEAR_BELOW = 0.75  # mean alpha; a lattice that is a quarter holes is no wall
+MOST_SAMPLES = 60_000  # in one pass, about 0.1 s; past this they lie farther apart
+MOST_PIECES = 20_000
+LYING = (
+    0.9  # the vertical part of a unit normal; floors and roofs stay solid, as clear ones are water
+)
+PLUMB = 0.1
+CUT_FROM_M2 = 0.25  # a smaller triangle is no part of a wall with windows
+CARD_SAMPLES = 64
+UNSEEN, SOLID = 0.05, 0.9  # alpha between these is soft
+FADED_SHARE = 0.1  # of a card that fades to nothing at its rim, as no pane does
+DECAL_M = 0.05  # the farthest that a decal floats before its surface
+NAMED_MATERIALS = 3
+
+
+def with_clear_surfaces(level: Level) -> Work[Level]:
+    """The level as a player sees it. Only images whose alpha a material uses are decoded."""
+    yield Progress(STAGE)
+    count, appearance = len(level.triangles), level.appearance
+    masked = appearance.where(lambda paint: paint.has_holes, count)
+    unread = appearance.where(lambda paint: paint.mask_is_unreadable, count)
+    if unread.any():
+        level = replace(level, warnings=(*level.warnings, _unread(level, unread)))
+    effects = _effects(level, masked)
+    if effects.any() and not effects.all():
+        level, masked = _with_triangles(level, np.flatnonzero(~effects)), masked[~effects]
+    rows = np.flatnonzero(masked & ~level.glass)
+    rows = rows[_Shapes.of(level, rows).tilt < LYING]
+    return (yield from _glazed(level, rows)) if len(rows) else level
+
+
+@dataclass(frozen=True, eq=False)
+class _Shapes:
+    """Some of a level's triangles."""
+
+    corners: Floats
+    normal: Floats
+    area: Floats
+    card: Ints  # one number for all those of one object and material
+
+    @classmethod
+    def of(cls, level: Level, rows: Ints) -> "_Shapes":
+        corners = level.vertices[level.triangles[rows]]
+        twice = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        card = distinct_rows(np.column_stack([level.part[rows], level.material[rows]]))[1]
+        return cls(corners, unit(twice), length(twice) / 2, card)
+
+    @property
+    def tilt(self) -> Floats:
+        return np.abs(self.normal[:, 2])
+
+    def points(self, which: Ints, rank: Ints) -> Floats:
+        """A point on each of these triangles. Those of rising rank spread evenly over it."""
+        spread = (face_targets(rank.max(initial=0) + 1)[rank] + 5 / 6) % 1  # from the centroid
+        spread = np.where(spread.sum(axis=1, keepdims=True) > 1, 1 - spread, spread)
+        first, second, third = self.corners[which].swapaxes(0, 1)
+        return first + spread[:, :1] * (second - first) + spread[:, 1:] * (third - first)
+
+
+def _effects(level: Level, masked: Bools) -> Bools:
+    """(t,) light shafts, glows and stains.
+
+    They add light, or are soft and show two signs that no pane shows together.
+    """
+    count, appearance = len(level.triangles), level.appearance
+    effects = appearance.where(lambda paint: paint.additive, count)
+    glows = appearance.where(lambda paint: paint.unlit or paint.glow is not None, count)
+    glows &= glows.mean() < 0.5  # where light is baked in, everything glows
+    rows = np.flatnonzero((masked | (glows & level.glass)) & ~effects)
+    if not len(rows):
+        return effects
+    shapes = _Shapes.of(level, rows)
+    which = _by_area(shapes)
+    points, normal = shapes.points(which, np.arange(len(which))), shapes.normal[which]
+    alpha, tilt = level.alpha_at(rows[which], points, blur=0), shapes.tilt[which]
+
+    def share(flags: Bools) -> Floats:
+        return flags.reshape(shapes.card.max() + 1, -1).mean(axis=1)
+
+    soft = share((alpha > UNSEEN) & (alpha < SOLID)) >= share(alpha >= SOLID)
+    fades = share(alpha <= UNSEEN) > FADED_SHARE
+    slanted = share((tilt > PLUMB) & (tilt < LYING)) > 0.5
+    is_effect = soft & (np.sum([fades, slanted, share(glows[rows[which]]) > 0.5], axis=0) >= 2)
+    if (stains := soft & fades & ~is_effect).any():
+        (opaque,) = Rays.of_sets(level, [~masked & ~level.glass])
+        backed = ~opaque.clear(points - DECAL_M * normal, points + DECAL_M * normal)
+        is_effect |= stains & (share(backed) > 0.5)
+    effects[rows] = is_effect[shapes.card]
+    return effects
+
+
+def _by_area(shapes: _Shapes) -> Ints:
+    """As many triangles from each card in turn, each as often as its area deserves."""
+    order, areas = np.argsort(shapes.card, kind="stable"), np.bincount(shapes.card, shapes.area)
+    each = int(np.clip(MOST_SAMPLES // len(areas), 4, CARD_SAMPLES))
+    places = np.cumsum(areas)[:, None] - areas[:, None] * (np.arange(each) + 0.5) / each
+    return order[np.searchsorted(np.cumsum(shapes.area[order]), places.ravel())]
+
+
+def _glazed(level: Level, rows: Ints) -> Work[Level]:
+    """Make glass of those of `rows` that are clear, after halving those that are partly so."""
+    shapes = _Shapes.of(level, rows)
+    clear = _clear_shares(level, rows, shapes)
+    areas = np.bincount(shapes.card, shapes.area)
+    # Foliage is not worth cutting: only what is mostly opaque has wall between its holes.
+    wall = np.bincount(shapes.card, shapes.area * clear) < areas / 2
+    may_cut = wall[shapes.card] & (shapes.tilt < PLUMB) & (shapes.area > CUT_FROM_M2)
+    most = len(level.triangles) + MOST_PIECES
+    while True:
+        cut = may_cut & (clear > 0) & (clear < 1) & (shapes.area > CELL_M**2 / 2)
+        cut &= len(level.triangles) + cut.sum() <= most
+        glass = level.glass.copy()
+        # What has any hole takes no panel; a small triangle goes by its greater part.
+        glass[rows[~cut]] = (clear > np.where(may_cut, 0, 0.5))[~cut]
+        level = replace(level, glass=glass)
+        if not cut.any():
+            return level
+        yield Progress(STAGE, 1 - (most - len(level.triangles)) / MOST_PIECES)
+        level, rows = _halved(level, rows[cut])
+        shapes, may_cut = _Shapes.of(level, rows), np.ones(len(rows), bool)
+        clear = _clear_shares(level, rows, shapes)
+
+
+def _clear_shares(level: Level, rows: Ints, shapes: _Shapes) -> Floats:
+    """The share of each triangle that is clear. In dense foliage, one stands for its neighbours."""
+    every = len(rows) // MOST_SAMPLES + 1
+    asked = (np.arange(len(rows)) % every == 0) | (shapes.area > CUT_FROM_M2)
+    cell_m2 = max(CELL_M**2, shapes.area[asked].sum() / MOST_SAMPLES)
+    which, rank = ragged(np.where(asked, np.ceil(shapes.area / cell_m2), 0).astype(int))
+    clear = level.alpha_at(rows[which], shapes.points(which, rank), CELL_M) < CLEAR_BELOW
+    own = np.cumsum(asked) - 1
+    return (np.bincount(own[which], clear) / np.bincount(own[which]))[own]
+
+
+def _halved(level: Level, rows: Ints) -> tuple[Level, Ints]:
+    """The level with these triangles cut across their longest edges, and the halves."""
+    triangles, count = level.triangles[rows], len(level.triangles)
+    edges = length(level.vertices[triangles] - level.vertices[np.roll(triangles, -1, axis=1)])
+    turned = (edges.argmax(axis=1)[:, None] + np.arange(3)) % 3
+    start, end, apex = np.take_along_axis(triangles, turned, axis=1).T
+    middle = len(level.vertices) + np.arange(len(rows))
+    vertices = np.vstack([level.vertices, (level.vertices[start] + level.vertices[end]) / 2])
+    if level.uncut is None:
+        level = replace(level, uncut=level.triangles)
+    level = _with_triangles(replace(level, vertices=vertices), np.append(np.arange(count), rows))
+    level.triangles[rows] = np.column_stack([start, middle, apex])
+    level.triangles[count:] = np.column_stack([middle, end, apex])
+    return level, np.append(rows, count + np.arange(len(rows)))
+
+
+def _with_triangles(level: Level, rows: Ints) -> Level:
+    kept = level.appearance.kept
+    return replace(
+        level,
+        triangles=level.triangles[rows],
+        part=level.part[rows],
+        material=level.material[rows],
+        glass=level.glass[rows],
+        uncut=None if level.uncut is None else level.uncut[rows],
+        appearance=replace(level.appearance, kept=rows if kept is None else kept[rows]),
+    )
+
+
+def _unread(level: Level, unread: Bools) -> str:
+    names = [level.material_names[number] for number in np.unique(level.material[unread])]
+    listed = ", ".join(names[:NAMED_MATERIALS]) + (" and more" * (len(names) > NAMED_MATERIALS))
+    return (
+        f"The alpha texture of {listed} cannot be read, so it counts as solid: "
+        "restore the image as PNG or WebP, or give clear objects the role glass."
+    )

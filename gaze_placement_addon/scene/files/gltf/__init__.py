@@ -1,0 +1,1 @@
+"""What Blender's glTF importer lacks: codecs, and hidden nodes. Nothing here needs Blender."""
