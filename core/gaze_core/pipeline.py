@@ -182,6 +182,7 @@ class Pipeline:
             )
 
         sizes, sites = yield from content.sizes(brief.rules, survey.network, furnishing, sites_for)
+        visited = replace(visited, warnings=visited.warnings + mounts.doubts)
         sides = {group.sides for group in brief.groups}
         sites = sites.with_sides(sides)
         key = visited.key, content.every_size(sizes), sides, prefabs, tuple(screens.names)

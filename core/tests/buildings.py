@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 from gaze_core import Brief, HungPanel, Pipeline, finish
 from gaze_core.brief.level import LevelSettings, WallSettings
 from gaze_core.brief.venues import VENUES
+from gaze_core.level.appearance import Appearance
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place
 from gaze_core.level.survey import survey_level
@@ -92,6 +93,7 @@ def subdivided(level, times=1):
         ab, bc, ca = (a + b) / 2, (b + c) / 2, (c + a) / 2
         corners = np.stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca], axis=1).reshape(-1, 3)
         kept = {name: getattr(level, name).repeat(4) for name in ("part", "material", "glass")}
+        kept["appearance"] = Appearance()
         level = replace(
             level, vertices=corners, triangles=np.arange(len(corners)).reshape(-1, 3), **kept
         )

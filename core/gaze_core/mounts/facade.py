@@ -14,6 +14,7 @@ from ..level.facades.buildings import ground_below
 from ..level.facades.planes import IN_PLANE_M
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
+from ..level.walls.props import over_stairs
 from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M
 from ..visitors.trajectories import Trajectories
 from .mounting import CLEARANCE_M, backing_grid
@@ -63,6 +64,11 @@ class FacadeMount:
         central = best_of_each(cube, length(eyes - mean[cube]).round(3))
         return find_bays(self._survey, eyes[central], np.sqrt(np.bincount(cube, seconds)))
 
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """What was guessed about the facades."""
+        return self._bays.doubts
+
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """Sites of every size, a third of their width apart from the middle of each run outward."""
         found = [(np.zeros(0, int), np.zeros(0), np.zeros((0, 2)))]
@@ -81,6 +87,11 @@ class FacadeMount:
 
         normal = bays.probe.planes.normal[plane]
         center = bays.probe.planes.point(plane, along, z, PANEL_DEPTH_M).round(4)
+        low = np.flatnonzero(fits & (z - size[:, 1] / 2 - ground < OVER_HEADS_M))
+        for share in (-0.5, 0.0, 0.5):
+            on_wall = along[low] + share * size[low, 0]
+            points = bays.probe.planes.point(plane[low], on_wall, z[low], 0.0)
+            fits[low] &= ~over_stairs(self._survey.solid, points, normal[low])
         # From just off the wall to the end of the space that is kept clear.
         back, front = IN_PLANE_M - PANEL_DEPTH_M, CLEARANCE_M + 0.01
         half = np.column_stack([size / 2, np.full(len(run), (front - back) / 2)])
@@ -138,7 +149,7 @@ class FacadeMount:
     def _backed(self, plane: Ints, along: Floats, z: Floats, size: Floats) -> Bools:
         """Whether the plane's own wall is behind all of each panel, but for shallow joints."""
         site, across, up = backing_grid(size)
-        depth, own = self._bays.probe.at(plane[site], along[site] + across, z[site] + up, False)
+        depth, own, _ = self._bays.probe.at(plane[site], along[site] + across, z[site] + up)
         joint = (depth <= -IN_PLANE_M) & (depth > -DEEPEST_JOINT_M)
         points, joints, flaws = (
             np.bincount(site, flags, len(size)) for flags in (None, joint, ~own & ~joint)
@@ -158,7 +169,7 @@ class TallRoomMount:
     ) -> None:
         self._low = WallMount(survey, trajectories, settings, furnishing)
         self._high = FacadeMount(survey, trajectories, settings, furnishing)
-        self._centre_line = settings.centre_line
+        self._centre_line, self.doubts = settings.centre_line, self._low.doubts
 
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """Each size at eye level if it can be, and else on the facades."""

@@ -95,6 +95,11 @@ class Mounts:
         margin = max(settings.margin, COLUMN_M)
         return cls(names, (*found, RectangleMount(survey)), margin, survey.backs)
 
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """What the mounts guessed, and how to settle it."""
+        return tuple(doubt for mount in self.kinds for doubt in getattr(mount, "doubts", ()))
+
     def sites(self, sizes: MountSizes) -> Work[Sites]:
         """Every site of each mount in its own sizes, and of the designer's rectangles in any."""
         drawn = self.kinds[-1].sites(sorted(set(sum(sizes.values(), ()))))

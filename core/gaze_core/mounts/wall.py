@@ -11,7 +11,7 @@ from ..errors import BadInput
 from ..level.facades.buildings import boundary_strips
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
-from ..level.walls.relief import COLUMN_M, ROW_M, ROWS
+from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M, ROW_M, ROWS
 from ..level.walls.strips import EVEN_FLOOR_M
 from ..visitors.trajectories import Trajectories
 from .sites import SPACING_M, WALL, Sites, floor_before, on_runs
@@ -22,6 +22,14 @@ PIT_FROM_M = 0.35  # ground that lies deeper than two steps below the floor
 MOST_SITES = 3_000_000
 # People hang away from corners: the cost of a panel that touches one, and how fast that fades.
 CORNER_COST, CORNER_M = 0.25, 0.4
+FIXINGS = np.linspace(-0.48, 0.48, 7)  # shares of a panel's width, as in its backing grid
+BAND_ROWS = 4  # a run is bare for this height, along the centre line
+MOST_LIFT_ROWS = 6  # higher than this, a panel is out of easy view
+LIFT_BELOW_SHARE = 0.2  # of the wall that is bare higher up
+LIFTED = (
+    "Next to no wall is bare on the centre line, as over a high wainscot, so panels hang above "
+    "{:.1f} m: set centre_line to choose their height."
+)
 
 
 class WallMount:
@@ -30,14 +38,17 @@ class WallMount:
     def __init__(
         self, survey: Survey, _: Trajectories, settings: WallSettings, furnishing: Furnishing
     ) -> None:
-        walls, row = survey.walls, round(settings.centre_line / ROW_M)
-        bare = np.isfinite(walls.depth[:, row - 2 : row + 2]).all(axis=1)
+        walls, row = survey.walls, round(settings.centre_line / ROW_M) - BAND_ROWS // 2
+        bare, lift = _lowest_bare_band(walls.depth, row)
+        self._lowest_edge = (row + lift) * ROW_M if lift else LOWEST_EDGE_M
+        self.doubts = walls.doubts + (LIFTED.format(self._lowest_edge),) * (lift > 0)
         first, end = runs(bare & ~boundary_strips(survey)[walls.strip])
         # The columns beside a run are not bare because they are next to its end, beyond them.
         columns = np.stack([np.full(len(first), -1), end - first + 1], axis=1)
         self._span = (walls.number[first, None] + columns) * COLUMN_M
         self._survey, self._first_column = survey, first
         self._centre_line, self._margin = settings.centre_line, max(settings.margin, COLUMN_M)
+        self._gaps_before = np.append(0, np.cumsum(walls.gap))
         self._deepest_drop = np.inf if furnishing.across_pits else PIT_FROM_M
 
     def sites(self, sizes: Sequence[Size]) -> Sites:
@@ -58,7 +69,7 @@ class WallMount:
     def fit(self, run: Ints, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """Sites at any place on their runs, and whether each is wholly backed and clear."""
         walls, span, first = self._survey.walls, self._span[run], self._first_column[run]
-        height = np.maximum(self._centre_line, LOWEST_EDGE_M + size[:, 1] / 2)
+        height = np.maximum(self._centre_line, self._lowest_edge + size[:, 1] / 2)
         ends = along[:, None] + (size[:, :1] / 2 + self._margin - 1e-6) * (-1, 1)
         bare = span + np.array([1.001, -1.001]) * COLUMN_M
         into_run = np.clip(ends, bare[:, :1], bare[:, 1:]) - bare[:, :1]
@@ -79,7 +90,29 @@ class WallMount:
 
         to_corner = np.minimum(along - span[:, 0], span[:, 1] - along) - size[:, 0] / 2
         faces = Faces(center, normal, size, floor_z, node)
+        bridging = fits & (self._gaps_before[columns[:, 1] + 1] > self._gaps_before[columns[:, 0]])
+        fits[bridging] = self._has_fixings(faces.take(bridging))
         return on_runs(WALL, faces, run, along, span, self._margin, corner_cost(to_corner)), fits
+
+    def _has_fixings(self, faces: Faces) -> Bools:
+        """Whether wall, and no open seam, lies behind the upper or the lower of each two fixings."""
+        behind = -(PANEL_DEPTH_M + MOST_UNEVEN_M + DEEPEST_JOINT_M) * faces.normal[:, None]
+        upper, lower = (
+            self._survey.solid.blocked(faces.points(FIXINGS, np.full_like(FIXINGS, up)), behind)
+            for up in FIXINGS[[1, -2]]
+        )
+        return (upper | lower).all(axis=1)
+
+
+def _lowest_bare_band(depth: Floats, row: int) -> tuple[Bools, int]:
+    """Which columns are bare from this row up, and by how many rows a wainscot lifts that band."""
+    starts = range(row, min(row + MOST_LIFT_ROWS, ROWS - BAND_ROWS) + 1) or [row]
+    bare = [np.isfinite(depth[:, start : start + BAND_ROWS]).all(axis=1) for start in starts]
+    counts = np.sum(bare, axis=1)
+    if counts[0] >= LIFT_BELOW_SHARE * counts.max():
+        return bare[0], 0
+    lift = int((counts >= (1 - LIFT_BELOW_SHARE) * counts.max()).argmax())
+    return bare[lift], lift
 
 
 def corner_cost(to_corner: Floats) -> Floats:

@@ -22,6 +22,7 @@ class Bays:
     plane: Ints  # in rising order
     span: Floats  # (n, 2) in the plane's `along`
     heights: Floats  # (n, 2) of the lower and the upper edge
+    doubts: tuple[str, ...] = ()
 
 
 def find_bays(survey: Survey, eyes: Floats, weight: Floats) -> Bays:
@@ -42,7 +43,7 @@ def find_bays(survey: Survey, eyes: Floats, weight: Floats) -> Bays:
     span = maps.along[columns] + np.column_stack([-left, right])
     heights = maps.z(columns, rows) + np.column_stack([-down, up])
     large = (np.hstack([np.diff(span), np.diff(heights)]) >= SMALLEST_M).all(axis=1)
-    return Bays(probe, plane[large], span[large], heights[large])
+    return Bays(probe, plane[large], span[large], heights[large], maps.doubts)
 
 
 def _rectangles(bare: Bools, cell_m: float) -> tuple[Ints, Ints]:
@@ -98,4 +99,6 @@ def _beyond(probe: Probe, maps: Elevations, columns: Ints, rows: Ints, way: Ints
         middle = (near + far) / 2
         own = probe.at(plane, along + way[0] * middle, z + way[1] * middle)[1]
         near, far = np.where(own, middle, near), np.where(own, far, middle)
-    return near.min(axis=0)
+    # Rays do not feel paint, so beside it a bay ends with its last cell.
+    beside_paint = np.bincount(bay, maps.painted[tuple((cell + way).T)], len(columns)) > 0
+    return np.minimum(near.min(axis=0), np.where(beside_paint, 0.0, np.inf))

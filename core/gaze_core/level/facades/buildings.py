@@ -6,13 +6,11 @@ from ...arrays import UP, Bools, Floats, Ints, dot, median_of_each, range_of_eac
 from ..floor.patches import LOOK_HEIGHT_M
 from ..rays import Rays
 from ..survey import Survey
+from ..walls.props import DEEP_M, NARROWEST_M, THIN_M
 from .elevations import Elevations
 from .planes import Planes, is_green
 
-DEEP_M = 3.3  # deeper than any road vehicle is wide
-THIN_M = 0.8  # a garden wall is thinner, and a hedge or a van is thicker
 TALL_M = 4.6  # taller than a double-decker bus
-NARROWEST_M = 3.0  # wider than the back of a lorry
 WIDEST_SIGN_M = 16.0  # a bulletin billboard is 14.6 m wide; what is longer is a fascia
 PLINTH_M = 1.2  # a wall that begins within this of the ground stands on it
 SKY_M = 300.0

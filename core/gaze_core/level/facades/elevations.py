@@ -1,14 +1,16 @@
 """A coarse map of each plane, seen square on. The maps stand side by side in one array."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from ...arrays import UP, Bools, Floats, Ints, dot, ragged, range_of_each, rightward
 from ..survey import Survey
+from ..walls.paint import BUSY, boldness, tolerated
 from ..walls.relief import CLEAR_M
-from .planes import IN_PLANE_M, SAME_COLOUR, Planes
+from ..walls.sample import WallSample
+from .planes import IN_PLANE_M, Planes
 
 CONTEXT_M = 3.0  # mapped beyond what was seen
 TALLEST_M = 30.0
@@ -31,6 +33,8 @@ class Elevations:
     foot_z: Floats  # (c,) of the middle of its lowest cell
     own: Bools  # (c, rows) where the plane's own surface shows
     bare: Bools  # (c, rows) where that is no fitting, and nothing crosses the space in front
+    painted: Bools  # (c, rows) where a light or a painted feature keeps it from being bare
+    doubts: tuple[str, ...] = ()
 
     def z(self, column: Ints, row: Ints) -> Floats:
         """The height of the middle of these cells."""
@@ -45,20 +49,15 @@ class Probe:
     planes: Planes
     unfit: Bools  # (t,) triangles that are never wall
 
-    def at(
-        self, plane: Ints, along: Floats, z: Floats, by_colour: bool = True
-    ) -> tuple[Floats, Bools]:
-        """How far the first surface stands before the plane, and whether it is the plane's own."""
+    def at(self, plane: Ints, along: Floats, z: Floats) -> tuple[Floats, Bools, Ints]:
+        """The first surface: how far before the plane, whether it is its own, and its triangle."""
         planes, level = self.planes, self.survey.level
         origins, normal = planes.point(plane, along, z, CLEAR_M), planes.normal[plane]
         hits = self.survey.solid.first(origins, -normal, CLEAR_M + SET_IN_M)
         depth = CLEAR_M - hits.distance
         own = (np.abs(depth) < IN_PLANE_M) & ~self.unfit[hits.triangle]
         own &= level.material[hits.triangle] == planes.material[plane]
-        if by_colour and level.appearance.coats:
-            colour = level.colour_at(hits.triangle[own], origins[own] - CLEAR_M * normal[own])
-            own[own] = (np.abs(colour - planes.colour[plane[own]]) < SAME_COLOUR).all(axis=1)
-        return depth, own
+        return depth, own, hits.triangle
 
 
 def map_planes(probe: Probe) -> Elevations:
@@ -81,7 +80,11 @@ def map_planes(probe: Probe) -> Elevations:
     along, foot_z = left[plane] - CONTEXT_M + rank * cell_m, low[plane] - CONTEXT_M
     column, row = ragged(np.where((rank > 0) & (rank < widths[owner] - 1), heights[owner] - 1, 0))
     own, near = np.zeros((2, len(plane), heights.max(initial=1)), bool)
-    depth, own[column, row] = probe.at(plane[column], along[column], foot_z[column] + row * cell_m)
+    triangle = np.full(own.shape, -1)
+    depth, own[column, row], triangle[column, row] = probe.at(
+        plane[column], along[column], foot_z[column] + row * cell_m
+    )
+    triangle[~own] = -1
     near[column, row] = np.isfinite(depth)
     own[:, 0] = False
     behind = np.zeros_like(own)
@@ -89,11 +92,27 @@ def map_planes(probe: Probe) -> Elevations:
     own[1:-1] |= behind[1:-1] & own[:-2] & own[2:]  # seams between modules
     own[:, 1:-1] |= behind[:, 1:-1] & own[:, :-2] & own[:, 2:]
 
-    maps = Elevations(cell_m, plane, along, foot_z, own, own)
+    maps = Elevations(cell_m, plane, along, foot_z, own, own, own)
     cut = _crossed(probe, maps, np.cumsum(widths) - widths, widths, heights)
     bare = own & ~cut
     bare &= ~_fittings(maps, bare, (near & ~own) | cut)
-    return Elevations(cell_m, plane, along, foot_z, own, bare)
+    bold = _paint_and_lights(probe, maps, np.where(bare, triangle, -1))
+    limit = tolerated(bold, bare, (cell_m, cell_m))
+    painted = bold > limit
+    return replace(maps, bare=bare & ~painted, painted=painted, doubts=(BUSY,) if limit else ())
+
+
+def _paint_and_lights(probe: Probe, maps: Elevations, triangle: Ints) -> Floats:
+    """The boldness of the cells that have a triangle."""
+    planes, level, cell_m = probe.planes, probe.survey.level, maps.cell_m
+    column, row = np.nonzero(triangle >= 0)
+    points = planes.point(maps.plane[column], maps.along[column], maps.z(column, row), 0.0)
+    bold = boldness(level, triangle, points, maps.plane, (cell_m, cell_m), blur_m=cell_m)
+    out = SKIM_M * planes.normal[planes.seen_plane]
+    sample = WallSample.met_by(level, probe.survey.solid, planes.seen + out, -2 * out)
+    lit = sample.is_light(triangle[column, row], points)
+    bold[column[lit], row[lit]] = np.inf
+    return bold
 
 
 def _crossed(probe: Probe, maps: Elevations, starts: Ints, widths: Ints, heights: Ints) -> Bools:

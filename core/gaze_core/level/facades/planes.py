@@ -1,6 +1,6 @@
 """Built, upright planes at any height, found by looking about from where visitors are.
 
-A plane has one material and about one colour. Neither winding nor mesh topology matters.
+A plane has one material. Neither winding nor mesh topology matters.
 """
 
 from dataclasses import dataclass
@@ -32,7 +32,6 @@ RAYS_PER_EYE, FEWEST_RAYS, MOST_RAYS = 96, 30_000, 300_000
 ELEVATIONS_RAD = (-0.2, 0.55)
 PLUMB = 0.02  # the sine of the most that a wall leans; compressed meshes lean a little
 IN_PLANE_M = 0.015
-SAME_COLOUR = 0.12  # in each sRGB channel: more than weathering, less than a painted window
 POINT_M, LINK_M = 2.0, 6.0  # seen points are thinned to the first, and joined within the second
 NATURE = (
     "rock|cliff|mountain|boulder|terrain|landscape|grass|hedge|bush|shrub|tree|foliage|leaf|leave"
@@ -83,7 +82,7 @@ def find_planes(survey: Survey, eyes: Floats, weight: Floats, unfit: Bools) -> P
     first, thinned = _thinned(survey, point, normal, level.material[triangle])
     point, normal, triangle = point[first], normal[first], triangle[first]
     material, colour = level.material[triangle], level.colour_at(triangle, point)
-    plane = _joined(point, normal, material, colour)
+    plane = _joined(point, normal, material)
     prominence = np.bincount(plane[thinned], weight[eye[ray]])
     built = np.bincount(plane, _has_true_edge(level, triangle)) > np.bincount(plane) / 3
     kept = built[plane]
@@ -121,7 +120,7 @@ def _thinned(survey: Survey, point: Floats, normal: Floats, material: Ints) -> t
     return distinct_rows(np.column_stack([cube, *surface]).astype(np.int64))
 
 
-def _joined(point: Floats, normal: Floats, material: Ints, colour: Floats) -> Ints:
+def _joined(point: Floats, normal: Floats, material: Ints) -> Ints:
     """The number of each point's plane."""
     # Height counts for little, so a wall is joined past a row of windows.
     place = np.column_stack([point * (1, 1, 0.4), 100 * normal[:, :2], 2 * LINK_M * material])
@@ -129,8 +128,7 @@ def _joined(point: Floats, normal: Floats, material: Ints, colour: Floats) -> In
     a, b = pairs.T
     apart = point[a] - point[b]
     off_plane = np.maximum(np.abs(dot(apart, normal[a])), np.abs(dot(apart, normal[b])))
-    alike = np.abs(colour[a] - colour[b]).max(axis=1, initial=0) < SAME_COLOUR / 2
-    return components(len(point), pairs[alike & (off_plane < IN_PLANE_M)])
+    return components(len(point), pairs[off_plane < IN_PLANE_M])
 
 
 def _has_true_edge(level: Level, triangle: Ints) -> Bools:

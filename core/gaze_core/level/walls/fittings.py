@@ -1,264 +1,179 @@
-"""Tell bare wall from doors, pictures, windows and furniture set into it or before it."""
+"""Tell bare wall from the doors, gates, windows and pictures that are set into it or hang on it.
+
+The map is split into regions in four ways: by depth, material, object and joints. A region is a
+fitting if one wall lies on two sides of it, and it stands out from that wall.
+"""
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, runs
+from ..floor.patches import LOOK_HEIGHT_M
 from ..level import Level
-from .relief import COLUMN_M, ROW_M, ROWS, VOID_M, Relief
-from .strips import Strips
+from .paint import LARGEST_M
+from .regions import Regions, changes, grown
+from .relief import COLUMN_M, ROW_M, ROWS, Relief
 
 IN_PLANE_M = 0.08  # a surface farther from the strip's plane is judged by a strip of its own
 SET_IN_M = 0.3  # doors and pictures lie within this of the wall around them
-
-
-@dataclass(frozen=True, eq=False)
-class Regions:
-    """Connected cells of a relief. Region 0 holds the edges between the others."""
-
-    label: Ints  # (c, ROWS)
-    left: Ints  # its first column
-    right: Ints  # one past its last
-    bottom: Ints
-    top: Ints
-    cell: tuple[Ints, Ints]  # the column and row of one cell of each
-
-    @classmethod
-    def between(cls, edges: Bools) -> "Regions":
-        """The connected regions that a (c, ROWS) mask of edges leaves."""
-        count, label, boxes, _ = cv2.connectedComponentsWithStats(
-            (~edges).view(np.uint8), connectivity=4
-        )
-        one = np.zeros(count, np.intp)
-        one[label.ravel()] = np.arange(label.size)
-        bottom, left, rows, columns = np.maximum(boxes[:, :4], 0).T
-        return cls(label, left, left + columns, bottom, bottom + rows, divmod(one, ROWS))
-
-    @property
-    def width_m(self) -> Floats:
-        """Each region's extent along the wall."""
-        return (
-            self.right - self.left + 2
-        ) * COLUMN_M  # with the edge cells that were taken from it
-
-    @property
-    def top_m(self) -> Floats:
-        """The height of each region's top above the floor."""
-        return (self.top + 1) * ROW_M
-
-    @property
-    def stands_on_floor(self) -> Bools:
-        """Whether each region reaches down to the lowest rows."""
-        return self.bottom <= 2
+PAST_FRAME_M = (0.15, 0.35)  # where the wall is looked for: past a slim frame, and a heavy one
+PAST_TRIM_M = 0.75  # what reaches farther is a wall, and no pilaster, beam or cornice
+THRESHOLD_M, SKIRTING_M, CORNICE_M = 0.2, 0.5, 0.45  # the highest of each, with its edge cells
+DOOR_WIDTH_M, DOUBLE_DOOR_WIDTH_M = (0.5, 1.35), 2.2
+DOOR_HEIGHT_M, DOUBLE_DOOR_HEIGHT_M = (1.75, 2.75), 3.2
+FURNITURE_HEIGHT_M = 2.35  # wardrobes and open door leaves end below this
+SCREEN_M = (2.5, 1.95)  # wide and high: a low wall that is still too long to be furniture
+UNDER_A_RAIL_M = 1.5  # wider than a door, for a stretch of wall below a picture rail
+LEAF_ROWS, LINTEL_ROWS = slice(3, 19), slice(19, 27)
+LINTEL_M, AJAR_M = 0.03, 0.5  # the least and the most that a leaf lies behind its lintel
+EYE_ROWS = slice(round(LOOK_HEIGHT_M / ROW_M) - 3, round(LOOK_HEIGHT_M / ROW_M) + 3)
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
     """What lies at one cell for each region."""
 
+    there: Bools  # whether anything does, on the region's own strip and near its plane
     depth: Floats
     material: Ints
     part: Ints
+    label: Ints
+    step: Floats
 
-    def same_wall_as(self, other: "Surface", step: Floats) -> Bools:
-        """Whether each pair has one material, and depths within two `step`s."""
-        return (
-            (np.abs(self.depth - other.depth) <= 2 * step)
-            & (self.material == other.material)
-            & (np.minimum(self.part, other.part) >= 0)
-        )
+    def is_like(self, other: "Surface") -> Bools:
+        """Whether each pair could be one wall: of one material, at one depth."""
+        level_with = np.abs(self.depth - other.depth) <= 2 * self.step
+        return self.there & other.there & level_with & (self.material == other.material)
+
+
+class Setting:
+    """The regions of a relief, with their sizes in metres and a way to look round them."""
+
+    def __init__(self, edges: Bools, relief: Relief, level: Level, head_room: Floats) -> None:
+        self.regions = regions = Regions.between(edges)
+        self._relief, self._level = relief, level
+        self.ceiling = head_room[relief.strip[regions.cell[0]]]
+        # Each lost a cell to its edges, all round.
+        self.width = (regions.right - regions.left + 2) * COLUMN_M
+        self.top = (regions.top + 1) * ROW_M
+        self.on_floor = regions.bottom <= round(THRESHOLD_M / ROW_M)
+        self.raised = regions.bottom > round(SKIRTING_M / ROW_M)
+        self.own = self._at(*regions.cell)
+
+    def around(self, away_m: float) -> list[Surface]:
+        """What lies so far above, below, left and right of each, then off its two upper corners."""
+        regions, columns, rows = self.regions, round(away_m / COLUMN_M), int(away_m / ROW_M)
+        middle, waist = (regions.left + regions.right) // 2, (regions.bottom + regions.top) // 2
+        left, right = regions.left - 1 - columns, regions.right + columns
+        over, under = regions.top + rows, regions.bottom - 1 - rows
+        cells = (middle, over), (middle, under), (left, waist), (right, waist)
+        return [self._at(*cell) for cell in (*cells, (left, over + 1), (right, over + 1))]
+
+    def _at(self, column: Ints, row: Ints) -> Surface:
+        relief, own = self._relief, self.regions.cell[0]
+        at = column.clip(0, len(relief.strip) - 1), row.clip(0, ROWS - 1)
+        triangle, depth = relief.triangle[at], relief.depth[at]
+        there = (relief.strip[at[0]] == relief.strip[own]) & (row == at[1])
+        there &= (np.abs(depth) < SET_IN_M) & (row * ROW_M < self.ceiling)
+        ids = self._level.material[triangle], self._level.part[triangle], self.regions.label[at]
+        return Surface(there, depth, *ids, relief.step[own])
 
 
 def bare_wall(
-    relief: Relief, strips: Strips, level: Level, seen: Ints, seen_row: int
+    relief: Relief, level: Level, head_room: Floats, seen: Ints, commonness: Floats
 ) -> tuple[Bools, Ints]:
-    """(c, ROWS) where a panel may cover the wall, and the middle column of each door.
+    """(c, ROWS) where the shape of the wall lets a panel cover it, and each door's middle column.
 
-    `seen` columns are in sight.
+    `head_room` is by strip, and `seen` columns are in sight. `commonness` is how much of the
+    level's walls each material covers.
     """
-    void = relief.triangle < 0
-    material, part = (
-        np.where(void, -1, ids[relief.triangle]) for ids in (level.material, level.part)
+    bounds = relief.cut | (np.abs(relief.depth) > IN_PLANE_M)
+    splits = (
+        changes(relief.depth, relief.step),
+        changes(level.material[relief.triangle]),
+        changes(level.part[relief.triangle]),
+        relief.joint,
     )
-    apart = np.abs(relief.depth) > IN_PLANE_M
-    shapes = Regions.between(_edges(relief.depth, relief.step) | relief.cut | apart)
-    skins = Regions.between(_edges(material, 0) | _edges(part, 0) | relief.cut | apart)
-
-    head_room = strips.head_room[relief.strip]
-    walls = _as_tall_as_a_wall(shapes, head_room[shapes.cell[0]]) | _runs_on_past_a_rail(
-        shapes, relief, material, part
-    )
-    walls &= ~_stands_before_a_wall(shapes, relief, head_room[shapes.cell[0]])
-    in_sight = np.zeros(len(walls), bool)
-    in_sight[shapes.label[seen, seen_row - 3 : seen_row + 3]] = True
-    bare = (walls & in_sight)[shapes.label] & (shapes.label > 0) & ~level.glass[relief.triangle]
-    doors = []
-    for regions in (shapes, skins):
-        door, picture = np.zeros((2, len(regions.left)), bool)
-        ceiling = head_room[regions.cell[0]]
-        between_trim = (regions.bottom <= 5) | _runs_on_past_a_rail(regions, relief, material, part)
-        between_trim |= (regions.top_m > ceiling - 0.45) & (regions.width_m > 2.5)
-        for away_m in (0.15, 0.35):  # past a slim frame, and past a heavy one
-            surfaces, step = (
-                _surroundings(regions, relief, material, part, away_m),
-                relief.step[regions.cell[0]],
-            )
-            door[1:] |= _is_door(regions, surfaces, step)[1:]
-            picture[1:] |= _is_picture(regions, surfaces, step, ceiling, between_trim)[1:]
-        fitting = (door | picture)[regions.label].view(np.uint8)
-        bare &= cv2.dilate(fitting, np.ones((5, 3), np.uint8)) == 0  # with the cells at its edges
+    shapes, *others = (Setting(edges | bounds, relief, level, head_room) for edges in splits)
+    in_sight = np.zeros(len(shapes.regions), bool)
+    in_sight[shapes.regions.label[seen, EYE_ROWS]] = True
+    in_sight[0] = False
+    bare = (in_sight & _is_as_tall_as_a_wall(shapes))[shapes.regions.label]
+    doors = [_leaves_in_doorways(relief)]
+    for setting in (shapes, *others):
+        regions, (fitting, door) = setting.regions, _fittings(setting, commonness)
+        fitting[0] = door[0] = False
+        bare &= ~grown(fitting[regions.label], 2, 1)  # with the cells at its edges
         doors.append((regions.left[door] + regions.right[door]) // 2)
-    return bare, np.concatenate(doors)
+    return bare & ~level.glass[relief.triangle], np.concatenate(doors)
 
 
-def leaves_in_doorways(relief: Relief) -> Ints:
+def _is_as_tall_as_a_wall(setting: Setting) -> Bools:
+    """Wardrobes, open door leaves and mirrors are lower than a wall, and shorter than a screen."""
+    top, width = setting.top, setting.width
+    tall = top > np.minimum(FURNITURE_HEIGHT_M, setting.ceiling - SET_IN_M)
+    hung = setting.raised & (width < UNDER_A_RAIL_M)
+    hung &= top < np.minimum(DOOR_HEIGHT_M[1], setting.ceiling - ROW_M / 5)
+    goes_on = setting.own.is_like(setting.around(PAST_FRAME_M[1])[0])
+    long = width > np.where(goes_on, UNDER_A_RAIL_M, SCREEN_M[0])
+    return (tall & ~hung) | (long & (top > SCREEN_M[1]))
+
+
+def _fittings(setting: Setting, commonness: Floats) -> tuple[Bools, Bools]:
+    """Which regions are fittings, and which of those are doors that a visitor might open."""
+    own, top, width = setting.own, setting.top, setting.width
+    upright = setting.on_floor & (top > DOOR_HEIGHT_M[0]) & (width > DOOR_WIDTH_M[0])
+    narrow = width < DOUBLE_DOOR_WIDTH_M
+    single = upright & (top < DOOR_HEIGHT_M[1]) & (width < DOOR_WIDTH_M[1])
+    double = upright & (top < DOUBLE_DOOR_HEIGHT_M) & narrow
+    full_height = ~setting.raised & (top > np.minimum(setting.ceiling, ROWS * ROW_M) - CORNICE_M)
+    far_above, _, far_left, far_right, *_ = setting.around(PAST_TRIM_M)
+
+    def is_broad(wall: Surface) -> Bools:
+        return wall.is_like(far_above) | wall.is_like(far_left) | wall.is_like(far_right)
+
+    fitting, door = np.zeros((2, len(top)), bool)
+    for away_m in PAST_FRAME_M:
+        above, below, left, right, upper_left, upper_right = setting.around(away_m)
+        # Modules are laid in courses, but the wall beside a door or a decal runs on past its top.
+        passes_left, passes_right = (
+            side.there & (side.label > 0) & (side.label != own.label) & (side.label == upper.label)
+            for side, upper in ((left, upper_left), (right, upper_right))
+        )
+        corners = (above, left), (above, right), (below, left), (below, right)
+        for wall, other in (*corners, (above, below), (left, right)):
+            proud, recessed = own.depth > wall.depth + own.step, own.depth < wall.depth - own.step
+            foreign = own.material != wall.material
+            # The wall itself lies between pilasters, trim or gates, which are slim or rare.
+            odd_one = is_broad(wall) & (commonness[own.material] < commonness[wall.material])
+            stands_out = np.where(proud, ~full_height, odd_one)
+            if other is not below:
+                stands_out |= foreign & narrow & setting.raised & ~recessed
+            if (wall, other) in corners:
+                outlined = passes_left & passes_right & (own.part != wall.part)
+                stands_out |= foreign & (narrow | ~recessed) & ~full_height
+                stands_out |= np.where(recessed, is_broad(wall), True) & outlined
+                stands_out |= recessed & setting.raised & is_broad(wall)
+            set_in = wall.is_like(other)
+            fitting |= set_in & stands_out
+            if wall is above and other is not below:
+                door |= set_in & single & (proud | recessed | passes_left | passes_right)
+                door |= set_in & double & foreign
+        # A cabinet or a headboard may reach the ceiling and both sides, but it overhangs the wall.
+        fitting |= narrow & setting.raised & below.there & (own.depth > below.depth + own.step)
+        # With no wall beside it, at the end of a passage; or none above it, under a low ceiling.
+        lintel = above.there & (own.depth < above.depth - own.step)
+        door |= single & lintel & ~left.there & ~right.there
+        flanked = left.is_like(right) & (own.material != left.material)
+        door |= double & flanked & ~above.there & (top < FURNITURE_HEIGHT_M)
+    return (fitting & (width < LARGEST_M[0])) | door, door
+
+
+def _leaves_in_doorways(relief: Relief) -> Ints:
     """The middle column of each door that is several regions: panelled, glazed or ajar."""
-    leaf = relief.depth[:, 3:19].max(axis=1)
-    under_a_lintel = relief.depth[:, 19:27].max(axis=1) > leaf + np.maximum(relief.step, 0.03)
-    first, end = runs(
-        under_a_lintel & (relief.triangle[:, 3:19] >= 0).all(axis=1) & (np.abs(leaf) < 0.5)
-    )
+    leaf, lintel = (relief.depth[:, rows].max(axis=1) for rows in (LEAF_ROWS, LINTEL_ROWS))
+    shut = (relief.triangle[:, LEAF_ROWS] >= 0).all(axis=1) & (np.abs(leaf) < AJAR_M)
+    first, end = runs(shut & (lintel > leaf + np.maximum(relief.step, LINTEL_M)))
     width = (end - first) * COLUMN_M
-    return ((first + end) // 2)[(width > 0.5) & (width < 2.05)]
-
-
-def _edges(values: Floats | Ints, step: Floats | int) -> Bools:
-    """The cells on both sides of every change greater than `step`."""
-    limit = np.broadcast_to(step, len(values))[:, None]
-    sideways, upward = (
-        np.abs(np.diff(values, axis=0)) > limit[1:],
-        np.abs(np.diff(values, axis=1)) > limit,
-    )
-    edges = np.zeros(values.shape, bool)
-    edges[1:] |= sideways
-    edges[:-1] |= sideways
-    edges[:, 1:] |= upward
-    edges[:, :-1] |= upward
-    return edges
-
-
-def _as_tall_as_a_wall(regions: Regions, head_room: Floats) -> Bools:
-    """Wardrobes, open door leaves and framed mirrors: lower than a wall, and no long screen."""
-    top = regions.top_m
-    inset = (
-        (regions.bottom > 5) & (regions.width_m < 1.6) & (top < np.minimum(2.6, head_room - 0.02))
-    )
-    return ((top > np.minimum(2.35, head_room - 0.3)) & ~inset) | (
-        (top > 1.95) & (regions.width_m > 2.5)
-    )
-
-
-def _runs_on_past_a_rail(regions: Regions, relief: Relief, material: Ints, part: Ints) -> Bools:
-    """Wider than a door, with the same wall above it."""
-    own, above, *_ = _surroundings(regions, relief, material, part, 0.35)
-    return (
-        own.same_wall_as(above, relief.step[regions.cell[0]] / 2)
-        & (regions.width_m > 1.5)
-        & (regions.top_m > 1.95)
-    )
-
-
-def _stands_before_a_wall(regions: Regions, relief: Relief, head_room: Floats) -> Bools:
-    """A tall wardrobe: over its top, the room's own wall shows a little farther back."""
-    behind = relief.depth[
-        (regions.left + regions.right) // 2,
-        np.minimum([regions.top + 1, regions.top + 2], ROWS - 1),
-    ]
-    sized = (regions.top_m < np.minimum(2.65, head_room - 0.1)) & (regions.width_m < 4.2)
-    return sized & ((behind < -SET_IN_M) & (behind > VOID_M + 0.01)).all(axis=0)
-
-
-def _surroundings(
-    regions: Regions, relief: Relief, material: Ints, part: Ints, away_m: float
-) -> list[Surface]:
-    """What lies in each region, then this far above it, below it, to its left and to its right."""
-    own_strip, columns, rows = (
-        relief.strip[regions.cell[0]],
-        round(away_m / COLUMN_M),
-        int(away_m / ROW_M),
-    )
-    middle, waist = (regions.left + regions.right) // 2, (regions.bottom + regions.top) // 2
-
-    def surface(column: Ints, row: Ints) -> Surface:
-        at = np.clip(column, 0, len(part) - 1), np.clip(row, 0, ROWS - 1)
-        there = (
-            (relief.strip[at[0]] == own_strip)
-            & (row == at[1])
-            & (np.abs(relief.depth[at]) < SET_IN_M)
-        )
-        return Surface(relief.depth[at], material[at], np.where(there, part[at], -1))
-
-    above, below = surface(middle, regions.top + rows), surface(middle, regions.bottom - 1 - rows)
-    sides = surface(regions.left - 1 - columns, waist), surface(regions.right + columns, waist)
-    return [surface(*regions.cell), above, below, *sides]
-
-
-def _is_door(regions: Regions, surfaces: list[Surface], step: Floats) -> Bools:
-    """A door differs from the wall over it, and that same wall comes down beside it."""
-    own, above, _, left, right = surfaces
-    framed = left.same_wall_as(above, step) | right.same_wall_as(above, step)
-    let_in = (own.part != above.part) & ((left.part == above.part) | (right.part == above.part))
-    set_in = framed & (let_in | ~own.same_wall_as(above, step / 2))
-    ends_a_passage = (
-        (own.depth < above.depth - step) & (left.part < 0) & (right.part < 0) & (above.part >= 0)
-    )
-    up_to_the_ceiling = (
-        (above.part < 0) & left.same_wall_as(right, step) & (own.material != left.material)
-    )
-    widest, tallest = np.where(own.material != above.material, [[2.2], [3.2]], [[1.35], [2.75]])
-    sized = (
-        (regions.top_m > 1.75)
-        & (regions.top_m < tallest)
-        & (regions.width_m > 0.5)
-        & (regions.width_m < widest)
-    )
-    return (
-        regions.stands_on_floor
-        & sized
-        & (set_in | ends_a_passage | (up_to_the_ceiling & (regions.top_m < 2.35)))
-    )
-
-
-def _is_picture(
-    regions: Regions, surfaces: list[Surface], step: Floats, head_room: Floats, between_trim: Bools
-) -> Bools:
-    """A picture, mirror or window is an island in one wall.
-
-    It stands proud of it, or is of another material.
-
-    A region that could lie `between_trim`, as a wall does from skirting to cornice, is none if it
-    is a little set back.
-    """
-    own, above, below, left, right = surfaces
-
-    def stands_out_from(wall: Surface) -> Bools:
-        is_trim = between_trim & (wall.depth > own.depth + step) & (wall.depth < own.depth + 0.1)
-        return (
-            (wall.part >= 0)
-            & ~is_trim
-            & ((own.depth > wall.depth + step) | (own.material != wall.material))
-        )
-
-    # An object of its own amid one other, as a decal is.
-    island = (above.part >= 0) & (own.part != above.part)
-    island &= (above.part == below.part) & (above.part == left.part) & (above.part == right.part)
-    for wall, same in (
-        (above, below),
-        (above, left),
-        (above, right),
-        (below, left),
-        (below, right),
-    ):
-        island |= wall.same_wall_as(same, step) & stands_out_from(wall)
-    in_mid_wall = (regions.bottom > 5) & (regions.top_m < head_room - 0.02)
-    # What is set back between pilasters, or under a cornice, is the wall itself.
-    for wall, enough in ((left, left.same_wall_as(right, step)), (above, in_mid_wall)):
-        island |= (
-            enough
-            & (regions.width_m < 2.5)
-            & stands_out_from(wall)
-            & (own.depth > wall.depth - step)
-        )
-    return island & ~regions.stands_on_floor & (regions.width_m < 6.5)
+    return ((first + end) // 2)[(width > DOOR_WIDTH_M[0]) & (width < DOUBLE_DOOR_WIDTH_M)]

@@ -13,7 +13,8 @@ COLUMN_M, ROW_M, ROWS = 0.05, 0.1, 44
 CLEAR_M = 0.55  # rays start this far in front of the wall, so anything nearer shows in the map
 VOID_M = -0.8  # the depth where no surface is found: past the wall behind a wardrobe
 LEAST_STEP_M, MOST_NOISE_M = 0.003, 0.04
-DEEPEST_JOINT_M = 0.03
+DEEPEST_JOINT_M = 0.04  # between bricks, planks or bevelled modules
+WIDEST_SEAM_M = 0.025  # an open gap between modules, of any depth
 _GOLDEN = 0.6180339887
 
 
@@ -25,8 +26,11 @@ class Relief:
     number: Ints  # (c,) column n covers `along` from n to n + 1 times COLUMN_M
     depth: Floats  # (c, ROWS) how far the surface stands in front of the strip's plane
     triangle: Ints  # (c, ROWS); -1 over a void
+    point: Floats  # (c, ROWS, 3) where that was met
     step: Floats  # (c,) the least change of depth that is not noise
     cut: Bools  # (c, ROWS) where something crosses the space in front, or the strip ends
+    joint: Bools  # (c, ROWS) where two pieces of the surface meet, with or without a gap
+    gap: Bools  # (c,) where an open seam was bridged
 
 
 def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) -> Relief:
@@ -43,58 +47,62 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
         + rightward(normal) * aside[:, None]
     )
     origins[..., 2] += height
-    hits = solid.first(origins, -normal, CLEAR_M - VOID_M)
-    depth = np.maximum(CLEAR_M - hits.distance, VOID_M).astype(np.float32)
-
-    cut = np.zeros(depth.shape, bool)
+    depth, triangle = _look(origins, normal, solid)
     starts = np.cumsum(widths) - widths
-    cut[starts] = cut[starts + widths - 1] = True
     step = _least_steps(depth, starts, widths)
-    depth = _without_joints(depth, owner, step)
-    # One skims the wall.
-    sweeps = np.stack([np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])
-    _sweep_along(cut, strips, which, first, widths, sweeps, solid)
-    _sweep_up(cut, strips, strip, number, sweeps[:, owner], solid)
-    return Relief(strip, number, depth, hits.triangle, step[owner], cut)
+
+    # A dip in the plane is a seam if there is wall just beside it, and a joint if it is shallow.
+    filled = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    dip = np.nonzero((filled - depth > step[owner, None]) & (np.abs(filled) < step[owner, None]))
+    facing = normal[dip[0], 0]
+    past_it = origins[dip] + WIDEST_SEAM_M * (rightward(facing) + UP)
+    beside, met = _look(past_it, facing, solid)
+    seam = (filled[dip] - beside < DEEPEST_JOINT_M) & (beside > depth[dip])
+    moved = dip[0][seam], dip[1][seam]
+    gap = np.zeros(len(strip), bool)
+    gap[moved[0][depth[moved] < -DEEPEST_JOINT_M]] = True
+    depth[moved], triangle[moved], origins[moved] = beside[seam], met[seam], past_it[seam]
+    points = origins - normal * (CLEAR_M - depth[..., None])
+    depth[dip] = np.where(filled[dip] - depth[dip] < DEEPEST_JOINT_M, filled[dip], depth[dip])
+
+    # Rays run just under the surface, skim it, and cross the space before it.
+    sweeps = np.stack([-step / 2, np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])
+    joint, skimmed, crossed = _sweep_along(strips, which, first, widths, sweeps, solid) | _sweep_up(
+        strips, strip, number, sweeps[:, owner], solid
+    )
+    cut = skimmed | crossed
+    cut[starts] = cut[starts + widths - 1] = True
+    return Relief(strip, number, depth, triangle, points, step[owner], cut, joint, gap)
+
+
+def _look(origins: Floats, normal: Floats, solid: Rays) -> tuple[Floats, Ints]:
+    hits = solid.first(origins, -normal, CLEAR_M - VOID_M)
+    return np.maximum(CLEAR_M - hits.distance, VOID_M).astype(np.float32), hits.triangle
 
 
 def _sweep_along(
-    cut: Bools, strips: Strips, which: Ints, first: Ints, widths: Ints, depths: Floats, solid: Rays
-) -> None:
-    """Rays beside the wall meet what the map sees only edge-on, such as a thin partition."""
+    strips: Strips, which: Ints, first: Ints, widths: Ints, depths: Floats, solid: Rays
+) -> Bools:
+    """(k, c, ROWS) where level rays at (k, s) depths meet something, such as a thin partition."""
+    met = np.zeros((len(depths), widths.sum(), ROWS), bool)
     owner, row, depth = (index.ravel() for index in np.indices((len(which), ROWS, len(depths))))
     height = (row + 0.5) * ROW_M
     origins = strips.point(which[owner], first[owner] * COLUMN_M, height, depths[depth, owner])
     directions, starts = rightward(strips.normal[which])[owner], np.cumsum(widths) - widths
     for ray, hits in solid.layers(origins, directions, (widths[owner] - 1) * COLUMN_M):
         after = starts[owner[ray]] + (hits.distance / COLUMN_M + 0.47).astype(int)
-        cut[after, row[ray]] = cut[after - 1, row[ray]] = True
+        met[depth[ray], after, row[ray]] = met[depth[ray], after - 1, row[ray]] = True
+    return met
 
 
-def _sweep_up(
-    cut: Bools, strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays
-) -> None:
+def _sweep_up(strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays) -> Bools:
+    """(k, c, ROWS) where rising rays at (k, c) depths meet something."""
+    met = np.zeros((depths.size, ROWS), bool)
     origins = strips.point(strip, (number + 0.5) * COLUMN_M, ROW_M, depths).reshape(-1, 3)
     for ray, hits in solid.layers(origins, UP, (ROWS - 1.01) * ROW_M):
         # Trim often ends just where two rows meet, and processors round that distance differently.
-        cut[ray % len(strip), 1 + (hits.distance / ROW_M + 0.005).astype(int)] = True
-
-
-def _without_joints(depth: Floats, owner: Ints, step: Floats) -> Floats:
-    """Fill the joints of walls of planks, bricks or tiles.
-
-    A lone joint stays, since it may be the edge of a door.
-    """
-    filled = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    joint = (
-        (filled - depth > LEAST_STEP_M)
-        & (filled - depth < DEEPEST_JOINT_M)
-        & (np.abs(filled) < LEAST_STEP_M)
-    )
-    face = np.abs(depth) < LEAST_STEP_M
-    joints, faces = (np.bincount(owner, cells[:, 10:22].sum(axis=1)) for cells in (joint, face))
-    jointed = (joints > np.maximum(0.015 * faces, 12)) & (step <= LEAST_STEP_M)
-    return np.where(joint & jointed[owner, None], filled, depth)
+        met[ray, 1 + (hits.distance / ROW_M + 0.005).astype(int)] = True
+    return met.reshape(*depths.shape, ROWS)
 
 
 def _least_steps(depth: Floats, starts: Ints, widths: Ints) -> Floats:

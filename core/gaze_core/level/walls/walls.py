@@ -1,6 +1,6 @@
 """The bare wall in sight of the floor, and the doors in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,16 +9,21 @@ from ...progress import Progress, Work
 from ..floor.patches import LOOK_HEIGHT_M
 from ..level import Level
 from ..rays import Rays
-from .fittings import bare_wall, leaves_in_doorways
-from .relief import COLUMN_M, ROW_M, ROWS, scan
+from .fittings import EYE_ROWS, bare_wall
+from .paint import BUSY, boldness, tolerated
+from .props import STRIDE_M, over_stairs, prop_sides
+from .regions import grown
+from .relief import COLUMN_M, ROW_M, ROWS, Relief, scan
+from .sample import WallSample
 from .strips import Strips
 
 CONTEXT_M = 0.9  # mapped beyond what was seen, to learn what a surface is set into
 SEEN_COLUMNS = 8  # a column this near a point that was seen counts as in sight
 BATCH_COLUMNS = 6000
+CELL_M = (COLUMN_M, ROW_M)
 NOT_WALL = (
     "door|window|painting|picture|poster|artwork|mirror|curtain"
-    "|wardrobe|cupboard|bookcase|shelf|fridge|train"
+    "|wardrobe|cupboard|bookcase|shelf|fridge|train|locker|crate"
 )
 
 
@@ -36,6 +41,8 @@ class Walls:
     # (c,) how far the ground beneath lies below the floor; inf where the column is out of sight.
     drop: Floats
     door: Bools  # (c,) the middle of a door
+    gap: Bools  # (c,) as in Relief
+    doubts: tuple[str, ...] = ()
 
     def doors(self) -> tuple[Floats, Floats]:
         """The middle of each door's threshold, and its normal."""
@@ -60,20 +67,41 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
         np.zeros(total, np.int64),
         np.zeros((total, ROWS), np.float32),
         _drops(seen, strips.seen_drop, total),
-        np.zeros(total, bool),
+        *np.zeros((2, total), bool),
     )
-    named = _named_as_fittings(level, strips, solid)
+    eyes = strips.point(strips.seen_strip, strips.seen_along, LOOK_HEIGHT_M, 0.1)
+    sample = WallSample.met_by(level, solid, eyes, -0.2 * strips.normal[strips.seen_strip])
+    named = sample.unless_most(level.named(NOT_WALL))
+    bold = np.zeros((total, ROWS), np.float32)
     for batch in np.unique(starts // BATCH_COLUMNS):
         which = np.flatnonzero(starts // BATCH_COLUMNS == batch)
         start, end = starts[which[0]], starts[which[-1]] + widths[which[-1]]
         yield Progress("Finding the walls", 0.2 + 0.8 * start / total)
         relief = scan(strips, which, first[which], widths[which], solid)
         seen_here = seen[(seen >= start) & (seen < end)] - start
-        bare, doors = bare_wall(relief, strips, level, seen_here, round(LOOK_HEIGHT_M / ROW_M))
+        bare, doors = bare_wall(relief, level, strips.head_room, seen_here, sample.commonness)
+        bare &= ~named[relief.triangle]
+        bare[prop_sides(relief, strips, level, solid) | _stair_walls(relief, strips, solid)] = False
+        bare[bare] = ~sample.is_light(relief.triangle[bare], relief.point[bare])
+        triangle = np.where(bare, relief.triangle, -1)
+        bold[start:end] = boldness(level, triangle, relief.point[bare], relief.strip, CELL_M)
         walls.strip[start:end], walls.number[start:end] = relief.strip, relief.number
-        walls.depth[start:end] = np.where(bare & ~named[relief.triangle], relief.depth, np.inf)
-        walls.door[start + np.append(doors, leaves_in_doorways(relief))] = True
-    return walls
+        walls.depth[start:end] = np.where(bare, relief.depth, np.inf)
+        walls.gap[start:end] = relief.gap
+        walls.door[start + doors] = True
+    limit = tolerated(bold[:, EYE_ROWS].copy(), np.isfinite(walls.depth[:, EYE_ROWS]), CELL_M)
+    walls.depth[bold > limit] = np.inf
+    return replace(walls, doubts=(BUSY,) if limit else ())
+
+
+def _stair_walls(relief: Relief, strips: Strips, solid: Rays) -> Bools:
+    """(c,) the columns over a flight, which reaches past the strides that find it."""
+    strip, along = relief.strip, (relief.number + 0.5) * COLUMN_M
+    tried = relief.number % round(STRIDE_M / 2 / COLUMN_M) == 0
+    points = strips.point(strip[tried], along[tried], LOOK_HEIGHT_M, 0.0)
+    found = np.zeros((len(strip), 1), bool)
+    found[tried, 0] = over_stairs(solid, points, strips.normal[strip[tried]])
+    return grown(found, round(STRIDE_M / COLUMN_M), 0)[:, 0]
 
 
 def _drops(seen: Ints, drop: Floats, total: int) -> Floats:
@@ -84,11 +112,3 @@ def _drops(seen: Ints, drop: Floats, total: int) -> Floats:
         drop.repeat(2 * SEEN_COLUMNS + 1),
     )
     return drops
-
-
-def _named_as_fittings(level: Level, strips: Strips, solid: Rays) -> Bools:
-    """Triangles that are named as no wall, unless most walls are, as with "Picture gallery"."""
-    named = level.named(NOT_WALL)
-    eyes = strips.point(strips.seen_strip, strips.seen_along, LOOK_HEIGHT_M, 0.1)
-    in_sight = solid.first(eyes, -strips.normal[strips.seen_strip], 0.2).triangle
-    return named & (named[in_sight].sum() <= 0.8 * len(in_sight))

@@ -1,0 +1,169 @@
+"""Find what is only painted on a wall, in a map of its colours: doors, signs, frames and stripes.
+
+A pattern, such as brick or wallpaper, shows all its colours again within a short way, and light and
+dirt change slowly. So a feature's edge is a line whose colour is missing from the wall beside it.
+"""
+
+import cv2
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, best_of_each, median_of_each
+from ..level import Level
+from .regions import Regions, grown
+
+# Colours are compared as log(sRGB + BLACK): shade then shifts them all alike (Weber's law), and the
+# noise of dark textures stays small.
+BLACK = 0.25
+CONTRAST = 0.17  # 0.11 of sRGB on a mid-grey wall: more than weathering, less than a painted door
+PATTERN_SHARE = 0.5  # of a pattern's own range of colours, by which one brick may exceed the rest
+LINE_M = 0.6  # a feature's edge runs straight for this long, and a brick's does not
+EDGE_M = 0.1  # a texture's edges are this soft
+PATTERN_M = 0.7  # a pattern repeats within this: the largest common tile is 0.6 m
+SHADE_M = 0.45  # baked shade reaches this far from a corner, and frames nothing
+STRIPE_M = 1.5  # a taller band of colour, from end to end, is a wall in two tones
+LARGEST_M = (8.0, 5.5)  # wide and high: a hangar's gate, a shop front
+CORNERED_WEIGHT = 0.2  # a painted panel may be several times as large as the wall left round it
+RECTANGLE_SHARE = 0.75  # of its bounds that a door, window or sign fills, and a blotch does not
+PANEL_M = (1.1, 0.8)  # the wall that a small panel takes, with its margins
+BUSY_SHARE = 0.02  # with no more than this of their room left for panels, the walls are all busy
+CALMEST_SHARE = 0.25  # of busy walls, which then takes panels
+BUSY = (
+    "The walls' textures are so busy that painted features cannot be told from pattern, so panels "
+    "hang on the calmest wall: check them, and cover what must stay in view with keep-outs."
+)
+_FAR = 1e3  # beyond any colour
+
+
+def boldness(
+    level: Level,
+    triangle: Ints,
+    points: Floats,
+    wall: Ints,
+    cell_m: tuple[float, float],
+    blur_m: float = 0.0,
+) -> Floats:
+    """(c, rows) how far each cell stands out from its wall: 0 if it does not, inf on a sure feature.
+
+    Each cell has a `triangle`, or -1 if it is no wall, and those that have one have `points`, in
+    order. `wall` numbers each column's wall, in rising order.
+    """
+    known, found = triangle >= 0, np.zeros(triangle.shape, np.float32)
+    colour = np.zeros((*triangle.shape, 3), np.float32)
+    colour[known] = np.log(level.colour_at(triangle[known], points, blur_m) + BLACK)
+    varied = _has_contrast(colour, known, wall)
+    if varied.any():
+        colour, known = colour[varied], known[varied]
+        wall = np.unique(wall[varied], return_inverse=True)[1]
+        edges = np.maximum(*(_edges(colour, known, wall, cell_m, axis) for axis in (0, 1)))
+        edges = grown(edges, *_cells(EDGE_M / 2, cell_m)) * known  # closes an outline's corners
+        within = _enclosed(edges > 0, colour, known, wall, cell_m)
+        found[varied] = np.maximum(edges, grown(within, 1, 1))
+    return found
+
+
+def tolerated(bold: Floats, bare: Bools, cell_m: tuple[float, float]) -> float:
+    """The boldness that a panel may cover: none, unless that leaves next to no `bare` wall."""
+    reach = [int(side / cell / 2) for side, cell in zip(PANEL_M, cell_m, strict=True)]
+    if not bold.any():
+        return 0.0
+    under_a_panel = grown(bold, *reach)[~grown(~bare, *reach)]
+    unsure = under_a_panel[np.isfinite(under_a_panel)]
+    if not len(unsure) or (unsure == 0).mean() > BUSY_SHARE:
+        return 0.0
+    return float(np.quantile(unsure, CALMEST_SHARE, method="higher"))
+
+
+def _cells(metres: float, cell_m: tuple[float, float]) -> tuple[int, int]:
+    columns, rows = (max(round(metres / side), 1) for side in cell_m)
+    return columns, rows
+
+
+def _has_contrast(colour: Floats, known: Bools, wall: Ints) -> Bools:
+    """(c,) whether two cells of each column's wall differ enough to make an edge."""
+    column, cells = np.nonzero(known)[0], colour[known]
+    varied = np.zeros(wall[-1] + 1, bool)
+    if len(column):
+        walls, starts = np.unique(wall[column], return_index=True)
+        spread = np.maximum.reduceat(cells, starts) - np.minimum.reduceat(cells, starts)
+        varied[walls] = spread.max(axis=1) > CONTRAST
+    return varied[wall]
+
+
+def _edges(
+    colour: Floats, known: Bools, wall: Ints, cell_m: tuple[float, float], axis: int
+) -> Floats:
+    """How far each short line across `axis` is outside the colours of the lines to one side."""
+    size = [1, 1]
+    size[axis] = _cells(LINE_M, cell_m)[1 - axis] | 1  # OpenCV gives sizes last axis first
+    share = cv2.blur(known.astype(np.float32), size)
+    line = cv2.blur(colour, size) / np.maximum(share, 1e-6)[..., None]
+    whole = known & (share > 0.5)
+    gap = _cells(EDGE_M, cell_m)[axis] + 1
+    reach = max(_cells(PATTERN_M + EDGE_M, cell_m)[axis], gap + 1)
+    beside = np.arange(-reach, reach + 1) >= gap
+    line = np.where(whole[..., None], line, _FAR)
+    edges = np.zeros(known.shape, np.float32)
+    for side in (beside, beside[::-1]):
+        window = np.expand_dims(side, 1 - axis).astype(np.uint8)
+        low = cv2.erode(line, window)
+        high = cv2.dilate(line, window, borderType=cv2.BORDER_CONSTANT, borderValue=(_FAR,) * 3)
+        judged = whole & (high[..., 0] < _FAR)
+        pattern = _greatest(high - low)
+        pattern = np.maximum(pattern, _usual(pattern, judged, wall)[:, None])
+        outside = _greatest(np.maximum(line - high, low - line)) - PATTERN_SHARE * pattern
+        edges = np.maximum(edges, np.where(judged & (outside > CONTRAST), outside, 0))
+    return edges
+
+
+def _greatest(channels: Floats) -> Floats:
+    return np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2])
+
+
+def _usual(values: Floats, judged: Bools, wall: Ints) -> Floats:
+    """(c,) the median on each column's wall, from a sample of its cells."""
+    column, row = (index[::23] for index in np.nonzero(judged))
+    walls, number = np.unique(wall[column], return_inverse=True)
+    usual = np.zeros(wall[-1] + 1, np.float32)
+    usual[walls] = median_of_each(number, values[column, row])
+    return usual[wall]
+
+
+def _enclosed(
+    edges: Bools, colour: Floats, known: Bools, wall: Ints, cell_m: tuple[float, float]
+) -> Floats:
+    """The boldness of the regions between edges: those that are framed, or of another colour."""
+    regions = Regions.between(edges | ~known)
+    label, extent = regions.label, (regions.right - regions.left, regions.top - regions.bottom)
+    width, height = (cells * side for cells, side in zip(extent, cell_m, strict=True))
+
+    def closed(axis: int, way: int) -> Bools:
+        """Whether paint bounds each region on this side, rather than the end of the wall."""
+        reach = _cells(SHADE_M, cell_m)[axis]
+        window = np.expand_dims(way * np.arange(-reach, reach + 1) > 0, 1 - axis).astype(np.uint8)
+        inner = cv2.erode(
+            known.view(np.uint8), window, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)
+        )
+        return np.bincount(label[inner == 0], minlength=len(regions)) < extent[1 - axis] / 2
+
+    left, right, below, above = (closed(axis, way) for axis in (0, 1) for way in (-1, 1))
+    sized = (width <= LARGEST_M[0]) & (height <= LARGEST_M[1])
+    cornered = (left | right) & (above | below)
+    framed = sized & left & right & (above | below)
+
+    sums = [np.bincount(label.ravel(), colour[..., channel].ravel()) for channel in range(3)]
+    mean = np.column_stack(sums) / np.maximum(regions.area, 1)[:, None]
+    # Each wall's own colour is that of its largest region, by preference one with no painted corner.
+    on_wall, own = wall[regions.cell[0]], np.zeros(wall[-1] + 1, int)
+    largest = 1 + best_of_each(
+        on_wall[1:], -(regions.area * np.where(cornered, CORNERED_WEIGHT, 1))[1:]
+    )
+    own[on_wall[largest]] = largest
+    apart = np.abs(mean - mean[own[on_wall]]).max(axis=1)
+    coloured = (apart > CONTRAST) & ((sized & (left | right)) | (height < STRIPE_M))
+
+    rectangle = regions.area >= RECTANGLE_SHARE * extent[0] * extent[1]
+    rectangle &= np.minimum(width, height) >= LINE_M / 2
+    bold = np.where(coloured, apart, CONTRAST * framed)
+    bold[rectangle & (coloured | (framed & ~below))] = np.inf
+    bold[0] = 0
+    return bold.astype(np.float32)[label]
