@@ -24,8 +24,10 @@ WINDOW = 1.0 * ~((abs(ROW - 30) < 10) & (abs(COLUMN - 30) < 10))  # 1 m square, 
 def card(tmp_path):
     """Makes a 6 x 3 m partition in a hall, with 5 cm texels. Gives its shader and image node."""
 
-    def make(alpha, x=5.0, lean=0.0, channel="Alpha"):
+    def make(alpha, x=5.0, lean=0.0, framed=False, channel="Alpha"):
         box("Hall", high=(10, 8, 3))
+        for y in (0.9, 7) * framed:
+            box("Post", (x - 0.05, y, 0), (x + 0.05, y + 0.1, 3))
         grey = np.rint(alpha * 255).astype(np.uint8)
         texels = np.dstack([grey * 0 + 200] * 3 + [grey]) if channel == "Alpha" else grey
         Image.fromarray(texels).save(tmp_path / "card.png")
@@ -99,15 +101,17 @@ def test_a_mix_with_a_transparent_shader_counts_either_way_round(card, clear_inp
 @pytest.mark.parametrize(
     ("alpha", "where", "glows", "expected"),
     [
-        (CLOUD, {}, True, "nothing"),  # a glow
+        (CLOUD, {"framed": True}, True, "nothing"),  # a glow
         (CLOUD, {"lean": 2}, False, "nothing"),  # a sunbeam
         (PANE, {"lean": 2}, True, "nothing"),  # a cone of light
         (CLOUD, {"x": 0.01}, False, "nothing"),  # dirt on a wall
-        (CLOUD, {}, False, "glass"),  # a smudged pane
+        (CLOUD, {}, False, "nothing"),  # haze
+        (CLOUD, {"framed": True}, False, "glass"),  # a smudged pane
         (PANE, {}, True, "glass"),  # stained glass
         (PANE, {"lean": 2}, False, "glass"),  # a sloping window
         (PANE, {"x": 0.01}, False, "glass"),  # a window on a closed house
         (FENCE, {"x": 0.01}, True, "glass"),  # neon letters
+        (FENCE * 0.8, {}, False, "glass"),  # wire too thin to be opaque
     ],
 )
 def test_light_and_dirt_are_told_from_glass(card, alpha, where, glows, expected):
@@ -117,13 +121,15 @@ def test_light_and_dirt_are_told_from_glass(card, alpha, where, glows, expected)
     assert kind() == expected
 
 
-def test_what_adds_light_is_left_out(card):
+def test_what_adds_light_is_left_out_unless_it_has_the_role_glass(card):
     shader, node = card(OPAQUE)
     kinds = "ShaderNodeAddShader", "ShaderNodeBsdfTransparent", "ShaderNodeEmission"
     add, clear, light = map(node.id_data.nodes.new, kinds)
     link(add.outputs[0], shader.outputs[0].links[0].to_socket)
     link(clear.outputs[0], add.inputs[0]), link(light.outputs[0], add.inputs[1])
     assert kind() == "nothing"
+    bpy.data.objects["Card"]["gaze_role"] = "glass"
+    assert kind() == "glass"
 
 
 def test_a_wall_is_seen_through_its_window_and_takes_panels_beside_it(card):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, distinct_rows, length, ragged, unit
+from ..arrays import Bools, Floats, Ints, distinct_rows, length, ragged, rightward, unit
 from ..progress import Progress, Work
 from .faces import face_targets
 from .level import Level
@@ -27,6 +27,7 @@ CARD_SAMPLES = 64
 UNSEEN, SOLID = 0.05, 0.9  # alpha between these is soft
 FADED_SHARE = 0.1  # of a card that fades to nothing at its rim, as no pane does
 DECAL_M = 0.05  # the farthest that a decal floats before its surface
+WIDEST_PANE_M, FRAME_GAP_M = 50.0, 0.1
 NAMED_MATERIALS = 3
 
 
@@ -77,7 +78,8 @@ class _Shapes:
 def _effects(level: Level, masked: Bools) -> Bools:
     """(t,) light shafts, glows and stains.
 
-    They add light, or are soft and show two signs that no pane shows together.
+    They add light, or their alpha is soft and they show two signs that no pane shows together:
+    they glow, slant or fade; or they fade, and lie on a wall or have no frame.
     """
     count, appearance = len(level.triangles), level.appearance
     effects = appearance.where(lambda paint: paint.additive, count)
@@ -94,16 +96,30 @@ def _effects(level: Level, masked: Bools) -> Bools:
     def share(flags: Bools) -> Floats:
         return flags.reshape(shapes.card.max() + 1, -1).mean(axis=1)
 
-    soft = share((alpha > UNSEEN) & (alpha < SOLID)) >= share(alpha >= SOLID)
-    fades = share(alpha <= UNSEEN) > FADED_SHARE
+    soft = share((alpha > UNSEEN) & (alpha < SOLID)) > share(alpha >= SOLID)
+    # Blurred, since the holes of a fence are no fading.
+    fades = share(level.alpha_at(rows[which], points, CELL_M) <= UNSEEN) > FADED_SHARE
     slanted = share((tilt > PLUMB) & (tilt < LYING)) > 0.5
     is_effect = soft & (np.sum([fades, slanted, share(glows[rows[which]]) > 0.5], axis=0) >= 2)
-    if (stains := soft & fades & ~is_effect).any():
-        (opaque,) = Rays.of_sets(level, [~masked & ~level.glass])
-        backed = ~opaque.clear(points - DECAL_M * normal, points + DECAL_M * normal)
-        is_effect |= stains & (share(backed) > 0.5)
+    if (hazy := soft & fades & ~is_effect).any():
+        opaque, cards = Rays.of_sets(level, [~masked & ~level.glass, masked])
+        backed = _lies_on(opaque, points, normal)
+        adrift = (tilt < LYING) & ~_is_framed(opaque, cards, points, normal)
+        is_effect |= hazy & (share(backed | adrift) > 0.5)
     effects[rows] = is_effect[shapes.card]
     return effects
+
+
+def _lies_on(surfaces: Rays, points: Floats, normal: Floats) -> Bools:
+    return surfaces.blocked(points - DECAL_M * normal, 2 * DECAL_M * normal)
+
+
+def _is_framed(opaque: Rays, cards: Rays, points: Floats, normal: Floats) -> Bools:
+    """Whether the card runs on from each point to something solid, both left and right."""
+    ways = rightward(normal) * np.array([[[-1.0]], [[1.0]]])
+    to_frame = opaque.first(points, ways, WIDEST_PANE_M).distance.clip(max=WIDEST_PANE_M)
+    before = points + ways * (to_frame - FRAME_GAP_M).clip(0)[..., None]
+    return _lies_on(cards, before, normal).all(axis=0)
 
 
 def _by_area(shapes: _Shapes) -> Ints:

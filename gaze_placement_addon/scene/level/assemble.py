@@ -1,6 +1,7 @@
 """Lay captured meshes out as one list of sound triangles in the world."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -62,8 +63,11 @@ def assemble(batches: Sequence[Batch], matrices: Floats, scale: float) -> Work[L
 
 
 def _coat(batch: Batch, mirrored: Bools) -> Coat:
+    paints = tuple(surface.paint for surface in batch.surfaces)
+    if batch.glass:  # the designer's word, which nothing in the material may overrule
+        paints = tuple(replace(paint, alpha=1.0, mask=None, additive=False) for paint in paints)
     return Coat(
-        tuple(surface.paint for surface in batch.surfaces),
+        paints,
         batch.shape.slot,
         mirrored,
         batch.shape.corners if batch.uv_maps or batch.vertex_colours else None,
