@@ -227,14 +227,14 @@ def test_doorways_divide_rooms():
 )
 def test_an_implausible_size_is_refused_with_the_scale_that_fits(factor, scale):
     level = two_rooms().level()
-    with pytest.raises(BadInput, match=rf"--scale {scale}\.$"):
+    with pytest.raises(BadInput, match=rf"--scale {scale}:"):
         survey(replace(level, vertices=level.vertices * factor))
 
 
 def test_a_stated_scale_allows_tall_halls_but_not_a_hundredfold_slip():
     assert survey(room(20, 20, height=120), scale=1.0).network.area.sum() > 300
     level = two_rooms().level()
-    with pytest.raises(BadInput, match=r"--scale 1\.$"):
+    with pytest.raises(BadInput, match=r"--scale 1:"):
         survey(replace(level, vertices=level.vertices * 100, metres_per_unit=100.0), scale=100.0)
 
 

@@ -113,7 +113,7 @@ def test_a_road_goes_on_over_rails_and_a_bridge_but_not_along_a_river():
 def test_with_no_road_drivers_cross_the_ground_and_the_run_says_so():
     blockout = Blockout()
     blockout.box((0, 0, -1), (120, 120, 0), colour=GRASS)
-    assert "--ground" in surveyed(blockout.level(), "road").doubts[0]
+    assert "--ground" in surveyed(blockout.level(), "road").doubts[-1]
 
 
 @pytest.mark.parametrize("seed", [1, 4])

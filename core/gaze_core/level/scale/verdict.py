@@ -2,29 +2,159 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
+import numpy as np
+from scipy.special import logsumexp
+
+from ...arrays import Floats
 from ...brief.level import LevelSettings
 from ...errors import BadInput
-from ...progress import finish
-from ..floor.scale import RoomHeight
-from ..floor.uprights import find_uprights
 from ..level import Level
 from ..rays import Rays
-from .estimate import ScaleEstimate
+from .estimate import Clue, ScaleEstimate, WrongScale
+from .evidence import FACTORS, STEP, Witness, gather_witnesses, total
+from .posture import OnItsSide, on_its_side
+from .probe import Probe
+from .sizes import OVERSIZE
+
+AS_READ = len(FACTORS) // 2
+# Factors between the best scale and the one in use: no fault; a fault; and one that is absurd.
+SLIGHT, WRONG, ABSURD = 1.5, 2.0, 12.0
+# Log odds for the best scale against the one in use. Most files are right, so a refusal needs
+# 20 to 1, and 100 to 1 where only the level's bulk speaks.
+LEANS, REFUSES, BULK_REFUSES = 1.0, 3.0, 4.6
+SURE_SHARE = 0.6  # of the likelihood, within a factor of WRONG of the scale in use
+LEAST_SAY, MOST_CLUES = 0.7, 4  # log odds that make a clue worth naming
+# Metres per unit, and the log odds that each may fall short of the best fit: mm, cm and m are
+# commoner than inches, decimetres and feet, or than a level that was converted twice.
+UNITS = {0.001: 1.0, 0.01: 1.0, 1.0: 1.0} | dict.fromkeys(
+    (0.0254, 0.1, 0.3048, 10, 100, 1000), 0.25
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """An estimate, and how strongly it tells against the level as it was read."""
+
+    estimate: ScaleEstimate
+    advice: str = ""  # if the evidence leans to another scale
+    refusal: str = ""
 
 
 @contextmanager
 def checked_scale(
     level: Level, solid: Rays, settings: LevelSettings, ground_kind: str
 ) -> Iterator[ScaleEstimate]:
-    """Refuse a level of the wrong size: at once, or if its survey fails within this block."""
-    uprights, size = finish(find_uprights(level)), None
-    if ground_kind in ("rooms", "yards") and len(uprights.area):
-        size = RoomHeight.measure(uprights, solid, level.metres_per_unit)
-        size.refuse_too_large(stated=settings.scale is not None)
+    """Refuse a level of the wrong size or way up: at once, or if its survey fails in this block."""
+    verdict = judge(level, solid, settings.scale is not None, ground_kind)
+    if verdict.refusal:
+        raise WrongScale(verdict.refusal, verdict.estimate)
     try:
-        yield ScaleEstimate(level.metres_per_unit, level.metres_per_unit)
-    except BadInput:
-        if size:
-            size.refuse_too_small()
-        raise
+        yield verdict.estimate
+    except BadInput as error:
+        if not verdict.advice:
+            raise
+        raise WrongScale(f"{verdict.advice} {error}", verdict.estimate) from error
+
+
+def judge(level: Level, solid: Rays, stated: bool, ground_kind: str) -> Verdict:
+    """Weigh the evidence. A `stated` scale is the designer's word, unless it is absurd."""
+    used = level.metres_per_unit
+    # A ray that meets nothing gives inf or NaN, which fails every test of proportion.
+    with np.errstate(all="ignore"):
+        probe = Probe(level, solid)
+        if not probe.area.any():
+            return Verdict(ScaleEstimate(used, used))
+        witnesses = gather_witnesses(probe, ground_kind)
+        fallen = on_its_side(level, solid, probe, witnesses, ground_kind)
+    if fallen and fallen.is_sure:
+        return _fallen(fallen, used, stated)
+    verdict = _weigh(witnesses, used, stated)
+    if fallen and not verdict.refusal:
+        return _fallen(fallen, used, stated)
+    return replace(verdict, refusal=f"{verdict.refusal} {fallen.advice}") if fallen else verdict
+
+
+def _fallen(fallen: OnItsSide, used: float, stated: bool) -> Verdict:
+    refusal = f"{fallen.advice} If it stands as it should, give --scale {used:g}."
+    estimate = ScaleEstimate(used, used, doubt=fallen.advice)
+    return Verdict(estimate, fallen.advice, refusal * (fallen.is_sure and not stated))
+
+
+def _weigh(witnesses: list[Witness], used: float, stated: bool) -> Verdict:
+    at_life_size = total(witnesses, things=True)
+    things = logsumexp(
+        [
+            np.interp(FACTORS - np.log(factor), FACTORS, at_life_size) + np.log(share)
+            for factor, share in OVERSIZE.items()
+        ],
+        axis=0,
+    )
+    says = things + total(witnesses, things=False)
+    likelihood = np.exp(says - logsumexp(says))
+    best = _likeliest(likelihood)
+    off, lead = np.exp(abs(FACTORS[best])), says.max() - says[AS_READ]
+    leans = off > SLIGHT and lead > LEANS
+    # The things themselves may be larger than life.
+    window = slice(max(best - round(np.log(max(OVERSIZE)) / STEP), 0), best + 1)
+    speakers = _speakers(witnesses, window.start + int(at_life_size[window].argmax()))
+    estimate = ScaleEstimate(
+        used,
+        _rounded(used, best, says) if leans else used,
+        tuple(
+            Clue(w.kind, w.dimension, float(w.found.size[i]) / used, w.usual_m) for w, i in speakers
+        ),
+        spot=_spot(speakers, used),
+    )
+    grounds = f"at {used:g} m per unit {estimate.grounds}"
+    if not leans:
+        if stated or likelihood[np.abs(FACTORS) < np.log(WRONG)].sum() > SURE_SHARE:
+            return Verdict(estimate)
+        doubt = f"Little in the level tells its size: {grounds}. Settle it with --scale."
+        return Verdict(replace(estimate, doubt=doubt))
+    advice = f"The level may need --scale {estimate.best:g}: {grounds}."
+    needed = max(REFUSES, BULK_REFUSES - things[best])
+    if off < (ABSURD if stated else WRONG) or lead < needed:
+        settle = "" if stated else f" If it is right as it is, give --scale {used:g}."
+        return Verdict(replace(estimate, doubt=advice + settle), advice)
+    insist = "" if off >= ABSURD else f" If it is meant so, give --scale {used:g}."
+    refusal = f"The level's size is implausible, so use --scale {estimate.best:g}: {grounds}."
+    return Verdict(estimate, advice, refusal + insist)
+
+
+def _likeliest(likelihood: Floats) -> int:
+    """The middle of the likeliest hill, which is nearer the truth than its peak if it is skewed."""
+    reach = round(np.log(WRONG) / STEP)
+    hill = np.convolve(likelihood, np.hanning(2 * reach + 1), "same").argmax()
+    around = np.arange(max(hill - reach, 0), min(hill + reach + 1, len(FACTORS)))
+    return round(np.average(around, weights=likelihood[around]))
+
+
+def _rounded(used: float, best: int, says: Floats) -> float:
+    """A usual unit if one fits about as well, or else two digits."""
+    logs = np.log(np.array(list(UNITS)) / used)
+    fits = np.interp(logs, FACTORS, says) + list(UNITS.values()) - says[best]
+    fits[np.abs(logs - FACTORS[best]) > np.log(SLIGHT)] = -1
+    if fits.max() > 0:
+        return float(list(UNITS)[fits.argmax()])
+    return float(f"{used * np.exp(FACTORS[best]):.2g}")
+
+
+def _speakers(witnesses: list[Witness], at: int) -> list[tuple[Witness, int]]:
+    """Those that speak for a factor, things first, each with its middle example."""
+    things = [each for each in witnesses if each.is_thing and each.says[at] > LEAST_SAY]
+    things.sort(key=lambda each: -each.says[at])
+    speakers = []
+    for each in [*things, *(each for each in witnesses if not each.is_thing)][:MOST_CLUES]:
+        order = np.argsort(each.found.size, kind="stable")
+        weight = np.cumsum(np.abs(each.fits[order, at]))
+        speakers.append((each, int(order[weight.searchsorted(weight[-1] / 2)])))
+    return speakers
+
+
+def _spot(speakers: list[tuple[Witness, int]], used: float) -> tuple[float, float, float]:
+    """Beside the strongest clue that stands on a floor."""
+    feet = [each.found.foot[i] for each, i in speakers if each.kind != "rows of windows"]
+    x, y, z = (feet[0] / used).tolist() if feet else (0.0, 0.0, 0.0)
+    return x, y, z
