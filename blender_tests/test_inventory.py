@@ -29,6 +29,7 @@ def first(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inventory")
     (folder / "brief.toml").write_text(
         "[visitors]\nsimulated = 20\n[[groups]]\nname = '=SUM(1), \"é\"'\nshare_of_time = 0.5"
+        "\ncool_down = 30"
     )
     (folder / "project.godot").touch()
     level, flags = save_room(folder / "room.blend"), ("--brief", folder / "brief.toml", *FLAGS)

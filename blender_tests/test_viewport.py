@@ -50,7 +50,7 @@ def test_the_heat_has_each_sites_own_figure_on_the_legends_scale(placed, metric)
     seen_with = (
         result.brief.game_camera,
         result.survey.sight,
-        [result.brief.groups[0].impression_rules],
+        [result.brief.groups[0].impression_rules(result.brief.visitors.usual)],
     )
     views = finish(viewability(shown.sites, visits, *seen_with))
     values = {

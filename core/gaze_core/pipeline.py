@@ -215,7 +215,10 @@ class Pipeline:
         crowd = yield from self._reuse("crowd", walking, lambda: gather(survey, visitors, tracks))
         forecaster = Forecaster.of(survey, crowd, model, brief.game_camera, visitors)
         return _Visited(
-            replace(forecaster, rules=tuple(group.impression_rules for group in brief.groups)),
+            replace(
+                forecaster,
+                rules=tuple(group.impression_rules(visitors.usual) for group in brief.groups),
+            ),
             key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
             warnings=(*level.warnings, *survey.doubts, *cut_off, *crowd.warnings),
         )

@@ -11,6 +11,7 @@ from scipy.sparse import csr_matrix
 
 from gaze_core import BadInput, Brief, Group, Pipeline, finish
 from gaze_core.brief.level import WallSettings
+from gaze_core.brief.venues import VENUES
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.impression_rules import ImpressionRules
 from gaze_core.level.level import HungPanel
@@ -130,8 +131,8 @@ def test_each_group_keeps_its_rules_in_placing_scoring_and_checking(corridor):
     checked = finish(pipeline.rescore(level, Brief(visitors=TRANSIT), stored))
     for again in scored, checked:
         assert [group.rules for group in again.groups] == [
-            plain.impression_rules,
-            video.impression_rules,
+            plain.impression_rules(TRANSIT.usual),
+            video.impression_rules(TRANSIT.usual),
         ]
         assert [group.value for group in again.groups] == pytest.approx(
             [group.value for group in result.groups]
@@ -147,7 +148,8 @@ def test_a_repeat_within_the_cool_down_is_no_new_impression(corridor):
     )
     assert each_lap.impressions >= 3 and cooled.impressions == pytest.approx(2, abs=0.1)
     assert cooled.in_view_s == each_lap.in_view_s
-    assert Group().impression_rules.cool_down_s == 30
+    usual = {name: Group().impression_rules(venue).cool_down_s for name, venue in VENUES.items()}
+    assert (usual["museum"], usual["transit"], usual["road"], usual["arena"]) == (0, 0, 30, 30)
 
 
 def test_a_panel_that_lands_nearby_takes_over_the_name(corridor):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from buildings import marker, room
 
-from gaze_core import Brief, Group, HungPanel, Pipeline, finish
+from gaze_core import Brief, HungPanel, Pipeline, finish
 from gaze_core.brief.visitors import Journey, VisitorSettings
 from gaze_core.level.level import Role
 
@@ -17,8 +17,7 @@ ROUTES = [("transit", CURVE, 1.0), ("transit", GATES, 1.0), ("museum", CURVE, 0.
 
 def scored(venue, markup, **settings):
     visitors = VisitorSettings(venue, simulated=10, journeys=(Journey("In", "Out"),), **settings)
-    brief = Brief(visitors=visitors, groups=(Group(cool_down=0),))  # so that every pass counts
-    return finish(Pipeline().score(room(40, 6).level(**markup), brief, [AHEAD]))
+    return finish(Pipeline().score(room(40, 6).level(**markup), Brief(visitors=visitors), [AHEAD]))
 
 
 @pytest.mark.parametrize(("venue", "markup", "moving"), ROUTES)

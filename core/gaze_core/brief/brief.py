@@ -8,7 +8,7 @@ from ..impression_rules import LEAST_SECONDS, USUAL_COOL_DOWN_S, USUAL_SLOT_S, I
 from .level import LevelSettings, WallSettings
 from .settings import Settings, setting
 from .tracks import TrackSettings
-from .venues import FORMATS, MOUNT_NAMES, SHAPES, Size
+from .venues import FORMATS, MOUNT_NAMES, SHAPES, Size, Venue
 from .visitors import Camera, CameraSettings, VisitorSettings
 
 MOST_PANELS = 5000
@@ -112,10 +112,11 @@ class Group(Settings):
         "An impression needs one unbroken second in view of a display ad, and two of a video",
         choices=tuple(LEAST_SECONDS),
     )
-    cool_down: float = setting(
-        USUAL_COOL_DOWN_S,
+    cool_down: float | None = setting(
+        None,
         "Cool-down",
-        "Least time between two impressions of one panel for one visitor",
+        "Least time between two impressions of one panel for one visitor; by default the venue's",
+        usual=USUAL_COOL_DOWN_S,
         unit="s",
         low=0.0,
         high=86_400.0,
@@ -167,10 +168,10 @@ class Group(Settings):
         """The width over height of its other formats."""
         return tuple(SHAPES[name] for name in self.formats if name in SHAPES)
 
-    @property
-    def impression_rules(self) -> ImpressionRules:
+    def impression_rules(self, venue: Venue) -> ImpressionRules:
         """How its impressions are counted."""
-        return ImpressionRules(self.creative, self.cool_down, self.share_of_time, self.slot_length)
+        cool_down = venue.cool_down_s if self.cool_down is None else self.cool_down
+        return ImpressionRules(self.creative, cool_down, self.share_of_time, self.slot_length)
 
     def counted_by(self, rules: ImpressionRules) -> "Group":
         """The same group under these rules."""

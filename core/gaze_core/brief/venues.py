@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..impression_rules import USUAL_COOL_DOWN_S
+
 Size = tuple[float, float]  # width and height in metres
 
 FORMATS: dict[str, Size] = {
@@ -77,6 +79,7 @@ class Venue:
     shows_ads: bool = False  # rather than paintings
     ground: str = "rooms"  # what visitors keep to: "rooms", "yards" or a finder in `level/outdoors`
     eye_height_m: float = 1.6
+    cool_down_s: float = USUAL_COOL_DOWN_S  # between impressions; a poster in a room has none
     camera_deg: float = 90.0  # the horizontal field of view of such a game's camera
     views: tuple[str, ...] = ("auto",)  # whose eyes can be chosen; the first is the default
     visit_min: float | None = None  # how long a visit is, where its route does not say
@@ -90,6 +93,7 @@ class Venue:
 VENUES = {
     "museum": Venue(
         mover="tour",
+        cool_down_s=0.0,
         habits=Habits(
             speed=0.58,
             moving_share=0.4,
@@ -113,6 +117,7 @@ VENUES = {
     ),
     "transit": Venue(
         mover="journey",
+        cool_down_s=0.0,
         shows_ads=True,
         habits=Habits(speed=1.3, attention="busy", luck=2.25),
         furnishing=Furnishing(

@@ -170,7 +170,7 @@ def _judged(
         gaze_range_s=ranges[GAZE],
         impressions_range=ranges[IMPRESSIONS],
         reach_range=ranges[REACH],
-        rules=group.impression_rules,
+        rules=group.impression_rules(forecaster.visitors.usual),
     )
     if target is None:
         return result
