@@ -63,6 +63,11 @@ def test_alpha_or_an_opacity_map_makes_glass(card, alpha, expected, channel):
     assert kind() == expected
 
 
+def test_a_mostly_clear_card_is_glass_all_over(card):
+    card(1.0 * (ROW > 35))
+    assert kind() == "glass"
+
+
 def test_alpha_that_is_not_used_means_nothing_and_is_not_decoded(card):
     shader, node = card(PANE)
     node.id_data.links.remove(shader.inputs["Alpha"].links[0])

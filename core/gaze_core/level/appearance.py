@@ -41,7 +41,9 @@ class Mask:
     @cached_property
     def alphas(self) -> Ints | None:
         """(rows, columns, 1) to 255; None if there is no image that can be read."""
-        texels = self.texture and (self.texture.greys if self.grey else self.texture.alphas)
+        if self.texture is None:
+            return None
+        texels = self.texture.greys if self.grey else self.texture.alphas
         if texels is None:
             return None
         if self.clip is not None:

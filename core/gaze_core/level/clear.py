@@ -17,7 +17,9 @@ STAGE = "Reading the textures"
 CELL_M = 0.15  # alpha is averaged over this: wider than a fence's mesh, and narrower than a window
 CLEAR_BELOW = 0.75  # mean alpha; a lattice that is a quarter holes is no wall
 MOST_SAMPLES = 60_000  # in one pass, about 0.1 s; past this they lie farther apart
-MOST_PIECES = 20_000
+FEWEST_SAMPLES = 4  # on a large triangle
+WHOLE_M, WITHOUT_HOLES = 1e4, 0.999  # a blur that spans any triangle, and its mean alpha
+MOST_PIECES = 100_000  # some hundreds of windows; past this, a piece with any hole is glass
 LYING = (
     0.9  # the vertical part of a unit normal; floors and roofs stay solid, as clear ones are water
 )
@@ -137,29 +139,37 @@ def _glazed(level: Level, rows: Ints) -> Work[Level]:
     areas = np.bincount(shapes.card, shapes.area)
     # Foliage is not worth cutting: only what is mostly opaque has wall between its holes.
     wall = np.bincount(shapes.card, shapes.area * clear) < areas / 2
-    may_cut = wall[shapes.card] & (shapes.tilt < PLUMB) & (shapes.area > CUT_FROM_M2)
+    may_hang = (shapes.tilt < PLUMB) & (shapes.area > CUT_FROM_M2)
+    may_cut = may_hang & wall[shapes.card]
     most = len(level.triangles) + MOST_PIECES
     while True:
         cut = may_cut & (clear > 0) & (clear < 1) & (shapes.area > CELL_M**2 / 2)
         cut &= len(level.triangles) + cut.sum() <= most
         glass = level.glass.copy()
-        # What has any hole takes no panel; a small triangle goes by its greater part.
-        glass[rows[~cut]] = (clear > np.where(may_cut, 0, 0.5))[~cut]
+        # No panel may hang over a hole. Other triangles go by their greater part.
+        glass[rows[~cut]] = (clear > np.where(may_hang, 0, 0.5))[~cut]
         level = replace(level, glass=glass)
         if not cut.any():
             return level
         yield Progress(STAGE, 1 - (most - len(level.triangles)) / MOST_PIECES)
         level, rows = _halved(level, rows[cut])
-        shapes, may_cut = _Shapes.of(level, rows), np.ones(len(rows), bool)
+        shapes, may_hang = _Shapes.of(level, rows), np.ones(len(rows), bool)
+        may_cut = may_hang
         clear = _clear_shares(level, rows, shapes)
 
 
 def _clear_shares(level: Level, rows: Ints, shapes: _Shapes) -> Floats:
     """The share of each triangle that is clear. In dense foliage, one stands for its neighbours."""
     every = len(rows) // MOST_SAMPLES + 1
-    asked = (np.arange(len(rows)) % every == 0) | (shapes.area > CUT_FROM_M2)
-    cell_m2 = max(CELL_M**2, shapes.area[asked].sum() / MOST_SAMPLES)
-    which, rank = ragged(np.where(asked, np.ceil(shapes.area / cell_m2), 0).astype(int))
+    large = shapes.area > CUT_FROM_M2
+    asked = (np.arange(len(rows)) % every == 0) | large
+    # Most walls of an atlas have no hole anywhere in their share of it, which one look tells.
+    holed = asked.copy()
+    middles = shapes.corners[large].mean(axis=1)
+    holed[large] = level.alpha_at(rows[large], middles, WHOLE_M) < WITHOUT_HOLES
+    cell_m2 = max(CELL_M**2, shapes.area[holed].sum() / MOST_SAMPLES)
+    counts = np.maximum(np.ceil(shapes.area / cell_m2), FEWEST_SAMPLES * large)
+    which, rank = ragged(np.where(holed, counts, asked).astype(int))
     clear = level.alpha_at(rows[which], shapes.points(which, rank), CELL_M) < CLEAR_BELOW
     own = np.cumsum(asked) - 1
     return (np.bincount(own[which], clear) / np.bincount(own[which]))[own]
