@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from PIL import Image
-from props import box, mesh, read
+from props import add, box, mesh, read
 
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.brief.visitors import VisitorSettings
@@ -129,9 +129,9 @@ def test_light_and_dirt_are_told_from_glass(card, alpha, where, glows, expected)
 def test_what_adds_light_is_left_out_unless_it_has_the_role_glass(card):
     shader, node = card(OPAQUE)
     kinds = "ShaderNodeAddShader", "ShaderNodeBsdfTransparent", "ShaderNodeEmission"
-    add, clear, light = map(node.id_data.nodes.new, kinds)
-    link(add.outputs[0], shader.outputs[0].links[0].to_socket)
-    link(clear.outputs[0], add.inputs[0]), link(light.outputs[0], add.inputs[1])
+    both, clear, light = map(node.id_data.nodes.new, kinds)
+    link(both.outputs[0], shader.outputs[0].links[0].to_socket)
+    link(clear.outputs[0], both.inputs[0]), link(light.outputs[0], both.inputs[1])
     assert kind() == "nothing"
     bpy.data.objects["Card"]["gaze_role"] = "glass"
     assert kind() == "glass"
@@ -156,6 +156,19 @@ def test_a_wall_is_seen_through_its_window_and_takes_panels_beside_it(card):
     sites = sites.take(abs(sites.center[:, 0] - 5) < 0.1)
     assert len(sites)
     assert (abs(sites.center[:, 1] - 2.5) > 0.45 + sites.size[:, 0] / 2).all()
+
+
+def test_gltf_says_which_side_is_drawn_also_of_a_mirrored_instance(card, tmp_path):
+    card(OPAQUE)
+    shown = bpy.data.objects["Card"]
+    shown.active_material.use_backface_culling = True
+    add("Mirrored", shown.data).scale.x = -1
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "level.glb"))
+    open_level(tmp_path / "level.glb")
+    level = read()
+    first, second, third = level.vertices[level.triangles[level.one_sided]].swapaxes(0, 1)
+    assert len(first) == 4
+    assert (np.cross(second - first, third - first)[:, 0] * first[:, 0] > 0).all()
 
 
 def test_a_lost_alpha_texture_is_named(card, tmp_path):

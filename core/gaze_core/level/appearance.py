@@ -74,11 +74,6 @@ class Paint:
     additive: bool = False  # whether it adds that colour to all that lies behind it
 
     @property
-    def varies(self) -> bool:
-        """Whether its colour can change within a triangle."""
-        return self.texture is not None or self.vertex_colours is not None
-
-    @property
     def cut_out(self) -> bool:
         """Whether its own texture's alpha counts."""
         mask = self.mask
@@ -205,7 +200,7 @@ class Appearance:
         return np.cumsum([0, *(len(coat.slot) * len(coat.mirrored) for coat in self.coats)])
 
     def _by_coat(self, triangle: Ints) -> Iterator[tuple[Coat, Ints, Ints, Bools]]:
-        """Each coat with its rows of `triangle`, their faces in its mesh, and which are mirrored."""
+        """Each coat with its rows of `triangle`, their faces in its mesh, and if mirrored."""
         place = triangle if self.kept is None else self.kept[triangle]
         for number, rows in _groups(np.searchsorted(self._starts, place, side="right") - 1):
             coat = self.coats[number]

@@ -38,7 +38,7 @@ class Texture:
 
     @cached_property
     def texels(self) -> Ints | None:
-        """(rows, columns, 4) sRGB and alpha to 255, from the bottom up; None if it is unreadable."""
+        """(rows, columns, 4) sRGB and alpha to 255, from the bottom up; None if unreadable."""
         return self._decoded("RGBA")
 
     @cached_property

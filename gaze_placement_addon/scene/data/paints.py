@@ -195,7 +195,7 @@ def _coordinates(socket: bpy.types.NodeSocket, groups: Groups) -> tuple[str | No
 
 
 def _through(mask: Mask, node: bpy.types.Node, place: int, groups: Groups) -> Mask:
-    """A mask after a node that takes it as its input number `place`. Most leave it much as it is."""
+    """A mask after a node that takes it as its input number `place`. Most hardly change it."""
     flips, limit = node.type == "INVERT", None
     if node.type == "VALTORGB":
         flips = node.color_ramp.evaluate(0)[0] > node.color_ramp.evaluate(1)[0]
