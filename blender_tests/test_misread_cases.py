@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from gaze_placement_addon.cli import main
@@ -20,6 +21,26 @@ def place(shared, tmp_path):
         return report["panels"]
 
     return run
+
+
+def test_clear_partition_takes_no_panel(place):
+    for panel in place("clear_partition", 16):
+        assert abs(panel["normal"][0]) < 0.5 or abs(panel["center"][0] - 6) > 5
+
+
+def test_painted_door_and_window_stay_uncovered(place):
+    door, window = ((2.21, 0), (3.2, 2.09)), ((5.21, 0.95), (6.8, 2.14))  # x and z, at y = 0
+    panels = place("painted_door", 12, "--size", "0.8x0.6")
+    beside = [np.array(each["center"])[::2] for each in panels if each["center"][1] < 0.15]
+    assert beside, "the bricks of that wall are bare"
+    for center in beside:
+        for low, high in (door, window):
+            assert ((center + (0.4, 0.3) <= low) | (center - (0.4, 0.3) >= high)).any()
+
+
+def test_seams_do_not_split_a_wall(place):
+    panels = place("seams", 4, "--venue", "transit", "--format", "6-sheet")
+    assert {(panel["width"], panel["height"]) for panel in panels} == {(1.2, 1.8)}
 
 
 def test_one_sided_partition_takes_no_panel_on_its_back(place):
