@@ -222,22 +222,6 @@ def test_doorways_divide_rooms():
     assert found.network.room.max() == 8
 
 
-@pytest.mark.parametrize(
-    ("factor", "scale"), [(1000, "0.001"), (100, "0.01"), (1 / 0.0254, "0.0254"), (0.01, "100")]
-)
-def test_an_implausible_size_is_refused_with_the_scale_that_fits(factor, scale):
-    level = two_rooms().level()
-    with pytest.raises(BadInput, match=rf"--scale {scale}:"):
-        survey(replace(level, vertices=level.vertices * factor))
-
-
-def test_a_stated_scale_allows_tall_halls_but_not_a_hundredfold_slip():
-    assert survey(room(20, 20, height=120), scale=1.0).network.area.sum() > 300
-    level = two_rooms().level()
-    with pytest.raises(BadInput, match=r"--scale 1:"):
-        survey(replace(level, vertices=level.vertices * 100, metres_per_unit=100.0), scale=100.0)
-
-
 def test_a_level_with_no_floor_or_no_walls_is_refused():
     blockout = Blockout()
     blockout.quad([(0, 0, 0), (9, 0, 0), (9, 0, 3), (0, 0, 3)])

@@ -8,6 +8,7 @@ from typing import Any, cast
 import bpy
 
 from gaze_core.errors import BadInput
+from gaze_core.level.scale.estimate import WrongScale
 from gaze_core.progress import Work, finish
 
 from ..runtime import session
@@ -71,6 +72,8 @@ class Operator(bpy.types.Operator):
             with session.current().own_turn(context):
                 state = action() or {"FINISHED"}
         except BadInput as error:
+            if isinstance(error, WrongScale):
+                session.current().scales[context.scene.session_uid] = error.estimate
             self.report(
                 {"ERROR"},
                 _FLAGS.sub(lambda flag: f"Level and Roles > {flag[1].capitalize()}", str(error)),

@@ -89,6 +89,9 @@ def _show(context: bpy.types.Context, result: Result) -> None:
 
     state = session.current()
     state.layers = Layers(result, context.scene.session_uid, state.layers)
+    state.scales.pop(context.scene.session_uid, None)
+    if (scale := result.forecaster.survey.scale).doubt:
+        state.scales[context.scene.session_uid] = scale
 
 
 class _Forecasting(WorkOperator):

@@ -21,6 +21,7 @@ from ..properties.scene import brief_of
 
 if TYPE_CHECKING:
     from gaze_core.level.level import Level
+    from gaze_core.level.scale.estimate import ScaleEstimate
     from gaze_core.pipeline import Pipeline
 
     from .overlay_shapes import Layers
@@ -38,6 +39,8 @@ class Session:
     running: Work[Any] | None = None  # of the modal operator
     progress: Progress | None = None
     layers: "Layers | None" = None  # of the overlay
+    # By scene: the estimate of a scale that was refused or is in doubt.
+    scales: "dict[int, ScaleEstimate]" = field(default_factory=dict)
     # The groups' achievable ranges, by a checksum of what they were found for.
     ranges: dict[str, dict[str, tuple[float, float]]] = field(default_factory=dict)
     previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results

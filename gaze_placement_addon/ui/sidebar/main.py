@@ -8,7 +8,7 @@ from ..layout.widgets import Panel, draw_text
 from ..operators.place import summary
 from ..properties.results import outcome_of
 from ..runtime import session, staleness
-from ..viewport import overlay
+from ..viewport import figure, overlay
 
 
 class GAZE_PT_main(Panel):
@@ -31,6 +31,7 @@ class GAZE_PT_main(Panel):
         row.operator("gaze_placement.score")
         row.operator("gaze_placement.clear")
         overlay.draw_controls(layout, context)
+        figure.draw_offer(layout, context)
         try:
             _draw_summary(layout, context)
         except BadInput as error:

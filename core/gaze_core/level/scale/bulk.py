@@ -8,6 +8,9 @@ from ...arrays import UP, Bools, Floats, Ints, dot, rightward, unit
 from .probe import MOST_FACES, NOTHING, Found, Probe, near
 
 SKY_FACES = 9  # a sky box has eight upright triangles, which must not outweigh the level
+GIANT_SHARE = 0.015  # of the upright triangles: those that may be towers or a backdrop
+LEAST_ROOM_SHARE = 0.15  # of all the samples; fewer are cupboards and gaps
+UNBUILT_WEIGHT = 0.05  # of faces with no level edge: cliffs and trees, but also caves
 NARROWEST_ROOM = 0.15  # of its height; narrower is the inside of a wall
 LEAST_ROOFED_SHARE, LEAST_BUILT_SHARE = 0.3, 0.55  # of the walls
 LOWEST_BUILDING = 1 / 40  # of the breadth; lower may as well be a board or the edge of a slab
@@ -31,19 +34,22 @@ class _Sides:
     """What there is in front of a sample of walls, seen from each side that has a floor."""
 
     foot: Floats  # (k, 3)
-    height: Floats  # of the wall's face over that floor
+    height: Floats  # of the wall's face over that floor; 0 for rock, which has no level edge
     free: Floats  # from that floor to whatever is overhead
     in_a_room: Bools
     inside_out: Bools  # among the backs of faces, as within a block
     massive: Bools  # the wall is a building's
 
 
-def measure_bulk(probe: Probe, outdoors: bool) -> Bulk:
-    """Look up and down on both sides of the walls. `outdoors`, ceilings count for nothing."""
+def measure_bulk(probe: Probe, outdoors: bool, giant_share: float = 0.0) -> Bulk:
+    """Look up and down on both sides of the walls. `outdoors`, ceilings count for nothing.
+
+    The `giant_share` of largest faces count as no larger than the next.
+    """
     ground = _breadth(probe.corners[0, probe.area > 0])
     if not len(probe.upright):
-        return Bulk("walls", NOTHING, ground, NOTHING)
-    face = _by_area(probe)
+        return Bulk("structures", NOTHING, ground, NOTHING)
+    face = _by_area(probe, giant_share)
     breadth = max(_breadth(probe.corners[:, face].reshape(-1, 3)), ground * outdoors)
     sides = _look_around(probe, np.tile(face, 2))
     own_height = np.quantile(np.ptp(probe.corners[:, face, 2], axis=0), 0.75)
@@ -55,12 +61,13 @@ def measure_bulk(probe: Probe, outdoors: bool) -> Bulk:
         rooms &= ~sides.inside_out
     ceilings = Found(sides.free, sides.foot).take(rooms)
     storeys = _storeys(probe, ceilings.foot, ceilings.size)
-    if not outdoors and rooms.sum() > LEAST_ROOFED_SHARE * (rooms | outside).sum():
+    enough = max(LEAST_ROOFED_SHARE * (rooms | outside).sum(), LEAST_ROOM_SHARE * len(rooms))
+    if not outdoors and rooms.sum() > enough:
         return Bulk("ceilings", ceilings, breadth, storeys)
     built = outside & sides.massive & (sides.height > LOWEST_BUILDING * breadth)
     if built.sum() > LEAST_BUILT_SHARE * outside.sum():
         return Bulk("buildings", Found(sides.height, sides.foot).take(built), breadth, storeys)
-    wide_open = outdoors or (outside & sides.massive).sum() > LEAST_BUILT_SHARE * outside.sum()
+    wide_open = outdoors or (outside & sides.massive).sum() >= LEAST_BUILT_SHARE * outside.sum()
     walls = Found(sides.height, sides.foot).take(outside)
     return Bulk("structures" if wide_open else "walls", walls, breadth, storeys)
 
@@ -78,6 +85,7 @@ def _look_around(probe: Probe, face: Ints) -> _Sides:
     foot, free = point - UP * down[:, None], up + down
     height = top - foot[:, 2]
     stood = np.isfinite(down) & (ahead > NARROWEST_ROOM * np.fmin(free, height))
+    height *= np.isin(face, probe.halves[0])
     # A ceiling rests on the wall, as a sky or a cloud does not; and a shaft is no room.
     rests = probe.reach(foot + UP * 0.7 * free[:, None], -out) < back + 0.3 * free
     run = probe.reach(point, rightward(out)) + probe.reach(point, -rightward(out))
@@ -87,10 +95,12 @@ def _look_around(probe: Probe, face: Ints) -> _Sides:
     return _Sides(*(each[stood] for each in (foot, height, free, in_a_room, inside_out, massive)))
 
 
-def _by_area(probe: Probe) -> Ints:
+def _by_area(probe: Probe, giant_share: float) -> Ints:
     """Upright triangles, each as often as its area deserves."""
     area, count = probe.area[probe.upright], MOST_FACES // 2
-    total = np.cumsum(np.minimum(area, np.sort(area)[max(len(area) - SKY_FACES, len(area) // 2)]))
+    area = area * np.where(np.isin(probe.upright, probe.halves[0]), 1, UNBUILT_WEIGHT)
+    giants = min(SKY_FACES + int(giant_share * len(area)), (len(area) + 1) // 2)
+    total = np.cumsum(np.minimum(area, np.sort(area)[-giants]))
     return probe.upright[total.searchsorted((np.arange(count) + 0.5) / count * total[-1])]
 
 

@@ -12,7 +12,7 @@ THICKEST_TOP = 0.3  # of its height
 CAR_LENGTH, CAR_WIDTH = (1.7, 3.8), (0.9, 1.7)
 CAR_SHAPE = (1.7, 3.0)  # length over width
 ROOF_SHARE, WHEELBASE_SHARE = (0.2, 0.72), (0.5, 0.88)  # of its length
-LEAST_CAR_TRIANGLES = 40
+LEAST_CAR_TRIANGLES = 30
 
 
 def seats(probe: Probe) -> Found:
@@ -62,22 +62,30 @@ def _tops_on_legs(probe: Probe) -> tuple[Found, Floats, Floats]:
 def cars(probe: Probe) -> Found:
     """The length of objects of a car's shape, with a short roof and wheels short of both ends."""
     part = np.unique(probe.part, return_inverse=True)[1]
-    count, points = np.bincount(part), np.nan_to_num(probe.corners[0])
-    middle = np.column_stack([np.bincount(part, axis) / count for axis in points.T])
-    plan = (points - middle[part])[:, :2] @ (1, 1j)
-    spread = np.bincount(part, (plan**2).real) + 1j * np.bincount(part, (plan**2).imag)
-    own = plan * np.exp(-0.5j * np.angle(spread))[part]
-    low, high = range_of_each(part, points[:, 2])
-    up = (points[:, 2] - low[part]) / (high - low)[part]
+    count, z = np.bincount(part), probe.corners[..., 2]
+
+    def ends(values: Floats, which: Bools | bool = True) -> Floats:
+        least = range_of_each(part, np.where(which, values, np.inf).min(axis=0))[0]
+        return np.array(
+            [least, range_of_each(part, np.where(which, values, -np.inf).max(axis=0))[1]]
+        )
 
     def span(values: Floats, which: Bools | bool = True) -> Floats:
-        least, most = range_of_each(part, np.where(which, values, 0))
-        return most - least
+        return np.diff(ends(values, which), axis=0)[0]
 
-    length, width, height = span(own.real), span(own.imag), high - low
+    # The four sides of a box agree on the fourth power of their direction.
+    sides = np.nan_to_num(probe.normal[:, :2] @ (1, 1j)) ** 4 * probe.area
+    heading = np.angle(np.bincount(part, sides.real) + 1j * np.bincount(part, sides.imag)) / 4
+    plan = probe.corners[..., 0] + 1j * probe.corners[..., 1]
+    own = plan * np.exp(-1j * heading)[part]
+    own = own * np.where(span(own.imag) > span(own.real), 1j, 1)[part]
+    (low, high), length, width = ends(z), span(own.real), span(own.imag)
+    height = high - low
+    up = (z - low[part]) / height[part]
     is_car = between(length / height, *CAR_LENGTH) & between(width / height, *CAR_WIDTH)
     is_car &= between(length / width, *CAR_SHAPE) & (count >= LEAST_CAR_TRIANGLES)
     is_car &= between(span(own.real, up > 0.9) / length, *ROOF_SHARE)
     is_car &= between(span(own.real, up < 0.05) / length, *WHEELBASE_SHARE)
     is_car &= span(own.imag, up < 0.05) > 0.8 * width
-    return Found(length[is_car], np.column_stack([middle[:, :2], low])[is_car])
+    x, y = (np.bincount(part, axis) / count for axis in (plan[0].real, plan[0].imag))
+    return Found(length, np.column_stack([x, y, low])).take(is_car)

@@ -40,6 +40,8 @@ def _openings(probe: Probe, shape: tuple[float, float]) -> Found:
     relief = within - beside
     stands_out = (relief > LEAST_RELIEF).all(axis=1) | (relief < -LEAST_RELIEF).all(axis=1)
     walled = near(np.hstack([beside, above]), 0, IN_THE_WALL).all(axis=1)
+    # Between two columns there is no wall farther out.
+    walled &= near(depth((half + 0.25) * [-1, 1], [0.7, 0.7]), 0, IN_THE_WALL).any(axis=1)
     floor = probe.drop(heads.at([0.25, 0.45], up=0.9)) / heads.drop[:, None]
     return heads.found(stands_out & walled & near(floor, 0.9, 0.1).all(axis=1))
 

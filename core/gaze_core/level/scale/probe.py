@@ -18,6 +18,7 @@ MOST_LOOKED_AT = 1_000_000  # triangles, of which the larger are kept
 FLAT = 0.95  # the cosine of 18 degrees, steeper than any ramp for walking
 PLUMB = 0.2  # the sine of a face's lean
 LEVEL = 0.02  # the slope of an edge
+CLEAR_OF_A_FACE = 0.012  # of its size. Most of a riser's face may be buried in the step below
 GOLDEN = 0.6180339887  # its multiples spread evenly over 0 to 1
 
 
@@ -132,7 +133,7 @@ class Probe:
         out = unit(self.normal[triangle[chosen]] * (1, 1, 0))
         out[len(out) // 2 :] *= -1
         middle, width, depth = middle[chosen], width[chosen], depth[chosen]
-        clear = 0.05 * np.minimum(width, np.abs(depth))
+        clear = CLEAR_OF_A_FACE * np.minimum(width, np.abs(depth))
         drop = self.drop(middle + (out + UP) * clear[:, None]) - clear
         return Edges(middle, out, width, drop, depth > 0).take(drop > 4 * clear)
 

@@ -40,6 +40,7 @@ class Range:
     metres: float
     below: float
     above: float
+    up_to: float = 0.0  # if sizes from `metres` up to this are all as usual
 
 
 Finders = dict[Thing, Callable[[Probe], Found]]
@@ -79,19 +80,19 @@ STOREYS = Thing("storeys", "high", 6, (Size(3.2, 0.2), Size(5.5, 0.3, 0.5)))
 
 # By what the walls belong to. Nobody walks under 2 m, but a nave or a tower may be very tall.
 HEIGHTS = {
-    "ceilings": Range(2.8, 0.15, 0.7),
-    "walls": Range(3.2, 0.5, 0.8),
-    "buildings": Range(9.0, 0.9, 1.4),
+    "ceilings": Range(2.6, 0.13, 0.6, up_to=4.0),
+    "walls": Range(2.7, 0.4, 0.7, up_to=6.0),
+    "buildings": Range(8.0, 0.7, 1.2),
     "structures": Range(4.0, 2.5, 1.3),
 }
 # By the venue's ground: from a room to a terminal, and from a square to a city.
 BREADTHS = {
-    "rooms": Range(20, 0.9, 1.5),
+    "rooms": Range(15, 0.7, 1.3, up_to=40),
     "yards": Range(80, 0.5, 0.8),
     "street": Range(150, 1.0, 1.5),
     "road": Range(500, 1.3, 1.3),
-    "pitch": Range(160, 0.65, 0.6),
+    "pitch": Range(150, 0.55, 0.5, up_to=220),
 }
-ANY_BREADTH = Range(60, 1.1, 1.9)  # of an open level that was given an indoor venue
+ANY_BREADTH = Range(20, 0.9, 1.4, up_to=200)  # of an open level that was given an indoor venue
 # Games are built larger than life, for their wide cameras: each factor, and its share of levels.
 OVERSIZE = {1.0: 0.55, 1.22: 0.28, 1.5: 0.17}

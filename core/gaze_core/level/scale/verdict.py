@@ -12,7 +12,7 @@ from ...brief.level import LevelSettings
 from ...errors import BadInput
 from ..level import Level
 from ..rays import Rays
-from .estimate import Clue, ScaleEstimate, WrongScale
+from .estimate import ScaleEstimate, WrongScale
 from .evidence import FACTORS, STEP, Witness, gather_witnesses, total
 from .posture import OnItsSide, on_its_side
 from .probe import Probe
@@ -20,10 +20,11 @@ from .sizes import OVERSIZE
 
 AS_READ = len(FACTORS) // 2
 # Factors between the best scale and the one in use: no fault; a fault; and one that is absurd.
-SLIGHT, WRONG, ABSURD = 1.5, 2.0, 12.0
+SLIGHT, WRONG, ABSURD = 1.5, 2.0, 20.0
 # Log odds for the best scale against the one in use. Most files are right, so a refusal needs
-# 20 to 1, and 100 to 1 where only the level's bulk speaks.
-LEANS, REFUSES, BULK_REFUSES = 1.0, 3.0, 4.6
+# 20 to 1, and 100 to 1 where only the level's bulk speaks. Overruling the designer needs 1,000.
+LEANS, REFUSES, BULK_REFUSES, OVERRULES = 1.0, 3.0, 4.6, 6.9
+CONFLICT = 0.3  # of what things say for the scale in use: where they disagree, some are mistaken
 SURE_SHARE = 0.6  # of the likelihood, within a factor of WRONG of the scale in use
 LEAST_SAY, MOST_CLUES = 0.7, 4  # log odds that make a clue worth naming
 # Metres per unit, and the log odds that each may fall short of the best fit: mm, cm and m are
@@ -31,6 +32,8 @@ LEAST_SAY, MOST_CLUES = 0.7, 4  # log odds that make a clue worth naming
 UNITS = {0.001: 1.0, 0.01: 1.0, 1.0: 1.0} | dict.fromkeys(
     (0.0254, 0.1, 0.3048, 10, 100, 1000), 0.25
 )
+NO_PLACE_TO_STAND = ("rows of windows", "cars", "tables", "seats")
+FARTHEST_UNIT = 1.7  # a factor from the best fit
 
 
 @dataclass(frozen=True)
@@ -79,48 +82,55 @@ def judge(level: Level, solid: Rays, stated: bool, ground_kind: str) -> Verdict:
 def _fallen(fallen: OnItsSide, used: float, stated: bool) -> Verdict:
     refusal = f"{fallen.advice} If it stands as it should, give --scale {used:g}."
     estimate = ScaleEstimate(used, used, doubt=fallen.advice)
-    return Verdict(estimate, fallen.advice, refusal * (fallen.is_sure and not stated))
+    return Verdict(estimate, fallen.advice, refusal if fallen.is_sure and not stated else "")
 
 
 def _weigh(witnesses: list[Witness], used: float, stated: bool) -> Verdict:
     at_life_size = total(witnesses, things=True)
-    things = logsumexp(
-        [
-            np.interp(FACTORS - np.log(factor), FACTORS, at_life_size) + np.log(share)
-            for factor, share in OVERSIZE.items()
-        ],
-        axis=0,
-    )
+    things = _at_any_oversize(at_life_size)
     says = things + total(witnesses, things=False)
     likelihood = np.exp(says - logsumexp(says))
     best = _likeliest(likelihood)
-    off, lead = np.exp(abs(FACTORS[best])), says.max() - says[AS_READ]
+    off, lead = float(np.exp(abs(FACTORS[best]))), float(says.max() - says[AS_READ])
     leans = off > SLIGHT and lead > LEANS
     # The things themselves may be larger than life.
-    window = slice(max(best - round(np.log(max(OVERSIZE)) / STEP), 0), best + 1)
-    speakers = _speakers(witnesses, window.start + int(at_life_size[window].argmax()))
-    estimate = ScaleEstimate(
-        used,
-        _rounded(used, best, says) if leans else used,
-        tuple(
-            Clue(w.kind, w.dimension, float(w.found.size[i]) / used, w.usual_m) for w, i in speakers
-        ),
-        spot=_spot(speakers, used),
+    first = max(best - round(np.log(max(OVERSIZE)) / STEP), 0)
+    speakers = _speakers(witnesses, first + int(at_life_size[first : best + 1].argmax()))
+    clues = tuple(each.clue(example, used) for each, example in speakers)
+    advised = _rounded(used, best, says) if leans else used
+    estimate = ScaleEstimate(used, advised, clues, spot=_spot(speakers, used))
+    if leans:
+        needed = max(REFUSES + CONFLICT * things[AS_READ], BULK_REFUSES - things[best])
+        is_wrong = off > WRONG and lead > needed
+        return _against(estimate, is_wrong, off > ABSURD and lead > OVERRULES, stated)
+    if stated or likelihood[np.abs(FACTORS) < np.log(WRONG)].sum() > SURE_SHARE:
+        return Verdict(estimate)
+    doubt = (
+        f"Little in the level tells its size: at {used:g} m per unit {estimate.grounds}. "
+        "To settle it, give --scale."
     )
-    grounds = f"at {used:g} m per unit {estimate.grounds}"
-    if not leans:
-        if stated or likelihood[np.abs(FACTORS) < np.log(WRONG)].sum() > SURE_SHARE:
-            return Verdict(estimate)
-        doubt = f"Little in the level tells its size: {grounds}. Settle it with --scale."
-        return Verdict(replace(estimate, doubt=doubt))
-    advice = f"The level may need --scale {estimate.best:g}: {grounds}."
-    needed = max(REFUSES, BULK_REFUSES - things[best])
-    if off < (ABSURD if stated else WRONG) or lead < needed:
-        settle = "" if stated else f" If it is right as it is, give --scale {used:g}."
-        return Verdict(replace(estimate, doubt=advice + settle), advice)
-    insist = "" if off >= ABSURD else f" If it is meant so, give --scale {used:g}."
-    refusal = f"The level's size is implausible, so use --scale {estimate.best:g}: {grounds}."
-    return Verdict(estimate, advice, refusal + insist)
+    return Verdict(replace(estimate, doubt=doubt))
+
+
+def _against(estimate: ScaleEstimate, is_wrong: bool, is_absurd: bool, stated: bool) -> Verdict:
+    """The evidence leans to another scale."""
+    grounds = f"--scale {estimate.best:g}: at {estimate.used:g} m per unit {estimate.grounds}."
+    insist = "" if is_absurd else f" If it is meant so, give --scale {estimate.used:g}."
+    advice = f"The level may need {grounds}"
+    if is_absurd or (is_wrong and not stated):
+        refusal = f"The level's size is implausible, so use {grounds}{insist}"
+        return Verdict(estimate, advice, refusal)
+    doubt = (advice if is_wrong else "") if stated else advice + insist
+    return Verdict(replace(estimate, doubt=doubt), advice)
+
+
+def _at_any_oversize(at_life_size: Floats) -> Floats:
+    """All things in one level are larger than life by the same unknown factor."""
+    shifted = [
+        np.interp(FACTORS - np.log(factor), FACTORS, at_life_size) + np.log(share)
+        for factor, share in OVERSIZE.items()
+    ]
+    return logsumexp(shifted, axis=0)
 
 
 def _likeliest(likelihood: Floats) -> int:
@@ -135,7 +145,7 @@ def _rounded(used: float, best: int, says: Floats) -> float:
     """A usual unit if one fits about as well, or else two digits."""
     logs = np.log(np.array(list(UNITS)) / used)
     fits = np.interp(logs, FACTORS, says) + list(UNITS.values()) - says[best]
-    fits[np.abs(logs - FACTORS[best]) > np.log(SLIGHT)] = -1
+    fits[np.abs(logs - FACTORS[best]) > np.log(FARTHEST_UNIT)] = -1
     if fits.max() > 0:
         return float(list(UNITS)[fits.argmax()])
     return float(f"{used * np.exp(FACTORS[best]):.2g}")
@@ -148,13 +158,13 @@ def _speakers(witnesses: list[Witness], at: int) -> list[tuple[Witness, int]]:
     speakers = []
     for each in [*things, *(each for each in witnesses if not each.is_thing)][:MOST_CLUES]:
         order = np.argsort(each.found.size, kind="stable")
-        weight = np.cumsum(np.abs(each.fits[order, at]))
+        weight = np.cumsum(each.fits[order, at])
         speakers.append((each, int(order[weight.searchsorted(weight[-1] / 2)])))
     return speakers
 
 
 def _spot(speakers: list[tuple[Witness, int]], used: float) -> tuple[float, float, float]:
     """Beside the strongest clue that stands on a floor."""
-    feet = [each.found.foot[i] for each, i in speakers if each.kind != "rows of windows"]
+    feet = [each.found.foot[i] for each, i in speakers if each.kind not in NO_PLACE_TO_STAND]
     x, y, z = (feet[0] / used).tolist() if feet else (0.0, 0.0, 0.0)
     return x, y, z
