@@ -14,6 +14,8 @@ from .regions import Regions, grown
 # Colours are compared as log(sRGB + BLACK): shade then shifts them all alike (Weber's law), and the
 # noise of dark textures stays small.
 BLACK = 0.25
+# Into lightness, redness and blueness: a pattern that is bold in the first hides no change of hue.
+OPPONENT = np.array([(1 / 3, 1 / 3, 1 / 3), (1, -1, 0), (-0.5, -0.5, 1)], np.float32).T
 CONTRAST = 0.17  # 0.11 of sRGB on a mid-grey wall: more than weathering, less than a painted door
 PATTERN_SHARE = 0.5  # of a pattern's own range of colours, by which one brick may exceed the rest
 LINE_M = 0.6  # a feature's edge runs straight for this long, and a brick's does not
@@ -49,7 +51,7 @@ def boldness(
     """
     known, found = triangle >= 0, np.zeros(triangle.shape, np.float32)
     colour = np.zeros((*triangle.shape, 3), np.float32)
-    colour[known] = np.log(level.colour_at(triangle[known], points, blur_m) + BLACK)
+    colour[known] = np.log(level.colour_at(triangle[known], points, blur_m) + BLACK) @ OPPONENT
     varied = _has_contrast(colour, known, wall)
     if varied.any():
         colour, known = colour[varied], known[varied]
@@ -108,9 +110,9 @@ def _edges(
         low = cv2.erode(line, window)
         high = cv2.dilate(line, window, borderType=cv2.BORDER_CONSTANT, borderValue=(_FAR,) * 3)
         judged = whole & (high[..., 0] < _FAR)
-        pattern = _greatest(high - low)
+        pattern = high - low
         pattern = np.maximum(pattern, _usual(pattern, judged, wall)[:, None])
-        outside = _greatest(np.maximum(line - high, low - line)) - PATTERN_SHARE * pattern
+        outside = _greatest(np.maximum(line - high, low - line) - PATTERN_SHARE * pattern)
         edges = np.maximum(edges, np.where(judged & (outside > CONTRAST), outside, 0))
     return edges
 
@@ -120,11 +122,11 @@ def _greatest(channels: Floats) -> Floats:
 
 
 def _usual(values: Floats, judged: Bools, wall: Ints) -> Floats:
-    """(c,) the median on each column's wall, from a sample of its cells."""
+    """(c, 3) the median on each column's wall, from a sample of its cells."""
     column, row = (index[::23] for index in np.nonzero(judged))
     walls, number = np.unique(wall[column], return_inverse=True)
-    usual = np.zeros(wall[-1] + 1, np.float32)
-    usual[walls] = median_of_each(number, values[column, row])
+    usual = np.zeros((wall[-1] + 1, 3), np.float32)
+    usual[walls] = np.transpose([median_of_each(number, each) for each in values[column, row].T])
     return usual[wall]
 
 
