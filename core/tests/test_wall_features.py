@@ -77,10 +77,10 @@ def along_south_wall(found):
 
 
 def assert_only_off(found, left, right):
-    """Sites come within 0.7 m of both ends of this stretch, and none overlaps it."""
+    """Sites come within 0.8 m of both ends of this stretch, and none overlaps it."""
     x = along_south_wall(found)
     assert not ((x + 0.4 > left) & (x - 0.4 < right)).any()
-    assert x[x < left].max() > left - 1.1 and x[x > right].min() < right + 1.1
+    assert x[x < left].max() > left - 1.2 and x[x > right].min() < right + 1.2
 
 
 @pytest.fixture(scope="module")
@@ -201,7 +201,7 @@ def test_nothing_hangs_over_stairs():
     blockout = room(12, 4, height=5)
     end = blockout.stairs((4, 0.1, 0), 0.9)
     blockout.box((end, 0.1, 0), (12, 4, 0.9))
-    assert_only_off(sites(blockout), 4.3, end - 0.3)
+    assert_only_off(sites(blockout), 4, end - 0.28)
 
 
 def test_panels_rise_over_a_high_wainscot_with_a_doubt():

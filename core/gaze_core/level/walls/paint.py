@@ -7,7 +7,7 @@ dirt change slowly. So a feature's edge is a line whose colour is missing from t
 import cv2
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, best_of_each, median_of_each
+from ...arrays import Bools, Floats, Ints, best_of_each
 from ..level import Level
 from .regions import Regions, grown
 
@@ -17,7 +17,9 @@ BLACK = 0.25
 # Into lightness, redness and blueness: a pattern that is bold in the first hides no change of hue.
 OPPONENT = np.array([(1 / 3, 1 / 3, 1 / 3), (1, -1, 0), (-0.5, -0.5, 1)], np.float32).T
 CONTRAST = 0.17  # 0.11 of sRGB on a mid-grey wall: more than weathering, less than a painted door
-PATTERN_SHARE = 0.5  # of a pattern's own range of colours, by which one brick may exceed the rest
+PATTERN_SHARE = 0.5  # of a pattern's range of colours
+SCATTER_QUANTILE, SCATTER_TIMES = 0.9, 2.5  # of random shades, hardly one in 1,000 lies farther out
+SAMPLE_EVERY = 7  # cells, for a wall's statistics
 LINE_M = 0.6  # a feature's edge runs straight for this long, and a brick's does not
 EDGE_M = 0.1  # a texture's edges are this soft
 PATTERN_M = 0.7  # a pattern repeats within this: the largest common tile is 0.6 m
@@ -42,7 +44,6 @@ def boldness(
     points: Floats,
     wall: Ints,
     cell_m: tuple[float, float],
-    blur_m: float = 0.0,
 ) -> Floats:
     """(c, rows) how far each cell stands out from its wall: 0 if it does not, inf on a sure feature.
 
@@ -51,7 +52,7 @@ def boldness(
     """
     known, found = triangle >= 0, np.zeros(triangle.shape, np.float32)
     colour = np.zeros((*triangle.shape, 3), np.float32)
-    colour[known] = np.log(level.colour_at(triangle[known], points, blur_m) + BLACK) @ OPPONENT
+    colour[known] = np.log(level.colour_at(triangle[known], points, max(cell_m)) + BLACK) @ OPPONENT
     varied = _has_contrast(colour, known, wall)
     if varied.any():
         colour, known = colour[varied], known[varied]
@@ -110,9 +111,13 @@ def _edges(
         low = cv2.erode(line, window)
         high = cv2.dilate(line, window, borderType=cv2.BORDER_CONSTANT, borderValue=(_FAR,) * 3)
         judged = whole & (high[..., 0] < _FAR)
-        pattern = high - low
-        pattern = np.maximum(pattern, _usual(pattern, judged, wall)[:, None])
-        outside = _greatest(np.maximum(line - high, low - line) - PATTERN_SHARE * pattern)
+        span, beyond = high - low, np.maximum(line - high, low - line)
+        sample = tuple(index[::SAMPLE_EVERY] for index in np.nonzero(judged))
+        # One brick may outdo its neighbours, as far as the pattern is both bold and irregular.
+        usual = _quantile(span[sample], wall, sample[0], 0.5)
+        scatter = _quantile(beyond[sample].clip(0), wall, sample[0], SCATTER_QUANTILE)
+        slack = np.minimum(PATTERN_SHARE * np.maximum(span, usual), SCATTER_TIMES * scatter)
+        outside = _greatest(beyond - slack)
         edges = np.maximum(edges, np.where(judged & (outside > CONTRAST), outside, 0))
     return edges
 
@@ -121,13 +126,13 @@ def _greatest(channels: Floats) -> Floats:
     return np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2])
 
 
-def _usual(values: Floats, judged: Bools, wall: Ints) -> Floats:
-    """(c, 3) the median on each column's wall, from a sample of its cells."""
-    column, row = (index[::23] for index in np.nonzero(judged))
-    walls, number = np.unique(wall[column], return_inverse=True)
-    usual = np.zeros((wall[-1] + 1, 3), np.float32)
-    usual[walls] = np.transpose([median_of_each(number, each) for each in values[column, row].T])
-    return usual[wall]
+def _quantile(values: Floats, wall: Ints, column: Ints, share: float) -> Floats:
+    """(c, 1, 3) for each column's wall, of (n, 3) values that were found in rising columns."""
+    counts = np.bincount(wall[column], minlength=wall[-1] + 1)
+    apart = _FAR * wall[column, None]  # so that one sort orders each wall's values
+    ordered = np.vstack([np.sort(values + apart, axis=0) - apart, np.zeros(3)])
+    rank = np.cumsum(counts) - counts + (share * counts).astype(int)
+    return ordered[rank].astype(np.float32)[wall, None]
 
 
 def _enclosed(

@@ -35,14 +35,17 @@ def prop_sides(relief: Relief, strips: Strips, level: Level, solid: Rays) -> Boo
     column = np.flatnonzero(ends)
     normal = strips.normal[strip[column]]
     over = strips.point(strip[column], along[column], top[column] + OVER_M, 0.0)
-    behind, ahead = solid.first(over, np.stack([-normal, normal]), ROOM_M).distance
+    right = rightward(normal)
+    ways = np.stack([-normal, normal, right - normal, -right - normal, right + normal, normal - right])
+    behind, *others = solid.first(over, ways, ROOM_M).distance
+    overtopped = np.isfinite([behind, *others]).any(axis=0)
     # A flat top may have a rim, and a vehicle's roof is rounded.
     depths = np.array([THIN_M, DEEP_M])[:, None, None]
     near, far = solid.first(over - depths * normal, -UP, 2 * SET_IN_M).triangle
     own = level.part[relief.triangle[column, eye_row]]
     in_a_row = (level.part[near] == own) & (level.part[far] != own)
     building = (far >= 0) & ~in_a_row & (width > NARROWEST_M)
-    block = (near >= 0) & (behind > THIN_M) & ~building & (np.minimum(behind, ahead) < ROOM_M)
+    block = (near >= 0) & (behind > THIN_M) & ~building & overtopped
     cupboard = (behind > IN_PLANE_M) & (behind <= THIN_M) & (top[column] < DOOR_HEIGHT_M[1])
     ends[column] = (block | cupboard) & (width < LONGEST_M)
     return ends

@@ -101,7 +101,7 @@ def _stair_walls(relief: Relief, strips: Strips, solid: Rays) -> Bools:
     points = strips.point(strip[tried], along[tried], LOOK_HEIGHT_M, 0.0)
     found = np.zeros((len(strip), 1), bool)
     found[tried, 0] = over_stairs(solid, points, strips.normal[strip[tried]])
-    return grown(found, round(STRIDE_M / COLUMN_M), 0)[:, 0]
+    return grown(found, round(2 * STRIDE_M / COLUMN_M), 0)[:, 0]
 
 
 def _drops(seen: Ints, drop: Floats, total: int) -> Floats:
