@@ -97,7 +97,7 @@ def map_planes(probe: Probe) -> Elevations:
     bare = own & ~cut
     bare &= ~_fittings(maps, bare, (near & ~own) | cut)
     bold = _paint_and_lights(probe, maps, np.where(bare, triangle, -1))
-    limit = tolerated(bold, bare, (cell_m, cell_m))
+    limit = tolerated(bold, bare, cell_m)
     painted = bold > limit
     return replace(maps, bare=bare & ~painted, painted=painted, doubts=(BUSY,) if limit else ())
 
@@ -107,7 +107,7 @@ def _paint_and_lights(probe: Probe, maps: Elevations, triangle: Ints) -> Floats:
     planes, level, cell_m = probe.planes, probe.survey.level, maps.cell_m
     column, row = np.nonzero(triangle >= 0)
     points = planes.point(maps.plane[column], maps.along[column], maps.z(column, row), 0.0)
-    bold = boldness(level, triangle, points, maps.plane, (cell_m, cell_m))
+    bold = boldness(level, triangle, points, maps.plane, cell_m)
     out = SKIM_M * planes.normal[planes.seen_plane]
     sample = WallSample.met_by(level, probe.survey.solid, planes.seen + out, -2 * out)
     lit = sample.is_light(triangle[column, row], points)

@@ -16,7 +16,9 @@ from .regions import Regions, grown
 BLACK = 0.25
 # Into lightness, redness and blueness: a pattern that is bold in the first hides no change of hue.
 OPPONENT = np.array([(1 / 3, 1 / 3, 1 / 3), (1, -1, 0), (-0.5, -0.5, 1)], np.float32).T
-CONTRAST = 0.17  # 0.11 of sRGB on a mid-grey wall: more than weathering, less than a painted door
+CONTRAST = 0.16  # 0.12 of sRGB on a mid-grey wall: more than weathering, less than a painted door
+LINE_GAIN = 1.5  # light and shade make steps, but no line that differs from both its sides
+FAINT_CONTRAST = CONTRAST / 2  # of a thin line, which counts only where it outlines something
 PATTERN_SHARE = 0.5  # of a pattern's range of colours
 SCATTER_QUANTILE, SCATTER_TIMES = 0.9, 2.5  # of random shades, hardly one in 1,000 lies farther out
 SAMPLE_EVERY = 7  # cells, for a wall's statistics
@@ -24,9 +26,10 @@ LINE_M = 0.6  # a feature's edge runs straight for this long, and a brick's does
 EDGE_M = 0.1  # a texture's edges are this soft
 PATTERN_M = 0.7  # a pattern repeats within this: the largest common tile is 0.6 m
 SHADE_M = 0.45  # baked shade reaches this far from a corner, and frames nothing
+OUTLINE_M = (0.7, 3.8)  # either way: more than one line is wide, and a gate with its edges
 STRIPE_M = 1.5  # a taller band of colour, from end to end, is a wall in two tones
 LARGEST_M = (8.0, 5.5)  # wide and high: a hangar's gate, a shop front
-CORNERED_WEIGHT = 0.2  # a painted panel may be several times as large as the wall left round it
+UNLIKELY_WEIGHT = 0.2  # a painted panel may be several times as large as the wall left round it
 RECTANGLE_SHARE = 0.75  # of its bounds that a door, window or sign fills, and a blotch does not
 PANEL_M = (1.1, 0.8)  # the wall that a small panel takes, with its margins
 BUSY_SHARE = 0.02  # with no more than this of their room left for panels, the walls are all busy
@@ -43,30 +46,35 @@ def boldness(
     triangle: Ints,
     points: Floats,
     wall: Ints,
-    cell_m: tuple[float, float],
+    cell_m: float,
 ) -> Floats:
-    """(c, rows) how far each cell stands out from its wall: 0 if it does not, inf on a sure feature.
+    """(c, rows) how far each square cell stands out from its wall: 0 if it does not, inf on a sure feature.
 
     Each cell has a `triangle`, or -1 if it is no wall, and those that have one have `points`, in
     order. `wall` numbers each column's wall, in rising order.
     """
     known, found = triangle >= 0, np.zeros(triangle.shape, np.float32)
     colour = np.zeros((*triangle.shape, 3), np.float32)
-    colour[known] = np.log(level.colour_at(triangle[known], points, max(cell_m)) + BLACK) @ OPPONENT
+    colour[known] = np.log(level.colour_at(triangle[known], points, cell_m) + BLACK) @ OPPONENT
     varied = _has_contrast(colour, known, wall)
     if varied.any():
         colour, known = colour[varied], known[varied]
         wall = np.unique(wall[varied], return_inverse=True)[1]
-        edges = np.maximum(*(_edges(colour, known, wall, cell_m, axis) for axis in (0, 1)))
-        edges = grown(edges, *_cells(EDGE_M / 2, cell_m)) * known  # closes an outline's corners
+        sides = np.array([_contrasts(colour, known, wall, cell_m, axis) for axis in (0, 1)])
+        steps, lines = sides.max(axis=(0, 1)), sides.min(axis=1).max(axis=0)
+        steps = np.maximum(steps, LINE_GAIN * lines)
+        edges = grown(steps * (steps > CONTRAST), 1, 1) * known  # closes an outline's corners
         within = _enclosed(edges > 0, colour, known, wall, cell_m)
-        found[varied] = np.maximum(edges, grown(within, 1, 1))
+        reach = _cells(EDGE_M, cell_m) + 2  # a region's edges belong to it
+        within = np.where(edges > 0, grown(within, reach, reach), within)
+        outlined = _outlined((edges > 0) | grown(lines > FAINT_CONTRAST, 1, 1), cell_m)
+        found[varied] = np.maximum.reduce([edges, within, outlined])
     return found
 
 
-def tolerated(bold: Floats, bare: Bools, cell_m: tuple[float, float]) -> float:
+def tolerated(bold: Floats, bare: Bools, cell_m: float) -> float:
     """The boldness that a panel may cover: none, unless that leaves next to no `bare` wall."""
-    reach = [int(side / cell / 2) for side, cell in zip(PANEL_M, cell_m, strict=True)]
+    reach = [int(side / cell_m / 2) for side in PANEL_M]
     if not bold.any():
         return 0.0
     under_a_panel = grown(bold, *reach)[~grown(~bare, *reach)]
@@ -76,9 +84,8 @@ def tolerated(bold: Floats, bare: Bools, cell_m: tuple[float, float]) -> float:
     return float(np.quantile(unsure, CALMEST_SHARE, method="higher"))
 
 
-def _cells(metres: float, cell_m: tuple[float, float]) -> tuple[int, int]:
-    columns, rows = (max(round(metres / side), 1) for side in cell_m)
-    return columns, rows
+def _cells(metres: float, cell_m: float) -> int:
+    return max(round(metres / cell_m), 1)
 
 
 def _has_contrast(colour: Floats, known: Bools, wall: Ints) -> Bools:
@@ -92,20 +99,20 @@ def _has_contrast(colour: Floats, known: Bools, wall: Ints) -> Bools:
     return varied[wall]
 
 
-def _edges(
-    colour: Floats, known: Bools, wall: Ints, cell_m: tuple[float, float], axis: int
+def _contrasts(
+    colour: Floats, known: Bools, wall: Ints, cell_m: float, axis: int
 ) -> Floats:
-    """How far each short line across `axis` is outside the colours of the lines to one side."""
+    """(2, c, rows) how far each short line across `axis` is from the colours on either side."""
     size = [1, 1]
-    size[axis] = _cells(LINE_M, cell_m)[1 - axis] | 1  # OpenCV gives sizes last axis first
+    size[axis] = _cells(LINE_M, cell_m) | 1  # OpenCV gives sizes last axis first
     share = cv2.blur(known.astype(np.float32), size)
     line = cv2.blur(colour, size) / np.maximum(share, 1e-6)[..., None]
     whole = known & (share > 0.5)
-    gap = _cells(EDGE_M, cell_m)[axis] + 1
-    reach = max(_cells(PATTERN_M + EDGE_M, cell_m)[axis], gap + 1)
+    gap = _cells(EDGE_M, cell_m) + 1
+    reach = max(_cells(PATTERN_M + EDGE_M, cell_m), gap + 1)
     beside = np.arange(-reach, reach + 1) >= gap
     line = np.where(whole[..., None], line, _FAR)
-    edges = np.zeros(known.shape, np.float32)
+    contrasts = []
     for side in (beside, beside[::-1]):
         window = np.expand_dims(side, 1 - axis).astype(np.uint8)
         low = cv2.erode(line, window)
@@ -117,9 +124,8 @@ def _edges(
         usual = _quantile(span[sample], wall, sample[0], 0.5)
         scatter = _quantile(beyond[sample].clip(0), wall, sample[0], SCATTER_QUANTILE)
         slack = np.minimum(PATTERN_SHARE * np.maximum(span, usual), SCATTER_TIMES * scatter)
-        outside = _greatest(beyond - slack)
-        edges = np.maximum(edges, np.where(judged & (outside > CONTRAST), outside, 0))
-    return edges
+        contrasts.append(_greatest(beyond - slack) * judged)
+    return np.array(contrasts)
 
 
 def _greatest(channels: Floats) -> Floats:
@@ -135,17 +141,26 @@ def _quantile(values: Floats, wall: Ints, column: Ints, share: float) -> Floats:
     return ordered[rank].astype(np.float32)[wall, None]
 
 
+def _outlined(edges: Bools, cell_m: float) -> Floats:
+    """The bounds of each small outline. A faint frame shows only in part, and encloses nothing."""
+    lines, bold = Regions.between(~edges), np.zeros(edges.shape, np.float32)
+    sides = np.array([lines.right - lines.left, lines.top - lines.bottom])[:, 1:] * cell_m
+    for line in 1 + np.flatnonzero(((sides > OUTLINE_M[0]) & (sides < OUTLINE_M[1])).all(axis=0)):
+        bold[lines.left[line] : lines.right[line], lines.bottom[line] : lines.top[line]] = CONTRAST
+    return bold
+
+
 def _enclosed(
-    edges: Bools, colour: Floats, known: Bools, wall: Ints, cell_m: tuple[float, float]
+    edges: Bools, colour: Floats, known: Bools, wall: Ints, cell_m: float
 ) -> Floats:
     """The boldness of the regions between edges: those that are framed, or of another colour."""
     regions = Regions.between(edges | ~known)
     label, extent = regions.label, (regions.right - regions.left, regions.top - regions.bottom)
-    width, height = (cells * side for cells, side in zip(extent, cell_m, strict=True))
+    width, height = (cells * cell_m for cells in extent)
 
     def closed(axis: int, way: int) -> Bools:
         """Whether paint bounds each region on this side, rather than the end of the wall."""
-        reach = _cells(SHADE_M, cell_m)[axis]
+        reach = _cells(SHADE_M, cell_m)
         window = np.expand_dims(way * np.arange(-reach, reach + 1) > 0, 1 - axis).astype(np.uint8)
         inner = cv2.erode(
             known.view(np.uint8), window, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)
@@ -154,23 +169,23 @@ def _enclosed(
 
     left, right, below, above = (closed(axis, way) for axis in (0, 1) for way in (-1, 1))
     sized = (width <= LARGEST_M[0]) & (height <= LARGEST_M[1])
-    cornered = (left | right) & (above | below)
-    framed = sized & left & right & (above | below)
+    cornered, stripe = (left | right) & (above | below), height < STRIPE_M
+    rectangle = regions.area >= RECTANGLE_SHARE * extent[0] * extent[1]
+    rectangle &= np.minimum(width, height) >= LINE_M / 2
+    framed = sized & cornered & (rectangle | (left & right))
 
     sums = [np.bincount(label.ravel(), colour[..., channel].ravel()) for channel in range(3)]
     mean = np.column_stack(sums) / np.maximum(regions.area, 1)[:, None]
-    # Each wall's own colour is that of its largest region, by preference one with no painted corner.
+    # Each wall's own colour is that of its largest region, by preference no stripe or painted corner.
     on_wall, own = wall[regions.cell[0]], np.zeros(wall[-1] + 1, int)
     largest = 1 + best_of_each(
-        on_wall[1:], -(regions.area * np.where(cornered, CORNERED_WEIGHT, 1))[1:]
+        on_wall[1:], -(regions.area * np.where(cornered | stripe, UNLIKELY_WEIGHT, 1))[1:]
     )
     own[on_wall[largest]] = largest
     apart = np.abs(mean - mean[own[on_wall]]).max(axis=1)
-    coloured = (apart > CONTRAST) & ((sized & (left | right)) | (height < STRIPE_M))
+    coloured = (apart > CONTRAST) & ((sized & (left | right)) | stripe)
 
-    rectangle = regions.area >= RECTANGLE_SHARE * extent[0] * extent[1]
-    rectangle &= np.minimum(width, height) >= LINE_M / 2
     bold = np.where(coloured, apart, CONTRAST * framed)
-    bold[rectangle & (coloured | (framed & ~below))] = np.inf
+    bold[rectangle & (coloured | (framed & left & right & ~below))] = np.inf
     bold[0] = 0
     return bold.astype(np.float32)[label]

@@ -20,7 +20,7 @@ from .strips import Strips
 CONTEXT_M = 0.9  # mapped beyond what was seen, to learn what a surface is set into
 SEEN_COLUMNS = 8  # a column this near a point that was seen counts as in sight
 BATCH_COLUMNS = 6000
-CELL_M = (COLUMN_M, ROW_M)
+SQUARE_COLUMNS = round(ROW_M / COLUMN_M)
 NOT_WALL = (
     "door|window|painting|picture|poster|artwork|mirror|curtain"
     "|wardrobe|cupboard|bookcase|shelf|fridge|train|locker|crate"
@@ -83,15 +83,23 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
         bare &= ~named[relief.triangle]
         bare[prop_sides(relief, strips, level, solid) | _stair_walls(relief, strips, solid)] = False
         bare[bare] = ~sample.is_light(relief.triangle[bare], relief.point[bare])
-        triangle = np.where(bare, relief.triangle, -1)
-        bold[start:end] = boldness(level, triangle, relief.point[bare], relief.strip, CELL_M)
+        bold[start:end] = _painted(relief, bare, level)
         walls.strip[start:end], walls.number[start:end] = relief.strip, relief.number
         walls.depth[start:end] = np.where(bare, relief.depth, np.inf)
         walls.gap[start:end] = relief.gap
         walls.door[start + doors] = True
-    limit = tolerated(bold[:, EYE_ROWS].copy(), np.isfinite(walls.depth[:, EYE_ROWS]), CELL_M)
+    at_eye_level = walls.number % SQUARE_COLUMNS == 0, EYE_ROWS
+    limit = tolerated(bold[at_eye_level], np.isfinite(walls.depth[at_eye_level]), ROW_M)
     walls.depth[bold > limit] = np.inf
     return replace(walls, doubts=(BUSY,) if limit else ())
+
+
+def _painted(relief: Relief, bare: Bools, level: Level) -> Floats:
+    """The boldness of the bare cells, whose colours are read in squares."""
+    read = relief.number % SQUARE_COLUMNS == 0
+    triangle, points = np.where(bare, relief.triangle, -1)[read], relief.point[read][bare[read]]
+    bold = boldness(level, triangle, points, relief.strip[read], ROW_M)
+    return bold[np.maximum(np.cumsum(read) - 1, 0)]
 
 
 def _stair_walls(relief: Relief, strips: Strips, solid: Rays) -> Bools:
