@@ -117,6 +117,19 @@ def test_colour_and_alpha_come_through_gltf_and_change_the_key(tmp_path):
     assert np.allclose(opaque.alpha_at(*from_above(opaque, places)), 1)
 
 
+def test_an_emission_texture_comes_through_gltf(tmp_path):
+    _, shader, node = ground([[(0, 0, 0), (0, 255, 0)]], tmp_path / "strip.png")
+    dark, places = read(), [(0.3, 1), (1.7, 1)]
+    node.id_data.links.remove(shader.inputs["Base Color"].links[0])
+    node.id_data.links.new(node.outputs["Color"], shader.inputs["Emission Color"])
+    shader.inputs["Emission Strength"].default_value = 2
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "level.glb"))
+    open_level(tmp_path / "level.glb")
+    level = read()
+    assert np.allclose(level.glow_at(*from_above(level, places)), [0, 1])
+    assert not dark.glow_at(*from_above(dark, places)).any()
+
+
 @pytest.mark.parametrize("left", [None, 0, 45])
 def test_a_missing_or_broken_image_leaves_the_paint(tmp_path, left):
     path = tmp_path / "lost.png"

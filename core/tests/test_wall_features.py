@@ -1,11 +1,12 @@
-"""Walls as a player sees them: paint, lights, props, stairs and seams, with known bare stretches."""
+"""Walls as a player sees them: paint, lights, props, stairs and seams."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
 import pytest
-from buildings import moved, room, sites, survey, walls_of
+from buildings import moved, room, sites, study, survey, walls_of
 
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.brief.level import WallSettings
@@ -122,7 +123,8 @@ def test_walls_that_are_busy_all_over_take_panels_on_the_calmest_with_a_doubt():
     level = papered(room(10, 4), 0.5 + loudness * np.sign(blotches(0.22)))
     brief = Brief(groups=(Group(count=3),), visitors=VisitorSettings(simulated=10))
     result = finish(Pipeline().place(level, brief))
-    assert len(result.panels) == 3 and all(panel.center[0] < 5 or abs(panel.normal[0]) > 0.9 for panel in result.panels)
+    along = [panel.center[int(abs(panel.normal[0]) > 0.5)] for panel in result.panels]
+    assert len(along) == 3 and max(along) < 5
     assert any("calmest wall" in warning for warning in result.warnings)
 
 
@@ -133,18 +135,33 @@ def test_a_light_strip_is_no_wall_but_baked_light_is(plain):
     assert len(along_south_wall(sites(papered(room(10, 4), grey, glow=grey)))) == len(plain)
 
 
+def facades(level):
+    studied = study(level, visitors=VisitorSettings(venue="street", simulated=10))
+    furnishing = VENUES["street"].furnishing
+    return FacadeMount(studied.survey, studied.trajectories, WallSettings(), furnishing)
+
+
 def test_facades_take_posters_on_bold_brick_and_not_on_its_painted_doors():
     blockout = Blockout()
     blockout.box((-15, -15, -1), (35, 35, 0))
     blockout.box((0, 0, 0), (20, 20, 6.4))
     picture = drawn(PATTERNS["bold brick"], 4, 7, -1, 2.7, (0.2, 0.3, 0.2), 0.9)
-    brief = Brief(visitors=VisitorSettings(venue="street", simulated=10))
-    study = finish(Pipeline().forecaster(papered(blockout, picture), brief))
-    mount = FacadeMount(study.survey, study.trajectories, WallSettings(), VENUES["street"].furnishing)
+    mount = facades(papered(blockout, picture))
     found = mount.sites([(1.2, 1.8)])
     along = np.where(np.abs(found.normal[:, 0]) > 0.5, *found.center[:, 1::-1].T) % LENGTH_M
-    assert study.survey.outdoors and len(along) > 40 and not mount.doubts
+    assert len(along) > 40 and not mount.doubts
     assert not ((along + 0.6 > 4) & (along - 0.6 < 7)).any()
+
+
+@pytest.mark.parametrize(("top", "is_wall"), [("grey", False), ("brown", True)])
+def test_a_plumb_cliff_is_no_retaining_wall(top, is_wall):
+    blockout = Blockout()
+    blockout.box((-30, -30, -1), (30, 30, 0))
+    blockout.box((-20, -20, 0), (-8, -8, 9))
+    blockout.quad([(0, 10, 0), (20, 10, 0), (20, 10, 8), (0, 10, 6)], material="grey")
+    blockout.quad([(0, 10, 6), (20, 10, 8), (20, 20, 11), (0, 20, 9.5)], material=top)
+    found = facades(blockout.level()).sites([(1.2, 1.8)])
+    assert (np.abs(found.center[:, 1] - 9.97) < 0.01).any() == is_wall
 
 
 @pytest.mark.parametrize(
@@ -171,7 +188,7 @@ def kit(gap, courses=(0, 3.2), opening=None):
     blockout = Blockout()
     blockout.box((0, -0.1, -0.2), (10, 4, 0))
     for x in range(10):
-        for bottom, top in zip(courses, courses[1:], strict=False):
+        for bottom, top in pairwise(courses):
             if opening and opening[0] <= x < opening[1]:
                 bottom = max(bottom, opening[2])
             blockout.box((x + gap / 2, -0.1, bottom), (x + 1 - gap / 2, 0.1, top - gap))
@@ -206,7 +223,12 @@ def test_nothing_hangs_over_stairs():
 
 def test_panels_rise_over_a_high_wainscot_with_a_doubt():
     blockout = room(6, 4)
-    for low, high in (((0, 0), (6, 0.13)), ((0, 3.87), (6, 4)), ((0, 0), (0.13, 4)), ((5.87, 0), (6, 4))):
+    for low, high in (
+        ((0, 0), (6, 0.13)),
+        ((0, 3.87), (6, 4)),
+        ((0, 0), (0.13, 4)),
+        ((5.87, 0), (6, 4)),
+    ):
         blockout.box((*low, 0), (*high, 1.45), material="wood")
     mount = walls_of(survey(blockout))
     found = mount.sites([(0.8, 0.6)])

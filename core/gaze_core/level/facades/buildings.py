@@ -8,7 +8,7 @@ from ..rays import Rays
 from ..survey import Survey
 from ..walls.props import DEEP_M, NARROWEST_M, THIN_M
 from .elevations import Elevations
-from .planes import Planes, is_green
+from .planes import Planes, has_true_edge, is_green
 
 TALL_M = 4.6  # taller than a double-decker bus
 WIDEST_SIGN_M = 16.0  # a bulletin billboard is 14.6 m wide; what is longer is a fascia
@@ -17,6 +17,7 @@ SKY_M = 300.0
 PLAIN_SHARE = 0.9  # of its outline that a wall without windows fills
 WHOLE_SIDE_SHARE, WHOLE_SIDE_M = 0.9, 60.0  # of the visitors' area, which a boundary runs along
 ROOFED_SHARE = 0.3  # of its floor, past which a level is a building and no town
+SAME_ROCK = 0.1  # in each sRGB channel; a palette gives many things one material
 MOST_EYES = 400
 
 
@@ -34,7 +35,7 @@ def fit_for_panels(survey: Survey, planes: Planes, maps: Elevations, eyes: Float
 
     free_standing = np.where(stands, tall | ~thick, tall & (width > WIDEST_SIGN_M))
     fit = np.where(deep, tall | (width > NARROWEST_M), free_standing & (width > NARROWEST_M))
-    fit &= ~(is_green(planes.colour) & plain)
+    fit &= ~(is_green(planes.colour) & plain) & ~_is_cliff(survey, planes)
 
     way_z = survey.floor.points[survey.floor.nearest(planes.seen)[0], 2]
     from_the_ground = bottom - median_of_each(planes.seen_plane, way_z) < TALL_M
@@ -72,6 +73,18 @@ def ground_below(survey: Survey, points: Floats) -> Floats:
     void = ~np.isfinite(z)
     z[void] = survey.floor.points[survey.floor.nearest(points[void])[0], 2]
     return z
+
+
+def _is_cliff(survey: Survey, planes: Planes) -> Bools:
+    """A plumb face whose own surface runs on into uneven ground. A retaining wall holds another."""
+    level, plane = survey.level, planes.seen_plane
+    sky = planes.seen - DEEP_M * planes.normal[plane] + SKY_M * UP
+    top = survey.solid.first(sky, -UP, SKY_M)
+    rock = (top.triangle >= 0) & (level.material[top.triangle] == planes.material[plane])
+    rock[rock] = ~has_true_edge(level, top.triangle[rock])
+    colour = level.colour_at(top.triangle[rock], sky[rock] - UP * top.distance[rock, None])
+    rock[rock] = np.abs(colour - planes.colour[plane[rock]]).max(axis=1) < SAME_ROCK
+    return planes.share(rock) > 0.5
 
 
 def _outlines(maps: Elevations, count: int) -> tuple[Floats, Floats, Floats, Floats]:

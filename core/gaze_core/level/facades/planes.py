@@ -84,7 +84,7 @@ def find_planes(survey: Survey, eyes: Floats, weight: Floats, unfit: Bools) -> P
     material, colour = level.material[triangle], level.colour_at(triangle, point)
     plane = _joined(point, normal, material)
     prominence = np.bincount(plane[thinned], weight[eye[ray]])
-    built = np.bincount(plane, _has_true_edge(level, triangle)) > np.bincount(plane) / 3
+    built = np.bincount(plane, has_true_edge(level, triangle)) > np.bincount(plane) / 3
     kept = built[plane]
     point, plane = point[kept], np.unique(plane[kept], return_inverse=True)[1]
     facing = median_normals(plane, normal[kept])
@@ -131,7 +131,7 @@ def _joined(point: Floats, normal: Floats, material: Ints) -> Ints:
     return components(len(point), pairs[off_plane < IN_PLANE_M])
 
 
-def _has_true_edge(level: Level, triangle: Ints) -> Bools:
+def has_true_edge(level: Level, triangle: Ints) -> Bools:
     """Whether each has an edge that is level or plumb. Rock is upright only by chance."""
     corners = level.vertices[level.triangles[triangle]]
     edges = unit(corners - np.roll(corners, 1, axis=1))

@@ -48,7 +48,7 @@ def boldness(
     wall: Ints,
     cell_m: float,
 ) -> Floats:
-    """(c, rows) how far each square cell stands out from its wall: 0 if it does not, inf on a sure feature.
+    """(c, rows) how far each square cell stands out from its wall: from 0 to inf, a sure feature.
 
     Each cell has a `triangle`, or -1 if it is no wall, and those that have one have `points`, in
     order. `wall` numbers each column's wall, in rising order.
@@ -99,9 +99,7 @@ def _has_contrast(colour: Floats, known: Bools, wall: Ints) -> Bools:
     return varied[wall]
 
 
-def _contrasts(
-    colour: Floats, known: Bools, wall: Ints, cell_m: float, axis: int
-) -> Floats:
+def _contrasts(colour: Floats, known: Bools, wall: Ints, cell_m: float, axis: int) -> Floats:
     """(2, c, rows) how far each short line across `axis` is from the colours on either side."""
     size = [1, 1]
     size[axis] = _cells(LINE_M, cell_m) | 1  # OpenCV gives sizes last axis first
@@ -150,9 +148,7 @@ def _outlined(edges: Bools, cell_m: float) -> Floats:
     return bold
 
 
-def _enclosed(
-    edges: Bools, colour: Floats, known: Bools, wall: Ints, cell_m: float
-) -> Floats:
+def _enclosed(edges: Bools, colour: Floats, known: Bools, wall: Ints, cell_m: float) -> Floats:
     """The boldness of the regions between edges: those that are framed, or of another colour."""
     regions = Regions.between(edges | ~known)
     label, extent = regions.label, (regions.right - regions.left, regions.top - regions.bottom)
@@ -176,7 +172,7 @@ def _enclosed(
 
     sums = [np.bincount(label.ravel(), colour[..., channel].ravel()) for channel in range(3)]
     mean = np.column_stack(sums) / np.maximum(regions.area, 1)[:, None]
-    # Each wall's own colour is that of its largest region, by preference no stripe or painted corner.
+    # Each wall's own colour is its largest region's; stripes and painted corners count less.
     on_wall, own = wall[regions.cell[0]], np.zeros(wall[-1] + 1, int)
     largest = 1 + best_of_each(
         on_wall[1:], -(regions.area * np.where(cornered | stripe, UNLIKELY_WEIGHT, 1))[1:]

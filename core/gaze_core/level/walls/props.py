@@ -36,7 +36,9 @@ def prop_sides(relief: Relief, strips: Strips, level: Level, solid: Rays) -> Boo
     normal = strips.normal[strip[column]]
     over = strips.point(strip[column], along[column], top[column] + OVER_M, 0.0)
     right = rightward(normal)
-    ways = np.stack([-normal, normal, right - normal, -right - normal, right + normal, normal - right])
+    ways = np.stack(
+        [-normal, normal, right - normal, -right - normal, right + normal, normal - right]
+    )
     behind, *others = solid.first(over, ways, ROOM_M).distance
     overtopped = np.isfinite([behind, *others]).any(axis=0)
     # A flat top may have a rim, and a vehicle's roof is rounded.

@@ -1,4 +1,4 @@
-"""Split a map of a wall into connected regions. A map's first axis runs along, and its second up."""
+"""Split a wall's map into connected regions. Its first axis runs along, and its second up."""
 
 from dataclasses import dataclass
 
