@@ -130,6 +130,10 @@ class Pipeline:
         works, brief = _works_that_open_rooms(outcome), replace(brief, groups=groups)
         return (yield from self._scored(level, brief, as_rectangles(outcome), works))
 
+    def survey(self, level: Level, brief: Brief) -> Work[Survey]:
+        """The level's scale, spaces and floor, with no visitors in it."""
+        return (yield from self._survey(level, brief.level, (), brief.visitors.usual.ground))[0]
+
     def replay(self, result: Result, visitor: int = 1) -> Work[Replay]:
         """One visit past the panels that were placed or scored. Visitors are counted from 1."""
         return replay_of(result, visitor)
@@ -227,8 +231,10 @@ class Pipeline:
         self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], ground: str
     ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
         """The survey, its key, and a warning if it took in rooms for their works alone."""
-        markers = level.places, tuple(each.tobytes() for each in (*level.routes, level.ground))
-        key = level.shape_key, level.metres_per_unit, markers, settings, ground
+        lines = tuple(each.tobytes() for each in (*level.routes, level.ground))
+        markers = level.places, lines, level.still_cameras
+        lamps = tuple((light.position, light.kind) for light in level.lights)
+        key = level.shape_key, level.metres_per_unit, markers, lamps, settings, ground
         survey = yield from self._reuse(
             "survey", key, lambda: survey_level(level, settings, ground_kind=ground)
         )

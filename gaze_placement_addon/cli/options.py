@@ -44,6 +44,8 @@ COMMON_FLAGS = {
     "level": {
         "--scale": "level.scale",
         "--start": "level.start",
+        "--take": "level.take",
+        "--leave": "level.leave",
         "--ground": "level.ground",
         "--open-doors": "level.open_doors",
     },

@@ -16,6 +16,16 @@ class LevelSettings(Settings):
         "Start",
         "A point on the visitors' floor, in the file's own units; found by itself if not given",
     )
+    take: tuple[tuple[float, float, float], ...] = setting(
+        (),
+        "Take Spaces",
+        "A point in each further space that visitors use, in the file's own units",
+    )
+    leave: tuple[tuple[float, float, float], ...] = setting(
+        (),
+        "Leave Spaces",
+        "A point in each space that visitors keep out of, in the file's own units",
+    )
     step_height: float = setting(
         0.45, "Step Height", "The highest step that visitors climb", unit="m", low=0.05, high=1.0
     )

@@ -110,10 +110,9 @@ def _converted(value: Any, kind: Any, about: About, folder: Path | None, name: s
 def _items(value: Any, kind: Any, name: str) -> Iterable[Any]:
     listed = isinstance(value, list | tuple)
     if Ellipsis in get_args(kind):
-        one_size = (
-            get_args(kind)[0] == Size and listed and value and isinstance(value[0], int | float)
-        )
-        return value if listed and not one_size else [value]
+        of_tuples = get_origin(get_args(kind)[0]) is tuple  # sizes or points
+        only_one = of_tuples and listed and value and isinstance(value[0], int | float)
+        return value if listed and not only_one else [value]
     if kind == Size and isinstance(value, str):
         return parse_size(value)
     if not listed or len(value) != len(get_args(kind)):

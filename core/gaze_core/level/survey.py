@@ -13,31 +13,30 @@ from .backs import Backs
 from .boxes import BoxTest
 from .floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
 from .floor.floor import Floor, Network
-from .floor.ground import Ground, find_ground, is_wide_and_bare
+from .floor.ground import find_ground, is_wide_and_bare
+from .floor.grounds import is_open_country, without_grounds
+from .floor.listing import Space, doubts_about
 from .floor.network import build_floor
-from .floor.passages import Passages, closed_doors, uncut_ramps, without_closets
-from .floor.patches import Patches, find_patches
+from .floor.outlook import Outlook
+from .floor.passages import Passages, closed_doors, uncut_ramps
+from .floor.patches import find_patches
+from .floor.picks import Picks
 from .floor.sky import without_sky
-from .floor.spaces import (
-    Spaces,
-    first_choice,
-    galleries,
-    is_open_country,
-    markers,
-    without_outdoors,
-)
+from .floor.spaces import Choice, Spaces
 from .floor.uprights import Uprights
-from .graphs import components
 from .level import Level
 from .outdoors.outdoors import find_ways
 from .pictures import Pictures, find_pictures
 from .rays import Rays
 from .scale.estimate import ScaleEstimate
 from .scale.verdict import checked_scale
+from .venue_advice import advise_venue
 from .walls.strips import Strips, find_strips
 from .walls.walls import Walls, find_walls
 
 NOWHERE = np.zeros((0, 3))
+FARTHEST_PICK_M = 1.5  # from the floor, for a point of the brief
+FAR_OFF_M = 1e12  # where no point picks a cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +53,7 @@ class Survey:
     outdoors: bool = False  # then it has one storey and one room, and `walls` is empty
     doubts: tuple[str, ...] = ()  # what was guessed, and how to settle it
     scale: ScaleEstimate = ScaleEstimate()  # noqa: RUF009 (it is frozen)
+    spaces: tuple[Space, ...] = ()  # those taken, the main one first, then the likeliest others
 
     @cached_property
     def boxes(self) -> BoxTest:
@@ -111,95 +111,83 @@ def _survey(
         raise _no_floor()
     patches = yield from find_patches(ground, solid)
     ramps = uncut_ramps(ground, patches, solid, settings.head_room)
-    spaces = Spaces.rate(ground, patches, ramps.pairs)
-    if not spaces.score.any():
+    spaces = Spaces.rate(Outlook.of(level, solid, ground, patches, ramps.pairs))
+    if not np.isfinite(spaces.odds).any():
         raise _no_floor()
-    if yards and is_open_country(spaces, ground, patches, level, _start_of(level, settings)):
+    choice = _first_choice(spaces, settings, viewpoints, confined=given is not None)
+    if yards and is_open_country(spaces.outlook, choice.taken, is_a_guess=not choice.told.any()):
         return (yield from _open_survey(level, uprights, solid, sight, settings, "country"))
-    chosen, walls, doors = yield from _visited(
-        level, settings, ground, patches, spaces, solid, viewpoints, yards
+    whole = yards or given is not None
+    choice, walls, doors = yield from _past_doors(choice, settings.open_doors, whole)
+    visited = _patches_of(choice, choice.taken, whole)
+    floor, network = yield from build_floor(ground, patches, visited, doors + ramps, solid)
+    listed = choice.listed(visited)
+    advice = () if whole else (yield from advise_venue(choice, settings))
+    return Survey(
+        *(level, solid, sight, floor, network, walls, find_pictures(level, solid)),
+        doubts=(*advice, *doubts_about(listed, told=choice.told.any())),
+        spaces=listed,
     )
-    floor, network = yield from build_floor(ground, patches, chosen, doors + ramps, solid)
-    return Survey(level, solid, sight, floor, network, walls, find_pictures(level, solid))
 
 
 def _open_survey(
     level: Level, uprights: Uprights, solid: Rays, sight: Rays, settings: LevelSettings, ground: str
 ) -> Work[Survey]:
-    floor, network, doubts = yield from find_ways(level, uprights, solid, settings, ground)
+    floor, network, spaces, doubts = yield from find_ways(level, uprights, solid, settings, ground)
     walls = yield from find_walls(Strips.none(), level, solid)
     return Survey(
         *(level, solid, sight, floor, network, walls, find_pictures(level, solid)),
         outdoors=True,
         doubts=doubts,
+        spaces=spaces,
     )
 
 
-def _visited(
-    level: Level,
-    settings: LevelSettings,
-    ground: Ground,
-    patches: Patches,
-    spaces: Spaces,
-    solid: Rays,
-    viewpoints: Floats,
-    keep_outdoors: bool,
-) -> Work[tuple[Bools, Walls, Passages]]:
-    """The patches that visitors reach, with the walls they see and the closed doors they pass."""
-    start = _start_of(level, settings)
-    first = first_choice(spaces, ground, patches, level, start) | galleries(
-        spaces, ground, patches, viewpoints
-    )
-    confined = bool(settings.ground or len(level.ground))
-    if confined and start is None:
-        first |= spaces.area >= LEAST_GIVEN_SHARE * spaces.area.max()
-    starts_outdoors = (
-        start is not None
-        and not patches.indoors[
-            np.linalg.norm(ground.points[patches.cell] - start, axis=1).argmin()
-        ]
-    )
+def _first_choice(
+    spaces: Spaces, settings: LevelSettings, viewpoints: Floats, confined: bool
+) -> Choice:
+    outlook = spaces.outlook
+    scrap = np.isinf(spaces.odds)[outlook.of_patch[outlook.patches.of_cell]]
+    cells = np.where(scrap[:, None], FAR_OFF_M, outlook.ground.points)
+    picks = Picks.among(cells, settings, outlook.level.metres_per_unit, FARTHEST_PICK_M)
+    given = confined & (outlook.area >= LEAST_GIVEN_SHARE * outlook.area.max())
+    return Choice.of(spaces, picks, viewpoints, given)
 
-    def patches_of(chosen: Bools) -> Bools:
-        own = chosen[spaces.of_patch]
-        return own if confined or keep_outdoors else without_outdoors(own, patches, starts_outdoors)
 
-    def walls_of(chosen: Bools) -> Work[Walls]:
-        return (
-            yield from find_walls(
-                (yield from find_strips(ground, patches, chosen, solid)), level, solid
-            )
-        )
+def _past_doors(
+    choice: Choice, open_doors: bool, whole: bool
+) -> Work[tuple[Choice, Walls, Passages]]:
+    """The choice with the rooms behind closed doors, the walls of it all, and those doors."""
+    outlook = choice.spaces.outlook
+    ground, patches, solid = outlook.ground, outlook.patches, outlook.solid
 
-    walls = yield from walls_of(patches_of(first))
-    if not settings.open_doors:
-        return patches_of(first), walls, Passages(NOWHERE, np.zeros((0, 2), np.intp))
+    def walls_of(spaces: Bools) -> Work[Walls]:
+        strips = yield from find_strips(ground, patches, _patches_of(choice, spaces, whole), solid)
+        return (yield from find_walls(strips, outlook.level, solid))
+
+    walls = yield from walls_of(choice.taken)
+    if not open_doors:
+        return choice, walls, Passages(NOWHERE, np.zeros((0, 2), np.intp))
     doors = closed_doors(*walls.doors(), ground, patches, solid)
-    others = spaces.indoors & (spaces.score > 0) & ~first
-    free_to_choose = start is None and not len(markers(level)) and not len(viewpoints)
-    # A storey that is cut off may score higher than any one room of a flat, but lower than its
-    # rooms together.
-    rivalled = free_to_choose and spaces.score[others].sum() > spaces.score[first].sum()
-    if not rivalled and not others[spaces.of_patch[doors.pairs]].any():
-        return patches_of(first), walls, doors
-    rooms = first | others
-    all_walls = yield from walls_of(patches_of(rooms))
-    doors = closed_doors(*all_walls.doors(), ground, patches, solid)
-    doors = without_closets(doors, spaces, first)
-    flat = components(len(rooms), spaces.of_patch[doors.pairs])
-    reached = np.isin(
-        flat, np.bincount(flat, spaces.score * rooms).argmax() if free_to_choose else flat[first]
-    )
-    has_doors = np.bincount(flat, rooms)[flat] > 1
-    # A flat with a front door of its own is in the same building.
-    if start is None and has_doors[reached].any():
-        reached |= has_doors
-    chosen = patches_of(rooms & reached)
-    return chosen, (yield from walls_of(chosen)), doors
+    if not choice.shut[outlook.of_patch[doors.pairs]].any():
+        return choice.through(doors.pairs), walls, doors
+    rooms = choice.taken | choice.shut
+    walls = yield from walls_of(rooms)
+    doors = closed_doors(*walls.doors(), ground, patches, solid)
+    choice = choice.through(doors.pairs)
+    if (choice.taken != rooms).any():
+        walls = yield from walls_of(choice.taken)
+    return choice, walls, doors
 
 
-def _start_of(level: Level, settings: LevelSettings) -> Floats | None:
-    return None if settings.start is None else np.multiply(settings.start, level.metres_per_unit)
+def _patches_of(choice: Choice, spaces: Bools, whole: bool) -> Bools:
+    """Unless they are kept `whole`, a building's grounds go, if no point of the brief is there."""
+    outlook, patches = choice.spaces.outlook, choice.spaces.outlook.patches
+    if whole:
+        return spaces[outlook.of_patch]
+    cells = np.append(choice.picks.start, choice.picks.take)
+    in_the_open = choice.spaces.at(cells[~patches.indoors[patches.of_cell[cells]]])
+    return without_grounds(outlook, spaces, in_the_open)
 
 
 def _no_floor() -> BadInput:

@@ -8,11 +8,9 @@ from ...arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, leng
 from ..rays import Rays
 from .ground import Ground
 from .patches import Patches
-from .spaces import Spaces
 
 THICKEST_DOOR_M = 0.16
 THICKEST_SLAB_M = 0.5
-LARGEST_CLOSET_M2 = 4.0
 _HEIGHTS_M = np.array([1.4, 2.0, 2.2, 2.4, 2.6, 2.8])  # of a leaf, then of where its lintel may be
 
 
@@ -53,19 +51,6 @@ def closed_doors(
     )
     passable = (distance < 0.35).all(axis=0) & (np.abs(thickness) < THICKEST_DOOR_M) & ~bulges
     return Passages.among(threshold, patches.of_cell[cell.T], passable)
-
-
-def without_closets(doors: Passages, spaces: Spaces, entered: Bools) -> Passages:
-    """Visitors open no door to a cupboard, lavatory or balcony.
-
-    A small space that leads nowhere else.
-    """
-    sides = spaces.of_patch[doors.pairs]
-    ways_out = np.bincount(
-        np.unique(np.sort(sides, axis=1), axis=0).ravel(), minlength=len(entered)
-    )
-    closet = (spaces.area < LARGEST_CLOSET_M2) & (ways_out < 2) & ~entered
-    return Passages.among(doors.point, doors.pairs, ~closet[sides].any(axis=1))
 
 
 def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float) -> Passages:

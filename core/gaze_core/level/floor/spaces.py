@@ -1,199 +1,196 @@
-"""Choose, among the connected spaces that could be stood in, those that make the level."""
+"""Add up the evidence for each space that could be stood in, and choose those of the level."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.spatial import cKDTree
+from scipy.special import expit
 
-from ...arrays import UP, Bools, Floats, Ints, best_of_each, distinct_rows, range_of_each
-from ...errors import BadInput
+from ...arrays import UP, Bools, Floats, Ints, best_of_each
 from ..graphs import components
-from ..level import Level, Role
-from .ground import CELL_M, Ground
-from .patches import HIGHEST_ROOF_M, LOOK_HEIGHT_M, Patches
+from .evidence import EVIDENCE
+from .listing import MOST_LEFT, Space, in_file_units
+from .outlook import NEAR_WALL_M, Outlook
+from .patches import LOOK_HEIGHT_M
+from .picks import Picks, nothing_left
 
 LEAST_SPACE_M2 = 1.0
-NEAR_WALL_M = 8.0
-BOX_PLANES = 4
-LEAST_ARENA_M2, OPEN_TO_ENCLOSED = 250.0, 4.0
 LEAST_WORKS = 3  # fewer than this in a sealed space are hidden there, not shown
+LARGEST_CLOSET_M2 = 4.0
+MOSTLY = 0.7
+PLUMB = 0.1  # the sine of the most that a built wall leans
+# In natural log odds. Where the best space is itself unlikely, as when all faces are flipped, the
+# others are judged beside it.
+PLAIN, AS_GOOD = 2.0, 1.1  # seven to one; or at least a third of the odds of the best
+CLOSE, NEARLY_AS_GOOD = -0.4, 2.0  # two to three; or a seventh of its odds
+DOOR = 3.5  # what a closed door into a space counts for
+NOTABLE = 0.5  # less is not given as a reason
+MOST_REASONS = 4
+CLEAR_M = 1.5  # a space's point lies this far from its walls if it can, so that it survives edits
 
 
 @dataclass(frozen=True, eq=False)
 class Spaces:
-    """The connected components of the patches. `of_patch` gives each patch's; area is in m2."""
+    """The connected pieces of floor. Arrays have a row for each."""
 
-    of_patch: Ints
-    area: Floats
-    score: Floats  # how much each is like a place made for people
-    indoors: Bools
-    sees_walls: Bools
+    outlook: Outlook
+    weighed: dict[str, Floats]  # the log odds from each kind of evidence
 
     @classmethod
-    def rate(cls, ground: Ground, patches: Patches, ramps: Ints) -> "Spaces":
-        """Score each space by its indoor floor near walls, and the variety seen from it.
+    def rate(cls, outlook: Outlook) -> "Spaces":
+        """Weigh all the evidence. Size counts beside that of the best space."""
+        weighed = {name: kind.weight * kind.measure(outlook) for name, kind in EVIDENCE.items()}
+        size = weighed["size"]
+        best = cls(outlook, weighed).odds.argmax()
+        return cls(outlook, weighed | {"size": np.minimum(size - size[best], 0)})
 
-        A void sees only a few planes.
+    @cached_property
+    def odds(self) -> Floats:
+        """The natural log of the odds that it is meant for people; -inf if it is a scrap."""
+        total = np.sum(list(self.weighed.values()), axis=0)
+        return np.where(self.outlook.area >= LEAST_SPACE_M2, total, -np.inf)
+
+    @cached_property
+    def best(self) -> int:
+        """The likeliest of those that are as large as the space that size is measured by."""
+        return int(np.where(self.weighed["size"] == 0, self.odds, -np.inf).argmax())
+
+    @cached_property
+    def indoors(self) -> Bools:
+        """Whether most of its useful floor is under a roof or among walls."""
+        return self.outlook.mean(self.outlook.patches.indoors[self.outlook.spot]) > MOSTLY
+
+    @cached_property
+    def enclosed(self) -> Bools:
+        """Whether it is a room of its own, and no ledge in another or hollow in the landscape."""
+        outlook = self.outlook
+        plumb = np.abs(outlook.walls.normal[..., 2]) < PLUMB
+        walled = (plumb & (outlook.walls.distance < NEAR_WALL_M)).mean(axis=1) > MOSTLY
+        sheltered = outlook.mean(walled | outlook.patches.roofed[outlook.spot]) > MOSTLY
+        return self.indoors & sheltered & (self.weighed["drops"] > -NOTABLE)
+
+    @property
+    def rooms(self) -> Bools:
+        """Those that a visitor would enter through a closed door, however small."""
+        looks = self.odds - self.weighed["size"] - self.weighed["markers"]
+        return self.indoors & (looks + DOOR > min(looks[self.best], 0))
+
+    def at(self, cells: Ints) -> Bools:
+        """Those that hold any of these cells."""
+        space = self.outlook.of_patch[self.outlook.patches.of_cell[cells]]
+        return np.bincount(space, minlength=len(self.odds)) > 0
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """Which spaces are visited, and on whose word."""
+
+    spaces: Spaces
+    picks: Picks
+    told: Bools  # by a point, a marker, a lift, given ground or the works in it
+    taken: Bools
+    flat: Ints  # the same for spaces that doors join
+
+    @classmethod
+    def of(cls, spaces: Spaces, picks: Picks, viewpoints: Floats, given: Bools) -> "Choice":
+        """The space of the start, or else all that are plainly part of the level; then the picks.
+
+        `viewpoints` are (k, 3) eyes before hung works, and `given` the spaces of named ground.
         """
-        space = components(len(patches.cell), np.concatenate([patches.pairs, ramps]))
-        area = np.bincount(space, patches.area)
+        odds, left = spaces.odds, spaces.at(picks.leave)
+        told = spaces.at(np.append(picks.start, picks.take)) | _galleries(spaces, viewpoints)
+        taken = told.copy()
+        if not len(picks.start):
+            told |= given | (spaces.weighed["markers"] > 0)
+            plain = spaces.enclosed & (odds >= min(PLAIN, odds[spaces.best] - AS_GOOD))
+            taken = told | plain
+            taken[spaces.best] = True
+            told |= plain & (spaces.weighed["lift"] > 0)
+        taken &= ~left
+        if not taken.any():
+            rest = np.where(left, -np.inf, odds)
+            if not np.isfinite(rest).any():
+                raise nothing_left()
+            taken[rest.argmax()] = True
+        return cls(spaces, picks, told, taken, np.arange(len(odds)))
 
-        def mean(values: Floats | Bools) -> Floats:
-            return np.bincount(space, patches.area * values) / area
+    @property
+    def shut(self) -> Bools:
+        """The spaces that only a closed door could still let visitors into."""
+        return self.spaces.rooms & ~self.taken & ~self.spaces.at(self.picks.leave)
 
-        walled = (patches.around < NEAR_WALL_M).mean(axis=1) + 0.02
-        shelter = np.where(patches.indoors, np.where(patches.roofed, 1.0, 0.6), 0.1 * walled)
-        sights = np.stack([space.repeat(patches.seen.shape[1]), patches.seen.ravel()], axis=1)
-        variety = np.bincount(sights[distinct_rows(sights)[0], 0])
-        # A hint only: normals are often wrong.
-        right_side_up = 1 - 0.25 * mean(ground.from_behind[patches.cell])
-        size = np.where(area >= LEAST_SPACE_M2, area**0.8, 0)
-        score: Floats = size * mean(walled * shelter) * variety**0.7 * right_side_up
-        # A sealed, bare box is more likely the inside of a solid block than a room, the more so if
-        # there are many.
-        sealed = mean(patches.roofed & np.isfinite(patches.around).all(axis=1)) > 0.99
-        bare_box = sealed & (variety <= BOX_PLANES) & (score > 0)
-        score[bare_box] *= 0.1 / max(bare_box.sum(), 1)
-        points = np.column_stack(
-            [ground.column[patches.cell] * CELL_M, ground.points[patches.cell, 2]]
-        )
-        low, high = np.stack([range_of_each(space, axis) for axis in points.T], axis=2)
-        ceiling = range_of_each(
-            space, points[:, 2] + np.minimum(ground.head_room[patches.cell], HIGHEST_ROOF_M)
-        )[1]
-        empty = sealed & (score > 0) & (area > (high - low)[:, :2].prod(axis=1))
-        score[_shells(low, high, ceiling, empty, walled=area * mean(walled > 0.55) > 10)] *= 0.001
-        score[_track_beds(low, high, area)] *= 0.1
-        return cls(
-            space,
-            area,
-            score,
-            mean(patches.indoors) > 0.7,
-            mean(np.isfinite(patches.around).any(axis=1)) > 0,
-        )
+    def through(self, doors: Ints) -> "Choice":
+        """With the rooms behind the doors between (d, 2) patches.
 
+        Visitors open no door to a cupboard, lavatory or balcony: a small space that leads nowhere.
+        """
+        outlook, count = self.spaces.outlook, len(self.taken)
+        sides = np.unique(np.sort(outlook.of_patch[doors], axis=1), axis=0)
+        dead_end = np.bincount(sides.ravel(), minlength=count) < 2
+        opens = self.taken | (self.shut & ~(dead_end & (outlook.area < LARGEST_CLOSET_M2)))
+        flat = components(count, sides[opens[sides].all(axis=1)])
+        return replace(self, taken=np.isin(flat, flat[self.taken]), flat=flat)
 
-def _shells(low: Floats, high: Floats, ceiling: Floats, empty: Bools, walled: Bools) -> Ints:
-    """Sealed spaces with an empty floor, though a walled floor of some size hangs in their air."""
-    shell = np.flatnonzero(empty & (ceiling - high[:, 2] > 5))[:, None]
-    inside = (low[walled] > low[shell] + (1, 1, 1.8)) & (
-        high[walled] < high[shell] + (-1, -1, np.inf)
-    )
-    return shell[(inside.all(axis=2) & (low[walled, 2] < ceiling[shell] - 2)).any(axis=1), 0]
-
-
-def _track_beds(low: Floats, high: Floats, area: Floats) -> Ints:
-    """Long, flat, narrow spaces with a platform about a metre up along half their length."""
-    extent = high - low
-    width, span = np.sort(extent[:, :2], axis=1).T
-    platform = np.flatnonzero((span > 20) & (area > 1.5 * span))
-    bed = platform[(span[platform] > 3 * width[platform]) & (extent[platform, 2] < 0.5)][:, None]
-    shared = (np.minimum(high[bed], high[platform]) - np.maximum(low[bed], low[platform]))[..., :2]
-    beside = (shared.min(axis=2) > -2) & (shared.max(axis=2) > 0.5 * span[bed])
-    return bed[(beside & (np.abs(low[platform, 2] - low[bed, 2] - 1.1) < 0.5)).any(axis=1), 0]
-
-
-def markers(level: Level) -> Floats:
-    """(k, 3) points that a designer put on the visitors' floor: empties and route points."""
-    empties = [np.array([place.low]) for place in level.places if place.low == place.high]
-    return np.concatenate([np.zeros((0, 3)), *empties, *level.routes])
-
-
-def first_choice(
-    spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None
-) -> Bools:
-    """For each space: whether it holds the start or a marker, or else is the best scored."""
-    points = ground.points[patches.cell]
-    chosen = np.zeros(len(spaces.area), bool)
-    if start is not None:
-        chosen[_space_at_start(spaces, ground, patches, start)] = True
-        return chosen
-    chosen[_spaces_near(markers(level), points, spaces)] = True
-    if not chosen.any():
-        chosen[spaces.score.argmax()] = True
-    for lift in (place for place in level.places if place.role == Role.LIFT):
-        beside = (
-            (points > np.subtract(lift.low, (1.5, 1.5, 0.5)))
-            & (points < np.add(lift.high, (1.5, 1.5, -1.5)))
-        ).all(axis=1)
-        served = spaces.of_patch[beside]
-        if chosen[served].any():
-            chosen[served] |= spaces.indoors[served] & (
-                spaces.score[served] > 0.05 * spaces.score[chosen].max()
+    def listed(self, visited: Bools) -> tuple[Space, ...]:
+        """Those taken, the main one first, and the likeliest others. `visited` is by patch."""
+        spaces, picks, outlook = self.spaces, self.picks, self.spaces.outlook
+        odds, patches, points = spaces.odds, outlook.patches, outlook.ground.points
+        left = spaces.at(picks.leave)
+        close = ~self.taken & ~left & (odds >= min(CLOSE, odds[spaces.best] - NEARLY_AS_GOOD))
+        close &= not len(picks.start)
+        merit = np.where(self.taken, outlook.worth, odds).round(2)
+        order = np.lexsort((outlook.box[0][:, 2].round(1), -merit, ~left, ~self.taken))
+        order = order[: self.taken.sum() + left.sum() + MOST_LEFT]
+        order = order[np.isfinite(odds[order]) | self.taken[order]]
+        settled = np.isin(self.flat, np.append(self.flat[self.told], self.flat[order[0]]))
+        shown = visited | ~self.taken[outlook.of_patch]
+        of_cell = np.where(shown, outlook.of_patch, -1)[patches.of_cell]
+        picked = outlook.of_patch[patches.of_cell[np.append(picks.take, picks.leave)]]
+        clear = np.minimum(patches.around.min(axis=1), CLEAR_M).round(1)
+        rank = np.lexsort((patches.area.round(3), clear, patches.indoors, shown)).argsort()
+        middle = points[patches.cell[best_of_each(outlook.of_patch, -rank)]]
+        return tuple(
+            Space(
+                in_file_units(middle[space], outlook.level.metres_per_unit),
+                float(patches.area[shown & (outlook.of_patch == space)].sum()),
+                float(middle[space, 2]),
+                bool(self.taken[space]),
+                self._reasons(space),
+                points[of_cell == space],
+                float(expit(odds[space])),
+                close_call=bool(close[space]),
+                cut_off=bool(self.taken[space] and not settled[space]),
+                picks=tuple(picks.points[pick] for pick in np.flatnonzero(picked == space)),
             )
-    return chosen
-
-
-def is_open_country(
-    spaces: Spaces, ground: Ground, patches: Patches, level: Level, start: Floats | None
-) -> bool:
-    """Whether a level is a few buildings in the open, where rooms would be a small part of it."""
-    chosen = first_choice(spaces, ground, patches, level, start)[spaces.of_patch]
-    enclosed = patches.area[chosen & patches.indoors].sum()
-    is_a_guess = start is None and not len(markers(level))
-    # One house may be the best of rooms. An arena that stands on a wide plane has more floor.
-    rivals = ~patches.indoors & (chosen | (is_a_guess and enclosed < LEAST_ARENA_M2))
-    return bool(patches.area[rivals].sum() > OPEN_TO_ENCLOSED * enclosed)
-
-
-def galleries(spaces: Spaces, ground: Ground, patches: Patches, viewpoints: Floats) -> Bools:
-    """Whether each space shows several works, given the eye-level points they are seen from."""
-    if not len(viewpoints):
-        return np.zeros(len(spaces.area), bool)
-    distance, cell = ground.tree.query(viewpoints - UP * LOOK_HEIGHT_M)
-    works = np.bincount(
-        spaces.of_patch[patches.of_cell[cell[distance < 1]]], minlength=len(spaces.area)
-    )
-    return (works >= LEAST_WORKS) & spaces.indoors & (spaces.score > 0)
-
-
-def without_outdoors(chosen: Bools, patches: Patches, keep_outdoors: bool) -> Bools:
-    """Drop the grounds around a building or, in open-air levels, the ground far from any wall."""
-    at_a_wall = patches.area * (patches.around.min(axis=1) < 1.2) * chosen
-    is_a_building = at_a_wall[patches.indoors].sum() > 0.4 * at_a_wall.sum() and not keep_outdoors
-    near_a_wall = chosen & (patches.around.min(axis=1) < 1.5 * NEAR_WALL_M)
-    kept = (chosen & patches.indoors) | (near_a_wall & (not is_a_building))
-    # Under the eaves, scraps of the grounds pass for indoors, but they are small and cut off from
-    # the rooms.
-    piece = components(len(kept), patches.pairs[kept[patches.pairs].all(axis=1)])
-    weight = np.bincount(piece, patches.area * kept * np.isfinite(patches.around).mean(axis=1) ** 4)
-    touches_grounds = np.zeros(len(weight), bool)
-    touches_grounds[piece[patches.pairs[~kept[patches.pairs].all(axis=1)]]] = True
-    kept &= (~touches_grounds | (weight >= 0.1 * weight.max()))[piece]
-    # The open side of a roofless set is no grounds: nothing is seen from there but its inner walls.
-    inner_walls = patches.seen[kept & ~patches.roofed]
-    rest = np.flatnonzero(near_a_wall & ~kept)
-    kept[rest] = (np.isin(patches.seen[rest], inner_walls) | np.isinf(patches.around[rest])).all(
-        axis=1
-    )
-    return kept if kept.any() else chosen
-
-
-def _space_at_start(spaces: Spaces, ground: Ground, patches: Patches, start: Floats) -> int:
-    offset = ground.points - start
-    # A start at eye level counts as well as one at the feet.
-    miss = (
-        np.hypot(offset[:, 0], offset[:, 1])
-        + np.maximum(offset[:, 2] - 0.3, 0) * 3
-        + np.maximum(-offset[:, 2] - 2, 0) * 3
-    )
-    space = spaces.of_patch[patches.of_cell]
-    miss = np.where(spaces.score[space] > 0, miss, np.inf)
-    if miss.min() > 1.5:
-        raise BadInput(
-            "There is no floor to stand on at the start point: "
-            "give a point on the floor, in the file's units."
+            for space in order
         )
-    return int(space[(miss + 0.2 * np.abs(offset[:, 2])).argmin()])
+
+    def _reasons(self, space: int) -> tuple[str, ...]:
+        spaces, picks = self.spaces, self.picks
+        at_start = spaces.at(picks.start)[space]
+        facts = {
+            "the brief leaves it out": spaces.at(picks.leave)[space],
+            "the brief takes it": self.taken[space] and spaces.at(picks.take)[space],
+            "the start is in it": at_start,
+            "the start is elsewhere": len(picks.start) and not (at_start or self.taken[space]),
+            "a door joins it to another": (self.flat == self.flat[space]).sum() > 1,
+        }
+        weighed = sorted(
+            ((values[space], name) for name, values in spaces.weighed.items()),
+            reverse=bool(self.taken[space] and spaces.odds[space] > 0),
+        )
+        said = [
+            EVIDENCE[name].pro if value > 0 else EVIDENCE[name].con
+            for value, name in weighed
+            if abs(value) >= NOTABLE
+        ]
+        return (*(fact for fact, holds in facts.items() if holds), *said)[:MOST_REASONS]
 
 
-def _spaces_near(marks: Floats, points: Floats, spaces: Spaces) -> Ints:
-    """For each marker, the best space with floor around its foot."""
-    found = cKDTree(marks - UP * 0.7).sparse_distance_matrix(
-        cKDTree(points), 2.2, output_type="ndarray"
-    )
-    # Not the roof above a sign on the ceiling.
-    usable = ((spaces.score > 0) & spaces.sees_walls)[spaces.of_patch]
-    found = found[(points[found["j"], 2] < marks[found["i"], 2] + 0.6) & usable[found["j"]]]
-    space = spaces.of_patch[found["j"]]
-    return space[best_of_each(found["i"], 3 * found["v"] - np.log(spaces.score[space]))]
+def _galleries(spaces: Spaces, viewpoints: Floats) -> Bools:
+    """Whether each space shows several works, given the eye-level points they are seen from."""
+    outlook = spaces.outlook
+    distance, cell = outlook.ground.tree.query(viewpoints - UP * LOOK_HEIGHT_M)
+    space = outlook.of_patch[outlook.patches.of_cell[cell[distance < 1]]]
+    works = np.bincount(space, minlength=len(outlook.area))
+    return (works >= LEAST_WORKS) & spaces.indoors & np.isfinite(spaces.odds)

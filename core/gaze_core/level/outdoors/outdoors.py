@@ -6,20 +6,23 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ...arrays import Bools, Floats, length
+from ...arrays import Bools, length
 from ...brief.level import LevelSettings
 from ...errors import BadInput
 from ...progress import Progress, Work
 from ..floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
 from ..floor.floor import Floor, Network
 from ..floor.frame import Frame
+from ..floor.listing import Space
 from ..floor.network import open_floor
 from ..floor.passages import Passages
 from ..floor.patches import find_patches
+from ..floor.picks import Picks
 from ..floor.uprights import Uprights
 from ..graphs import components, point_tree
 from ..level import Level, Role
 from ..rays import Rays
+from .pieces import with_picks
 from .pitch import find_pitch
 from .roads import find_road
 from .streets import find_open_country, find_streets
@@ -44,8 +47,8 @@ DOUBLING_SLOPE = 0.25  # walking takes twice the energy on it (Minetti et al. 20
 
 def find_ways(
     level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings, kind: str
-) -> Work[tuple[Floor, Network, tuple[str, ...]]]:
-    """The ways of this kind, or the ground that is given, and any doubt about them."""
+) -> Work[tuple[Floor, Network, tuple[Space, ...], tuple[str, ...]]]:
+    """The ways of this kind, or the ground that is given; the spaces; and any doubt."""
     given = given_ground(level, settings)
     terrain = yield from scan(level, Frame.of(uprights), solid, settings, given)
     if not len(terrain.steps):
@@ -55,30 +58,19 @@ def find_ways(
         )
     if given is not None:
         terrain = terrain.take(lies_on(given, terrain.points))
-    if settings.start is not None:
-        start = np.multiply(settings.start, level.metres_per_unit)
-        terrain = replace(terrain, start=_cell_at(terrain, start))
+    picks = Picks.among(terrain.points, settings, level.metres_per_unit, FARTHEST_MARK_M)
+    if len(picks.start):
+        terrain = replace(terrain, start=int(picks.start[0]))
     yield Progress("Finding the ways")
     ways = FINDERS[kind](terrain)
     ways = _with_marks(terrain, ways) if given is None else _all_of(terrain, ways, kind == "road")
+    ways, spaces = with_picks(terrain, ways, picks)
     yield Progress("Finding the ways", 0.5)
     joins = np.unique(ways.joins[ways.joins[:, 0] != ways.joins[:, 1]], axis=0)
     ground = replace(terrain.ground, steps=np.concatenate([terrain.steps, joins]))
     chosen = replace(terrain, ground=ground).take(ways.chosen)
     floor, network = yield from _floor_of(chosen, ways.driven[ways.chosen])
-    return floor, network, (ways.doubt,) * bool(ways.doubt)
-
-
-def _cell_at(terrain: Terrain, start: Floats) -> int:
-    """A start at eye level counts as well as one at the feet."""
-    offset = terrain.points - start
-    miss = length(offset[:, :2]) + 3 * np.maximum(np.abs(offset[:, 2] + 0.85) - 1.15, 0)
-    if miss.min() > FARTHEST_MARK_M:
-        raise BadInput(
-            "There is no ground to stand on at the start point: "
-            "give a point on the ground, in the file's units."
-        )
-    return int(miss.argmin())
+    return floor, network, spaces, (ways.doubt,) * bool(ways.doubt)
 
 
 def _all_of(terrain: Terrain, ways: Ways, driven: bool) -> Ways:

@@ -34,7 +34,7 @@ def find_pitch(terrain: Terrain) -> Ways:
     flush = terrain.steps[flat[terrain.steps].all(axis=1) & (np.abs(terrain.riser) < SEAM_M)]
     piece = components(len(flat), flush)
     cells, room = _open_places(terrain, flush, piece)
-    worth = _surrounded(terrain, terrain.points[cells])
+    worth = surrounded(terrain, terrain.points[cells])
     best = ((worth + 1e-3) * np.sqrt(np.minimum(room, AMPLE_ROOM_M)) + 1e-6 * room).argmax()
     own = piece == piece[cells[best]]
     chosen = own & _within_sides(terrain, own, cells[best])
@@ -69,7 +69,7 @@ def _open_places(terrain: Terrain, flush: Ints, piece: Ints) -> tuple[Ints, Floa
     return cells[roomiest], room[roomiest]
 
 
-def _surrounded(terrain: Terrain, points: Floats) -> Floats:
+def surrounded(terrain: Terrain, points: Floats) -> Floats:
     """The share of each point's horizon that has stands, plus some for that which is closed."""
     around, solid = compass(DIRECTIONS, terrain.ground.frame.angle + 0.07), terrain.solid
     low = points[:, None] + BOARDS_M * UP

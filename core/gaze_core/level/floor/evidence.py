@@ -1,0 +1,202 @@
+"""The kinds of evidence that a space is meant for people. None of them decides alone.
+
+Each gives every space a value, from -1 against it to 1 for it. Its weight turns that into
+natural log odds. The weights are our judgement, and are tried on generated levels.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import UP, Bools, Floats, Ints
+from ..level import Level, Role
+from .outlook import NEAR_WALL_M, Outlook
+from .patches import LOOK_HEIGHT_M
+
+AMPLE_M2 = 1000.0  # a larger floor is no likelier: a shell or a ground plane is the largest
+CRAMPED_M2 = (4.0, 12.0)  # from a cupboard to a small room
+HEAD_ROOM_M = (1.9, 2.3)  # from a crawl space to the lowest ceiling that is usual in homes
+BOX_PLANES, USUAL_PLANES, RICH_PLANES = 4, 8, 64
+KNEE_M, PROP_M = 0.5, 0.3  # a prop is met at this height, this far before the wall behind it
+FURNISHED = 0.15  # of the directions meet a prop in a furnished room
+HAND_HELD_M = 3.0  # a higher camera shows the level from outside
+MARKER_M = 2.9  # a higher marker is a sign
+THICKEST_WALL_M = 0.6
+BEHIND_M, FLOOR_WITHIN_M = 1.0, 0.8  # floor behind a wall is sought so far, and must be so near
+FALL_M = 1.7  # deeper than a track bed or a stage
+SHELL_M, SHELL_GAP_M = 5.0, (1.0, 1.0, 1.8)  # its least height, and its gap round what it holds
+TRACK_LENGTH_M, TRACK_WIDTHS, LEAST_TRACK_WIDTH_M = 20.0, 3.0, 1.5
+PLATFORM_M = (0.6, 1.6)  # above the track bed
+PLATFORM_GAP_M = 2.0
+LIFT_REACH_M = ((1.5, 1.5, 0.5), (1.5, 1.5, -1.5))  # beyond its low and its high corner
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One kind, with what is said of a space that it speaks for, or against."""
+
+    measure: Callable[[Outlook], Floats]
+    weight: float
+    pro: str = ""
+    con: str = ""
+
+
+def markers(level: Level) -> Floats:
+    """(k, 3) points that a designer put on the visitors' floor: empties and route points."""
+    empties = [np.array([place.low]) for place in level.places if place.low == place.high]
+    return np.concatenate([np.zeros((0, 3)), *empties, *level.routes])
+
+
+def _size(outlook: Outlook) -> Floats:
+    """Alone among the kinds it has no limit below: twice the floor is twice the odds."""
+    cramped = np.interp(outlook.area, CRAMPED_M2, (3, 0))
+    return np.log(np.minimum(outlook.worth, AMPLE_M2)) - cramped
+
+
+def _marked(outlook: Outlook) -> Floats:
+    walled = outlook.mean(outlook.sees) > 0
+    marked = outlook.holds(markers(outlook.level), MARKER_M) & walled
+    return np.where(marked, 1.0, -0.5 * marked.any())
+
+
+def _served_by_a_lift(outlook: Outlook) -> Floats:
+    patches, served = outlook.patches, np.zeros(len(outlook.area))
+    points, (below, above) = outlook.ground.points[patches.cell], np.array(LIFT_REACH_M)
+    for lift in (place for place in outlook.level.places if place.role == Role.LIFT):
+        beside = ((points > lift.low - below) & (points < lift.high + above)).all(axis=1)
+        served[outlook.of_patch[beside & patches.roofed]] = 1.0
+    return served
+
+
+def _facing(outlook: Outlook) -> Floats:
+    """Faces that point any way at all come to nothing."""
+    return 1 - 2 * outlook.share_of_walls(outlook.backs)
+
+
+def _culled(outlook: Outlook) -> Floats:
+    return -outlook.share_of_walls(outlook.backs & outlook.level.one_sided[outlook.walls.triangle])
+
+
+def _walled(outlook: Outlook) -> Floats:
+    return outlook.mean(outlook.sees) - 1
+
+
+def _hollow(outlook: Outlook) -> Floats:
+    """What lies behind the walls tells a room from a solid, whichever way their faces point.
+
+    A room's walls have two faces. A solid has one skin, and a larger or an open space lies
+    just outside it. A closed house may have thick walls, but has a street outside them.
+    """
+    patches, ground, own = outlook.patches, outlook.ground, outlook.of_patch[outlook.spot, None]
+    reach = np.where(outlook.sees, outlook.walls.distance, 0)[..., None]
+    wall = outlook.feet + outlook.ways * reach
+    inside_it = wall + UP * LOOK_HEIGHT_M + outlook.ways * 0.02
+    thick = outlook.solid.blocked(inside_it, outlook.ways * THICKEST_WALL_M)
+    distance, cell = ground.tree.query(
+        wall + outlook.ways * BEHIND_M, distance_upper_bound=FLOOR_WITHIN_M
+    )
+    patch = patches.of_cell.take(cell, mode="clip")
+    space, in_the_open = outlook.of_patch[patch], ~patches.roofed[patch]
+    other = np.isfinite(distance) & (space != own)
+    solid = other & ~thick & (in_the_open | (outlook.area[space] > outlook.area[own]))
+    # Beside a lone house, under half of the horizon is closed.
+    street = other & in_the_open & (np.isfinite(patches.around).mean(axis=1)[patch] > 0.5)
+    value = np.where(solid | street, -1.0, 0.4 * thick)
+    return outlook.share_of_walls(value * patches.roofed[outlook.spot, None])
+
+
+def _sealed(outlook: Outlook) -> Floats:
+    closed = outlook.mean(outlook.sees & outlook.patches.roofed[outlook.spot, None]) > 0.99
+    return -1.0 * (closed & (outlook.planes <= BOX_PLANES))
+
+
+def _variety(outlook: Outlook) -> Floats:
+    return np.interp(np.log(outlook.planes), np.log([1, USUAL_PLANES, RICH_PLANES]), (-1, 0, 1))
+
+
+def _props(outlook: Outlook) -> Floats:
+    low = outlook.solid.first(outlook.feet + UP * KNEE_M, outlook.ways, NEAR_WALL_M)
+    met = low.distance + PROP_M < outlook.walls.distance
+    return np.minimum(outlook.share_of_walls(met) / FURNISHED, 1)
+
+
+def _lit(outlook: Outlook) -> Floats:
+    lamps = [light.position for light in outlook.level.lights if light.kind != "sun"]
+    lit = outlook.holds(np.reshape(lamps, (-1, 3)))
+    # Where rooms have lamps, one without is dark. The open air needs none.
+    roofed = outlook.mean(outlook.patches.roofed[outlook.spot])
+    return np.where(lit, 1.0, -0.5 * roofed * (roofed[lit] > 0.5).any())
+
+
+def _filmed(outlook: Outlook) -> Floats:
+    return 1.0 * outlook.holds(np.reshape(outlook.level.still_cameras, (-1, 3)), HAND_HELD_M)
+
+
+def _textured(outlook: Outlook) -> Floats:
+    """Nobody paints faces that are never seen."""
+    level = outlook.level
+    textured = level.appearance.where(lambda paint: bool(paint.texture), len(level.triangles))
+    share = outlook.share_of_walls(textured[outlook.walls.triangle])
+    return share - np.average(share, weights=outlook.worth)
+
+
+def _head_room(outlook: Outlook) -> Floats:
+    return outlook.mean(np.interp(outlook.head_room, HEAD_ROOM_M, (-1, 0)))
+
+
+def _perched(outlook: Outlook) -> Floats:
+    """From a roof, a ledge or the top of a crate, the floor ends before any wall begins."""
+    reach = np.clip(outlook.walls.distance - PROP_M, 0, NEAR_WALL_M)[..., None]
+    ahead = outlook.feet + outlook.ways * reach + UP * LOOK_HEIGHT_M
+    return -outlook.mean(~outlook.solid.blocked(ahead, -UP * (LOOK_HEIGHT_M + FALL_M)))
+
+
+def _shell(outlook: Outlook) -> Floats:
+    """A tall, bare box in whose air another floor hangs, clear of all its sides."""
+    (low, high), height = outlook.box, outlook.mean(outlook.head_room)
+    bare = (outlook.mean(outlook.sees) > 0.99) & (outlook.planes <= USUAL_PLANES)
+    shell = np.flatnonzero(bare & (height > SHELL_M) & np.isfinite(height))[:, None]
+    room = (outlook.worth > CRAMPED_M2[1]) & (outlook.mean(outlook.sees) > 0.5)
+    far_corner = high[shell] + UP * height[shell, None]
+    held = (low[room] > low[shell] + SHELL_GAP_M) & (high[room] < far_corner - SHELL_GAP_M)
+    return _against(outlook, shell[held.all(axis=2).any(axis=1), 0])
+
+
+def _track_bed(outlook: Outlook) -> Floats:
+    """A long, level, narrow floor with a platform about a metre up along half its length."""
+    low, high = outlook.box
+    width, span = np.sort((high - low)[:, :2], axis=1).T
+    long: Bools = (span > TRACK_LENGTH_M) & (outlook.area > LEAST_TRACK_WIDTH_M * span)
+    level = (high - low)[:, 2] < PLATFORM_M[0]
+    bed = np.flatnonzero(long & level & (span > TRACK_WIDTHS * width))[:, None]
+    shared = (np.minimum(high[bed], high[long]) - np.maximum(low[bed], low[long]))[..., :2]
+    beside = (shared.min(axis=2) > -PLATFORM_GAP_M) & (shared.max(axis=2) > span[bed] / 2)
+    rise = low[long, 2] - low[bed, 2]
+    platform = beside & (rise > PLATFORM_M[0]) & (rise < PLATFORM_M[1])
+    return _against(outlook, bed[platform.any(axis=1), 0])
+
+
+def _against(outlook: Outlook, spaces: Ints) -> Floats:
+    return -1.0 * np.isin(np.arange(len(outlook.area)), spaces)
+
+
+EVIDENCE = {
+    "size": Evidence(_size, 1.0, con="it is small beside the main space"),
+    "markers": Evidence(_marked, 6.0, "a marker is in it", "the markers are elsewhere"),
+    "lift": Evidence(_served_by_a_lift, 4.0, "a lift serves it"),
+    "camera": Evidence(_filmed, 2.5, "a camera stands in it"),
+    "lights": Evidence(_lit, 2.0, "it has lamps", "other rooms have lamps, and it has none"),
+    "props": Evidence(_props, 1.5, "things stand in it"),
+    "variety": Evidence(_variety, 1.0, "its view is varied", "there is little to see"),
+    "textures": Evidence(_textured, 1.5, "its walls are textured", "its walls lack textures"),
+    "facing": Evidence(_facing, 2.5, "its walls face it", "its walls face away"),
+    "culling": Evidence(_culled, 2.0, con="an engine would not draw its walls"),
+    "walls": Evidence(_walled, 3.0, con="few walls surround it"),
+    "hollow": Evidence(_hollow, 3.0, "its walls are solid", "it is inside a block or closed house"),
+    "sealed": Evidence(_sealed, 1.0, con="it is a sealed, bare box"),
+    "head room": Evidence(_head_room, 2.0, con="it is as low as a slab"),
+    "drops": Evidence(_perched, 6.0, con="it ends in drops, as a roof or a ledge does"),
+    "shell": Evidence(_shell, 8.0, con="it is the void round the level"),
+    "track bed": Evidence(_track_bed, 6.0, con="it lies below a platform, as tracks do"),
+}
