@@ -9,6 +9,8 @@ from gaze_core import BadInput, Level
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place, Role
 
+WEST = (4, 3, 0)  # from a start, only what can be walked to is taken
+
 
 def reaches(found, *point):
     return found.floor.nearest(np.array(point, float))[1] < 0.2
@@ -30,14 +32,14 @@ def test_beds_and_tables_are_not_floor(height):
 
 @pytest.mark.parametrize(("width", "passes"), [(0.3, False), (0.7, True)])
 def test_a_gap_must_fit_a_body(width, passes):
-    assert reaches(survey(two_rooms((3, 3 + width))), 11, 3, 0) == passes
+    assert reaches(survey(two_rooms((3, 3 + width)), start=WEST), 11, 3, 0) == passes
 
 
 @pytest.mark.parametrize(("beam", "passes"), [(1.4, False), (1.9, True)])
 def test_a_way_needs_head_room(beam, passes):
     blockout = room(14, 6)
     blockout.box((8, 0, beam), (9, 6, 3.2))
-    assert reaches(survey(blockout), 12, 3, 0) == passes
+    assert reaches(survey(blockout, start=WEST), 12, 3, 0) == passes
 
 
 def test_stairs_join_two_storeys():
@@ -71,9 +73,9 @@ def test_a_ramp_joins_storeys_even_if_its_opening_was_never_cut(cut):
 def test_a_closed_door_is_passed_but_a_wall_is_not():
     blockout = two_rooms()
     blockout.box((7.98, 2.5, 0), (8.02, 3.5, 2.1))
-    assert reaches(survey(blockout), 11, 3, 0)
-    assert not reaches(survey(blockout, open_doors=False), 11, 3, 0)
-    assert not reaches(survey(two_rooms(doorway=None)), 11, 3, 0)
+    assert reaches(survey(blockout, start=WEST), 11, 3, 0)
+    assert not reaches(survey(blockout, start=WEST, open_doors=False), 11, 3, 0)
+    assert not reaches(survey(two_rooms(doorway=None), start=WEST), 11, 3, 0)
 
 
 @pytest.mark.parametrize("pane", ["", "glass"])
@@ -83,7 +85,7 @@ def test_a_panelled_or_glazed_door_is_passed(pane):
     for y, z in zip((2.5, 2.95, 3.4), (0, 0.9, 2), strict=True):
         blockout.box((7.975, y, 0), (8.025, y + 0.1, 2.1))
         blockout.box((7.975, 2.5, z), (8.025, 3.5, z + 0.1))
-    assert reaches(survey(blockout), 11, 3, 0)
+    assert reaches(survey(blockout, start=WEST), 11, 3, 0)
 
 
 def test_a_niche_in_a_wall_of_one_skin_is_no_door():
@@ -95,7 +97,7 @@ def test_a_niche_in_a_wall_of_one_skin_is_no_door():
         (8.1, 2, 3, 0, 2.1),
     ]:
         blockout.quad([(x, left, bottom), (x, right, bottom), (x, right, top), (x, left, top)])
-    assert not reaches(survey(blockout), 11, 3, 0)
+    assert not reaches(survey(blockout, start=WEST), 11, 3, 0)
 
 
 def test_a_cupboard_is_not_visited():
@@ -117,7 +119,8 @@ def test_a_doorway_with_no_floor_under_it_is_stepped_over():
 def test_glass_blocks_walking_but_not_sight():
     blockout = room(14, 6)
     blockout.box((8, 0, 0), (8.02, 6, 3.2), material="glass")
-    found, here, there = survey(blockout), np.array([4, 3, 1.6]), np.array([11, 3, 1.6])
+    found = survey(blockout, start=WEST)
+    here, there = np.array([4, 3, 1.6]), np.array([11, 3, 1.6])
     assert not reaches(found, 11, 3, 0)
     assert found.sight.clear(here, there) and not found.solid.clear(here, there)
 

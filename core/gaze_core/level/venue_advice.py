@@ -18,7 +18,7 @@ FIELD_M = 15.0  # from the middle of a small pitch to its stands
 LEAST_PITCH_M2, LEAST_PITCH_SHARE = 600.0, 0.02  # of all ground; a clearing in hills is less
 STANDS = 0.7  # as `surrounded` counts: walls all round give 0.4, and stands on two sides this
 OPEN_HORIZON = 0.75  # walls close more of it in an arena or a courtyard
-BUILT_UP = 0.5  # of a town's road has a building near
+BUILT_UP = 1 / 3  # of a town's roads, or more, have a building near
 PROBES = 200
 KINDS = {"street": "an open town", "road": "a road or a circuit", "stadium": "a stadium"}
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints
+from ...arrays import UP, Bools, Floats, Ints, median_of_each
 from ..level import Level, Role
 from .outlook import NEAR_WALL_M, Outlook
 from .patches import LOOK_HEIGHT_M
@@ -18,6 +18,8 @@ AMPLE_M2 = 1000.0  # a larger floor is no likelier: a shell or a ground plane is
 CRAMPED_M2 = (4.0, 12.0)  # from a cupboard to a small room
 HEAD_ROOM_M = (1.9, 2.3)  # from a crawl space to the lowest ceiling that is usual in homes
 BOX_PLANES, USUAL_PLANES, RICH_PLANES = 4, 8, 64
+BOX_M2 = (150.0, 1000.0)  # from a large room to a hall that would need columns
+LIKE_STOREY_M, STACKED, MOST_STOREYS = 0.3, 0.8, 300  # in head room; of its plan; that are compared
 KNEE_M, PROP_M = 0.5, 0.3  # a prop is met at this height, this far before the wall behind it
 FURNISHED = 0.15  # of the directions meet a prop in a furnished room
 HAND_HELD_M = 3.0  # a higher camera shows the level from outside
@@ -85,7 +87,7 @@ def _walled(outlook: Outlook) -> Floats:
 def _hollow(outlook: Outlook) -> Floats:
     """What lies behind the walls tells a room from a solid, whichever way their faces point.
 
-    A room's walls have two faces. A solid has one skin, and a larger or an open space lies
+    A room's walls have two faces. A solid has one skin, and a larger space lies
     just outside it. A closed house may have thick walls, but has a street outside them.
     """
     patches, ground, own = outlook.patches, outlook.ground, outlook.of_patch[outlook.spot, None]
@@ -99,7 +101,8 @@ def _hollow(outlook: Outlook) -> Floats:
     patch = patches.of_cell.take(cell, mode="clip")
     space, in_the_open = outlook.of_patch[patch], ~patches.roofed[patch]
     other = np.isfinite(distance) & (space != own)
-    solid = other & ~thick & (in_the_open | (outlook.area[space] > outlook.area[own]))
+    larger = outlook.area[space] * (1 + in_the_open) > outlook.area[own]
+    solid = other & ~thick & larger
     # Beside a lone house, under half of the horizon is closed.
     street = other & in_the_open & (np.isfinite(patches.around).mean(axis=1)[patch] > 0.5)
     value = np.where(solid | street, -1.0, 0.4 * thick)
@@ -107,8 +110,9 @@ def _hollow(outlook: Outlook) -> Floats:
 
 
 def _sealed(outlook: Outlook) -> Floats:
+    """A blockout's room may be a bare box, but hardly one as wide as a deck or the terrain."""
     closed = outlook.mean(outlook.sees & outlook.patches.roofed[outlook.spot, None]) > 0.99
-    return -1.0 * (closed & (outlook.planes <= BOX_PLANES))
+    return (closed & (outlook.planes <= BOX_PLANES)) * np.interp(outlook.area, BOX_M2, (-0.33, -1))
 
 
 def _variety(outlook: Outlook) -> Floats:
@@ -152,6 +156,19 @@ def _perched(outlook: Outlook) -> Floats:
     return -outlook.mean(~outlook.solid.blocked(ahead, -UP * (LOOK_HEIGHT_M + FALL_M)))
 
 
+def _stacked(outlook: Outlook) -> Floats:
+    """Storeys lie one above another, and are about equally high."""
+    height = median_of_each(outlook.of_patch[outlook.spot], outlook.head_room)
+    rooms = np.argsort(-outlook.area)[:MOST_STOREYS]
+    rooms = rooms[(outlook.area[rooms] > CRAMPED_M2[1]) & np.isfinite(height[rooms])]
+    (low, high), own = outlook.box, rooms[:, None]
+    shared = (np.minimum(high[own], high[rooms]) - np.maximum(low[own], low[rooms]))[..., :2]
+    covers = shared.clip(0).prod(axis=2) > STACKED * (high - low)[own, :2].prod(axis=2)
+    apart = np.abs(low[own, 2] - low[rooms, 2]) > height[own]
+    alike = np.abs(height[own] - height[rooms]) < LIKE_STOREY_M
+    return _among(outlook, rooms[(covers & apart & alike).any(axis=1)])
+
+
 def _shell(outlook: Outlook) -> Floats:
     """A tall, bare box in whose air another floor hangs, clear of all its sides."""
     (low, high), height = outlook.box, outlook.mean(outlook.head_room)
@@ -160,7 +177,7 @@ def _shell(outlook: Outlook) -> Floats:
     room = (outlook.worth > CRAMPED_M2[1]) & (outlook.mean(outlook.sees) > 0.5)
     far_corner = high[shell] + UP * height[shell, None]
     held = (low[room] > low[shell] + SHELL_GAP_M) & (high[room] < far_corner - SHELL_GAP_M)
-    return _against(outlook, shell[held.all(axis=2).any(axis=1), 0])
+    return -_among(outlook, shell[held.all(axis=2).any(axis=1), 0])
 
 
 def _track_bed(outlook: Outlook) -> Floats:
@@ -174,11 +191,11 @@ def _track_bed(outlook: Outlook) -> Floats:
     beside = (shared.min(axis=2) > -PLATFORM_GAP_M) & (shared.max(axis=2) > span[bed] / 2)
     rise = low[long, 2] - low[bed, 2]
     platform = beside & (rise > PLATFORM_M[0]) & (rise < PLATFORM_M[1])
-    return _against(outlook, bed[platform.any(axis=1), 0])
+    return -_among(outlook, bed[platform.any(axis=1), 0])
 
 
-def _against(outlook: Outlook, spaces: Ints) -> Floats:
-    return -1.0 * np.isin(np.arange(len(outlook.area)), spaces)
+def _among(outlook: Outlook, spaces: Ints) -> Floats:
+    return 1.0 * np.isin(np.arange(len(outlook.area)), spaces)
 
 
 EVIDENCE = {
@@ -194,7 +211,8 @@ EVIDENCE = {
     "culling": Evidence(_culled, 2.0, con="an engine would not draw its walls"),
     "walls": Evidence(_walled, 3.0, con="few walls surround it"),
     "hollow": Evidence(_hollow, 3.0, "its walls are solid", "it is inside a block or closed house"),
-    "sealed": Evidence(_sealed, 1.0, con="it is a sealed, bare box"),
+    "sealed": Evidence(_sealed, 3.0, con="it is a sealed, bare box"),
+    "storeys": Evidence(_stacked, 2.0, "a like storey lies above or below it"),
     "head room": Evidence(_head_room, 2.0, con="it is as low as a slab"),
     "drops": Evidence(_perched, 6.0, con="it ends in drops, as a roof or a ledge does"),
     "shell": Evidence(_shell, 8.0, con="it is the void round the level"),

@@ -30,7 +30,10 @@ def without_grounds(outlook: Outlook, taken: Bools, in_the_open: Bools) -> Bools
     chosen, to_wall = taken[space], patches.around.min(axis=1)
     at_a_wall = patches.area * (to_wall < AT_A_WALL_M)
     inner, all_told = (np.bincount(space, at_a_wall * own) for own in (patches.indoors, 1))
-    is_a_building = (inner > BUILDING_SHARE * all_told) & ~in_the_open
+    is_a_building = inner > BUILDING_SHARE * all_told
+    # Closed doors part a building from its grounds, so the spaces are also judged together.
+    is_a_building |= inner[taken].sum() > BUILDING_SHARE * all_told[taken].sum()
+    is_a_building &= ~in_the_open
     near_a_wall = chosen & (to_wall < FARTHEST_WALL_M)
     kept = (chosen & patches.indoors) | (near_a_wall & ~is_a_building[space])
     kept &= ~_scraps(outlook, kept)

@@ -23,7 +23,8 @@ PLUMB = 0.1  # the sine of the most that a built wall leans
 # others are judged beside it.
 PLAIN, AS_GOOD = 2.0, 1.1  # seven to one; or at least a third of the odds of the best
 CLOSE, NEARLY_AS_GOOD = -0.4, 2.0  # two to three; or a seventh of its odds
-DOOR = 3.5  # what a closed door into a space counts for
+DOOR = 2.5  # what a closed door between rooms counts for
+SHOP = 2.5  # what a room needs to be entered from a street, where most doors are only scenery
 NOTABLE = 0.5  # less is not given as a reason
 MOST_REASONS = 4
 CLEAR_M = 1.5  # a space's point lies this far from its walls if it can, so that it survives edits
@@ -73,7 +74,9 @@ class Spaces:
     def rooms(self) -> Bools:
         """Those that a visitor would enter through a closed door, however small."""
         looks = self.odds - self.weighed["size"] - self.weighed["markers"]
-        return self.indoors & (looks + DOOR > min(looks[self.best], 0))
+        roofed = self.outlook.mean(self.outlook.patches.roofed[self.outlook.spot])
+        from_a_room = self.enclosed[self.best] or roofed[self.best] > 0.5
+        return self.indoors & (looks > (min(looks[self.best], 0) - DOOR if from_a_room else SHOP))
 
     def at(self, cells: Ints) -> Bools:
         """Those that hold any of these cells."""
