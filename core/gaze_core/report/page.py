@@ -47,6 +47,7 @@ def report_page(
         figures=_headline(result),
         previews=list(_previews(previews, result.panels)),
         plans=plans,
+        spaces=result.survey.spaces if result.survey.doubts else (),
         rows=list(enumerate(zip(result.panels, colours, strict=True), 1)),
         cost_plot=cost_plot,
         assumptions=_assumptions(result),

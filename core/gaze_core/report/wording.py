@@ -18,6 +18,8 @@ METRICS = {
     "impressions": "viewable impressions per visit",
     "reach": "visitors reached",
 }
+# By a space's verdict, as sRGB to 255: blue and orange also differ with colour blindness.
+SPACE_COLOURS = {"taken": (40, 130, 230), "close call": (255, 140, 0), "left out": (150, 150, 150)}
 TARGET_UNITS = {"gaze": "Seconds", "impressions": "Impressions", "reach": "Share, up to 1"}
 
 

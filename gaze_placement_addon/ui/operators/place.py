@@ -84,7 +84,8 @@ def scoring_again(context: bpy.types.Context) -> Work[Result]:
     return (yield from session.current().pipeline.score(*inputs))
 
 
-def _show(context: bpy.types.Context, result: Result) -> None:
+def show(context: bpy.types.Context, result: Result) -> None:
+    """Feed the overlay. A close call turns on the spaces, which it is about."""
     from ..runtime.overlay_shapes import Layers
 
     state = session.current()
@@ -92,6 +93,8 @@ def _show(context: bpy.types.Context, result: Result) -> None:
     state.scales.pop(context.scene.session_uid, None)
     if (scale := result.forecaster.survey.scale).doubt:
         state.scales[context.scene.session_uid] = scale
+    if any(space.close_call for space in result.survey.spaces):
+        context.scene.gaze_placement.overlay.spaces = True
 
 
 class _Forecasting(WorkOperator):
@@ -120,7 +123,7 @@ class _Forecasting(WorkOperator):
             store(result.brief.groups[0], stored.brief.groups.add())
         stored.format, state.seen = FORMAT, (level_key, of_panels(context))
         keep_outcome(context.scene, outcome, state.seen)
-        _show(context, outcome)
+        show(context, outcome)
         shortfalls = [group.shortfall for group in outcome.groups if not group.met]
         self.report({"WARNING" if shortfalls else "INFO"}, " ".join(shortfalls) or summary(outcome))
 
@@ -200,7 +203,7 @@ class GAZE_OT_survey(WorkOperator):
         """Keep the ranges for the Groups section, and feed the overlay."""
         state, brief = session.current(), brief_of(context.scene)
         state.ranges = {ranges_key(brief, state.seen): result[0]}
-        _show(context, result[1])
+        show(context, result[1])
 
 
 CLASSES = [GAZE_OT_place, GAZE_OT_score, GAZE_OT_score_selected, GAZE_OT_survey]

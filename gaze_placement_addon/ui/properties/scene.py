@@ -42,6 +42,11 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
         ],
         options=set(),
     )
+    spaces: _switch(
+        "Show in Viewport",
+        "Tint and number the spaces: blue if taken, orange for a close call, and else grey",
+        default=False,
+    )
     xray: _switch("Through Walls", "Show the overlay through roofs and walls", default=False)
     storey: IntProperty(
         name="Storey",

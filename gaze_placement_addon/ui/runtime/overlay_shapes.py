@@ -13,10 +13,12 @@ from gaze_core.attention.forecast import Forecast
 from gaze_core.attention.forecaster import Forecaster
 from gaze_core.drawing.colours import heat
 from gaze_core.level.floor.floor import Floor
+from gaze_core.level.survey import Survey
 from gaze_core.mounts.sites import SPACING_M, Sites
 from gaze_core.placement.goals.measures import MEASURES
 from gaze_core.progress import finish, slices
 from gaze_core.report.heat import comparable, scale_ticks
+from gaze_core.report.wording import SPACE_COLOURS
 from gaze_core.result import Result
 from gaze_core.visitors.trajectories import Trajectories
 from gaze_core.visitors.viewability import Viewability
@@ -72,6 +74,7 @@ class Layers:
 
     def __init__(self, result: Result, scene: int, earlier: "Layers | None" = None) -> None:
         self.scene, self.metres_per_unit, self._result = scene, result.metres_per_unit, result
+        self.survey = result.survey
         self.has_heat, self.outdoors = result.candidates is not None, result.outdoors
         self.batches: dict[tuple[str, int, str], Any] = {}  # by layer, storey and metric
         self._walls: dict[str, tuple[Shapes, list[float]]] = {}  # by metric
@@ -90,10 +93,12 @@ class Layers:
         return self._heat(metric)[1]
 
     def shapes(self, layer: str, metric: str = "gaze") -> Shapes:
-        """Those of the layer "floor", "routes" or "heat"."""
+        """Those of the layer "floor", "routes", "heat" or "spaces"."""
         floor, forecaster = self._result.survey.floor, self._result.forecaster
         if layer == "heat":
             return self._heat(metric)[0]
+        if layer == "spaces":
+            return space_shapes(self.survey)
         if layer == "floor":
             return floor_shapes(floor)
         return route_shapes(forecaster.trajectories, floor, forecaster.eye_height)
@@ -146,6 +151,21 @@ def floor_shapes(floor: Floor) -> Shapes:
     return Shapes(
         _quads(middles, lengths[:, None] * along, floor.cell_m * across[None]), floor.storey[first]
     )
+
+
+def space_shapes(survey: Survey) -> Shapes:
+    """The floor of each space, in the colour of its verdict.
+
+    Outdoors, ground that is left out would tint all the land, so it has only its number.
+    """
+    corners, colours = [], []
+    for space in (each for each in survey.spaces if each.taken or not survey.outdoors):
+        storey = np.zeros(len(space.cells), int)
+        corners.append(
+            floor_shapes(replace(survey.floor, points=space.cells, storey=storey)).corners
+        )
+        colours += [SPACE_COLOURS[space.verdict]] * len(corners[-1])
+    return Shapes(np.concatenate(corners), np.zeros(len(colours), int), np.divide(colours, 255))
 
 
 def route_shapes(visits: Trajectories, floor: Floor, eye_height: float) -> Shapes:

@@ -89,6 +89,10 @@ class Session:
             )
         return self._level[1]
 
+    def layers_of(self, scene: bpy.types.Scene) -> "Layers | None":
+        """What the last survey or forecast shows, if it was of this scene."""
+        return self.layers if self.layers and self.layers.scene == scene.session_uid else None
+
     def look_again(self, context: bpy.types.Context) -> tuple[str, str]:
         """Take the checksums of the level and the panels."""
         from . import fingerprint

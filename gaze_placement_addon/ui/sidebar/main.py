@@ -9,6 +9,7 @@ from ..operators.place import summary
 from ..properties.results import outcome_of
 from ..runtime import session, staleness
 from ..viewport import figure, overlay
+from .spaces import draw_doubts
 
 
 class GAZE_PT_main(Panel):
@@ -34,6 +35,7 @@ class GAZE_PT_main(Panel):
         figure.draw_offer(layout, context)
         try:
             _draw_summary(layout, context)
+            draw_doubts(layout, context)
         except BadInput as error:
             draw_text(layout, str(error), "ERROR")
 

@@ -18,6 +18,7 @@ _LOOKS = {
     "floor": ("TRIS", (0.62, 0.78, 1.0, 0.3)),
     "routes": ("LINES", (1.0, 0.42, 0.2, 0.7)),
     "heat": ("TRIS", (0.0, 0.0, 0.0, 0.85)),
+    "spaces": ("TRIS", (0.0, 0.0, 0.0, 0.35)),
 }
 _BAR_PX = 220
 _SLICE_S = 0.04  # of counting impressions, between which the window answers
@@ -32,9 +33,8 @@ _handlers: list[object] = []
 
 
 def _shown(context: bpy.types.Context) -> "Layers | None":
-    layers = session.current().layers
     wanted = context.scene.gaze_placement.overlay.show and context.space_data.overlay.show_overlays
-    return layers if wanted and layers and layers.scene == context.scene.session_uid else None
+    return session.current().layers_of(context.scene) if wanted else None
 
 
 def _uncounted() -> "WallViews | None":
@@ -61,7 +61,7 @@ def _count_on() -> float | None:
     return 0.001
 
 
-def _batch(layers: "Layers", name: str, storey: int, metric: str) -> tuple[Any, Any]:
+def batch_of(layers: "Layers", name: str, storey: int, metric: str) -> tuple[Any, Any]:
     """Made at the first drawing, since a background run has no GPU."""
     import numpy as np
 
@@ -96,10 +96,10 @@ def _draw_level() -> None:
     options = context.scene.gaze_placement.overlay
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("NONE" if options.xray else "LESS_EQUAL")
-    for name in (name for name in _LOOKS if getattr(options, name)):
+    for name in (name for name in ("floor", "routes", "heat") if getattr(options, name)):
         if name == "heat" and (not layers.has_heat or layers.uncounted(options.metric)):
             continue
-        shader, batch = _batch(layers, name, options.storey, options.metric)
+        shader, batch = batch_of(layers, name, options.storey, options.metric)
         if name == "routes":
             shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
             shader.uniform_float("lineWidth", 1.2 * context.preferences.system.ui_scale)

@@ -57,12 +57,12 @@ def doubts_about(spaces: Sequence[Space], told: bool) -> Iterator[str]:
     main = spaces[0]
     if not told and main.likelihood is not None and main.likelihood < UNLIKELY:
         yield (
-            f"No space looks made for people. The best, of {main.label}, was taken although "
-            f"{main.reasons[0]}: check the plan, and give --start on the right floor."
+            f"No space looks made for people. The best, of {main.label}, was taken: "
+            f"{'; '.join(main.reasons)}. Check the plan, and give --start on the right floor."
         )
     if close := [space for space in spaces if space.close_call]:
         yield (
-            f"The choice of space was a close call. Left out: {_named(close, '--take')}. "
+            f"The choice of space was a close call: left out are {_named(close, '--take')}. "
             "Add one with its flag, use it alone with --start, or confirm with --leave."
         )
     if apart := [space for space in spaces if space.cut_off]:

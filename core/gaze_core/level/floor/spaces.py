@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from ...arrays import UP, Bools, Floats, Ints, best_of_each
+from ...arrays import UP, Bools, Floats, Ints, best_of_each, length
 from ..graphs import components
 from .evidence import EVIDENCE
 from .listing import MOST_LEFT, Space, in_file_units
@@ -149,9 +149,7 @@ class Choice:
         shown = visited | ~self.taken[outlook.of_patch]
         of_cell = np.where(shown, outlook.of_patch, -1)[patches.of_cell]
         picked = outlook.of_patch[patches.of_cell[np.append(picks.take, picks.leave)]]
-        clear = np.minimum(patches.around.min(axis=1), CLEAR_M).round(1)
-        rank = np.lexsort((patches.area.round(3), clear, patches.indoors, shown)).argsort()
-        middle = points[patches.cell[best_of_each(outlook.of_patch, -rank)]]
+        middle = _middles(outlook, shown)
         return tuple(
             Space(
                 in_file_units(middle[space], outlook.level.metres_per_unit),
@@ -197,3 +195,14 @@ def _galleries(spaces: Spaces, viewpoints: Floats) -> Bools:
     space = outlook.of_patch[outlook.patches.of_cell[cell[distance < 1]]]
     works = np.bincount(space, minlength=len(outlook.area))
     return (works >= LEAST_WORKS) & spaces.indoors & np.isfinite(spaces.odds)
+
+
+def _middles(outlook: Outlook, shown: Bools) -> Floats:
+    """(s, 3) a point on each space's `shown` patches: indoors, clear of walls, and central."""
+    patches, space = outlook.patches, outlook.of_patch
+    points = outlook.ground.points[patches.cell]
+    centres = np.stack([np.bincount(space, axis * patches.area) for axis in points.T], axis=1)
+    off_centre = length(points - (centres / outlook.area[:, None])[space]).round(2)
+    clear = np.minimum(patches.around.min(axis=1), CLEAR_M).round(1)
+    rank = np.lexsort((off_centre, -patches.area.round(3), -clear, ~patches.indoors, ~shown))
+    return points[best_of_each(space, rank.argsort())]
