@@ -17,6 +17,7 @@ from .brief.level import LevelSettings
 from .brief.venues import MountSizes
 from .brief.visitors import VisitorSettings
 from .errors import BadInput
+from .level.floor.listing import APART
 from .level.floor.spaces import LEAST_WORKS
 from .level.level import HungPanel, Level, Rectangle
 from .level.survey import Survey, survey_level
@@ -112,8 +113,9 @@ class Pipeline:
     def recall(self, level: Level, brief: Brief, outcome: Outcome | None) -> Work[Result]:
         """A stored outcome, or else no panels at all, as a result in the level as it is now."""
         works = _works_that_open_rooms(outcome) if outcome else []
+        then = (yield from self._as_walked(level, brief, outcome)) if outcome else brief
         result = self._result(
-            (yield from self._visited(level, brief, works)), brief, Figures((), (), ())
+            (yield from self._visited(level, then, works)), brief, Figures((), (), ())
         )
         return replace(
             result, **{item.name: getattr(outcome or result, item.name) for item in fields(Outcome)}
@@ -128,6 +130,7 @@ class Pipeline:
             for each in outcome.groups
         )
         works, brief = _works_that_open_rooms(outcome), replace(brief, groups=groups)
+        brief = yield from self._as_walked(level, brief, outcome)
         return (yield from self._scored(level, brief, as_rectangles(outcome), works))
 
     def survey(self, level: Level, brief: Brief) -> Work[Survey]:
@@ -143,6 +146,14 @@ class Pipeline:
     ) -> Work[Forecaster]:
         """The level with its visitors. Rooms that show several `hung` works are always visited."""
         return (yield from self._visited(level, brief, hung)).forecaster
+
+    def _as_walked(self, level: Level, brief: Brief, outcome: Outcome) -> Work[Brief]:
+        """If an outcome's floor was in one piece, a space that has been cut off since is left."""
+        if any(warning == CUT_OFF or warning.startswith(APART) for warning in outcome.warnings):
+            return brief
+        spaces = (yield from self.survey(level, brief)).spaces
+        leave = brief.level.leave + tuple(space.point for space in spaces if space.cut_off)
+        return replace(brief, level=replace(brief.level, leave=leave))
 
     def _scored(
         self, level: Level, brief: Brief, hung: Sequence[HungPanel], works: Sequence[Rectangle]
@@ -232,9 +243,11 @@ class Pipeline:
     ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
         """The survey, its key, and a warning if it took in rooms for their works alone."""
         lines = tuple(each.tobytes() for each in (*level.routes, level.ground))
-        markers = level.places, lines, level.still_cameras
-        lamps = tuple((light.position, light.kind) for light in level.lights)
-        key = level.shape_key, level.metres_per_unit, markers, lamps, settings, ground
+        shape = level.shape_key, level.metres_per_unit, level.places, lines, settings, ground
+        key = shape, level.still_cameras, tuple(lamp.position for lamp in level.lights)
+        earlier_key, earlier = self._kept.get("survey", ((None,), None))
+        if earlier_key[0] == shape and not earlier.is_contested:
+            key = earlier_key
         survey = yield from self._reuse(
             "survey", key, lambda: survey_level(level, settings, ground_kind=ground)
         )

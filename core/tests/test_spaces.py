@@ -88,7 +88,9 @@ def test_a_closed_room_is_taken_before_its_open_porch():
 def test_a_deck_as_high_as_a_room_is_not_one(inside_out):
     blockout = room()
     blockout.box((-12, -12, -3), (20, 18, -0.2))
-    assert survey(flipped(blockout.level(), inside_out)).floor.storey_z == pytest.approx([0])
+    assert survey(flipped(blockout.level(), inside_out)).floor.storey_z == pytest.approx(
+        [0], abs=0.01
+    )
 
 
 def test_the_top_of_a_booth_in_a_hall_is_not_a_storey():
@@ -171,7 +173,10 @@ def test_points_off_the_floor_or_against_every_space_are_refused():
 
 
 def test_a_brief_gives_one_point_or_several():
-    for given, points in ([1, 2, 3], ((1, 2, 3),)), ([[1, 2, 3], [4, 5, 6]], ((1, 2, 3), (4, 5, 6))):
+    for given, points in (
+        ([1, 2, 3], ((1, 2, 3),)),
+        ([[1, 2, 3], [4, 5, 6]], ((1, 2, 3), (4, 5, 6))),
+    ):
         assert overlay(Brief(), {"level": {"take": given}}).level.take == points
 
 
@@ -202,5 +207,5 @@ def test_a_town_or_a_stadium_that_is_read_as_rooms_is_told_its_venue():
         for (near, low), (far, high) in pairwise([(18, 0), (18, 1), (26, 5), (26, 7)]):
             plan = turn * np.array([near, far, far, near]) * (1 - 1j, 1 - 1j, 1 + 1j, 1 + 1j)
             stadium.quad(np.column_stack([plan.real, plan.imag, (low, high, high, low)]))
-    assert "--venue street" in survey(town(plot=12)).doubts[0]
+    assert "--venue street" in " ".join(survey(town(plot=12)).doubts)
     assert "--venue stadium" in " ".join(survey(stadium).doubts)

@@ -36,6 +36,7 @@ from .walls.walls import Walls, find_walls
 
 NOWHERE = np.zeros((0, 3))
 FARTHEST_PICK_M = 1.5  # from the floor, for a point of the brief
+NO_RIVAL = 1e-4  # a likelihood that no lamp and camera could raise to a close call
 FAR_OFF_M = 1e12  # where no point picks a cell
 
 
@@ -54,6 +55,12 @@ class Survey:
     doubts: tuple[str, ...] = ()  # what was guessed, and how to settle it
     scale: ScaleEstimate = ScaleEstimate()  # noqa: RUF009 (it is frozen)
     spaces: tuple[Space, ...] = ()  # those taken, the main one first, then the likeliest others
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether a lamp or a camera somewhere else could change its spaces or its doubts."""
+        rivals = any((space.likelihood or 0) > NO_RIVAL for space in self.spaces[1:])
+        return not self.outdoors and (rivals or bool(self.doubts))
 
     @cached_property
     def boxes(self) -> BoxTest:

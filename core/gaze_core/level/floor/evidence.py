@@ -25,9 +25,10 @@ FURNISHED = 0.15  # of the directions meet a prop in a furnished room
 HAND_HELD_M = 3.0  # a higher camera shows the level from outside
 MARKER_M = 2.9  # a higher marker is a sign
 THICKEST_WALL_M = 0.6
+BUILT = 0.35  # how far walls of two faces speak for a room, and closed blocks for their street
 BEHIND_M, FLOOR_WITHIN_M = 1.0, 0.8  # floor behind a wall is sought so far, and must be so near
-FALL_M = 1.7  # deeper than a track bed or a stage
 SHELL_M, SHELL_GAP_M = 5.0, (1.0, 1.0, 1.8)  # its least height, and its gap round what it holds
+EMPTY = 0.95  # of its plan is floor, as nothing stands on it
 TRACK_LENGTH_M, TRACK_WIDTHS, LEAST_TRACK_WIDTH_M = 20.0, 3.0, 1.5
 PLATFORM_M = (0.6, 1.6)  # above the track bed
 PLATFORM_GAP_M = 2.0
@@ -105,8 +106,10 @@ def _hollow(outlook: Outlook) -> Floats:
     solid = other & ~thick & larger
     # Beside a lone house, under half of the horizon is closed.
     street = other & in_the_open & (np.isfinite(patches.around).mean(axis=1)[patch] > 0.5)
-    value = np.where(solid | street, -1.0, 0.4 * thick)
-    return outlook.share_of_walls(value * patches.roofed[outlook.spot, None])
+    under_a_roof = np.where(solid | street, -1.0, BUILT * thick)
+    between_blocks = BUILT * (other & ~in_the_open & ~larger) * patches.indoors[outlook.spot, None]
+    roofed = patches.roofed[outlook.spot, None]
+    return outlook.share_of_walls(np.where(roofed, under_a_roof, between_blocks))
 
 
 def _sealed(outlook: Outlook) -> Floats:
@@ -151,9 +154,7 @@ def _head_room(outlook: Outlook) -> Floats:
 
 def _perched(outlook: Outlook) -> Floats:
     """From a roof, a ledge or the top of a crate, the floor ends before any wall begins."""
-    reach = np.clip(outlook.walls.distance - PROP_M, 0, NEAR_WALL_M)[..., None]
-    ahead = outlook.feet + outlook.ways * reach + UP * LOOK_HEIGHT_M
-    return -outlook.mean(~outlook.solid.blocked(ahead, -UP * (LOOK_HEIGHT_M + FALL_M)))
+    return -outlook.mean(outlook.drops)
 
 
 def _stacked(outlook: Outlook) -> Floats:
@@ -173,8 +174,9 @@ def _shell(outlook: Outlook) -> Floats:
     """A tall, bare box in whose air another floor hangs, clear of all its sides."""
     (low, high), height = outlook.box, outlook.mean(outlook.head_room)
     bare = (outlook.mean(outlook.sees) > 0.99) & (outlook.planes <= USUAL_PLANES)
+    bare &= outlook.area > EMPTY * (high - low)[:, :2].prod(axis=1)
     shell = np.flatnonzero(bare & (height > SHELL_M) & np.isfinite(height))[:, None]
-    room = (outlook.worth > CRAMPED_M2[1]) & (outlook.mean(outlook.sees) > 0.5)
+    room = (outlook.worth > CRAMPED_M2[1]) & (_perched(outlook) + _walled(outlook) > -0.5)
     far_corner = high[shell] + UP * height[shell, None]
     held = (low[room] > low[shell] + SHELL_GAP_M) & (high[room] < far_corner - SHELL_GAP_M)
     return -_among(outlook, shell[held.all(axis=2).any(axis=1), 0])
@@ -210,7 +212,7 @@ EVIDENCE = {
     "facing": Evidence(_facing, 2.5, "its walls face it", "its walls face away"),
     "culling": Evidence(_culled, 2.0, con="an engine would not draw its walls"),
     "walls": Evidence(_walled, 3.0, con="few walls surround it"),
-    "hollow": Evidence(_hollow, 3.0, "its walls are solid", "it is inside a block or closed house"),
+    "hollow": Evidence(_hollow, 3.5, "it has built walls", "it is inside a block or closed house"),
     "sealed": Evidence(_sealed, 3.0, con="it is a sealed, bare box"),
     "storeys": Evidence(_stacked, 2.0, "a like storey lies above or below it"),
     "head room": Evidence(_head_room, 2.0, con="it is as low as a slab"),

@@ -12,6 +12,7 @@ from .picks import as_flag
 MOST_LEFT = 12  # of the spaces that were left out, the likeliest are listed
 MOST_NAMED = 3  # in one doubt
 UNLIKELY = 0.2
+APART = "Visitors are also put where no way leads from the main space"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +68,7 @@ def doubts_about(spaces: Sequence[Space], told: bool) -> Iterator[str]:
         )
     if apart := [space for space in spaces if space.cut_off]:
         yield (
-            "Visitors are also put where no way leads from the main space: "
-            f"{_named(apart, '--leave')}. Drop one with its flag, or confirm with --take."
+            f"{APART}: {_named(apart, '--leave')}. Drop one with its flag, or confirm with --take."
         )
 
 

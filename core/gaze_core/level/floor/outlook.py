@@ -28,6 +28,7 @@ NEAR_WALL_M = 8.0  # a panel is looked at from no farther, so floor beyond this 
 ROOFLESS_WORTH, OPEN_AIR_WORTH = 0.6, 0.1  # of floor there, beside floor under a roof
 LEAST_WORTH = 0.02  # of floor with no wall near, so that any space can be weighed
 MOST_SPOTS = 48  # in one space; a share is then known to about a tenth
+SKIRTING_M, FALL_M = 0.3, 1.7  # a drop is sought so far from a wall; a track bed is less deep
 BESIDE_M = 2.0  # a marker in a doorway or a lamp on a wall is this near to its floor, in plan
 SUNK_M = 0.6  # and at most this far under it
 
@@ -96,6 +97,13 @@ class Outlook:
     def backs(self) -> Bools:
         """(k, 16) whether it is the back of a face."""
         return dot(self.walls.facing, self.ways) > 0
+
+    @cached_property
+    def drops(self) -> Bools:
+        """(k, 16) whether the floor has fallen away before the wall."""
+        reach = np.clip(self.walls.distance - SKIRTING_M, 0, NEAR_WALL_M)[..., None]
+        ahead = self.feet + self.ways * reach + UP * LOOK_HEIGHT_M
+        return ~self.solid.blocked(ahead, -UP * (LOOK_HEIGHT_M + FALL_M))
 
     @cached_property
     def head_room(self) -> Floats:

@@ -105,7 +105,8 @@ class Choice:
         taken = told.copy()
         if not len(picks.start):
             told |= given | (spaces.weighed["markers"] > 0)
-            plain = spaces.enclosed & (odds >= min(PLAIN, odds[spaces.best] - AS_GOOD))
+            like_the_best = spaces.enclosed[spaces.best] & (odds >= odds[spaces.best] - AS_GOOD)
+            plain = spaces.enclosed & ((odds >= PLAIN) | like_the_best)
             taken = told | plain
             taken[spaces.best] = True
             told |= plain & (spaces.weighed["lift"] > 0)
@@ -146,6 +147,8 @@ class Choice:
         order = order[: self.taken.sum() + left.sum() + MOST_LEFT]
         order = order[np.isfinite(odds[order]) | self.taken[order]]
         settled = np.isin(self.flat, np.append(self.flat[self.told], self.flat[order[0]]))
+        has_doors = np.bincount(self.flat)[self.flat] > 1
+        settled |= has_doors & has_doors[order[0]]  # flats of one house, each with its front door
         shown = visited | ~self.taken[outlook.of_patch]
         of_cell = np.where(shown, outlook.of_patch, -1)[patches.of_cell]
         picked = outlook.of_patch[patches.of_cell[np.append(picks.take, picks.leave)]]
