@@ -75,6 +75,16 @@ def test_the_street_is_taken_and_not_the_inside_or_roof_of_its_blocks(inside_out
     assert not any(reaches(found, (x, y, 0)) for x in (1.5, 19.5) for y in (1.5, 19.5))
 
 
+def test_of_closed_houses_on_a_street_only_one_with_signs_of_use_is_taken():
+    blockout = Blockout()
+    plane(blockout, -6, 32, z=-0.01)
+    for x, y in np.ndindex(2, 2):
+        blockout.room((17 * x, 17 * y), (17 * x + 9, 17 * y + 9))
+    assert not reaches(found := survey(blockout), WEST) and reaches(found, (13, 4, 0))
+    used = blockout.level(lights=(Light((4, 3, 3), 100),), still_cameras=((4, 3, 1.6),))
+    assert reaches(found := survey(used), WEST) and not reaches(found, EAST)
+
+
 def test_a_closed_room_is_taken_before_its_open_porch():
     blockout = room(7, 7)
     for z in (-0.2, 3.2):

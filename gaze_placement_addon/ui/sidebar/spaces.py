@@ -88,10 +88,13 @@ class GAZE_PT_spaces(SubPanel):
 def draw_doubts(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     """What the last survey guessed, with the buttons of the closest calls."""
     layers = session.current().layers_of(context.scene)
-    if not layers or not layers.survey.doubts:
+    if not layers:
+        return
+    # A doubt about the scale has its own offer.
+    if not (doubts := [each for each in layers.survey.doubts if each != layers.survey.scale.doubt]):
         return
     box = layout.box()
-    for doubt in layers.survey.doubts:
+    for doubt in doubts:
         draw_text(box, doubt.partition(": ")[0].removesuffix(".") + ".", "ERROR")
     numbered = enumerate(layers.survey.spaces, 1)
     unsure = [(number, space) for number, space in numbered if space.close_call or space.cut_off]

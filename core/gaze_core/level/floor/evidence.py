@@ -26,6 +26,7 @@ HAND_HELD_M = 3.0  # a higher camera shows the level from outside
 MARKER_M = 2.9  # a higher marker is a sign
 THICKEST_WALL_M = 0.6
 BUILT = 0.35  # how far walls of two faces speak for a room, and closed blocks for their street
+STREET = 0.3  # of its spots have a house on either hand; round a lone house none has
 BEHIND_M, FLOOR_WITHIN_M = 1.0, 0.8  # floor behind a wall is sought so far, and must be so near
 SHELL_M, SHELL_GAP_M = 5.0, (1.0, 1.0, 1.8)  # its least height, and its gap round what it holds
 EMPTY = 0.95  # of its plan is floor, as nothing stands on it
@@ -104,12 +105,12 @@ def _hollow(outlook: Outlook) -> Floats:
     other = np.isfinite(distance) & (space != own)
     larger = outlook.area[space] * (1 + in_the_open) > outlook.area[own]
     solid = other & ~thick & larger
-    # Beside a lone house, under half of the horizon is closed.
-    street = other & in_the_open & (np.isfinite(patches.around).mean(axis=1)[patch] > 0.5)
-    under_a_roof = np.where(solid | street, -1.0, BUILT * thick)
-    between_blocks = BUILT * (other & ~in_the_open & ~larger) * patches.indoors[outlook.spot, None]
     roofed = patches.roofed[outlook.spot, None]
-    return outlook.share_of_walls(np.where(roofed, under_a_roof, between_blocks))
+    house = other & outlook.sees & ~roofed & ~in_the_open & ~larger
+    between_houses = (house & np.roll(house, len(outlook.ways) // 2, axis=1)).any(axis=1)
+    is_a_street = outlook.mean(between_houses) > STREET
+    under_a_roof = np.where(solid | (other & is_a_street[space]), -1.0, BUILT * thick)
+    return outlook.share_of_walls(np.where(roofed, under_a_roof, BUILT * house * is_a_street[own]))
 
 
 def _sealed(outlook: Outlook) -> Floats:
@@ -164,7 +165,8 @@ def _stacked(outlook: Outlook) -> Floats:
     rooms = rooms[(outlook.area[rooms] > CRAMPED_M2[1]) & np.isfinite(height[rooms])]
     (low, high), own = outlook.box, rooms[:, None]
     shared = (np.minimum(high[own], high[rooms]) - np.maximum(low[own], low[rooms]))[..., :2]
-    covers = shared.clip(0).prod(axis=2) > STACKED * (high - low)[own, :2].prod(axis=2)
+    plan, both = (high - low)[:, :2].prod(axis=1), shared.clip(0).prod(axis=2)
+    covers = (both > STACKED * plan[own]) & (both > (1 - STACKED) * plan[rooms])
     apart = np.abs(low[own, 2] - low[rooms, 2]) > height[own]
     alike = np.abs(height[own] - height[rooms]) < LIKE_STOREY_M
     return _among(outlook, rooms[(covers & apart & alike).any(axis=1)])
