@@ -206,7 +206,7 @@ EVIDENCE = {
     "size": Evidence(_size, 1.0, con="it is small beside the main space"),
     "markers": Evidence(_marked, 6.0, "a marker is in it", "the markers are elsewhere"),
     "lift": Evidence(_served_by_a_lift, 4.0, "a lift serves it"),
-    "camera": Evidence(_filmed, 2.5, "a camera stands in it"),
+    "camera": Evidence(_filmed, 3.5, "a camera stands in it"),
     "lights": Evidence(_lit, 2.0, "it has lamps", "other rooms have lamps, and it has none"),
     "props": Evidence(_props, 1.5, "things stand in it"),
     "variety": Evidence(_variety, 1.0, "its view is varied", "there is little to see"),
