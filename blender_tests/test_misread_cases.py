@@ -23,6 +23,25 @@ def place(shared, tmp_path):
     return run
 
 
+def test_blocks_take_panels_on_their_outsides(place):
+    for panel in place("blocks", 6, "--venue", "transit"):
+        # Four blocks of 12 m stand 20 m apart.
+        from_middle = np.abs((np.array(panel["center"][:2]) + 4) % 20 - 10)
+        assert 6 < from_middle.max() < 6.15
+        assert panel["center"][2] < 8
+
+
+def test_porch_takes_fewer_panels_than_its_closed_room(place):
+    centers = np.array([panel["center"] for panel in place("porch", 6)])
+    assert ((centers > 0) & (centers < (7, 7, 3))).all(axis=1).sum() > 3
+
+
+def test_storeys_that_are_alike_all_take_panels(place):
+    panels = place("storeys", 12)
+    assert {panel["center"][2] // 3.6 for panel in panels} == {0, 1, 2}
+    assert all(0 < panel["center"][0] < 14 and 0 < panel["center"][1] < 8 for panel in panels)
+
+
 def test_clear_partition_takes_no_panel(place):
     for panel in place("clear_partition", 16):
         assert abs(panel["normal"][0]) < 0.5 or abs(panel["center"][0] - 6) > 5
