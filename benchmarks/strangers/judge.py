@@ -21,7 +21,7 @@ LEAST_SHARE = 0.75  # of the panels asked for
 # A doubt excuses only a fault of its own subject.
 ABOUT_SCALE, ABOUT_SIDE = r"--scale", r"on its side"
 ABOUT_COUNT = r"\d+ of the \d+ panels"
-ABOUT_SPACE = r"--start|--space|\bspaces?\b"
+ABOUT_SPACE, ABOUT_LEFT_OUT = r"--leave|--start", r"left out|--start"
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,9 @@ def faults(truth: Truth, run: Run, count: int) -> list[Fault]:
     if 2 * sum(space in truth.allowed for space in spaces) > len(spaces):
         found.append(Fault("mostly in the porch", said(ABOUT_SPACE)))
     found += [
-        Fault(f"{space.kind} left out", said(ABOUT_SPACE), f"at a height of {space.low[2]:.1f} m")
+        Fault(
+            f"{space.kind} left out", said(ABOUT_LEFT_OUT), f"at a height of {space.low[2]:.1f} m"
+        )
         for space in truth.meant
         if space not in spaces
     ]
