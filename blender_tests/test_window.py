@@ -4,6 +4,7 @@ import shutil
 
 import bpy
 import pytest
+from props import box
 from sidebar_scene import build_rooms
 from window import open_window
 
@@ -102,4 +103,23 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         assert window.ask(
             "session.current().seen[0] == bpy.context.scene.gaze_placement.results.level_key"
         )
+        assert "Traceback" not in window.log.read_text()
+
+
+def test_an_open_level_is_placed_and_shown(scene, tmp_path):
+    box("Land", (-20, -30, -1), (100, 30, -0.1))
+    box("Street", (0, -5, -0.1), (80, 5, 0))
+    for x in 10, 45:
+        box("House", (x, 5, -0.1), (x + 20, 15, 9))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"))
+    with open_window(tmp_path / "level.blend", tmp_path) as window:
+        window.open_sidebar()
+        window.do("visitors = bpy.context.scene.gaze_placement.brief.visitors")
+        window.do("visitors.venue, visitors.simulated = 'street', 20")
+        click_place(window)
+        window.wait_for("panels()")
+        window.do(OPEN_ALL)
+        window.wait_for("len(drawn) == len(sections) and session.current().layers.batches")
+        window.do("bpy.utils.unregister_class(GAZE_PT_all)")
+        window.screenshot("outdoors")
         assert "Traceback" not in window.log.read_text()
