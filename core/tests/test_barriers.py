@@ -141,3 +141,17 @@ def test_a_pitch_without_boards_gets_them_on_feet_along_its_sides():
     assert len(np.unique(sites.normal.round(), axis=0)) >= 4
     assert (np.abs(sites.center[:, :2]) / (24, 17)).max(axis=1).min() > 0.9
     assert all(supports_of(study.survey, sites))
+
+
+def test_a_road_in_the_air_gets_boards_on_brackets_under_its_deck():
+    blockout = Blockout()
+    blockout.box((0, -4, -0.3), (120, 4, 0))
+    brief = Brief(visitors=VisitorSettings("road"), groups=(Group(count=3),))
+    panels = finish(Pipeline().place(blockout.level(), brief)).panels
+    assert [panel.mount for panel in panels] == ["barrier"] * 3
+    for panel in panels:
+        to_edge = max(abs(panel.center[1]) - 4, abs(panel.center[0] - 60) - 60)
+        arms = [box for box in panel.supports if box.low[1] < 0]
+        assert 0.4 < to_edge < 4 and len(arms) == 3
+        assert all(to_edge < -arm.low[1] < to_edge + 0.6 for arm in arms)
+        assert all(-0.01 < panel.center[2] + arm.high[2] < 0 for arm in arms)

@@ -82,7 +82,8 @@ COURSES = {
         side_m=2.5,
         range_m=15.0,
         count=30,
-        people=320,
+        people=240,
+        visit_min=(1.0, 8.0),
     ),
     "arena": Course(
         levels=(arena,),

@@ -104,8 +104,8 @@ def fit(
     course, seen = COURSES[venue], examples.features["noticed"] > 0
     values, gaze = examples.features.values[seen], examples.gaze[seen]
     kept = np.array([feature.group not in without for feature in FEATURES.values()])
-    # It matters only to those who stop. It hardly varies elsewhere, so its weight would be wild.
-    kept[NAMES.index("standing_room")] &= VENUES[venue].habits.stops
+    # These matter only to those who stop. They hardly vary elsewhere, so their weights would be wild.
+    kept[[NAMES.index("standing_room"), NAMES.index("minutes_in")]] &= VENUES[venue].habits.stops
     offset, trend, crowding = _fit_trend(examples, seen, kept, course, "competition" not in without)
     alone, trees = np.zeros(len(seen)), Trees.none()
     for _ in range(FOREST_ROUNDS * ("forest" not in without)):

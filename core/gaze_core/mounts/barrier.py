@@ -33,6 +33,7 @@ POST_M = 0.06
 POSTS_AT = np.array([-0.4, 0.0, 0.4])  # shares of the width from the middle
 FOOT_M = 0.35  # how far the foot of a board that stands alone reaches behind it
 DEEPEST_POST_M = 1.8  # below a board's lower edge
+BRACKET_M, ARM_M = 4.0, 0.15  # beside a road in the air: the longest, and how deep
 WAY_M = 0.45  # half the width of a person, which boards keep from where people pass
 OWN_FEET_COST = 0.3  # in panels: a board belongs on a barrier where there is one
 
@@ -101,7 +102,10 @@ class BarrierMount:
         middle = center + normal * (half[:, 2] - behind)[:, None]
         fits[fits] = self._survey.boxes.empty(middle[fits], normal[fits], half[fits])
         posts = _post_depths(solid, center, normal, size)
-        fits &= flat | np.isfinite(posts).all(axis=1)
+        stands = flat | np.isfinite(posts).all(axis=1)
+        over = np.flatnonzero(fits & ~stands & ~held)
+        stands[over] = np.isfinite(_decks(solid, center[over], normal[over], size[over])[0]).all(1)
+        fits &= stands
         fits[fits] = ~self._in_the_way(center[fits], normal[fits], size[fits], held[fits])
 
         span = np.column_stack([np.zeros(len(run)), lines.length[run]])
@@ -134,20 +138,25 @@ class BarrierMount:
 
 
 def barrier_supports(survey: Survey, sites: Sites) -> list[tuple[Support, ...]]:
-    """Nothing for a board that lies flat on its barrier; else posts, with feet if it is alone."""
+    """Nothing for a board that lies flat on its barrier; else posts, with feet or brackets if alone."""
     center, normal, size = sites.center, sites.normal, sites.size
     nearest, flat = _behind(survey.solid, center, normal, size, FOOT_M + PANEL_DEPTH_M)
     flat &= nearest < PANEL_DEPTH_M + FLAT_M
-    depths = np.minimum(
-        _post_depths(survey.solid, center, normal, size), size[:, 1:] / 2 + DEEPEST_POST_M
-    )
+    depths = _post_depths(survey.solid, center, normal, size)
+    ahead, deck = _decks(survey.solid, center, normal, size)
+    bracket = np.isinf(depths) & np.isfinite(ahead)
+    depths = np.minimum(np.where(bracket, deck + ARM_M, depths), size[:, 1:] / 2 + DEEPEST_POST_M)
     supports: list[tuple[Support, ...]] = []
     for row, (width, height) in enumerate(size.tolist()):
         boxes = []
-        for x, depth in zip((POSTS_AT * width).tolist(), depths[row].tolist(), strict=True):
+        for post, x in enumerate((POSTS_AT * width).tolist()):
+            depth = depths.item(row, post)
             low = x - POST_M / 2, PANEL_DEPTH_M, -depth
             boxes.append(Support(low, (x + POST_M / 2, PANEL_DEPTH_M + POST_M, 0.45 * height)))
-            if not np.isfinite(nearest[row]):
+            if bracket[row, post]:
+                tip = x - POST_M / 2, -ahead.item(row, post) - 2 * ARM_M, -depth
+                boxes.append(Support(tip, (x + POST_M / 2, PANEL_DEPTH_M, ARM_M - depth - 0.002)))
+            elif not np.isfinite(nearest[row]):
                 boxes.append(Support(low, (x + POST_M / 2, FOOT_M, POST_M - depth)))
         supports.append(() if flat[row] else tuple(boxes))
     return supports
@@ -184,3 +193,13 @@ def _post_depths(solid: Rays, center: Floats, normal: Floats, size: Floats) -> F
     """(n, posts) from the board's middle down to what each post stands on; inf if too far."""
     reach = size[:, 1:] / 2 + DEEPEST_POST_M
     return solid.first(_post_tops(center, normal, size), -UP, reach).distance
+
+
+def _decks(solid: Rays, center: Floats, normal: Floats, size: Floats) -> tuple[Floats, Floats]:
+    """(n, posts) how far before each post a road's deck begins, or inf, and how far below the middle."""
+    ahead = np.arange(ARM_M, BRACKET_M, ARM_M)
+    probes = _post_tops(center, normal, size)[:, :, None] + normal[:, None, None] * ahead[:, None]
+    depth = solid.first(probes, -UP, size[:, 1:, None] / 2 + HIGHEST_LIFT_M).distance
+    first = np.isfinite(depth).argmax(axis=2)
+    deck = np.take_along_axis(depth, first[..., None], axis=2)[..., 0]
+    return np.where(np.isfinite(deck), ahead[first], np.inf), deck

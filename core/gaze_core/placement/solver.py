@@ -36,9 +36,9 @@ LEAST_NET_WORTH = 0.1  # of a site's worth, however awkward it is
 GAZE_TO_SPARE = 1 + 1e-5  # over the minimum, for rounding
 HOLDERS = {  # what each mount needs
     "wall": "free wall",
-    "standing": "free ground for the mount standing",
-    "hanging": "ceiling or road with head room for the mount hanging",
-    "barrier": "barrier for the mount barrier",
+    "standing": "free ground",
+    "hanging": "place overhead",
+    "barrier": "barrier",
 }
 
 
@@ -277,7 +277,7 @@ def _refuse_no_room(task: Task, requests: Requests, held: Hang) -> None:
         width, height = min(sum(request.sizes.values(), ()), key=lambda size: size[0] * size[1])
         panel = f"a {width:g} x {height:g} m panel{whose}"
         if not len(sites):
-            lacking = " and no ".join(HOLDERS[name] for name in request.sizes)
+            lacking = " or ".join(HOLDERS[name] for name in request.sizes)
             remedies = ["give a smaller size", "check the level's scale"]
             if others := [name for name in HOLDERS if name not in request.sizes]:
                 remedies.append(f"try another mount ({', '.join(others)})")

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..attention.forecast import Forecast
 from ..brief.brief import Group
+from ..mounts.sites import WALL
 from ..visitors.viewability import Viewability
 from .goals.measures import MEASURES
 from .rules.constraints import HIDDEN_BELOW
@@ -14,8 +15,8 @@ UNVIEWABLE_COST = 1.0  # in panels
 
 
 def unviewable_cost(forecast: Forecast, number: int, group: Group) -> Floats:
-    """Where the size is ours to choose, a free panel should be viewable, whatever the measure."""
-    ours = forecast.sites.is_free & (not group.sizes) & (not group.standard_sizes)
+    """Where the size is ours to choose, a panel that is off the walls should be viewable, whatever the measure."""
+    ours = (forecast.sites.kind != WALL) & (not group.sizes) & (not group.standard_sizes)
     if not (forecast.viewability and ours.any()):
         return np.zeros(len(ours))
     return UNVIEWABLE_COST * (ours & ~has_viewers(forecast.viewability.of(number)))
