@@ -150,6 +150,16 @@ def test_a_culled_box_is_no_room_and_a_plain_one_is_doubted():
     assert "No space looks made for people" in found.doubts[0]
 
 
+def test_of_two_ample_halls_the_larger_is_the_main_one_though_the_other_has_a_lamp():
+    blockout = Blockout()
+    for x, columns in ((0, 5), (60, 6)):
+        blockout.room((x, 0), (x + 8 * columns, 36))
+        for column, row in np.ndindex(columns - 1, 4):
+            blockout.wall((x + 8 * column + 8, 9 * row), (x + 8 * column + 8, 9 * row + 7))
+    found = survey(blockout.level(lights=(Light((4, 3, 3), 100),)))
+    assert found.spaces[0].point[0] > 60 and found.spaces[1].taken
+
+
 def test_a_plain_level_has_no_doubt():
     assert not survey(two_rooms()).doubts
 

@@ -63,7 +63,7 @@ def doubts_about(spaces: Sequence[Space], told: bool) -> Iterator[str]:
         )
     if close := [space for space in spaces if space.close_call]:
         yield (
-            f"The choice of space was a close call: left out are {_named(close, '--take')}. "
+            f"Which spaces visitors use was a close call: left out are {_named(close, '--take')}. "
             "Add one with its flag, use it alone with --start, or confirm with --leave."
         )
     if apart := [space for space in spaces if space.cut_off]:

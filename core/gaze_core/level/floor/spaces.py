@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from ...arrays import UP, Bools, Floats, Ints, best_of_each, length
 from ..graphs import components
-from .evidence import EVIDENCE
+from .evidence import AMPLE_M2, EVIDENCE
 from .listing import MOST_LEFT, Space, in_file_units
 from .outlook import NEAR_WALL_M, Outlook
 from .patches import LOOK_HEIGHT_M
@@ -53,8 +53,10 @@ class Spaces:
 
     @cached_property
     def best(self) -> int:
-        """The likeliest of those that are as large as the space that size is measured by."""
-        return int(np.where(self.weighed["size"] == 0, self.odds, -np.inf).argmax())
+        """The likeliest, size and all. Of ample ones that are plain or as good, the largest."""
+        odds = np.where(self.weighed["size"] == 0, self.odds, -np.inf)
+        ample = (self.outlook.worth >= AMPLE_M2) & (odds >= min(PLAIN, odds.max() - AS_GOOD))
+        return int((self.outlook.worth * ample if ample.any() else odds).argmax())
 
     @cached_property
     def indoors(self) -> Bools:
