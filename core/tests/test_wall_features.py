@@ -214,6 +214,15 @@ def test_a_gate_is_no_wall(back, material):
     assert_only_off(sites(blockout), 3, 7)
 
 
+def test_a_wall_between_trim_is_not_set_into_the_rooms_beside_it():
+    blockout = room(16, 4)
+    blockout.box((5, 0.1, 0), (10, 0.12, 3.2), material="blue")
+    blockout.box((5, 0.1, 2.6), (10, 0.14, 2.65), material="wood")
+    for x in (5, 10):
+        blockout.wall((x, 0), (x, 4), doorway=(2, 3))
+    assert (np.abs(along_south_wall(sites(blockout)) - 7.5) < 2).sum() > 12
+
+
 def test_nothing_hangs_over_stairs():
     blockout = room(12, 4, height=5)
     end = blockout.stairs((4, 0.1, 0), 0.9)

@@ -95,7 +95,7 @@ class WallMount:
         return on_runs(WALL, faces, run, along, span, self._margin, corner_cost(to_corner)), fits
 
     def _has_fixings(self, faces: Faces) -> Bools:
-        """Whether wall, and no open seam, lies behind the upper or the lower of each two fixings."""
+        """Whether each column of fixings meets wall, high or low, and not only an open seam."""
         behind = -(PANEL_DEPTH_M + MOST_UNEVEN_M + DEEPEST_JOINT_M) * faces.normal[:, None]
         upper, lower = (
             self._survey.solid.blocked(faces.points(FIXINGS, np.full_like(FIXINGS, up)), behind)

@@ -4,7 +4,7 @@ The map is split into regions in four ways: by depth, material, object and joint
 fitting if one wall lies on two sides of it, and it stands out from that wall.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -65,10 +65,17 @@ class Setting:
         """What lies so far above, below, left and right of each, then off its two upper corners."""
         regions, columns, rows = self.regions, round(away_m / COLUMN_M), int(away_m / ROW_M)
         middle, waist = (regions.left + regions.right) // 2, (regions.bottom + regions.top) // 2
+        waist = waist.clip(0, ROWS - 1)
         left, right = regions.left - 1 - columns, regions.right + columns
         over, under = regions.top + rows, regions.bottom - 1 - rows
         cells = (middle, over), (middle, under), (left, waist), (right, waist)
-        return [self._at(*cell) for cell in (*cells, (left, over + 1), (right, over + 1))]
+        found = [self._at(*cell) for cell in (*cells, (left, over + 1), (right, over + 1))]
+        # What lies past a wall that meets this one is in another room.
+        crossings = self._relief.crossings
+        for side, ends in ((2, (left, regions.left)), (3, (regions.right - 1, right))):
+            first, last = (crossings[end.clip(0, len(crossings) - 1), waist] for end in ends)
+            found[side] = replace(found[side], there=found[side].there & (first == last))
+        return found
 
     def _at(self, column: Ints, row: Ints) -> Surface:
         relief, own = self._relief, self.regions.cell[0]

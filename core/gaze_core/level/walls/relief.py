@@ -29,6 +29,7 @@ class Relief:
     point: Floats  # (c, ROWS, 3) where that was met
     step: Floats  # (c,) the least change of depth that is not noise
     cut: Bools  # (c, ROWS) where something crosses the space in front, or the strip ends
+    crossings: Ints  # (c, ROWS) a running count, along each row, of cells that other walls cross
     joint: Bools  # (c, ROWS) where two pieces of the surface meet, with or without a gap
     gap: Bools  # (c,) where an open seam was bridged
 
@@ -72,7 +73,8 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     )
     cut = skimmed | crossed
     cut[starts] = cut[starts + widths - 1] = True
-    return Relief(strip, number, depth, triangle, points, step[owner], cut, joint, gap)
+    crossings = np.cumsum(crossed, axis=0, dtype=np.int32)
+    return Relief(strip, number, depth, triangle, points, step[owner], cut, crossings, joint, gap)
 
 
 def _look(origins: Floats, normal: Floats, solid: Rays) -> tuple[Floats, Ints]:
