@@ -52,9 +52,10 @@ def test_painted_door_and_window_stay_uncovered(place):
     panels = place("painted_door", 12, "--size", "0.8x0.6")
     beside = [np.array(each["center"])[::2] for each in panels if each["center"][1] < 0.15]
     assert beside, "the bricks of that wall are bare"
+    half = np.array([0.4, 0.3])
     for center in beside:
         for low, high in (door, window):
-            assert ((center + (0.4, 0.3) <= low) | (center - (0.4, 0.3) >= high)).any()
+            assert ((center + half <= low) | (center - half >= high)).any()
 
 
 def test_seams_do_not_split_a_wall(place):
