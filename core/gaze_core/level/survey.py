@@ -132,7 +132,7 @@ def _survey(
     advice = () if whole else (yield from advise_venue(choice, settings))
     return Survey(
         *(level, solid, sight, floor, network, walls, find_pictures(level, solid)),
-        doubts=(*advice, *doubts_about(listed, told=choice.told.any())),
+        doubts=(*advice, *doubts_about(listed, told=bool(choice.told.any()))),
         spaces=listed,
     )
 

@@ -46,7 +46,7 @@ def without_grounds(outlook: Outlook, taken: Bools, in_the_open: Bools) -> Bools
 
 
 def _scraps(outlook: Outlook, kept: Bools) -> Bools:
-    """Under the eaves some grounds pass for indoors, but they are small and apart from the rooms."""
+    """Under the eaves some grounds pass for indoors, but are small and apart from the rooms."""
     patches, inner = outlook.patches, kept[outlook.patches.pairs].all(axis=1)
     piece = components(len(kept), patches.pairs[inner])
     enclosed: Floats = np.isfinite(patches.around).mean(axis=1) ** 4
