@@ -18,6 +18,7 @@ from gaze_core.level.level import Level
 from gaze_core.level.rays import Rays
 from gaze_core.level.scale.verdict import judge
 from gaze_core.progress import finish
+from gaze_placement_addon.cli.terminal import own_terminal
 from gaze_placement_addon.scene.files.levels import open_level
 from gaze_placement_addon.scene.level.read import read_level
 
@@ -41,8 +42,9 @@ def main() -> None:
     """Print a row for each level: as its file is, and then at each factor of life size."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    indexes = sorted(parser.parse_args().folder.glob("*levels/index.json"))
     print(f"{'':16}", *(f"{each:>7}" for each in ("file", *FACTORS, "ms")))
-    for index in sorted(parser.parse_args().folder.glob("*levels/index.json")):
+    for index in indexes:
         for entry in json.loads(index.read_text()):
             open_level(index.parent / entry["file"])
             scale, ground = entry["metres_per_unit"], VENUES[entry.get("venue", "museum")].ground
@@ -53,4 +55,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with own_terminal(mute_blender=True):
+        main()

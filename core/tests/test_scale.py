@@ -10,7 +10,9 @@ from scipy.spatial.transform import Rotation
 
 from gaze_core.brief.level import LevelSettings
 from gaze_core.level.blockout import Blockout
+from gaze_core.level.rays import Rays
 from gaze_core.level.scale.estimate import WrongScale
+from gaze_core.level.scale.verdict import judge
 from gaze_core.level.survey import survey_level
 from gaze_core.progress import finish
 
@@ -164,8 +166,12 @@ def test_a_bare_tall_hall_is_taken_with_a_doubt_that_stating_the_scale_settles()
     assert not survey(saved(hall(height=12)), scale=1.0).scale.doubt
 
 
-def test_a_city_in_metres_is_not_refused_for_its_towers():
-    assert survey(saved(towers()), "street").outdoors
+@pytest.mark.parametrize("ground", ["street", "rooms"])
+@pytest.mark.parametrize("winding", [1, -1])
+def test_a_city_in_metres_is_not_refused_for_its_towers(ground, winding):
+    level = saved(towers())
+    level = replace(level, triangles=level.triangles[:, ::winding])
+    assert not judge(level, Rays.solid_and_sight(level)[0], False, ground).refusal
 
 
 @pytest.mark.parametrize(("axis", "degrees"), [("x", -90), ("y", 90)])

@@ -18,7 +18,7 @@ _CLIPPING_M = (0.05, 500.0)
 
 
 def on_offer(scene: bpy.types.Scene) -> ScaleEstimate | None:
-    """The last run's estimate, if there is something to settle and the scale is still that run's."""
+    """The last run's estimate, if it is to be settled and the scale is still that run's."""
     estimate = session.current().scales.get(scene.session_uid)
     level = scene.gaze_placement.brief.level
     now = metres_per_unit(scene, as_typed(level.scale) if level.use_scale else None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints, dot, rightward, unit
+from ...arrays import UP, Bools, Floats, Ints, rightward, unit
 from .probe import MOST_FACES, NOTHING, Found, Probe, near
 
 SKY_FACES = 9  # a sky box has eight upright triangles, which must not outweigh the level
@@ -12,7 +12,9 @@ GIANT_SHARE = 0.015  # of the upright triangles: those that may be towers or a b
 LEAST_ROOM_SHARE = 0.15  # of all the samples; fewer are cupboards and gaps
 UNBUILT_WEIGHT = 0.05  # of faces with no level edge: cliffs and trees, but also caves
 NARROWEST_ROOM = 0.15  # of its height; narrower is the inside of a wall
-LEAST_ROOFED_SHARE, LEAST_BUILT_SHARE = 0.3, 0.55  # of the walls
+SHORTEST_ROOM = 0.6  # of its height; shorter is a shaft, or a tower
+LEAST_ROOFED_SHARE = 0.55  # of the walls' sides. Half of a hollow tower's are under its roof
+LEAST_BUILT_SHARE = 0.55
 LOWEST_BUILDING = 1 / 40  # of the breadth; lower may as well be a board or the edge of a slab
 LOWEST_WALL = 0.3  # of the upper quartile; lower is furniture
 THINNEST_BUILDING = 0.25  # of its height
@@ -37,7 +39,7 @@ class _Sides:
     height: Floats  # of the wall's face over that floor; 0 for rock, which has no level edge
     free: Floats  # from that floor to whatever is overhead
     in_a_room: Bools
-    inside_out: Bools  # among the backs of faces, as within a block
+    inside_out: Bools  # under the back of a face, as within a block
     massive: Bools  # the wall is a building's
 
 
@@ -77,7 +79,7 @@ def _look_around(probe: Probe, face: Ints) -> _Sides:
     corners, front = probe.corners[:, face], unit(probe.normal[face] * (1, 1, 0))
     out = front * np.repeat([1, -1], len(face) // 2)[:, None]
     on_wall, top = corners.mean(axis=0), corners[..., 2].max(axis=0)
-    ahead, opposite = probe.cast(on_wall + out * 0.02 * np.sqrt(probe.area[face])[:, None], out)
+    ahead = probe.reach(on_wall + out * 0.02 * np.sqrt(probe.area[face])[:, None], out)
     # Step back from shelves and cornices.
     back = np.fmin(ahead, np.quantile(np.ptp(corners[..., 2], axis=0), 0.75)) / 3
     point = on_wall + out * back[:, None]
@@ -89,8 +91,8 @@ def _look_around(probe: Probe, face: Ints) -> _Sides:
     # A ceiling rests on the wall, as a sky or a cloud does not; and a shaft is no room.
     rests = probe.reach(foot + UP * 0.7 * free[:, None], -out) < back + 0.3 * free
     run = probe.reach(point, rightward(out)) + probe.reach(point, -rightward(out))
-    in_a_room = rests & (np.maximum(ahead, run) > free)
-    inside_out = (ceiling[:, 2] > 0) & ((dot(out, front) < 0) | (dot(out, opposite) > 0))
+    in_a_room = rests & (np.maximum(ahead, run) > SHORTEST_ROOM * free)
+    inside_out = ceiling[:, 2] > 0
     massive = np.isfinite(probe.reach(on_wall - out * THINNEST_BUILDING * height[:, None], UP))
     return _Sides(*(each[stood] for each in (foot, height, free, in_a_room, inside_out, massive)))
 

@@ -76,6 +76,7 @@ def handrails(probe: Probe) -> Found:
 
     walked = near(reach([0.25, 0.6], 1.7, -UP), 1.7, 0.15).all(axis=1)
     topmost = near(reach([0, 0.02, -0.02], 1.7, -UP).min(axis=1), 0.7, 0.06)
+    topmost &= reach(0.3, 1.3, -rails.out[:, None])[:, 0] > 0.4  # as a lintel is not
     thin = reach(-0.15, 1.1, -UP)[:, 0] > 0.9
     open_below = (reach(0.3, [0.3, 0.55, 0.8], -rails.out[:, None]) > 0.36).any(axis=1)
     posts = reach(np.linspace(-0.03, 0.03, 7), 0.6, along[:, None]).min(axis=1) < FARTHEST_POST

@@ -92,14 +92,13 @@ def _weigh(witnesses: list[Witness], used: float, stated: bool) -> Verdict:
     likelihood = np.exp(says - logsumexp(says))
     best = _likeliest(likelihood)
     off, lead = float(np.exp(abs(FACTORS[best]))), float(says.max() - says[AS_READ])
-    leans = off > SLIGHT and lead > LEANS
+    advised = _rounded(used, best, says) if off > SLIGHT and lead > LEANS else used
     # The things themselves may be larger than life.
     first = max(best - round(np.log(max(OVERSIZE)) / STEP), 0)
     speakers = _speakers(witnesses, first + int(at_life_size[first : best + 1].argmax()))
     clues = tuple(each.clue(example, used) for each, example in speakers)
-    advised = _rounded(used, best, says) if leans else used
     estimate = ScaleEstimate(used, advised, clues, spot=_spot(speakers, used))
-    if leans:
+    if advised != used:
         needed = max(REFUSES + CONFLICT * things[AS_READ], BULK_REFUSES - things[best])
         is_wrong = off > WRONG and lead > needed
         return _against(estimate, is_wrong, off > ABSURD and lead > OVERRULES, stated)
