@@ -165,3 +165,16 @@ def test_visitors_keep_to_the_ground_that_is_given(kind, how):
 def test_ground_that_the_level_lacks_is_refused_with_names_that_it_has(speedway):
     with pytest.raises(BadInput, match=r"'Tarmac' is no object or material.*'Loop'"):
         surveyed(speedway.level, "road", ground=("Tarmac",))
+
+
+@pytest.mark.parametrize("shift", np.arange(0, 0.45, 0.09))
+def test_a_crack_beside_a_door_is_no_way_in(shift):
+    blockout = Blockout()
+    blockout.box((0, 0, -1), (20, 20, 0), colour=DARK)
+    blockout.box((5, 5, 3), (15, 15, 3.2))
+    for start, end in ((5, 5), (5, 15)), ((15, 5), (15, 15)), ((5, 15), (15, 15)):
+        blockout.wall(start, end)
+    blockout.box((5, 4.9, 0), (10 + shift, 5.1, 3))
+    blockout.box((10.1 + shift, 4.9, 0), (15, 5.1, 3))
+    points = surveyed(blockout.level(), "street").floor.points
+    assert np.abs(points[:, :2] - 10).max(axis=1).min() > 4.8

@@ -25,6 +25,8 @@ MARGIN_BLOCKS = 2  # around those
 WIDEST_BLOCKS = 4000  # what lies farther from the level's middle than half of this is scenery
 STAIR_SLOPE = 0.75  # of the steepest flight: two cells on it may differ by more than a step
 BODY_M = (0.5, 1.3)  # heights at which nothing may stand between two cells
+# So that a crack beside a door is no way in, and nor is a cell that lies in the plane of a wall.
+ASIDE_M, OVERSHOOT_M = (-0.08, 0.08), 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,9 @@ def scan(
         for batch in slices(len(pairs), 100_000):
             yield Progress("Finding the floor", 0.5 + (axis + batch.start / max(len(pairs), 1)) / 4)
             here, there = cells.points[pairs[batch].T]
-            blocked = solid.blocked(here + np.outer(BODY_M, UP)[:, None], there - here)
+            along, aside = OVERSHOOT_M * grid.frame.axes[axis], grid.frame.axes[1 - axis]
+            body = (np.outer(BODY_M, UP) + np.outer(ASIDE_M, aside))[:, None]
+            blocked = solid.blocked(here + body - along, there - here + 2 * along)
             steps.append(pairs[batch][~blocked.any(axis=0)].astype(np.int32))
     return Terrain(level, solid, cells, Ground.of(cells, np.concatenate(steps), grid))
 
