@@ -147,7 +147,7 @@ def test_scoring_repeats_what_placing_found(road, tmp_path, holder):
 
 def test_placing_with_nothing_to_hang_on_says_what_to_do(road, tmp_path, capsys):
     level, out = save(tmp_path / "road.blend"), tmp_path / "out"
-    assert command("place", level, "--out", out, *ROAD) == 2
+    assert command("place", level, "--out", out, *ROAD, "--mount", "wall") == 2
     assert "Candidate" in capsys.readouterr().err
     assert not out.exists()
 
