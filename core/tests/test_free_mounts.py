@@ -185,7 +185,7 @@ def test_a_mount_without_a_site_is_no_error_unless_it_is_the_only_one():
     pipeline, low = Pipeline(), hall(2.8)
     mixed = finish(pipeline.place(low, walking(Group(count=2, mounts=("wall", "hanging")))))
     assert {panel.mount for panel in mixed.panels} == {"wall"}
-    with pytest.raises(BadInput, match=r"head room for the mount hanging.*another mount"):
+    with pytest.raises(BadInput, match=r"overhead with head room.*another mount"):
         finish(pipeline.place(low, walking(Group(sizes=((2, 1),), mounts=("hanging",)))))
 
 

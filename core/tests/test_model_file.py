@@ -25,7 +25,7 @@ def test_plain_arrays_predict_what_scikit_learn_does():
 
 @pytest.mark.statistical
 def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
-    first, second = (shipped.fit(shipped.simulate("road", 1, 5), "road", 1, 5) for _ in range(2))
+    first, second = (shipped.fit(shipped.simulate("road", 1, 3), "road", 1, 3) for _ in range(2))
     save_model(first, tmp_path / "model.npz")
     loaded = load_model(tmp_path / "model.npz")
     assert (loaded.log_alone(first.known) == second.log_alone(first.known)).all()
@@ -35,9 +35,9 @@ def test_training_is_seeded_and_its_model_survives_a_file(tmp_path):
 @pytest.mark.statistical
 def test_features_do_not_depend_on_the_last_bit_of_an_angle(monkeypatch):
     """Which of its two arctan2 routines numpy takes is a matter of chance, on some processors."""
-    first, arctan2 = shipped.simulate("museum", 1, 5), np.arctan2
+    first, arctan2 = shipped.simulate("museum", 1, 11), np.arctan2
     monkeypatch.setattr(np, "arctan2", lambda y, x: arctan2(y, x) * (1 + 2**-52))
-    second = shipped.simulate("museum", 1, 5)
+    second = shipped.simulate("museum", 1, 11)
     assert (first.features.values == second.features.values).all()
     assert (first.gaze == second.gaze).all()
 

@@ -68,7 +68,7 @@ def test_generated_hangs_vary_in_size_shape_height_and_closeness():
 def unseen(request):
     """A few levels from another seed than the models' own."""
     venue = request.param
-    return venue, shipped.simulate(venue, 1 if venue in ("stadium", "street") else 2, 7)
+    return venue, shipped.simulate(venue, 1 if venue == "stadium" else 2, 7)
 
 
 @pytest.mark.statistical

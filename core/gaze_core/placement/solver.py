@@ -37,7 +37,7 @@ GAZE_TO_SPARE = 1 + 1e-5  # over the minimum, for rounding
 HOLDERS = {  # what each mount needs
     "wall": "free wall",
     "standing": "free ground",
-    "hanging": "place overhead",
+    "hanging": "place overhead with head room",
     "barrier": "barrier",
 }
 
