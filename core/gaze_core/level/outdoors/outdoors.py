@@ -77,8 +77,11 @@ def _all_of(terrain: Terrain, ways: Ways, driven: bool) -> Ways:
     piece = components(len(terrain.points), np.concatenate([terrain.steps, ways.joins]))
     cells = np.bincount(piece)
     chosen = (cells >= LEAST_GIVEN_SHARE * cells.max())[piece]
+    on_the_road = chosen & np.isin(piece, piece[ways.driven])
     if terrain.start is not None:
         chosen = piece == piece[terrain.start]
+    elif driven and on_the_road.any():  # a track's object may hold a larger roof or lake too
+        chosen = on_the_road
     return Ways(chosen, ways.driven | driven, joins=ways.joins)
 
 
