@@ -34,7 +34,7 @@ from .views import Views, may_hide
 CLEAR_M = 1.0  # before and behind a panel
 MOST_STOPS, MOST_SITES = 1500, 3000  # for one size; the forecast's time goes with the sites
 CLOSEST_STOPS_M, THINNING = 1.5, 1.3
-HIGHEST_EYE_M = 4.0  # a camera that is higher flies, and has no way to stand beside
+HIGHEST_EYE_M = 4.0  # a camera that is higher flies, and its way is the floor nearest to it
 SAME_PLACE = 0.2, 0.5  # in widths, indoors and outdoors
 SAME_TURN_RAD = np.radians(12)
 WELL_SEEN = 0.8  # of a panel's lines of sight: with fewer clear, a higher one is offered too
@@ -160,12 +160,13 @@ class FreeMount(ABC):
         while True:
             streams = self.flow.streams(cell_m)
             under = floor.points[floor.nearest(streams.eye - UP * 1.5)[0]]
-            kept = length(streams.eye - under) < HIGHEST_EYE_M
-            kept &= length(streams.heading[:, :2]) > 0.5
+            kept = length(streams.heading[:, :2]) > 0.5
             if kept.sum() <= MOST_STOPS:
                 break
             cell_m *= max(THINNING, np.sqrt(kept.sum() / MOST_STOPS))
-        foot = np.column_stack([streams.eye[kept, :2], under[kept, 2]])
+        flies = length(streams.eye - under) >= HIGHEST_EYE_M
+        plan = np.where(flies[:, None], under, streams.eye)[kept, :2]
+        foot = np.column_stack([plan, under[kept, 2]])
         ahead = unit(streams.heading[kept] * (1, 1, 0))
         if not self.survey.outdoors:
             # Built things line up with the walls, so a diagonal is only for a flow that is one.

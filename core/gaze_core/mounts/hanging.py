@@ -15,11 +15,13 @@ from .standing import cases, legs
 
 HEAD_ROOM_M = 2.3  # under a sign over a footway
 SPARE_M = 0.1  # over the head room, for ground that is higher between the points that are tested
+LOW_THINGS_M = 1.0, 2.6  # head room counts from on top of them: a bench; outdoors, a barrier
 RISE_M = 0.6  # over the signs and beams that hang at the usual height
 RODS_AT, ROD_M, LONGEST_ROD_M = 0.35, 0.04, 6.0  # of the width from the middle; a side; a length
 CEILING_COS, ROSE_M, ROUGHEST_M = 0.4, 0.25, 0.1  # even so far round a rod: no lamp, pipe or branch
 BEAM_M = 0.45  # the side of a gantry's beam and legs
 FARTHEST_LEG_M, ACROSS_M = 12.0, 0.5  # beyond the panel's edge, and the step in which it is sought
+DEEPEST_DECK_M, DECK_PROBES = 2.5, 25  # a deeper road is on a bank; the rays across its underside
 GANTRY_COST = 0.6  # in panels
 FARTHEST_ROAD_M = 6.0  # from a walker to the carriageway whose gantry is for them
 _MIDDLE = TWO_SIDED_DEPTH_M / 2
@@ -37,7 +39,8 @@ class HangingMount(FreeMount):
     def offered(self, stops: Stops, size: Size) -> tuple[Floats, Floats, Ints]:
         """One face by each stop, as low as the head room allows."""
         center = stops.foot + self._to_middle_of_road(stops)[:, None] * rightward(stops.ahead)
-        edge = lower_edge(faces_at(center + UP, -stops.ahead, (size[0], 0)), 0.5)
+        above = center + UP * LOW_THINGS_M[self.survey.outdoors]
+        edge = lower_edge(faces_at(above, -stops.ahead, (size[0], 0)), 0.5)
         ground = self.footing.ground_z(edge).max(axis=1)
         center[:, 2] = ground + self._head_room(edge) + SPARE_M + size[1] / 2
         stop = np.flatnonzero(np.isfinite(ground))
@@ -105,7 +108,11 @@ def _holders(
 
     spanning = ~hung & _over_carriageway(footing, lower_edge(faces, 0.5))
     gantries, spanned = _gantries(footing, faces, np.flatnonzero(spanning))
-    if not strict:
+    frames, framed = _frames(survey, footing, faces, np.flatnonzero(spanning & ~spanned))
+    gantries, spanned = Boxes.join([gantries, frames]), spanned | framed
+    if strict:
+        spanned[gantries.face[~_road_runs_on(footing, faces, gantries)]] = False
+    else:
         hung |= ~spanned & np.isfinite(rod).all(axis=1)
     rows = np.flatnonzero(hung).repeat(2)
     x, top, y = x[hung].ravel(), top[rows, 0], (_MIDDLE - ROD_M / 2, _MIDDLE + ROD_M / 2)
@@ -129,6 +136,45 @@ def _gantries(footing: Footing, faces: Faces, rows: Ints) -> tuple[Boxes, Bools]
     beam = Boxes.of(rows, (x[0] - BEAM_M / 2, x[1] + BEAM_M / 2), y, (top, top + BEAM_M))
     parts = [beam, *(legs(footing, faces, rows, each, half, top) for each in x)]
     return Boxes.join(parts), np.isin(np.arange(len(faces)), rows)
+
+
+def _frames(survey: Survey, footing: Footing, faces: Faces, rows: Ints) -> tuple[Boxes, Bools]:
+    """Round a road in the air a gantry is closed, by a second beam under the deck."""
+    some = faces.take(rows)
+    half_width, top = some.size.T / 2
+    deck = footing.ground_z(lower_edge(some, 0.5)).max(axis=1) - some.center[:, 2]
+    below = np.maximum(deck, -top - 2 * ROAD_ROOM_M)[:, None] - DEEPEST_DECK_M
+    beyond = half_width[:, None] + np.arange(0, FARTHEST_LEG_M, ACROSS_M)
+    x, both = np.zeros((2, len(rows))), np.ones(len(rows), bool)
+    for side, sign in enumerate((-1, 1)):
+        ground = footing.ground_z(points_at(some, sign * beyond, _MIDDLE, -top[:, None]))
+        void = ground < some.center[:, 2:] + below
+        x[side] = sign * (beyond[np.arange(len(rows)), void.argmax(axis=1)] + BEAM_M)
+        both &= void.any(axis=1)
+    y = _MIDDLE - BEAM_M / 2, _MIDDLE + BEAM_M / 2
+    across = np.linspace(*x, DECK_PROBES, axis=1)
+    probes = np.hstack([points_at(some, across, edge, below) for edge in y])
+    underside = below[:, 0] + survey.solid.first(probes, UP).distance.min(axis=1)
+    both &= underside < deck + ROUGHEST_M
+    rows, x, top, underside = rows[both], x[:, both], top[both], underside[both]
+    span = x[0] - BEAM_M / 2, x[1] + BEAM_M / 2
+    parts = [
+        Boxes.of(rows, span, y, (top, top + BEAM_M)),
+        Boxes.of(rows, span, y, (underside - BEAM_M, underside), (0.0, ROUGHEST_M)),
+        *(Boxes.of(rows, (at - BEAM_M / 2, at + BEAM_M / 2), y, (underside, top)) for at in x),
+    ]
+    return Boxes.join(parts), np.isin(np.arange(len(faces)), rows)
+
+
+def _road_runs_on(footing: Footing, faces: Faces, boxes: Boxes) -> Bools:
+    """Whether a carriageway lies before and behind each box's face, as far as the box is wide.
+
+    Askew in a junction, a gantry's road runs on for only half of its span.
+    """
+    some = faces.take(boxes.face)
+    reach = (boxes.high - boxes.low)[:, :1]
+    ends = (points_at(some, 0.0, sign * reach, -some.size[:, 1:] / 2) for sign in (-1, 1))
+    return np.all([_over_carriageway(footing, end) for end in ends], axis=0)
 
 
 def _over_carriageway(footing: Footing, edge: Floats) -> Bools:
