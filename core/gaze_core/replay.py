@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+import scipy  # loads `ndimage` on first use, which most runs never make
 
 from .arrays import Bools, Floats, Ints, azimuth, length, unit
 from .errors import BadInput
@@ -220,6 +220,6 @@ def _head(gaze: Floats, heading: Floats, stopped: Bools, screen: Floats) -> Floa
     slack = EYE_TURN * 2 * np.arctan(screen) * ~stopped[:, None]
     head = ahead
     for _ in range(HEAD_ROUNDS):
-        calmer = gaussian_filter1d(head + HEAD_RETURN * (ahead - head), 1.5, axis=0, mode="nearest")
+        calmer = scipy.ndimage.gaussian_filter1d(head + HEAD_RETURN * (ahead - head), 1.5, axis=0, mode="nearest")
         head = np.clip(calmer, eyes - slack, eyes + slack)
     return head

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.interpolate import make_interp_spline
+import scipy  # loads `interpolate` on first use, which most runs never make
 
 from .features import NAMES
 from .model import Model, Trees
@@ -101,7 +101,7 @@ def _in_todays_features(trees: Trees, bridge: Bridge) -> Trees:
         feature[splits] = NAMES.index(SUCCESSORS.get(name, name))
         if name in bridge.scales:
             was, now = bridge.scales[name]
-            threshold[splits] = make_interp_spline((0, *was), (0, *now), k=1)(threshold[splits])
+            threshold[splits] = scipy.interpolate.make_interp_spline((0, *was), (0, *now), k=1)(threshold[splits])
     return replace(trees, roots=trees.roots[SHIPPED_TREES:], feature=feature, threshold=threshold)
 
 

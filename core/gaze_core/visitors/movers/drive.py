@@ -3,7 +3,7 @@
 from itertools import permutations
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+import scipy  # loads `ndimage` on first use, which most runs never make
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components, dijkstra
 
@@ -84,7 +84,7 @@ def _driven(
     feet = point(at - CHASE_BEHIND_M) if chase else here
     # The camera turns half way from the car's own heading to the point that the driver steers for.
     ahead = unit(point(at + LOOK_AHEAD_S * speed) - feet) + unit(point(at + 2.0) - feet)
-    heading = unit(uniform_filter1d(ahead, round(2.0 / STEP_M), axis=0))
+    heading = unit(scipy.ndimage.uniform_filter1d(ahead, round(2.0 / STEP_M), axis=0))
     return feet + UP * (settings.eye_m + CHASE_ABOVE_M * chase), heading, step_m / speed
 
 
