@@ -68,8 +68,12 @@ def runs(flags: Bools) -> tuple[Ints, Ints]:
 
 def best_of_each(group: Ints, cost: Floats) -> Ints:
     """The index of the cheapest item of each group that occurs, in the order of the groups."""
-    order = np.lexsort((cost, group))
-    return order[np.diff(group[order], prepend=-1) != 0]
+    order = np.argsort(group, kind="stable")
+    new = np.diff(group[order], prepend=-1) != 0
+    starts, cost = np.flatnonzero(new), cost[order]
+    least = np.fmin.reduceat(cost, starts)[np.cumsum(new) - 1]
+    cheapest = np.flatnonzero((cost == least) | np.isnan(least))
+    return order[cheapest[cheapest.searchsorted(starts)]]
 
 
 def median_of_each(group: Ints, values: Floats) -> Floats:
@@ -89,8 +93,10 @@ def range_of_each(group: Ints, values: Floats) -> tuple[Floats, Floats]:
 def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     """The index of the first of each distinct row, and each row's number among the distinct ones."""
     order = np.lexsort(rows.T[::-1])
-    new = np.ones(len(rows), bool)
-    new[1:] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1)
+    new = np.arange(len(rows)) == 0
+    for column in rows.T:
+        ordered = column[order]
+        new[1:] |= ordered[1:] != ordered[:-1]
     number = np.empty(len(rows), np.intp)
     number[order] = np.cumsum(new) - 1
     return order[new], number

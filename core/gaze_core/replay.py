@@ -220,6 +220,8 @@ def _head(gaze: Floats, heading: Floats, stopped: Bools, screen: Floats) -> Floa
     slack = EYE_TURN * 2 * np.arctan(screen) * ~stopped[:, None]
     head = ahead
     for _ in range(HEAD_ROUNDS):
-        calmer = scipy.ndimage.gaussian_filter1d(head + HEAD_RETURN * (ahead - head), 1.5, axis=0, mode="nearest")
+        calmer = scipy.ndimage.gaussian_filter1d(
+            head + HEAD_RETURN * (ahead - head), 1.5, axis=0, mode="nearest"
+        )
         head = np.clip(calmer, eyes - slack, eyes + slack)
     return head

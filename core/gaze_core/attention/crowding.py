@@ -55,13 +55,14 @@ def seen_together(
         b, a = pairs_within(center[first_new:][batch], tree, radius)
         b = b + first_new + batch.start
         a, b = a[a < b], b[a < b]
-        apart, larger = center[b] - center[a], np.maximum(scale[a], scale[b])
-        distance, alike = length(apart) / larger, dot(normal[a], normal[b])
-        behind = np.minimum(dot(apart, normal[a]), -dot(apart, normal[b]))
+        apart, larger = center.take(b, 0) - center.take(a, 0), np.maximum(scale[a], scale[b])
+        of_a, of_b = normal.take(a, 0), normal.take(b, 0)
+        distance, alike = length(apart) / larger, dot(of_a, of_b)
+        behind = np.minimum(dot(apart, of_a), -dot(apart, of_b))
         # Billboards along one road stand behind each other, and are still seen together.
         share = np.where(alike > PARALLEL_COS, -RECESS_M, -0.02) < behind
         kept = np.flatnonzero((share | ((larger > 1) & (alike > -0.5))) & (distance <= range_m))
-        kept = kept[sight.clear(front[a[kept]], front[b[kept]])]
+        kept = kept[sight.clear(front.take(a[kept], 0), front.take(b[kept], 0))]
         pairs = np.stack([a[kept], b[kept]], axis=1)
         found.append((pairs.astype(np.int32), distance[kept].astype(np.float32)))
     pairs, distance = map(np.concatenate, zip(*found, strict=True))

@@ -101,7 +101,9 @@ def _in_todays_features(trees: Trees, bridge: Bridge) -> Trees:
         feature[splits] = NAMES.index(SUCCESSORS.get(name, name))
         if name in bridge.scales:
             was, now = bridge.scales[name]
-            threshold[splits] = scipy.interpolate.make_interp_spline((0, *was), (0, *now), k=1)(threshold[splits])
+            threshold[splits] = scipy.interpolate.make_interp_spline((0, *was), (0, *now), k=1)(
+                threshold[splits]
+            )
     return replace(trees, roots=trees.roots[SHIPPED_TREES:], feature=feature, threshold=threshold)
 
 

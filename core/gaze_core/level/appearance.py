@@ -187,10 +187,10 @@ class Appearance:
         for layer, (_, rows) in zip(numbers, _groups(layer_at[on]), strict=True):
             own, tint, weights = on[rows], np.ones((1, 4), np.float32), np.zeros((0, 3))
             if layer.texture or layer.vertex_colours is not None:
-                weights = _barycentric(corners, own, points[rows])
+                weights = _barycentric(corners, own, points.take(rows, 0))
                 tint = tint.repeat(len(rows), axis=0)
             if layer.vertex_colours is not None:
-                tint[:] = np.nan_to_num(np.einsum("nc,nck->nk", weights, tints[own]))
+                tint[:] = np.nan_to_num(np.einsum("nc,nck->nk", weights, tints.take(own, 0)))
             means = partial(_means, layer, uvs, corners, own, weights, blur)
             shades[rows] = layer.shade(tint, means)
         return shades
@@ -272,5 +272,6 @@ def _footprints(
         return middle, middle
     edges_m = length(corners - corners[:, [1, 2, 0]]).clip(1e-9)
     per_metre = (np.abs(uvs - uvs[:, [1, 2, 0]]) / edges_m[..., None]).max(axis=1)
-    reach, low, high = per_metre[on] * blur / 2, uvs.min(axis=1)[on], uvs.max(axis=1)[on]
+    of_triangle = per_metre * blur / 2, uvs.min(axis=1), uvs.max(axis=1)
+    reach, low, high = (each.take(on, 0) for each in of_triangle)
     return np.maximum(middle - reach, low), np.minimum(middle + reach, high)

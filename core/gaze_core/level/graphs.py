@@ -5,7 +5,7 @@ from scipy.sparse import coo_matrix, csr_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 
 
 def components(count: int, pairs: Ints) -> Ints:
@@ -14,6 +14,16 @@ def components(count: int, pairs: Ints) -> Ints:
         (np.ones(len(pairs), bool), (pairs[:, 0], pairs[:, 1])), shape=(count, count)
     )
     return connected_components(links, directed=False)[1]
+
+
+def among(flags: Bools, pairs: Ints) -> Ints:
+    """The pairs whose two nodes are both flagged."""
+    return pairs.compress(flags[pairs[:, 0]] & flags[pairs[:, 1]], 0)
+
+
+def alike(values: Ints, pairs: Ints) -> Ints:
+    """The pairs whose two nodes have the same value."""
+    return pairs.compress(values[pairs[:, 0]] == values[pairs[:, 1]], 0)
 
 
 def symmetric(count: int, pairs: Ints, values: Floats) -> csr_matrix:

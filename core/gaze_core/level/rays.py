@@ -82,7 +82,7 @@ class Rays:
                 hit = found["primID"] >= 0
                 np.copyto(limit[batch], found["tfar"], where=hit)
                 np.copyto(triangle[batch], numbers[found["primID"]], where=hit)
-                np.copyto(facing[batch], found["Ng"], where=hit[:, None])
+                np.copyto(_items(facing[batch]), _items(found["Ng"]), where=hit)
 
         _in_batches(cast, len(limit))
         distance = np.where(triangle >= 0, limit, np.inf).astype(float)
@@ -110,43 +110,44 @@ class Rays:
     def layers(
         self, origins: Floats, directions: Floats, reach: Floats | float
     ) -> Iterator[tuple[Ints, Hits]]:
-        """Every surface along (n, 3) unit rays, nearest first: rays still hitting, and hits."""
-        directions, reach = (
-            np.broadcast_to(directions, origins.shape),
-            np.broadcast_to(reach, len(origins)),
-        )
+        """Every surface from (n, 3) origins, nearest first: rays still hitting, and hits.
+
+        The unit `directions` are (n, 3), or (3,) for all.
+        """
+        starts, reach = origins, np.broadcast_to(reach, len(origins))
         ray, done = np.arange(len(origins)), np.zeros(len(origins))
         for _ in range(MOST_LAYERS):
-            hits = self.first(
-                origins[ray] + directions[ray] * done[:, None], directions[ray], reach[ray] - done
-            )
-            hit = hits.triangle >= 0
-            if not hit.any():
+            hits = self.first(starts, directions, reach[ray] - done)
+            hit = np.flatnonzero(hits.triangle >= 0)
+            if not len(hit):
                 return
             ray, done = ray[hit], done[hit] + hits.distance[hit]
-            yield ray, Hits(done, hits.triangle[hit], hits.facing[hit])
+            yield ray, Hits(done, hits.triangle[hit], hits.facing.take(hit, 0))
             done = done + 0.01  # steps past doubled faces too
+            directions = directions.take(hit, 0) if directions.ndim > 1 else directions
+            starts = origins.take(ray, 0) + directions * done[:, None]
 
     def _flatten(
         self, origins: Floats, directions: Floats
     ) -> tuple[tuple[int, ...], Floats, Floats]:
         shape = np.broadcast_shapes(origins.shape, directions.shape)
-        near, along = (
-            (origins - self._origin).astype(np.float32),
-            directions.astype(np.float32, copy=False),
-        )
+        near, along = np.empty(origins.shape, np.float32), directions.astype(np.float32, copy=False)
+        for axis in range(3):  # NumPy is slow over rows as short as three
+            np.subtract(origins[..., axis], self._origin[axis], out=near[..., axis], dtype=float)
         return shape[:-1], _rows(near, shape), _rows(along, shape)
 
 
-def _rows(vectors: Floats, shape: tuple[int, ...]) -> Floats:
-    """Broadcast to a writable (n, 3) array.
+def _items(vectors: Floats) -> Floats:
+    """Each single-precision vector as one 12-byte item, which is several times quicker to copy."""
+    return np.ascontiguousarray(vectors).view("V12")[..., 0]
 
-    Copying each vector as one 12-byte item is several times quicker.
-    """
-    items = np.ascontiguousarray(vectors).view("V12")
+
+def _rows(vectors: Floats, shape: tuple[int, ...]) -> Floats:
+    """Broadcast to a writable (n, 3) array."""
+    items = _items(vectors)
     if vectors.shape != shape:
-        items = np.broadcast_to(items, (*shape[:-1], 1)).copy()
-    return items.view(np.float32).reshape(-1, 3)
+        items = np.broadcast_to(items, shape[:-1]).copy()
+    return items.reshape(-1).view(np.float32).reshape(-1, 3)
 
 
 def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[EmbreeScene, Ints]]:

@@ -82,13 +82,20 @@ def box_means(texels: Ints, low: Floats, high: Floats) -> Floats:
     if (stop - start == 1).all():
         return texels[middle[:, 1] % size[1], middle[:, 0] % size[0]] / 255
     table = np.atleast_3d(cv2.integral(texels))  # a summed-area table (Crow 1984)
+    flat = table.reshape(-1, table.shape[2])
+    tiles, (left, bottom) = divmod(start.T, size[:, None])
+    last_tiles, (right, top) = divmod(stop.T, size[:, None])
 
-    def sum_to(across: Ints, up: Ints) -> Ints:
-        (tiles_across, column), (tiles_up, row) = divmod(across, size[0]), divmod(up, size[1])
-        beside = table[row, -1] + tiles_up[:, None] * table[-1, -1]
-        below = tiles_up[:, None] * table[-1, column]
-        return table[row, column] + tiles_across[:, None] * beside + below
+    def below(row: Ints) -> Ints:
+        """The sum below each row, from each box's left to its right."""
+        at = row * table.shape[1]
+        return flat.take(at + right, 0) - flat.take(at + left, 0)
 
-    (left, bottom), (right, top) = start.T, stop.T
-    total = sum_to(right, top) - sum_to(left, top) - sum_to(right, bottom) + sum_to(left, bottom)
-    return total / ((stop - start).prod(axis=1)[:, None] * 255)
+    total = (below(top) - below(bottom)).astype(np.int64)
+    # A box that runs over the image's edges holds whole rows, columns and images too.
+    over = np.flatnonzero((last_tiles != tiles).any(axis=0))
+    across, up = (last_tiles - tiles)[:, over, None]
+    total[over] += across * (table[top[over], -1] - table[bottom[over], -1] + up * table[-1, -1])
+    total[over] += up * (table[-1, right[over]] - table[-1, left[over]])
+    wide, high = (stop - start).T
+    return total / (wide * high * 255)[:, None]

@@ -73,8 +73,7 @@ def _inherited(panels: Sequence[Panel], earlier: Sequence[HungPanel]) -> dict[in
 
 def _surroundings(center: Floats, survey: Survey) -> list[str]:
     """The named place near each point, or else its quarter of the floor, with +Y as north."""
-    plan = survey.floor.points[:, :2]
-    low, high = plan.min(axis=0), plan.max(axis=0)
+    low, high = np.array([(axis.min(), axis.max()) for axis in survey.floor.points.T[:2]]).T
     offset = center[:, :2] - (low + high) / 2
     turn = np.rint(azimuth(offset) / (2 * np.pi) * len(QUARTERS)).astype(int) % len(QUARTERS)
     central = length(offset) < CENTRE_SHARE * length(high - low)

@@ -89,7 +89,9 @@ class RouteViews:
 def _shortlist(flaws: Floats, place: Ints) -> Ints:
     """The best step of each of the best places, so that one obstacle cannot hide all of them."""
     flaws = flaws.round(4)
-    steps = np.argsort(flaws, kind="stable")[: MOST_STEPS // 4]
+    count = min(MOST_STEPS // 4, len(flaws))
+    good = np.flatnonzero(~(flaws > np.partition(flaws, count - 1)[count - 1 : count]))
+    steps = good[np.argsort(flaws[good], kind="stable")[:count]]
     first = np.unique(place[steps], return_index=True)[1]
     return steps[np.sort(first)[:MOST_TRIED]]
 

@@ -35,7 +35,9 @@ class Lines:
             # Mirrored through its ends, a straight line keeps its length when it is smoothed.
             pad = int(4 * sigma_m / KNOT_M) + 1
             padded = np.pad(knots, ((pad, pad), (0, 0)), "reflect", reflect_type="odd")
-            lines.append(_evenly(scipy.ndimage.gaussian_filter1d(padded, sigma_m / KNOT_M, axis=0)[pad:-pad]))
+            lines.append(
+                _evenly(scipy.ndimage.gaussian_filter1d(padded, sigma_m / KNOT_M, axis=0)[pad:-pad])
+            )
             lengths.append(_distances(lines[-1])[-1])
         count = np.array([len(line) for line in lines[1:]], int)
         return cls(np.concatenate(lines), np.cumsum(count) - count, count, np.array(lengths))

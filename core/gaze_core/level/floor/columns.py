@@ -67,9 +67,10 @@ def standing_cells(
             room, normal = hits.distance - depth[ray], unit(hits.facing)
             stands = (room >= head_room) & (np.abs(normal[:, 2]) > STEEPEST_COS)
             own = ray[stands]
-            points = origins[own] - UP * hits.distance[stands, None]
-            surface = normal[stands], hits.triangle[stands], overhead[own]
-            found.append((points, columns[own], room[stands], *surface))
+            points = origins.take(own, 0)
+            points[:, 2] -= hits.distance[stands]
+            surface = normal.compress(stands, 0), hits.triangle[stands], overhead[own]
+            found.append((points, columns.take(own, 0), room[stands], *surface))
             depth[ray], overhead[ray] = hits.distance, hits.triangle
     return Cells(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -83,12 +84,12 @@ def neighbours(z: Floats, column: Ints, axis: int, rises: Sequence[float]) -> In
         return np.zeros((0, 2), np.intp)
     # Ranks keep the key exact in a float however far apart the parts of a level lie; gaps of 4 stay
     # gaps.
-    across = np.unique(column[:, 1 - axis], return_inverse=True)[1]
-    values, along = np.unique(column[:, axis], return_inverse=True)
+    across = _ranked(column[:, 1 - axis])[1]
+    values, along = _ranked(column[:, axis])
     along = np.cumsum(np.minimum(np.diff(values, prepend=values[0]), 4))[along]
     pitch = np.ptp(z) + 10
     key = (across * (along.max() + 4) + along) * pitch + (z - z.min())
-    order = np.argsort(key)
+    order = np.argsort(key, kind="stable")  # which gains from the order that blocks are in
     key = np.append(key[order], np.inf)
     pairs, open_end = [], np.arange(len(z))
     for stride, rise in enumerate(rises, 1):
@@ -98,3 +99,9 @@ def neighbours(z: Floats, column: Ints, axis: int, rises: Sequence[float]) -> In
         pairs.append(np.stack([open_end[near], found[near]], axis=1))
         open_end = open_end[~near]
     return order[np.concatenate(pairs)]
+
+
+def _ranked(numbers: Ints) -> tuple[Ints, Ints]:
+    """The distinct numbers, and each one's rank. Among so few, a search beats a sort of indices."""
+    distinct = np.unique(numbers)
+    return distinct, distinct.searchsorted(numbers)

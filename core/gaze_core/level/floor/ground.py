@@ -13,7 +13,7 @@ from ...arrays import UP, Bools, Floats, Ints, distinct_rows, ragged, range_of_e
 from ...brief.level import LevelSettings
 from ...errors import BadInput
 from ...progress import Progress, Work, slices
-from ..graphs import components, point_tree
+from ..graphs import among, components, point_tree
 from ..level import Level
 from ..rays import Rays
 from .columns import Cells, Grid, neighbours, standing_cells
@@ -55,9 +55,9 @@ class Ground:
 
     def take(self, kept: Bools) -> "Ground":
         """Some of the cells, and the steps between those."""
-        steps = (np.cumsum(kept) - 1)[self.steps[kept[self.steps].all(axis=1)]]
+        steps = (np.cumsum(kept) - 1)[among(kept, self.steps)]
         columns = self.points, self.column, self.head_room, self.from_behind
-        points, column, head_room, from_behind = (values[kept] for values in columns)
+        points, column, head_room, from_behind = (values.compress(kept, 0) for values in columns)
         return Ground(points, column, head_room, from_behind, steps, self.frame, self.cell_m)
 
     @cached_property
@@ -137,18 +137,18 @@ def _blocks_with_ground(blocks: Ints, grid: Grid, solid: Rays) -> Ints:
 
 def _steps(points: Floats, column: Ints, solid: Rays, settings: LevelSettings) -> Work[Ints]:
     """Pairs of neighbouring cells with nothing between them at the knee, the waist or the head."""
-    body = (
-        np.array([settings.step_height + 0.05, 0.95, settings.head_room - 0.2])[:, None, None] * UP
-    )
+    body = np.array([settings.step_height + 0.05, 0.95, settings.head_room - 0.2])[:, None]
     # A crack may lie between two cells, but a wide one only in a level floor.
     steps, rises = [], (settings.step_height, settings.step_height, FLUSH_M)
     for axis in (0, 1):
         pairs = neighbours(points[:, 2], column, axis, rises)
         for batch in slices(len(pairs), 100_000):
             yield Progress("Finding the floor", 0.5 + (axis + batch.start / max(len(pairs), 1)) / 4)
-            here, there = points[pairs[batch, 0]], points[pairs[batch, 1]]
+            here, there = points.take(pairs[batch].T, 0)
             here[:, 2] = there[:, 2] = np.maximum(here[:, 2], there[:, 2])
-            steps.append(pairs[batch][solid.clear(here + body, there + body).all(axis=0)])
+            starts = np.tile(here, (len(body), 1, 1))
+            starts[..., 2] += body
+            steps.append(pairs[batch].compress(~solid.blocked(starts, there - here).any(axis=0), 0))
     return np.concatenate(steps)
 
 
@@ -158,7 +158,7 @@ def _on_furniture(z: Floats, steps: Ints) -> Bools:
     high = np.abs(rise) > HIGHEST_RISER_M
     if not high.any():
         return np.zeros(len(z), bool)
-    surface = components(len(z), steps[~high])
+    surface = components(len(z), steps.compress(~high, 0))
     lower, upper = surface[np.where(rise[high, None] > 0, steps[high], steps[high, ::-1])].T
     cells = np.bincount(surface)
     # A landing is reached at one narrow place; furniture can be stepped onto along a whole side or

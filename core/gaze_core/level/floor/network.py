@@ -7,7 +7,7 @@ from scipy.sparse import triu
 
 from ...arrays import UP, Bools, Floats, Ints, length, rightward
 from ...progress import Progress, Work
-from ..graphs import components, point_tree, symmetric
+from ..graphs import among, components, point_tree, symmetric
 from ..rays import Rays
 from .floor import Floor, Network, storey_heights
 from .ground import Ground
@@ -75,14 +75,14 @@ def open_floor(
     )
     area, clearance = (np.append(values, np.zeros(len(bent))) for values in (area, clearance))
     cells = chosen[patches.of_cell]
-    inner_steps = ground.steps[cells[ground.steps].all(axis=1)]
+    inner_steps = among(cells, ground.steps)
     edge = cells & (np.bincount(inner_steps.ravel(), minlength=len(cells)) < 4)
     to_edge = point_tree(ground.points[edge] * STOREYS_APART).query(points * STOREYS_APART)[0]
     first, of_cell = np.zeros(len(points), int), node[patches.of_cell[cells]]
     network = Network(points, area, clearance, to_edge, lengths, first, first, patch, first + 1.0)
     storeys = np.zeros(len(of_cell), int), np.median(points[:, 2], keepdims=True)
     floor = Floor(
-        *(ground.points[cells], ground.frame, of_cell, *storeys, ground.cell_m),
+        *(ground.points.compress(cells, 0), ground.frame, of_cell, *storeys, ground.cell_m),
         driven=np.zeros(len(of_cell), bool),
         edge=edge[cells],
     )

@@ -56,18 +56,20 @@ class Patches:
 def find_patches(ground: Ground, solid: Rays, tile: Ints | None = None) -> Work[Patches]:
     """Group the ground's cells by (c, k) tile, and look around from the middle of each patch."""
     tile = ground.column // PATCH_CELLS if tile is None else tile
-    inner = (tile[ground.steps[:, 0]] == tile[ground.steps[:, 1]]).all(axis=1)
-    of_cell = components(len(tile), ground.steps[inner])
+    here, there = ground.steps.T
+    inner = np.all([axis[here] == axis[there] for axis in tile.T], axis=0)
+    of_cell = components(len(tile), ground.steps.compress(inner, 0))
     count = np.bincount(of_cell)
     middle = (
         np.stack([np.bincount(of_cell, axis) for axis in ground.points.T], axis=1) / count[:, None]
     )
-    cell = best_of_each(of_cell, length(ground.points - middle[of_cell]).round(4))
+    cell = best_of_each(of_cell, length(ground.points - middle.take(of_cell, 0)).round(4))
     low, high = range_of_each(of_cell, ground.points[:, 2])
 
-    crossings = ground.steps[~inner]
+    crossings = ground.steps.compress(~inner, 0)
     touching = np.sort(of_cell[crossings], axis=1)
-    detour = length(ground.points[crossings[:, :1]] - ground.points[cell[touching]]).sum(axis=1)
+    gates, middles = (ground.points.take(each, 0) for each in (crossings[:, :1], cell[touching]))
+    detour = length(gates - middles).sum(axis=1)
     best = best_of_each(distinct_rows(touching)[1], detour.round(4))
 
     hits = yield from look_around(ground.points[cell], ground.frame, solid)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import UP, Bools, Floats, Ints, compass
 from ..floor.frame import Frame
-from ..graphs import components, point_tree
+from ..graphs import among, components, point_tree
 from ..rays import Rays
 from .surfaces import PAVED, Cover, Regions, find_regions
 from .terrain import Terrain, Ways
@@ -76,7 +76,7 @@ def to_facade(feet: Floats, frame: Frame, solid: Rays, reach_m: float) -> Floats
 
 
 def _pieces(terrain: Terrain, cells: Bools) -> Ints:
-    return components(len(cells), terrain.steps[cells[terrain.steps].all(axis=1)])
+    return components(len(cells), among(cells, terrain.steps))
 
 
 def _at_a_facade(terrain: Terrain) -> Bools:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, range_of_each
-from ..graphs import components, point_tree
+from ..graphs import alike, components, point_tree
 from .terrain import Terrain
 
 KERB_M = 0.06  # a lower step is a marking or a seam
@@ -67,11 +67,11 @@ def find_regions(terrain: Terrain) -> Regions:
     part = level.part[triangle].astype(np.int64)
     own = np.where(np.bincount(part)[part] * cell_m**2 > OWN_SURFACE_M2, part + 1, 0)
     surface = (own * len(level.material_names) + level.material[triangle]) * len(Cover) + cover
-    flush = terrain.steps[np.abs(terrain.riser) < KERB_M]
+    flush = terrain.steps.compress(np.abs(terrain.riser) < KERB_M, 0)
     surface = _without_markings(surface, flush)
-    region = components(len(surface), flush[surface[flush[:, 0]] == surface[flush[:, 1]]])
+    region = components(len(surface), alike(surface, flush))
 
-    inner = terrain.steps[region[terrain.steps[:, 0]] == region[terrain.steps[:, 1]]]
+    inner = alike(region, terrain.steps)
     open_sides = np.maximum(4 - np.bincount(inner.ravel(), minlength=len(region)), 0)
     area, of_region = np.bincount(region) * cell_m**2, np.zeros(region.max() + 1, np.int64)
     of_region[region] = surface
@@ -140,12 +140,12 @@ def _is_roof(terrain: Terrain) -> Bools:
 
 def _without_markings(surface: Ints, flush: Ints) -> Ints:
     """Lines, crossings and manholes take the surface of the ground beside them."""
-    alike = flush[surface[flush[:, 0]] == surface[flush[:, 1]]]
-    settled = np.bincount(alike.ravel(), minlength=len(surface)) >= 4
-    settled[alike[settled[alike].any(axis=1)]] = True
+    inner = alike(surface, flush)
+    settled = np.bincount(inner.ravel(), minlength=len(surface)) >= 4
+    settled[inner.compress(settled[inner[:, 0]] | settled[inner[:, 1]], 0)] = True
     surface, links = surface.copy(), flush
     for _ in range(THINNEST_CELLS):
-        links = links[~settled[links].all(axis=1)]
+        links = links.compress(~(settled[links[:, 0]] & settled[links[:, 1]]), 0)
         source, target = np.concatenate([links, links[:, ::-1]]).T
         spreads = settled[source] & ~settled[target]
         surface[target[spreads]], settled[target[spreads]] = surface[source[spreads]], True

@@ -63,8 +63,8 @@ class Terrain:
     def riser(self) -> Floats:
         """(k,) how far each step climbs beyond what the slopes at its ends explain, as at a kerb."""
         here, there = self.steps.T
-        stride = self.points[there] - self.points[here]
-        rises = [dot(self.gradient[end], stride[:, :2]) for end in (here, there)]
+        stride = self.points.take(there, 0) - self.points.take(here, 0)
+        rises = [dot(self.gradient.take(end, 0), stride[:, :2]) for end in (here, there)]
         return stride[:, 2] - np.clip(stride[:, 2], np.minimum(*rises), np.maximum(*rises))
 
     def take(self, kept: Bools) -> "Terrain":
@@ -103,11 +103,11 @@ def scan(
         pairs = neighbours(cells.points[:, 2], cells.column, axis, rises[: 1 + (usual < USUAL_M)])
         for batch in slices(len(pairs), 100_000):
             yield Progress("Finding the floor", 0.5 + (axis + batch.start / max(len(pairs), 1)) / 4)
-            here, there = cells.points[pairs[batch].T]
+            here, there = cells.points.take(pairs[batch].T, 0)
             along, aside = OVERSHOOT_M * grid.frame.axes[axis], grid.frame.axes[1 - axis]
             body = (np.outer(BODY_M, UP) + np.outer(ASIDE_M, aside))[:, None]
             blocked = solid.blocked(here + body - along, there - here + 2 * along)
-            steps.append(pairs[batch][~blocked.any(axis=0)].astype(np.int32))
+            steps.append(pairs[batch].compress(~blocked.any(axis=0), 0).astype(np.int32))
     return Terrain(level, solid, cells, Ground.of(cells, np.concatenate(steps), grid))
 
 

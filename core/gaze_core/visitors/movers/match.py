@@ -54,7 +54,9 @@ def match(survey: Survey, settings: VisitorSettings, seed: int) -> Work[Trajecto
         yield Progress("Playing the match", len(parts) / len(shares))
         count = round(everyone * share / sum(shares.values()))
         ball, halted = _play(count, seconds, settings, random)
-        followed = scipy.ndimage.gaussian_filter1d(ball, FOLLOWING_S[kind] / TICK_S, axis=1, mode="nearest")
+        followed = scipy.ndimage.gaussian_filter1d(
+            ball, FOLLOWING_S[kind] / TICK_S, axis=1, mode="nearest"
+        )
         if kind == "broadcast":
             parts.append(_broadcast(field, _gantry(field, seats, survey.sight), followed, halted))
         elif kind == "spectators":
@@ -108,7 +110,9 @@ def _gantry(field: Field, seats: Floats, sight: Rays) -> Floats:
 
 def _broadcast(field: Field, eye: Floats, ball: Floats, halted: Floats) -> Trajectories:
     """It pans after the ball, and goes in closer while play rests."""
-    close = scipy.ndimage.gaussian_filter1d(halted, FOLLOWING_S["broadcast"] / TICK_S, axis=1, mode="nearest")
+    close = scipy.ndimage.gaussian_filter1d(
+        halted, FOLLOWING_S["broadcast"] / TICK_S, axis=1, mode="nearest"
+    )
     half_frame = field.half[0] * (WIDE_SHOT + close * (CLOSE_SHOT - WIDE_SHOT))
     target = field.at(ball) + UP
     view_deg = np.degrees(2 * np.arctan(half_frame / length(target - eye))).clip(*LENS_DEG)
@@ -126,7 +130,9 @@ def _players(field: Field, ball: Floats, survey: Survey, random: np.random.Gener
     number = np.arange(len(ball)) + 0.5
     evenly = np.stack([number / len(ball), number * GOLDEN % 1], axis=1)[:, None]
     home = (2 * evenly - 1) * (FORMATION, 1.5 * FORMATION)
-    runs = scipy.ndimage.gaussian_filter1d(random.normal(size=ball.shape), FOLLOWING_S["players"] / TICK_S, 1)
+    runs = scipy.ndimage.gaussian_filter1d(
+        random.normal(size=ball.shape), FOLLOWING_S["players"] / TICK_S, 1
+    )
     feet = field.at((home + SHIFT * ball + WANDER * runs / runs.std()).clip(-1, 1))
     cell, _ = survey.floor.nearest(feet)
     under = survey.floor.points[cell]

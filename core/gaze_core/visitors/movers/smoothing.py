@@ -46,12 +46,13 @@ def walked(
     feet = points + shift * np.minimum(ROOM_USED * room / (length(shift) + 1e-9), 1)[:, None]
 
     going = np.flatnonzero(np.arange(len(way)) < last)
-    stride = feet[going + 1] - feet[going]
+    stride = np.diff(feet, axis=0).take(going, 0)
     ahead = _tangents(feet, first, last, round(TURN_M / STEP_M))
-    heading = ahead[going] + ahead[going + 1] + 1e-3 * (points[going + 1] - points[going])
+    heading = (ahead[:-1] + ahead[1:] + 1e-3 * np.diff(points, axis=0)).take(going, 0)
+    walker = np.asarray(visitors)[way[going]]
     return Trajectories(
-        np.unique(np.asarray(visitors)[way[going]], return_inverse=True)[1],
-        feet[going] + stride / 2 + UP * settings.eye_m,
+        np.cumsum(np.diff(walker, prepend=walker[0]) > 0),
+        feet.take(going, 0) + stride / 2 + UP * settings.eye_m,
         unit(heading * (1, 1, 0) + (1e-9, 0, 0)),
         np.maximum(length(stride), 1e-3) / settings.pace,
     )
@@ -63,7 +64,7 @@ def evenly(
     """Points along all the ways: each one's way, place, and room to the floor's edge."""
     of_node, nodes = ragged(np.array([len(each) for each in ways]))[0], np.concatenate(ways)
     joined = np.diff(of_node) == 0
-    metres = np.where(joined, length(np.diff(network.points[nodes], axis=0)), 0.0)
+    metres = np.where(joined, length(np.diff(network.points.take(nodes, 0), axis=0)), 0.0)
     totals = np.bincount(of_node[1:], metres, len(ways))
     if not totals.any():
         raise BadInput(
@@ -73,7 +74,9 @@ def evenly(
     strides = np.ceil(totals / apart_m).astype(int)
     way, rank = ragged(strides + (strides > 0))
     at = clock[of_node.searchsorted(way)] + rank * (totals / np.maximum(strides, 1))[way]
-    points = np.stack([np.interp(at, clock, axis) for axis in network.points[nodes].T], axis=1)
+    points = np.stack(
+        [np.interp(at, clock, axis) for axis in network.points.take(nodes, 0).T], axis=1
+    )
     # The edge is no nearer than a node's own room, less the way to that node.
     after = np.clip(clock.searchsorted(at), 1, len(clock) - 1)
     room = [network.to_edge[nodes[end]] - np.abs(clock[end] - at) for end in (after - 1, after)]
