@@ -176,3 +176,17 @@ def test_a_lost_alpha_texture_is_named(card, tmp_path):
     (tmp_path / "card.png").unlink()
     assert kind() == "wall"
     assert "The alpha texture of Card cannot be read" in read().warnings[0]
+
+
+@pytest.mark.parametrize(("length", "expected"), [(1, "glass"), (4, "glass"), (12, "wall")])
+def test_gloss_in_the_alpha_of_an_fbx_makes_no_glass_of_most_walls(
+    card, tmp_path, length, expected
+):
+    shader, node = card(PANE)
+    node.id_data.links.remove(shader.inputs["Alpha"].links[0])
+    link(node.outputs["Color"], shader.inputs["Base Color"])
+    bpy.data.objects["Card"].scale.y = length
+    bpy.ops.export_scene.fbx(filepath=str(tmp_path / "level.fbx"))
+    open_level(tmp_path / "level.fbx")
+    assert kind() == expected
+    assert any("gloss" in warning for warning in read().warnings) == (length > 1)

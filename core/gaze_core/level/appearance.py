@@ -77,7 +77,9 @@ class Paint:
     def cut_out(self) -> bool:
         """Whether its own texture's alpha counts."""
         mask = self.mask
-        return bool(mask and self.texture and mask.texture is self.texture and not mask.grey)
+        if not (mask and mask.texture and self.texture) or mask.grey:
+            return False
+        return mask.texture.source == self.texture.source  # FBX's importer copies the image
 
     @cached_property
     def opacity(self) -> Mask:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, distinct_rows, length, ragged, rightward, unit
 from ..progress import Progress, Work
+from .appearance import Paint
 from .faces import face_targets
 from .level import Level
 from .rays import Rays
@@ -31,6 +32,9 @@ FADED_SHARE = 0.1  # of a card that fades to nothing at its rim, as no pane does
 DECAL_M = 0.05  # the farthest that a decal floats before its surface
 WIDEST_PANE_M, FRAME_GAP_M = 50.0, 0.1
 NAMED_MATERIALS = 3
+PANES = "glass|glazing|window|pane"
+DOUBTFUL_SHARE, GLOSS_SHARE = 0.25, 0.5  # of the upright area; a building's windows are less
+TEXEL_STRIDE = 7
 
 
 def with_clear_surfaces(level: Level) -> Work[Level]:
@@ -41,6 +45,7 @@ def with_clear_surfaces(level: Level) -> Work[Level]:
     unread = appearance.where(lambda paint: paint.mask_is_unreadable, count)
     if unread.any():
         level = replace(level, warnings=(*level.warnings, _unread(level, unread)))
+    level, masked = _without_gloss(level, masked)
     effects = _effects(level, masked)
     if effects.any() and not effects.all():
         level, masked = _with_triangles(level, np.flatnonzero(~effects)), masked[~effects]
@@ -75,6 +80,40 @@ class _Shapes:
         spread = np.where(spread.sum(axis=1, keepdims=True) > 1, 1 - spread, spread)
         first, second, third = self.corners[which].swapaxes(0, 1)
         return first + spread[:, :1] * (second - first) + spread[:, 1:] * (third - first)
+
+
+def _without_gloss(level: Level, masked: Bools) -> tuple[Level, Bools]:
+    """Engines keep gloss in a colour texture's alpha, and FBX's importer takes it for opacity.
+
+    No level is mostly panes that nobody has named, so then they are walls.
+    """
+    soft = masked & level.appearance.where(_may_be_gloss, len(masked))
+    if soft.any():
+        soft &= ~level.glass & ~level.named(PANES)
+    if not soft.any():
+        return level, masked
+    shapes = _Shapes.of(level, np.arange(0, len(soft), step := len(soft) // MOST_SAMPLES + 1))
+    walls = np.nan_to_num(shapes.area * (shapes.tilt < PLUMB))
+    part, whole = walls[soft[::step]].sum(), walls.sum()
+    if part <= DOUBTFUL_SHARE * whole:
+        return level, masked
+    is_gloss = part > GLOSS_SHARE * whole
+    warning = (
+        f"{part / whole:.0%} of the walls are half clear by the alpha of {_listed(level, soft)}"
+    ) + (
+        ", which is taken for gloss: give objects that are clear the role glass."
+        if is_gloss
+        else ", and count as glass: if that alpha is gloss, unlink it from the material's Alpha."
+    )
+    return replace(level, warnings=(*level.warnings, warning)), masked & ~(soft & is_gloss)
+
+
+def _may_be_gloss(paint: Paint) -> bool:
+    texels = paint.opacity.alphas
+    if texels is None or not paint.cut_out or paint.unlit or paint.glow or paint.alpha < SOLID:
+        return False
+    alpha = texels[::TEXEL_STRIDE, ::TEXEL_STRIDE] / 255
+    return bool(((alpha > UNSEEN) & (alpha < SOLID)).mean() > 0.5)
 
 
 def _effects(level: Level, masked: Bools) -> Bools:
@@ -204,10 +243,13 @@ def _with_triangles(level: Level, rows: Ints) -> Level:
     )
 
 
+def _listed(level: Level, which: Bools) -> str:
+    names = [level.material_names[number] for number in np.unique(level.material[which])]
+    return ", ".join(names[:NAMED_MATERIALS]) + (" and more" * (len(names) > NAMED_MATERIALS))
+
+
 def _unread(level: Level, unread: Bools) -> str:
-    names = [level.material_names[number] for number in np.unique(level.material[unread])]
-    listed = ", ".join(names[:NAMED_MATERIALS]) + (" and more" * (len(names) > NAMED_MATERIALS))
     return (
-        f"The alpha texture of {listed} cannot be read, so it counts as solid: "
+        f"The alpha texture of {_listed(level, unread)} cannot be read, so it counts as solid: "
         "restore the image as PNG or WebP, or give clear objects the role glass."
     )
