@@ -160,3 +160,16 @@ def test_a_box_is_empty_just_when_a_triangle_has_no_point_in_it():
     empty = BoxTest(Level.from_triangles(corners)).empty(center, normal, half)
     assert 30 < empty.sum() < 120
     assert not empty[outside < 0].any() and empty[outside > 0.15].all()
+
+
+@pytest.mark.parametrize("ragged", [False, True])
+def test_under_a_hillside_a_retaining_wall_takes_panels_and_a_plumb_cliff_none(ragged):
+    blockout = Blockout()
+    blockout.box((-30, -30, -1), (30, 0, 0), material="a")
+    x = np.arange(-24, 25, 4)
+    top = 8 + 0.05 * x + ragged * 1.5 * (-1) ** np.arange(len(x))
+    for left, right, start, end in zip(x, x[1:], top, top[1:], strict=False):
+        a, b, c, d = (left, 0, start), (right, 0, end), (right, 9, end + 9), (left, 9, start + 8)
+        blockout.quad([(left, 0, 0), (right, 0, 0), b, a], material="b")
+        blockout.add([(a, b, c), (a, c, d)], material="c")
+    assert (len(wall_sites(blockout.level(), (POSTER,))) == 0) == ragged

@@ -18,6 +18,7 @@ PLAIN_SHARE = 0.9  # of its outline that a wall without windows fills
 WHOLE_SIDE_SHARE, WHOLE_SIDE_M = 0.9, 60.0  # of the visitors' area, which a boundary runs along
 ROOFED_SHARE = 0.3  # of its floor, past which a level is a building and no town
 SAME_ROCK = 0.1  # in each sRGB channel; a palette gives many things one material
+RAGGED_M = 0.25  # on average: twice what the coarsest cells make of a sloping line
 MOST_EYES = 400
 
 
@@ -35,7 +36,7 @@ def fit_for_panels(survey: Survey, planes: Planes, maps: Elevations, eyes: Float
 
     free_standing = np.where(stands, tall | ~thick, tall & (width > WIDEST_SIGN_M))
     fit = np.where(deep, tall | (width > NARROWEST_M), free_standing & (width > NARROWEST_M))
-    fit &= ~(is_green(planes.colour) & plain) & ~_is_cliff(survey, planes)
+    fit &= ~(is_green(planes.colour) & plain) & ~_is_cliff(survey, planes, maps)
 
     way_z = survey.floor.points[survey.floor.nearest(planes.seen)[0], 2]
     from_the_ground = bottom - median_of_each(planes.seen_plane, way_z) < TALL_M
@@ -75,16 +76,31 @@ def ground_below(survey: Survey, points: Floats) -> Floats:
     return z
 
 
-def _is_cliff(survey: Survey, planes: Planes) -> Bools:
-    """A plumb face whose own surface runs on into uneven ground. A retaining wall holds another."""
+def _is_cliff(survey: Survey, planes: Planes, maps: Elevations) -> Bools:
+    """A plumb face under uneven ground, which is of its own surface or gives it a ragged top."""
     level, plane = survey.level, planes.seen_plane
     sky = planes.seen - DEEP_M * planes.normal[plane] + SKY_M * UP
     top = survey.solid.first(sky, -UP, SKY_M)
-    rock = (top.triangle >= 0) & (level.material[top.triangle] == planes.material[plane])
-    rock[rock] = ~has_true_edge(level, top.triangle[rock])
+    uneven = top.triangle >= 0
+    uneven[uneven] = ~has_true_edge(level, top.triangle[uneven])
+    rock = uneven & (level.material[top.triangle] == planes.material[plane])
     colour = level.colour_at(top.triangle[rock], sky[rock] - UP * top.distance[rock, None])
     rock[rock] = np.abs(colour - planes.colour[plane[rock]]).max(axis=1) < SAME_ROCK
-    return planes.share(rock) > 0.5
+    return planes.share(rock | (uneven & _is_ragged(maps, len(planes))[plane])) > 0.5
+
+
+def _is_ragged(maps: Elevations, count: int) -> Bools:
+    """(p,) whether each plane's top strays from a straight line, as no coping does."""
+    column = np.flatnonzero(maps.own.any(axis=1))
+    plane = maps.plane[column]
+    top = maps.z(column, maps.own.shape[1] - 1 - maps.own[column, ::-1].argmax(axis=1))
+
+    def mean(values: Floats) -> Floats:
+        return np.bincount(plane, values, count) / np.bincount(plane, minlength=count).clip(1)
+
+    along, top = column - mean(column)[plane], top - mean(top)[plane]
+    slope = mean(along * top) / mean(along**2).clip(1)
+    return mean(np.abs(top - slope[plane] * along)) > RAGGED_M
 
 
 def _outlines(maps: Elevations, count: int) -> tuple[Floats, Floats, Floats, Floats]:

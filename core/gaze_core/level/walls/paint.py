@@ -25,6 +25,8 @@ SAMPLE_EVERY = 7  # cells, for a wall's statistics
 LINE_M = 0.6  # a feature's edge runs straight for this long, and a brick's does not
 EDGE_M = 0.1  # a texture's edges are this soft
 PATTERN_M = 0.7  # a pattern repeats within this: the largest common tile is 0.6 m
+THIN_M = 0.25  # a light strip with its frame
+THIN_SLACK = 0.1  # of a pattern's range, as cells fall differently on each of its joints
 SHADE_M = 0.45  # baked shade reaches this far from a corner, and frames nothing
 OUTLINE_M = (0.7, 3.8)  # either way: more than one line is wide, and a gate with its edges
 STRIPE_M = 1.5  # a taller band of colour, from end to end, is a wall in two tones
@@ -70,6 +72,26 @@ def boldness(
         outlined = _outlined((edges > 0) | grown(lines > FAINT_CONTRAST, 1, 1), cell_m)
         found[varied] = np.maximum.reduce([edges, within, outlined])
     return found
+
+
+def thin_lines(level: Level, triangle: Ints, points: Floats, column_m: float) -> Floats:
+    """(c,) the boldness of upright lines that squares would blur away, as of a tube in its frame.
+
+    It reads (c, k) narrow cells at a few heights. `triangle` and `points` are as in `boldness`.
+    """
+    known = triangle >= 0
+    lightness = np.zeros(triangle.shape, np.float32)
+    lightness[known] = np.log(level.colour_at(triangle[known], points, column_m) + BLACK).mean(1)
+    whole, line = known.all(axis=1), np.median(lightness, axis=1, keepdims=True)
+    reach = _cells(PATTERN_M + THIN_M, column_m)
+    beside = (np.abs(np.arange(-reach, reach + 1)) > _cells(THIN_M, column_m)).astype(np.uint8)
+    low = cv2.erode(np.where(whole[:, None], line, _FAR), beside[:, None])[:, 0]
+    high = cv2.dilate(np.where(whole[:, None], line, -_FAR), beside[:, None])[:, 0]
+    beyond = np.maximum(low - line[:, 0], line[:, 0] - high) - THIN_SLACK * (high - low)
+    # Shade lies in corners, so wall must go on to both sides.
+    within = ~grown(~whole[:, None], _cells(THIN_M, column_m) + 1, 0)[:, 0]
+    bold = np.where(within & (beyond > CONTRAST), beyond, 0).astype(np.float32)
+    return grown(bold[:, None], _cells(THIN_M, column_m), 0)[:, 0]
 
 
 def tolerated(bold: Floats, bare: Bools, cell_m: float) -> float:

@@ -49,7 +49,8 @@ def prop_sides(relief: Relief, strips: Strips, level: Level, solid: Rays) -> Boo
     building = (far >= 0) & ~in_a_row & (width > NARROWEST_M)
     block = (near >= 0) & (behind > THIN_M) & ~building & overtopped
     cupboard = (behind > IN_PLANE_M) & (behind <= THIN_M) & (top[column] < DOOR_HEIGHT_M[1])
-    ends[column] = (block | cupboard) & (width < LONGEST_M)
+    staircase = over_stairs(solid, over, -normal)
+    ends[column] = (block | cupboard | staircase) & (width < LONGEST_M)
     return ends
 
 

@@ -10,7 +10,7 @@ from ..floor.patches import LOOK_HEIGHT_M
 from ..level import Level
 from ..rays import Rays
 from .fittings import EYE_ROWS, bare_wall
-from .paint import BUSY, boldness, tolerated
+from .paint import BUSY, boldness, thin_lines, tolerated
 from .props import STRIDE_M, over_stairs, prop_sides
 from .regions import grown
 from .relief import COLUMN_M, ROW_M, ROWS, Relief, scan
@@ -21,6 +21,8 @@ CONTEXT_M = 0.9  # mapped beyond what was seen, to learn what a surface is set i
 SEEN_COLUMNS = 8  # a column this near a point that was seen counts as in sight
 BATCH_COLUMNS = 6000
 SQUARE_COLUMNS = round(ROW_M / COLUMN_M)
+LINE_SPAN = slice(round(1.1 / ROW_M), round(2.0 / ROW_M))  # where panels hang
+LINE_ROWS = slice(LINE_SPAN.start, LINE_SPAN.stop, 2)
 NOT_WALL = (
     "door|window|painting|picture|poster|artwork|mirror|curtain"
     "|wardrobe|cupboard|bookcase|shelf|fridge|train|locker|crate"
@@ -99,7 +101,11 @@ def _painted(relief: Relief, bare: Bools, level: Level) -> Floats:
     read = relief.number % SQUARE_COLUMNS == 0
     triangle, points = np.where(bare, relief.triangle, -1)[read], relief.point[read][bare[read]]
     bold = boldness(level, triangle, points, relief.strip[read], ROW_M)
-    return bold[np.maximum(np.cumsum(read) - 1, 0)]
+    bold = bold[np.maximum(np.cumsum(read) - 1, 0)]
+    triangle = np.where(bare, relief.triangle, -1)[:, LINE_ROWS]
+    lines = thin_lines(level, triangle, relief.point[:, LINE_ROWS][triangle >= 0], COLUMN_M)
+    bold[:, LINE_SPAN] = np.maximum(bold[:, LINE_SPAN], lines[:, None])
+    return bold
 
 
 def _stair_walls(relief: Relief, strips: Strips, solid: Rays) -> Bools:
