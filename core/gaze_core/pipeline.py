@@ -14,18 +14,19 @@ from .attention.model_file import SHIPPED, load_model
 from .brief.brief import Brief, Group
 from .brief.brief_toml import fingerprint
 from .brief.level import LevelSettings
-from .brief.venues import MountSizes
+from .brief.venues import MountSizes, Venue
 from .brief.visitors import VisitorSettings
 from .errors import BadInput
 from .level.floor.listing import APART
 from .level.floor.spaces import LEAST_WORKS
 from .level.level import HungPanel, Level, Rectangle
-from .level.survey import Survey, survey_level
+from .level.survey import NOWHERE, Survey, survey_level
 from .mounts.flow import Flow
 from .mounts.mounts import Mounts
 from .mounts.prefab import PrefabMounts
 from .mounts.rectangles import sites_of, viewpoints_off_the_floor
 from .mounts.sites import Sites
+from .mounts.wall import hanging_band
 from .outcome import Outcome
 from .placement.content import Content
 from .placement.existing import as_hang, as_numbered, regrouped
@@ -135,7 +136,8 @@ class Pipeline:
 
     def survey(self, level: Level, brief: Brief) -> Work[Survey]:
         """The level's scale, spaces and floor, with no visitors in it."""
-        return (yield from self._survey(level, brief.level, (), brief.visitors.usual.ground))[0]
+        survey = (yield from self._survey(level, brief.level, (), brief.visitors.usual))[0]
+        return replace(survey, doubts=survey.doubts + hanging_band(survey.walls, brief.walls)[2])
 
     def replay(self, result: Result, visitor: int = 1) -> Work[Replay]:
         """One visit past the panels that were placed or scored. Visitors are counted from 1."""
@@ -221,9 +223,7 @@ class Pipeline:
         visitors, tracks = brief.visitors, brief.tracks
         visitors.refuse_wrong_view()
         model, model_stamp = _model(visitors)
-        survey, ground, cut_off = yield from self._survey(
-            level, brief.level, works, visitors.usual.ground
-        )
+        survey, ground, cut_off = yield from self._survey(level, brief.level, works, visitors.usual)
         logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
         cameras = tuple(camera.key for camera in level.cameras)
         walking = ground, replace(visitors, model=""), tracks, logs, cameras
@@ -239,9 +239,10 @@ class Pipeline:
         )
 
     def _survey(
-        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], ground: str
+        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], venue: Venue
     ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
         """The survey, its key, and a warning if it took in rooms for their works alone."""
+        ground = venue.ground, venue.has_halls
         lines = tuple(each.tobytes() for each in (*level.routes, level.ground))
         shape = level.shape_key, level.metres_per_unit, level.places, lines, settings, ground
         key = shape, level.still_cameras, tuple(lamp.position for lamp in level.lights)
@@ -249,13 +250,13 @@ class Pipeline:
         if earlier_key[0] == shape and not earlier.is_contested:
             key = earlier_key
         survey = yield from self._reuse(
-            "survey", key, lambda: survey_level(level, settings, ground_kind=ground)
+            "survey", key, lambda: survey_level(level, settings, NOWHERE, *ground)
         )
         strays = viewpoints_off_the_floor(survey, works)
         if len(strays) >= LEAST_WORKS and settings.start is None and not survey.outdoors:
             wider_key = key, strays.tobytes()
             wider = yield from self._reuse(
-                "wider survey", wider_key, lambda: survey_level(level, settings, strays, ground)
+                "wider survey", wider_key, lambda: survey_level(level, settings, strays, *ground)
             )
             if len(wider.floor.points) > len(survey.floor.points):
                 return replace(wider, level=level), wider_key, (CUT_OFF,)

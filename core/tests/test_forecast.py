@@ -190,8 +190,7 @@ def test_a_level_outside_the_training_is_called_out(visitors):
     pipeline, level = Pipeline(), room(30, 20, height=30).level()
     brief = Brief(visitors=visitors, level=LevelSettings(scale=1.0))
     high, usual = (
-        finish(pipeline.score(level, brief, [rectangle((15, 0.13, z), SOUTH)]))
-        for z in (25, 1.5)
+        finish(pipeline.score(level, brief, [rectangle((15, 0.13, z), SOUTH)])) for z in (25, 1.5)
     )
     assert "height above the floor" in high.warnings[0] and not usual.warnings
 

@@ -162,8 +162,42 @@ def test_a_stated_scale_stands_with_a_doubt_unless_it_is_absurd():
 
 
 def test_a_bare_tall_hall_is_taken_with_a_doubt_that_stating_the_scale_settles():
-    assert "--scale" in survey(saved(hall(height=12))).doubts[0]
-    assert not survey(saved(hall(height=12)), scale=1.0).scale.doubt
+    assert "--scale" in survey(saved(hall(), 3.5)).doubts[0]
+    assert not survey(saved(hall(), 3.5), scale=1.0).scale.doubt
+
+
+def doubt_of(level, ground="rooms", halls=False):
+    verdict = judge(level, Rays.solid_and_sight(level)[0], False, ground, halls)
+    return verdict.refusal + verdict.estimate.doubt
+
+
+@pytest.mark.parametrize("height", [2.5, 4, 8])
+def test_a_bare_room_of_a_plausible_size_gets_no_doubt(height):
+    assert not doubt_of(saved(hall(height)))
+
+
+def test_a_station_may_have_a_great_hall_but_not_one_for_giants():
+    assert not doubt_of(saved(hall(), 3.5), halls=True)
+    assert doubt_of(saved(hall(), 8), halls=True)
+
+
+@pytest.mark.parametrize("ground", ["road", "street", "rooms"])
+def test_the_top_of_a_wall_is_no_road(ground):
+    town = Blockout()
+    town.box((0, 0, -1), (150, 150, 0), material="ground")
+    for side in (0, 149):
+        town.box((1, side, 0), (149, side + 1, 4), material="wall")
+        town.box((side, 0, 0), (side + 1, 150, 4), material="wall")
+    for x, y in 12 + 34 * np.array(list(np.ndindex(4, 4))):
+        town.box((x, y, 0), (x + 22, y + 22, 12), material="house")
+    assert not doubt_of(saved(town, 1, "z", 20), ground)
+
+
+def test_a_house_on_its_side_is_noticed_though_it_is_about_as_high_as_wide():
+    house = with_steps(with_doors(hall()))
+    house.room((0, 0), (14, 9), z=3.6, height=4.6)
+    assert "side" not in doubt_of(saved(house))
+    assert "on its side" in doubt_of(saved(house, 1, "x", -90))
 
 
 @pytest.mark.parametrize("ground", ["street", "rooms"])

@@ -229,3 +229,13 @@ def test_a_town_or_a_stadium_that_is_read_as_rooms_is_told_its_venue():
             stadium.quad(np.column_stack([plan.real, plan.imag, (low, high, high, low)]))
     assert "--venue street" in " ".join(survey(town(plot=12)).doubts)
     assert "--venue stadium" in " ".join(survey(stadium).doubts)
+
+
+def test_vast_open_country_is_told_its_venue_before_rooms_are_searched_for():
+    country = Blockout()
+    plane(country, 0, 480)
+    country.quad([(0, 236, 0.02), (480, 236, 0.02), (480, 245, 0.02), (0, 245, 0.02)], material="a")
+    for x, y in 20 + 55 * np.array(list(np.ndindex(9, 9))):
+        country.box((x, y - 20 * (y == 240), 0), (x + 0.6, y - 20 * (y == 240) + 0.6, 6))
+    with pytest.raises(BadInput, match="use --venue road"):
+        survey(country)

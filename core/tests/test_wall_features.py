@@ -243,3 +243,26 @@ def test_panels_rise_over_a_high_wainscot_with_a_doubt():
     found = mount.sites([(0.8, 0.6)])
     assert len(found) > 40 and found.center[:, 2] - 0.3 == pytest.approx(1.6, abs=0.11)
     assert "wainscot" in mount.doubts[0]
+
+
+def test_a_survey_states_the_doubts_about_walls():
+    blockout = room(6, 4)
+    for side in (0, 1):
+        blockout.box((0, 3.87 * side, 0), (6, 0.13 + 3.87 * side, 1.45), material="wood")
+        blockout.box((5.87 * side, 0, 0), (0.13 + 5.87 * side, 4, 1.45), material="wood")
+    assert "wainscot" in finish(Pipeline().survey(blockout.level(), Brief())).doubts[-1]
+
+
+@pytest.mark.parametrize("left", [4.0, 4.03, 4.06])
+def test_a_pale_tube_in_a_dark_frame_is_not_averaged_away(left):
+    picture = drawn(np.full((*UP.shape, 3), 0.72), left, left + 0.22, 0.3, 2.4, 0.3)
+    picture = drawn(picture, left + 0.04, left + 0.18, 0.34, 2.36, 0.95)
+    assert_only_off(sites(papered(room(10, 4), picture)), left, left + 0.22)
+
+
+def test_nothing_hangs_on_the_back_of_a_solid_staircase():
+    blockout = room(14, 8, height=6)
+    for step in range(14):
+        blockout.box((4 + 0.28 * step, 2, 0), (4.28 + 0.28 * step, 6, 0.18 * (step + 1)))
+    x = sites(blockout).center[:, 0]
+    assert len(x) > 40 and not (np.abs(x - 7.95) < 0.02).any()

@@ -78,6 +78,7 @@ class Venue:
     furnishing: Furnishing
     shows_ads: bool = False  # rather than paintings
     ground: str = "rooms"  # what visitors keep to: "rooms", "yards" or a finder in `level/outdoors`
+    has_halls: bool = False  # so a great bare room casts no doubt on the scale
     eye_height_m: float = 1.6
     cool_down_s: float = USUAL_COOL_DOWN_S  # between impressions; a poster in a room has none
     camera_deg: float = 90.0  # the horizontal field of view of such a game's camera
@@ -117,6 +118,7 @@ VENUES = {
     ),
     "transit": Venue(
         mover="journey",
+        has_halls=True,
         cool_down_s=0.0,
         shows_ads=True,
         habits=Habits(speed=1.3, attention="busy", luck=2.25),

@@ -30,7 +30,7 @@ from .pictures import Pictures, find_pictures
 from .rays import Rays
 from .scale.estimate import ScaleEstimate
 from .scale.verdict import checked_scale
-from .venue_advice import advise_venue
+from .venue_advice import advise_venue, refuse_open_country
 from .walls.strips import Strips, find_strips
 from .walls.walls import Walls, find_walls
 
@@ -74,17 +74,22 @@ class Survey:
 
 
 def survey_level(
-    level: Level, settings: LevelSettings, viewpoints: Floats = NOWHERE, ground_kind: str = "rooms"
+    level: Level,
+    settings: LevelSettings,
+    viewpoints: Floats = NOWHERE,
+    ground_kind: str = "rooms",
+    halls: bool = False,
 ) -> Work[Survey]:
     """Find the visitors' floor and its bare walls.
 
     A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
     leads to it. The `ground_kind` "yards" is rooms with all the open air that they lead to.
+    With `halls`, great rooms are usual.
     """
     level, uprights = yield from without_sky(level)
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)
-    with checked_scale(level, solid, settings, ground_kind) as scale:
+    with checked_scale(level, solid, settings, ground_kind, halls) as scale:
         survey = yield from _survey(
             level, uprights, solid, sight, settings, viewpoints, ground_kind
         )
@@ -111,6 +116,8 @@ def _survey(
     yards = ground_kind == "yards"
     if yards and is_wide_and_bare(uprights):
         return (yield from _open_survey(level, uprights, solid, sight, settings, "country"))
+    if not yards:
+        yield from refuse_open_country(level, uprights, solid, settings)
     ground = yield from find_ground(level, uprights, solid, settings)
     if (given := given_ground(level, settings)) is not None:
         ground = ground.take(lies_on(given, ground.points))

@@ -13,6 +13,7 @@ from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
 from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M, ROW_M, ROWS
 from ..level.walls.strips import EVEN_FLOOR_M
+from ..level.walls.walls import Walls
 from ..visitors.trajectories import Trajectories
 from .sites import SPACING_M, WALL, Sites, floor_before, on_runs
 
@@ -38,10 +39,8 @@ class WallMount:
     def __init__(
         self, survey: Survey, _: Trajectories, settings: WallSettings, furnishing: Furnishing
     ) -> None:
-        walls, row = survey.walls, round(settings.centre_line / ROW_M) - BAND_ROWS // 2
-        bare, lift = _lowest_bare_band(walls.depth, row)
-        self._lowest_edge = (row + lift) * ROW_M if lift else LOWEST_EDGE_M
-        self.doubts = walls.doubts + (LIFTED.format(self._lowest_edge),) * (lift > 0)
+        walls = survey.walls
+        bare, self._lowest_edge, self.doubts = hanging_band(walls, settings)
         first, end = runs(bare & ~boundary_strips(survey)[walls.strip])
         # The columns beside a run are not bare because they are next to its end, beyond them.
         columns = np.stack([np.full(len(first), -1), end - first + 1], axis=1)
@@ -102,6 +101,14 @@ class WallMount:
             for up in FIXINGS[[1, -2]]
         )
         return (upper | lower).all(axis=1)
+
+
+def hanging_band(walls: Walls, settings: WallSettings) -> tuple[Bools, float, tuple[str, ...]]:
+    """The columns that are bare where panels hang, the lowest edge of one, and any doubts."""
+    row = round(settings.centre_line / ROW_M) - BAND_ROWS // 2
+    bare, lift = _lowest_bare_band(walls.depth, row)
+    lowest_edge = (row + lift) * ROW_M if lift else LOWEST_EDGE_M
+    return bare, lowest_edge, walls.doubts + (LIFTED.format(lowest_edge),) * (lift > 0)
 
 
 def _lowest_bare_band(depth: Floats, row: int) -> tuple[Bools, int]:

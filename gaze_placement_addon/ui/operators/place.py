@@ -197,7 +197,9 @@ class GAZE_OT_survey(WorkOperator):
         ranges = yield from pipeline.achievable(level, brief, hung)
         stored = outcome_of(context.scene)
         result = yield from pipeline.recall(level, brief, None)
-        return ranges, replace(result, panels=stored.panels if stored else ())
+        forecaster = replace(result.forecaster, survey=(yield from pipeline.survey(level, brief)))
+        panels = stored.panels if stored else ()
+        return ranges, replace(result, panels=panels, forecaster=forecaster)
 
     def apply(self, context: bpy.types.Context, result: tuple[Ranges, Result]) -> None:
         """Keep the ranges for the Groups section, and feed the overlay."""

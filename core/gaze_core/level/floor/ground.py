@@ -84,9 +84,14 @@ def find_ground(
     return Ground.of(cells, steps, grid).take(roomy)
 
 
+def searched_m2(uprights: Uprights) -> float:
+    """How much ground lies near enough to a wall to be searched."""
+    return len(_blocks_near_walls(uprights, Frame.of(uprights))) * BLOCK_M**2
+
+
 def is_wide_and_bare(uprights: Uprights) -> bool:
     """Whether there is much ground to search and little wall on it, as in a landscape."""
-    ground_m2 = len(_blocks_near_walls(uprights, Frame.of(uprights))) * BLOCK_M**2
+    ground_m2 = searched_m2(uprights)
     return bool(ground_m2 > WIDE_M2 and uprights.area.sum() < BARE_WALL_SHARE * ground_m2)
 
 

@@ -16,11 +16,11 @@ TURNS = {
     "X": (((0, 0, -1), (0, 1, 0), (1, 0, 0)), "-90° about Y"),
     "-X": (((0, 0, 1), (0, 1, 0), (-1, 0, 0)), "90° about Y"),
 }
-SUSPECT = 1.3  # its height over its thinner side. Most levels are wider than they are high
+SUSPECT = 1.0  # its height over its thinner side. Most levels are wider than they are high
 LEAST_TRIANGLES = 10  # those of a box without a lid
 # The thinner a level, the less its doors, steps and furniture need favour the other way up.
-THINNESS = (1.5, 2.0, 4.0, 8.0)  # the lesser of its height and length, over its thickness
-SURE_LEAD, DOUBTFUL_LEAD = (4.0, 4.0, -1.0, -6.0), (2.0, -2.0, -5.0, -9.0)  # log odds
+THINNESS = (1.0, 1.5, 2.0, 4.0, 8.0)  # the lesser of its height and length, over its thickness
+SURE_LEAD, DOUBTFUL_LEAD = (6.0, 4.0, 4.0, -1.0, -6.0), (4.0, 2.0, -3.0, -5.0, -9.0)  # log odds
 # Log odds for which end is up: files are more often Y up than Y down, and walls stand on floors.
 FOR_POSITIVE, FOR_WALLS_ABOVE = 2.0, 5.0
 WELL_ABOVE = 0.15  # of the thickness; under a roof, walls are about level with the mean floor

@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 
 from ...arrays import Floats
 from ...brief.level import LevelSettings
-from ...errors import BadInput
+from ...errors import BadInput, WrongVenue
 from ..level import Level
 from ..rays import Rays
 from .estimate import ScaleEstimate, WrongScale
@@ -24,6 +24,8 @@ SLIGHT, WRONG, ABSURD = 1.5, 2.0, 20.0
 # Log odds for the best scale against the one in use. Most files are right, so a refusal needs
 # 20 to 1, and 100 to 1 where only the level's bulk speaks. Overruling the designer needs 1,000.
 LEANS, REFUSES, BULK_REFUSES, OVERRULES = 1.0, 3.0, 4.6, 6.9
+DOUBTS = 0.75  # a little over 2 to 1
+HALL_DOUBTS = 2.0  # where a bare level is only larger than most, in a venue that has great halls
 CONFLICT = 0.3  # of what things say for the scale in use: where they disagree, some are mistaken
 SURE_SHARE = 0.6  # of the likelihood, within a factor of WRONG of the scale in use
 LEAST_SAY, MOST_CLUES = 0.7, 4  # log odds that make a clue worth naming
@@ -47,21 +49,23 @@ class Verdict:
 
 @contextmanager
 def checked_scale(
-    level: Level, solid: Rays, settings: LevelSettings, ground_kind: str
+    level: Level, solid: Rays, settings: LevelSettings, ground_kind: str, halls: bool
 ) -> Iterator[ScaleEstimate]:
     """Refuse a level of the wrong size or way up: at once, or if its survey fails in this block."""
-    verdict = judge(level, solid, settings.scale is not None, ground_kind)
+    verdict = judge(level, solid, settings.scale is not None, ground_kind, halls)
     if verdict.refusal:
         raise WrongScale(verdict.refusal, verdict.estimate)
     try:
         yield verdict.estimate
     except BadInput as error:
-        if not verdict.advice:
+        if not verdict.advice or isinstance(error, WrongVenue):
             raise
         raise WrongScale(f"{verdict.advice} {error}", verdict.estimate) from error
 
 
-def judge(level: Level, solid: Rays, stated: bool, ground_kind: str) -> Verdict:
+def judge(
+    level: Level, solid: Rays, stated: bool, ground_kind: str, halls: bool = False
+) -> Verdict:
     """Weigh the evidence. A `stated` scale is the designer's word, unless it is absurd."""
     used = level.metres_per_unit
     # A ray that meets nothing gives inf or NaN, which fails every test of proportion.
@@ -73,7 +77,7 @@ def judge(level: Level, solid: Rays, stated: bool, ground_kind: str) -> Verdict:
         fallen = on_its_side(level, solid, probe, witnesses, ground_kind)
     if fallen and fallen.is_sure:
         return _fallen(fallen, used, stated)
-    verdict = _weigh(witnesses, used, stated)
+    verdict = _weigh(witnesses, used, stated, halls)
     if fallen and not verdict.refusal:
         return _fallen(fallen, used, stated)
     return replace(verdict, refusal=f"{verdict.refusal} {fallen.advice}") if fallen else verdict
@@ -85,7 +89,7 @@ def _fallen(fallen: OnItsSide, used: float, stated: bool) -> Verdict:
     return Verdict(estimate, fallen.advice, refusal if fallen.is_sure and not stated else "")
 
 
-def _weigh(witnesses: list[Witness], used: float, stated: bool) -> Verdict:
+def _weigh(witnesses: list[Witness], used: float, stated: bool, halls: bool) -> Verdict:
     at_life_size = total(witnesses, things=True)
     things = _at_any_oversize(at_life_size)
     says = things + total(witnesses, things=False)
@@ -98,11 +102,18 @@ def _weigh(witnesses: list[Witness], used: float, stated: bool) -> Verdict:
     speakers = _speakers(witnesses, first + int(at_life_size[first : best + 1].argmax()))
     clues = tuple(each.clue(example, used) for each, example in speakers)
     estimate = ScaleEstimate(used, advised, clues, spot=_spot(speakers, used))
+    # A doubt that is mostly needless is never read, so a plausible size gets none.
+    is_hall = halls and FACTORS[best] < 0 and things[best] < LEAST_SAY
+    is_plausible = lead < (HALL_DOUBTS if is_hall else DOUBTS)
+    is_plausible |= likelihood[np.abs(FACTORS) < np.log(WRONG)].sum() > SURE_SHARE
     if advised != used:
         needed = max(REFUSES + CONFLICT * things[AS_READ], BULK_REFUSES - things[best])
         is_wrong = off > WRONG and lead > needed
-        return _against(estimate, is_wrong, off > ABSURD and lead > OVERRULES, stated)
-    if stated or likelihood[np.abs(FACTORS) < np.log(WRONG)].sum() > SURE_SHARE:
+        verdict = _against(estimate, is_wrong, off > ABSURD and lead > OVERRULES, stated)
+        if is_plausible and not is_wrong:
+            return Verdict(estimate, verdict.advice)
+        return verdict
+    if stated or is_plausible:
         return Verdict(estimate)
     doubt = (
         f"Little in the level tells its size: at {used:g} m per unit {estimate.grounds}. "
