@@ -178,3 +178,15 @@ def test_a_crack_beside_a_door_is_no_way_in(shift):
     blockout.box((10.1 + shift, 4.9, 0), (15, 5.1, 3))
     points = surveyed(blockout.level(), "street").floor.points
     assert np.abs(points[:, :2] - 10).max(axis=1).min() > 4.8
+
+
+def test_a_wall_that_runs_nearly_along_the_grid_is_not_slipped_through():
+    blockout = Blockout()
+    blockout.box((0, 0, -1), (60, 40, 0), colour=DARK)
+    blockout.box((2, 2, 0), (58, 6, 20))
+    askew = Blockout()
+    askew.box((10, 15, -0.5), (50, 25, 6))
+    house, move = moved(askew.level(), 4.0)
+    blockout.add(house.vertices[house.triangles])
+    own = surveyed(blockout.level(), "street").floor.points @ move(np.eye(3)).T
+    assert not (np.abs(own[:, :2] - (30, 20)) < (19.9, 4.9)).all(axis=1).any()

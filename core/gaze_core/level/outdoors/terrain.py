@@ -26,7 +26,7 @@ WIDEST_BLOCKS = 4000  # what lies farther from the level's middle than half of t
 STAIR_SLOPE = 0.75  # of the steepest flight: two cells on it may differ by more than a step
 BODY_M = (0.5, 1.3)  # heights at which nothing may stand between two cells
 # So that a crack beside a door is no way in, and nor is a cell that lies in the plane of a wall.
-ASIDE_M, OVERSHOOT_M = (-0.08, 0.08), 0.02
+ASIDE_M, OVERSHOOT_M = (0.0, 0.15), 0.02
 
 
 @dataclass(frozen=True, eq=False)
