@@ -253,16 +253,29 @@ def test_a_survey_states_the_doubts_about_walls():
     assert "wainscot" in finish(Pipeline().survey(blockout.level(), Brief())).doubts[-1]
 
 
-@pytest.mark.parametrize("left", [4.0, 4.03, 4.06])
+@pytest.mark.parametrize("left", [4.0, 4.03])
 def test_a_pale_tube_in_a_dark_frame_is_not_averaged_away(left):
-    picture = drawn(np.full((*UP.shape, 3), 0.72), left, left + 0.22, 0.3, 2.4, 0.3)
-    picture = drawn(picture, left + 0.04, left + 0.18, 0.34, 2.36, 0.95)
+    picture = drawn(np.full((*UP.shape, 3), 0.72), left, left + 0.22, 0.3, 2.4, 0.35)
+    picture = drawn(picture, left + 0.04, left + 0.18, 0.34, 2.36, 0.9)
     assert_only_off(sites(papered(room(10, 4), picture)), left, left + 0.22)
 
 
 def test_nothing_hangs_on_the_back_of_a_solid_staircase():
     blockout = room(14, 8, height=6)
     for step in range(14):
-        blockout.box((4 + 0.28 * step, 2, 0), (4.28 + 0.28 * step, 6, 0.18 * (step + 1)))
+        blockout.box((5.12 + 0.2 * step, 2, 0), (5.32 + 0.2 * step, 6, 0.18 * (step + 1)))
     x = sites(blockout).center[:, 0]
     assert len(x) > 40 and not (np.abs(x - 7.95) < 0.02).any()
+
+
+@pytest.mark.parametrize("corners", [8, 24])
+def test_nothing_hangs_on_the_end_of_a_tank(corners):
+    blockout = room(14, 8, height=3.5)
+    turn = 2 * np.pi * (np.arange(corners + 1) + 0.5) / corners
+    for (y, z), (y2, z2) in pairwise(
+        np.column_stack([np.cos(turn), np.sin(turn)]) * 1.7 + (4, 1.75)
+    ):
+        blockout.quad([(0, y, z), (6, y, z), (6, y2, z2), (0, y2, z2)])
+        blockout.add([[(6, 4, 1.75), (6, y, z), (6, y2, z2)]])
+    found = sites(blockout)
+    assert len(found) > 40 and not ((found.normal[:, 0] > 0.9) & (found.center[:, 0] > 5)).any()

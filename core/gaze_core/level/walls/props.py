@@ -7,6 +7,7 @@ from ..floor.patches import LOOK_HEIGHT_M
 from ..level import Level
 from ..rays import Rays
 from .fittings import DOOR_HEIGHT_M, IN_PLANE_M, SET_IN_M
+from .regions import Regions
 from .relief import COLUMN_M, ROW_M, ROWS, Relief
 from .strips import Strips
 
@@ -16,6 +17,9 @@ NARROWEST_M = 3.0  # of a building: wider than the back of a lorry
 LONGEST_M = 14.0  # of a prop: longer than a bus or a shipping container
 OVER_M = 0.1  # rays pass this far over a prop's top, below the ceiling
 ROOM_M = 60.0  # how far taller walls are looked for
+# Shares of a disc's height. From each to the next, toward its middle, it bulges by so much.
+DISC_HEIGHTS, BULGE_M = np.array([0.02, 0.12, 0.5, 0.88, 0.98]), 0.12
+ROUND_FILL, WIDEST_OVAL = 0.7, 1.5  # a circle fills 0.79 of its bounds; width over height
 STRIDE_M, STRIDES = 0.4, 3  # a flight has a riser in each of so many strides
 RISE_M = (0.08, 0.45)  # in one stride: more than a ramp for wheelchairs, and less than a seat
 
@@ -52,6 +56,29 @@ def prop_sides(relief: Relief, strips: Strips, level: Level, solid: Rays) -> Boo
     staircase = over_stairs(solid, over, -normal)
     ends[column] = (block | cupboard | staircase) & (width < LONGEST_M)
     return ends
+
+
+def round_ends(relief: Relief) -> Bools:
+    """(c, ROWS) the ends of pipes and tanks: discs, which unlike an arch narrow toward the floor.
+
+    Only one side of a disc may be in its map.
+    """
+    flat = np.abs(relief.depth) < IN_PLANE_M
+    flat[np.flatnonzero(np.diff(relief.strip))] = False
+    faces = Regions.between(~flat)
+    columns, rows = faces.right - faces.left, faces.top - faces.bottom
+    heights = faces.bottom + (DISC_HEIGHTS[:, None] * rows).astype(int).clip(max=rows - 1)
+    column, row = np.nonzero(flat)
+    face, is_round = faces.label[column, row], np.zeros(len(faces), bool)
+    for way in (-1, 1):
+        reach = np.full((len(faces), ROWS), -len(flat))
+        np.maximum.at(reach, (face, row), way * column)
+        outward = np.diff(reach[np.arange(len(faces)), heights.clip(0, ROWS - 1)], axis=0)
+        is_round |= (np.vstack([outward[:2], -outward[2:]]) * COLUMN_M > BULGE_M).all(axis=0)
+    is_round &= faces.area > ROUND_FILL * columns * rows
+    is_round &= columns * COLUMN_M < WIDEST_OVAL * rows * ROW_M
+    is_round[0] = False
+    return is_round[faces.label]
 
 
 def over_stairs(solid: Rays, points: Floats, normal: Floats) -> Bools:

@@ -11,7 +11,7 @@ from ..level import Level
 from ..rays import Rays
 from .fittings import EYE_ROWS, bare_wall
 from .paint import BUSY, boldness, thin_lines, tolerated
-from .props import STRIDE_M, over_stairs, prop_sides
+from .props import STRIDE_M, over_stairs, prop_sides, round_ends
 from .regions import grown
 from .relief import COLUMN_M, ROW_M, ROWS, Relief, scan
 from .sample import WallSample
@@ -82,7 +82,7 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
         relief = scan(strips, which, first[which], widths[which], solid)
         seen_here = seen[(seen >= start) & (seen < end)] - start
         bare, doors = bare_wall(relief, level, strips.head_room, seen_here, sample.commonness)
-        bare &= ~named[relief.triangle]
+        bare &= ~named[relief.triangle] & ~round_ends(relief)
         bare[prop_sides(relief, strips, level, solid) | _stair_walls(relief, strips, solid)] = False
         bare[bare] = ~sample.is_light(relief.triangle[bare], relief.point[bare])
         bold[start:end] = _painted(relief, bare, level)
