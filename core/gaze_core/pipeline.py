@@ -198,7 +198,7 @@ class Pipeline:
                 ("sites", shrunk), (visited.key, sizes, prefabs), lambda: mounts.sites(sizes)
             )
 
-        sizes, sites = yield from content.sizes(brief.rules, survey.network, furnishing, sites_for)
+        sizes, sites = yield from content.sizes(brief.rules, survey, furnishing, sites_for)
         visited = replace(visited, warnings=visited.warnings + mounts.doubts)
         sides = {group.sides for group in brief.groups}
         sites = sites.with_sides(sides)

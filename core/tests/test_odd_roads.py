@@ -55,3 +55,26 @@ def test_drivers_keep_to_the_road_though_its_object_holds_a_larger_flat():
     brief = driving(Group(count=1, mounts=("hanging",)), level=LevelSettings(ground=("B",)))
     eyes = finish(Pipeline().place(blockout.level(), brief)).forecaster.trajectories.eye
     assert np.abs(eyes[:, 1]).max() < 4
+
+
+def test_no_wall_site_is_half_hidden_from_everyone():
+    blockout = country(100)
+    for x in 10, 60:
+        blockout.box((x, 12, 0), (x + 20, 20, 7), "House")
+    blockout.box((0, 10.5, 0), (42, 11, 4.2), "Hedge")
+    brief = driving(Group(count=1, sizes=(BOARD,), mounts=("wall",)))
+    sites = finish(Pipeline().place(one_way(blockout, 100), brief)).candidates.sites
+    fronts = sites.center[sites.normal[:, 1] < -0.9]
+    assert (
+        fronts[fronts[:, 0] > 50, 2].min() < 4.2 < fronts[fronts[:, 0] < 50, 2].min(initial=9) - 1
+    )
+
+
+def test_the_usual_sizes_shrink_for_a_count_though_a_tower_has_sites_at_three_heights():
+    blockout = country(60)
+    for x in 10, 30:
+        blockout.box((x, 8, 0), (x + 9, 17, 18), "House")
+    level, brief = one_way(blockout, 60), driving(Group(count=8, mounts=("wall",)))
+    centers = np.array([panel.center for panel in finish(Pipeline().place(level, brief)).panels])
+    assert len(centers) == 8
+    assert len(np.unique(centers[:, :2].round(), axis=0)) > 4  # a whole size fits four walls once

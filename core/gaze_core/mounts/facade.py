@@ -19,6 +19,7 @@ from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M
 from ..visitors.trajectories import Trajectories
 from .mounting import CLEARANCE_M, backing_grid
 from .sites import SPACING_M, WALL, Sites, on_runs
+from .views import is_seen_whole
 from .wall import LOWEST_EDGE_M, WallMount, corner_cost, is_too_tall
 
 EYES_APART_M = 4.0
@@ -55,14 +56,20 @@ class FacadeMount:
         self._centre_line, self._margin = settings.centre_line, max(settings.margin, COLUMN_M)
 
     @cached_property
-    def _bays(self) -> Bays:
+    def _eyes(self) -> tuple[Floats, Floats]:
+        """Thinned, and the seconds that each stands for."""
         eyes, seconds = self._trajectories.eye, self._trajectories.seconds
         cubes = (self._survey.floor.frame.local(eyes) + 0.013) // EYES_APART_M
         cube = distinct_rows(cubes.astype(np.int64))[1]
         # The most central eye of each cube, as the outermost may graze a corner.
         mean = np.column_stack([np.bincount(cube, axis) / np.bincount(cube) for axis in eyes.T])
         central = best_of_each(cube, length(eyes - mean[cube]).round(3))
-        return find_bays(self._survey, eyes[central], np.sqrt(np.bincount(cube, seconds)))
+        return eyes[central], np.bincount(cube, seconds)
+
+    @cached_property
+    def _bays(self) -> Bays:
+        eyes, seconds = self._eyes
+        return find_bays(self._survey, eyes, np.sqrt(seconds))
 
     @property
     def doubts(self) -> tuple[str, ...]:
@@ -74,6 +81,7 @@ class FacadeMount:
         found = [(np.zeros(0, int), np.zeros(0), np.zeros((0, 2)))]
         found += [self._places(size, MOST_SITES // len(sizes)) for size in sizes]
         sites, fits = self.fit(*map(np.concatenate, zip(*found, strict=True)))
+        fits[fits] = is_seen_whole(sites.take(fits), self._eyes[0], self._survey.sight)
         return sites.take(fits)
 
     def fit(self, run: Ints, along: Floats, size: Floats) -> tuple[Sites, Bools]:

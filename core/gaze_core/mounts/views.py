@@ -1,12 +1,14 @@
 """The few lines of sight that matter to a face, and whether another face stands in them."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
 from ..level.faces import LIFT_OFF_M, Faces, face_targets
-from ..level.graphs import pairs_within
+from ..level.graphs import pairs_within, point_tree
+from ..level.rays import Rays
 from ..progress import slices
 from .flow import Flow
 
@@ -17,6 +19,10 @@ CELLS_IN_REACH = 6
 AHEAD_COS, GLANCE = 0.4, 0.03  # what lies wider than 66 degrees of the heading gets only a glance
 HIDDEN_FROM = 0.08  # of a face's open lines: two may graze the edge of another panel
 FACES_AT_ONCE = 2000
+# A whole view is sought from the eyes nearest to points so many sides away, and so far off the normal.
+TRIED_SIDES, TRIED_RAD, TRIED_EYES = (2.0, 5.0, 10.0), (0.0, -0.6, 0.6, -1.1, 1.1), 3
+LEAST_FACING = 0.25  # the cosine of the most slanting view that counts
+CORNERS = 0.35 * np.array([(0, -1, 1, -1, 1), (0, -1, -1, 1, 1)])  # across and up, with the middle
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +83,21 @@ def may_hide(screens: Faces, faces: Faces) -> Bools:
     apart = screens.center - faces.center
     before = dot(apart, faces.normal) > -screens.size[:, 0] / 2
     return before & (length(apart) < reach_of(faces.size))
+
+
+def is_seen_whole(faces: Faces, eyes: Floats, sight: Rays) -> Bools:
+    """Whether nothing hides a part of each face, from at least one of the (n, 3) eyes."""
+    tree, seen = point_tree(eyes[:, :2]), np.zeros(len(faces), bool)
+    for sides, turn in product(TRIED_SIDES, TRIED_RAD):
+        some = faces.take(rows := np.flatnonzero(~seen))
+        way = np.cos(turn) * some.normal + np.sin(turn) * rightward(some.normal)
+        wish = some.center + way * sides * np.sqrt(some.size.prod(axis=1))[:, None]
+        eye = eyes[tree.query(wish[:, :2], [*range(1, min(TRIED_EYES, len(eyes)) + 1)])[1]]
+        to_eye = eye - some.center[:, None]
+        face, tried = np.nonzero(dot(to_eye, some.normal[:, None]) > LEAST_FACING * length(to_eye))
+        start = some.points(*CORNERS) + LIFT_OFF_M * some.normal[:, None]
+        seen[rows[face[sight.clear(start[face], eye[face, tried, None]).all(axis=1)]]] = True
+    return seen
 
 
 def _drawn(faces: Faces, flow: Flow, cell_m: float) -> tuple[Floats, Floats]:

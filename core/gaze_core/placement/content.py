@@ -9,13 +9,13 @@ import numpy as np
 
 from ..brief.brief import Group, Rules
 from ..brief.venues import Furnishing, MountSizes, Size
-from ..level.floor.floor import Network
+from ..level.survey import Survey
 from ..mounts.sites import Sites
 from ..progress import Work
 from .exhibition.exhibition import trial_sizes
 from .exhibition.works import Artwork, read_works
 from .pictures import Picture, read_pictures
-from .planning import FEWEST_BY_DEFAULT, capacity, shaped, suitable_count
+from .planning import FEWEST_BY_DEFAULT, capacity, capacity_outdoors, shaped, suitable_count
 
 Sizes = Mapping[int, MountSizes]  # by the number of the group
 
@@ -65,7 +65,7 @@ class Content:
     def sizes(
         self,
         rules: Rules,
-        network: Network,
+        survey: Survey,
         furnishing: Furnishing,
         sites_for: Callable[[MountSizes, bool], Work[Sites]],
     ) -> Work[tuple[Sizes, Sites]]:
@@ -76,6 +76,7 @@ class Content:
         groups = {n: group for n, group in enumerate(self.groups) if n not in self.works}
         # Under a minimum gaze, smaller panels would only get less.
         wanted = 0 if rules.min_gaze else sum(group.count or 0 for group in groups.values())
+        room_on = capacity_outdoors if survey.outdoors else capacity
         for factor in SHRINKING.tolist():
             sizes = {number: self._sizes_of(number, factor) for number in groups}
             sites = yield from sites_for(self.every_size(sizes), factor < 1)
@@ -85,8 +86,8 @@ class Content:
             )
             if settled or (len(free) and free.sized_by_mount.all()):
                 break
-            roomy = suitable_count(free, network, furnishing) >= FEWEST_BY_DEFAULT
-            if roomy and (not wanted or capacity(free) >= wanted):
+            roomy = suitable_count(free, survey.network, furnishing) >= FEWEST_BY_DEFAULT
+            if roomy and (not wanted or room_on(free) >= wanted):
                 break
         return sizes, sites
 

@@ -13,10 +13,11 @@ from ..brief.brief import MOST_PANELS
 from ..brief.venues import Furnishing, Size
 from ..level.floor.floor import Network
 from ..level.graphs import point_tree
-from ..mounts.sites import Sites
+from ..mounts.sites import HANGING, Sites
 from .goals.goal import Goal
 from .goals.measures import MEASURES, Measure
 from .rules.constraints import SIDES_APART
+from .rules.standing_free import GANTRIES_APART
 from .stretches import Stretches
 from .task import Request, Task
 
@@ -51,6 +52,15 @@ def capacity(sites: Sites) -> int:
     pitch = range_of_each(stretches.of_site, sites.size[:, 0])[0] + CLOSE_ROW_GAP_M
     in_rows = np.maximum((stretches.lengths + CLOSE_ROW_GAP_M) // pitch, 1).sum()
     return int(in_rows) + _places_for(free, SIDES_APART / 2, 0.0)
+
+
+def capacity_outdoors(sites: Sites) -> int:
+    """The same in plan, as a facade has runs at several heights and takes a panel on one."""
+    apart = SIDES_APART / 2 * np.sqrt(sites.size.prod(axis=1))
+    apart *= np.where(sites.kind == HANGING, GANTRIES_APART, 1)
+    apart = np.where(sites.is_free, apart, sites.size[:, 0])
+    kinds = ~sites.is_free, sites.kind == HANGING, sites.is_free & (sites.kind != HANGING)
+    return sum(_packed(sites.center[own] * (1, 1, 0), apart[own]) for own in kinds)
 
 
 def shaped(aspect: float, sizes: Sequence[Size]) -> Size:
@@ -109,10 +119,14 @@ def share_of_walls(task: Task, forecast: Forecast, allowed: Bools, group: int) -
 def _places_for(free: Sites, sides_apart: float, least_m: float) -> int:
     """How many of these sites lie so far from each other, taken first come, first served."""
     apart = np.maximum(sides_apart * np.sqrt(free.size.prod(axis=1)), least_m)
-    tree, taken, count = point_tree(free.center), np.zeros(len(free), bool), 0
-    for site in range(len(free)):
+    return _packed(free.center, apart)
+
+
+def _packed(points: Floats, apart: Floats) -> int:
+    tree, taken, count = point_tree(points), np.zeros(len(points), bool), 0
+    for site in range(len(points)):
         if not taken[site]:
-            taken[tree.query_ball_point(free.center[site], apart[site])] = True
+            taken[tree.query_ball_point(points[site], apart[site])] = True
             count += 1
     return count
 

@@ -70,7 +70,7 @@ class StandingFree:
         room = np.where(both, distance - self._radius[fixed], to_line) - self._radius[loose]
         wanted = np.maximum(self._apart[site], self._apart[others])
         wanted *= np.where(self._gantry[site] & self._gantry[others], GANTRIES_APART, 1)
-        near = both & level & (distance < wanted)
+        near = both & (level | self._flow.survey.outdoors) & (distance < wanted)
         ends = np.minimum(site, others[near]), np.maximum(site, others[near])
         near[near] = self._flow.survey.sight.clear(*(sites.center[end] for end in ends))
         return others[near | (level & (room < BETWEEN_M))]
