@@ -152,7 +152,7 @@ def _frames(survey: Survey, footing: Footing, faces: Faces, rows: Ints) -> tuple
         x[side] = sign * (beyond[np.arange(len(rows)), void.argmax(axis=1)] + BEAM_M)
         both &= void.any(axis=1)
     y = _MIDDLE - BEAM_M / 2, _MIDDLE + BEAM_M / 2
-    across = np.linspace(*x, DECK_PROBES, axis=1)
+    across = np.linspace(x[0], x[1], DECK_PROBES, axis=1)
     probes = np.hstack([points_at(some, across, edge, below) for edge in y])
     underside = below[:, 0] + survey.solid.first(probes, UP).distance.min(axis=1)
     both &= underside < deck + ROUGHEST_M
