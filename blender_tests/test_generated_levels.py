@@ -99,3 +99,7 @@ def test_what_the_truth_calls_bare_wall_is_there_and_has_nothing_on_it(seed):
 def test_easy_levels_come_out_right(seed, tmp_path):
     trial = try_level(generate(seed), tmp_path / "level.glb")
     assert (trial.verdict, trial.faults) == (RIGHT, [])
+
+
+def test_the_door_of_a_small_house_leads_no_panel_out_into_its_grounds(tmp_path):
+    assert try_level(generate(223), tmp_path / "level.glb").faults == []

@@ -8,6 +8,7 @@ from .outlook import Outlook
 
 AT_A_WALL_M, FARTHEST_WALL_M = 1.2, 12.0
 BUILDING_SHARE = 0.4  # of a space's floor at walls lies indoors; half, were all walls outer ones
+HOUSE_SHARE = 0.3  # the same for closed rooms: the floor round a small house is much the longer
 SCRAP_SHARE = 0.1  # of the largest indoor piece
 LEAST_ARENA_M2, OPEN_TO_ENCLOSED = 250.0, 4.0
 
@@ -32,7 +33,9 @@ def without_grounds(outlook: Outlook, taken: Bools, in_the_open: Bools) -> Bools
     inner, all_told = (np.bincount(space, at_a_wall * own) for own in (patches.indoors, 1))
     is_a_building = inner > BUILDING_SHARE * all_told
     # Closed doors part a building from its grounds, so the spaces are also judged together.
-    is_a_building |= inner[taken].sum() > BUILDING_SHARE * all_told[taken].sum()
+    is_a_house = inner[taken & (inner == all_told)].sum() > inner[taken].sum() / 2
+    share = HOUSE_SHARE if is_a_house else BUILDING_SHARE
+    is_a_building |= inner[taken].sum() > share * all_told[taken].sum()
     is_a_building &= ~in_the_open
     near_a_wall = chosen & (to_wall < FARTHEST_WALL_M)
     kept = (chosen & patches.indoors) | (near_a_wall & ~is_a_building[space])
