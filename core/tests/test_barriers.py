@@ -146,7 +146,7 @@ def test_a_pitch_without_boards_gets_them_on_feet_along_its_sides():
 def test_a_road_in_the_air_gets_boards_on_brackets_under_its_deck():
     blockout = Blockout()
     blockout.box((0, -4, -0.3), (120, 4, 0))
-    brief = Brief(visitors=VisitorSettings("road"), groups=(Group(count=3),))
+    brief = Brief(visitors=VisitorSettings("road"), groups=(Group(count=3, mounts=("barrier",)),))
     panels = finish(Pipeline().place(blockout.level(), brief)).panels
     assert [panel.mount for panel in panels] == ["barrier"] * 3
     for panel in panels:

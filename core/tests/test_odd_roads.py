@@ -78,3 +78,12 @@ def test_the_usual_sizes_shrink_for_a_count_though_a_tower_has_sites_at_three_he
     centers = np.array([panel.center for panel in finish(Pipeline().place(level, brief)).panels])
     assert len(centers) == 8
     assert len(np.unique(centers[:, :2].round(), axis=0)) > 4  # a whole size fits four walls once
+
+
+def test_no_billboard_is_raised_only_to_peep_over_a_wall():
+    blockout = country(100)
+    blockout.box((-20, 6, 0), (130, 6.3, 5.3), "C")
+    brief = driving(Group(count=1, sizes=(BOARD,), mounts=("standing",)))
+    sites = finish(Pipeline().place(one_way(blockout, 100), brief)).candidates.sites
+    assert len(sites) > 20
+    assert not ((sites.center[:, 1] > 6) & (sites.center[:, 2] > 5)).any()

@@ -39,6 +39,7 @@ SAME_PLACE = 0.2, 0.5  # in widths, indoors and outdoors
 SAME_TURN_RAD = np.radians(12)
 WELL_SEEN = 0.8  # of a panel's lines of sight: with fewer clear, a higher one is offered too
 WORTH_RAISING = 1.1  # times the pull of the same panel lower down
+STILL_HIDDEN = 1 / 3  # of its lines: with fewer clear, a raised panel only peeps over a roof
 BY_A_SIGN_M, SIGN_HIDDEN_FROM = 1.5, 0.04  # people need signs, so these are stricter than for ads
 BACK_SHARE = 0.3  # of the front's pull, from which a second side is worth having
 
@@ -137,7 +138,8 @@ class FreeMount(ABC):
             its_pull, open_share = self._merits(higher)
             highest = len(faces) + np.arange(len(poor))
             faces, stop = Faces.join([faces, higher]), np.append(stop, stop[poor])
-            pull = np.append(pull, its_pull * (its_pull > WORTH_RAISING * most))
+            helps = (its_pull > WORTH_RAISING * most) & (open_share > STILL_HIDDEN)
+            pull = np.append(pull, its_pull * helps)
             most = np.maximum(most, its_pull)
 
         order = np.lexsort((-pull.round(6), stop))

@@ -87,12 +87,12 @@ def may_hide(screens: Faces, faces: Faces) -> Bools:
 
 def is_seen_whole(faces: Faces, eyes: Floats, sight: Rays) -> Bools:
     """Whether nothing hides a part of each face, from at least one of the (n, 3) eyes."""
-    tree, seen = point_tree(eyes[:, :2]), np.zeros(len(faces), bool)
+    tree, seen = point_tree(eyes), np.zeros(len(faces), bool)
     for sides, turn in product(TRIED_SIDES, TRIED_RAD):
         some = faces.take(rows := np.flatnonzero(~seen))
         way = np.cos(turn) * some.normal + np.sin(turn) * rightward(some.normal)
         wish = some.center + way * sides * np.sqrt(some.size.prod(axis=1))[:, None]
-        eye = eyes[tree.query(wish[:, :2], [*range(1, min(TRIED_EYES, len(eyes)) + 1)])[1]]
+        eye = eyes[tree.query(wish, [*range(1, min(TRIED_EYES, len(eyes)) + 1)])[1]]
         to_eye = eye - some.center[:, None]
         face, tried = np.nonzero(dot(to_eye, some.normal[:, None]) > LEAST_FACING * length(to_eye))
         start = some.points(*CORNERS) + LIFT_OFF_M * some.normal[:, None]
