@@ -43,6 +43,7 @@ bpy.utils.register_class(GAZE_PT_all)
 bpy.context.scene.gaze_placement.overlay.show = True
 bpy.context.scene.gaze_placement.results.active_row = 0
 """
+UNDRAWN = "[cls.__name__ for cls in sections if cls.__name__ not in drawn]"
 
 
 def click_place(window):
@@ -88,9 +89,8 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         assert window.ask(STATE) == hung
 
         window.do(OPEN_ALL)
-        window.wait_for(
-            "len(drawn) == len(sections) and len(session.current().layers.batches) == 3"
-        )
+        window.wait_for("drawn and len(session.current().layers.batches) == 3")
+        assert window.ask(UNDRAWN) == ["GAZE_PT_impressions"]  # a museum sells no ads
         window.do("bpy.utils.unregister_class(GAZE_PT_all)")
         window.screenshot("overlay")
 
@@ -119,7 +119,8 @@ def test_an_open_level_is_placed_and_shown(scene, tmp_path):
         click_place(window)
         window.wait_for("panels()")
         window.do(OPEN_ALL)
-        window.wait_for("len(drawn) == len(sections) and session.current().layers.batches")
+        window.wait_for("drawn and session.current().layers.batches")
+        assert window.ask(UNDRAWN) == []
         window.do("bpy.utils.unregister_class(GAZE_PT_all)")
         window.screenshot("outdoors")
         assert "Traceback" not in window.log.read_text()

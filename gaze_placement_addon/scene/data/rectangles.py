@@ -65,7 +65,9 @@ def corners_of(name: str, mesh: bpy.types.Mesh, matrix: Floats, scale: float) ->
 def is_support(mesh: bpy.types.Mesh) -> Bools:
     """For each face, whether it belongs to a panel's supports."""
     marks = mesh.attributes.get(SUPPORT)
-    return array_of(marks.data, "value", 1, bool) if marks else np.zeros(len(mesh.polygons), bool)
+    if not marks:
+        return np.zeros(len(mesh.polygons), bool)
+    return array_of(marks.data, "value", 1, np.int32) != 0
 
 
 def frame_of(face: Rectangle | Panel) -> Floats:

@@ -52,7 +52,7 @@ def build_supports(
     to_object = np.linalg.pinv(in_metres(world_matrix(obj), scale))
     editable = bmesh.new()
     editable.from_mesh(mesh)
-    layers = editable.faces.layers.bool
+    layers = editable.faces.layers.int
     marks = layers.get(SUPPORT) or layers.new(SUPPORT)
     old = [face for face in editable.faces if face[marks]]
     slot = old[0].material_index if old else len(mesh.materials)
@@ -64,7 +64,7 @@ def build_supports(
         vertices = [editable.verts.new(point) for point in prism]
         for corners in _PRISM:
             face = editable.faces.new([vertices[at] for at in corners[::winding]])
-            face[marks], face.material_index = True, slot
+            face[marks], face.material_index = 1, slot
     editable.to_mesh(mesh)
     editable.free()
     mesh[AS_BUILT] = _checksum(_corners(mesh))
