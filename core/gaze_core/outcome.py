@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from .arrays import Point
 from .impression_rules import ImpressionRules
+from .signage import SignLine, Wayfinding
 
 Range = tuple[float, float]
 
@@ -68,6 +69,7 @@ class Panel:
     near: str = ""  # the named place that it is near, or else its quarter of the level
     rules: ImpressionRules = field(default_factory=ImpressionRules)  # those of its group
     shot: Shot | None = None  # if `eye` is a pose on a visitor's route
+    lines: tuple[SignLine, ...] = ()  # what it says, from the top, if it is a direction sign
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,7 @@ class Outcome:
     visitors: int = 0  # whose visits the forecast rests on; 0 if a report does not say
     range_advice: str = ""  # what would narrow the ranges, if the routes are guessed
     outdoors: bool = False  # then the panels' storeys, rooms and wall ends say nothing
+    wayfinding: Wayfinding | None = None  # if there are signs, or destinations were asked for
 
     @property
     def met(self) -> bool:

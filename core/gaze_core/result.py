@@ -35,6 +35,7 @@ def as_rectangles(outcome: Outcome) -> list[HungPanel]:
             two_sided=panel.two_sided,
             prefab=panel.prefab,
             listed_as=panel.name,
+            lines=panel.lines,
         )
         for panel in outcome.panels
     ]

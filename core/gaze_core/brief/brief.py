@@ -7,6 +7,7 @@ from ..errors import BadInput
 from ..impression_rules import LEAST_SECONDS, USUAL_COOL_DOWN_S, USUAL_SLOT_S, ImpressionRules
 from .level import LevelSettings, WallSettings
 from .settings import Settings, setting
+from .signs import SignSettings
 from .tracks import TrackSettings
 from .venues import FORMATS, MOUNT_NAMES, SHAPES, Size, Venue
 from .visitors import Camera, CameraSettings, VisitorSettings
@@ -298,6 +299,7 @@ class Brief(Settings):
     rules: Rules = field(default_factory=Rules)
     search: Search = field(default_factory=Search)
     output: Output = field(default_factory=Output)
+    signs: SignSettings = field(default_factory=SignSettings)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -15,6 +15,7 @@ from ..files import read_text
 from .brief import Brief, Output
 from .overrides import Overrides, is_path, overlay
 from .settings import Settings, declared
+from .signs import SignSettings
 
 __all__ = ["changes", "dumps", "load", "overlay", "read_overrides"]
 
@@ -65,7 +66,8 @@ def dumps(brief: Brief, folder: Path | None = None) -> str:
 
 def fingerprint(brief: Brief, *more: object) -> str:
     """The same for briefs that ask for the same hang, wherever their project lies."""
-    asked = changes(replace(brief, output=Output()), lambda path: Path(path).name), more
+    hung = replace(brief, output=Output(), signs=SignSettings())
+    asked = changes(hung, lambda path: Path(path).name), more
     return hashlib.sha256(repr(asked).encode(errors="replace")).hexdigest()[:16]
 
 

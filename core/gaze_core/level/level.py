@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Point
 from ..brief.level import is_named
+from ..signage import SignLine
 from .appearance import BLUR_M, Appearance
 from .prefab import Prefab
 
@@ -136,6 +137,7 @@ class HungPanel(Rectangle):
     two_sided: bool = False
     prefab: str = ""  # its name; empty for a generated panel
     listed_as: str = ""  # its name in the inventory; `name` is its object's
+    lines: tuple[SignLine, ...] = ()  # what it says, if it is a direction sign
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +184,8 @@ class Level:
     cameras: tuple[CameraTrack, ...] = ()
     still_cameras: tuple[Point, ...] = ()  # where the scene's cameras stand
     prefabs: Mapping[str, Prefab] = field(default_factory=dict)  # by the names that groups give
+    signs: tuple[HungPanel, ...] = ()  # the level's own direction signs, which also render
+    markers: tuple[tuple[str, Point], ...] = ()  # the empties that have no role, by name
 
     @classmethod
     def from_triangles(cls, corners: Floats, **markup: Any) -> "Level":

@@ -144,7 +144,7 @@ def _on_their_runs(task: Task, old: Sites) -> tuple[Sites, Bools]:
 def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:
     taken_in = len(names) == 1 and (adopt or not panel.group)
     group = names.index(panel.group) if panel.group in names else 0 if taken_in else len(names)
-    work = panel.title, panel.image, panel.section, panel.hook_drop
+    work = panel.title, panel.image, panel.section, panel.hook_drop, panel.lines
     return Label(group, panel.state == "pinned", panel.name, panel.group, *work)
 
 

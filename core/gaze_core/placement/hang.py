@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..mounts.sites import Sites
+from ..signage import SignLine
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Label:
     image: str = ""
     section: str = ""
     hook_drop: float | None = None
+    lines: tuple[SignLine, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -130,6 +130,7 @@ def _panels(
             image=label.image,
             section=label.section,
             hook_drop=label.hook_drop,
+            lines=label.lines,
             rules=forecaster.rules[label.group if label.group < len(groups) else 0],
             **{name: column[row] for name, column in plain.items()},
         )
