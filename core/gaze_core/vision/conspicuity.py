@@ -5,6 +5,7 @@ in, times how much of it the fovea's fall-off leaves. It gets the next fixation 
 pull / (the task's pull + the clutter's + that of all things in view).
 """
 
+import cv2
 import numpy as np
 
 from ..arrays import Floats
@@ -24,6 +25,9 @@ RESTING_DEG = (
 )  # eyes rest a little below the horizon, so high works lose more than low ones (BIRD)
 LEVEL_DEG = 6.0  # less than this counts for little, since people differ in height
 LIGHT_GAIN = 0.25  # of contrast, from no direct light to full; a guess
+GUIDANCE = 20.0  # a guess
+# CIELAB differences in lightness and the two opponents at which likeness falls to 0.6; a guess.
+COLOUR_TOLERANCE = np.array([40.0, 15.0, 15.0], np.float32)
 
 
 def apparent_size(side: Floats, facing_cos: Floats, distance: Floats) -> Floats:
@@ -60,3 +64,23 @@ def heed_of_elevation(elevation_deg: Floats) -> Floats:
 def contrast(light: Floats) -> Floats:
     """Of a picture against its surroundings, from the direct light on it, which runs from 0 to 1."""
     return 1 + LIGHT_GAIN * light
+
+
+def guidance(likeness: Floats) -> Floats:
+    """How many times more a thing draws a searcher's eye, by its likeness (0 to 1) to the sought."""
+    return np.power(GUIDANCE, likeness)
+
+
+def colour_likeness(a: Floats, b: Floats) -> Floats:
+    """(n,) from 0 to 1, of sRGB colours from 0 to 1. Each is (n, 3), or (3,) for one colour."""
+    return np.exp(-0.5 * np.square((lab(a) - lab(b)) / COLOUR_TOLERANCE).sum(axis=-1))
+
+
+def lab(colours: Floats) -> Floats:
+    """CIELAB, of (..., 3) sRGB colours from 0 to 1."""
+    rgb = np.asarray(colours, np.float32)
+    return (
+        cv2.cvtColor(rgb.reshape(1, -1, 3), cv2.COLOR_RGB2Lab).reshape(rgb.shape)
+        if rgb.size
+        else rgb
+    )

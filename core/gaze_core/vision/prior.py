@@ -6,11 +6,16 @@ A spot draws the next fixation by its size, by the contrast that it keeps in the
 and by its nearness.
 """
 
+from collections.abc import Mapping
+
 import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats
+from .appearance import Appearance
+from .models.combined import WEIGHTS, CombinedModel, Tuning
+from .models.searches import Searches
 from .models.spots import Spots
 from .models.transitions import shares
 from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
@@ -66,3 +71,27 @@ class ContrastPrior:
             for values in (squares.ravel(), None)
         )
         return sums / np.maximum(counts, 1)
+
+
+Constants = Mapping[str, float]
+SHIPPED: Constants = WEIGHTS
+
+
+class PriorModel:
+    """Searches of one picture, with no recordings of it."""
+
+    def __init__(self, appearance: Appearance, constants: Constants = SHIPPED) -> None:
+        self.spots = appearance.spots
+        prior = ContrastPrior(appearance.picture, self.spots, appearance.sigma)
+        tuning = Tuning(weights=tuple(constants.values()))
+        self.chain = CombinedModel.fit(self.spots, [], tuning, prior)
+
+    def next_fixations(self, scanpath: Floats) -> Floats:
+        """(k, cells) the chance of each cell, after each of one search's (k, 2) fixations."""
+        spots = self.spots
+        chances = self.chain.chances(scanpath, spots.regions.locate(scanpath))
+        return np.array([np.bincount(spots.cell, row, len(spots.grid)) for row in chances])
+
+    def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
+        """One search from each of (n, 2) starts, of at most `limit` fixations."""
+        return self.chain.simulate(starts, limit, random)

@@ -112,7 +112,7 @@ def ask(
             else SemanticModel.fit(regions, walks)
         )
     searches = model.simulate(
-        _starts(regions, recorded, settings.searches, random), GIVE_UP, random
+        starting_points(regions, recorded, settings.searches, random), GIVE_UP, random
     )
     yield Progress("Searching", 0.9)
     curve, later = searches.found_within(), searches.made & (np.arange(GIVE_UP) > 0)
@@ -131,7 +131,7 @@ def ask(
     )
 
 
-def _starts(
+def starting_points(
     regions: Regions, recorded: Sequence[Scanpath], count: int, random: np.random.Generator
 ) -> Floats:
     """Near the middle of the picture, or where recorded people began."""
@@ -145,7 +145,7 @@ def _starts(
 
 def _prior_walks(unrecorded: CombinedModel, random: np.random.Generator) -> list[Scanpath]:
     """The prior as a few people's worth of scanpaths: the thesis's models learn only from those."""
-    starts = _starts(unrecorded.spots.regions, [], _PRIOR_WALKS, random)
+    starts = starting_points(unrecorded.spots.regions, [], _PRIOR_WALKS, random)
     searches = unrecorded.simulate(starts, _PRIOR_WALK_LENGTH, random)
     return [
         replace(searches.scanpath(index), correct=True, weight=_PRIOR_PEOPLE / _PRIOR_WALKS)
