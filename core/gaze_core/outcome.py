@@ -140,5 +140,10 @@ class Outcome:
     wayfinding: Wayfinding | None = None  # if there are signs, or destinations were asked for
 
     @property
+    def signs_only(self) -> bool:
+        """Whether it is about wayfinding alone, with no ad or painting."""
+        return self.wayfinding is not None and all(panel.lines for panel in self.panels)
+
+    @property
     def met(self) -> bool:
         return all(group.met for group in self.groups)

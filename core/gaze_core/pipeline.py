@@ -129,8 +129,10 @@ class Pipeline:
                 each.name, each.goal if each.target else "most", each.metric, each.target
             ).counted_by(each.rules)
             for each in outcome.groups
+            if each.metric in MEASURES  # the signs' goal is in the brief's `signs`
         )
-        works, brief = _works_that_open_rooms(outcome), replace(brief, groups=groups)
+        works = _works_that_open_rooms(outcome)
+        brief = replace(brief, groups=groups or brief.groups)
         brief = yield from self._as_walked(level, brief, outcome)
         return (yield from self._scored(level, brief, as_rectangles(outcome), works))
 

@@ -42,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
     """Print each fault. The exit code says whether there are any."""
     report = document.load(args.report)
     findings, caveat = run_with_bar(_check_file(args.level, report, _brief(args, report)))
-    count, faulty = len(report.outcome.panels), len({finding.panel for finding in findings})
+    panels = [panel.id for panel in report.outcome.panels]
+    count, faulty = len(panels), len({finding.panel for finding in findings}.intersection(panels))
     if args.json:
         faults = [asdict(finding) for finding in findings]
         print(json.dumps({"format": 1, "panels": count, "faults": faults, "caveat": caveat}))

@@ -14,6 +14,7 @@ from ..outcome import GroupResult, Mounting, Panel
 from ..placement.goals.measures import MEASURES
 from ..progress import finish
 from ..result import Result, as_rectangles
+from ..signage import DIRECT, Wayfinding
 from ..visitors.sampling import Sampling
 from .document import Report
 from .wording import amount
@@ -27,6 +28,7 @@ Z_REDRAWN = 4.0  # deviations between two draws of visitors, the first of which 
 LEAST_FALL = 0.03  # an edit also shifts the floor's grid and the rooms' middles a little
 UNSEEN, WEAKENED = 0.1, 0.75  # shares of what a panel had
 WELL_SEEN = 0.05  # share of visitors: fewer may all go another way under another model
+WAYFINDING = "Wayfinding"  # in place of a panel's id: the fault may lie with no sign
 OTHER_MODEL = (
     "This report was made with another gaze model, so its forecasts and guarantees were not "
     "compared, only how its panels hang and whether they can be seen: make it again with `score`."
@@ -35,10 +37,10 @@ OTHER_MODEL = (
 
 @dataclass(frozen=True)
 class Finding:
-    """One fault of the panel with this id."""
+    """One fault of the panel with this id, or of WAYFINDING."""
 
     panel: str
-    fault: Literal["off its wall", "unsupported", "blocked", "under its guarantee"]
+    fault: Literal["off its wall", "unsupported", "blocked", "under its guarantee", "worse"]
     detail: str
 
 
@@ -58,7 +60,7 @@ def check(report: Report, now: Result) -> list[Finding]:
         sampling = replace(sampling, visitors=min(sampling.visitors, earlier))
     totals = {group.name: group for group in now.groups}
     for group in report.outcome.groups:
-        if group.goal == "guarantee" and group.target is not None:
+        if group.goal == "guarantee" and group.target is not None and group.metric != DIRECT:
             pairs = [
                 pair for pair in zip(before, after, strict=True) if pair[0].group == group.name
             ]
@@ -71,7 +73,27 @@ def check(report: Report, now: Result) -> list[Finding]:
             blamed = _to_blame(group, scored, pairs, faults, sampling)
             findings += [Finding(panel.id, "under its guarantee", detail) for panel in blamed]
     order = {panel.id: index for index, panel in enumerate(before)}
-    return sorted(findings, key=lambda finding: order[finding.panel])
+    findings.sort(key=lambda finding: order[finding.panel])
+    if report.outcome.wayfinding and now.wayfinding and not caveat(report, now):
+        groups = report.outcome.groups
+        target = next((group.target for group in groups if group.metric == DIRECT), None)
+        findings += _ways_lost(report.outcome.wayfinding, now.wayfinding, target)
+    return findings
+
+
+def _ways_lost(before: Wayfinding, now: Wayfinding, target: float | None) -> list[Finding]:
+    """One for each destination that clearly fewer reach directly, unless the target is still met."""
+    shares = {arrival.to: arrival.direct for arrival in now.destinations}
+    findings = []
+    for arrival in before.destinations:
+        share = shares.get(arrival.to, 0.0)
+        if share < min(arrival.direct - LEAST_FALL, target or 1.0):
+            detail = (
+                f"{amount(share, DIRECT)} reach {arrival.to} without a wrong turn, "
+                f"down from {amount(arrival.direct, DIRECT)}"
+            )
+            findings.append(Finding(WAYFINDING, "worse", detail))
+    return findings
 
 
 def _as_the_report_would_see(report: Report, now: Result) -> tuple[Panel, ...]:

@@ -14,13 +14,19 @@ from ..errors import BadInput
 from ..files import read_text
 from ..impression_rules import LEAST_SECONDS
 from ..outcome import GroupResult, Mounting, Outcome, Panel
+from ..signage import ARROWS, DIRECT
 
 FORMAT = 1
 LIMIT_MB = 50
 MOST_COSTS = 300
 # No measure of a level comes near it, and single-precision rays stay finite below it.
 LARGEST = 1e15
-TARGET_KEYS = {"gaze": "target_s", "impressions": "target_impressions", "reach": "target_reach"}
+TARGET_KEYS = {
+    "gaze": "target_s",
+    "impressions": "target_impressions",
+    "reach": "target_reach",
+    DIRECT: "target_direct",
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ def dumps(report: Report) -> str:
         "outdoors": outcome.outdoors,
         "warnings": outcome.warnings,
         "groups": [_group_row(group) for group in outcome.groups],
+        "wayfinding": _plain(outcome.wayfinding),
         "panels": [
             _panel_row(*pair) for pair in zip(outcome.panels, report.mountings, strict=True)
         ],
@@ -104,7 +111,8 @@ def _by_line(value: Any) -> str:
 
 def _panel_row(panel: Panel, mounting: Mounting) -> dict[str, Any]:
     image = PureWindowsPath(panel.image).name
-    return _plain(panel) | {"image": image, "mounting": _plain(mounting)}
+    arrow = {"points": panel.lines[0].points} if panel.lines else {}
+    return _plain(panel) | arrow | {"image": image, "mounting": _plain(mounting)}
 
 
 def _group_row(group: GroupResult) -> dict[str, Any]:
@@ -144,6 +152,9 @@ def _report(document: dict[str, Any]) -> Report:
     for panel in report.outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
             raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
+        for line in panel.lines:
+            if line.points not in ARROWS:
+                raise ValueError(f"points cannot be {line.points!r:.40}")
     for rules in {item.rules for item in report.outcome.panels + report.outcome.groups}:
         if rules.creative not in LEAST_SECONDS:
             raise ValueError(f"creative cannot be {rules.creative!r:.40}")

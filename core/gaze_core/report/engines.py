@@ -3,13 +3,15 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, rightward
 from ..axes import AXES, Axes
+from ..signage import SignLine
+from .wording import says
 
 ENGINES = {
     "blender": "blender",
@@ -18,7 +20,7 @@ ENGINES = {
     "godot": "gltf",
 }  # and the axes of each
 NAMES = ("group", "title", "image")
-DETAILS = ("name", "mount", "two_sided", "prefab")
+DETAILS = ("name", "mount", "two_sided", "prefab", "points", "says")
 FORECASTS = ("gaze_s", "gaze_low_s", "gaze_high_s", "looked", "impressions", "in_view_s", "reach")
 
 
@@ -44,6 +46,13 @@ class Pose:
         from scipy.spatial.transform import Rotation
 
         return Rotation.from_matrix(axes.to_blender @ self.turn @ axes.to_blender.T)
+
+
+def sign_facts(lines: Sequence[SignLine]) -> dict[str, Any]:
+    """What a direction sign adds to its pose's facts. Any other panel adds nothing."""
+    if not lines:
+        return {}
+    return {"points": lines[0].points, "says": says(lines), "lines": list(map(asdict, lines))}
 
 
 def transforms_csv(poses: Sequence[Pose], engine: str, metres_per_unit: float = 1.0) -> bytes:

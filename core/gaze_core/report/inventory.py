@@ -40,12 +40,14 @@ def listing(panel: Panel) -> dict[str, Any]:
 def inventory_csv(rows: Iterable[tuple[str, Panel | HungPanel, Mapping[str, Any]]]) -> bytes:
     """From each panel's id, rectangle and `listing`, in order of group and name.
 
-    A listing without impressions is out of date. The byte order mark tells Excel that it is UTF-8.
+    Direction signs are not for sale. A listing without impressions is out of date. The byte order
+    mark tells Excel that it is UTF-8.
     """
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
-    writer.writerows(sorted((_cells(*row) for row in rows), key=lambda row: (row[2], row[:2])))
+    sold = (_cells(id, panel, facts) for id, panel, facts in rows if not panel.lines)
+    writer.writerows(sorted(sold, key=lambda row: (row[2], row[:2])))
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 

@@ -2,10 +2,12 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the sidebar imports this module before it may load numpy
     from ..outcome import GroupResult, ModelCard, Outcome, Panel
+    from ..signage import SignLine
 
 GOALS = {
     "most": "Most attention",
@@ -17,7 +19,9 @@ METRICS = {
     "gaze": "gaze per visit",
     "impressions": "viewable impressions per visit",
     "reach": "visitors reached",
+    "direct": "arrive without a wrong turn",
 }
+SHARES = ("reach", "direct")  # the metrics that are shares of the visitors
 # By a space's verdict, as sRGB to 255: blue and orange also differ with colour blindness.
 SPACE_COLOURS = {"taken": (40, 130, 230), "close call": (255, 140, 0), "left out": (150, 150, 150)}
 TARGET_UNITS = {"gaze": "Seconds", "impressions": "Impressions", "reach": "Share, up to 1"}
@@ -25,7 +29,7 @@ TARGET_UNITS = {"gaze": "Seconds", "impressions": "Impressions", "reach": "Share
 
 def amount(value: float, metric: str = "gaze") -> str:
     """A value in its metric's form, such as "3.20 s" or "85%"."""
-    if metric == "reach":
+    if metric in SHARES:
         return f"{value:.0%}"
     return f"{value:,.{1 if value >= 10 else 2}f}" + (" s" if metric == "gaze" else "")
 
@@ -54,13 +58,21 @@ def verdict(group: "GroupResult", card: "ModelCard") -> str:
     if group.target is None:
         return ""
     goal = f"{group.goal} of {amount(group.target, group.metric)}"
-    if card.human_tested:
+    of_signs = group.metric == "direct"  # a gaze model's human test does not cover wayfinding
+    if card.human_tested and not of_signs:
         said = f"{goal.capitalize()} {'met' if group.met else 'NOT met'}."
     else:
         said = f"The forecast {'meets' if group.met else 'does NOT meet'} the {goal}."
-    if group.goal != "guarantee" or not group.met:
+    if group.goal != "guarantee" or not group.met or of_signs:
         return said
     return f"{said} It is judged on a cautious {amount(group.sure, group.metric)}, on these routes."
+
+
+def says(lines: Sequence["SignLine"]) -> str:
+    """What a sign says, such as "Exit: left, up; Trains: ahead"."""
+    return "; ".join(
+        f"{line.to}: {line.points}" + f", {line.climbs}" * bool(line.climbs) for line in lines
+    )
 
 
 def counted(count: int, noun: str) -> str:
@@ -76,6 +88,8 @@ def clock(seconds: float) -> str:
 def whereabouts(outcome: "Outcome") -> str:
     """Such as "8 panels in 3 rooms on 1 storey", or "8 panels outdoors (6 standing, 2 wall)"."""
     panels = outcome.panels
+    if not panels:
+        return "No panels"
     mounts = Counter(panel.mount for panel in panels)
     mix = ", ".join(f"{count:,} {mount}" for mount, count in mounts.most_common())
     rooms = counted(len({(panel.storey, panel.room) for panel in panels}), "room")

@@ -13,7 +13,7 @@ from .page import report_page
 from .plans.plan import Plans
 from .trails import trails_to
 
-FORECAST_SETTINGS = ("seed", "level", "walls", "visitors", "camera", "tracks")
+FORECAST_SETTINGS = ("seed", "level", "walls", "visitors", "camera", "tracks", "signs")
 FILE_SETTINGS = {"model": ("visitors", "model"), "tracks": ("tracks", "file")}
 STAGE = "Writing the report"
 
@@ -50,7 +50,7 @@ def write_report(
         title or "Placement report", measured, drawn, plans.scale_s[-1], previews, plot
     )
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
-    if result.brief.sells_ads:
+    if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)
         (folder / inventory.FILE).write_bytes(inventory.inventory_csv(rows))
     report = report_of(result, home or folder.parent)

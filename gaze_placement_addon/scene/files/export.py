@@ -8,7 +8,7 @@ import numpy as np
 from gaze_core.arrays import Floats
 from gaze_core.errors import BadInput
 from gaze_core.files import write_atomically
-from gaze_core.report.engines import FORECASTS, NAMES, Pose, transforms_csv
+from gaze_core.report.engines import FORECASTS, NAMES, Pose, sign_facts, transforms_csv
 from gaze_core.report.glb import GENERATOR, Exported, Surface, panels_glb
 
 from ..data.meshes import in_metres, transformed
@@ -80,7 +80,7 @@ def _pose(obj: bpy.types.Object, scale: float) -> Pose:
     numbers = {key: round(value, 6) for key, value in forecasts.items() if isinstance(value, float)}
     facts = names | numbers | {key: str(obj.get(f"gaze_{key}", "")) for key in ("slot", "reasons")}
     facts |= {"name": panel.listed_as, "mount": panel.mount, "two_sided": panel.two_sided}
-    facts["prefab"] = panel.prefab
+    facts |= {"prefab": panel.prefab} | sign_facts(panel.lines)
     return Pose(
         obj.name, np.array(panel.center), np.array(panel.normal), panel.width, panel.height, facts
     )
