@@ -42,7 +42,8 @@ def agreement_table(held: dict[str, tuple[Examples, Examples]]) -> str:
     rows: dict[str, list[str]] = {}
     for venue, both in held.items():
         for kind, examples in zip(("Random", "Optimized"), both, strict=True):
-            forecast = examples.forecast(shipped_model(venue))
+            forecast = examples.forecast(model := shipped_model(venue))
+            looked = model.lookers.share(forecast, examples.features["noticed"]).sum()
             own = [examples.hang == hang for hang in _large_hangs(examples)]
             within = np.median([spearmanr(forecast[each], examples.gaze[each])[0] for each in own])
             ratios = np.array([forecast[each].sum() / examples.gaze[each].sum() for each in own])
@@ -51,6 +52,7 @@ def agreement_table(held: dict[str, tuple[Examples, Examples]]) -> str:
                 "median Spearman within one hang": f"{within:.2f}",
                 "total, model over simulation": f"{forecast.sum() / examples.gaze.sum():.2f}",
                 "totals within 10%": f"{(abs(ratios - 1) <= 0.1).sum()} of {len(own)}",
+                "share who look, model over simulation": f"{looked / examples.looked.sum():.2f}",
             }
             for name, cell in cells.items():
                 rows.setdefault(f"{kind} hangs: {name}", []).append(cell)

@@ -99,7 +99,7 @@ def spoilt(array, value):
         lambda m: {"trend": m.trend[1:]},
         lambda m: {"known": m.known[1:]},
         lambda m: {"spread": 0.0},
-        lambda m: {"looker_s": -1.0},
+        lambda m: {"lookers": replace(m.lookers, unevenness=0.0)},
         lambda m: {"crowding": replace(m.crowding, far=-0.1)},
         lambda m: {"trees": replace(m.trees, roots=spoilt(m.trees.roots, -1))},
         lambda m: {"trees": replace(m.trees, roots=spoilt(m.trees.roots, len(m.trees.value)))},

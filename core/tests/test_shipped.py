@@ -68,7 +68,10 @@ def test_generated_hangs_vary_in_size_shape_height_and_closeness():
 def unseen(request):
     """A few levels from another seed than the models' own."""
     venue = request.param
-    return venue, shipped.simulate(venue, 1 if venue == "stadium" else 2, 7)
+    if venue != "stadium":
+        return venue, shipped.simulate(venue, 2, 7)
+    random = np.random.default_rng(7)  # a stadium is slow to survey, so one has all eight hangs
+    return venue, shipped.examples_of(shipped.hangs(venue, 1, random, each=8), venue, random)
 
 
 @pytest.mark.statistical
@@ -76,12 +79,10 @@ def test_a_shipped_model_agrees_with_the_simulation_on_levels_that_it_has_not_se
     venue, examples = unseen
     model, found = shipped_model(venue), examples.features
     forecast = examples.forecast(model)
-    # One stadium has only some 30 panels, whose correlation is uncertain by about 0.06.
-    assert spearmanr(forecast, examples.gaze)[0] > (0.85 if len(forecast) > 50 else 0.75)
+    assert spearmanr(forecast, examples.gaze)[0] > 0.85
     assert forecast.sum() == pytest.approx(examples.gaze.sum(), rel=0.2)
-    looked = model.looked(examples.gaze, found["noticed"])
-    # Outdoors few look, and the models put that share up to four in a hundred too low.
-    assert looked.mean() == pytest.approx(examples.looked.mean(), rel=0.25, abs=0.04)
+    looked = model.lookers.share(examples.gaze, found["noticed"])
+    assert looked.mean() == pytest.approx(examples.looked.mean(), rel=0.25)
 
 
 @pytest.mark.statistical

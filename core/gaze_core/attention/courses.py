@@ -109,9 +109,9 @@ COURSES = {
 
 
 def hangs(
-    venue: str, levels: int, random: np.random.Generator
+    venue: str, levels: int, random: np.random.Generator, each: int = HANGS_PER_LEVEL
 ) -> Iterator[tuple[Forecaster, Sites]]:
-    """Random hangs in generated levels, with visitors of all kinds."""
+    """Random hangs in generated levels, so many in `each`, with visitors of all kinds."""
     course = COURSES[venue]
     for _ in range(levels):
         make = course.levels[random.integers(len(course.levels))]
@@ -122,7 +122,7 @@ def hangs(
         crowd = finish(gather(survey, settings, TrackSettings()))
         forecaster = Forecaster.of(survey, crowd, UNTRAINED, Camera(), settings)
         hang = _hanger(make, forecaster, course.side_m, random)
-        for _ in range(HANGS_PER_LEVEL):
+        for _ in range(each):
             if len(sites := hang()):
                 yield forecaster, sites
 

@@ -13,6 +13,7 @@ from ..outcome import ModelCard
 from ..progress import slices
 from .crowding import Crowding
 from .features import FEATURES, Features
+from .lookers import Lookers
 
 REVISION = 2  # of the simulated visitors and the features that the shipped models rest on
 LEAF = -1
@@ -79,7 +80,7 @@ class Model:
     trend: Floats  # a weight for each feature
     trees: Trees
     crowding: Crowding
-    looker_s: float  # the share who look levels off as gaze nears this
+    lookers: Lookers
     spread: float  # a panel's range runs from its forecast over this to its forecast times this
     known: Floats  # (3, features) the least, the median and the greatest that it was trained on
 
@@ -95,14 +96,6 @@ class Model:
     def spread_of(self, panels: int) -> float:
         """The spread of a total. Each panel's own error averages out; the error that a whole level shares does not."""
         return float(self.spread ** np.sqrt(SHARED_ERROR + (1 - SHARED_ERROR) / max(panels, 1)))
-
-    def looked(self, gaze: Floats, noticed: Floats) -> Floats:
-        return share_who_look(gaze, noticed, self.looker_s)
-
-
-def share_who_look(gaze: Floats, noticed: Floats, looker_s: float) -> Floats:
-    """Some of those who notice a panel, and more of them as its gaze grows."""
-    return noticed * -np.expm1(-gaze / np.maximum(noticed * looker_s, 1e-12))
 
 
 def trend_terms(values: Floats) -> Floats:

@@ -12,6 +12,7 @@ from ..files import write_atomically
 from ..outcome import ModelCard
 from .crowding import Crowding
 from .features import NAMES
+from .lookers import Lookers
 from .migration import BRIDGES, FORMAT_1_NAMES, migrated
 from .model import LEAF, Model, Trees
 
@@ -27,7 +28,7 @@ def shipped_model(venue: str) -> Model:
 def save_model(model: Model, path: Path) -> None:
     header = {"kind": KIND, "format": FORMAT, "features": NAMES, "card": asdict(model.card)}
     header |= {"crowding": asdict(model.crowding), "offset": model.offset}
-    header |= {"looker_s": model.looker_s, "spread": model.spread}
+    header |= {"lookers": asdict(model.lookers), "spread": model.spread}
     arrays = {"trend": model.trend, "known": model.known, **asdict(model.trees)}
     content = io.BytesIO()
     np.savez_compressed(
@@ -73,7 +74,7 @@ def _model_in(arrays: np.lib.npyio.NpzFile, name: str) -> Model:
         arrays["trend"],
         Trees(*(arrays[item.name] for item in fields(Trees))),
         Crowding(**header["crowding"] | ({} if current else {"range_m": 0.0})),
-        float(header["looker_s"]),
+        Lookers(**header["lookers"]) if current else Lookers(header["looker_s"]),
         float(header["spread"]),
         arrays["known"],
     )
@@ -93,6 +94,7 @@ def _is_sound(model: Model, features: int) -> bool:
         trees.threshold,
         trees.value,
         astuple(model.crowding),
+        astuple(model.lookers),
     )
     onward = np.where(trees.feature[:, None] == LEAF, trees.children == node, trees.children > node)
     return bool(
@@ -105,5 +107,5 @@ def _is_sound(model: Model, features: int) -> bool:
         and ((trees.feature >= LEAF) & (trees.feature < features)).all()
         and ((trees.roots >= 0) & (trees.roots < len(node))).all()
         and min(astuple(model.crowding)) >= 0
-        and min(model.crowding.near_m, model.looker_s, model.spread) > 0
+        and min(model.crowding.near_m, *astuple(model.lookers), model.spread) > 0
     )

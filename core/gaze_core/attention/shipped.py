@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
+from scipy.optimize import minimize
 from sklearn.ensemble import RandomForestRegressor
 
 from ..arrays import Bools, Floats, Ints
@@ -19,7 +19,8 @@ from .crowding import Crowding, seen_together
 from .features import FEATURES, NAMES, Features, scale_of
 from .forecast import time_left
 from .forecaster import Forecaster
-from .model import REVISION, Model, Trees, share_who_look, trend_terms
+from .lookers import Lookers
+from .model import REVISION, Model, Trees, trend_terms
 from .model_file import SHIPPED, save_model
 
 LEAST_HANG_S = 0.2  # a hang with less gaze than this rests on too few looks to count for more
@@ -123,10 +124,6 @@ def fit(
         forest.fit(values * kept, gaze / now - 1, sample_weight=now * examples.weight[seen])
         trees = trees.plus(forest, 1.0)
 
-    def share_error(looker_s: float) -> float:
-        looked = share_who_look(gaze, examples.features["noticed"][seen], looker_s)
-        return float(np.square(looked - examples.looked[seen]).mean())
-
     source = (
         f"Simulated visitors (model-labelled): {len(gaze):,} panels in {levels} generated levels."
     )
@@ -138,9 +135,9 @@ def fit(
         human_tested=course.tested_on != UNTESTED,
         revision=REVISION,
     )
-    looker_s = float(minimize_scalar(share_error, bounds=(0.1, 60)).x)
+    lookers = Lookers.fit(gaze, examples.features["noticed"][seen], examples.looked[seen])
     known = np.quantile(values, [0, 0.5, 1], axis=0)
-    return Model(card, offset, trend, trees, crowding, looker_s, course.spread, known)
+    return Model(card, offset, trend, trees, crowding, lookers, course.spread, known)
 
 
 def _fit_trend(

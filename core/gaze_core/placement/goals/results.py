@@ -90,7 +90,7 @@ def _panels(
         "reach": REACH.worth(forecast),
         "in_view_s": forecast.viewability.in_view_s,
         "impressions": IMPRESSIONS.worth(forecast),
-        "looked": model.looked(gaze, forecast.features["noticed"]),
+        "looked": model.lookers.share(gaze, forecast.features["noticed"]),
     }
     why = yield from reasons(forecast, forecaster, [label.id for label in hang.labels], figures)
     eyes, shots = _views(sites, forecaster)
