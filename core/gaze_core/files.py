@@ -1,5 +1,6 @@
 """Read text, and write files and folders whole or not at all."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,12 +11,15 @@ from .scratch import scratch_folder
 
 
 def read_text(path: Path, limit_mb: float) -> str:
+    """A file in UTF-8 or UTF-16, or `BadInput`."""
     try:
         if path.stat().st_size > limit_mb * 1e6:
             raise BadInput(
                 f"{path.name} is over the limit of {limit_mb:g} MB: split it, or leave out what is unused."
             )
-        return path.read_text(encoding="utf-8-sig")
+        with path.open("rb") as file:
+            encoding = json.detect_encoding(file.read(4))  # Windows programs often write UTF-16
+        return path.read_text(encoding)
     except UnicodeDecodeError as error:
         raise BadInput(
             f"{path.name} is not UTF-8 text: save it as UTF-8 (in a spreadsheet, 'CSV UTF-8')."

@@ -66,7 +66,7 @@ def test_a_work_called_total_is_kept(tmp_path):
         ("title,width_m\n", "no rows"),
         ("", "is empty"),
         ("title,width_m\nCafé,1\n".encode("cp1252"), "not UTF-8"),
-        ("title,width_m\nA,1\n".encode("utf-16-le"), "not UTF-8"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "CSV UTF-8"),  # how a true .xls starts
         pytest.param(
             "title,width_m\n" + "x" * 60_000, "limit of 50,000 characters", id="long line"
         ),

@@ -27,7 +27,7 @@ _FOUND_WITHIN = (3, 5, 9, 13)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The recordings, and the forms of output."""
     parser.add_argument(
-        "scanpaths", type=Path, metavar="SCANPATHS", help="recorded searches, as .json or .csv"
+        "scanpaths", type=Path, metavar="SCANPATHS", help="recorded searches: a file or a folder"
     )
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
     parser.add_argument(

@@ -37,6 +37,6 @@ class SearchSettings(Settings):
     recordings: str = setting(
         "",
         "Recordings",
-        "People's scanpaths on this view, in CSV or JSON; they override the prior",
+        "People's scanpaths on this view, as a table, JSON or a folder; they override the prior",
         unit="file",
     )

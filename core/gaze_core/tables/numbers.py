@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats
 
 CELL_BREAK = "\0"  # joins the cells of a column; no text file holds it
-NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "-nan(ind)", "nan(ind)", "null", "none"}
+NO_VALUE = {"", ".", "-", "na", "n/a", "#n/a", "nan", "-nan(ind)", "nan(ind)", "null", "none"}
 
 _GROUPED = {mark: rf"[1-9]\d{{0,2}}(?:{re.escape(mark)}\d{{3}})+" for mark in ".,"}
 _EMPTY = re.compile(r"\0(?![^\0])")

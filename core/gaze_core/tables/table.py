@@ -89,6 +89,11 @@ class Table:
         blocks = {at: [CELL_BREAK.join(cells)] for at, cells in kept.items()}
         return replace(self, lines=self.lines[rows], _blocks=blocks)
 
+    def without(self, columns: Collection[str]) -> "Table":
+        """As if the file lacked these columns."""
+        places = {name: at for name, at in self._header.places.items() if name not in columns}
+        return replace(self, _header=replace(self._header, places=places))
+
     def choose(self, column: str, header: str, number: int = 1) -> "Table":
         """Of several that fit `column`, use the `number`th headed exactly so, or else alike."""
         fitting = self._header.places[column]
@@ -239,7 +244,8 @@ def _split(blocks: Iterable[str]) -> Iterator[str]:
 
 def _open(path: Path) -> tuple[TextIO, int, list[str]]:
     """A file's later lines, its number of lines, and the first ones, which hold the header."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+    # An .xls may be text, as EyeLink's reports are. A true one is refused when it is decoded.
+    if path.suffix.lower() in (".xlsx", ".ods", ".numbers"):
         raise BadInput(f"{path.name} is a workbook: save its sheet as 'CSV UTF-8'.")
     text = read_text(path, LIMIT_MB)
     if CELL_BREAK in text:

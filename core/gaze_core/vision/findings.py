@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -76,25 +77,38 @@ class Findings:
 
 
 def recording_for(
-    recordings: Sequence[Recording], name: str, size: Size, alone: bool
+    recordings: Sequence[Recording], name: str, size: Size, alone: bool, target: str = ""
 ) -> Recording | None:
-    """The recording whose image is named like this view.
+    """The recording of this target whose image is named like this view.
 
-    A file's only recording also fits a search's only view.
+    A file's only picture also fits a search's only view.
     """
-    for recording in recordings:
-        if label_key(name) in (recording.image, Path(recording.image).stem):
-            return recording.scaled_to(size)
-    return recordings[0].scaled_to(size) if alone and len(recordings) == 1 else None
+    own = [each for each in recordings if label_key(name) in (each.image, each.stem)]
+    if not own and alone and len({each.image for each in recordings}) == 1:
+        own = list(recordings)
+    wanted = label_key(target) or "*"
+    sought = [
+        each for each in own if each.target in ("", wanted) or fnmatchcase(each.target, wanted)
+    ]
+    if own and len(sought) != 1:
+        if targets := " or ".join(dict.fromkeys(f"'{each.target}'" for each in own if each.target)):
+            raise BadInput(f"People searched {name} for {targets}: give that as the target.")
+        raise BadInput(f"{name} has {len(own)} recordings: give each its own image name.")
+    return sought[0].scaled_to(size) if sought else None
 
 
-def recordings_for(settings: SearchSettings, sizes: dict[str, Size]) -> list[Recording | None]:
+def recordings_for(
+    settings: SearchSettings, sizes: dict[str, Size], target: str
+) -> list[Recording | None]:
     """For views of these names and sizes. It is quick, so call it before rendering."""
     if not settings.recordings:
         return [None] * len(sizes)
     path = Path(settings.recordings)
     recordings = read_recordings(path)
-    found = [recording_for(recordings, name, size, len(sizes) == 1) for name, size in sizes.items()]
+    found = [
+        recording_for(recordings, name, size, len(sizes) == 1, target)
+        for name, size in sizes.items()
+    ]
     if not any(found):
         raise BadInput(
             f"{path.name} has no scanpaths on {' or '.join(sizes)}: "

@@ -30,7 +30,7 @@ def search_photograph(
     """
     picture = as_rgb(read_picture(path))
     original, size = size_of(picture), working_size(picture.shape[1] / picture.shape[0])
-    (recording,) = recordings_for(settings, {path.stem: original})
+    (recording,) = recordings_for(settings, {path.stem: original}, target)
     recording = recording and recording.scaled_to(size)
     if labels and target:
         regions = read_labels(labels).regions(target, original, size)
@@ -50,7 +50,7 @@ def search_photograph(
         "outside the picture",
     )
     findings = Findings(
-        target or "Target",
+        target or (recording and recording.target) or "Target",
         settings,
         ((yield from find(view, recording, settings, seed, folder, 1)),),
     )

@@ -52,7 +52,7 @@ def search_scene(
             sighting, visits.visitor, visits.eye, visits.heading, brief.game_camera, settings.points
         )
     recordings = recordings_for(
-        settings, {viewpoint.name: viewpoint.size for viewpoint in viewpoints}
+        settings, {viewpoint.name: viewpoint.size for viewpoint in viewpoints}, target
     )
     pictures = yield from photograph(context, viewpoints, brief.output, level.metres_per_unit)
     found = []
