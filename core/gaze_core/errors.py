@@ -1,5 +1,8 @@
 """The errors that are the user's to fix."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 
 class BadInput(ValueError):
     """One sentence that gives the cause and the remedy. The command line prints it and exits 2."""
@@ -7,3 +10,11 @@ class BadInput(ValueError):
 
 class WrongVenue(BadInput):
     """The level is not of the venue's kind, so what the venue expects of its size tells nothing."""
+
+
+def choices(wrong: str, names: Iterable[str]) -> str:
+    """The remedy for a name that is not among `names`; empty if there are none."""
+    names = list(dict.fromkeys(names))
+    if near := get_close_matches(wrong, names, 1):
+        return f"write {near[0]!r}"
+    return f"choose from {', '.join(map(repr, names[:8]))}" if names else ""

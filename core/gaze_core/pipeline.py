@@ -29,7 +29,7 @@ from .mounts.sites import Sites
 from .mounts.wall import hanging_band
 from .outcome import Outcome
 from .placement.content import Content
-from .placement.existing import as_hang, as_numbered, regrouped
+from .placement.existing import as_hang, as_numbered, held_by_place, regrouped
 from .placement.goals.goal import GoalCost
 from .placement.goals.measures import MEASURES
 from .placement.goals.results import Figures, figures_of
@@ -38,6 +38,8 @@ from .placement.placer import Placer
 from .placement.prefabs import with_prefabs
 from .placement.rules.constraints import Constraints
 from .placement.rules.contradictions import refuse_contradictions
+from .placement.signs.results import with_wayfinding
+from .placement.signs.signer import place_signs
 from .placement.task import Task
 from .placement.viewable_sizes import for_speed
 from .progress import Work
@@ -45,6 +47,10 @@ from .replay import Replay, replay_of
 from .result import Result, as_rectangles
 from .visitors.crowd import gather
 from .visitors.playtests.logs import log_files
+from .wayfinding.decisions import find_decisions
+from .wayfinding.errands import destinations, errands_of
+from .wayfinding.figures import Signage
+from .wayfinding.reading import Approaches
 
 Value = TypeVar("Value")
 
@@ -90,13 +96,31 @@ class Pipeline:
         visited, placer = yield from self._placer(level, brief, hung)
         placed = yield from placer.place(goal_costs)
         result = self._result(visited, brief, placed.figures, hung)
-        return replace(result, brief_key=placer.key, unhung=placed.unhung, costs=placed.costs)
+        result = replace(result, brief_key=placer.key, unhung=placed.unhung, costs=placed.costs)
+        return (yield from self._with_signs_scored(result, visited, hung, judged=False))
+
+    def signs(self, level: Level, brief: Brief, hung: Sequence[HungPanel] = ()) -> Work[Result]:
+        """Put up the fewest signs that get first-time visitors to the brief's destinations.
+
+        Of the panels in `hung`, only signs that are not pinned are replaced.
+        """
+        if not brief.signs.to:
+            raise BadInput("Signs need a destination: name a place or an object with --to.")
+        visited = yield from self._visited(level, brief, ())
+        approaches = yield from self._approaches(visited, brief, brief.signs.to)
+        hung = as_numbered(regrouped(hung, brief.groups))
+        hang, costs = yield from place_signs(approaches, brief, hung, self._flow(visited))
+        figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
+        figures = replace(figures, groups=tuple(each for each in figures.groups if each.count))
+        result = self._result(visited, brief, figures, hung)
+        result = replace(result, brief_key=fingerprint(brief, brief.signs), costs=costs)
+        return with_wayfinding(result, Signage(approaches, _as_built(result, hung)), brief, True)
 
     def score(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[Result]:
         """Forecast panels where they hang, and judge any target or guarantee of their groups."""
         hung = regrouped(hung, brief.groups)
         hung = as_numbered([panel for panel in hung if panel.state != "forbidden"])
-        if not hung:
+        if not (hung or level.signs or brief.signs.to):
             raise BadInput(
                 "There are no panels to score: place some, or name the objects that hang already."
             )
@@ -165,7 +189,38 @@ class Pipeline:
         visited = yield from self._visited(level, brief, works)
         hang = as_hang(visited.forecaster.survey, brief.groups, hung, adopt=False)
         figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
-        return self._result(visited, brief, figures, hung)
+        result = self._result(visited, brief, figures, hung)
+        return (yield from self._with_signs_scored(result, visited, hung, bool(brief.signs.to)))
+
+    def _with_signs_scored(
+        self, result: Result, visited: _Visited, hung: Sequence[HungPanel], judged: bool
+    ) -> Work[Result]:
+        """A destination that is gone does not stop the rest of a run."""
+        panels, brief = _as_built(result, hung), result.brief
+        to, doubts = destinations(result.survey, brief.signs.to, panels)
+        result = replace(result, warnings=result.warnings + doubts)
+        if not to:
+            return result
+        try:
+            approaches = yield from self._approaches(visited, brief, to)
+        except BadInput as error:
+            return replace(result, warnings=(*result.warnings, f"Signs are not scored. {error}"))
+        return with_wayfinding(result, Signage(approaches, panels), brief, judged)
+
+    def _approaches(self, visited: _Visited, brief: Brief, to: Sequence[str]) -> Work[Approaches]:
+        survey = visited.forecaster.survey
+
+        def found() -> Work[Approaches]:
+            errands = errands_of(survey, to, brief.signs.origins)
+            decisions = yield from find_decisions(survey, errands, brief.visitors)
+            return Approaches(decisions, brief.visitors)
+
+        key = visited.key, tuple(to), brief.signs.origins, survey.level.markers, survey.level.signs
+        return self._reuse("approaches", key, found)
+
+    def _flow(self, visited: _Visited) -> Flow:
+        survey, trajectories = visited.forecaster.survey, visited.forecaster.trajectories
+        return self._remembered("flow", visited.key, lambda: Flow(survey, trajectories))
 
     def _placer(
         self, level: Level, brief: Brief, hung: Sequence[HungPanel]
@@ -176,13 +231,11 @@ class Pipeline:
         content = Content.read(brief.groups, furnishing)
         visited = yield from self._visited(level, brief, ())
         survey = visited.forecaster.survey
-        flow = self._remembered(
-            "flow", visited.key, lambda: Flow(survey, visited.forecaster.trajectories)
-        )
+        flow = self._flow(visited)
         if survey.outdoors:
             furnishing = for_speed(furnishing, flow.speed, brief.game_camera)
             content = content.furnished(furnishing)
-        pins = sites_of(survey, [panel for panel in hung if panel.state == "pinned"])
+        pins = sites_of(survey, held_by_place(hung))
         screens = pins.take(visited.forecaster.screens(pins))
         forecaster = visited.forecaster.among(screens)
         mounts = yield from self._reuse(
@@ -310,6 +363,15 @@ def _model(visitors: VisitorSettings) -> tuple[Model, Hashable]:
 def _works_that_open_rooms(outcome: Outcome) -> list[HungPanel]:
     """Cut-off rooms count again only if they did when the outcome was made."""
     return as_rectangles(outcome) if CUT_OFF in outcome.warnings else []
+
+
+def _as_built(outcome: Outcome, hung: Sequence[HungPanel]) -> list[HungPanel]:
+    """A forecast turns a panel to face the room, but a sign that faces the wall tells nothing."""
+    signs = {panel.name: panel for panel in hung if panel.lines}
+    return [
+        replace(panel, normal=signs[panel.name].normal) if panel.name in signs else panel
+        for panel in as_rectangles(outcome)
+    ]
 
 
 def _with_some_target(group: Group) -> Group:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..arrays import Bools, Floats, Ints
@@ -36,6 +37,14 @@ class Forecast:
     budget_s: float  # of a visit, which all gaze together cannot exceed
     base: Floats  # 1 + the crowding by the level's own pictures, which `alone` allows for already
     viewability: Viewability | None = None  # only where it was asked for
+
+    @classmethod
+    def of_no_gaze(cls, sites: Sites) -> "Forecast":
+        """For a search whose measure is not attention."""
+        none, spot = np.zeros(len(sites)), np.zeros(len(sites), int)
+        return cls(
+            sites, Features(none[:, None]), none, spot, csr_matrix((1, 1)), none, 1.0, none + 1
+        )
 
     def take(self, which: Ints | Bools) -> "Forecast":
         """The forecast for some of the sites."""

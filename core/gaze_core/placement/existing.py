@@ -9,16 +9,16 @@ from scipy.sparse.csgraph import dijkstra
 
 from ..arrays import Bools, Floats, Ints, best_of_each, dot, length, rightward
 from ..brief.brief import Group
-from ..errors import BadInput
+from ..errors import BadInput, choices
 from ..level.graphs import point_tree
 from ..level.level import HungPanel, is_place_named
 from ..level.survey import Survey
 from ..mounts.rectangles import sites_of
 from ..mounts.sites import Sites
 from ..progress import Work
+from ..signage import SIGNS
 from ..visitors.movers.ways import nodes_of
 from .hang import Hang, Label
-from .rules.contradictions import choices
 from .rules.relaxation import LOOSEST
 from .rules.zones import is_named
 from .solver import allowed_sites
@@ -40,6 +40,13 @@ def as_hang(
     return Hang(sites_of(survey, hung), tuple(_label(names, panel, adopt) for panel in hung))
 
 
+def held_by_place(hung: Sequence[HungPanel]) -> list[HungPanel]:
+    """The panels that placing ads or paintings leaves where they are: pins, and direction signs."""
+    return [
+        each for each in hung if each.state == "pinned" or (each.lines and each.state == "free")
+    ]
+
+
 def regrouped(hung: Sequence[HungPanel], groups: Sequence[Group]) -> list[HungPanel]:
     """A group that is gone from the brief is taken for one without panels that is in its place.
 
@@ -47,6 +54,7 @@ def regrouped(hung: Sequence[HungPanel], groups: Sequence[Group]) -> list[HungPa
     """
     names = [group.name for group in groups]
     hanging = [panel for panel in hung if panel.group and panel.state != "forbidden"]
+    hanging = [panel for panel in hanging if not panel.lines]
     numbers = {panel.group: panel.group_number for panel in hanging}
     gone = sorted(
         (old for old in numbers if old not in names and numbers[old] != -1),
@@ -145,6 +153,8 @@ def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:
     taken_in = len(names) == 1 and (adopt or not panel.group)
     group = names.index(panel.group) if panel.group in names else 0 if taken_in else len(names)
     work = panel.title, panel.image, panel.section, panel.hook_drop, panel.lines
+    if panel.lines:
+        return Label(len(names), panel.state == "pinned", panel.name, SIGNS, *work)
     return Label(group, panel.state == "pinned", panel.name, panel.group, *work)
 
 

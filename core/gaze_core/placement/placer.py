@@ -1,9 +1,7 @@
 """One placement from start to finish: pins, fixed locations, exhibitions, then all other groups."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
 
 import numpy as np
 
@@ -15,11 +13,12 @@ from ..progress import Work
 from .content import Content, Sizes
 from .doubts import doubtful_pins, dropped_candidates
 from .exhibition.exhibition import Shown, exhibit, recognized, trial_sizes
-from .existing import as_hang, still_sound, with_fixed
+from .existing import as_hang, held_by_place, still_sound, with_fixed
 from .goals.goal import GoalCost
 from .goals.measures import MEASURES
 from .goals.results import Figures, figures_of, short_of, with_range
 from .hang import Hang
+from .ids import with_ids
 from .in_sight import solve_in_sight
 from .pictures import with_pictures
 from .route_order import route_order
@@ -27,7 +26,6 @@ from .search.annealer import Costs
 from .solver import solve
 from .task import Request, Task
 
-LABEL_BYTES = 32  # of a title in an id: Blender's names end at 63
 LOWEST_TARGET, HIGHEST_TARGET = 0.001, 1e6
 BUNCHED = "The target is met only by hanging panels close together: try a lower count."
 
@@ -49,7 +47,7 @@ class Placer:
     ) -> None:
         self.task, self.key, self._content, self._hung = task, key, content, hung
         self._groups = task.constraints.groups
-        self._pins = [panel for panel in hung if panel.state == "pinned"]
+        self._pins = held_by_place(hung)
         self._held = as_hang(task.constraints.survey, self._groups, self._pins, adopt=True)
         self._warnings = (*content.warnings, *doubtful_pins(task, self._pins, self._held))
         self._requests = {
@@ -90,7 +88,9 @@ class Placer:
             requests[number] = Request(replace(self._groups[number], sizes=sizes), on_mounts)
         warnings += dropped_candidates(task, requests, hang)
 
-        hang = self._named(self._in_order(hang))
+        hang = with_ids(
+            self._in_order(hang), self._groups, task.constraints.survey.level, self._hung
+        )
         figures = yield from figures_of(hang, self._groups, task.forecaster, placed=True)
         results = list(figures.groups)
         for number, group in enumerate(self._groups):
@@ -173,6 +173,7 @@ class Placer:
     def _kept(self, groups: Iterable[int], held: Hang) -> Work[Hang]:
         names = {self._groups[number].name for number in groups}
         free = [panel for panel in self._hung if panel.state == "free" and panel.group in names]
+        free = [panel for panel in free if not panel.lines]
         return still_sound(
             self.task, held, [panel for panel in free if panel.brief_key == self.key]
         )
@@ -187,25 +188,6 @@ class Placer:
             rows = recognized(hang, number, works)[1]
             rank[list(rows.values())] = list(rows)
         return hang.take(np.lexsort((rank, hang.group)))
-
-    def _named(self, hang: Hang) -> Hang:
-        """Ids become the names of objects, so they are short, unique, and never read as a role.
-
-        Each is made from the panel's place, which no unrelated edit changes.
-        """
-        forbidden = (panel.name for panel in self._hung if panel.state == "forbidden")
-        parts, labels = self.task.constraints.survey.level.part_names, list(hang.labels)
-        used = {*parts, *forbidden, *(label.id for label in labels)}
-        for row, (label, place) in enumerate(zip(hang.labels, hang.sites.names, strict=True)):
-            if not label.id:
-                group = self._groups[label.group].name
-                text = label.title or ("" if group == Group.name else group)
-                words = re.sub(r"[\W_]+", "-", text).encode()[:LABEL_BYTES].decode(errors="ignore")
-                stem = "_".join(filter(None, ("Panel", words.strip("-"), place)))
-                names = chain([stem], (f"{stem}_{number}" for number in count(2)))
-                labels[row] = replace(label, id=next(name for name in names if name not in used))
-                used.add(labels[row].id)
-        return hang.labelled(labels)
 
 
 def _refuse_surplus(group: Group, held: int) -> None:

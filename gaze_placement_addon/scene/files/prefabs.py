@@ -5,8 +5,7 @@ from pathlib import Path
 import bpy
 
 from gaze_core.brief.brief import Brief
-from gaze_core.errors import BadInput
-from gaze_core.placement.rules.contradictions import choices
+from gaze_core.errors import BadInput, choices
 
 from ..data.tags import BROUGHT_AS, UNIT
 from ..data.units import metres_per_unit

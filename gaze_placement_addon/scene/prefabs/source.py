@@ -9,10 +9,9 @@ import bpy
 import numpy as np
 
 from gaze_core.arrays import Floats, unit
-from gaze_core.errors import BadInput
+from gaze_core.errors import BadInput, choices
 from gaze_core.level.level import Role
 from gaze_core.level.prefab import Prefab
-from gaze_core.placement.rules.contradictions import choices
 
 from ..data.materials import is_glass
 from ..data.meshes import in_metres, mesh_of, shape_of, transformed, triangle_count

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Measure(ABC):
 
     unit: str
     field: str  # of a `Panel`, that holds its own part
-    tally: type[Tally]
+    tally: Callable[[Forecast, int], Tally]
     most = math.inf  # that any hang can have
     viewable = True  # whether it needs the forecast's viewability, and so counts simulated visitors
     crowded = False  # whether panels take it from each other

@@ -75,7 +75,7 @@ class Constraints:
         """Whether each site is in the group's zones, and clear of keep-outs and forbidden panels."""
         level = self.survey.level
         permitted = ~touching(_with_posts(sites), volumes_of(level, self.rules, Role.KEEP_OUT))
-        if patterns := self.groups[group].zones:
+        if patterns := self.groups[group].zones if group < len(self.groups) else ():
             zones = volumes_of(level, self.rules, Role.ZONE)
             own = [zone for zone in zones if any(is_named(zone.name, each) for each in patterns)]
             permitted &= inside(sites, own)

@@ -1,11 +1,10 @@
 """Name what cannot be meant in a brief, before any long work starts."""
 
 import math
-from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
+from collections.abc import Iterator
 
 from ...brief.brief import MOST_PANELS, Brief, Group
-from ...errors import BadInput
+from ...errors import BadInput, choices
 from ...level.level import Level, Role
 from .zones import is_named, volumes_of
 
@@ -13,14 +12,6 @@ from .zones import is_named, volumes_of
 def refuse_contradictions(brief: Brief, level: Level) -> None:
     for fault in _faults(brief, level):
         raise BadInput(fault)
-
-
-def choices(wrong: str, names: Iterable[str]) -> str:
-    """The remedy for a name that is not among `names`; empty if there are none."""
-    names = list(dict.fromkeys(names))
-    if near := get_close_matches(wrong, names, 1):
-        return f"write {near[0]!r}"
-    return f"choose from {', '.join(map(repr, names[:8]))}" if names else ""
 
 
 def _faults(brief: Brief, level: Level) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""The fewest direction signs that get first-time visitors there."""

@@ -1,0 +1,74 @@
+"""Choose among the candidate signs: a greedy start, then the annealer that hangs panels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...attention.forecast import Forecast
+from ...brief.brief import Search
+from ...mounts.sites import Sites
+from ...progress import Progress, Work
+from ..goals.goal import Goal
+from ..rules.constraints import Constraints
+from ..search.annealer import ROUNDS, Annealer, Costs
+from ..search.problem import Problem
+from ..search.rhythm import Rows
+from ..search.spread import quotas_for
+from ..search.state import State
+from ..stretches import Stretches
+from .directness import Directness
+
+LEAST_GAIN = 0.002  # in the logarithm of a share: a sign that adds less is only clutter
+ONE_SIGN = 0.05  # what the last signs add, about; costs are counted in these
+WELL_READ = 1.5  # in panels: of two sites that both would do, the better read is worth this more
+
+
+def fewest_signs(
+    sites: Sites,
+    measure: Directness,
+    most: int,
+    constraints: Constraints,
+    search: Search,
+    seed: int,
+) -> Work[tuple[list[int], bool, Costs]]:
+    """The sites of the fewest signs that meet the measure's share, or else of the best `most`.
+
+    It also says whether the share is met.
+    """
+    rng, forecast = np.random.default_rng(seed), Forecast.of_no_gaze(sites)
+    spacing = constraints.spacing(sites)
+    tally, picks = measure.tally(forecast, 1), []
+    is_open, target = np.ones(len(sites), bool), measure.most * (1 - 1e-9)
+    while is_open.any() and len(picks) < most and tally.totals[0] < target:
+        yield Progress("Choosing the signs", float(tally.totals[0] / target))
+        free = np.flatnonzero(is_open)
+        gains = tally.totals_with(0, free)[0] - tally.totals[0]
+        if gains.max() < min(LEAST_GAIN, (target - tally.totals[0]) / 2):
+            break
+        picks.append(int(free[(gains / (1 + ONE_SIGN * sites.awkwardness[free])).argmax()]))
+        tally.count(0, picks[-1], 1)
+        is_open[spacing.within_gap(picks[-1])] = False
+    if not picks:
+        return [], False, ()
+
+    count, met = len(picks), tally.totals[0] >= target
+    goal = Goal("guarantee", measure, target, count, 0, count, ONE_SIGN * count)
+    goals = {0: goal if met else replace(goal, aim="most")}
+    plain = replace(search, spread_weight=0.0, regularity_weight=0.0, mix_weight=0.0)
+    readings, read = measure.readings, np.zeros(len(sites))
+    np.maximum.at(read, readings.sign, -np.expm1(-measure.advice[:, 0]))
+    everywhere, stretches = np.ones((1, len(sites)), bool), Stretches.covering(sites)
+    problem = Problem(
+        forecast,
+        goals,
+        (sites.awkwardness + WELL_READ * (1 - read))[None],
+        quotas_for(sites, everywhere, goals, constraints.survey.network, plain, rng),
+        Rows(sites, stretches.of_site, stretches.ends, constraints.gap, 0.0),
+        spacing,
+        plain,
+        ((),),
+    )
+    state, annealer = State(problem, [(0, site) for site in picks]), Annealer(problem, rng)
+    for part in ROUNDS:
+        yield from annealer.run(state, part)
+    return sorted(state.owner), bool(met), annealer.costs

@@ -1,0 +1,91 @@
+"""One placement of signs, around all that hangs already."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...brief.brief import Brief
+from ...brief.signs import MOST_SIGNS
+from ...level.level import HungPanel
+from ...mounts.flow import Flow
+from ...mounts.rectangles import sites_of
+from ...progress import Work
+from ...signage import SIGNS
+from ...wayfinding.figures import Signage
+from ...wayfinding.reading import Approaches, readings_of
+from ..existing import as_hang
+from ..hang import Hang, Label
+from ..ids import with_ids
+from ..rules.constraints import Constraints
+from ..rules.relaxation import Defaults
+from ..search.annealer import Costs
+from .candidates import Candidates, candidates_for
+from .directness import Directness
+from .search import fewest_signs
+
+GAP_M = 0.3  # between a sign and any other panel, unless the brief gives one
+# The search does not know that one sign can hide another. If that costs the share, it aims higher.
+MOST_TRIES, AIM_OVER = 3, 0.002
+LEAST_READ = 0.05  # a site that fewer read from every side is not offered
+
+
+def place_signs(
+    approaches: Approaches, brief: Brief, hung: Sequence[HungPanel], crowd: Flow
+) -> Work[tuple[Hang, Costs]]:
+    """All panels: the ads and pinned signs of `hung` as they are, and new signs for the rest."""
+    survey, wanted = approaches.decisions.lookout.survey, brief.signs.direct
+    stay = [
+        each for each in hung if each.state == "pinned" or (each.state == "free" and not each.lines)
+    ]
+    held, before = as_hang(survey, brief.groups, stay, adopt=False), Signage(approaches, stay)
+    most = (brief.signs.count or MOST_SIGNS) - sum(bool(panel.lines) for panel in stay)
+    if before.direct().min() >= wanted or most <= 0:
+        return held, ()
+
+    forbidden = [panel for panel in hung if panel.state == "forbidden"]
+    rules = replace(brief.rules, min_gap=brief.rules.min_gap or GAP_M)
+    constraints = Constraints(
+        survey, brief.groups, rules, sites_of(survey, forbidden), Defaults(GAP_M), crowd
+    )
+    offered = yield from candidates_for(approaches, brief, crowd)
+    offered = _usable(offered, constraints, held, before)
+    readings = readings_of(approaches, offered.sites, offered.lines, before.panels)
+    advice, aim = readings.advice(readings.read(before.rivalry)), wanted
+    for _ in range(MOST_TRIES):
+        measure = Directness(before.chances, before.advice(), readings, advice, aim)
+        rows, met, costs = yield from fewest_signs(
+            offered.sites, measure, most, constraints, brief.search, brief.seed
+        )
+        labels = (
+            Label(len(brief.groups), other_group=SIGNS, lines=offered.lines[row]) for row in rows
+        )
+        signs = Hang(offered.sites.take(np.array(rows, int)), tuple(labels))
+        hang = with_ids(held + signs, brief.groups, survey.level, hung)
+        new = _as_hung(hang.take(slice(len(held), None)))
+        got = Signage(approaches, [*stay, *new]).direct().min()
+        if got >= wanted or not met:
+            break
+        aim = min(aim + wanted - got + AIM_OVER, (1 + aim) / 2)
+    return hang, costs
+
+
+def _usable(
+    offered: Candidates, constraints: Constraints, held: Hang, before: Signage
+) -> Candidates:
+    """Those that the rules allow, and that are read."""
+    sites, group = offered.sites, len(constraints.groups)
+    allowed = constraints.permits(group, sites) & constraints.clear_of(held, group, sites)
+    offered = offered.take(allowed)
+    readings = readings_of(before.approaches, offered.sites, offered.lines, before.panels)
+    read = readings.sign[readings.read(before.rivalry) >= LEAST_READ]
+    return offered.take(np.isin(np.arange(len(offered.sites)), read))
+
+
+def _as_hung(signs: Hang) -> list[HungPanel]:
+    sites = signs.sites
+    rows = zip(signs.labels, sites.center, sites.normal, sites.size.tolist(), strict=True)
+    return [
+        HungPanel(label.id, tuple(center), tuple(normal), *size, lines=label.lines)
+        for label, center, normal, size in rows
+    ]

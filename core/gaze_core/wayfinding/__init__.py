@@ -1,0 +1,1 @@
+"""Visitors who do not know the way: where they must choose, and what signs tell them."""
