@@ -1,5 +1,7 @@
 """Mazes of corridors on a grid, whose junctions and right ways are known."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from gaze_core.level.blockout import Blockout
@@ -42,7 +44,7 @@ def lines(*corners_of_each):
     """The cells along polylines that run square to the grid."""
     cells = set()
     for corners in corners_of_each:
-        for (x, y), (to_x, to_y) in zip(corners, corners[1:], strict=False):
+        for (x, y), (to_x, to_y) in pairwise(corners):
             cells |= {
                 (column, row)
                 for column in range(min(x, to_x), max(x, to_x) + 1)

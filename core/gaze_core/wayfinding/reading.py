@@ -5,7 +5,7 @@ sign is guided toward what looks like one, as in visual search.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,7 +32,7 @@ STEP_M = 1.0  # between two poses of an approach
 PAUSE_S, FIRST_PAUSE_S, PAUSE_HEED = 2.0, 5.0, 0.5
 # The share of fixations on a sign in which it is read. It is set so that a small exit sign
 # straight ahead is read by 38%, as in Galea's trials; 97% of those followed it (Xie et al. 2012).
-READ_SHARE, FOLLOWED = 0.1, 0.97
+READ_SHARE, FOLLOWED = 0.2, 0.97
 AD_LIKENESS = 0.5  # to a sign: it has the shape and the place of one, but not the colours
 READABLE_COS = 0.25  # letters cannot be made out from over 75 degrees to the side
 FACED_COS = 0.7  # within 45 degrees, someone walks toward a sign rather than past it
@@ -68,7 +68,9 @@ class Approaches:
         self.eye = self.eye + UP * lookout.eye_m
         self.fixations = seconds[:, 0] / FIXATION_S
         clutter = clutter_at(self.eye, survey.floor.angle, survey.sight)
-        self.background = background_pull(settings, clutter)
+        # Finding the way is their task, so they are busy with another only if the brief says so.
+        attention = "busy" if settings.attention == "busy" else "free"
+        self.background = background_pull(replace(settings, attention=attention), clutter)
 
     def pull(self, pose: Ints, center: Floats, side: Floats, facing: Floats) -> Floats:
         """Of one thing from each pose, before any guidance. `side` is the root of its area."""
