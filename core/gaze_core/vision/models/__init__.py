@@ -1,1 +1,1 @@
-"""The spatial, semantic and combined search models, and how they are tuned and scored."""
+"""The spatial, semantic and combined search models, and how they are tuned."""
