@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from gaze_core import BadInput, finish
-from gaze_core.vision.models.evaluation import evaluate, people_found_within
+from gaze_core.vision.evaluation.evaluate import evaluate
+from gaze_core.vision.evaluation.figures import people_found_within
 from gaze_core.vision.scanpath_files import read_recordings
 from gaze_core.vision.scanpaths import Recording, Scanpath
 
@@ -50,7 +51,7 @@ def test_held_out_people_do_not_leak_into_their_own_prediction():
 
 
 def test_stopped_trials_count_only_while_they_ran():
-    found = people_found_within(np.array([1, 2, 2, 3, 4]), np.array([0, 1, 0, 1, 0]), 5)
+    found = people_found_within(np.array([(1, 0), (2, 1), (2, 0), (3, 1), (4, 0)]), 5)
     assert found == pytest.approx([0, 1 / 4, 5 / 8, 5 / 8, 5 / 8])
 
 
@@ -61,6 +62,8 @@ def test_what_cannot_be_evaluated_says_why():
         finish(evaluate([replace(recording(lambda _: [0, 1]), target_box=None)]))
     with pytest.raises(BadInput, match="outside the picture"):
         finish(evaluate([replace(recording(lambda _: [0, 1]), target_box=(400, 10, 420, 30))]))
+    with pytest.raises(BadInput, match="field of view"):
+        finish(evaluate([recording(lambda _: [0, 1])], None, 180.0))
     with pytest.raises(BadInput, match="No move"):
         finish(evaluate([recording(lambda _: [0])]))
 

@@ -1,6 +1,4 @@
-"""Pictures of searches: objects, a scanpath, a heat map, foveated views and success curves."""
-
-from typing import Any
+"""Pictures of searches: objects, a scanpath, a heat map and foveated views."""
 
 import cv2
 import numpy as np
@@ -17,14 +15,6 @@ MOST_FRAMES = 16
 MOST_DRAWN = 30  # the last fixations; more would hide the picture
 _TARGET = (255, 214, 10)
 _BLUE_TO_RED = np.array([(30, 90, 255), (170, 60, 210), (240, 30, 30)])
-_CURVES = {  # in the colours of Okabe and Ito
-    "spatial": ("Spatial", (230, 159, 0)),
-    "semantic_unsmoothed": ("Semantic", (204, 121, 167)),
-    "semantic": ("Semantic, smoothed", (0, 158, 115)),
-    "people": ("People, held out", canvas.INK),
-    "combined": ("Combined", (0, 114, 178)),
-}
-_ORIGIN, _SPAN = np.array([70, 440]), np.array([600, -380])
 
 
 def objects_picture(picture: Pixels, regions: Regions) -> Pixels:
@@ -114,37 +104,3 @@ def _heat_legend(image: Pixels) -> None:
     bar[:] = 255 * heat(np.linspace(0, 1, bar.shape[1]))
     canvas.text(corner, "Fixations: few", (102, 12), 14, canvas.PAPER, 1.0)
     canvas.text(corner, "many", (248, 12), 14, canvas.PAPER)
-
-
-def found_plot(scores: dict[str, Any]) -> bytes:
-    """A PNG, from the result of `evaluate`."""
-    image = np.full((510, 880, 3), 255, np.uint8)
-    steps = np.linspace(0, 1, len(scores["people"]["found_within"]))
-    title = (
-        "Searches that have found the target: "
-        f"{scores['scenes']} scenes, {scores['participants']} people"
-    )
-    canvas.text(image, title, (_ORIGIN[0], 26), 18)
-    for share in np.linspace(0, 1, 6):
-        ends = _ORIGIN + _SPAN * [(0, share), (1, share)]
-        canvas.lines(image, ends[None], (225, 228, 233))
-        canvas.text(image, f"{share:.0%}", ends[0] - (10, 0), 14, canvas.GREY, 1.0)
-    for count, step in enumerate(steps, 1):
-        canvas.text(image, str(count), _ORIGIN + _SPAN * (step, -0.05), 14, canvas.GREY, 0.5)
-    canvas.text(
-        image,
-        "Fixations, counting the start",
-        _ORIGIN + _SPAN * (0.5, -0.125),
-        15,
-        canvas.GREY,
-        0.5,
-    )
-    for row, (model, (name, colour)) in enumerate(_CURVES.items()):
-        points = _ORIGIN + _SPAN * np.column_stack([steps, scores[model]["found_within"]])
-        key = _ORIGIN + _SPAN * [(1.04, 1 - 0.08 * row), (1.08, 1 - 0.08 * row)]
-        for line in (points, key):
-            canvas.lines(image, line[None], colour, 2)
-        for point in (*points, key.mean(axis=0)) if model == "people" else ():
-            canvas.disc(image, point, 5, colour)
-        canvas.text(image, name, key[1] + (8, 0), 15)
-    return canvas.png(image)

@@ -31,10 +31,10 @@ class Example:
     prior: Prior | None = None
 
 
-def folds(subjects: set[str]) -> list[set[str]]:
+def folds(subjects: set[str], count: int = FOLDS) -> list[set[str]]:
     """People dealt into folds by name, so that the order of a file does not matter."""
     ordered = sorted(subjects, key=lambda name: (len(name), name))
-    return [set(ordered[start::FOLDS]) for start in range(min(FOLDS, len(ordered)))]
+    return [set(ordered[start::count]) for start in range(min(count, len(ordered)))]
 
 
 def split(
