@@ -227,3 +227,19 @@ def test_evaluate_search_prints_json_or_a_table(tmp_path, capfd):
     assert main(["evaluate-search", str(path), "--plot", str(tmp_path / "plot.png")]) == 0
     assert "Most popular region" in capfd.readouterr().out
     assert Image.open(tmp_path / "plot.png").width > 500
+
+
+def test_evaluate_search_holds_out_the_pictures_beside_the_file(tmp_path, capfd):
+    (tmp_path / "pictures").mkdir()
+    trials = [{"subject": n, "x": [20, 320, 620], "y": [20, 40, 30]} for n in range(5)]
+    scene = {"width": 640, "height": 64, "target_box": [610, 20, 630, 40], "trials": trials}
+    for n in range(5):
+        Image.new("L", (640, 64), 40 * n).save(tmp_path / "pictures" / f"{n}.png")
+    path, plot = tmp_path / "people.json", tmp_path / "plot.png"
+    path.write_text(json.dumps([scene | {"image": f"{n}.png"} for n in range(6)]))
+    assert main(["evaluate-search", str(path), "--fov", "40", "--plot", str(plot)]) == 0
+    said = capfd.readouterr().out
+    assert "5 scenes, 40 degrees wide" in said and "Prior, refitted" in said
+    assert "no picture named '5.png'" in said and "renamed pictures" in said
+    assert Image.open(plot).width > 1000
+    assert main(["evaluate-search", str(path), "--pictures", str(tmp_path / "none")]) == 2

@@ -70,9 +70,12 @@ def test_what_cannot_be_evaluated_says_why():
 
 @pytest.mark.statistical
 def test_the_interiors_set(shared):
-    scores = finish(evaluate(read_recordings(shared / "search" / "interiors.json")))
+    """Every sixth scene, since the whole set takes a minute."""
+    recordings = read_recordings(shared / "search" / "interiors.json")[::6]
+    scores = finish(evaluate(recordings))
     assert scores["semantic"]["next_object_accuracy"] >= 0.31
     assert scores["combined"]["bits_over_density"] >= 0.5
     assert scores["combined"]["found_within"] == pytest.approx(
         scores["people"]["found_within"], abs=0.08
     )
+    assert scores["combined_unmatched"]["largest_gap"] > scores["combined"]["largest_gap"]

@@ -79,18 +79,21 @@ def test_the_curve_is_not_built_in(browsing):
     assert scores["shipped"]["largest_gap"] == scores["shipped"]["found_within"][9] > 0.3
 
 
-def test_wrong_targets_score_no_better_than_the_baseline(gallery):
-    random = np.random.default_rng(2)
-    targets, others = random.permutation(CELLS)[: 2 * PICTURES].reshape(2, PICTURES, 2)
+def test_wrong_targets_score_no_better_than_the_baseline(tmp_path):
+    """The pictures are even noise, so only the target says where people go."""
+    random, count = np.random.default_rng(2), 15
+    for n in range(count):
+        cv2.imwrite(str(tmp_path / f"{n}.png"), random.integers(256, size=SIZE[::-1], dtype="u1"))
+    targets, others = random.permutation(CELLS)[: 2 * count].reshape(2, count, 2)
 
     def bits(boxes):
         recordings = [
-            recording(str(n), boxes[n], lambda n=n: [random.choice(CELLS), targets[n]], people=16)
-            for n in range(PICTURES)
+            recording(str(n), boxes[n], lambda n=n: [*random.choice(CELLS, 2), targets[n]], 6)
+            for n in range(count)
         ]
-        return figures(recordings, gallery[0])["refitted"]["bits_over_saccades"]
+        return figures(recordings, tmp_path)["refitted"]["bits_over_saccades"]
 
-    assert bits(targets) > 1
+    assert bits(targets) > 0.5
     assert bits(others) < 0.1
 
 

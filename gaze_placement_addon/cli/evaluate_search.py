@@ -56,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pictures",
         type=Path,
         metavar="DIR",
-        help="the pictures that were searched (default: the folder 'pictures' beside the file)",
+        help="the pictures that were searched (default: pictures/ or images/ beside the file)",
     )
     parser.add_argument(
         "--fov",
@@ -86,12 +86,19 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput(f"The plot cannot be written as {args.plot.name}: end its name in .png.")
     if args.pictures and not args.pictures.is_dir():
         raise BadInput(f"There is no folder {args.pictures}: check the path after --pictures.")
-    pictures = args.pictures or args.scanpaths.parent / "pictures"
+    pictures = args.pictures or _pictures_beside(args.scanpaths)
     scores = run_with_bar(evaluate(read_recordings(args.scanpaths), pictures, args.fov))
     if args.plot:
         write_output(args.plot, found_plot(scores), partial(print, file=sys.stderr))
     print(json.dumps(scores, indent=1) if args.json else "\n".join(_lines(scores)))
     return DONE
+
+
+def _pictures_beside(scanpaths: Path) -> Path | None:
+    """ViSioNS calls the folder images, and its scanpaths are a folder too."""
+    homes = (scanpaths, scanpaths.parent)
+    folders = (home / name for home in homes for name in ("pictures", "images"))
+    return next((folder for folder in folders if folder.is_dir()), None)
 
 
 def _lines(scores: dict[str, Any]) -> list[str]:

@@ -10,7 +10,7 @@ from ...arrays import Floats
 from .figures import COMPARED_FIXATIONS, people_found_within, rounded
 
 _RESAMPLES = 2000
-_SPLITS = 40
+_SPLITS = 20
 _INTERVAL = (2.5, 97.5)  # percentiles
 
 
