@@ -7,22 +7,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from gaze_core.brief.brief import Brief
 from gaze_core.brief.overrides import Overrides
 from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.progress import Progress, Work
 from gaze_core.report.godot import write_import_settings
+from gaze_core.signage import DIRECT
 
 from ..scene.files.formats import check_level_file
 
 if TYPE_CHECKING:
+    from gaze_core.level.level import Level
     from gaze_core.replay import Replay
     from gaze_core.result import Result
 
+What = Literal["panels", "signs", "all"]
 PLACED, INVENTORY = "placed.blend", "inventory.csv"
 PICTURES = ("previews/*.png", "plans/*.png", "cost.svg", INVENTORY)  # a run may write fewer
 
@@ -75,8 +79,10 @@ def replay_file(
     return replay
 
 
-def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> Work[Result]:
-    """Hang panels, and save a copy of the level with them.
+def place_file(
+    level_file: Path, out: Path, overrides: Overrides, say: Say, what: What = "panels"
+) -> Work[Result]:
+    """Hang panels, signs or all that the brief asks for, and save a copy of the level with them.
 
     It replaces whatever Blender has open.
     """
@@ -86,30 +92,55 @@ def place_file(level_file: Path, out: Path, overrides: Overrides, say: Say) -> W
         yield Progress("Opening the level")
         import bpy
 
-        from gaze_core.pipeline import Pipeline
-
         from ..scene.data import units
         from ..scene.files import levels
         from ..scene.files.prefabs import bring_in_prefabs
         from ..scene.level import read
-        from ..scene.panels import hang
         from .saved_brief import open_with_brief, save_with_brief
 
         brief = open_with_brief(level_file, overrides, say)
+        if what == "signs" and not brief.signs.to:
+            raise BadInput("Signs need a destination: name it, as in --to 'Exit*'.")
         bring_in_prefabs(bpy.context, brief)
         _protect(levels.library_paths(), out)
         context = bpy.context
         level = yield from read.read_level(context, brief.level, prefabs=brief.prefabs)
-        result = yield from Pipeline().place(
-            level, brief, hang.read_panels(context, level.metres_per_unit)
-        )
-        yield Progress("Hanging the panels")
-        result = hang.write_panels(context, result)
+        result = yield from _hang(level, brief, what)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         save_with_brief(stage, PLACED, brief)
         yield from _write_results(stage, result, level_file.stem)
     write_import_settings(out.glob(INVENTORY))
     return result
+
+
+def _hang(level: Level, brief: Brief, what: What) -> Work[Result]:
+    """Panels come before signs, which have to compete with them."""
+    import bpy
+
+    from gaze_core.pipeline import Pipeline
+
+    from ..scene.panels.hang import read_panels, write_panels
+
+    context, pipeline, placed = bpy.context, Pipeline(), None
+    hung = read_panels(context, level.metres_per_unit)
+    signs = what != "panels" and bool(brief.signs.to)
+    has_panels = brief.groups != Brief().groups or not all(panel.lines for panel in hung)
+    if not signs or (what == "all" and has_panels):
+        placed = yield from pipeline.place(level, brief, hung)
+        yield Progress("Hanging the panels")
+        placed = write_panels(context, placed)
+        if not signs:
+            return placed
+        hung = read_panels(context, level.metres_per_unit)
+    result = yield from pipeline.signs(level, brief, hung)
+    yield Progress("Hanging the signs")
+    result = write_panels(context, result, signs=True)
+    if placed is None:
+        return result
+    # Only placing knows of a count that was not met, or of a work that found no wall.
+    groups = {group.name: group for group in placed.groups}
+    groups |= {group.name: group for group in result.groups if group.metric == DIRECT}
+    return replace(result, groups=tuple(groups.values()), unhung=placed.unhung)
 
 
 def _scored(level_file: Path, overrides: Overrides, pattern: str | None, say: Say) -> Work[Result]:
@@ -118,12 +149,15 @@ def _scored(level_file: Path, overrides: Overrides, pattern: str | None, say: Sa
 
     from gaze_core.pipeline import Pipeline
 
+    from ..scene.panels.hang import redraw_signs
     from ..scene.scoring import score
     from .saved_brief import open_with_brief
 
     brief = open_with_brief(level_file, overrides, say)
-    names = score.matching(bpy.context, pattern)
-    return (yield from score.score_objects(bpy.context, Pipeline(), brief, names))
+    names = score.to_score(bpy.context, brief, pattern)
+    result = yield from score.score_objects(bpy.context, Pipeline(), brief, names)
+    redraw_signs(bpy.context, result.metres_per_unit)  # for the previews
+    return result
 
 
 def _protect(sources: Iterable[Path], out: Path) -> None:

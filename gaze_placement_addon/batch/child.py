@@ -45,7 +45,7 @@ def main(level: str, folder: str, scratch: str) -> None:
 def _place(level: Path, folder: Path, overrides_file: Path) -> dict[str, Any]:
     overrides = Overrides(**json.loads(overrides_file.read_text(encoding="utf-8")))
     notes: list[str] = []
-    outcome = finish(place_file(level, folder, overrides, notes.append))
+    outcome = finish(place_file(level, folder, overrides, notes.append, "all"))
     message = " ".join(group.shortfall for group in outcome.groups if group.shortfall)
     return {
         "code": DONE if outcome.met else GOAL_NOT_MET,

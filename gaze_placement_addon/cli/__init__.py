@@ -24,6 +24,7 @@ from .terminal import end_process, interrupted, own_terminal
 COMMANDS = {
     "place": "Hang panels where visitors will look",
     "score": "Forecast attention for panels that hang already",
+    "signs": "Place the fewest signs that get first-time visitors to a destination",
     "survey": "Show the scale and the spaces that are found, and any doubt",
     "replay": "Show one simulated visit through the visitor's eyes",
     "batch": "Place panels in many levels",

@@ -40,6 +40,19 @@ PLACING_FLAGS = {
         "--only-candidates": "walls.only_candidates",
     },
 }
+_WAY = {"--to": "signs.to", "--from": "signs.origins"}
+WAY_FLAGS = {"finding the way": _WAY | {"--direct": "signs.direct"}}
+SIGN_FLAGS = {
+    "signs": _WAY
+    | {
+        "--direct --target": "signs.direct",
+        "--count": "signs.count",
+        "--mount": "signs.mounts",
+        "--letter-height": "signs.letter_height",
+        "--margin": "walls.margin",
+        "--min-gap": "rules.min_gap",
+    }
+}
 COMMON_FLAGS = {
     "level": {
         "--scale": "level.scale",
@@ -116,12 +129,21 @@ def add_brief_flags(
         "--brief", type=Path, metavar="FILE.toml", help="settings in a file; flags override them"
     )
     parser.add_argument("--fresh", action="store_true", help="leave out the level's saved brief")
-    for heading, flags in ((PLACING_FLAGS if placing else {}) | COMMON_FLAGS).items():
+    add_flags(parser, (PLACING_FLAGS | WAY_FLAGS if placing else {}) | COMMON_FLAGS, without)
+
+
+def add_flags(
+    parser: argparse.ArgumentParser,
+    headings: dict[str, dict[str, str]],
+    without: Collection[str] = (),
+) -> None:
+    """Add a table of flags. A space parts two names of one flag."""
+    for heading, flags in headings.items():
         group = parser.add_argument_group(heading)  # the help leaves out an empty one
         for flag, key in flags.items():
             if flag not in without:
                 group.add_argument(
-                    flag, dest=_DEST + key, default=argparse.SUPPRESS, **_described(key)
+                    *flag.split(), dest=_DEST + key, default=argparse.SUPPRESS, **_described(key)
                 )
 
 
@@ -149,6 +171,12 @@ def number(text: str) -> float:
         raise argparse.ArgumentTypeError(
             f"{text!r} is not a number: write one such as 12 or 0.5."
         ) from None
+
+
+def share(text: str) -> float:
+    """A number up to 1, or a percentage."""
+    text = text.strip()
+    return number(text[:-1]) / 100 if text.endswith("%") else number(text)
 
 
 def point(text: str) -> tuple[float, ...]:
@@ -216,7 +244,7 @@ def _described(key: str) -> dict[str, Any]:
 def _reader(kind: Any, about: About) -> dict[str, Any]:
     read, shown = (_path, "") if is_path(about) else _READERS[kind]
     if kind is float:
-        shown = _UNIT_NAMES.get(about.unit, shown)
+        read, shown = share if about.unit == "share" else read, _UNIT_NAMES.get(about.unit, shown)
     return {
         "type": read,
         "metavar": about.unit.upper() if is_path(about) else "|".join(about.choices) or shown,

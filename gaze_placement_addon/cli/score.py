@@ -13,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_level(parser)
     options.add_out(parser)
     options.add_panels(parser)
+    options.add_flags(parser, options.WAY_FLAGS)
     options.add_brief_flags(parser, placing=False)
 
 

@@ -1,14 +1,15 @@
-"""The few lines that end a run of `place` or `score`."""
+"""The few lines that end a run of `place`, `signs` or `score`."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gaze_core.outcome import GroupResult, ModelCard, Outcome
 from gaze_core.report.wording import METRICS, amount, counted, span, verdict, whereabouts
+from gaze_core.signage import DIRECT, Wayfinding
 
 from ..exit_codes import DONE, GOAL_NOT_MET
 
-MOST_UNHUNG = 5
+MOST_UNHUNG, MOST_DECISIONS = 5, 3
 
 
 def conclude(outcome: Outcome, out: Path, notes: Sequence[str]) -> int:
@@ -18,21 +19,44 @@ def conclude(outcome: Outcome, out: Path, notes: Sequence[str]) -> int:
 
 
 def _lines(outcome: Outcome) -> Iterator[str]:
-    yield f"{whereabouts(outcome)}; a visit lasts {outcome.visit_s / 60:.1f} min."
+    if not outcome.signs_only:
+        yield f"{whereabouts(outcome)}; a visit lasts {outcome.visit_s / 60:.1f} min."
+    elif outcome.panels:
+        yield f"{whereabouts(outcome).replace('panel', 'sign', 1)}."
     yield from (f"  {_group_line(group, outcome.model)}" for group in outcome.groups)
-    if outcome.range_advice:
+    if outcome.wayfinding:
+        yield from _way_lines(outcome.wayfinding)
+    if outcome.range_advice and not outcome.signs_only:
         yield outcome.range_advice
     yield from (f"Not hung: {title}. {reason}" for title, reason in outcome.unhung[:MOST_UNHUNG])
     if len(outcome.unhung) > MOST_UNHUNG:
         yield f"Not hung: {len(outcome.unhung) - MOST_UNHUNG} more, listed in the report."
     yield from (f"Warning: {warning}" for warning in outcome.warnings)
-    yield f"Model: {outcome.model.name}. {outcome.model.tested_on}"
+    if not outcome.signs_only:
+        yield f"Model: {outcome.model.name}. {outcome.model.tested_on}"
+    if outcome.wayfinding:
+        yield outcome.wayfinding.basis
+
+
+def _way_lines(found: Wayfinding) -> Iterator[str]:
+    yield (
+        f"Of first-time visitors, {found.direct:.0%} arrive directly with "
+        f"{counted(len(found.signs), 'sign')}, and {found.direct_unsigned:.0%} with none."
+    )
+    worst = sorted(found.decisions, key=lambda point: -point.passing * (1 - point.right))
+    for point in worst[:MOST_DECISIONS]:
+        where = ", ".join(f"{round(along, 1) + 0.0:.1f}" for along in point.point)
+        yield (
+            f"  Decision point {point.number} ({where} m): {point.right:.0%} choose rightly, "
+            f"and {point.right_unsigned:.0%} with no signs."
+        )
 
 
 def _group_line(group: GroupResult, card: ModelCard) -> str:
     total = f"{amount(group.value, group.metric)} {METRICS[group.metric]}"
+    noun = "sign" if group.metric == DIRECT else "panel"
     line = (
-        f"{group.name or 'All'}: {counted(group.count, 'panel')}, {total} "
+        f"{group.name or 'All'}: {counted(group.count, noun)}, {total} "
         f"(likely {span(group.low, group.high, group.metric)})."
     )
     return " ".join(filter(None, (line, verdict(group, card), group.shortfall)))

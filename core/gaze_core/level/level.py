@@ -35,6 +35,7 @@ class Role(StrEnum):
     GROUND = "ground"
     VISITOR = "visitor"
     FACE = "face"  # of a prefab
+    SIGN = "sign"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from gaze_core.arrays import Floats, Ints
 
@@ -77,6 +78,15 @@ def vertices_of(mesh: bpy.types.Mesh) -> Floats:
 def transformed(points: Floats, matrix: Floats) -> Floats:
     """(n, 3) points through a (4, 4) matrix, or through (k, 4, 4) matrices to give (k, n, 3)."""
     return points @ np.swapaxes(matrix[..., :3, :3], -1, -2) + matrix[..., None, :3, 3]
+
+
+def world_matrix(obj: bpy.types.Object) -> Matrix:
+    """Blender does not keep `matrix_world` up to date for what is disabled in the viewport."""
+    if obj.constraints or obj.parent_type != "OBJECT" or obj.visible_get():
+        return obj.matrix_world.copy()
+    if obj.parent is None:
+        return obj.matrix_basis.copy()
+    return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
 
 
 def in_metres(matrix: object, scale: float) -> Floats:

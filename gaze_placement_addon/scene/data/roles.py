@@ -8,6 +8,7 @@ from gaze_core.errors import BadInput
 from gaze_core.level.level import Role
 from gaze_core.report.godot import hint_pattern
 
+from .sign_lines import has_lines, line_in_name
 from .tags import is_part, is_placed
 
 ROLE = "gaze_role"
@@ -47,7 +48,7 @@ def role_of(obj: bpy.types.Object) -> Role | None:
     """An object's role; None for ordinary geometry. An unknown one is refused."""
     given = obj.get(ROLE)
     if given is None or given == "":
-        return _role_by_name(obj)
+        return Role.SIGN if has_lines(obj) and not is_placed(obj) else _role_by_name(obj)
     given = str(given).strip().lower()
     if given == PLAIN:
         return None
@@ -62,7 +63,7 @@ def role_of(obj: bpy.types.Object) -> Role | None:
 
 def set_role(obj: bpy.types.Object, role: Role | None) -> None:
     """Give an object a role. None makes it ordinary geometry, even if its name suggests a role."""
-    if role is None and _role_by_name(obj) is None:
+    if role is None and _role_by_name(obj) is None and not has_lines(obj):
         obj.pop(ROLE, None)
     else:
         obj[ROLE] = PLAIN if role is None else role.value
@@ -96,6 +97,8 @@ def _role_by_name(obj: bpy.types.Object) -> Role | None:
     is_helper = _ENGINE_HELPER.search(name) or is_navmesh(obj)
     if (is_helper or _is_deleted(obj) or _mesh_says(obj, _COLLIDER)) and not is_part(obj):
         return Role.IGNORE
+    if line_in_name(name) and not is_placed(obj):
+        return Role.SIGN
     prefix = _PREFIX.match(name)
     if not prefix or is_placed(obj) or obj.type in {"LIGHT", "CAMERA"}:
         return None

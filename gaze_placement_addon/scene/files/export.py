@@ -11,10 +11,10 @@ from gaze_core.files import write_atomically
 from gaze_core.report.engines import FORECASTS, NAMES, Pose, sign_facts, transforms_csv
 from gaze_core.report.glb import GENERATOR, Exported, Surface, panels_glb
 
-from ..data.meshes import in_metres, transformed
+from ..data.meshes import in_metres, transformed, world_matrix
 from ..data.units import metres_per_unit
-from ..panels.custom_properties import read_panel, state_of, world_matrix
-from ..panels.hang import panel_objects
+from ..panels.custom_properties import read_panel, state_of
+from ..panels.hang import panel_objects, redraw_signs
 from ..panels.parts import parts_by_panel
 from .surfaces import Surfaces
 
@@ -45,6 +45,7 @@ def export_panels(
             "place some, or give the placed.blend of a placement."
         )
     scale = metres_per_unit(context.scene, scale)
+    redraw_signs(context, scale)
     poses, unit = [_pose(obj, scale) for obj in objects], scale if level_units else 1.0
     if path.suffix.lower() == ".csv":
         write_atomically(path, transforms_csv(poses, engine, unit))

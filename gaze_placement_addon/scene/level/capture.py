@@ -24,6 +24,7 @@ from ..data.rectangles import as_point
 from ..data.roles import NOT_GEOMETRY, PLACES, is_navmesh, is_under_helper, role_of
 from ..data.tags import UNREAD_TEXTURE, is_placed
 from .markup import Markup
+from .own_signs import OwnSign
 
 MAX_TRIANGLES = 30_000_000
 MAX_INSTANCES = 1_000_000
@@ -80,6 +81,7 @@ class Capture:
         self.matrices: Floats = np.empty((0, 4, 4))
         self.lights: list[Light] = []
         self.markup = Markup(scale)
+        self.signs: dict[str, OwnSign] = {}
         self.warnings: dict[str, None] = {}  # each once, in order
         self.without = without
         self.parked = parked  # prefabs, whose instances elsewhere are part of the level
@@ -110,7 +112,7 @@ class Capture:
             if obj.type == "LIGHT":
                 self.lights.append(_light(obj.data, instance.matrix_world, self._scale))
             elif obj.type == "MESH" and obj.visible_camera:
-                self._take_mesh(instance, row, Role.GLASS in (role, outer))
+                self._take_mesh(instance, row, Role.GLASS in (role, outer), role is Role.SIGN)
         columns = array_of(depsgraph.object_instances, "matrix_world", 16)
         self.matrices = columns.reshape(-1, 4, 4).swapaxes(1, 2)
 
@@ -120,9 +122,10 @@ class Capture:
             left_out = (is_placed(obj) and not self._as_seen) or obj.name in self.without
             left_out |= role_of(obj) is Role.GROUND and is_navmesh(obj)
             left_out |= is_under_helper(obj)
-            self._roles[key] = (
-                Role.IGNORE if left_out else role_of(obj) or self._inherited(obj.parent)
-            )
+            role = Role.IGNORE if left_out else role_of(obj)
+            if role in (None, Role.SIGN):
+                role = self._inherited(obj.parent) or role
+            self._roles[key] = role
         return self._roles[key]
 
     def _inherited(self, parent: bpy.types.Object | None) -> Role | None:
@@ -130,11 +133,24 @@ class Capture:
         role = self._role(parent) if parent and parent.type == "EMPTY" else None
         return role if role in (Role.IGNORE, Role.GLASS) else None
 
-    def _place_group(self, obj: bpy.types.Object | None) -> str:
-        """The name of the nearest empty, from this object upward, that is a place."""
-        while obj and not (obj.type == "EMPTY" and self._role(obj) in PLACES):
+    def _group(
+        self, obj: bpy.types.Object | None, roles: Collection[Role]
+    ) -> bpy.types.Object | None:
+        """The nearest empty, from this object upward, that has one of these roles."""
+        while obj and not (obj.type == "EMPTY" and self._role(obj) in roles):
             obj = obj.parent
-        return obj.name if obj else ""
+        return obj
+
+    def _take_sign(
+        self, instance: bpy.types.DepsgraphObjectInstance, sign: bpy.types.Object, shape: Shape
+    ) -> None:
+        """`sign` is the instance's own object, or an empty that holds it."""
+        is_own, name = sign == instance.object.original, sign.name
+        if is_own and instance.is_instance and instance.parent.original != sign:
+            name = f"{name} in {instance.parent.name}"
+        if name not in self.signs:
+            self.signs[name] = OwnSign.of(sign, (instance if is_own else sign).matrix_world)
+        self.signs[name].add(shape, instance.matrix_world, self._scale)
 
     def _keep_out(self, instance: bpy.types.DepsgraphObjectInstance) -> None:
         """A prefab that is parked in sight is no part of the level, but no panel may cut it."""
@@ -151,7 +167,7 @@ class Capture:
             )
 
     def _take_mesh(
-        self, instance: bpy.types.DepsgraphObjectInstance, row: int, glass: bool
+        self, instance: bpy.types.DepsgraphObjectInstance, row: int, glass: bool, is_sign: bool
     ) -> None:
         obj = instance.object
         mesh = mesh_of(obj)
@@ -159,11 +175,14 @@ class Capture:
         if not count:
             return
         self._count(count)
-        if group := self._place_group((instance.parent if instance.is_instance else obj).original):
-            self.markup.add_member(group, obj, instance.matrix_world)
+        holder = (instance.parent if instance.is_instance else obj).original
+        if place := self._group(holder, PLACES):
+            self.markup.add_member(place.name, obj, instance.matrix_world)
         pointer = obj.data.as_pointer()
         if pointer not in self._shapes:
             self._shapes[pointer] = shape_of(mesh)
+        if sign := obj.original if is_sign else self._group(holder, (Role.SIGN,)):
+            self._take_sign(instance, sign, self._shapes[pointer])
         surfaces = tuple(self._surface(slot.material) for slot in obj.material_slots) or (
             Surface(),
         )

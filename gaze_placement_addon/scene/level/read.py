@@ -1,6 +1,6 @@
 """Read the open scene as it renders, leaving it exactly as it was."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 import bpy
@@ -20,7 +20,12 @@ from ..data.units import metres_per_unit
 from ..prefabs.source import find, measured, objects_of
 from .assemble import STAGE, assemble
 from .capture import Capture
+from .markers import markers_of
+from .own_signs import signs_in
 from .visiting_cameras import follow_cameras
+
+_WithRole = tuple[bpy.types.Object, Role | None]
+_AS_RENDERED = (Role.IGNORE, Role.GLASS, Role.SIGN)  # other markup counts when it is hidden too
 
 
 def read_level(
@@ -42,12 +47,15 @@ def read_level(
     measures = measured(context, prefabs, scale)
     parked = {obj.name for name in measures for obj in objects_of(find(name))}
     capture = Capture(scale, frozenset(without), as_seen, () if as_seen else parked)
-    _fill(context, capture, settings.ground)
+    roles = list(_roles(context, settings.ground))
+    _fill(context, capture, roles)
+    empties = [obj for obj, role in roles if role is None and obj.type == "EMPTY"]
+    markers = markers_of(context.view_layer.objects, empties, scale)
     markup, cameras = capture.markup, follow_cameras(context, settings.cameras, scale)
     yield Progress(STAGE, 0.4)
     level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
     level = yield from with_clear_surfaces(level)
-    return replace(
+    level = replace(
         level,
         warnings=(*level.warnings, *capture.warnings),
         prefabs=measures,
@@ -60,12 +68,18 @@ def read_level(
         cameras=cameras,
         still_cameras=_still_cameras(context, scale),
         volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
+        markers=markers,
     )
+    return replace(level, signs=signs_in(level, capture.signs))
 
 
-def _fill(context: bpy.types.Context, capture: Capture, ground: tuple[str, ...]) -> None:
+def _fill(context: bpy.types.Context, capture: Capture, roles: Iterable[_WithRole]) -> None:
     left_out = {*capture.without, *capture.parked}
-    marked = [(obj, role) for obj, role in _marked(context, ground) if obj.name not in left_out]
+    marked = [
+        (obj, role)
+        for obj, role in roles
+        if role and role not in _AS_RENDERED and obj.name not in left_out
+    ]
     with temp_scene(context) as temp:
         # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins
         # stand in.
@@ -87,9 +101,7 @@ def _still_cameras(context: bpy.types.Context, scale: float) -> tuple[Point, ...
     return tuple(sorted(point for point in points if np.isfinite(point).all()))
 
 
-def _marked(
-    context: bpy.types.Context, ground: tuple[str, ...]
-) -> Iterator[tuple[bpy.types.Object, Role]]:
+def _roles(context: bpy.types.Context, ground: tuple[str, ...]) -> Iterator[_WithRole]:
     context.view_layer.update()
     for obj in context.view_layer.objects[:]:
         role = role_of(obj)
@@ -97,8 +109,7 @@ def _marked(
         if obj.type == "MESH" and is_named(obj.name, ground):
             hidden = any(each.hide_render for each in (obj, *obj.users_collection))
             role = Role.GROUND if hidden or role is Role.IGNORE else role
-        if role not in (None, Role.IGNORE, Role.GLASS):
-            yield obj, role
+        yield obj, role
 
 
 def _check_libraries() -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, cast, get_args
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Vector
 
 from gaze_core.arrays import Floats
 from gaze_core.brief.venues import MOUNT_NAMES
@@ -18,9 +18,12 @@ from gaze_core.level.level import HungPanel, Rectangle
 from gaze_core.outcome import Panel
 from gaze_core.report.inventory import listing
 
+from ..data.meshes import world_matrix
 from ..data.rectangles import main_normal, moved_forward, slab_of
+from ..data.sign_lines import lines_of
 from ..data.tags import GROUP_NUMBER, MADE, NAME, NUMBER, PANEL, PREFAB, STATE, is_part
 from .picture_paths import picture_of
+from .signs import as_seen
 
 VERSION = 1
 State = Literal["free", "pinned", "forbidden"]
@@ -87,8 +90,9 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
         raise BadInput(f"{obj.name} was placed by a newer Gaze Placement: update the add-on.")
     group, title, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "brief"))
     number, mount = obj.get(GROUP_NUMBER), obj.get("gaze_mount", "wall")
+    face = (unedited and _still_in_place(obj, scale)) or _face(obj, scale)
     return HungPanel(
-        **vars((unedited and _still_in_place(obj, scale)) or _face(obj, scale)),
+        **vars(face),
         **_label(obj),
         group=group,
         state=state_of(obj),
@@ -99,6 +103,7 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
         mount=mount if mount in MOUNT_NAMES else "",
         prefab=str(obj.get(PREFAB, "")),
         two_sided=bool(obj.get("gaze_two_sided")),
+        lines=as_seen(obj, lines_of(obj), face.normal),
     )
 
 
@@ -110,15 +115,6 @@ def _label(obj: bpy.types.Object) -> dict[str, Any]:
         "section": str(obj.get("gaze_section", "")),
         "hook_drop": drop if isinstance(drop, float) else None,
     }
-
-
-def world_matrix(obj: bpy.types.Object) -> Matrix:
-    """Blender does not keep `matrix_world` up to date for what is disabled in the viewport."""
-    if obj.constraints or obj.parent_type != "OBJECT" or obj.visible_get():
-        return obj.matrix_world.copy()
-    if obj.parent is None:
-        return obj.matrix_basis.copy()
-    return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
 
 
 def _still_in_place(obj: bpy.types.Object, scale: float) -> Rectangle | None:

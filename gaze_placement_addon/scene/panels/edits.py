@@ -20,6 +20,7 @@ from mathutils import Vector
 from gaze_core.level.faces import PANEL_DEPTH_M
 
 from ..data.paths import whole_path
+from ..data.sign_lines import as_written
 from ..data.tags import MADE, SUPPORT
 from .custom_properties import RECTANGLE
 from .mesh import AIR_M, panel_mesh
@@ -91,6 +92,7 @@ class _Reader:
         additions = [] if self._new else _additions(obj, mesh)
         additions += [item for added, _ in materials for item in added]
         place = [obj.name, *obj.location, *obj.rotation_euler, *obj.scale, *map(obj.get, _LABELS)]
+        place += as_written(obj)
         ties = [] if self._new else self._ties(obj)
         parts: list[object] = [*sorted(map(changes_to, self._parts.get(obj, ())))]
         return _Fingerprint(

@@ -18,14 +18,15 @@ from gaze_core.outcome import Outcome, Panel
 from gaze_core.report.wording import counted
 from gaze_core.result import Result
 
-from ..data.tags import MADE, STATE, is_panel
+from ..data.meshes import world_matrix
+from ..data.sign_lines import has_lines
+from ..data.tags import MADE, NUMBER, STATE, is_panel
 from ..prefabs.source import Source, opened
 from .custom_properties import (
     State,
     read_panel,
     set_state,
     state_of,
-    world_matrix,
     write_forecast,
     write_identity,
     write_label,
@@ -34,6 +35,7 @@ from .edits import edits_of, seal
 from .objects import PanelMaker, image_facts
 from .parts import build_parts, parts_by_panel
 from .picture_paths import images_of
+from .signs import draw_lines, needs_drawing
 from .supports import needs_supports
 
 COLLECTION = "Gaze Panels"
@@ -62,11 +64,26 @@ def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ..
     return tuple(panels.values())
 
 
-def write_panels(context: bpy.types.Context, result: Result) -> Result:
+def write_panels(context: bpy.types.Context, result: Result, signs: bool = False) -> Result:
     """Replace the free panels that nobody has changed, and pin those that somebody has.
 
+    This is done either to the `signs` or to all other panels. The rest only get their new numbers.
     Returns the result with the objects' names as ids.
     """
+    rows = [row for row, panel in enumerate(result.panels) if bool(panel.lines) == signs]
+    own = _write_kind(context, replace(result, panels=tuple(result.panels[n] for n in rows)), signs)
+    panels = dict(enumerate(result.panels)) | dict(zip(rows, own.panels, strict=True))
+    result = replace(own, panels=tuple(panels.values()))
+    if signs or len(rows) < len(panels):
+        write_forecasts(context, result)
+        objects = {obj.name: obj for obj in panel_objects(context.scene)}
+        for number, panel in enumerate(result.panels, 1):
+            if panel.id in objects:
+                objects[panel.id][NUMBER] = number
+    return result
+
+
+def _write_kind(context: bpy.types.Context, result: Result, signs: bool) -> Result:
     for image in {panel.image for panel in result.panels if panel.image and not panel.pinned}:
         image_facts(image)  # a bad image is refused before anything changes
     with ExitStack() as stack:
@@ -75,11 +92,16 @@ def write_panels(context: bpy.types.Context, result: Result) -> Result:
         for name in {panel.prefab for panel in result.panels if panel.prefab}:
             with suppress(*(() if name in wanted else (BadInput,))):
                 sources[name] = stack.enter_context(opened(context, name, result.metres_per_unit))
-        return _write(context, result, sources)
+        old = [obj for obj in panel_objects(context.scene) if has_lines(obj) == signs]
+        return _write(context, result, old, sources)
 
 
-def _write(context: bpy.types.Context, result: Result, sources: dict[str, Source]) -> Result:
-    old = panel_objects(context.scene)
+def _write(
+    context: bpy.types.Context,
+    result: Result,
+    old: list[bpy.types.Object],
+    sources: dict[str, Source],
+) -> Result:
     free = [obj for obj in old if state_of(obj) == "free"]
     edited = edits_of(free).any
     for obj in edited:
@@ -123,6 +145,19 @@ def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
     for panel in outcome.panels:
         if panel.id in objects:
             write_forecast(objects[panel.id], panel)
+    redraw_signs(context, outcome.metres_per_unit)
+
+
+def redraw_signs(context: bpy.types.Context, scale: float) -> None:
+    """Signs whose properties were edited show what those say, and are pinned."""
+    if outdated := list(filter(needs_drawing, panel_objects(context.scene))):
+        _leave_edit_mode(outdated)
+        reworked = edits_of(outdated).reworked
+        for obj in outdated:
+            draw_lines(obj, scale)
+            if state_of(obj) == "free":
+                set_state(obj, "pinned")
+        seal([obj for obj in outdated if obj not in reworked])
 
 
 def set_states(objects: Sequence[bpy.types.Object], state: State) -> None:

@@ -19,8 +19,10 @@ from gaze_core.placement.pictures import MOST_PICTURES, read_picture
 from gaze_core.report.pictures import UNREADABLE, background_of
 
 from ..data.rectangles import as_point
+from ..data.sign_lines import write_lines
 from ..data.tags import MADE
 from .mesh import MAT, STRETCH, opening, panel_mesh, sheet_mesh
+from .signs import draw_lines
 from .supports import build_supports
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
@@ -34,7 +36,11 @@ _FINISHES = {
     "Mat": ((0.85, 0.83, 0.78), 0.0, 0.9),
     "White": ((1.0, 1.0, 1.0), 0.0, 0.7),
     "Black": ((0.0, 0.0, 0.0), 0.0, 0.7),
+    "Sign Board": ((0.008, 0.016, 0.04), 0.0, 0.9),
+    "Sign Lettering": ((1.0, 1.0, 1.0), 0.0, 0.9),
 }
+SIGN_GLOW = 0.8  # of its lettering, which is lit from behind
+SIGN_RIM = 0.035  # of the height of a line
 AD_GLOW = 0.35  # of a backlit poster
 
 
@@ -61,8 +67,14 @@ class PanelMaker:
 
         For a `prefab` it is the picture alone.
         """
-        mesh = self._sheet(panel, index, prefab) if prefab else self._framed(panel, index)
+        if panel.lines:
+            mesh = self._board(panel)
+        else:
+            mesh = self._sheet(panel, index, prefab) if prefab else self._framed(panel, index)
         obj = bpy.data.objects.new(panel.id, _ours(mesh))
+        if panel.lines:
+            write_lines(obj, panel.lines)
+            draw_lines(obj, self._scale)
         turn = Vector(panel.normal).to_track_quat("-Y", "Z")
         obj.matrix_world = Matrix.LocRotScale(
             [value / self._scale for value in panel.center], turn, None
@@ -74,6 +86,16 @@ class PanelMaker:
     def support(self, obj: bpy.types.Object, panel: Panel) -> None:
         """Give an object the panel's supports, in place of any that it has."""
         build_supports(obj, panel, self._scale, lambda: self._finish("Steel"))
+
+    def _board(self, panel: Panel) -> bpy.types.Mesh:
+        """A sign before its lines are drawn."""
+        size = panel.width, panel.height
+        rim = SIGN_RIM * min(panel.height / len(panel.lines), panel.width)
+        width, height = opening(size, rim)
+        mesh = panel_mesh(panel.id, size, rim, width / height, 1, self._scale)
+        for finish in ("Sign Board", "Aluminium", "Sign Lettering"):
+            mesh.materials.append(self._finish(finish))
+        return mesh
 
     def _framed(self, panel: Panel, index: int) -> bpy.types.Mesh:
         size, is_ad = (panel.width, panel.height), self._shows_ads
@@ -156,7 +178,13 @@ class PanelMaker:
 
     def _finish(self, name: str) -> bpy.types.Material:
         if name not in self._finishes:
-            self._finishes[name] = _ours(new_material(f"Panel {name}", *_FINISHES[name])[0])
+            material, shader = new_material(f"Panel {name}", *_FINISHES[name])
+            if name == "Sign Lettering":
+                shader.inputs["Emission Color"].default_value = material.diffuse_color
+                shader.inputs["Emission Strength"].default_value = SIGN_GLOW
+            if name == "Sign Board":  # a sheen would grey it
+                shader.inputs["Specular IOR Level"].default_value = 0.1
+            self._finishes[name] = _ours(material)
         return self._finishes[name]
 
 

@@ -11,11 +11,10 @@ from mathutils import Matrix
 
 from gaze_core.outcome import Panel
 
-from ..data.meshes import in_metres
+from ..data.meshes import in_metres, world_matrix
 from ..data.rectangles import frame_of
 from ..data.tags import PART, is_part
 from ..prefabs.source import Source
-from .custom_properties import world_matrix
 
 
 def parts_by_panel() -> dict[bpy.types.Object | None, list[bpy.types.Object]]:

@@ -10,10 +10,9 @@ import numpy as np
 from gaze_core.arrays import Floats
 from gaze_core.outcome import Panel, Support
 
-from ..data.meshes import array_of, in_metres, transformed, vertices_of
+from ..data.meshes import array_of, in_metres, transformed, vertices_of, world_matrix
 from ..data.rectangles import frame_of, is_support
 from ..data.tags import MADE, SUPPORT
-from .custom_properties import world_matrix
 
 AS_BUILT = "gaze_supports"  # on a mesh: a checksum of its supports as they were built
 # Steel sections have eased edges, which catch the light: so much of the side, and at most so much.

@@ -15,6 +15,7 @@ from gaze_core.brief.venues import shows_ads
 from gaze_core.files import safe_name
 from gaze_core.outcome import Outcome, Panel
 from gaze_core.progress import Progress, Work
+from gaze_core.signage import DIRECT
 
 from ..panels.objects import AD_GLOW
 from .studio import studio
@@ -27,7 +28,9 @@ def render_previews(
     context: bpy.types.Context, outcome: Outcome, output: Output, folder: Path
 ) -> Work[list[Path]]:
     """Render the most looked-at panels into `folder`, and give the files in order."""
-    panels = showcase(outcome.panels, output.previews)
+    signs = [panel for panel in outcome.panels if panel.lines]
+    of_signs = any(group.metric == DIRECT and group.target for group in outcome.groups)
+    panels = showcase(signs if signs and of_signs else outcome.panels, output.previews)
     if not panels:
         return []
     folder.mkdir(parents=True, exist_ok=True)
@@ -35,7 +38,7 @@ def render_previews(
         folder / f"{rank:02}_{safe_name(panel.id)}.png" for rank, panel in enumerate(panels, 1)
     ]
     # Exposed for a room that they alone light, backlit ads would burn out.
-    least_light = AD_GLOW if shows_ads(outcome.model.venue) else 0.0
+    least_light = AD_GLOW if signs or shows_ads(outcome.model.venue) else 0.0
     with studio(context, output, outcome.metres_per_unit, outcome.outdoors) as photographer:
         for done, (panel, path) in enumerate(zip(panels, paths, strict=True)):
             aim_at(

@@ -10,7 +10,7 @@ import bpy
 
 from gaze_core.brief.brief import MOST_PANELS, Brief
 from gaze_core.errors import BadInput
-from gaze_core.level.level import HungPanel
+from gaze_core.level.level import HungPanel, Role
 from gaze_core.level.rays import Rays
 from gaze_core.outcome import Panel
 from gaze_core.pipeline import Pipeline
@@ -20,6 +20,8 @@ from gaze_core.result import Result
 
 from ..data.meshes import mesh_of
 from ..data.rectangles import NOT_UPRIGHT, corners_of, moved_forward
+from ..data.roles import role_of
+from ..data.sign_lines import has_lines
 from ..data.tags import is_panel, is_placed
 from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
@@ -62,6 +64,18 @@ def matching(context: bpy.types.Context, pattern: str | None) -> list[str]:
     return names
 
 
+def to_score(context: bpy.types.Context, brief: Brief, pattern: str | None) -> list[str]:
+    """Those that match, and the placed signs. With a way to find, there need be no panels."""
+    placed = panel_objects(context.scene)
+    if pattern is None and not placed and (brief.signs.to or _own_signs(context)):
+        return []
+    return sorted({*matching(context, pattern), *(obj.name for obj in placed if has_lines(obj))})
+
+
+def _own_signs(context: bpy.types.Context) -> set[str]:
+    return {obj.name for obj in context.view_layer.objects if role_of(obj) is Role.SIGN}
+
+
 def score_objects(
     context: bpy.types.Context, pipeline: Pipeline, brief: Brief, names: Collection[str]
 ) -> Work[Result]:
@@ -72,12 +86,15 @@ def score_objects(
         )
     scale = metres_per_unit(context.scene, brief.level.scale)
     prefabs = present(brief.prefabs)  # they are only to be left out of the level
+    if names and not _own_signs(context).isdisjoint(names):  # these are scored as part of the level
+        level = yield from read_level(context, brief.level, prefabs=prefabs)
+        names = set(names) - {sign.name for sign in level.signs}
     hung, parts, faults = _read_objects(context, names, scale)
     level = yield from read_level(context, brief.level, _objects_of(parts), prefabs=prefabs)
     rays = cache(lambda: Rays.solid_and_sight(level)[0])  # plain pictures need none
     boards = _panels_among(joined(parts, lambda *span: rays().blocked(*span)), faults)
     rays.cache_clear()
-    if not (hung or boards):
+    if not (hung or boards or level.signs or (brief.signs.to and not faults)):
         raise BadInput(
             faults[0]
             if faults

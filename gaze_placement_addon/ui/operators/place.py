@@ -30,9 +30,14 @@ Ranges = dict[str, tuple[float, float]]
 
 
 def summary(outcome: Outcome) -> str:
-    """The count of panels and their total gaze, in one line."""
-    total = sum(panel.gaze_s for panel in outcome.panels)
-    return f"{counted(len(outcome.panels), 'panel')}, {amount(total)} of gaze per visit"
+    """The count of panels and their total gaze, and what signs do, in one line."""
+    panels, parts = [panel for panel in outcome.panels if not panel.lines], []
+    if panels or not outcome.wayfinding:
+        total = sum(panel.gaze_s for panel in panels)
+        parts.append(f"{counted(len(panels), 'panel')}, {amount(total)} of gaze per visit")
+    if found := outcome.wayfinding:
+        parts.append(f"{counted(len(found.signs), 'sign')}, {found.direct:.0%} arrive directly")
+    return "; ".join(parts)
 
 
 def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
@@ -47,7 +52,8 @@ def ranges_key(brief: Brief, seen: tuple[str, str] | None) -> str:
     return checksum([fingerprint(replace(brief, groups=groups)), seen and seen[0]])
 
 
-def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPanel, ...]]]:
+def inputs_of(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPanel, ...]]]:
+    """The open scene's level, brief and panels."""
     yield Progress("Starting")
     from ...scene.panels.hang import read_panels
 
@@ -59,7 +65,7 @@ def _inputs(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[HungPa
 
 def placement(context: bpy.types.Context) -> Work[Result]:
     """Place for the open scene and its brief, without changing the scene's objects."""
-    inputs = yield from _inputs(context)
+    inputs = yield from inputs_of(context)
     return (yield from session.current().pipeline.place(*inputs))
 
 
@@ -80,7 +86,7 @@ def scoring_again(context: bpy.types.Context) -> Work[Result]:
     if theirs := own_pictures(context.scene):
         names = theirs | {obj.name for obj in panel_objects(context.scene)}
         return (yield from _scoring(context, names))
-    inputs = yield from _inputs(context)
+    inputs = yield from inputs_of(context)
     return (yield from session.current().pipeline.score(*inputs))
 
 
@@ -97,14 +103,18 @@ def show(context: bpy.types.Context, result: Result) -> None:
         context.scene.gaze_placement.overlay.spaces = True
 
 
-class _Forecasting(WorkOperator):
+class Forecasting(WorkOperator):
+    """Work whose result is written to the panels, stored and shown."""
+
     def write(self, context: bpy.types.Context, result: Result) -> Result:
+        """Give the panels their new numbers."""
         from ...scene.panels.hang import write_forecasts
 
         write_forecasts(context, result)
         return result
 
     def apply(self, context: bpy.types.Context, result: Result) -> None:
+        """Write the result, keep it in the scene, and report it."""
         from ..runtime.fingerprint import of_panels
 
         state = session.current()
@@ -136,7 +146,7 @@ class _Forecasting(WorkOperator):
                 obj.update_from_editmode()
 
 
-class GAZE_OT_place(_Forecasting):
+class GAZE_OT_place(Forecasting):
     """Hang panels where visitors will look. Pinned panels stay, and the others are replaced"""
 
     bl_idname = "gaze_placement.place"
@@ -154,7 +164,7 @@ class GAZE_OT_place(_Forecasting):
         return write_panels(context, result)
 
 
-class GAZE_OT_score(_Forecasting):
+class GAZE_OT_score(Forecasting):
     """Forecast again for the panels as they hang now, without moving anything"""
 
     bl_idname = "gaze_placement.score"
@@ -167,7 +177,7 @@ class GAZE_OT_score(_Forecasting):
         return scoring_again(context)
 
 
-class GAZE_OT_score_selected(_Forecasting):
+class GAZE_OT_score_selected(Forecasting):
     """Forecast attention for the selected objects as hung pictures. They are not changed"""
 
     bl_idname = "gaze_placement.score_selected"
@@ -193,7 +203,7 @@ class GAZE_OT_survey(WorkOperator):
 
     def work(self, context: bpy.types.Context) -> Work[tuple[Ranges, Result]]:
         """Find the ranges, and a result for the overlay that keeps the stored panels."""
-        pipeline, (level, brief, hung) = session.current().pipeline, (yield from _inputs(context))
+        pipeline, (level, brief, hung) = session.current().pipeline, (yield from inputs_of(context))
         ranges = yield from pipeline.achievable(level, brief, hung)
         stored = outcome_of(context.scene)
         result = yield from pipeline.recall(level, brief, None)

@@ -13,6 +13,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from gaze_core.brief.brief import Brief
 from gaze_core.brief.brief_toml import fingerprint
 
 from ...scene.data.tags import NAME, is_panel
@@ -66,6 +67,11 @@ class GAZE_PG_results(bpy.types.PropertyGroup):
     )
 
 
+def settings_key(brief: Brief) -> str:
+    """It changes with any setting that an outcome rests on, those of the signs included."""
+    return fingerprint(brief) if brief.signs == Brief().signs else fingerprint(brief, brief.signs)
+
+
 def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str]) -> None:
     """Store a result, with the checksums of the level and the panels that it describes."""
     from gaze_core.mounts import mounting
@@ -75,7 +81,7 @@ def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str
     results.document = document.dumps(
         document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels))
     )
-    results.key, results.brief_key = checksum([results.document]), fingerprint(outcome.brief)
+    results.key, results.brief_key = checksum([results.document]), settings_key(outcome.brief)
     results.level_key, results.panels_key = seen
     results.rows.clear()
     results.parts.clear()
@@ -149,7 +155,7 @@ def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
 
 def no_results(context: bpy.types.Context) -> str:
     """As an operator's `poll_message`."""
-    return "" if context.scene.gaze_placement.results.rows else "Place or score some panels first"
+    return "" if context.scene.gaze_placement.results.key else "Place or score some panels first"
 
 
 def nothing_hangs(context: bpy.types.Context) -> str:

@@ -47,6 +47,11 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
         "Tint and number the spaces: blue if taken, orange for a close call, and else grey",
         default=False,
     )
+    ways: _switch(
+        "Show in Viewport",
+        "Draw the right ways in blue, wrong turns in orange, and each decision point's share",
+        default=False,
+    )
     xray: _switch("Through Walls", "Show the overlay through roofs and walls", default=False)
     storey: IntProperty(
         name="Storey",

@@ -7,6 +7,7 @@ leaves no trace.
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import bpy
 import numpy as np
@@ -16,6 +17,7 @@ from gaze_core.errors import BadInput
 from ...scene.data.materials import is_glass
 from ...scene.data.meshes import array_of, vertices_of
 from ...scene.data.roles import ROLE
+from ...scene.data.sign_lines import as_written, has_lines
 from ...scene.data.tags import STATE, is_placed
 from ...scene.level.visiting_cameras import animated_by, visiting_cameras
 from ...scene.panels.hang import panel_objects
@@ -60,9 +62,12 @@ def of_panels(context: bpy.types.Context) -> str:
     It needs no evaluated scene.
     """
     hanging = (obj for obj in panel_objects(context.scene) if obj.get(STATE) != "forbidden")
-    return checksum(
-        sorted((_rounded(np.array(_placing(obj))), *_data(obj.data, set())) for obj in hanging)
-    )
+    return checksum(sorted(map(_of_panel, hanging)))
+
+
+def _of_panel(obj: bpy.types.Object) -> tuple[Any, ...]:
+    said = [_said(obj)] if has_lines(obj) else []
+    return _rounded(np.array(_placing(obj))), *_data(obj.data, set()), *said
 
 
 def _of_cameras(context: bpy.types.Context) -> Iterator[object]:
@@ -82,6 +87,10 @@ def _curves(action: bpy.types.Action) -> list[bpy.types.FCurve]:
         return action.fcurves[:]
     strips = (strip for layer in action.layers for strip in layer.strips)
     return [curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves]
+
+
+def _said(obj: bpy.types.Object) -> str:
+    return "".join(map(repr, as_written(obj)))
 
 
 def _placing(obj: bpy.types.Object) -> list[object]:
@@ -108,7 +117,7 @@ def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID])
             used.add(data)
             modifiers = checksum(map(_modifier, obj.modifiers)) if obj.modifiers else ""
             links = f"{data and data.name}{obj.parent and obj.parent.name}"
-            lines.append((f"{name}{obj.get(ROLE)}{links}{modifiers}", row))
+            lines.append((f"{name}{obj.get(ROLE)}{links}{modifiers}{_said(obj)}", row))
     lines.sort()
     text = "".join(line for line, _ in lines).encode(errors="replace")
     return zlib.crc32(text), _rounded(table[[row for _, row in lines]])

@@ -2,8 +2,7 @@
 
 import bpy
 
-from gaze_core.brief.brief_toml import fingerprint
-
+from ..properties.results import settings_key
 from ..properties.scene import brief_of
 from ..view3d import redraw
 from . import session
@@ -21,7 +20,7 @@ def what_changed(scene: bpy.types.Scene, seen: tuple[str, str]) -> str:
         return "Panels have changed since the forecast"
     return (
         ""
-        if fingerprint(brief_of(scene)) == results.brief_key
+        if settings_key(brief_of(scene)) == results.brief_key
         else "Settings have changed since the forecast"
     )
 

@@ -9,6 +9,7 @@ from gaze_core.errors import BadInput
 from ...scene.data.tags import is_placed
 from ..layout.widgets import SubPanel, draw_settings, draw_text
 from ..operators.base import Operator
+from ..operators.signs import mark_as_sign, own_selection
 
 # By the values of gaze_core's Role, which cannot be imported without numpy: label, tooltip, icon.
 ROLES = {
@@ -36,15 +37,11 @@ ROLES = {
         "CAMERA_DATA",
     ),
     "face": ("Prefab's Face", "The part of a prefab that shows the picture", "IMAGE_DATA"),
+    "sign": ("Sign", "A direction sign of yours: say what it shows under Signs", "FORWARD"),
 }
 _NEEDS = {"visitor": "CAMERA", "route": "CURVE"} | dict.fromkeys(
     ("candidate", "ground", "face"), "MESH"
 )
-
-
-def level_objects(context: bpy.types.Context) -> list[bpy.types.Object]:
-    """The selected objects that are the designer's own."""
-    return [obj for obj in context.view_layer.objects.selected if not is_placed(obj)]
 
 
 class GAZE_OT_set_role(Operator):
@@ -69,7 +66,7 @@ class GAZE_OT_set_role(Operator):
 
         from ...scene.data.roles import set_role
 
-        objects = level_objects(context)
+        objects = own_selection(context)
         if not objects:
             raise BadInput("Placed panels take no role: select objects of the level.")
         for obj in objects:
@@ -83,6 +80,8 @@ class GAZE_OT_set_role(Operator):
                 )
         for obj in objects:
             set_role(obj, None if self.role == "none" else Role(self.role))
+            if self.role == "sign":
+                mark_as_sign(context.scene, obj)
             obj.update_tag(refresh={"OBJECT"})
 
 

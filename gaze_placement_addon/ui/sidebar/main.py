@@ -50,7 +50,8 @@ def _draw_summary(layout: bpy.types.UILayout, context: bpy.types.Context) -> Non
         draw_text(box, "A goal is not met: see Results.", "ERROR")
     elif outcome.warnings or outcome.unhung:
         draw_text(box, "See the notes in Results.", "INFO")
-    draw_text(box, outcome.model.tested_on)
+    found = outcome.wayfinding
+    draw_text(box, found.basis if found and outcome.signs_only else outcome.model.tested_on)
     shading = context.space_data.shading
     if shading.type == "SOLID" and shading.color_type != "TEXTURE" and outcome.brief_key:
         layout.prop_enum(shading, "color_type", "TEXTURE", text="Show Pictures", icon="TEXTURE")

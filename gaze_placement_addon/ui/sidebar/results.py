@@ -89,7 +89,8 @@ def _right(layout: bpy.types.UILayout) -> bpy.types.UILayout:
     return row
 
 
-def _draw_figures(layout: bpy.types.UILayout, figures: dict[str, str]) -> None:
+def draw_figures(layout: bpy.types.UILayout, figures: dict[str, str]) -> None:
+    """Rows of a label and its value."""
     column = layout.column(align=True)
     column.scale_y = 0.85
     for label, value in figures.items():
@@ -102,13 +103,15 @@ def _draw_figures(layout: bpy.types.UILayout, figures: dict[str, str]) -> None:
 
 def _for_ads(outcome: Outcome) -> bool:
     """Whether viewability matters: at a venue with ads, or to a goal with a metric of its own."""
-    metrics = {group.metric for group in outcome.groups}
+    metrics = {group.metric for group in outcome.groups} - {"direct"}
     return shows_ads(outcome.model.venue) or bool(metrics - {Group.metric})
 
 
 def _draw_group(layout: bpy.types.UILayout, group: GroupResult, outcome: Outcome) -> None:
     icon = "ERROR" if not group.met else "NONE" if group.target is None else "CHECKMARK"
-    draw_text(layout, f"{group.name or 'All'}: {counted(group.count, 'panel')}", icon)
+    of_signs = group.metric == "direct"
+    count = counted(group.count, "sign" if of_signs else "panel")
+    draw_text(layout, f"{group.name or 'All'}: {count}", icon)
     draw_text(layout, METRICS[group.metric].capitalize(), dim=True)
     figures = (
         {}
@@ -119,11 +122,11 @@ def _draw_group(layout: bpy.types.UILayout, group: GroupResult, outcome: Outcome
         "Forecast": amount(group.value, group.metric),
         "Likely": span(group.low, group.high, group.metric),
     }
-    _draw_figures(layout, figures)
-    if _for_ads(outcome):
+    draw_figures(layout, figures)
+    if _for_ads(outcome) and not of_signs:
         others = {"Gaze": with_span(group.gaze_s, group.gaze_range_s)} | viewability(group)
         others.pop(group.metric.capitalize(), None)
-        _draw_figures(layout, others)
+        draw_figures(layout, others)
     if said := group.shortfall or verdict(group, outcome.model):
         draw_text(layout, said)
 
@@ -142,7 +145,9 @@ def _draw_panel(
         figures |= {"Mount": mount_name(panel), "Lower edge": length_text(lower_edge(panel), scene)}
     if not outcome.outdoors:
         figures["Storey"] = str(panel.storey + 1)
-    _draw_figures(layout, figures | (viewability(panel) if _for_ads(outcome) else {}))
+    if _for_ads(outcome) and not panel.lines:
+        figures |= viewability(panel)
+    draw_figures(layout, figures)
     if (obj := bpy.context.view_layer.objects.active) and NAME in obj:
         layout.prop(obj, f'["{NAME}"]', text="Name")
     reasons = layout.column(align=True)

@@ -1,5 +1,6 @@
 """Draw the walkable floor, the routes and the wall heat in the 3D viewport, with a legend."""
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import blf
@@ -73,11 +74,12 @@ def batch_of(layers: "Layers", name: str, storey: int, metric: str) -> tuple[Any
             colours[..., :3] = shapes.colours[:, None]
         kept = (shapes.storey == storey - 1) | (storey == 0) | layers.outdoors
         points = (shapes.corners[kept] / layers.metres_per_unit).astype(np.float32)
-        layers.batches[key] = _coloured(kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4))
+        layers.batches[key] = coloured(kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4))
     return layers.batches[key]
 
 
-def _coloured(kind: str, points: Any, colours: Any) -> tuple[Any, Any]:
+def coloured(kind: str, points: Any, colours: Any) -> tuple[Any, Any]:
+    """A shader, and a batch of points with a colour each; None if there are no points."""
     import gpu
     from gpu_extras.batch import batch_for_shader
 
@@ -156,8 +158,24 @@ def _bar(
 ) -> None:
     steps = [left + width * index / (len(colours) - 1) for index in range(len(colours))]
     points = [(x, y, 0.0) for x in steps for y in (bottom, bottom + height)]
-    shader, batch = _coloured("TRI_STRIP", points, [colour for colour in colours for _ in range(2)])
+    shader, batch = coloured("TRI_STRIP", points, [colour for colour in colours for _ in range(2)])
     batch.draw(shader)
+
+
+def draw_labels(
+    context: bpy.types.Context, labels: Iterable[tuple[str, Sequence[float]]], size: int
+) -> None:
+    """Write outlined text at points of the scene."""
+    from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+    blf.size(0, size * context.preferences.system.ui_scale)
+    blf.color(0, 1.0, 1.0, 1.0, 1.0)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 6, 0.0, 0.0, 0.0, 1.0)  # an outline
+    for text, point in labels:
+        if at := location_3d_to_region_2d(context.region, context.region_data, point):
+            _write(text, at.x, at.y)
+    blf.disable(0, blf.SHADOW)
 
 
 def _write(text: str, x: float, y: float) -> None:

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-import blf
 import bpy
 
 from ..runtime import session
-from .overlay import batch_of
+from .overlay import batch_of, draw_labels
 
 if TYPE_CHECKING:
     from ..runtime.overlay_shapes import Layers
@@ -38,17 +37,8 @@ def _draw_numbers() -> None:
     context = bpy.context
     if not (layers := _shown(context)):
         return
-    from bpy_extras.view3d_utils import location_3d_to_region_2d
-
-    blf.size(0, 18 * context.preferences.system.ui_scale)
-    blf.color(0, 1.0, 1.0, 1.0, 1.0)
-    blf.enable(0, blf.SHADOW)
-    blf.shadow(0, 6, 0.0, 0.0, 0.0, 1.0)  # an outline
-    for number, space in enumerate(layers.survey.spaces, 1):
-        if at := location_3d_to_region_2d(context.region, context.region_data, space.point):
-            blf.position(0, at.x, at.y, 0)
-            blf.draw(0, str(number))
-    blf.disable(0, blf.SHADOW)
+    spaces = enumerate(layers.survey.spaces, 1)
+    draw_labels(context, ((str(number), space.point) for number, space in spaces), 18)
 
 
 def register() -> None:
