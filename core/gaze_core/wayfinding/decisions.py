@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import UP, Floats, Ints, length, unit
+from ..arrays import UP, Floats, Ints, length
 from ..brief.visitors import VisitorSettings
 from ..level.graphs import components, pairs_within, point_tree
 from ..level.survey import Survey
 from ..progress import Progress, Work
-from ..visitors.movers.ways import efforts, trace
+from ..visitors.movers.ways import trace
 from .errands import Errand
 from .openings import ONE_DECISION_M, Fork, Lookout
 
@@ -46,7 +46,8 @@ class Decision:
     """A choice of ways, for those who seek one destination and come from one side."""
 
     errand: int
-    approach: list[int]  # nodes, up to its own
+    node: int  # in the middle of its junction
+    approach: list[int]  # nodes, up to where the route passes that
     heading: Floats  # (3,) level; zero at a start, where people may face any way
     goal: int  # the node that its route ends at
     options: tuple[Option, ...]  # the route's own comes first
@@ -79,7 +80,7 @@ class Decisions:
     @cached_property
     def node(self) -> Ints:
         """Where each is made."""
-        return np.array([decision.approach[-1] for decision in self.each], int)
+        return np.array([decision.node for decision in self.each], int)
 
     @cached_property
     def errand(self) -> Ints:
@@ -114,10 +115,11 @@ def find_decisions(
     speed = settings.speed or max(settings.usual.habits.speed, WALKING_M_S)
     outdoor_scale = ROAD_SCALE if speed > DRIVING_FROM_M_S else STREET_SCALE
     lookout = Lookout(survey, settings.eye_m, outdoor_scale if survey.outdoors else 1.0)
-    found, effort = Decisions(lookout, speed, errands, [], [], []), efforts(survey.network)
+    found = Decisions(lookout, speed, errands, [], [], [])
     for number, errand in enumerate(errands):
-        onward = dijkstra(effort, indices=errand.nodes, min_only=True, return_predecessors=True)[1]
-        to_go = dijkstra(survey.network.lengths, indices=errand.nodes, min_only=True)
+        to_go, onward, _ = dijkstra(
+            lookout.effort, indices=errand.nodes, min_only=True, return_predecessors=True
+        )
         explorer = _Explorer(found, number, onward.tolist(), to_go)
         for done, (node, share) in enumerate(zip(errand.starts, errand.shares, strict=True)):
             yield Progress(
@@ -163,11 +165,11 @@ class _Explorer:
     def _decision(
         self, route: list[int], fork: Fork, end: int, leads_to: int, share: float
     ) -> Decision:
-        lookout, here = self._lookout, route[fork.step]
+        lookout = self._lookout
         approach, heading = self._approach(route, fork.step)
         openings = fork.openings[: MOST_OPTIONS - 1]
         ways = [route[fork.step :], *(opening.nodes for opening in openings)]
-        directions = np.array([lookout.direction(here, way) for way in ways])
+        directions = np.array([lookout.direction(fork.middle, way) for way in ways])
         turns = np.degrees(np.arccos((directions @ heading).clip(-1, 1)))
         widths = np.array([lookout.width(way) for way in ways]) + 1e-3
         pull = np.exp(-turns / TURN_DEG) * widths**WIDTH_POWER
@@ -176,7 +178,7 @@ class _Explorer:
         legs = [(route[fork.step : end + 1], leads_to)]
         for opening, taking in zip(openings, share * unaided[1:], strict=True):
             if not opening.is_right:
-                legs.append(([here, *opening.nodes], WRONG))
+                legs.append(([fork.middle, *opening.nodes[1:]], WRONG))
             elif taking < FOLLOWED_FROM * share or self._followed >= MOST_FOLLOWED:
                 legs.append(legs[0])
             else:
@@ -186,14 +188,14 @@ class _Explorer:
             Option(*leg, direction, lookout.climb(way), float(part))
             for leg, direction, way, part in zip(legs, directions, ways, unaided, strict=True)
         )
-        return Decision(self._errand, approach, heading, route[-1], tuple(options))
+        return Decision(self._errand, fork.middle, approach, heading, route[-1], tuple(options))
 
     def _approach(self, route: list[int], step: int) -> tuple[list[int], Floats]:
         lookout, back = self._lookout, route[step::-1]
         metres = lookout.metres(back)
         approach = back[: metres.searchsorted(APPROACH_M * lookout.scale) + 1]
         came = metres[-1] >= SAME_DECISION_M * lookout.scale
-        return approach[::-1], unit(-lookout.direction(back[0], back)) * came
+        return approach[::-1], -lookout.direction(back[0], approach) * came
 
     def _known(self, route: list[int], step: int) -> int | None:
         lookout, (_, heading) = self._lookout, self._approach(route, step)

@@ -9,16 +9,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Ints, dot
+from ..arrays import UP, Ints, dot, length
 from ..brief.level import is_named
 from ..brief.signs import MOST_DESTINATIONS
 from ..errors import BadInput, choices
 from ..level.level import HungPanel, Place, Role, whole_name
 from ..level.survey import Survey
 from ..visitors.movers.journey import far_ends
-from ..visitors.movers.ways import FARTHEST_PLACE_M, nodes_of
+from ..visitors.movers.ways import nodes_of
 
 ALONG_A_PLATFORM = (1 / 6, 1 / 2, 5 / 6)  # where people start, as shares of its length
+WITHIN_REACH_M = 1.2  # of a destination, someone has arrived
+FARTHEST_OUTDOORS_M = 30.0  # from the ways to a destination, as across a lawn or a forecourt
 FAR_STARTS = 5  # that stand in for entrances where none is marked
 MOST_STARTS = 60  # for one destination; more are thinned evenly
 MOST_PARTS = 200  # that one name may match
@@ -127,10 +129,10 @@ def _errand(
     survey: Survey, name: str, places: Sequence[Place], given: Sequence[Place], piece: Ints
 ) -> Errand:
     network = survey.network
-    nodes = np.unique(np.concatenate([nodes_of(place, network) for place in places]))
+    nodes = np.unique(np.concatenate([_nodes_at(survey, place) for place in places]))
     if not len(nodes):
         raise BadInput(
-            f"{name} is over {FARTHEST_PLACE_M:g} m from the visitors' floor: move it there, "
+            f"{name} is too far from the visitors' floor: move it there, "
             "or take its space with --take."
         )
 
@@ -152,6 +154,19 @@ def _errand(
     starts = starts[:: len(starts) // MOST_STARTS + 1]
     shares = tuple(1 / len(starts) / len(each) for each in starts for _ in each)
     return Errand(name, nodes, np.concatenate(starts), shares)
+
+
+def _nodes_at(survey: Survey, place: Place) -> Ints:
+    """A thing with a size is reached from any side that is open."""
+    nodes = nodes_of(place, survey.network)
+    chest = survey.network.points + UP
+    gap = place.nearest(chest) - chest
+    if survey.outdoors and not len(nodes) and length(gap).min() < FARTHEST_OUTDOORS_M:
+        nodes = length(gap).argmin(keepdims=True)
+    if place.role == Role.PLATFORM or place.low == place.high:
+        return nodes
+    near = np.flatnonzero(length(gap) < WITHIN_REACH_M)
+    return np.append(nodes, near[~survey.solid.blocked(chest[near], 0.9 * gap[near] + 1e-6)])
 
 
 def _usual_origins(survey: Survey, destination: Sequence[Place]) -> list[Place]:

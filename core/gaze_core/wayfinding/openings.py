@@ -13,19 +13,23 @@ from scipy.sparse.csgraph import dijkstra
 from ..arrays import UP, Floats, Ints, azimuth, best_of_each, length, rightward, unit
 from ..level.graphs import point_tree
 from ..level.survey import Survey
-from ..visitors.movers.ways import trace
+from ..visitors.movers.ways import efforts, trace
 
 # Metres for someone who walks indoors. Outdoors they are multiplied by the visitor's `scale`.
-SIGHT_M = 50.0  # floor that is farther off cannot be told to be a dead end
+NEAR_M = 25.0  # floor within this is looked for all along a route
+FAR_LOOKS = (0, -3, 3, -10, 10, -30, 30)  # and the rest from so many nodes beside its nearest
 GLANCE_M = 2.0  # between two looks along the route
 HIDDEN_M = 2.5  # floor this far past the last that shows could be a way on: more than a doorway
-WAY_ON_M = 5.0  # a way's direction is that of its first metres: past the width of a corridor
+WAY_ON_M = 5.0  # ways have parted by then: it is past the width of a corridor
+BEARING_M = 20.0  # a way's direction is taken over up to this length
 ONE_DECISION_M = 5.0  # openings within this length of the route are chosen among at once
+MIDDLE_WITHIN_M, SAME_LEVEL_M = 3.0, 0.3  # of a route, a junction's middle is its most open point
+MIDDLE_PULL = 0.1  # the room that it must gain for each metre from the route
 SAME_WAY_DEG = 40.0  # openings within this angle are one way: arrows come in steps of 90
 # A way is right too if it leads nearer, and adds no more than this share of what is left, plus
 # this length. Walkers' own routes are about a tenth to a fifth longer than the shortest.
 DETOUR_SHARE, DETOUR_M = 0.2, 3.0
-WAIST_M, WIDEST_M = 0.9, 5.0  # where a way's width is measured; and a wider one draws no more
+WIDEST_M = 5.0  # a wider way draws no more
 STAIRS_WITHIN_M, STAIRS_RISE_M = 10.0, 1.2  # a way that rises so much so soon takes stairs
 
 
@@ -42,6 +46,7 @@ class Fork:
     """Where a route passes openings."""
 
     step: int  # into the route's nodes
+    middle: int  # the node in the middle of the junction
     openings: list[Opening]
 
 
@@ -51,6 +56,7 @@ class Lookout:
     def __init__(self, survey: Survey, eye_m: float, scale: float) -> None:
         self.survey, self.eye_m, self.scale = survey, eye_m, scale
         self.points = survey.network.points
+        self.effort = efforts(survey.network)
         self._tree = point_tree(self.points)
         self._seen_from = cache(self._in_sight)
 
@@ -59,9 +65,24 @@ class Lookout:
         return np.append(0, np.cumsum(length(np.diff(self.points[nodes], axis=0))))
 
     def direction(self, start: int, nodes: list[int]) -> Floats:
-        """Level, from a node to where these nodes have led after their first metres."""
-        reached = nodes[: self.metres(nodes).searchsorted(WAY_ON_M * self.scale) + 1][-1]
-        return unit((self.points[reached] - self.points[start]) * (1, 1, 0))
+        """Level, from a node to the farthest point of a way that shows from it, short of stairs."""
+        metres, offsets = self.metres(nodes), self.points[nodes] - self.points[start]
+        soon = np.arange(len(nodes)) <= metres.searchsorted(WAY_ON_M * self.scale)
+        shows = np.isin(nodes, self._seen_from(start)) & (metres <= BEARING_M * self.scale)
+        if not self.survey.outdoors:
+            shows &= np.cumsum(np.abs(offsets[:, 2]) > STAIRS_RISE_M) == 0
+        offsets[:, 2] = 0
+        return unit(offsets[(length(offsets) * (soon | shows)).argmax()])
+
+    def middle(self, node: int) -> int:
+        """Routes cut corners: this is the middle of the junction that a node lies in."""
+        reach, network = MIDDLE_WITHIN_M * self.scale, self.survey.network
+        near = np.array(self._tree.query_ball_point(self.points[node], reach, return_sorted=True))
+        offsets = self.points[near] - self.points[node]
+        merit = np.minimum(network.clearance[near], reach) - MIDDLE_PULL * length(offsets)
+        merit[np.abs(offsets[:, 2]) > SAME_LEVEL_M * self.scale] = -np.inf
+        merit[~np.isin(near, self._seen_from(node))] = -np.inf
+        return int(near[merit.round(4).argmax()])
 
     def climb(self, nodes: list[int]) -> int:
         """1 if the way goes upstairs next, -1 if down, and else 0."""
@@ -70,24 +91,24 @@ class Lookout:
         return 0 if self.survey.outdoors or abs(rise) < STAIRS_RISE_M else int(np.sign(rise))
 
     def width(self, nodes: list[int]) -> float:
-        """Between the walls, at the narrowest of a way's first metres."""
+        """At eye level, at the narrowest of a way's first metres. Stairs draw like any hall."""
+        if self.climb(nodes):
+            return WIDEST_M * self.scale
         metres, reach = self.metres(nodes), 2 * WAY_ON_M * self.scale
         at = np.arange(0, min(metres[-1], reach) + 1e-6, 0.1 * self.scale)
         feet = np.column_stack([np.interp(at, metres, axis) for axis in self.points[nodes].T])
         last = np.minimum(metres.searchsorted(at, "right"), len(nodes) - 1)
         across = rightward(self.points[nodes][last] - self.points[nodes][last - 1])
         widest = WIDEST_M * self.scale
-        sides = self.survey.solid.first(feet + UP * WAIST_M, np.stack([across, -across]), widest)
+        sides = self.survey.solid.first(feet + UP * self.eye_m, np.stack([across, -across]), widest)
         return float(min(np.minimum(sides.distance, widest).sum(axis=0).min(), widest))
 
     def forks(self, route: list[int], to_go: Floats) -> list[Fork]:
-        """In order along a route. `to_go` is each node's distance from the goal."""
-        lengths = self.survey.network.lengths
-        hidden = self._hidden_from(route, to_go)
+        """In order along a route. `to_go` is the effort from each node to the goal."""
         out, parent, source = dijkstra(
-            lengths, indices=route, min_only=True, return_predecessors=True
+            self.effort, indices=route, min_only=True, return_predecessors=True
         )
-        hidden = hidden[np.isfinite(out[hidden])]
+        hidden = self._hidden_from(route, to_go, source)
         if not len(hidden):
             return []
         left = to_go[source[hidden]]
@@ -101,16 +122,27 @@ class Lookout:
         openings = [Opening(trace(parents, hidden[row])[::-1], right[row]) for row in chosen]
         return self._gathered(route, openings)
 
-    def _hidden_from(self, route: list[int], to_go: Floats) -> Ints:
+    def _hidden_from(self, route: list[int], to_go: Floats, source: Ints) -> Ints:
+        """`source` is the nearest of the route to each node, and negative if no way joins them."""
         # Routes that join share their looks, as those are counted back from the goal.
-        mark = to_go[route] // (GLANCE_M * self.scale)
-        looks = np.array(route)[np.diff(mark, prepend=-1) != 0].tolist()
-        seen = np.unique(np.concatenate([route, *map(self._seen_from, looks)]))
+        nodes, mark = np.array(route), to_go[route] // (GLANCE_M * self.scale)
+        seen, eye = source < 0, UP * self.eye_m
+        for look in nodes[np.diff(mark, prepend=-1) != 0].tolist():
+            seen[self._seen_from(look)] = True
+        step = np.zeros(len(seen), int)
+        step[nodes], seen[nodes] = np.arange(len(nodes)), True
+        for beside in FAR_LOOKS:
+            unseen = np.flatnonzero(~seen)
+            look = nodes.take(step[source[unseen]] + beside, mode="clip")
+            seen[unseen] = self.survey.sight.clear(
+                self.points[look] + eye, self.points[unseen] + eye
+            )
         lengths, limit = self.survey.network.lengths, HIDDEN_M * self.scale
-        return np.flatnonzero(np.isinf(dijkstra(lengths, indices=seen, min_only=True, limit=limit)))
+        depth = dijkstra(lengths, indices=np.flatnonzero(seen), min_only=True, limit=limit)
+        return np.flatnonzero(np.isinf(depth))
 
     def _in_sight(self, node: int) -> Ints:
-        near = np.array(self._tree.query_ball_point(self.points[node], SIGHT_M * self.scale))
+        near = np.array(self._tree.query_ball_point(self.points[node], NEAR_M * self.scale))
         eye = UP * self.eye_m
         clear = self.survey.sight.clear(self.points[node] + eye, self.points[near] + eye)
         return near[clear].astype(np.int32)
@@ -125,10 +157,11 @@ class Lookout:
             here = np.flatnonzero(waiting & (metres[steps] <= first + ONE_DECISION_M * self.scale))
             waiting[here] = False
             step = int(np.sort(steps[here])[len(here) // 2])
+            middle = self.middle(route[step])
             distinct: list[Opening] = []
             known: list[tuple[float, int]] = []
             for opening in (openings[row] for row in here):
-                turn = float(np.degrees(azimuth(self.direction(route[step], opening.nodes))))
+                turn = float(np.degrees(azimuth(self.direction(middle, opening.nodes))))
                 climb = self.climb(opening.nodes)
                 alike = (
                     abs((turn - other + 180) % 360 - 180) for other, its in known if its == climb
@@ -136,7 +169,7 @@ class Lookout:
                 if min(alike, default=np.inf) > SAME_WAY_DEG:
                     distinct.append(opening)
                     known.append((turn, climb))
-            forks.append(Fork(step, distinct))
+            forks.append(Fork(step, middle, distinct))
         return forks
 
 

@@ -143,7 +143,7 @@ class Approaches:
             [feet(at), heading, np.full(len(at), step / self.decisions.speed)]
         )
         pause_s = PAUSE_S if decision.heading.any() else FIRST_PAUSE_S
-        return np.vstack([walking, (*points[-1], 0, 0, 0, pause_s)])
+        return np.vstack([walking, (*lookout.points[decision.node], 0, 0, 0, pause_s)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,8 @@ def figures_of(
             results.append(result)
         elif result.count:
             results.append(replace(result, goal="score"))
-    return Figures(panels, tuple(results), tuple(unfamiliar(forecaster.model, forecast.features)))
+    looked_at = forecast.features.take(np.array([not label.lines for label in hang.labels], bool))
+    return Figures(panels, tuple(results), tuple(unfamiliar(forecaster.model, looked_at)))
 
 
 def short_of(result: GroupResult, reason: str) -> GroupResult:

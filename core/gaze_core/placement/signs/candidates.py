@@ -23,14 +23,15 @@ from ...wayfinding.decisions import Decisions
 from ...wayfinding.reading import CLIMBS, Approaches, arrow_directions
 
 LETTERS_M = (0.1, 0.15)  # legible from 10 and 14 m, the whole approach; times the scale outdoors
-PUT_WITHIN_M = 6.0  # of a decision point, so that nobody takes it for another's
+PUT_WITHIN_M = 7.0  # of a decision point, so that nobody takes it for another's
 SITES_APART_M = 0.5
 CORRIDOR_M = 8.0  # in a narrower space, a sign hangs in the middle
-CORNER_M = 1.0  # that visitors cut, on the walks that signs are turned to
+CORNER_M = 6.0  # that visitors cut, on the walks that signs are turned to
 CLEAR_ARROW_COS = 0.7  # an arrow is within 45 degrees of its way
 LEAST_NEED = 0.002  # of an errand's seekers: where fewer go wrong, its line is left off
 # In panels. A sign is best at its junction, a U-turn is a poor answer, and a post is in the way.
-FAR_COST, U_TURN_COST, STANDING_COST, LARGE_COST = 0.6, 1.0, 0.4, 0.1
+FAR_COST, U_TURN_COST, STANDING_COST, LARGE_COST = 1.0, 1.0, 0.4, 0.1
+IN_THE_WAY_COST = 3.0  # of a post where others walk; in an arena that is everywhere
 _STAIRS = {climb: word for word, climb in CLIMBS.items()}
 
 
@@ -47,7 +48,7 @@ class Candidates:
 
 
 def candidates_for(approaches: Approaches, brief: Brief, crowd: Flow) -> Work[Candidates]:
-    """Signs that face those who come, and stand in the way of none of the `crowd`."""
+    """Signs that face those who come, and where they can keep out of the way of the `crowd`."""
     decisions, lookout = approaches.decisions, approaches.decisions.lookout
     need = _need(approaches)
     boards = _boards(decisions, need)
@@ -74,7 +75,7 @@ def candidates_for(approaches: Approaches, brief: Brief, crowd: Flow) -> Work[Ca
         rows.append(site[here])
         lines += [_lines(decisions, leading, each) for each in arrows.tolist()]
         costs.append(
-            FAR_COST * metres[here] / (PUT_WITHIN_M * lookout.scale)
+            FAR_COST * (metres[here] / (PUT_WITHIN_M * lookout.scale)) ** 2
             + U_TURN_COST * (arrows == ARROWS.index("back")).mean(axis=1)
             + LARGE_COST * ~sites.take(site[here]).has_size(fitting[:1])
         )
@@ -125,7 +126,8 @@ def _sites(decisions: Decisions, brief: Brief, sizes: tuple[Size, ...], crowd: F
     under[..., 2] = sites.floor_z[:, None]
     in_the_way = sites.is_free & (sites.kind != HANGING)
     in_the_way[in_the_way] = crowd.walks_by(under[in_the_way]).any(axis=1)
-    return replace(sites, two_sided=np.zeros(len(sites), bool)).take(~in_the_way)
+    awkwardness = sites.awkwardness + IN_THE_WAY_COST * in_the_way
+    return replace(sites, two_sided=np.zeros(len(sites), bool), awkwardness=awkwardness)
 
 
 def _centred(sites: Sites, mounts: Mounts, survey: Survey) -> Sites:

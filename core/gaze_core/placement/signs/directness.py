@@ -60,11 +60,9 @@ class DirectnessTally:
 
     def totals_with(self, group: int, sites: Ints) -> Floats:
         """(1, sites)"""
-        measure, (choices, flow) = self._measure, self._now()
-        row, rank = ragged(self._first[sites + 1] - self._first[sites])
-        pair = self._first[sites][row] + rank
-        decision, errands = measure.readings.decision[pair], len(flow.direct)
-        then = measure.chances.choices(self._advice[decision] + measure.advice[pair], decision)
+        choices, flow = self._now()
+        row, decision, then = self._with_one_more(sites)
+        errands = len(flow.direct)
         gain = ((then - choices[decision]) * flow.onward[decision]).sum(axis=1)
         errand = self._errand[decision]
         ratio = 1 + gain * flow.reached[decision] / (flow.direct[errand] + NOBODY)
@@ -72,12 +70,33 @@ class DirectnessTally:
         change = np.bincount(row * errands + errand, logs, len(sites) * errands)
         return self._total(np.log(flow.direct + NOBODY) + change.reshape(-1, errands))[None]
 
+    def relief(self, sites: Ints) -> Floats:
+        """About how many wrong turns each site would save, of those who do not yet arrive enough.
+
+        On a long route hardly anyone gets far without one, so the total shows no gain at first.
+        """
+        chances, (choices, flow) = self._measure.chances, self._now()
+        row, decision, then = self._with_one_more(sites)
+        wanting = np.log(flow.direct + NOBODY) < self._measure.ceiling
+        passing = chances.walked(choices)[0] * wanting[self._errand]
+        gain = ((then - choices[decision]) * chances.is_right[decision]).sum(axis=1)
+        return np.bincount(row, gain * passing[decision], len(sites))
+
     def count(self, group: int, site: int, sign: int) -> None:
         """Put a sign up, with 1, or take it down, with -1."""
         own = slice(self._first[site], self._first[site + 1])
         decision = self._measure.readings.decision[own]
         changed = self._advice[decision] + sign * self._measure.advice[own]
         self._advice[decision], self._known = np.maximum(changed, 0), None
+
+    def _with_one_more(self, sites: Ints) -> tuple[Ints, Ints, Floats]:
+        """For each reading of these sites: the site's row, the decision, and its new choices."""
+        measure = self._measure
+        row, rank = ragged(self._first[sites + 1] - self._first[sites])
+        pair = self._first[sites][row] + rank
+        decision = measure.readings.decision[pair]
+        advice = self._advice[decision] + measure.advice[pair]
+        return row, decision, measure.chances.choices(advice, decision)
 
     def _now(self) -> tuple[Floats, Flow]:
         if self._known is None:

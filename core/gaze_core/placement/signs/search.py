@@ -1,6 +1,7 @@
 """Choose among the candidate signs: a greedy start, then the annealer that hangs panels."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,9 +17,10 @@ from ..search.rhythm import Rows
 from ..search.spread import quotas_for
 from ..search.state import State
 from ..stretches import Stretches
-from .directness import Directness
+from .directness import Directness, DirectnessTally
 
-LEAST_GAIN = 0.002  # in the logarithm of a share: a sign that adds less is only clutter
+LEAST_RELIEF = 0.002  # wrong turns for each visitor: a sign that saves fewer is only clutter
+WORTH_A_SIGN = 0.01  # the same, where no sign would meet the share anyway
 ONE_SIGN = 0.05  # what the last signs add, about; costs are counted in these
 WELL_READ = 1.5  # in panels: of two sites that both would do, the better read is worth this more
 
@@ -37,21 +39,23 @@ def fewest_signs(
     """
     rng, forecast = np.random.default_rng(seed), Forecast.of_no_gaze(sites)
     spacing = constraints.spacing(sites)
-    tally, picks = measure.tally(forecast, 1), []
+    tally, picks, saved = DirectnessTally(measure, forecast, 1), [], []
     is_open, target = np.ones(len(sites), bool), measure.most * (1 - 1e-9)
     while is_open.any() and len(picks) < most and tally.totals[0] < target:
         yield Progress("Choosing the signs", float(tally.totals[0] / target))
         free = np.flatnonzero(is_open)
-        gains = tally.totals_with(0, free)[0] - tally.totals[0]
-        if gains.max() < min(LEAST_GAIN, (target - tally.totals[0]) / 2):
+        gains = tally.relief(free)
+        if gains.max() < LEAST_RELIEF:
             break
         picks.append(int(free[(gains / (1 + ONE_SIGN * sites.awkwardness[free])).argmax()]))
+        saved.append(gains.max())
         tally.count(0, picks[-1], 1)
         is_open[spacing.within_gap(picks[-1])] = False
-    if not picks:
-        return [], False, ()
-
     count, met = len(picks), tally.totals[0] >= target
+    # Where the share cannot be had, signs that save wrong turns are all the more use.
+    if not (count and (met or count == most)):
+        return sorted(compress(picks, np.array(saved) >= WORTH_A_SIGN)), False, ()
+
     goal = Goal("guarantee", measure, target, count, 0, count, ONE_SIGN * count)
     goals = {0: goal if met else replace(goal, aim="most")}
     plain = replace(search, spread_weight=0.0, regularity_weight=0.0, mix_weight=0.0)
