@@ -66,7 +66,7 @@ def contrast(light: Floats) -> Floats:
     return 1 + LIGHT_GAIN * light
 
 
-def guidance(likeness: Floats) -> Floats:
+def guidance(likeness: Floats | float) -> Floats:
     """How many times more a thing draws a searcher's eye, by its likeness (0 to 1) to the sought."""
     return np.power(GUIDANCE, likeness)
 

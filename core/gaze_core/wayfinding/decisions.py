@@ -98,7 +98,7 @@ class Decisions:
         joined = self.lookout.survey.sight.clear(eye[first], eye[second])
         return components(len(points), np.column_stack([first, second])[joined])
 
-    def table(self, field: str, empty: object = 0) -> np.ndarray:
+    def table(self, field: str, empty: Floats | float = 0) -> np.ndarray:
         """(decisions, MOST_OPTIONS, ...) one field of each option."""
         rows = [
             [getattr(option, field) for option in decision.options]

@@ -104,7 +104,8 @@ class Signage:
             float(unsigned.mean()),
             (float(min(spread)), float(max(spread))),
             float(self.direct(self._rivals).mean()),
-            *detours,
+            detour_m=detours[0],
+            detour_unsigned_m=detours[1],
             destinations=tuple(arrivals),
             decisions=self._points(choices, passing, walked, read),
             signs=tuple(self._scores(read, passing[0], direct.mean())),
@@ -120,7 +121,8 @@ class Signage:
     def _points(
         self, choices: Floats, passing: Floats, walked: Floats, read: Floats
     ) -> tuple[DecisionPoint, ...]:
-        decisions, readings, points = self._decisions, self._readings, []
+        decisions, readings = self._decisions, self._readings
+        points: list[DecisionPoint] = []
         right = (choices * self.chances.is_right).sum(axis=2)
         for place in _in_order_met(decisions):
             own = np.flatnonzero(decisions.place == place)
@@ -134,11 +136,13 @@ class Signage:
                 continue
             weight = passing[:, own] + 1e-12
             signs = np.unique(readings.sign[np.isin(readings.decision, own) & (read > LEAST_SHOWN)])
+            with_signs, unsigned = np.average(right[:, own], axis=1, weights=weight).tolist()
             point = DecisionPoint(
                 len(points) + 1,
                 *self._located(decisions.node[own[weight[1].argmax()]]),
                 float(min(weight[0].sum(), 1.0)),
-                *np.average(right[:, own], axis=1, weights=weight).tolist(),
+                with_signs,
+                unsigned,
                 turns,
                 tuple(self.signs[sign].name for sign in signs),
             )

@@ -32,7 +32,7 @@ STEP_M = 1.0  # between two poses of an approach
 PAUSE_S, FIRST_PAUSE_S, PAUSE_HEED = 2.0, 5.0, 0.5
 # The share of fixations on a sign in which it is read. It is set so that a small exit sign
 # straight ahead is read by 38%, as in Galea's trials; 97% of those followed it (Xie et al. 2012).
-READ_SHARE, FOLLOWED = 0.2, 0.97
+READ_SHARE, FOLLOWED = 0.175, 0.97
 AD_LIKENESS = 0.5  # to a sign: it has the shape and the place of one, but not the colours
 READABLE_COS = 0.25  # letters cannot be made out from over 75 degrees to the side
 FACED_COS = 0.7  # within 45 degrees, someone walks toward a sign rather than past it
@@ -207,8 +207,8 @@ def readings_of(
     sends = _sends(decisions, decision, signs.normal[sign], [each for each in line if each])
     letters = np.array(
         [
-            letter_height(*size, [each.to for each in own])
-            for size, own in zip(signs.size.tolist(), lines, strict=True)
+            letter_height(width, height, [each.to for each in own])
+            for (width, height), own in zip(signs.size.tolist(), lines, strict=True)
         ]
     )
     return Readings(

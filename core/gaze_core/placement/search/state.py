@@ -46,7 +46,7 @@ class State:
         self._rhythm_weight = RHYTHM_WEIGHT * search.regularity_weight
         kinds = [goal.measure.tally for goal in problem.goals.values()]
         kinds += [GazeTally] * (problem.least_gaze is not None)
-        self._tallies: dict[type, Any] = {
+        self._tallies: dict[object, Any] = {
             kind: kind(forecast, groups) for kind in dict.fromkeys(kinds)
         }
         self._blocked = np.zeros(problem.bias.shape, np.int32)

@@ -39,7 +39,8 @@ def fewest_signs(
     """
     rng, forecast = np.random.default_rng(seed), Forecast.of_no_gaze(sites)
     spacing = constraints.spacing(sites)
-    tally, picks, saved = DirectnessTally(measure, forecast, 1), [], []
+    tally, saved = DirectnessTally(measure, forecast, 1), []
+    picks: list[int] = []
     is_open, target = np.ones(len(sites), bool), measure.most * (1 - 1e-9)
     while is_open.any() and len(picks) < most and tally.totals[0] < target:
         yield Progress("Choosing the signs", float(tally.totals[0] / target))

@@ -86,6 +86,6 @@ def _as_hung(signs: Hang) -> list[HungPanel]:
     sites = signs.sites
     rows = zip(signs.labels, sites.center, sites.normal, sites.size.tolist(), strict=True)
     return [
-        HungPanel(label.id, tuple(center), tuple(normal), *size, lines=label.lines)
-        for label, center, normal, size in rows
+        HungPanel(label.id, tuple(center), tuple(normal), width, height, lines=label.lines)
+        for label, center, normal, (width, height) in rows
     ]
