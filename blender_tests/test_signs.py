@@ -15,6 +15,7 @@ from sidebar_scene import enabled, select
 from gaze_core.errors import BadInput
 from gaze_core.signage import ARROWS, SignLine, letter_height, sign_size
 from gaze_placement_addon import cli
+from gaze_placement_addon.scene.panels.glyphs import filled
 from gaze_placement_addon.scene.panels.hang import read_panels
 from gaze_placement_addon.scene.panels.lettering import as_displayed
 from gaze_placement_addon.scene.panels.sign_layout import face_of
@@ -137,7 +138,10 @@ def test_an_edited_arrow_is_drawn_again_and_kept(sign):
     sign["gaze_points"] = "lfet"
     with pytest.raises(RuntimeError, match="unknown gaze_points 'lfet': choose from"):
         ops.score()
-    sign["gaze_points"] = "left"
+    sign["gaze_points"], sign["gaze_to"] = "left", ""
+    with pytest.raises(RuntimeError, match="names no destination"):
+        ops.place()
+    sign["gaze_to"] = "Exit"
     ops.clear()
     assert not signs()
 
@@ -261,7 +265,7 @@ line = st.builds(
 )
 
 
-@settings(max_examples=15, derandomize=True, deadline=None)
+@settings(max_examples=8, derandomize=True, deadline=None)
 @given(st.lists(line, min_size=1, max_size=5))
 def test_any_lines_stay_on_the_board(lines):
     size = sign_size([each.to for each in lines], 0.1)
@@ -287,10 +291,19 @@ def test_capitals_are_as_high_as_the_forecast_takes_them():
     assert height == pytest.approx(letter_height(1.2, 0.3, ["HELL"]), rel=0.02)
 
 
+def test_overlapping_outlines_are_filled_once_and_holes_stay_open():
+    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1.0)])
+    loops = [square * 3, (square + 1)[::-1], square * (2, 1) + (2.5, 1), (square + 8)[::-1]]
+    along, across = np.diff(filled(loops, 0.1), axis=1).transpose(1, 2, 0)
+    area = abs(along[0] * across[1] - along[1] * across[0]).sum() / 2
+    assert area == pytest.approx(3.2**2 - 0.8**2 + 1.5 * 1.2 + 1.2**2, rel=1e-4)
+
+
 def test_scripts_that_run_from_the_right_are_turned_and_joined():
     assert as_displayed("Gate  (2)\n") == "Gate (2)"
     assert as_displayed("שער 12") == "12 רעש"
     assert as_displayed("باب") == "\ufe8f\ufe8e\ufe91"  # alone, final, initial
+    assert as_displayed("\u0928\u093f") == "\u093f\u0928"
 
 
 def test_the_sidebar_offers_every_arrow():

@@ -43,6 +43,13 @@ bpy.utils.register_class(GAZE_PT_all)
 bpy.context.scene.gaze_placement.overlay.show = True
 bpy.context.scene.gaze_placement.results.active_row = 0
 """
+SIGNS = """
+from gaze_placement_addon.ui.viewport import ways
+signs = bpy.context.scene.gaze_placement.brief.signs
+signs.origins.add().value, signs.to.add().value = "West", "East"
+with bpy.context.temp_override(window=bpy.context.window_manager.windows[0], area=view()):
+    bpy.ops.gaze_placement.place_signs("INVOKE_DEFAULT", True)
+"""
 UNDRAWN = "[cls.__name__ for cls in sections if cls.__name__ not in drawn]"
 
 
@@ -103,6 +110,9 @@ def test_place_esc_place_undo_redo_reload(tmp_path):
         assert window.ask(
             "session.current().seen[0] == bpy.context.scene.gaze_placement.results.level_key"
         )
+
+        window.do(SIGNS)
+        window.wait_for(f"ways._batches and not {RUNNING}")
         assert "Traceback" not in window.log.read_text()
 
 

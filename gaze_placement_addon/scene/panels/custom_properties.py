@@ -20,7 +20,7 @@ from gaze_core.report.inventory import listing
 
 from ..data.meshes import world_matrix
 from ..data.rectangles import main_normal, moved_forward, slab_of
-from ..data.sign_lines import lines_of
+from ..data.sign_lines import TO, has_lines, lines_of
 from ..data.tags import GROUP_NUMBER, MADE, NAME, NUMBER, PANEL, PREFAB, STATE, is_part
 from .picture_paths import picture_of
 from .signs import as_seen
@@ -90,6 +90,8 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
         raise BadInput(f"{obj.name} was placed by a newer Gaze Placement: update the add-on.")
     group, title, key = (str(obj.get(f"gaze_{name}", "")) for name in ("group", "title", "brief"))
     number, mount = obj.get(GROUP_NUMBER), obj.get("gaze_mount", "wall")
+    if not (lines := lines_of(obj)) and has_lines(obj):
+        raise BadInput(f"The sign {obj.name} names no destination: fill in {TO}, or delete it.")
     face = (unedited and _still_in_place(obj, scale)) or _face(obj, scale)
     return HungPanel(
         **vars(face),
@@ -103,7 +105,7 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
         mount=mount if mount in MOUNT_NAMES else "",
         prefab=str(obj.get(PREFAB, "")),
         two_sided=bool(obj.get("gaze_two_sided")),
-        lines=as_seen(obj, lines_of(obj), face.normal),
+        lines=as_seen(obj, lines, face.normal),
     )
 
 

@@ -53,7 +53,8 @@ def _draw_summary(layout: bpy.types.UILayout, context: bpy.types.Context) -> Non
     found = outcome.wayfinding
     draw_text(box, found.basis if found and outcome.signs_only else outcome.model.tested_on)
     shading = context.space_data.shading
-    if shading.type == "SOLID" and shading.color_type != "TEXTURE" and outcome.brief_key:
+    has_pictures = outcome.brief_key and not outcome.signs_only
+    if shading.type == "SOLID" and shading.color_type != "TEXTURE" and has_pictures:
         layout.prop_enum(shading, "color_type", "TEXTURE", text="Show Pictures", icon="TEXTURE")
     seen = staleness.last_seen(context)
     if change := seen and staleness.what_changed(context.scene, seen):

@@ -23,7 +23,7 @@ MOST_DECISIONS = 12
 
 
 def _draw_active(layout: bpy.types.UILayout, obj: bpy.types.Object | None) -> None:
-    from ...scene.data.sign_lines import keys_to
+    from ...scene.data.sign_lines import POINTS, TO, keys_to
 
     if obj is None:
         return
@@ -31,6 +31,8 @@ def _draw_active(layout: bpy.types.UILayout, obj: bpy.types.Object | None) -> No
         lines = lines_shown(obj)
     except BadInput as error:
         draw_text(layout, str(error), "ERROR")
+        for key in (key for key in (TO, POINTS) if key in obj):
+            layout.prop(obj, f'["{key}"]', text="")
         return
     if not lines and not is_placed(obj):
         layout.operator("gaze_placement.set_role", text="Mark as Sign").role = "sign"
