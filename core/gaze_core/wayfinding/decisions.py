@@ -73,6 +73,7 @@ class Decisions:
     starts: list[Start]
     each: list[Decision]
     routes: list[list[int]]  # whole, as nodes
+    to_go: list[Floats]  # for each errand, the effort from each node to its goal
 
     def __len__(self) -> int:
         return len(self.each)
@@ -115,12 +116,13 @@ def find_decisions(
     speed = settings.speed or max(settings.usual.habits.speed, WALKING_M_S)
     outdoor_scale = ROAD_SCALE if speed > DRIVING_FROM_M_S else STREET_SCALE
     lookout = Lookout(survey, settings.eye_m, outdoor_scale if survey.outdoors else 1.0)
-    found = Decisions(lookout, speed, errands, [], [], [])
+    found = Decisions(lookout, speed, errands, [], [], [], [])
     for number, errand in enumerate(errands):
         to_go, onward, _ = dijkstra(
             lookout.effort, indices=errand.nodes, min_only=True, return_predecessors=True
         )
-        explorer = _Explorer(found, number, onward.tolist(), to_go)
+        found.to_go.append(to_go)
+        explorer = _Explorer(found, number, onward.tolist())
         for done, (node, share) in enumerate(zip(errand.starts, errand.shares, strict=True)):
             yield Progress(
                 "Finding the decisions", (number + done / len(errand.shares)) / len(errands)
@@ -132,8 +134,8 @@ def find_decisions(
 class _Explorer:
     """Adds the decisions of one errand. A route stops at the first one that is known already."""
 
-    def __init__(self, found: Decisions, errand: int, onward: list[int], to_go: Floats) -> None:
-        self._found, self._errand, self._onward, self._to_go = found, errand, onward, to_go
+    def __init__(self, found: Decisions, errand: int, onward: list[int]) -> None:
+        self._found, self._errand, self._onward = found, errand, onward
         self._lookout, self._first, self._followed = found.lookout, len(found), 0
 
     def follow(self, before: list[int], way: list[int], share: float) -> tuple[list[int], int]:
@@ -149,7 +151,7 @@ class _Explorer:
         decided_m = metres[begin] + ONE_DECISION_M * scale if before else -1.0
         forks = [
             fork
-            for fork in lookout.forks(route, self._to_go)
+            for fork in lookout.forks(route, self._found.to_go[self._errand])
             if metres[fork.step] > decided_m and metres[-1] - metres[fork.step] > THERE_M * scale
         ]
         end, leads_to = len(route) - 1, ARRIVED

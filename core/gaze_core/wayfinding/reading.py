@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import UP, Bools, Floats, Ints, dot, elevation_deg, length, ragged, rightward, unit
+from ..arrays import UP, Bools, Floats, Ints, dot, elevation_deg, length, ragged, unit
 from ..brief.visitors import VisitorSettings
 from ..level.faces import LIFT_OFF_M, Faces
 from ..level.graphs import pairs_within, point_tree
@@ -21,6 +21,7 @@ from ..signage import ARROWS, LEGIBLE_FROM, SignLine, letter_height
 from ..vision import conspicuity as eye_law
 from ..visitors.clutter import clutter_at
 from ..visitors.looking import FIXATION_S, background_pull
+from .arrows import arrow_directions
 from .decisions import MOST_OPTIONS, Decisions
 from .errands import stands_for
 
@@ -47,12 +48,6 @@ GOAL_SIDE_M, RECOGNISED_DEG = (
 )  # a goal shows as a doorway does, and is known from this size
 CLIMBS = {"": 0, "up": 1, "down": -1}
 _ACROSS = np.array([-0.4, 0.0, 0.4])  # of a sign's width: the name and either arrow must show
-
-
-def arrow_directions(normal: Floats) -> Floats:
-    """(n, 4, 3) in the world, of each of ARROWS on faces with these normals."""
-    ahead, right = -unit(normal * (1, 1, 0)), rightward(normal)
-    return np.stack([ahead, -right, -ahead, right], axis=1)
 
 
 class Approaches:

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, best_of_each, distinct_rows, dot, rightward
+from ...arrays import Bools, Floats, best_of_each, distinct_rows, rightward
 from ...brief.brief import Brief
 from ...brief.signs import SIGN_MOUNTS
 from ...brief.venues import Size
@@ -18,11 +18,13 @@ from ...mounts.sites import HANGING, STANDING, Sites
 from ...progress import Work
 from ...signage import ARROWS, MOST_LINES, SignLine, sign_size
 from ...visitors.movers.smoothing import walked
+from ...wayfinding.arrows import best_arrow
 from ...wayfinding.chances import Chances
 from ...wayfinding.decisions import Decisions
-from ...wayfinding.reading import CLIMBS, Approaches, arrow_directions
+from ...wayfinding.reading import CLIMBS, Approaches
 
-LETTERS_M = (0.1, 0.15)  # legible from 10 and 14 m, the whole approach; times the scale outdoors
+# Legible from 7 m, for cramped places, up to 14 m, the whole approach. Times the scale outdoors.
+LETTERS_M = (0.07, 0.1, 0.15)
 PUT_WITHIN_M = 7.0  # of a decision point, so that nobody takes it for another's
 SITES_APART_M = 0.5
 CORRIDOR_M = 8.0  # in a narrower space, a sign hangs in the middle
@@ -30,8 +32,9 @@ CORNER_M = 6.0  # that visitors cut, on the walks that signs are turned to
 CLEAR_ARROW_COS = 0.7  # an arrow is within 45 degrees of its way
 LEAST_NEED = 0.002  # of an errand's seekers: where fewer go wrong, its line is left off
 # In panels. A sign is best at its junction, a U-turn is a poor answer, and a post is in the way.
-FAR_COST, U_TURN_COST, STANDING_COST, LARGE_COST = 1.0, 1.0, 0.4, 0.1
+FAR_COST, U_TURN_COST, STANDING_COST = 1.0, 1.0, 0.4
 IN_THE_WAY_COST = 3.0  # of a post where others walk; in an arena that is everywhere
+ASKEW_COST = 8.0  # times one less the cosine between an arrow and its way
 _STAIRS = {climb: word for word, climb in CLIMBS.items()}
 
 
@@ -70,14 +73,16 @@ def candidates_for(approaches: Approaches, brief: Brief, crowd: Flow) -> Work[Ca
         fitting = tuple(size for (count, _), size in sizes.items() if count == len(errands))
         here = here[sites.take(site[here]).has_size(fitting)]
         leading = [_busiest(decisions, need, place, errand) for errand in errands]
-        arrows, clear = _arrows(decisions, leading, sites.normal[site[here]])
-        here, arrows = here[clear], arrows[clear]
+        offered = sites.take(site[here])
+        arrows, aim = np.stack([best_arrow(decisions, each, offered) for each in leading], axis=2)
+        clear = (aim >= CLEAR_ARROW_COS).all(axis=1)
+        here, arrows, aim = here[clear], arrows[clear].astype(int), aim[clear]
         rows.append(site[here])
         lines += [_lines(decisions, leading, each) for each in arrows.tolist()]
         costs.append(
             FAR_COST * (metres[here] / (PUT_WITHIN_M * lookout.scale)) ** 2
             + U_TURN_COST * (arrows == ARROWS.index("back")).mean(axis=1)
-            + LARGE_COST * ~sites.take(site[here]).has_size(fitting[:1])
+            + ASKEW_COST * (1 - aim).mean(axis=1)
         )
     sites = sites.take(np.concatenate(rows))
     cost = sites.awkwardness + np.concatenate(costs) + STANDING_COST * (sites.kind == STANDING)
@@ -149,13 +154,6 @@ def _centred(sites: Sites, mounts: Mounts, survey: Survey) -> Sites:
 def _busiest(decisions: Decisions, need: Floats, place: int, errand: int) -> int:
     own = np.flatnonzero((decisions.place == place) & (decisions.errand == errand))
     return int(own[need[own].argmax()])
-
-
-def _arrows(decisions: Decisions, leading: Sequence[int], normal: Floats) -> tuple[Ints, Bools]:
-    """(sites, lines) into ARROWS, and for each site whether all of its arrows are clear."""
-    ways = np.array([decisions.each[number].options[0].direction for number in leading])
-    aim = dot(arrow_directions(normal)[:, None], ways[:, None])
-    return aim.argmax(axis=2), (aim.max(axis=2) >= CLEAR_ARROW_COS).all(axis=1)
 
 
 def _lines(decisions: Decisions, leading: Sequence[int], arrows: list[int]) -> tuple[SignLine, ...]:
