@@ -123,6 +123,14 @@ def test_each_edit_counts_as_a_visitor_would_see_it(sign):
     assert direct() < signed - 0.2
 
 
+def test_a_mirror_that_is_applied_still_counts(sign):
+    sign.scale.x = -1
+    select(sign)
+    bpy.ops.object.transform_apply()
+    (seen,) = read_panels(bpy.context, 1.0)
+    assert seen.lines == (SignLine("Exit", "right"),) and seen.normal[1] < -0.9
+
+
 def test_an_edited_arrow_is_drawn_again_and_kept(sign):
     signed = direct()
     sign["gaze_points"] = "right"

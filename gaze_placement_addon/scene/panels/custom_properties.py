@@ -23,7 +23,7 @@ from ..data.rectangles import main_normal, moved_forward, slab_of
 from ..data.sign_lines import TO, has_lines, lines_of
 from ..data.tags import GROUP_NUMBER, MADE, NAME, NUMBER, PANEL, PREFAB, STATE, is_part
 from .picture_paths import picture_of
-from .signs import as_seen
+from .signs import as_seen, front_of
 
 VERSION = 1
 State = Literal["free", "pinned", "forbidden"]
@@ -147,6 +147,8 @@ def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
 
 def _facing(obj: bpy.types.Object, corners: Floats) -> Floats:
     """The way that a panel with these triangles faces."""
+    if (front := front_of(obj)) is not None:
+        return front
     faces = obj.data.polygons
     if MADE in obj.data and len(faces) and faces[0].vertices[:] == (0, 1, 2, 3):
         return main_normal(corners[:1])  # in the mesh that we made, this is the picture

@@ -76,6 +76,16 @@ def as_seen(
     return tuple(map(seen, lines))
 
 
+def front_of(obj: bpy.types.Object) -> Floats | None:
+    """The way that a placed sign's lettering faces. Applying a mirror turns its normals round."""
+    if not (has_lines(obj) and _is_our_board(obj.data)):
+        return None
+    (middle, sides), (rim, _) = (_rectangle(obj.data, ring) for ring in (BOARD, RIM))
+    *sides, outward = np.array([*sides, rim - middle]) @ np.array(world_matrix(obj))[:3, :3].T
+    normal = unit(np.cross(*sides))
+    return normal if normal @ outward >= 0 else -normal
+
+
 def _is_our_board(mesh: bpy.types.Mesh) -> bool:
     return MADE in mesh and _has_board(mesh)
 
