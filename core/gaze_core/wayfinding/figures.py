@@ -47,6 +47,10 @@ class Signage:
         self._rivals, self._rival_of, faces = _rivals(
             survey, self._panels, self.panels, self._faces
         )
+        # Signs that are not marked compete too, but nobody would take them down for it.
+        level = survey.level
+        signposts = {level.part_names[part] for part in np.unique(level.part[level.named("sign")])}
+        self._ads = [name for name in self._rivals if name not in signposts]
         self._rivalry = approaches.rivalry(faces)
         lines = [sign.lines for sign in self.signs]
         self._readings = readings_of(approaches, self._faces, lines, self.panels)
@@ -103,7 +107,7 @@ class Signage:
             float(direct.mean()),
             float(unsigned.mean()),
             (float(min(spread)), float(max(spread))),
-            float(self.direct(self._rivals).mean()),
+            float(self.direct(self._ads).mean()),
             detour_m=detours[0],
             detour_unsigned_m=detours[1],
             destinations=tuple(arrivals),
@@ -168,7 +172,7 @@ class Signage:
         seen = self._readings.glimpses
         pulling = self._rival_of[self._rivalry[np.unique(seen.pose)].nonzero()[1]]
         hiding = (self._panels[row] for row in np.unique(seen.hidden_by[seen.hidden_by >= 0]))
-        names = {self._rivals[row] for row in np.unique(pulling)}
+        names = {self._rivals[row] for row in np.unique(pulling)}.intersection(self._ads)
         names |= {panel.name for panel in hiding if not panel.lines}
         costs = (Distraction(name, float(self.direct([name]).mean() - direct)) for name in names)
         costly = (each for each in costs if each.cost >= LEAST_SHOWN)

@@ -23,13 +23,15 @@ from ...wayfinding.chances import Chances
 from ...wayfinding.decisions import Decisions
 from ...wayfinding.reading import CLIMBS, Approaches
 
-# Legible from 7 m, for cramped places, up to 14 m, the whole approach. Times the scale outdoors.
-LETTERS_M = (0.07, 0.1, 0.15)
+# Legible from 7 m, for cramped places, up to the whole approach and more. Times the scale outdoors.
+LETTERS_M = (0.07, 0.12, 0.2)
 PUT_WITHIN_M = 7.0  # of a decision point, so that nobody takes it for another's
 SITES_APART_M = 0.5
 CORRIDOR_M = 8.0  # in a narrower space, a sign hangs in the middle
 CORNER_M = 6.0  # that visitors cut, on the walks that signs are turned to
-CLEAR_ARROW_COS = 0.7  # an arrow is within 45 degrees of its way
+# An arrow is within 25 degrees of its way; or, where no site allows that, within 45 degrees and
+# nearly as clear as the best.
+TRUE_ARROW_COS, CLEAR_ARROW_COS, AS_CLEAR = 0.9, 0.7, 0.1
 LEAST_NEED = 0.002  # of an errand's seekers: where fewer go wrong, its line is left off
 # In panels. A sign is best at its junction, a U-turn is a poor answer, and a post is in the way.
 FAR_COST, U_TURN_COST, STANDING_COST = 1.0, 1.0, 0.4
@@ -75,7 +77,8 @@ def candidates_for(approaches: Approaches, brief: Brief, crowd: Flow) -> Work[Ca
         leading = [_busiest(decisions, need, place, errand) for errand in errands]
         offered = sites.take(site[here])
         arrows, aim = np.stack([best_arrow(decisions, each, offered) for each in leading], axis=2)
-        clear = (aim >= CLEAR_ARROW_COS).all(axis=1)
+        worst = aim.min(axis=1)
+        clear = worst >= np.clip(worst.max(initial=0) - AS_CLEAR, CLEAR_ARROW_COS, TRUE_ARROW_COS)
         here, arrows, aim = here[clear], arrows[clear].astype(int), aim[clear]
         rows.append(site[here])
         lines += [_lines(decisions, leading, each) for each in arrows.tolist()]
