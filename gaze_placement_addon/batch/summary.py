@@ -34,6 +34,7 @@ def _row(job: Job, result: Result) -> dict[str, Any]:
         "panels": None,
         "predicted_s": None,
         "groups": [],
+        "direct": None,
         "warnings": [],
     }
     if result.written:
@@ -60,6 +61,7 @@ def _from_report(job: Job) -> dict[str, Any]:
         "panels": len(report["panels"]),
         "predicted_s": round(sum(group["predicted_s"] for group in report["groups"]), 6),
         "groups": report["groups"],
+        "direct": (report.get("wayfinding") or {}).get("direct"),
         "warnings": report["warnings"],
     }
 

@@ -11,17 +11,12 @@ from ..mounts.sites import Sites
 from ..outcome import Panel
 
 
-def without_signs(panels: Sequence[Panel]) -> list[Panel]:
-    """The panels that are there to be looked at."""
-    return [panel for panel in panels if not panel.lines]
-
-
 def comparable(sites: Sites, panels: Sequence[Panel]) -> Bools:
     """The designer's candidates, and each mount's sites of the size nearest its median panel's.
 
     Gaze grows with size, so a mount's sites compare only at one size.
     """
-    shown, panels = sites.whole, without_signs(panels)
+    shown = sites.whole
     for kind in np.unique(sites.kind[~sites.sized_by_mount]):
         own = (sites.kind == kind) & ~sites.sized_by_mount
         hung = [(panel.width, panel.height) for panel in panels if panel.mount == MOUNT_NAMES[kind]]
@@ -37,4 +32,4 @@ def scale_ticks(candidates: Floats, panels: Sequence[Panel], field: str = "gaze_
     A few outstanding sites must not press all the others into one colour.
     """
     usual = float(np.quantile(candidates, 0.98)) if len(candidates) else 0.0
-    return ticks(max([usual, *(getattr(panel, field) for panel in without_signs(panels))]), 7)
+    return ticks(max([usual, *(getattr(panel, field) for panel in panels)]), 7)

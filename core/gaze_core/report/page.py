@@ -13,13 +13,13 @@ from ..brief.overrides import is_path
 from ..brief.settings import About, Settings, declared
 from ..drawing.colours import heat
 from ..files import safe_name
-from ..outcome import Panel
 from ..result import Result
 from .hanging import hanging_sheet
 from .pictures import small_jpeg
 from .plans.plan import Plan
 from .templating import TEMPLATES, render
-from .wording import amount
+from .wayfinding import headline
+from .wording import amount, says, sign_label
 
 
 def report_page(
@@ -29,8 +29,12 @@ def report_page(
     top_s: float,
     previews: Sequence[Path],
     cost_plot: Markup | None,
+    wayfinding: Markup | None = None,
 ) -> str:
-    """The whole page. `top_s` is the gaze at the top of the plans' colour scale."""
+    """The whole page. `top_s` is the gaze at the top of the plans' colour scale.
+
+    `wayfinding` is the section on signs, which `result` has no panels for.
+    """
     gaze_s = np.array([panel.gaze_s for panel in result.panels])
     colours = [rgb.tobytes().hex() for rgb in np.rint(heat(gaze_s / top_s) * 255).astype(np.uint8)]
     numbered = dict(enumerate(result.panels, 1))
@@ -45,7 +49,8 @@ def report_page(
         version=__version__,
         result=result,
         figures=_headline(result),
-        previews=list(_previews(previews, result.panels)),
+        previews=list(_previews(previews, result)),
+        wayfinding=wayfinding,
         plans=plans,
         spaces=result.survey.spaces if result.survey.doubts else (),
         rows=list(enumerate(zip(result.panels, colours, strict=True), 1)),
@@ -57,6 +62,9 @@ def report_page(
 
 
 def _headline(result: Result) -> dict[str, str]:
+    ways = headline(result.wayfinding) if result.wayfinding else {}
+    if result.signs_only:
+        return ways
     met = [group.met for group in result.groups if group.target is not None]
     figures = {
         "Panels": f"{len(result.panels):,}",
@@ -64,15 +72,17 @@ def _headline(result: Result) -> dict[str, str]:
         "Mean visit": f"{result.visit_s / 60:.1f} min",
     }
     label = "Goals met" if result.model.human_tested else "Goals that the forecast meets"
-    return figures | ({label: f"{sum(met)} of {len(met)}"} if met else {})
+    return ways | figures | ({label: f"{sum(met)} of {len(met)}"} if met else {})
 
 
-def _previews(paths: Sequence[Path], panels: Sequence[Panel]) -> Iterator[tuple[str, bytes]]:
+def _previews(paths: Sequence[Path], result: Result) -> Iterator[tuple[str, bytes]]:
     """A caption and a JPEG for each picture that can be read."""
     captions = {
         safe_name(panel.id): f"{number}. {panel.title or panel.name or panel.id}"
-        for number, panel in enumerate(panels, 1)
+        for number, panel in enumerate(result.panels, 1)
     }
+    for index, sign in enumerate(result.wayfinding.signs if result.wayfinding else ()):
+        captions[safe_name(sign.id)] = f"{sign_label(index)}. {says(sign.lines)}"
     for path in paths:
         name = max((name for name in captions if name in path.stem), key=len, default="")
         if jpeg := small_jpeg(path, 1280):
@@ -87,6 +97,8 @@ def _assumptions(result: Result) -> dict[str, Iterator[tuple[str, str]]]:
         "Game camera": replace(brief.camera, field_of_view=brief.game_camera.field_of_view),
         "Rules": brief.rules,
     }
+    if result.wayfinding:
+        parts = {"Signs": brief.signs} | parts
     if brief.tracks.file:
         parts["Recorded tracks"] = brief.tracks
     return {heading: _labelled(part) for heading, part in parts.items()}

@@ -42,6 +42,7 @@ def _environment(folder: Path) -> Environment:
         style=Markup((TEMPLATES / "page.css").read_text("utf-8")),
         **own_script(TEMPLATES / "page.js"),
         span=wording.span,
+        verdict=wording.verdict,
         GOALS=wording.GOALS,
         METRICS=wording.METRICS,
     )
@@ -52,6 +53,7 @@ def _environment(folder: Path) -> Environment:
         mount_name=wording.mount_name,
         lower_edge=wording.lower_edge,
         facing=wording.facing,
+        share=lambda value: wording.amount(value, "direct"),
         cm=lambda metres: f"{metres * 100:.1f}".removesuffix(".0"),
         data_url=_data_url,
     )

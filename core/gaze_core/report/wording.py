@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the sidebar imports this module before it may load numpy
     from ..outcome import GroupResult, ModelCard, Outcome, Panel
-    from ..signage import SignLine
+    from ..signage import SignLine, SignScore
 
 GOALS = {
     "most": "Most attention",
@@ -22,6 +22,7 @@ METRICS = {
     "direct": "arrive without a wrong turn",
 }
 SHARES = ("reach", "direct")  # the metrics that are shares of the visitors
+NOTABLE_SHARE = 0.005  # of the visitors: less is written as 0%
 # By a space's verdict, as sRGB to 255: blue and orange also differ with colour blindness.
 SPACE_COLOURS = {"taken": (40, 130, 230), "close call": (255, 140, 0), "left out": (150, 150, 150)}
 TARGET_UNITS = {"gaze": "Seconds", "impressions": "Impressions", "reach": "Share, up to 1"}
@@ -75,6 +76,11 @@ def says(lines: Sequence["SignLine"]) -> str:
     )
 
 
+def sign_label(index: int) -> str:
+    """What plans and tables call a sign, by its place in `Wayfinding.signs`."""
+    return f"S{index + 1}"
+
+
 def counted(count: int, noun: str) -> str:
     """A count with its noun, such as "1 panel" or "1,200 panels"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -108,7 +114,7 @@ def lower_edge(panel: "Panel") -> float:
     return panel.center[2] - panel.height / 2 - panel.floor_z
 
 
-def facing(panel: "Panel") -> str:
+def facing(panel: "Panel | SignScore") -> str:
     """Whole degrees from +X toward +Y."""
     return f"{round(math.degrees(math.atan2(panel.normal[1], panel.normal[0]))) % 360}°"
 

@@ -7,11 +7,14 @@ from pathlib import Path
 from ..mounts.mounting import mountings, with_exact_ends
 from ..progress import Progress, Work
 from ..result import Result
+from ..signage import DIRECT
 from . import document, inventory
 from .cost_plot import cost_plot
 from .page import report_page
 from .plans.plan import Plans
+from .plans.wayfinding import wayfinding_plans
 from .trails import trails_to
+from .wayfinding import wayfinding_section
 
 FORECAST_SETTINGS = ("seed", "level", "walls", "visitors", "camera", "tracks", "signs")
 FILE_SETTINGS = {"model": ("visitors", "model"), "tracks": ("tracks", "file")}
@@ -33,28 +36,40 @@ def write_report(
     """
     yield Progress(STAGE)
     (folder / "plans").mkdir(exist_ok=True)
-    plans, drawn = Plans(result), []
-    for plan in plans:
+    shown = _without_signs(result)
+    plans, drawn = Plans(shown), []
+    for plan in () if result.signs_only else plans:
         (folder / "plans" / plan.file_name).write_bytes(plan.png)
         drawn.append(plan)
         yield Progress(STAGE, len(drawn) / (len(result.survey.floor.storey_z) + 1))
+    ways = []
+    for plan in wayfinding_plans(result):
+        name = plan.file_name if result.signs_only else f"wayfinding_{plan.file_name}"
+        (folder / "plans" / name).write_bytes(plan.png)
+        ways.append(plan)
+        yield Progress(STAGE)
     costs = document.downsampled(result.costs)
     plot = cost_plot(costs) if len(costs) > 1 else None
     if plot:
         (folder / "cost.svg").write_bytes(plot.encode())
-    measured = result
-    if not result.outdoors:
-        exact = with_exact_ends(result.panels, result.survey.solid)
-        measured = replace(result, panels=tuple(exact))
-    page = report_page(
-        title or "Placement report", measured, drawn, plans.scale_s[-1], previews, plot
-    )
+    if shown.panels and not result.outdoors:
+        shown = replace(shown, panels=tuple(with_exact_ends(shown.panels, result.survey.solid)))
+    title = title or "Placement report"
+    signs = wayfinding_section(result, ways)
+    page = report_page(title, shown, drawn, plans.scale_s[-1], previews, plot, signs)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)
         (folder / inventory.FILE).write_bytes(inventory.inventory_csv(rows))
     report = report_of(result, home or folder.parent)
     (folder / "report.json").write_bytes(document.dumps(report).encode())
+
+
+def _without_signs(result: Result) -> Result:
+    """Signs have their own plans and tables: gaze is no measure of them."""
+    panels = tuple(panel for panel in result.panels if not panel.lines)
+    groups = tuple(group for group in result.groups if group.metric != DIRECT)
+    return replace(result, panels=panels, groups=groups)
 
 
 def report_of(result: Result, home: Path = Path()) -> document.Report:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...drawing import canvas
 
 WIDTH, MOST_WIDTH = 1400, 3600
 HEADER, FOOTER, MARGIN = 64, 112, 64
@@ -13,6 +14,8 @@ PIXELS_PER_PANEL = 9000  # room for each panel's number
 BEYOND_M = 0.8  # shows the walls round the floor
 FINEST = 130.0  # pixels per metre
 LABEL_CELL_PX = 4  # pixels
+LABEL_GAPS_PX = (18, 28, 42, 60, 85, 115, 150)  # between a mark and its label
+LABEL_COST_PX = 20  # a label goes this much further rather than cover one cell of another
 LABEL_TURNS = np.exp(1j * np.radians([0, 35, -35, 70, -70]))
 
 
@@ -27,17 +30,21 @@ class Frame:
     height: int
 
     @classmethod
-    def around(cls, points: Floats, axes: Floats, panels: int, tallest: float = 0.7) -> "Frame":
+    def around(
+        cls, points: Floats, axes: Floats, panels: int, tallest: float = 0.7, abreast: int = 1
+    ) -> "Frame":
         """The sheet for (n, 3) points, at most `tallest` times as high as wide.
 
-        It grows for a crowd of panels.
+        It grows for a crowd of panels. So many sheets `abreast` share the width of one.
         """
         flat = axes @ points[:, :2].T
         low, high = flat.min(axis=1) - BEYOND_M, flat.max(axis=1) + BEYOND_M
         across, down = high - low
         crowded = math.sqrt(panels * PIXELS_PER_PANEL * across / down)
-        inside = min(max(WIDTH, round(crowded)), MOST_WIDTH) - 2 * MARGIN
-        scale = min(inside / across, (tallest if crowded < WIDTH else 1.0) * inside / down, FINEST)
+        whole = min(max(WIDTH, round(crowded)), MOST_WIDTH)
+        inside = whole // abreast - 2 * MARGIN
+        highest = (tallest if crowded < WIDTH else 1.0) * (whole - 2 * MARGIN)
+        scale = min(inside / across, highest / down, FINEST)
         return cls(
             axes,
             (low + high) / 2,
@@ -83,6 +90,7 @@ class LabelPlacer:
         self._taken = np.zeros(
             (frame.height // LABEL_CELL_PX + 1, frame.width // LABEL_CELL_PX + 1), bool
         )
+        self._lined = np.zeros(self._taken.shape, np.uint8)
         self._low, self._high = (
             np.array([0, HEADER]),
             np.array([frame.width, frame.height - FOOTER]),
@@ -108,10 +116,34 @@ class LabelPlacer:
         self.take(spot, half)
         return spot
 
+    def avoid(self, path: Floats) -> None:
+        """Have `nearest` keep off a line through (k, 2) pixels, where it can."""
+        canvas.lines(self._lined, path[None] / LABEL_CELL_PX, (255,), 4)
+
+    def nearest(self, anchor: Floats, toward: Floats, half: Floats) -> Floats:
+        """The middle of the box round `anchor` that is near, hides least and lies `toward` a side."""
+        turns = np.exp(2j * np.pi * np.arange(16) / 16)
+        ways = np.column_stack([turns.real, turns.imag])
+        reach = (half / np.maximum(np.abs(ways), 1e-9)).min(axis=1)  # to the box's own edge
+        gaps = np.array(LABEL_GAPS_PX)[:, None]
+        spots = (anchor + (reach + gaps)[..., None] * ways).reshape(-1, 2)
+        spots = np.clip(spots, self._low + half, self._high - half)
+        hidden = [
+            LABEL_COST_PX * self._box(spot, half).sum()
+            + self._lined[self._cells(spot, half)].mean()
+            for spot in spots
+        ]
+        spot = spots[np.argmin(hidden + (gaps - 5 * ways @ toward).ravel())]
+        self.take(spot, half)
+        return spot
+
     def _box(self, centre: Floats, half: Floats) -> np.ndarray:
+        return self._taken[self._cells(centre, half)]
+
+    def _cells(self, centre: Floats, half: Floats) -> tuple[slice, slice]:
         (x, y), (across, down) = centre.tolist(), half.tolist()
         left, right, top, bottom = (
             max(0, round(edge / LABEL_CELL_PX))
             for edge in (x - across, x + across, y - down, y + down)
         )
-        return self._taken[top:bottom, left:right]
+        return slice(top, bottom), slice(left, right)

@@ -18,12 +18,18 @@ def draw_legend(
     image: Pixels, frame: Frame, title: str, subtitle: str, scale_s: list[float], outdoors: bool
 ) -> None:
     """Draw the header and footer. `scale_s` are the colour scale's ticks, in seconds."""
+    top = frame.height - FOOTER
+    draw_surround(image, frame, title, subtitle)
+    _colour_scale(image, top, scale_s)
+    _key(image, MARGIN + BAR + 70, top, outdoors)
+
+
+def draw_surround(image: Pixels, frame: Frame, title: str, subtitle: str) -> None:
+    """Draw what every sheet has: the title, the rules, the scale bar and the world's axes."""
     width = canvas.text(image, title, (MARGIN, HEADER / 2 + 4), 28)
     canvas.text(image, subtitle, (MARGIN + width + 18, HEADER / 2 + 7), 18, GREY)
     top = frame.height - FOOTER
     image[[HEADER, top], MARGIN:-MARGIN] = RULE
-    _colour_scale(image, top, scale_s)
-    _key(image, MARGIN + BAR + 70, top, outdoors)
     _scale_bar(image, frame, top)
     _axes(image, frame)
 

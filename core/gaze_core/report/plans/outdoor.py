@@ -28,26 +28,26 @@ SITE_PX = 7  # between the dots of free sites
 LEAST_PANEL_PX, PANEL_PEN_PX, ARROW_PX = 16, 5, 9
 
 
-def map_frame(visits: Trajectories, centres: Floats, angle: float) -> Frame:
-    """The sheet for where visitors go and panels stand, however far the ground reaches."""
-    points = np.vstack([visits.eye, centres])
+def map_frame(points: Floats, angle: float, labels: int, abreast: int = 1) -> Frame:
+    """The sheet for (n, 3) points where visitors go and panels stand, not for all the ground."""
     axes = sheet_axes(points, angle)
     flat = points[:, :2] @ axes.T
     ends = np.array([flat.min(axis=0), flat.max(axis=0)])
     ends += [[-1], [1]] * np.maximum(SURROUNDINGS * np.ptp(ends, axis=0), LEAST_SURROUNDINGS_M)
-    return Frame.around(ends @ axes, axes, len(centres), tallest=1.0)
+    return Frame.around(ends @ axes, axes, labels, 1.0, abreast)
 
 
-def map_backdrop(survey: Survey, frame: Frame, visits: Trajectories) -> Pixels:
-    """A sheet with the level, its ways and the visitors' routes."""
+def map_backdrop(survey: Survey, frame: Frame, visits: Trajectories | None = None) -> Pixels:
+    """A sheet with the level, its ways and any visitors' routes."""
     image = np.full((frame.height, frame.width, 3), 255, np.uint8)
     heights = np.zeros(image.shape[:2], np.float32)
     image[HEADER:-FOOTER], heights[HEADER:-FOOTER] = aerial_view(survey, frame)
     _draw_ways(image, frame, survey, heights)
-    _tint(image, _traffic(frame, visits), TRAIL, 1.0)
-    for seat in frame.pixels(_seats(visits)):
-        canvas.disc(image, seat, 4, PAPER)
-        canvas.disc(image, seat, 2.5, TRAIL)
+    if visits is not None:
+        _tint(image, _traffic(frame, visits), TRAIL, 1.0)
+        for seat in frame.pixels(_seats(visits)):
+            canvas.disc(image, seat, 4, PAPER)
+            canvas.disc(image, seat, 2.5, TRAIL)
     image[:HEADER], image[-FOOTER:] = 255, 255
     return image
 

@@ -5,23 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, distinct_rows, rightward, unit
+from ...arrays import Floats, distinct_rows, rightward, unit
 from ...drawing import canvas
 from ...drawing.canvas import INK, PAPER, Pixels
 from ...drawing.colours import heat
-from ...level.level import Place
 from ...mounts.sites import SPACING_M, WALL
 from ...outcome import Panel
 from ...result import Result
 from ..heat import comparable, scale_ticks
 from ..wording import counted, storey_name
 from .backdrop import backdrop, route_mask
-from .frame import FOOTER, HEADER, Frame, LabelPlacer, sheet_axes
-from .legend import PLACE, badge, draw_legend, place_mark
+from .frame import Frame, LabelPlacer, sheet_axes
+from .legend import badge, draw_legend
 from .outdoor import draw_marks, draw_sites, label_anchor, map_backdrop, map_frame
+from .places import draw_places, places_on
 from .section import Sections
 
-MOST_PLACES = 60
 Underlay = Callable[[Pixels, Frame, int], None]  # draws on a storey's sheet, beneath the panels
 
 
@@ -66,7 +65,7 @@ class Plans:
     def _map(self) -> Plan:
         visits, top_s = self._result.forecaster.trajectories, self.scale_s[-1]
         centres = np.array([panel.center for panel in self._panels]).reshape(-1, 3)
-        frame = map_frame(visits, centres, self._floor.angle)
+        frame = map_frame(np.vstack([visits.eye, centres]), self._floor.angle, len(centres))
         image, labels = map_backdrop(self._result.survey, frame, visits), LabelPlacer(frame)
         draw_sites(image, frame, self._free[:, :3], self._free[:, 7] / top_s)
         if self._underlay:
@@ -75,7 +74,7 @@ class Plans:
         radius, badges = 13.0 if len(self._panels) <= 60 else 11.0, {}
         for number, panel in enumerate(self._panels, 1):
             badges[number] = _draw_badge(image, labels, *label_anchor(frame, panel), number, radius)
-        _draw_places(image, frame, labels, self._result.survey.level.places)
+        draw_places(image, frame, labels, self._result.survey.level.places)
         draw_legend(image, frame, "Map", _facts(self._panels), self.scale_s, outdoors=True)
         return Plan(0, "Map", canvas.png(image), (frame.width, frame.height), badges, radius)
 
@@ -114,12 +113,7 @@ class Plans:
             if panel.mount != "wall":
                 anchor, out = label_anchor(frame, panel)
             badges[number] = _draw_badge(image, room, anchor, out, number, radius)
-        places = [
-            place
-            for place in self._result.survey.level.places
-            if storey in _storeys(place.low, place.high, self._floor.storey_z)
-        ]
-        _draw_places(image, frame, room, places)
+        draw_places(image, frame, room, places_on(self._result.survey, storey))
         title, height = storey_name(storey), round(self._floor.storey_z[storey], 1) + 0.0
         facts = f"floor at {height:.1f} m  ·  {_facts(list(hung.values()))}"
         draw_legend(image, frame, title, facts, self.scale_s, outdoors=False)
@@ -129,30 +123,6 @@ class Plans:
 def _facts(panels: Sequence[Panel]) -> str:
     gaze = sum(panel.gaze_s for panel in panels)
     return counted(len(panels), "panel") + f"  ·  {gaze:.1f} s of gaze" * bool(panels)
-
-
-def _draw_places(image: Pixels, frame: Frame, labels: LabelPlacer, places: Sequence[Place]) -> None:
-    for place in places[:MOST_PLACES]:
-        at = frame.pixels(np.add(place.low, place.high) / 2)
-        if not (0 < at[0] < frame.width and HEADER < at[1] < frame.height - FOOTER):
-            continue
-        place_mark(image, at)
-        # The font has Latin letters only.
-        name = (
-            place.name[:24]
-            if place.name.isascii() and place.name.isprintable()
-            else place.role.capitalize()
-        )
-        half = np.array(canvas.lettering(name, 16).shape[::-1]) / 2
-        spot = labels.find(at, np.array([0.0, 1.0]), 20, half)
-        canvas.polygons(image, spot + (half + 1) * [[[-1, -1], [1, -1], [1, 1], [-1, 1]]], [PAPER])
-        canvas.text(image, name, spot, 16, PLACE, 0.5)
-
-
-def _storeys(low: Sequence[float], high: Sequence[float], heights: Floats) -> Ints:
-    """The storeys whose floor a box reaches, or else the one that it stands on."""
-    reached = np.flatnonzero((heights >= low[2] - 1) & (heights <= high[2] + 0.5))
-    return reached if len(reached) else np.array([max(np.searchsorted(heights, low[2]) - 1, 0)])
 
 
 def _free_wall(result: Result) -> Floats:

@@ -1,0 +1,38 @@
+"""The section of `report.html` on how first-time visitors find their way."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from ..outcome import Outcome
+from ..signage import DIRECT, Wayfinding
+from .plans.plan import Plan
+from .templating import TEMPLATES, render
+from .wording import NOTABLE_SHARE, amount, sign_label
+
+ARROW_GLYPHS = {"ahead": "↑", "left": "←", "back": "↓", "right": "→"}
+
+
+def headline(wayfinding: Wayfinding) -> dict[str, str]:
+    """The figures for the top of the page, by their labels."""
+    direct = {"Arrive directly": amount(wayfinding.direct, DIRECT)}
+    if wayfinding.signs:
+        direct["Without signs"] = amount(wayfinding.direct_unsigned, DIRECT)
+    return direct | {"Signs": f"{len(wayfinding.signs):,}"}
+
+
+def wayfinding_section(outcome: Outcome, plans: Sequence[Plan]) -> Markup | None:
+    """Its HTML, if the outcome has any wayfinding."""
+    if outcome.wayfinding is None:
+        return None
+    return render(
+        TEMPLATES / "wayfinding.html",
+        result=outcome,
+        ways=outcome.wayfinding,
+        goal=next((group for group in outcome.groups if group.metric == DIRECT), None),
+        plans=plans,
+        labels={sign.id: sign_label(index) for index, sign in enumerate(outcome.wayfinding.signs)},
+        panels={panel.id: panel for panel in outcome.panels},
+        ARROW_GLYPHS=ARROW_GLYPHS,
+        NOTABLE_SHARE=NOTABLE_SHARE,
+    )
