@@ -1,11 +1,13 @@
 """Plans of where first-time visitors go wrong: without the signs, and with them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Floats, rightward, unit
+from ...arrays import Floats, Point, rightward, unit
 from ...drawing import canvas
 from ...drawing.canvas import GREY, Pixels
 from ...level.survey import Survey
@@ -34,6 +36,10 @@ class _Stretch:
     way: Way
     path: Floats  # (k, 3)
     ends: bool  # whether the way ends here
+
+    def share(self, signed: bool) -> float:
+        """Of all visitors, with the signs or without."""
+        return self.way.share if signed else self.way.share_unsigned
 
 
 def wayfinding_plans(result: Result) -> Iterator[Plan]:
@@ -69,6 +75,15 @@ def _by_storey(survey: Survey, ways: Sequence[Way]) -> dict[int, list[_Stretch]]
                 stretch = _Stretch(way, shown, run[-1] == len(path) - 1)
                 found.setdefault(int(storeys[run[0]]), []).append(stretch)
     return found
+
+
+def _traffic(stretches: Sequence[_Stretch], signed: bool) -> dict[tuple[Point, ...], float]:
+    """The share who walk each step, by its two ends. Ways that run together add up."""
+    shares: dict[tuple[Point, ...], float] = defaultdict(float)
+    for stretch in stretches:
+        for step in pairwise(map(tuple, stretch.path.tolist())):
+            shares[tuple(sorted(step))] += stretch.share(signed)
+    return shares
 
 
 class _Storey:
@@ -167,17 +182,20 @@ class _Storey:
         return image, badges
 
     def _draw_ways(self, image: Pixels, frame: Frame, labels: LabelPlacer, signed: bool) -> None:
-        for stretches in (self._routes, self._turns):
-            for stretch in stretches:
-                share = stretch.way.share if signed else stretch.way.share_unsigned
-                path = frame.pixels(stretch.path)
-                labels.avoid(path)  # also where it is not drawn, so that both drawings label alike
-                if stretches is self._routes:
-                    marks.draw_way(image, path, share, marks.RIGHT)
-                elif share >= NOTABLE_SHARE and stretch.ends:
-                    marks.draw_wrong_turn(image, path, share)
-                elif share >= NOTABLE_SHARE:
-                    marks.draw_way(image, path, share, marks.WRONG)
+        """One destination's wrong turn can be another's right way, so the narrower lies on top."""
+        steps = [
+            (share, step, colour)
+            for stretches, colour in ((self._routes, marks.RIGHT), (self._turns, marks.WRONG))
+            for step, share in _traffic(stretches, signed).items()
+        ]
+        for share, step, colour in sorted(steps, reverse=True):
+            ends = frame.pixels(np.array(step))
+            labels.avoid(ends)  # also where it is not drawn, so that both drawings label alike
+            if share >= NOTABLE_SHARE:
+                marks.draw_way(image, ends, share, colour)
+        for turn in self._turns:
+            if turn.ends and turn.share(signed) >= NOTABLE_SHARE:
+                marks.draw_dead_end(image, frame.pixels(turn.path), turn.share(signed))
 
     def _draw_sign(
         self, image: Pixels, frame: Frame, labels: LabelPlacer, name: str, sign: SignScore

@@ -22,12 +22,11 @@ SignRow = tuple[Floats, str]  # a unit direction on the sheet, and the words bes
 
 def draw_way(image: Pixels, path: Floats, share: float, colour: Colour) -> None:
     """A line through (k, 2) pixels, as wide as its share of the visitors."""
-    canvas.lines(image, path[None], colour, WIDEST_PX * share)
+    canvas.lines(image, path[None], colour, WIDEST_PX * min(share, 1))
 
 
-def draw_wrong_turn(image: Pixels, path: Floats, share: float) -> None:
-    """A way with an arrowhead at its end."""
-    draw_way(image, path, share, WRONG)
+def draw_dead_end(image: Pixels, path: Floats, share: float) -> None:
+    """The arrowhead at the end of a wrong turn."""
     size = 4 + WIDEST_PX * share * 0.7
     behind = path[length(path - path[-1]) > size]
     if len(behind):
