@@ -19,7 +19,7 @@ from .pictures import small_jpeg
 from .plans.plan import Plan
 from .templating import TEMPLATES, render
 from .wayfinding import headline
-from .wording import amount, says, sign_label
+from .wording import amount, labelled_signs, says
 
 
 def report_page(
@@ -81,8 +81,9 @@ def _previews(paths: Sequence[Path], result: Result) -> Iterator[tuple[str, byte
         safe_name(panel.id): f"{number}. {panel.title or panel.name or panel.id}"
         for number, panel in enumerate(result.panels, 1)
     }
-    for index, sign in enumerate(result.wayfinding.signs if result.wayfinding else ()):
-        captions[safe_name(sign.id)] = f"{sign_label(index)}. {says(sign.lines)}"
+    if result.wayfinding:
+        for label, sign in labelled_signs(result.wayfinding).items():
+            captions[safe_name(sign.id)] = f"{label}. {says(sign.lines)}"
     for path in paths:
         name = max((name for name in captions if name in path.stem), key=len, default="")
         if jpeg := small_jpeg(path, 1280):

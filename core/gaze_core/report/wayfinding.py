@@ -8,7 +8,7 @@ from ..outcome import Outcome
 from ..signage import DIRECT, Wayfinding
 from .plans.plan import Plan
 from .templating import TEMPLATES, render
-from .wording import NOTABLE_SHARE, amount, sign_label
+from .wording import amount, labelled_signs, misleads
 
 ARROW_GLYPHS = {"ahead": "↑", "left": "←", "back": "↓", "right": "→"}
 
@@ -25,14 +25,16 @@ def wayfinding_section(outcome: Outcome, plans: Sequence[Plan]) -> Markup | None
     """Its HTML, if the outcome has any wayfinding."""
     if outcome.wayfinding is None:
         return None
+    signs = labelled_signs(outcome.wayfinding)
     return render(
         TEMPLATES / "wayfinding.html",
         result=outcome,
         ways=outcome.wayfinding,
         goal=next((group for group in outcome.groups if group.metric == DIRECT), None),
         plans=plans,
-        labels={sign.id: sign_label(index) for index, sign in enumerate(outcome.wayfinding.signs)},
+        signs=signs,
+        labels={sign.id: label for label, sign in signs.items()},
         panels={panel.id: panel for panel in outcome.panels},
         ARROW_GLYPHS=ARROW_GLYPHS,
-        NOTABLE_SHARE=NOTABLE_SHARE,
+        misleads=misleads,
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the sidebar imports this module before it may load numpy
     from ..outcome import GroupResult, ModelCard, Outcome, Panel
-    from ..signage import SignLine, SignScore
+    from ..signage import SignLine, SignScore, Wayfinding
 
 GOALS = {
     "most": "Most attention",
@@ -76,9 +76,16 @@ def says(lines: Sequence["SignLine"]) -> str:
     )
 
 
-def sign_label(index: int) -> str:
-    """What plans and tables call a sign, by its place in `Wayfinding.signs`."""
-    return f"S{index + 1}"
+def labelled_signs(wayfinding: "Wayfinding") -> dict[str, "SignScore"]:
+    """The signs by what plans and tables call them: S1, S2 and so on, in the order they are met."""
+    met = {id: point.number for point in reversed(wayfinding.decisions) for id in point.signs}
+    signs = sorted(wayfinding.signs, key=lambda sign: met.get(sign.id, math.inf))
+    return {f"S{number}": sign for number, sign in enumerate(signs, 1)}
+
+
+def misleads(sign: "SignScore") -> bool:
+    """Whether more would arrive directly without it."""
+    return sign.worth <= -NOTABLE_SHARE
 
 
 def counted(count: int, noun: str) -> str:

@@ -15,6 +15,7 @@ BEYOND_M = 0.8  # shows the walls round the floor
 FINEST = 130.0  # pixels per metre
 LABEL_CELL_PX = 4  # pixels
 LABEL_GAPS_PX = (18, 28, 42, 60, 85, 115, 150)  # between a mark and its label
+EDGE_PX = (16, 0)  # kept clear at the sides, where another drawing may adjoin
 LABEL_COST_PX = 20  # a label goes this much further rather than cover one cell of another
 LABEL_TURNS = np.exp(1j * np.radians([0, 35, -35, 70, -70]))
 
@@ -127,7 +128,7 @@ class LabelPlacer:
         reach = (half / np.maximum(np.abs(ways), 1e-9)).min(axis=1)  # to the box's own edge
         gaps = np.array(LABEL_GAPS_PX)[:, None]
         spots = (anchor + (reach + gaps)[..., None] * ways).reshape(-1, 2)
-        spots = np.clip(spots, self._low + half, self._high - half)
+        spots = np.clip(spots, self._low + half + EDGE_PX, self._high - half - EDGE_PX)
         hidden = [
             LABEL_COST_PX * self._box(spot, half).sum()
             + self._lined[self._cells(spot, half)].mean()

@@ -1,19 +1,22 @@
 """Plans of where first-time visitors go wrong: without the signs, and with them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
-from ...arrays import Floats, Point, rightward, unit
+from ...arrays import Floats, unit
 from ...drawing import canvas
-from ...drawing.canvas import GREY, Pixels
+from ...drawing.canvas import GREY, Colour, Pixels
+from ...level.level import Role
 from ...level.survey import Survey
 from ...result import Result
-from ...signage import DIRECT, SignScore, Way, Wayfinding
-from ..wording import NOTABLE_SHARE, amount, counted, sign_label, storey_name
+from ...signage import ARROWS, DIRECT, SignScore, Way, Wayfinding
+from ...wayfinding.reading import arrow_directions
+from ..wording import NOTABLE_SHARE, amount, counted, labelled_signs, misleads, storey_name
 from . import wayfinding_marks as marks
 from .backdrop import backdrop
 from .frame import FOOTER, HEADER, MARGIN, Frame, LabelPlacer, sheet_axes
@@ -26,6 +29,7 @@ from .section import Sections
 MOST_ABREAST = 14  # labels that still leave a half-width drawing in view
 LEAST_SHRINK = 0.62  # two drawings lie side by side if each keeps this much of its scale
 VEIL = 0.45  # of white over an aerial view, whose colours would compete with the ways
+GUTTER_PX = 14  # to each side of where two drawings meet
 TALLEST = 0.6  # of a storey's drawing, over the sheet's width
 
 
@@ -50,17 +54,25 @@ def wayfinding_plans(result: Result) -> Iterator[Plan]:
     routes = _by_storey(survey, ways.routes)
     turns = _by_storey(survey, [way for point in ways.decisions for way in point.wrong_turns])
     marked = {item.storey for item in (*ways.destinations, *ways.decisions, *ways.signs)}
+    traffic = (
+        share
+        for stretches in (*routes.values(), *turns.values())
+        for signed in (False, True)
+        for share, _ in _traffic(stretches, signed)
+    )
+    busiest = min(math.ceil(max(traffic, default=1.0) * 10 - 1e-6) / 10, 1.0)
     for storey in [0] if survey.outdoors else sorted({*marked, *routes, *turns}):
-        yield _Storey(survey, ways, storey, routes.get(storey, []), turns.get(storey, [])).plan(
-            sections
-        )
+        own = routes.get(storey, []), turns.get(storey, [])
+        yield _Storey(survey, ways, storey, *own, busiest).plan(sections)
 
 
-def sends(sign: SignScore, points: str) -> Floats:
-    """(3,) the way in the world that an arrow on this sign sends whoever faces it."""
-    normal = np.array(sign.normal)
-    right = rightward(normal)
-    return {"ahead": -normal, "left": -right, "back": normal, "right": right}[points]
+def _on_sheet(frame: Frame, sign: SignScore) -> tuple[Floats, Floats]:
+    """Its pixel, and the way that it faces."""
+    return frame.pixels(np.array(sign.center)), unit(frame.turned(np.array(sign.normal)))
+
+
+def _colour(sign: SignScore) -> Colour:
+    return marks.WRONG if misleads(sign) else marks.SIGN
 
 
 def _by_storey(survey: Survey, ways: Sequence[Way]) -> dict[int, list[_Stretch]]:
@@ -77,17 +89,21 @@ def _by_storey(survey: Survey, ways: Sequence[Way]) -> dict[int, list[_Stretch]]
     return found
 
 
-def _traffic(stretches: Sequence[_Stretch], signed: bool) -> dict[tuple[Point, ...], float]:
-    """The share who walk each step, by its two ends. Ways that run together add up."""
-    shares: dict[tuple[Point, ...], float] = defaultdict(float)
-    for stretch in stretches:
-        for step in pairwise(map(tuple, stretch.path.tolist())):
-            shares[tuple(sorted(step))] += stretch.share(signed)
-    return shares
+def _traffic(stretches: Sequence[_Stretch], signed: bool) -> Iterator[tuple[float, Floats]]:
+    """(k, 3) lines, each with the share who walk it. Ways that run together add up."""
+    walked = [stretch for stretch in stretches if stretch.share(signed) >= NOTABLE_SHARE]
+    steps = [list(pairwise(map(tuple, stretch.path.tolist()))) for stretch in walked]
+    shares: dict[frozenset[tuple[float, ...]], float] = defaultdict(float)
+    for stretch, own in zip(walked, steps, strict=True):
+        for step in own:
+            shares[frozenset(step)] += stretch.share(signed)
+    for own in steps:
+        for share, run in groupby(own, lambda step: shares[frozenset(step)]):
+            yield share, np.array([end for step in run for end in step])
 
 
 class _Storey:
-    """What one sheet shows."""
+    """What one sheet shows. The widest line stands for the `busiest` share, on every sheet."""
 
     def __init__(
         self,
@@ -96,16 +112,17 @@ class _Storey:
         storey: int,
         routes: list[_Stretch],
         turns: list[_Stretch],
+        busiest: float,
     ) -> None:
         def here(other: int) -> bool:
             return survey.outdoors or other == storey
 
         self._survey, self._ways, self._storey = survey, ways, storey
-        self._routes, self._turns = routes, turns
+        self._routes, self._turns, self._busiest = routes, turns, busiest
         self._decisions = [point for point in ways.decisions if here(point.storey)]
         self._arrivals = [arrival for arrival in ways.destinations if here(arrival.storey)]
         self._signs = {
-            sign_label(index): sign for index, sign in enumerate(ways.signs) if here(sign.storey)
+            label: sign for label, sign in labelled_signs(ways).items() if here(sign.storey)
         }
         self._names = {
             arrival.to: f"Destination {number}"
@@ -124,11 +141,13 @@ class _Storey:
         drawings, badges = zip(*(self._draw(ground, frame, case) for case in cases), strict=True)
         body = np.concatenate([drawing[:-FOOTER] for drawing in drawings], axis=int(abreast))
         image = np.pad(body, ((HEADER, FOOTER), (0, 0), (0, 0)), constant_values=255)
+        if abreast:
+            image[:, frame.width - GUTTER_PX : frame.width + GUTTER_PX] = 255
         sheet = replace(frame, width=image.shape[1], height=len(image))
         title = "Map" if self._survey.outdoors else storey_name(self._storey)
         facts = counted(len(self._decisions), "decision point"), counted(len(self._signs), "sign")
         draw_surround(image, sheet, title, "  ·  ".join(facts))
-        marks.draw_key(image)
+        marks.draw_key(image, self._busiest)
         corner = sheet.width - frame.width, sheet.height - frame.height  # of the last drawing
         linked = {number: at + corner for number, at in badges[-1].items()}
         size = sheet.width, sheet.height
@@ -157,24 +176,25 @@ class _Storey:
         """One drawing under its heading, and where its decision points' numbers are."""
         image, labels = ground.copy(), LabelPlacer(frame)
         self._draw_ways(image, frame, labels, signed)
-        signs = self._signs if signed else {}
         spots = [item.point for item in (*self._decisions, *self._arrivals)]
         for spot in spots + [sign.center for sign in self._signs.values()]:
             labels.take(frame.pixels(np.array(spot)), np.full(2, 12.0))
-        places = places_on(self._survey, self._storey)
-        starts = [place for place in places if place.role in ("entrance", "platform")]
-        draw_places(image, frame, labels, [at for at in starts if at.name not in self._names])
+        self._draw_starts(image, frame, labels)
+        # Without the signs their labels still take their room, so that the others stay in place.
+        signage = image if signed else ground.copy()
+        for name, sign in self._signs.items():
+            self._label_sign(signage, frame, labels, name, sign)
         badges = {}
         for point in self._decisions:
-            at, right = frame.pixels(np.array(point.point)), point.right_unsigned
-            right = point.right if signed else right
+            at = frame.pixels(np.array(point.point))
+            right = point.right if signed else point.right_unsigned
             badges[point.number] = marks.draw_decision(image, labels, at, point.number, right)
         for arrival in self._arrivals:
             share = amount(arrival.direct if signed else arrival.direct_unsigned, DIRECT)
             at = frame.pixels(np.array(arrival.point))
-            marks.draw_destination(image, labels, at, f"{self._name(arrival.to)}  {share}")
-        for name, sign in signs.items():
-            self._draw_sign(image, frame, labels, name, sign)
+            marks.draw_destination(image, labels, at, f"{self._name(arrival.to)}: {share}")
+        for sign in self._signs.values():
+            marks.draw_sign(signage, *_on_sheet(frame, sign), _colour(sign))
         heading = "With signs" if signed else "Without signs"
         direct = amount(self._ways.direct if signed else self._ways.direct_unsigned, DIRECT)
         left = MARGIN + 14 + canvas.text(image, heading, (MARGIN, HEADER - 24), 22)
@@ -183,35 +203,45 @@ class _Storey:
 
     def _draw_ways(self, image: Pixels, frame: Frame, labels: LabelPlacer, signed: bool) -> None:
         """One destination's wrong turn can be another's right way, so the narrower lies on top."""
-        steps = [
-            (share, step, colour)
+        lines = [
+            (share, path, colour)
             for stretches, colour in ((self._routes, marks.RIGHT), (self._turns, marks.WRONG))
-            for step, share in _traffic(stretches, signed).items()
+            for share, path in _traffic(stretches, signed)
         ]
-        for share, step, colour in sorted(steps, reverse=True):
-            ends = frame.pixels(np.array(step))
-            labels.avoid(ends)  # also where it is not drawn, so that both drawings label alike
-            if share >= NOTABLE_SHARE:
-                marks.draw_way(image, ends, share, colour)
+        for share, path, colour in sorted(lines, key=lambda line: -line[0]):
+            marks.draw_way(image, frame.pixels(path), share / self._busiest, colour)
         for turn in self._turns:
-            if turn.ends and turn.share(signed) >= NOTABLE_SHARE:
-                marks.draw_dead_end(image, frame.pixels(turn.path), turn.share(signed))
+            if turn.ends and (share := turn.share(signed)) >= NOTABLE_SHARE:
+                marks.draw_dead_end(image, frame.pixels(turn.path), share / self._busiest)
+        for stretch in self._routes + self._turns:  # drawn or not: both drawings label alike
+            labels.avoid(frame.pixels(stretch.path))
 
-    def _draw_sign(
+    def _draw_starts(self, image: Pixels, frame: Frame, labels: LabelPlacer) -> None:
+        """A ring where a right way begins that no other leads to, and the names of the ways in."""
+        reached = {point for way in self._ways.routes for point in way.path[1:]}
+        for route in self._routes:
+            if tuple(route.path[0]) not in reached:
+                marks.draw_start(image, frame.pixels(route.path[0]))
+        places = [
+            place
+            for place in places_on(self._survey, self._storey)
+            if place.role in (Role.ENTRANCE, Role.PLATFORM) and place.name not in self._names
+        ]
+        draw_places(image, frame, labels, places)
+
+    def _label_sign(
         self, image: Pixels, frame: Frame, labels: LabelPlacer, name: str, sign: SignScore
     ) -> None:
-        at, out = frame.pixels(np.array(sign.center)), unit(frame.turned(np.array(sign.normal)))
-        misleads = sign.worth <= -NOTABLE_SHARE
-        colour = marks.WRONG if misleads else marks.SIGN
+        toward = unit(frame.turned(arrow_directions(np.array([sign.normal]))[0]))
         rows = [
             (
-                unit(frame.turned(sends(sign, line.points))),
+                toward[ARROWS.index(line.points)],
                 self._name(line.to) + f", {line.climbs}" * bool(line.climbs),
             )
             for line in sign.lines
         ]
-        marks.label_sign(image, labels, at, out, name + " misleads" * misleads, rows, colour)
-        marks.draw_sign(image, at, out, colour)
+        name += " misleads" * misleads(sign)
+        marks.label_sign(image, labels, *_on_sheet(frame, sign), name, rows, _colour(sign))
 
     def _name(self, to: str) -> str:
         return lettered(to, self._names.get(to, "Elsewhere"))

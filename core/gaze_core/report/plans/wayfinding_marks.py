@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from ...arrays import Floats, length, unit
@@ -12,7 +13,7 @@ from .legend import PLACE, badge
 
 # Blue and orange also differ with colour blindness.
 RIGHT, WRONG, SIGN = (40, 120, 200), (232, 100, 27), (14, 110, 72)
-WIDEST_PX = 18  # of a way that every visitor walks
+WIDEST_PX = 18  # of the busiest way
 BADGE_PX, LINE_PX, LETTERS_PX, ARROW_PX = 12.0, 22, 16, 8.5
 GAUGE_PX = 44  # the bar under a decision point's share
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
@@ -21,8 +22,9 @@ SignRow = tuple[Floats, str]  # a unit direction on the sheet, and the words bes
 
 
 def draw_way(image: Pixels, path: Floats, share: float, colour: Colour) -> None:
-    """A line through (k, 2) pixels, as wide as its share of the visitors."""
-    canvas.lines(image, path[None], colour, WIDEST_PX * min(share, 1))
+    """A line through (k, 2) pixels, as wide as its share of the busiest way's visitors."""
+    corners = cv2.approxPolyDP(path.astype(np.float32), 0.5, False)  # each joint leaves a bump
+    canvas.lines(image, corners.reshape(1, -1, 2).astype(float), colour, WIDEST_PX * min(share, 1))
 
 
 def draw_dead_end(image: Pixels, path: Floats, share: float) -> None:
@@ -31,6 +33,12 @@ def draw_dead_end(image: Pixels, path: Floats, share: float) -> None:
     behind = path[length(path - path[-1]) > size]
     if len(behind):
         _arrowhead(image, path[-1], unit(path[-1] - behind[-1]), size, WRONG)
+
+
+def draw_start(image: Pixels, at: Floats) -> None:
+    """A ring, where visitors set out."""
+    for radius, colour in ((13, PAPER), (11.5, RIGHT), (8, PAPER)):
+        canvas.disc(image, at, radius, colour)
 
 
 def draw_decision(
@@ -99,14 +107,14 @@ def draw_destination(image: Pixels, labels: LabelPlacer, at: Floats, words: str)
     canvas.text(image, words, spot, LETTERS_PX, PAPER, 0.5)
 
 
-def draw_key(image: Pixels) -> None:
-    """Explain the marks, in a sheet's footer."""
+def draw_key(image: Pixels, busiest: float) -> None:
+    """Explain the marks, in a sheet's footer. `busiest` is the share of the widest line."""
     upper, lower = (len(image) - FOOTER + down for down in (36, 78))
-    first, second, third = (MARGIN + right for right in (0, 330, 790))
+    first, second, third = (MARGIN + right for right in (0, 330, 810))
     wedge = np.array([[[0, -0.5], [44, -WIDEST_PX / 2], [44, WIDEST_PX / 2], [0, 0.5]]])
     for y, colour, words in ((upper, RIGHT, "Right way"), (lower, WRONG, "Wrong turn")):
         canvas.polygons(image, np.add(wedge, (first, y)), [colour])
-        canvas.text(image, f"{words}, 0 to 100% of visitors", (first + 54, y), 16, GREY)
+        canvas.text(image, f"{words}, 0 to {busiest:.0%} of visitors", (first + 54, y), 16, GREY)
     _decision_plate(image, np.array([second + 40, upper]), np.array([40, 16]), 1, 0.75)
     canvas.text(
         image, "Decision point: the share who choose rightly", (second + 92, upper), 16, GREY
@@ -114,10 +122,12 @@ def draw_key(image: Pixels) -> None:
     draw_sign(image, np.array([second + 14, lower + 2]), UP, SIGN)
     _plate(image, np.array([second + 58, lower]), np.array([22, 12]), SIGN, PAPER)
     _arrow(image, np.array([second + 58, lower]), np.array([1.0, 0.0]), PAPER)
-    words = "Sign, read from its round side; its way on this plan"
+    words = "Sign, read from its round side; where it points"
     canvas.text(image, words, (second + 92, lower), 16, GREY)
+    draw_start(image, np.array([third + 10, lower]))
+    canvas.text(image, "Start", (third + 30, lower), 16, GREY)
     _target(image, np.array([third + 10, upper]))
-    canvas.text(image, "Destination: the share who arrive directly", (third + 30, upper), 16, GREY)
+    canvas.text(image, "Destination: who arrive directly", (third + 30, upper), 16, GREY)
 
 
 def _callout(
