@@ -64,14 +64,14 @@ def test_the_report_says_what_each_sign_says_and_reads_back(signed):
     assert document.dumps(read) == text
     assert overlay(Brief(), read.settings).signs == signed.brief.signs
     with pytest.raises(BadInput, match="points cannot be 'sideways'"):
-        document.loads(text.replace(f'"{row["points"]}"', '"sideways"'), "report.json")
+        document.loads(text.replace(f': "{row["points"]}"', ': "sideways"'), "report.json")
 
 
 def test_check_says_when_fewer_arrive_directly(pipeline, signed):
     report = document.loads(document.dumps(report_of(signed)), "report.json")
     brief = overlay(Brief(), report.settings)
     assert check(report, finish(pipeline.rescore(tee(), brief, report.outcome))) == []
-    forked = tee(CELLS | lines([(4, 4), (4, 7), (6, 7)]))
+    forked = tee(CELLS | lines([(2, 4), (2, 8), (5, 8)]))
     (finding,) = check(report, finish(Pipeline().rescore(forked, brief, report.outcome)))
     assert (finding.panel, finding.fault) == ("Wayfinding", "worse")
     assert f"down from {signed.wayfinding.direct:.0%}" in finding.detail
@@ -87,19 +87,25 @@ def test_an_engine_gets_the_arrow_and_the_words_as_text():
 def test_wrong_turns_are_drawn_on_their_side_and_as_wide_as_their_share(signed):
     (turn,) = signed.wayfinding.decisions[0].wrong_turns
     for image, share in zip(halves(signed), (turn.share_unsigned, turn.share), strict=True):
-        column = inked(image, marks.WRONG)[:, image.shape[1] // 4 + 15]
-        assert column.sum() == pytest.approx(marks.WIDEST_PX * share, abs=2) and column.any()
+        widths = inked(image, marks.WRONG).sum(axis=0)
+        assert np.median(widths[widths > 0]) == pytest.approx(marks.WIDEST_PX * share, abs=2)
         assert not inked(image, marks.WRONG)[:, image.shape[1] * 3 // 4 :].any()
 
 
-@pytest.mark.parametrize(("points", "toward"), [("right", (0, -1)), ("ahead", (-1, 0))])
-def test_an_arrow_is_drawn_the_way_that_it_sends_people(signed, points, toward, monkeypatch):
+@pytest.mark.parametrize(
+    ("arrows", "toward"), [(("right", "left"), (-1, 0)), (("ahead", "back"), (0, -1))]
+)
+def test_an_arrow_is_drawn_the_way_that_it_sends_people(signed, arrows, toward):
     """Someone who faces west has north, the top of the sheet, on their right."""
-    sign = replace(signed.wayfinding.signs[0], normal=(1, 0, 0), lines=(SignLine("A", points),))
-    drawn = []
-    monkeypatch.setattr(marks, "_arrow", lambda image, at, way, colour: drawn.append(way))
-    halves(replace(signed, wayfinding=replace(signed.wayfinding, signs=(sign,))))
-    assert drawn[0] == pytest.approx(toward, abs=0.02)
+
+    def white(points):
+        sign = replace(signed.wayfinding.signs[0], normal=(1, 0, 0), lines=(SignLine("A", points),))
+        ways = replace(signed.wayfinding, signs=(sign,))
+        return halves(replace(signed, wayfinding=ways))[1][..., 0] > 200
+
+    one, opposite = map(white, arrows)
+    heads = np.argwhere(one & ~opposite).mean(axis=0) - np.argwhere(opposite & ~one).mean(axis=0)
+    assert heads / np.linalg.norm(heads) == pytest.approx(toward, abs=0.2)
 
 
 def test_signs_alone_have_no_gaze_plan_and_ads_keep_theirs(signed, tmp_path):
