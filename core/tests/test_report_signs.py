@@ -71,7 +71,7 @@ def test_check_says_when_fewer_arrive_directly(pipeline, signed):
     report = document.loads(document.dumps(report_of(signed)), "report.json")
     brief = overlay(Brief(), report.settings)
     assert check(report, finish(pipeline.rescore(tee(), brief, report.outcome))) == []
-    forked = tee(CELLS | lines([(2, 4), (2, 8), (5, 8)]))
+    forked = tee(CELLS | lines([(0, 0), (-6, 0), (-6, -3)]))
     (finding,) = check(report, finish(Pipeline().rescore(forked, brief, report.outcome)))
     assert (finding.panel, finding.fault) == ("Wayfinding", "worse")
     assert f"down from {signed.wayfinding.direct:.0%}" in finding.detail

@@ -75,19 +75,17 @@ def check(report: Report, now: Result) -> list[Finding]:
     order = {panel.id: index for index, panel in enumerate(before)}
     findings.sort(key=lambda finding: order[finding.panel])
     if report.outcome.wayfinding and now.wayfinding and not caveat(report, now):
-        groups = report.outcome.groups
-        target = next((group.target for group in groups if group.metric == DIRECT), None)
-        findings += _ways_lost(report.outcome.wayfinding, now.wayfinding, target)
+        findings += _ways_lost(report.outcome.wayfinding, now.wayfinding)
     return findings
 
 
-def _ways_lost(before: Wayfinding, now: Wayfinding, target: float | None) -> list[Finding]:
-    """One for each destination that clearly fewer reach directly, unless the target is still met."""
+def _ways_lost(before: Wayfinding, now: Wayfinding) -> list[Finding]:
+    """One for each destination that clearly fewer reach directly."""
     shares = {arrival.to: arrival.direct for arrival in now.destinations}
     findings = []
     for arrival in before.destinations:
         share = shares.get(arrival.to, 0.0)
-        if share < min(arrival.direct - LEAST_FALL, target or 1.0):
+        if share < arrival.direct - LEAST_FALL:
             detail = (
                 f"{amount(share, DIRECT)} reach {arrival.to} without a wrong turn, "
                 f"down from {amount(arrival.direct, DIRECT)}"

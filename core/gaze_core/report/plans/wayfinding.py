@@ -11,7 +11,6 @@ import numpy as np
 from ...arrays import Floats, unit
 from ...drawing import canvas
 from ...drawing.canvas import GREY, Colour, Pixels
-from ...level.level import Role
 from ...level.survey import Survey
 from ...result import Result
 from ...signage import ARROWS, DIRECT, SignScore, Way, Wayfinding
@@ -22,12 +21,13 @@ from .backdrop import backdrop
 from .frame import FOOTER, HEADER, MARGIN, Frame, LabelPlacer, sheet_axes
 from .legend import draw_surround
 from .outdoor import map_backdrop, map_frame
-from .places import draw_places, lettered, places_on
+from .places import lettered
 from .plan import Plan
 from .section import Sections
 
 MOST_ABREAST = 14  # labels that still leave a half-width drawing in view
 LEAST_SHRINK = 0.62  # two drawings lie side by side if each keeps this much of its scale
+AMPLE_SCALE = 12.0  # or this many pixels to a metre, at which a corridor is wider than its way
 VEIL = 0.45  # of white over an aerial view, whose colours would compete with the ways
 GUTTER_PX = 14  # to each side of where two drawings meet
 TALLEST = 0.6  # of a storey's drawing, over the sheet's width
@@ -135,7 +135,7 @@ class _Storey:
         frame, abreast = self._frame(1), False
         if self._ways.signs and len(self._decisions) + len(self._signs) <= MOST_ABREAST:
             half = self._frame(2)
-            if abreast := half.scale >= LEAST_SHRINK * frame.scale:
+            if abreast := half.scale >= min(LEAST_SHRINK * frame.scale, AMPLE_SCALE):
                 frame = half
         ground = self._ground(frame, sections)
         drawings, badges = zip(*(self._draw(ground, frame, case) for case in cases), strict=True)
@@ -217,17 +217,12 @@ class _Storey:
             labels.avoid(frame.pixels(stretch.path))
 
     def _draw_starts(self, image: Pixels, frame: Frame, labels: LabelPlacer) -> None:
-        """A ring where a right way begins that no other leads to, and the names of the ways in."""
+        """A ring where a right way begins that no other leads to."""
         reached = {point for way in self._ways.routes for point in way.path[1:]}
         for route in self._routes:
             if tuple(route.path[0]) not in reached:
-                marks.draw_start(image, frame.pixels(route.path[0]))
-        places = [
-            place
-            for place in places_on(self._survey, self._storey)
-            if place.role in (Role.ENTRANCE, Role.PLATFORM) and place.name not in self._names
-        ]
-        draw_places(image, frame, labels, places)
+                marks.draw_start(image, at := frame.pixels(route.path[0]))
+                labels.take(at, np.full(2, 12.0))
 
     def _label_sign(
         self, image: Pixels, frame: Frame, labels: LabelPlacer, name: str, sign: SignScore
