@@ -75,6 +75,9 @@ def test_check_says_when_fewer_arrive_directly(pipeline, signed):
     (finding,) = check(report, finish(Pipeline().rescore(forked, brief, report.outcome)))
     assert (finding.panel, finding.fault) == ("Wayfinding", "worse")
     assert f"down from {signed.wayfinding.direct:.0%}" in finding.detail
+    renamed = corridors(CELLS, (0, 0), {"Elsewhere": (4, 2)})
+    (finding,) = check(report, finish(pipeline.rescore(renamed, brief, report.outcome)))
+    assert finding.detail == f"no way leads to {NAME} any more"
 
 
 def test_an_engine_gets_the_arrow_and_the_words_as_text():

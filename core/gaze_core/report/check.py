@@ -74,18 +74,19 @@ def check(report: Report, now: Result) -> list[Finding]:
             findings += [Finding(panel.id, "under its guarantee", detail) for panel in blamed]
     order = {panel.id: index for index, panel in enumerate(before)}
     findings.sort(key=lambda finding: order[finding.panel])
-    if report.outcome.wayfinding and now.wayfinding and not caveat(report, now):
+    if report.outcome.wayfinding and not caveat(report, now):
         findings += _ways_lost(report.outcome.wayfinding, now.wayfinding)
     return findings
 
 
-def _ways_lost(before: Wayfinding, now: Wayfinding) -> list[Finding]:
+def _ways_lost(before: Wayfinding, now: Wayfinding | None) -> list[Finding]:
     """One for each destination that clearly fewer reach directly."""
-    shares = {arrival.to: arrival.direct for arrival in now.destinations}
+    shares = {arrival.to: arrival.direct for arrival in now.destinations} if now else {}
     findings = []
     for arrival in before.destinations:
-        share = shares.get(arrival.to, 0.0)
-        if share < arrival.direct - LEAST_FALL:
+        if (share := shares.get(arrival.to)) is None:
+            findings.append(Finding(WAYFINDING, "worse", f"no way leads to {arrival.to} any more"))
+        elif share < arrival.direct - LEAST_FALL:
             detail = (
                 f"{amount(share, DIRECT)} reach {arrival.to} without a wrong turn, "
                 f"down from {amount(arrival.direct, DIRECT)}"
