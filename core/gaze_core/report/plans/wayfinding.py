@@ -30,6 +30,7 @@ LEAST_SHRINK = 0.62  # two drawings lie side by side if each keeps this much of 
 AMPLE_SCALE = 12.0  # or this many pixels to a metre, at which a corridor is wider than its way
 VEIL = 0.45  # of white over an aerial view, whose colours would compete with the ways
 GUTTER_PX = 14  # to each side of where two drawings meet
+MARK_HALF_PX = np.full(2, 12.0)  # labels keep off this box round each mark
 TALLEST = 0.6  # of a storey's drawing, over the sheet's width
 
 
@@ -53,7 +54,9 @@ def wayfinding_plans(result: Result) -> Iterator[Plan]:
     survey, sections = result.survey, Sections(result.survey.level)
     routes = _by_storey(survey, ways.routes)
     turns = _by_storey(survey, [way for point in ways.decisions for way in point.wrong_turns])
-    marked = {item.storey for item in (*ways.destinations, *ways.decisions, *ways.signs)}
+    marked = {
+        item.storey for items in (ways.destinations, ways.decisions, ways.signs) for item in items
+    }
     traffic = (
         share
         for stretches in (*routes.values(), *turns.values())
@@ -124,6 +127,8 @@ class _Storey:
         self._signs = {
             label: sign for label, sign in labelled_signs(ways).items() if here(sign.storey)
         }
+        spots = [point.point for point in self._decisions] + [each.point for each in self._arrivals]
+        self._spots = np.reshape(spots + [sign.center for sign in self._signs.values()], (-1, 3))
         self._names = {
             arrival.to: f"Destination {number}"
             for number, arrival in enumerate(ways.destinations, 1)
@@ -155,10 +160,8 @@ class _Storey:
 
     def _frame(self, abreast: int) -> Frame:
         floor, labels = self._survey.floor, len(self._decisions) + 2 * len(self._signs)
-        spots = [item.point for item in (*self._decisions, *self._arrivals)]
-        spots += [sign.center for sign in self._signs.values()]
         paths = [stretch.path for stretch in self._routes + self._turns]
-        points = np.vstack([np.reshape(spots, (-1, 3)), *paths])
+        points = np.vstack([self._spots, *paths])
         if self._survey.outdoors:
             return map_frame(points if paths else floor.points, floor.angle, labels, abreast)
         points = np.vstack([points, floor.points[floor.storey == self._storey]])
@@ -176,9 +179,8 @@ class _Storey:
         """One drawing under its heading, and where its decision points' numbers are."""
         image, labels = ground.copy(), LabelPlacer(frame)
         self._draw_ways(image, frame, labels, signed)
-        spots = [item.point for item in (*self._decisions, *self._arrivals)]
-        for spot in spots + [sign.center for sign in self._signs.values()]:
-            labels.take(frame.pixels(np.array(spot)), np.full(2, 12.0))
+        for at in frame.pixels(self._spots):
+            labels.take(at, MARK_HALF_PX)
         self._draw_starts(image, frame, labels)
         # Without the signs their labels still take their room, so that the others stay in place.
         signage = image if signed else ground.copy()
@@ -222,7 +224,7 @@ class _Storey:
         for route in self._routes:
             if tuple(route.path[0]) not in reached:
                 marks.draw_start(image, at := frame.pixels(route.path[0]))
-                labels.take(at, np.full(2, 12.0))
+                labels.take(at, MARK_HALF_PX)
 
     def _label_sign(
         self, image: Pixels, frame: Frame, labels: LabelPlacer, name: str, sign: SignScore
