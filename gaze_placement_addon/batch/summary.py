@@ -9,6 +9,7 @@ from gaze_core.errors import BadInput
 from gaze_core.files import read_text
 from gaze_core.ledger import output_folder
 from gaze_core.report.templating import render
+from gaze_core.signage import DIRECT
 
 from ..exit_codes import BAD_INPUT, DONE
 from .jobs import STATUS, WORST_FIRST, Job, Result
@@ -56,10 +57,11 @@ def _row(job: Job, result: Result) -> dict[str, Any]:
 
 def _from_report(job: Job) -> dict[str, Any]:
     report = json.loads(read_text(job.folder / "report.json", limit_mb=50))
+    gaze_s = (group["predicted_s"] for group in report["groups"] if group.get("metric") != DIRECT)
     return {
         "report": f"{job.name}/report.json",
         "panels": len(report["panels"]),
-        "predicted_s": round(sum(group["predicted_s"] for group in report["groups"]), 6),
+        "predicted_s": round(sum(gaze_s, 0.0), 6),
         "groups": report["groups"],
         "direct": (report.get("wayfinding") or {}).get("direct"),
         "warnings": report["warnings"],

@@ -25,7 +25,7 @@ from .places import lettered
 from .plan import Plan
 from .section import Sections
 
-MOST_ABREAST = 14  # labels that still leave a half-width drawing in view
+MOST_ABREAST = 14  # lines of labels that still leave a half-width drawing in view
 LEAST_SHRINK = 0.62  # two drawings lie side by side if each keeps this much of its scale
 AMPLE_SCALE = 12.0  # or this many pixels to a metre, at which a corridor is wider than its way
 VEIL = 0.45  # of white over an aerial view, whose colours would compete with the ways
@@ -138,7 +138,8 @@ class _Storey:
         """Both drawings on one sheet, or one if the level has no signs."""
         cases = (False, True) if self._ways.signs else (False,)
         frame, abreast = self._frame(1), False
-        if self._ways.signs and len(self._decisions) + len(self._signs) <= MOST_ABREAST:
+        rows = len(self._decisions) + sum(len(sign.lines) for sign in self._signs.values())
+        if self._ways.signs and rows <= MOST_ABREAST:
             half = self._frame(2)
             if abreast := half.scale >= min(LEAST_SHRINK * frame.scale, AMPLE_SCALE):
                 frame = half
