@@ -58,8 +58,8 @@ def verdict(group: "GroupResult", card: "ModelCard") -> str:
     """Whether a target or guarantee is met. A model with no human test speaks only for itself."""
     if group.target is None:
         return ""
-    goal = f"{group.goal} of {amount(group.target, group.metric)}"
     of_signs = group.metric == "direct"  # a gaze model's human test does not cover wayfinding
+    goal = f"{'wanted share' if of_signs else group.goal} of {amount(group.target, group.metric)}"
     if card.human_tested and not of_signs:
         said = f"{goal.capitalize()} {'met' if group.met else 'NOT met'}."
     else:

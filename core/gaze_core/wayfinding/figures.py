@@ -30,7 +30,7 @@ BASIS = (
 )
 LEAST_SHOWN = 0.001  # of visitors: a smaller cost, or a way that fewer walk, is not listed
 SAME_PICTURE_M = 0.3
-SHOWN_FROM_M = 4.0  # a preview is taken from the pose of an approach that is about this far off
+SHOWN_FROM_M = 8.0  # a preview is taken from the pose of an approach that is about this far off
 
 
 class Signage:
