@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,11 +9,10 @@ from scipy.spatial.distance import cdist
 from gaze_core import BadInput, Level, finish
 from gaze_core.brief.vision import SearchSettings
 from gaze_core.brief.visitors import Camera
+from gaze_core.vision.appearance import Appearance
 from gaze_core.vision.approach import along_route
 from gaze_core.vision.foveation import Foveator
-from gaze_core.vision.models.spots import Spots
 from gaze_core.vision.photograph import search_photograph
-from gaze_core.vision.prior import ContrastPrior
 from gaze_core.vision.question import View, ask
 from gaze_core.vision.regions import from_labels
 from gaze_core.vision.scanpaths import Scanpath
@@ -66,11 +66,9 @@ def test_size_and_contrast_help_and_the_loud_poster_distracts_most():
 
 def test_the_priors_contrast_is_that_of_the_foveated_picture():
     view = poster_wall()
-    spots = Spots.of(view.regions)
-    prior, loud = (
-        ContrastPrior(view.picture, spots, 12.0),
-        spots.region == view.regions.names.index("Loud"),
-    )
+    look = replace(Appearance.of(view.picture, view.regions, view.field_of_view), sigma=12.0)
+    spots = look.spots
+    loud = np.flatnonzero(spots.region == view.regions.names.index("Loud"))
     foveator, fixations = (
         Foveator(view.picture / 255, 12.0),
         np.array([(150.0 + step, 90) for step in (0, 40, 80, 160)]),
@@ -78,11 +76,9 @@ def test_the_priors_contrast_is_that_of_the_foveated_picture():
     measured = [
         (foveator.at(*at) - foveator.at(-1e6, 0))[70:110, 130:170].std() for at in fixations
     ]
-    predicted = np.sqrt(
-        prior.detail(cdist(fixations, spots.points))[:, loud] ** 2
-        @ spots.area[loud]
-        / spots.area[loud].sum()
-    )
+    distance = cdist(fixations, spots.points[loud])
+    fine = look.contrast(distance, loud) ** 2 - look.contrast(distance + 1e6, loud) ** 2
+    predicted = np.sqrt(fine @ spots.area[loud] / spots.area[loud].sum())
     assert predicted == pytest.approx(measured, rel=0.3, abs=0.01)
 
 

@@ -25,7 +25,7 @@ RESTING_DEG = (
 )  # eyes rest a little below the horizon, so high works lose more than low ones (BIRD)
 LEVEL_DEG = 6.0  # less than this counts for little, since people differ in height
 LIGHT_GAIN = 0.25  # of contrast, from no direct light to full; a guess
-GUIDANCE = 20.0  # a guess
+GUIDANCE = 12.8  # fitted with the search prior's constants: see vision/prior.py
 # CIELAB differences in lightness and the two opponents at which likeness falls to 0.6; a guess.
 COLOUR_TOLERANCE = np.array([40.0, 15.0, 15.0], np.float32)
 
@@ -73,7 +73,12 @@ def guidance(likeness: Floats | float) -> Floats:
 
 def colour_likeness(a: Floats, b: Floats) -> Floats:
     """(n,) from 0 to 1, of sRGB colours from 0 to 1. Each is (n, 3), or (3,) for one colour."""
-    return np.exp(-0.5 * np.square((lab(a) - lab(b)) / COLOUR_TOLERANCE).sum(axis=-1))
+    return lab_likeness(lab(a) - lab(b))
+
+
+def lab_likeness(difference: Floats) -> Floats:
+    """The same, of (..., 3) differences in CIELAB."""
+    return np.exp(-0.5 * np.square(difference / COLOUR_TOLERANCE).sum(axis=-1))
 
 
 def lab(colours: Floats) -> Floats:

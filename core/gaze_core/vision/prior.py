@@ -1,97 +1,220 @@
 """Where the eye goes in a picture that nobody has been recorded on.
 
-The constants are stated, not fitted to people.
-
-A spot draws the next fixation by its size, by the contrast that it keeps in the foveated picture,
-and by its nearness.
+A spot's log odds of the next fixation are a weighted sum of cues: a conditional logit. Lengths are
+in the picture's longer side. docs/search-models.md says what each cue means.
 """
 
 from collections.abc import Mapping
+from functools import cached_property, reduce
 
-import cv2
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.special import logit
 
-from ..arrays import Floats
-from .appearance import Appearance
-from .models.combined import WEIGHTS, CombinedModel, Tuning
+from ..arrays import Floats, Ints
+from .appearance import BLANK_CONTRAST, Appearance, bell
+from .conspicuity import GUIDANCE, guidance
 from .models.searches import Searches
-from .models.spots import Spots
-from .models.transitions import shares
-from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
-
-SIZE_POWER = 0.5
-# The distance at which a spot draws half as much: about where the last band fades out.
-SPAN_SIGMAS = 16.0
-BLANK_CONTRAST = 0.004  # one grey level: even a bare wall is looked at now and then
-# How many times more a plainly recognisable target draws the eye than its looks alone would.
-GUIDANCE = 30.0
-HALF_RECOGNISED = 0.06  # the target's contrast at which it gets half of that
-_COARSE_BANDS = 2  # of the pyramid's base, which foveation leaves alone
-_COARSE_CELLS = 4.0  # the area of a thing that is seen in those
-
-
-class ContrastPrior:
-    """How strongly each spot draws the eye, by the picture alone."""
-
-    def __init__(self, picture: Pixels, spots: Spots, sigma: float) -> None:
-        """`picture` is 8-bit sRGB, of the size of the spots' regions. `sigma` is the Foveator's."""
-        self._spots, self._sigma = spots, sigma
-        *bands, _ = laplacian_pyramid(picture / np.float32(255), BANDS + _COARSE_BANDS)
-        self._energy = np.array([self._mean_square(band) for band in bands], np.float32)
-
-    def __call__(self, fixations: Floats) -> Floats:
-        """(k, m) each spot's share of the next fixation."""
-        spots, distance = self._spots, cdist(fixations, self._spots.points).astype(np.float32)
-        fine, coarse = self.detail(distance) ** 2, self._energy[BANDS:].sum(axis=0)
-        pull = (np.sqrt(fine + coarse) + BLANK_CONTRAST) * spots.area**SIZE_POWER
-        pull /= 1 + np.square(distance / (SPAN_SIGMAS * self._sigma))
-        target = spots.region == spots.regions.target
-        # Around a small target, coarse contrast belongs to its surroundings and does not help to
-        # recognise it.
-        own = fine[:, target] + coarse[target] * min(spots.area[target].sum() / _COARSE_CELLS, 1.0)
-        pull[:, target] *= 1 + GUIDANCE * own / (own + HALF_RECOGNISED**2)
-        return shares(pull)
-
-    def detail(self, distance: Floats) -> Floats:
-        """(k, m) RMS contrast left at each spot, at (k, m) pixels from the fixation."""
-        kept = [
-            band_weight(distance, self._sigma, level) ** 2 * self._energy[level]
-            for level in range(BANDS)
-        ]
-        return np.sqrt(np.sum(kept, axis=0))
-
-    def _mean_square(self, band: Floats) -> Floats:
-        owner = self._spots.owner
-        squares = cv2.resize(
-            np.einsum("ijc,ijc->ij", band, band) / band.shape[2], owner.shape[::-1]
-        )
-        sums, counts = (
-            np.bincount(owner.ravel(), values, len(self._spots))
-            for values in (squares.ravel(), None)
-        )
-        return sums / np.maximum(counts, 1)
-
+from .models.walks import RECENT, Chain, softmax, walk_spots
 
 Constants = Mapping[str, float]
-SHIPPED: Constants = WEIGHTS
+Cues = dict[str, Floats]
+
+# Fitted by benchmarks/fit_prior.py to the Interiors set (Bujia et al. 2022, Frontiers in Systems
+# Neuroscience 16:882315; MIT licence, copyright 2022 gastonbujia).
+SHIPPED: Constants = {
+    "contrast": 0.289,
+    "corners": 0.486,
+    "clutter": 1.253,
+    "uprights": -0.265,
+    "lightness": 0.434,
+    "likeness": float(np.log(GUIDANCE)),
+    "surroundings": 0.800,
+    "height": 0.462,
+    "off centre": -2.202,
+    "low": 0.270,
+    "log length": -0.811,
+    "length": -2.300,
+    "steepness": -1.874,
+    "first off centre": -16.821,
+    "first surroundings": -0.451,
+    "onward": 0.209,
+    "return": 1.506,
+    "searched": -0.943,
+}
+# Those pictures are grey, so these two are not fitted. They are set to give the classic results: a
+# unique colour pops out whatever the count, and a conjunction does not.
+POP_OUT = 1000.0  # how many times more a target draws the eye if nothing else has its colour
+RARITY_POWER = 0.5  # a hue that is a quarter as common draws the eye twice as much
+# On bare ground nothing competes with the thing just fixated, and a search would stay on it.
+_MOST_STAYING, _STAYING = 0.25, 0.06  # a share of the saccades, and their length
+_BLURRED_PX = 10.0  # a thing this wide keeps half of its colour in the far periphery
+_FITTED_SIDE = 0.07  # of every target in the fit
+_SHORTEST = 0.03  # about one cell
+# Widths of the bells, and shares of likeness, rounded from trial fits to the same pictures.
+_SURROUNDINGS, _HEIGHT, _RETURN, _SEARCHED = 0.13, 0.05, 0.04, 0.12
+_LANDING = 0.5  # of the target's side: saccades to it land this far off
+_RECOGNISED_SIGMAS = 2.3
+_BY_LIGHTNESS, _BY_FORM, _BY_GIST, _BY_DETAIL = 0.2, 0.08, 0.24, 0.48
 
 
 class PriorModel:
     """Searches of one picture, with no recordings of it."""
 
     def __init__(self, appearance: Appearance, constants: Constants = SHIPPED) -> None:
-        self.spots = appearance.spots
-        prior = ContrastPrior(appearance.picture, self.spots, appearance.sigma)
-        tuning = Tuning(weights=tuple(constants.values()))
-        self.chain = CombinedModel.fit(self.spots, [], tuning, prior)
+        self.appearance, self.constants, self.spots = appearance, constants, appearance.spots
+        self._unit = max(self.spots.grid.size)
+        self._x, self._y = (self.spots.points.T / self._unit).astype(np.float32, order="C")
+        self._all = np.arange(len(self.spots))[None]
 
     def next_fixations(self, scanpath: Floats) -> Floats:
         """(k, cells) the chance of each cell, after each of one search's (k, 2) fixations."""
-        spots = self.spots
-        chances = self.chain.chances(scanpath, spots.regions.locate(scanpath))
+        trails = trails_of(np.asarray(scanpath, float))
+        score = self._scores(trails[:, 0]) + self._sum(self._by_trail(trails, self._all))
+        spots, chances = self.spots, softmax(score.astype(float))
         return np.array([np.bincount(spots.cell, row, len(spots.grid)) for row in chances])
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
         """One search from each of (n, 2) starts, of at most `limit` fixations."""
-        return self.chain.simulate(starts, limit, random)
+        return walk_spots(self.spots, self.step, starts, limit, random)
+
+    def step(self, visited: Ints, random: np.random.Generator) -> Ints:
+        """The next spot of searches that have visited these (n, k) spots.
+
+        A table proposes by the current fixation alone, and memory accepts or refuses: that is exact.
+        """
+        current = visited[:, -1]
+        if visited.shape[1] == 1:
+            return self._first_chain.draw(current, random)
+        recent = visited.T[::-1]
+        x, y = self._x[recent], self._y[recent]
+        weights = self.constants
+        most = abs(weights["onward"]) + max(weights["return"], 0) + max(weights["searched"], 0)
+        chosen, waiting = np.empty(len(current), int), np.arange(len(current))
+        while len(waiting):
+            # Several tries at once for the last few searches, which saves rounds.
+            tries = min(1 + 4000 // len(waiting), 16)
+            to = self._chain.draw(np.tile(current[waiting], (tries, 1)), random)
+            memory = self._memory(x[:, None, waiting], y[:, None, waiting], to)
+            taken = random.random(to.shape, np.float32) < np.exp(self._sum(memory) - most)
+            chosen[waiting] = to[taken.argmax(axis=0), np.arange(len(waiting))]
+            waiting = waiting[~taken.any(axis=0)]
+        return chosen
+
+    def cues(self, trails: Floats, to: Ints) -> Cues:
+        """For moves to (k, s) spots, after the (k, n, 2) `trails_of` a search."""
+        return self._in_view(trails[:, 0], to) | self._by_trail(trails, to)
+
+    def _by_trail(self, trails: Floats, to: Ints) -> Cues:
+        x, y = (trails.T[..., None] / self._unit).astype(np.float32)
+        first = np.isnan(x[1])
+        # Where a search has no fixation to remember, its earliest one stands in.
+        for back in range(2, len(x)):
+            x[back], y[back] = (
+                np.where(np.isnan(at[back]), at[back - 1], at[back]) for at in (x, y)
+            )
+        return {name: first * cue for name, cue in self._at_first(to).items()} | {
+            name: np.where(first, 0, cue) for name, cue in self._memory(x, y, to).items()
+        }
+
+    def stated(self, points: Floats, to: Ints) -> Floats:
+        """The log odds that the fit cannot tell, of size and of colour, from (k, 2) fixations."""
+        look, spots = self.appearance, self.spots
+        side = max(look.target_side, 1.0)
+        # Pull grows as a small target's side, not as its area: a near miss is corrected.
+        small = max(_FITTED_SIDE * self._unit / side, 1.0)
+        target = spots.region == spots.regions.target
+        size = np.log(spots.area * np.where(target, small, 1))
+        # Hue guides as strongly as all that a grey picture shows.
+        colour = np.log(guidance(look.like_hue) / GUIDANCE / look.hue_share**RARITY_POWER)
+        # Squared, so that a target with one look-alike has little of it.
+        colour = colour + target * np.log(POP_OUT) * look.uniqueness**2
+        _, _, length = self._saccades(points, to)
+        lost = _BLURRED_PX**2 / (side**2 + _BLURRED_PX**2)
+        kept = 1 - lost + lost * bell(length, 8 * look.sigma / self._unit)
+        return size.astype(np.float32)[to] + kept * colour.astype(np.float32)[to]
+
+    @cached_property
+    def _chain(self) -> Chain:
+        return Chain(len(self.spots), lambda rows: softmax(self._scores(self.spots.points[rows])))
+
+    @cached_property
+    def _first_chain(self) -> Chain:
+        first = self._sum(self._at_first(self._all))
+        return Chain(
+            len(self.spots), lambda rows: softmax(self._scores(self.spots.points[rows]) + first)
+        )
+
+    def _scores(self, points: Floats) -> Floats:
+        """(k, m) log odds by the current fixation alone."""
+        scores = self.stated(points, self._all) + self._sum(self._in_view(points, self._all))
+        _, _, length = self._saccades(points, self._all)
+        stays = (length < _STAYING) & (self._on_target < 0.5)
+        staying = (softmax(scores) * stays).sum(axis=1, keepdims=True).clip(_MOST_STAYING, 0.9999)
+        return scores + stays * (logit(np.float32(_MOST_STAYING)) - logit(staying))
+
+    def _sum(self, cues: Cues) -> Floats:
+        terms = (np.float32(self.constants[name]) * cue for name, cue in cues.items())
+        return reduce(np.add, sorted(terms, key=np.size))
+
+    def _saccades(self, points: Floats, to: Ints) -> tuple[Floats, Floats, Floats]:
+        x, y = (points.T[..., None] / self._unit).astype(np.float32)
+        across, down = self._x[to] - x, self._y[to] - y
+        return across, down, np.sqrt(across**2 + down**2)
+
+    def _in_view(self, points: Floats, to: Ints) -> Cues:
+        look, (_, down, length) = self.appearance, self._saccades(points, to)
+        gist = _BY_LIGHTNESS * look.like_lightness + _BY_FORM * look.like_form
+        recognised = bell(length, _RECOGNISED_SIGMAS * look.sigma / self._unit)
+        return {
+            "contrast": np.log(look.contrast(length * self._unit, to) + BLANK_CONTRAST),
+            "corners": look.corners[to],
+            "clutter": look.clutter[to],
+            "uprights": look.uprights[to],
+            "lightness": look.lightness[to],
+            "likeness": gist[to] + self._on_target[to] * (_BY_GIST + _BY_DETAIL * recognised),
+            "surroundings": self._surroundings[to],
+            "height": bell(look.off_height, _HEIGHT * self._unit)[to],
+            "off centre": np.square(self._off_centre[:, 1])[to],
+            "low": self._off_centre[:, 1][to],
+            "log length": np.log(length + _SHORTEST),
+            "length": length,
+            "steepness": np.abs(down) / (length + _SHORTEST),
+        }
+
+    def _at_first(self, to: Ints) -> Cues:
+        """The first saccade is made before much is known of the picture."""
+        return {
+            "first off centre": np.square(self._off_centre).sum(axis=1)[to],
+            "first surroundings": self._surroundings[to],
+        }
+
+    def _memory(self, x: Floats, y: Floats, to: Ints) -> Cues:
+        """`x` and `y` hold the current fixation and then earlier ones. Each cue is at most 1."""
+        across, down = self._x[to] - x, self._y[to] - y
+        squared = across**2 + down**2
+        last_across, last_down = x[0] - x[1], y[0] - y[1]
+        lengths = np.sqrt((squared[0] + 1e-4) * (last_across**2 + last_down**2 + 1e-4))
+        nearest = np.sqrt(squared[1:].min(axis=0))
+        return {
+            "onward": (across[0] * last_across + down[0] * last_down) / lengths,
+            "return": bell(nearest, _RETURN),
+            "searched": bell(nearest, _SEARCHED),
+        }
+
+    @cached_property
+    def _on_target(self) -> Floats:
+        return bell(self.appearance.off_target, _LANDING * max(self.appearance.target_side, 1.0))
+
+    @cached_property
+    def _surroundings(self) -> Floats:
+        return bell(self.appearance.off_target, _SURROUNDINGS * self._unit)
+
+    @cached_property
+    def _off_centre(self) -> Floats:
+        return (self.spots.points / self.spots.grid.size - 0.5).astype(np.float32)
+
+
+def trails_of(scanpath: Floats) -> Floats:
+    """(k, RECENT, 2) each fixation and those before it, latest first; NaN before the start."""
+    padded = np.concatenate([np.full((RECENT - 1, 2), np.nan), scanpath])
+    return padded[np.arange(len(scanpath))[:, None] + np.arange(RECENT)[::-1]]

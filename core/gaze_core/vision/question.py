@@ -1,8 +1,9 @@
 """The designer's question: in this view, will a visitor find that object?"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.special import rel_entr
@@ -10,14 +11,16 @@ from scipy.special import rel_entr
 from ..arrays import Floats, Ints
 from ..brief.vision import SearchSettings
 from ..progress import Progress, Work
+from .appearance import Appearance
 from .foveation import sigma_in_pixels
 from .models.combined import CombinedModel
-from .models.searches import Searcher
+from .models.searches import Searches
 from .models.semantic import SemanticModel
 from .models.spatial import SpatialModel
 from .models.spots import Spots
 from .models.tuning import Example, tune
-from .prior import ContrastPrior
+from .models.walks import Step, mixed, walk_spots
+from .prior import PriorModel
 from .pyramid import Pixels
 from .regions import NOTHING, Regions
 from .scanpaths import Scanpath
@@ -78,13 +81,13 @@ class Answer:
         """One sentence on what the figures rest on."""
         if not self.people:
             return (
-                "Uncalibrated: from size, nearness and contrast, with no recordings. "
-                "Use it to compare designs."
+                "Uncalibrated for this view: from a model fitted to people who searched grey "
+                "photographs of rooms. Use it to compare designs."
             )
         people = "1 person" if self.people == 1 else f"{self.people} people"
         return (
             f"From recordings of {people}; "
-            f"the uncalibrated prior still counts for {self.prior_share:.0%}."
+            f"the model of other pictures still counts for {self.prior_share:.0%}."
         )
 
 
@@ -95,23 +98,28 @@ def ask(
     assert view.regions is not None
     regions, random = view.regions, np.random.default_rng(seed)
     yield Progress("Searching")
-    sigma = sigma_in_pixels(settings.fovea, view.field_of_view, regions.size[0])
-    spots, recorded = Spots.of(regions), [regions.until_found(path) for path in recorded]
-    prior = ContrastPrior(view.picture, spots, sigma)
-    tuning = yield from tune([Example(spots, recorded, prior)])
-    combined = CombinedModel.fit(spots, recorded, tuning, prior).matched(recorded)
+    appearance = Appearance.of(view.picture, regions, view.field_of_view, settings.fovea)
+    spots, sigma, prior = appearance.spots, appearance.sigma, PriorModel(appearance)
+    recorded = [regions.until_found(path) for path in recorded]
+    step: Step = prior.step
+    prior_share = 1.0
+    if recorded:
+        tuning = yield from tune([Example(spots, recorded)])
+        combined = CombinedModel.fit(spots, recorded, tuning).matched(recorded)
+        prior_share = float(combined.prior_share)
+        step = mixed(prior.step, combined.step, prior_share)
     yield Progress("Searching", 0.4)
-    model: Searcher = combined
+    simulate: Callable[..., Searches] = partial(walk_spots, spots, step)
     if settings.model != "combined":
-        walks = _prior_walks(CombinedModel.fit(spots, [], tuning, prior), random)
+        walks = _prior_walks(prior, random)
         walks += [path for path in recorded if path.correct]
         spatial = settings.model == "spatial"
-        model = (
+        simulate = (
             SpatialModel.fit(regions, walks, _REACH * sigma)
             if spatial
             else SemanticModel.fit(regions, walks)
-        )
-    searches = model.simulate(
+        ).simulate
+    searches = simulate(
         starting_points(regions, recorded, settings.searches, random), GIVE_UP, random
     )
     yield Progress("Searching", 0.9)
@@ -127,7 +135,7 @@ def ask(
         searches.points[later & (searches.objects != regions.target)],
         sigma,
         len({path.subject for path in recorded}),
-        float(combined.prior_share),
+        prior_share,
     )
 
 
@@ -143,10 +151,10 @@ def starting_points(
     return middle.clip(0, np.subtract(regions.size, 1))
 
 
-def _prior_walks(unrecorded: CombinedModel, random: np.random.Generator) -> list[Scanpath]:
+def _prior_walks(prior: PriorModel, random: np.random.Generator) -> list[Scanpath]:
     """The prior as a few people's worth of scanpaths: the thesis's models learn only from those."""
-    starts = starting_points(unrecorded.spots.regions, [], _PRIOR_WALKS, random)
-    searches = unrecorded.simulate(starts, _PRIOR_WALK_LENGTH, random)
+    starts = starting_points(prior.spots.regions, [], _PRIOR_WALKS, random)
+    searches = prior.simulate(starts, _PRIOR_WALK_LENGTH, random)
     return [
         replace(searches.scanpath(index), correct=True, weight=_PRIOR_PEOPLE / _PRIOR_WALKS)
         for index in range(_PRIOR_WALKS)

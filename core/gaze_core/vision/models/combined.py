@@ -4,8 +4,9 @@ The odds of each spot are a product of cues, each raised to a weight, so the wei
 by likelihood.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,28 +16,27 @@ from ..regions import NOTHING
 from ..scanpaths import Saccades, Scanpath
 from .searches import Searches
 from .spatial import SIGMA_SHARE
-from .spots import CELL_PX, Spots
+from .spots import Spots
 from .transitions import SoftCounts, shares
+from .walks import Chain, softmax, walk_spots
 
 # Lengths are in widths of the picture, which is taken to fill a screen. These weights serve until
 # there are recordings to fit them to. Those for transitions and saccades are rounded from a fit to
 # the Interiors set (Bujia et al. 2022).
 WEIGHTS = {
-    "density": 1.0,  # log of how often people fixate a place, or of the prior
+    "density": 1.0,  # log of how often people fixate a place
     "transition": 0.8,  # log of how much likelier this move between objects is than expected
     "flow": 0.0,  # the flow at the current object, along the saccade
     "log length": -0.7,
     "length": -2.7,
     "steepness": -1.5,  # sine of the saccade's slope
     "same object": 0.0,
-    "target near": 0.0,  # a target is recognised from close by; a prior has its own cue for this
+    "target near": 0.0,  # a target is recognised from close by
 }
 PRIOR_FIXATIONS = 30.0  # the prior counts as much as this many recorded fixations
 _SHORTEST = 0.03  # about one cell
 _NEAR = 0.15
 _MATCHING_ROUNDS = 30
-
-Prior = Callable[[Floats], Floats]  # from (k, 2) fixations to each spot's (k, m) share of the next
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,12 @@ class CombinedModel:
     density: Floats  # (cells,) shares
     lift: Floats  # (n + 1, n + 1) the transition cue; the last row and column are for NOTHING
     flow: Floats  # (n + 1, 2) the mean next fixation, from each object
-    prior: Prior | None
-    prior_share: float
+    prior_share: float  # of the fixations, that so few recordings leave to the prior
     extent: Floats  # (m,) each spot's odds before the cues: its area, until `matched` corrects it
 
     @classmethod
-    def fit(
-        cls, spots: Spots, scanpaths: Sequence[Scanpath], tuning: Tuning, prior: Prior | None = None
-    ) -> "CombinedModel":
-        """From scanpaths that end where their search did; with a prior there need be none."""
+    def fit(cls, spots: Spots, scanpaths: Sequence[Scanpath], tuning: Tuning) -> "CombinedModel":
+        """From scanpaths that end where their search did."""
         moves, counts = Saccades.of(scanpaths), SoftCounts.of(spots.regions, scanpaths)
         lift = np.log((counts.smoothed(tuning.smoothing) + 1e-30) / (counts.expected + 1e-30))
         density = with_floor(
@@ -76,9 +73,7 @@ class CombinedModel:
         prior_share = PRIOR_FIXATIONS / (PRIOR_FIXATIONS + moves.weight.sum())
         flow = np.pad(_mean_flow(spots, moves), ((0, 1), (0, 0)))
         lift = np.pad(lift, (0, 1)).astype(np.float32)
-        return cls(
-            spots, np.array(tuning.weights), density, lift, flow, prior, prior_share, spots.area
-        )
+        return cls(spots, np.array(tuning.weights), density, lift, flow, prior_share, spots.area)
 
     def matched(self, scanpaths: Sequence[Scanpath]) -> "CombinedModel":
         """Rescaled so that each object draws as many fixations as from people, bar the prior.
@@ -116,7 +111,7 @@ class CombinedModel:
         padded = length + _SHORTEST
         flow = self.flow[objects].astype(np.float32)
         return [
-            np.log(self._attraction(points)),
+            np.log(self.density[spots.cell]),
             self.lift[objects][:, spots.region],
             (flow[:, :1] * across + flow[:, 1:] * down) / padded,
             np.log(padded),
@@ -143,57 +138,21 @@ class CombinedModel:
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
         """One search from each of (n, 2) starts, of at most `limit` fixations."""
-        spots, target = self.spots, self.spots.regions.target
-        # Row r of the table runs from r to r + 1, so one binary search draws for all searches at
-        # once.
-        ladder = np.empty((len(spots), len(spots)))
-        for rows in slices(len(spots), 64):
-            ladder[rows] = (
-                self.chances(spots.points[rows], spots.region[rows])
-                .cumsum(axis=1, dtype=float)
-                .clip(max=1.0)
-            )
-        ladder[:, -1] = 1.0
-        ladder += np.arange(len(spots))[:, None]
-        searches = Searches.starting(starts, spots.regions.locate(starts), target, limit)
-        running = np.flatnonzero(~searches.found)
-        current = np.concatenate(
-            [spots.under(starts[running[part]]) for part in slices(len(running), 256)]
-        )
-        for _ in range(limit - 1):
-            drawn = np.searchsorted(
-                ladder.ravel(), current + random.random(len(current)), side="right"
-            )
-            current = np.minimum(drawn - current * len(spots), len(spots) - 1)
-            scatter = (
-                (random.random((len(current), 2)) - 0.5)
-                * CELL_PX
-                * spots.area[current, None].clip(max=1.0)
-            )
-            going = searches.extend(
-                running, spots.points[current] + scatter, spots.region[current], target
-            )
-            running, current = running[going], current[going]
-        return searches
+        return walk_spots(self.spots, self.step, starts, limit, random)
 
-    def _attraction(self, points: Floats) -> Floats:
-        """Shares of the next fixation for each cell's worth of area, before the other cues."""
-        recorded = self.density[self.spots.cell]
-        if self.prior is None:
-            return recorded
-        return (1 - self.prior_share) * recorded + self.prior_share * self.prior(
-            points
-        ) / self.spots.area
+    def step(self, visited: Ints, random: np.random.Generator) -> Ints:
+        """The next spot of searches that have visited these (n, k) spots."""
+        return self._chain.draw(visited[:, -1], random)
+
+    @cached_property
+    def _chain(self) -> Chain:
+        spots = self.spots
+        return Chain(len(spots), lambda rows: self.chances(spots.points[rows], spots.region[rows]))
 
 
 def with_floor(density: Floats, floor: Floats | float) -> Floats:
     """Shares along the last axis, of which `floor` is spread evenly."""
     return shares((1 - floor) * shares(density) + floor / density.shape[-1])
-
-
-def softmax(scores: Floats) -> Floats:
-    """Shares along the last axis, in proportion to the exponential of each score."""
-    return shares(np.exp(scores - scores.max(axis=-1, keepdims=True)))
 
 
 def _mean_flow(spots: Spots, moves: Saccades) -> Floats:

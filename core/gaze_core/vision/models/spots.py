@@ -91,3 +91,10 @@ class Spots:
         return np.argmin(
             apart + 1e12 * (self.regions.locate(points)[:, None] != self.region), axis=1
         )
+
+    def owning(self, points: Floats) -> Ints:
+        """The spot that each point lies in, to within the regions' grain."""
+        columns, rows = (points // self.regions.grain).astype(int).T
+        return self.owner[
+            rows.clip(0, len(self.owner) - 1), columns.clip(0, self.owner.shape[1] - 1)
+        ]

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...progress import Progress, Work
 from ..scanpaths import Saccades, Scanpath
-from .combined import CombinedModel, Prior, Tuning, softmax, with_floor
+from .combined import CombinedModel, Tuning, with_floor
+from .logit import Choices, best_weights
 from .spots import Spots
 from .transitions import ObjectMoves, SoftCounts
 
@@ -28,7 +29,6 @@ class Example:
 
     spots: Spots
     scanpaths: Sequence[Scanpath]
-    prior: Prior | None = None
 
 
 def folds(subjects: set[str], count: int = FOLDS) -> list[set[str]]:
@@ -68,10 +68,12 @@ def tune(examples: Sequence[Example]) -> Work[Tuning]:
     for done, (example, train, test) in enumerate(trials):
         moves = Saccades.of(test)
         if (kept := random.random(len(moves.start)) < kept_share).any():
-            model = CombinedModel.fit(example.spots, train, tuning, example.prior)
-            choices.append(_Choices.of(model, moves.start[kept], moves.end[kept]))
+            model = CombinedModel.fit(example.spots, train, tuning)
+            choices.append(_choices(model, moves.start[kept], moves.end[kept]))
         yield Progress("Tuning", 0.5 + done / len(trials) / 2)
-    return replace(tuning, weights=tuple(_best_weights(choices, np.array(tuning.weights)).tolist()))
+    return replace(
+        tuning, weights=tuple(best_weights(choices, np.array(tuning.weights), _STIFFNESS).tolist())
+    )
 
 
 def _trials(
@@ -103,47 +105,8 @@ def _chain_scores(spots: Spots, train: Sequence[Scanpath], test: Sequence[Scanpa
     return np.array(scores)
 
 
-@dataclass(frozen=True, eq=False)
-class _Choices:
-    cues: Floats  # (k, cues, m)
-    log_area: Floats  # (m,)
-    chosen: Ints  # (k,) spots
-
-    @classmethod
-    def of(cls, model: CombinedModel, starts: Floats, ends: Floats) -> "_Choices":
-        cues = np.broadcast_arrays(*model.cues(starts, model.spots.regions.locate(starts)))
-        return cls(
-            np.stack(cues, axis=1).astype(np.float32),
-            np.log(model.spots.area),
-            model.spots.under(ends),
-        )
-
-    def likelihood(self, weights: Floats) -> tuple[float, Floats, Floats]:
-        """The log likelihood, its gradient and its curvature."""
-        chances = softmax(weights.astype(np.float32) @ self.cues + self.log_area)
-        weighted = self.cues * chances[:, None].astype(np.float32)
-        expected, rows = weighted.sum(axis=2, dtype=float), np.arange(len(self.chosen))
-        gradient = (self.cues[rows, :, self.chosen] - expected).sum(axis=0)
-        curvature = (weighted @ self.cues.transpose(0, 2, 1)).sum(
-            axis=0, dtype=float
-        ) - expected.T @ expected
-        return np.log(chances[rows, self.chosen] + 1e-300).sum(), gradient, curvature
-
-
-def _best_weights(choices: list[_Choices], stated: Floats) -> Floats:
-    """Newton's method on a concave likelihood, halving any step that overshoots."""
-    best, best_value, step = stated, -np.inf, np.zeros_like(stated)
-    for _ in range(30):
-        weights = best + step
-        terms = zip(*(choice.likelihood(weights) for choice in choices), strict=True)
-        value, gradient, curvature = (np.sum(term, axis=0) for term in terms)
-        value -= _STIFFNESS * np.square(weights - stated).sum() / 2
-        if value < best_value:
-            step = step / 2
-            continue
-        best, best_value = weights, value
-        gradient -= _STIFFNESS * (weights - stated)
-        step = np.linalg.solve(curvature + _STIFFNESS * np.eye(len(stated)), gradient)
-        if step @ gradient < 0.1:
-            break
-    return best
+def _choices(model: CombinedModel, starts: Floats, ends: Floats) -> Choices:
+    cues = np.broadcast_arrays(*model.cues(starts, model.spots.regions.locate(starts)))
+    return Choices(
+        np.stack(cues, axis=1).astype(np.float32), np.log(model.spots.area), model.spots.under(ends)
+    )
