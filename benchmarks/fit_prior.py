@@ -9,11 +9,9 @@ import math
 from pathlib import Path
 
 from gaze_core.vision.appearance import Appearance
-from gaze_core.vision.picture_files import as_rgb, read_picture, resized
+from gaze_core.vision.picture_files import read_picture
 from gaze_core.vision.prior_fit import fit_prior
-from gaze_core.vision.regions import from_clusters
 from gaze_core.vision.scanpath_files import read_recordings
-from gaze_core.vision.viewpoint import working_size
 
 FIELD_OF_VIEW = 30.0  # degrees
 
@@ -24,13 +22,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder, searched = parser.parse_args().folder, []
     for recording in read_recordings(folder / "interiors.json"):
-        picture = as_rgb(read_picture(folder / "pictures" / recording.image))
-        size = working_size(picture.shape[1] / picture.shape[0])
-        scaled = recording.scaled_to(size)
-        assert scaled.target_box
-        regions = from_clusters([], scaled.target_box, size)
-        appearance = Appearance.of(resized(picture, size), regions, FIELD_OF_VIEW)
-        searched.append((appearance, scaled.scanpaths))
+        picture = read_picture(folder / "pictures" / recording.image)
+        assert recording.target_box
+        appearance = Appearance.of_box(picture, recording.target_box, FIELD_OF_VIEW)
+        searched.append((appearance, recording.scaled_to(appearance.spots.grid.size).scanpaths))
     constants = fit_prior(searched)
     for name, weight in constants.items():
         print(f'    "{name}": {weight:.3f},')

@@ -7,6 +7,7 @@ __version__ = "1.0.0"
 
 # Imported on first use, so that reading a setting does not load scipy or OpenCV.
 _HOMES = {
+    "Appearance": "vision.appearance",
     "BadInput": "errors",
     "Brief": "brief.brief",
     "Foveator": "vision.foveation",
@@ -14,6 +15,7 @@ _HOMES = {
     "HungPanel": "level.level",
     "Level": "level.level",
     "Pipeline": "pipeline",
+    "PriorModel": "vision.prior",
     "finish": "progress",
 }
 __all__ = list(_HOMES)

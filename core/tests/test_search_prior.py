@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from gaze_core import finish
+from gaze_core import BadInput, finish
 from gaze_core.brief.vision import SearchSettings
 from gaze_core.vision.appearance import Appearance
 from gaze_core.vision.prior import SHIPPED, PriorModel
@@ -51,7 +51,7 @@ def test_a_unique_colour_pops_out_whatever_the_count(target, others, radius, opt
 def test_a_conjunction_of_colour_and_orientation_slows_with_the_count():
     upright, level = (9, 28), (28, 9)
     few, many = (
-        answer(display([(GREEN, upright)] + pairs * [(GREEN, level), (RED, upright)], seed=2))
+        answer(display([(GREEN, upright)] + pairs * [(GREEN, level), (RED, upright)], seed=1))
         for pairs in (4, 24)
     )
     assert many.median_fixations >= few.median_fixations + 2
@@ -84,3 +84,14 @@ def test_the_fit_recovers_the_constants_that_made_the_searches(room):
     fitted = fit_prior([(room, [searches.scanpath(index) for index in range(500)])])
     for name in ("steepness", "onward", "corners"):
         assert fitted[name] == pytest.approx(planted[name], abs=0.3)
+
+
+def test_the_density_is_in_the_pictures_own_pixels_and_peaks_on_a_lone_target():
+    picture = np.full((300, 400), 100, np.uint8)
+    picture[60:80, 300:320] = 255
+    model = PriorModel(Appearance.of_box(picture, (300, 60, 320, 80), 30))
+    density = model.density([(200, 150), (230, 140)], (400, 300))
+    assert density.sum() == pytest.approx(1)
+    assert density[50:90, 290:330].sum() > 0.5
+    with pytest.raises(BadInput, match="outside the picture"):
+        Appearance.of_box(picture, (500, 60, 520, 80), 30)

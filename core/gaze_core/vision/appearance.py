@@ -13,11 +13,15 @@ from scipy.spatial import KDTree
 
 from ..arrays import Bools, Floats, Ints
 from ..brief.vision import SearchSettings
+from ..errors import BadInput
 from .conspicuity import lab, lab_likeness
 from .foveation import sigma_in_pixels
 from .models.spots import CELL_PX, Spots
+from .picture_files import as_rgb, resized
 from .pyramid import BANDS, Pixels, band_weight, laplacian_pyramid
-from .regions import Regions
+from .regions import Regions, from_clusters
+from .scanpaths import Bounds, Recording, size_of
+from .viewpoint import working_size
 
 BLANK_CONTRAST = 0.004  # one grey level: even a bare wall is looked at now and then
 _COARSE_BANDS = 2  # of the pyramid's base, which foveation leaves alone
@@ -27,6 +31,8 @@ _CENTRE, _SURROUND = 1.5, 7.0  # in those: about a spot, and about a shelf's wor
 _LIGHTNESS_TOLERANCE, _FORM_TOLERANCE = 0.2, 0.4
 _HUE_BIN, _HUE_BINS = 4, 64  # CIELAB's two opponents, from -128 to 128
 _COLOUR_BIN = 0.1  # a tenth of lightness: colours within about this of each other are confused
+_PLAIN_COLOURS = 3  # a background, the other things and the target
+_MOST_EXCESS = 1.5  # in log contrast: a bare picture is not taken far beyond the photographs
 _RAREST = 0.002  # of the picture: rarer hues are mostly the fringes of others
 
 
@@ -45,7 +51,9 @@ class Appearance:
     like_form: Floats  # the same in the size and orientation of its detail
     like_hue: Floats  # the same in hue; 1 in a grey picture
     hue_share: Floats  # of the picture that has the spot's hue; 1 in a grey picture
-    uniqueness: float  # how much of all that has the target's colour is the target, from 0 to 1
+    own_detail: float  # the target's log contrast in the finest two bands, above the picture's mean
+    crowding: float  # the clutter about the target, above the picture's mean
+    uniqueness: float  # of the target's colour, from 0 to 1
     off_target: Floats  # pixels from the nearest part of the target
     off_height: Floats  # pixels above or below it
 
@@ -77,22 +85,37 @@ class Appearance:
         depth = cv2.distanceTransform(np.pad(target, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
         # The middle of an outline is the thing itself; its rim may be what lies behind.
         sought = np.average(light, weights=depth**2)
+        clutter = _log(maps.pooled(corners, _SURROUND))
         aims = spots.points[spots.region == regions.target]
         return cls(
             spots,
             sigma_in_pixels(fovea, field_of_view, regions.size[0]),
             energy,
             form[-1],
-            _log(maps.pooled(corners, _SURROUND)),
+            clutter,
             form[-3],
             maps.pooled(maps.small(light)),
             maps.pooled(maps.small(bell(light - sought, _LIGHTNESS_TOLERANCE))),
             bell(np.sqrt(unlike), _FORM_TOLERANCE),
             *_hues(maps, half),
+            maps.excess(form[0]),
+            maps.excess(clutter),
             _uniqueness(half, maps.target_in(half)),
             KDTree(aims).query(spots.points)[0].astype(np.float32),
             KDTree(aims[:, 1:]).query(spots.points[:, 1:])[0].astype(np.float32),
         )
+
+    @classmethod
+    def of_box(cls, picture: Pixels, box: Bounds, field_of_view: float) -> "Appearance":
+        """For a grey or RGB 8-bit picture of any size, whose target is (x0, y0, x1, y1)."""
+        own = size_of(picture)
+        size = working_size(own[0] / own[1])
+        scaled = Recording("", own, box, ()).scaled_to(size).target_box
+        assert scaled
+        regions = from_clusters([], scaled, size)
+        if regions.target not in regions.locate(regions.centers.clip(0, size)):
+            raise BadInput("The target's box is outside the picture: give both in the same pixels.")
+        return cls.of(resized(as_rgb(np.atleast_3d(picture)), size), regions, field_of_view)
 
     @cached_property
     def target_side(self) -> float:
@@ -134,6 +157,10 @@ class _Maps:
     def of_target(self, values: Floats) -> Floats:
         area = self.spots.area * (self.spots.region == self.spots.regions.target)
         return values @ (area / max(area.sum(), 1e-9)).astype(np.float32)
+
+    def excess(self, values: Floats) -> float:
+        over = self.of_target(values) - np.average(values, weights=self.spots.area)
+        return float(np.clip(over, -_MOST_EXCESS, _MOST_EXCESS))
 
     def owners(self, level: Floats) -> Ints:
         owner = self.spots.owner.astype(np.int32)
@@ -185,14 +212,19 @@ def _hues(maps: _Maps, colours: Floats) -> tuple[Floats, Floats]:
 
 
 def _uniqueness(colours: Floats, target: Bools) -> float:
-    """Of the most telling fifth of the target, since an outline may hold background too."""
+    """How much of all that has the target's colour is the target, times how plain the rest is.
+
+    Nothing pops out of a medley. The target's most telling fifth counts, since an outline may hold
+    background too.
+    """
     bins = np.rint((colours + np.float32((0, 1.3, 1.3))) / _COLOUR_BIN).astype(int).clip(0, 26)
     colour = np.ravel_multi_index(tuple(np.moveaxis(bins, -1, 0)), (27, 27, 27))
+    plainness = np.sort(np.bincount(colour.ravel()))[-_PLAIN_COLOURS:].sum() / colour.size
     own, everywhere = (
         gaussian_filter(np.bincount(each, minlength=27**3).reshape(27, 27, 27) * 1.0, 1).ravel()
         for each in (colour[target], colour.ravel())
     )
-    return float(np.quantile(own[colour[target]] / everywhere[colour[target]], 0.8))
+    return float(np.quantile(own[colour[target]] / everywhere[colour[target]], 0.8) * plainness)
 
 
 def _dot(a: Floats, b: Floats) -> Floats:

@@ -10,11 +10,14 @@ from functools import cached_property, reduce
 import numpy as np
 from scipy.special import logit
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .appearance import BLANK_CONTRAST, Appearance, bell
 from .conspicuity import GUIDANCE, guidance
 from .models.searches import Searches
+from .models.spots import CELL_PX
+from .models.transitions import shares
 from .models.walks import RECENT, Chain, softmax, walk_spots
+from .scanpaths import Size, scale_between
 
 Constants = Mapping[str, float]
 Cues = dict[str, Floats]
@@ -28,6 +31,8 @@ SHIPPED: Constants = {
     "uprights": -0.265,
     "lightness": 0.434,
     "likeness": float(np.log(GUIDANCE)),
+    "own detail": 0.7,
+    "crowding": -1.7,
     "surroundings": 0.800,
     "height": 0.462,
     "off centre": -2.202,
@@ -44,9 +49,16 @@ SHIPPED: Constants = {
 # Those pictures are grey, so these two are not fitted. They are set to give the classic results: a
 # unique colour pops out whatever the count, and a conjunction does not.
 POP_OUT = 1000.0  # how many times more a target draws the eye if nothing else has its colour
-RARITY_POWER = 0.5  # a hue that is a quarter as common draws the eye twice as much
+RARITY_POWER = 0.25  # a hue that is a sixteenth as common draws the eye twice as much
 # On bare ground nothing competes with the thing just fixated, and a search would stay on it.
 _MOST_STAYING, _STAYING = 0.25, 0.06  # a share of the saccades, and their length
+# On the target's odds. The fit is to single saccades, and whole searches from the middle would lag
+# people's by up to 7 points without it.
+_HOMING = 1.25
+_MOST_DIRECT = 0.7  # of saccades land on even the plainest target; a guess
+# The distance at which a spot draws half as much: about where the last band fades out. All the
+# pictures were seen at one angle, so the fit cannot tell what a narrower fovea does to saccades.
+SPAN_SIGMAS = 16.0
 _BLURRED_PX = 10.0  # a thing this wide keeps half of its colour in the far periphery
 _FITTED_SIDE = 0.07  # of every target in the fit
 _SHORTEST = 0.03  # about one cell
@@ -54,7 +66,7 @@ _SHORTEST = 0.03  # about one cell
 _SURROUNDINGS, _HEIGHT, _RETURN, _SEARCHED = 0.13, 0.05, 0.04, 0.12
 _LANDING = 0.5  # of the target's side: saccades to it land this far off
 _RECOGNISED_SIGMAS = 2.3
-_BY_LIGHTNESS, _BY_FORM, _BY_GIST, _BY_DETAIL = 0.2, 0.08, 0.24, 0.48
+_BY_LIGHTNESS, _BY_FORM, _BY_GIST, _BY_DETAIL = 0.18, 0.07, 0.33, 0.42
 
 
 class PriorModel:
@@ -65,13 +77,32 @@ class PriorModel:
         self._unit = max(self.spots.grid.size)
         self._x, self._y = (self.spots.points.T / self._unit).astype(np.float32, order="C")
         self._all = np.arange(len(self.spots))[None]
+        self._first_chain, self._chain = self._new_chain(True), self._new_chain(False)
 
     def next_fixations(self, scanpath: Floats) -> Floats:
         """(k, cells) the chance of each cell, after each of one search's (k, 2) fixations."""
         trails = trails_of(np.asarray(scanpath, float))
-        score = self._scores(trails[:, 0]) + self._sum(self._by_trail(trails, self._all))
+        score = self._scores(trails[:, 0], _is_first(trails))
+        score += self._sum(self._remembered(trails, self._all))
         spots, chances = self.spots, softmax(score.astype(float))
         return np.array([np.bincount(spots.cell, row, len(spots.grid)) for row in chances])
+
+    def density(self, scanpath: Floats, size: Size) -> Floats:
+        """(height, width) each pixel's chance of the next fixation, after these (k, 2) fixations.
+
+        Both are in the pixels of the picture at this (width, height).
+        """
+        grid = self.spots.grid
+        scale = scale_between(size, grid.size, "The fixations")
+        chances = self.next_fixations(np.reshape(scanpath, (-1, 2)) * scale)[-1]
+        across, down = (
+            (np.arange(0.5, count) * factor // CELL_PX).astype(int)
+            for count, factor in zip(size, scale, strict=True)
+        )
+        cells = down[:, None] * grid.shape[1] + across
+        return shares(chances[cells.ravel()] / np.bincount(cells.ravel())[cells.ravel()]).reshape(
+            cells.shape
+        )
 
     def simulate(self, starts: Floats, limit: int, random: np.random.Generator) -> Searches:
         """One search from each of (n, 2) starts, of at most `limit` fixations."""
@@ -102,22 +133,11 @@ class PriorModel:
 
     def cues(self, trails: Floats, to: Ints) -> Cues:
         """For moves to (k, s) spots, after the (k, n, 2) `trails_of` a search."""
-        return self._in_view(trails[:, 0], to) | self._by_trail(trails, to)
-
-    def _by_trail(self, trails: Floats, to: Ints) -> Cues:
-        x, y = (trails.T[..., None] / self._unit).astype(np.float32)
-        first = np.isnan(x[1])
-        # Where a search has no fixation to remember, its earliest one stands in.
-        for back in range(2, len(x)):
-            x[back], y[back] = (
-                np.where(np.isnan(at[back]), at[back - 1], at[back]) for at in (x, y)
-            )
-        return {name: first * cue for name, cue in self._at_first(to).items()} | {
-            name: np.where(first, 0, cue) for name, cue in self._memory(x, y, to).items()
-        }
+        at_first = {name: _is_first(trails) * cue for name, cue in self._at_first(to).items()}
+        return self._in_view(trails[:, 0], to) | at_first | self._remembered(trails, to)
 
     def stated(self, points: Floats, to: Ints) -> Floats:
-        """The log odds that the fit cannot tell, of size and of colour, from (k, 2) fixations."""
+        """The log odds that the fit cannot tell, of size, span and colour, from (k, 2) fixations."""
         look, spots = self.appearance, self.spots
         side = max(look.target_side, 1.0)
         # Pull grows as a small target's side, not as its area: a near miss is corrected.
@@ -131,26 +151,21 @@ class PriorModel:
         _, _, length = self._saccades(points, to)
         lost = _BLURRED_PX**2 / (side**2 + _BLURRED_PX**2)
         kept = 1 - lost + lost * bell(length, 8 * look.sigma / self._unit)
-        return size.astype(np.float32)[to] + kept * colour.astype(np.float32)[to]
+        far = np.log1p(np.square(length * (self._unit / (SPAN_SIGMAS * look.sigma))))
+        return size.astype(np.float32)[to] - far + kept * colour.astype(np.float32)[to]
 
-    @cached_property
-    def _chain(self) -> Chain:
-        return Chain(len(self.spots), lambda rows: softmax(self._scores(self.spots.points[rows])))
+    def _new_chain(self, first: bool) -> Chain:
+        points = self.spots.points
+        return Chain(len(points), lambda rows: softmax(self._scores(points[rows], first)))
 
-    @cached_property
-    def _first_chain(self) -> Chain:
-        first = self._sum(self._at_first(self._all))
-        return Chain(
-            len(self.spots), lambda rows: softmax(self._scores(self.spots.points[rows]) + first)
-        )
-
-    def _scores(self, points: Floats) -> Floats:
-        """(k, m) log odds by the current fixation alone."""
+    def _scores(self, points: Floats, first: Bools | bool) -> Floats:
+        """(k, m) log odds by the current fixation alone, and by whether it is the first."""
         scores = self.stated(points, self._all) + self._sum(self._in_view(points, self._all))
+        scores += first * self._sum(self._at_first(self._all))
         _, _, length = self._saccades(points, self._all)
-        stays = (length < _STAYING) & (self._on_target < 0.5)
-        staying = (softmax(scores) * stays).sum(axis=1, keepdims=True).clip(_MOST_STAYING, 0.9999)
-        return scores + stays * (logit(np.float32(_MOST_STAYING)) - logit(staying))
+        scores = _capped(scores, (length < _STAYING) & (self._on_target < 0.5), _MOST_STAYING)
+        target = self.spots.region == self.spots.regions.target
+        return _capped(scores + target * np.float32(np.log(_HOMING)), target, _MOST_DIRECT)
 
     def _sum(self, cues: Cues) -> Floats:
         terms = (np.float32(self.constants[name]) * cue for name, cue in cues.items())
@@ -172,6 +187,8 @@ class PriorModel:
             "uprights": look.uprights[to],
             "lightness": look.lightness[to],
             "likeness": gist[to] + self._on_target[to] * (_BY_GIST + _BY_DETAIL * recognised),
+            "own detail": self._on_target[to] * look.own_detail,
+            "crowding": self._on_target[to] * look.crowding,
             "surroundings": self._surroundings[to],
             "height": bell(look.off_height, _HEIGHT * self._unit)[to],
             "off centre": np.square(self._off_centre[:, 1])[to],
@@ -188,13 +205,17 @@ class PriorModel:
             "first surroundings": self._surroundings[to],
         }
 
+    def _remembered(self, trails: Floats, to: Ints) -> Cues:
+        x, y = (trails.T[..., None] / self._unit).astype(np.float32)
+        return {name: np.nan_to_num(cue) for name, cue in self._memory(x, y, to).items()}
+
     def _memory(self, x: Floats, y: Floats, to: Ints) -> Cues:
         """`x` and `y` hold the current fixation and then earlier ones. Each cue is at most 1."""
         across, down = self._x[to] - x, self._y[to] - y
         squared = across**2 + down**2
         last_across, last_down = x[0] - x[1], y[0] - y[1]
         lengths = np.sqrt((squared[0] + 1e-4) * (last_across**2 + last_down**2 + 1e-4))
-        nearest = np.sqrt(squared[1:].min(axis=0))
+        nearest = np.sqrt(np.fmin.reduce(squared[1:]))
         return {
             "onward": (across[0] * last_across + down[0] * last_down) / lengths,
             "return": bell(nearest, _RETURN),
@@ -218,3 +239,13 @@ def trails_of(scanpath: Floats) -> Floats:
     """(k, RECENT, 2) each fixation and those before it, latest first; NaN before the start."""
     padded = np.concatenate([np.full((RECENT - 1, 2), np.nan), scanpath])
     return padded[np.arange(len(scanpath))[:, None] + np.arange(RECENT)[::-1]]
+
+
+def _is_first(trails: Floats) -> Bools:
+    return np.isnan(trails[:, 1, :1])
+
+
+def _capped(scores: Floats, chosen: Bools, most: float) -> Floats:
+    """(k, m) log odds, lowered where the `chosen` spots together would get over the share `most`."""
+    share = (softmax(scores) * chosen).sum(axis=1, keepdims=True).clip(most, 1 - 1e-6)
+    return scores + chosen * (logit(np.float32(most)) - logit(share))

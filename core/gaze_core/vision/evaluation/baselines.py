@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Floats
-from ..models.combined import softmax, with_floor
+from ..models.combined import with_floor
+from ..models.logit import Choices, best_weights
 from ..models.spots import CELL_PX, Grid
-from ..models.tuning import _best_weights, _Choices
+from ..models.walks import softmax
 from ..scanpaths import Saccades
 
 Moves = tuple[Grid, Saccades]  # on one picture
@@ -68,9 +69,9 @@ class SaccadeHabits:
             count = -(-_MOST_SACCADES * len(moves.start) // len(bias.places))
             kept = random.permutation(len(moves.start))[:count]
             cues = _cues(bias, grid, moves.start[kept])
-            choices.append(_Choices(cues, np.zeros(len(grid)), grid.cells(moves.end[kept])))
+            choices.append(Choices(cues, np.zeros(len(grid)), grid.cells(moves.end[kept])))
         bias_alone = np.eye(cues.shape[1])[0]
-        return cls(bias, _best_weights(choices, bias_alone))
+        return cls(bias, best_weights(choices, bias_alone, stiffness=2.0))
 
     def chances(self, grid: Grid, starts: Floats) -> Floats:
         """(k, cells) the chance that each is fixated next, from (k, 2) fixations."""
