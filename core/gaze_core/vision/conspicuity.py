@@ -25,7 +25,7 @@ RESTING_DEG = (
 )  # eyes rest a little below the horizon, so high works lose more than low ones (BIRD)
 LEVEL_DEG = 6.0  # less than this counts for little, since people differ in height
 LIGHT_GAIN = 0.25  # of contrast, from no direct light to full; a guess
-GUIDANCE = 12.8  # fitted with the search prior's constants: see vision/prior.py
+GUIDANCE = 16.3  # fitted with the search prior's constants: see vision/prior.py
 # CIELAB differences in lightness and the two opponents at which likeness falls to 0.6; a guess.
 COLOUR_TOLERANCE = np.array([40.0, 15.0, 15.0], np.float32)
 

@@ -25,26 +25,26 @@ Cues = dict[str, Floats]
 # Fitted by benchmarks/fit_prior.py to the Interiors set (Bujia et al. 2022, Frontiers in Systems
 # Neuroscience 16:882315; MIT licence, copyright 2022 gastonbujia).
 SHIPPED: Constants = {
-    "contrast": 0.289,
-    "corners": 0.486,
-    "clutter": 1.253,
-    "uprights": -0.265,
-    "lightness": 0.434,
+    "contrast": 0.276,
+    "corners": 0.460,
+    "clutter": 1.407,
+    "uprights": -0.259,
+    "lightness": 0.474,
     "likeness": float(np.log(GUIDANCE)),
-    "own detail": 0.7,
-    "crowding": -1.7,
-    "surroundings": 0.800,
-    "height": 0.462,
-    "off centre": -2.202,
-    "low": 0.270,
-    "log length": -0.811,
-    "length": -2.300,
-    "steepness": -1.874,
-    "first off centre": -16.821,
-    "first surroundings": -0.451,
-    "onward": 0.209,
-    "return": 1.506,
-    "searched": -0.943,
+    "own detail": 0.798,
+    "crowding": -1.650,
+    "surroundings": 0.771,
+    "height": 0.446,
+    "off centre": -2.170,
+    "low": 0.318,
+    "log length": -0.894,
+    "length": -1.466,
+    "steepness": -1.868,
+    "first off centre": -16.778,
+    "first surroundings": -0.446,
+    "onward": 0.207,
+    "return": 1.495,
+    "searched": -0.940,
 }
 # Those pictures are grey, so these two are not fitted. They are set to give the classic results: a
 # unique colour pops out whatever the count, and a conjunction does not.
@@ -178,7 +178,8 @@ class PriorModel:
 
     def _in_view(self, points: Floats, to: Ints) -> Cues:
         look, (_, down, length) = self.appearance, self._saccades(points, to)
-        gist = _BY_LIGHTNESS * look.like_lightness + _BY_FORM * look.like_form
+        suspect = self._or_alike(self._on_target)
+        gist = _BY_LIGHTNESS * look.like_lightness + _BY_FORM * look.like_form + _BY_GIST * suspect
         recognised = bell(length, _RECOGNISED_SIGMAS * look.sigma / self._unit)
         return {
             "contrast": np.log(look.contrast(length * self._unit, to) + BLANK_CONTRAST),
@@ -186,17 +187,21 @@ class PriorModel:
             "clutter": look.clutter[to],
             "uprights": look.uprights[to],
             "lightness": look.lightness[to],
-            "likeness": gist[to] + self._on_target[to] * (_BY_GIST + _BY_DETAIL * recognised),
-            "own detail": self._on_target[to] * look.own_detail,
-            "crowding": self._on_target[to] * look.crowding,
+            "likeness": gist[to] + _BY_DETAIL * self._on_target[to] * recognised,
+            "own detail": suspect[to] * look.own_detail,
+            "crowding": suspect[to] * look.crowding,
             "surroundings": self._surroundings[to],
-            "height": bell(look.off_height, _HEIGHT * self._unit)[to],
+            "height": self._or_alike(bell(look.off_height, _HEIGHT * self._unit))[to],
             "off centre": np.square(self._off_centre[:, 1])[to],
             "low": self._off_centre[:, 1][to],
             "log length": np.log(length + _SHORTEST),
             "length": length,
             "steepness": np.abs(down) / (length + _SHORTEST),
         }
+
+    def _or_alike(self, cue: Floats) -> Floats:
+        """From afar, all that shares the target's telling hue may as well be the target."""
+        return np.maximum(cue, self.appearance.like_hue * (1 - self.appearance.hue_share))
 
     def _at_first(self, to: Ints) -> Cues:
         """The first saccade is made before much is known of the picture."""
@@ -228,7 +233,7 @@ class PriorModel:
 
     @cached_property
     def _surroundings(self) -> Floats:
-        return bell(self.appearance.off_target, _SURROUNDINGS * self._unit)
+        return self._or_alike(bell(self.appearance.off_target, _SURROUNDINGS * self._unit))
 
     @cached_property
     def _off_centre(self) -> Floats:

@@ -33,7 +33,7 @@ STEP_M = 1.0  # between two poses of an approach
 PAUSE_S, FIRST_PAUSE_S, PAUSE_HEED = 2.0, 5.0, 0.5
 # The share of fixations on a sign in which it is read. It is set so that a small exit sign
 # straight ahead is read by 38%, as in Galea's trials; 97% of those followed it (Xie et al. 2012).
-READ_SHARE, FOLLOWED = 0.175, 0.97
+READ_SHARE, FOLLOWED = 0.203, 0.97
 AD_LIKENESS = 0.5  # to a sign: it has the shape and the place of one, but not the colours
 READABLE_COS = 0.25  # letters cannot be made out from over 75 degrees to the side
 FACED_COS = 0.7  # within 45 degrees, someone walks toward a sign rather than past it

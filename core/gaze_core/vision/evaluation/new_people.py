@@ -22,7 +22,7 @@ from ..regions import from_clusters
 from ..scanpaths import Recording, Saccades, Scanpath
 from .figures import CURVE_FIXATIONS, Scores
 
-_SEARCHES_A_TRIAL = 10
+_SEARCHES_A_TRIAL = 40
 
 
 def on_new_people(recordings: Sequence[Recording]) -> Work[dict[str, Any]]:
