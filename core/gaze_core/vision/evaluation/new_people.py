@@ -22,7 +22,7 @@ from ..regions import from_clusters
 from ..scanpaths import Recording, Saccades, Scanpath
 from .figures import CURVE_FIXATIONS, Scores
 
-_SEARCHES_A_TRIAL = 40
+_SEARCHES_A_TRIAL = 20
 
 
 def on_new_people(recordings: Sequence[Recording]) -> Work[dict[str, Any]]:
@@ -38,7 +38,7 @@ def on_new_people(recordings: Sequence[Recording]) -> Work[dict[str, Any]]:
             yield Progress("Holding out people", (fold + scene / len(recordings) / 2) / FOLDS)
         tunings.append(tuning := finish(tune([example for example, _ in cases.values()])))
         for scene, (example, test) in cases.items():
-            _score(scores, scene, example, test, tuning)
+            _score(scores, scene, example, test, tuning, fold)
             yield Progress("Holding out people", (fold + 0.5 + scene / len(recordings) / 2) / FOLDS)
     if not scores.count("chance.next_object_accuracy"):
         raise BadInput(
@@ -59,7 +59,7 @@ def _case(
 
 
 def _score(
-    scores: Scores, scene: int, example: Example, test: list[Scanpath], tuning: Tuning
+    scores: Scores, scene: int, example: Example, test: list[Scanpath], tuning: Tuning, fold: int
 ) -> None:
     regions, train = example.spots.regions, example.scanpaths
     unmatched = CombinedModel.fit(example.spots, train, tuning)
@@ -91,7 +91,8 @@ def _score(
     starts = np.repeat([path.points[0] for path in test], _SEARCHES_A_TRIAL, axis=0)
     models: dict[str, Searcher] = {"spatial": spatial, **chains, **combined}
     for name, model in models.items():
-        curve = model.simulate(starts, CURVE_FIXATIONS, np.random.default_rng(scene)).found_within()
+        random = np.random.default_rng([fold, scene])
+        curve = model.simulate(starts, CURVE_FIXATIONS, random).found_within()
         scores.add_curve(name, scene, curve, len(test))
     scores.add_trials(scene, regions, test)
 
