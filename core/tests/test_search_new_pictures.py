@@ -132,17 +132,27 @@ def test_the_baseline_learns_all_there_is_to_know_of_blind_people():
         odds = np.exp(-np.abs(across) / 90 - np.abs(down) / 30 + across / 300 - central)
         return odds / odds.sum(axis=1, keepdims=True)
 
-    def saccades(count):
+    def searches(count):
         starts = random.normal((480, 48), (150, 15), (count, 2))
         ends = (truth(starts).cumsum(axis=1) > random.random((count, 1))).argmax(axis=1)
-        return Saccades(starts, CELLS[ends], np.ones(count))
+        return [Scanpath("", points) for points in np.stack([starts, CELLS[ends]], axis=1)]
 
-    habits, test = SaccadeHabits.fit([(grid, saccades(300)) for _ in range(4)]), saccades(3000)
+    habits, paths = SaccadeHabits.fit([(grid, searches(300)) for _ in range(4)]), searches(3000)
+    test = Saccades.of(paths)
     made = np.arange(3000), grid.cells(test.end)
     best = np.log2(truth(test.start)[made]).mean()
-    assert best - 0.05 < np.log2(habits.chances(grid, test.start)[made]).mean() < best + 0.01
+    assert best - 0.05 < np.log2(habits.chances(grid, paths)[made]).mean() < best + 0.01
     alone = -np.log2(np.bincount(made[1])[made[1]] / 3000).mean()  # the ends' own entropy
     assert -np.log2(habits.bias.density(grid)[made[1]]).mean() == pytest.approx(alone, abs=0.15)
+
+
+def test_the_baseline_knows_people_who_look_back():
+    random, grid = np.random.default_rng(6), Grid(SIZE)
+    paths = [Scanpath("", random.choice(CELLS, 2, replace=False)[[0, 1, 0]]) for _ in range(150)]
+    habits = SaccadeHabits.fit([(grid, paths[:60]), (grid, paths[60:120])])
+    guessed = habits.chances(grid, paths[120:]).argmax(axis=1)
+    right = guessed == grid.cells(Saccades.of(paths[120:]).end)
+    assert right[1::2].mean() > 0.8 and right[::2].mean() < 0.2
 
 
 def test_the_ranking_and_its_interval():

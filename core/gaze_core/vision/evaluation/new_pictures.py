@@ -32,7 +32,7 @@ def on_new_pictures(scenes: Sequence[Scene]) -> Work[dict[str, Any] | None]:
     for fold, (train, test) in enumerate(dealt):
         yield Progress("Holding out pictures", fold / len(dealt))
         habits = SaccadeHabits.fit(
-            [(scenes[n].appearance.spots.grid, Saccades.of(paths)) for n, paths in train.items()]
+            [(scenes[n].appearance.spots.grid, paths) for n, paths in train.items()]
         )
         refitted = fit_prior([(scenes[n].appearance, paths) for n, paths in train.items()])
         for n, paths in test.items():
@@ -75,7 +75,7 @@ def _score(
         return np.log2(np.maximum(chances[np.arange(len(cells)), cells], _LEAST_CHANCE))
 
     centre = np.log2(habits.bias.density(spots.grid)[cells])
-    saccades = bits(habits.chances(spots.grid, moves.start))
+    saccades = bits(habits.chances(spots.grid, paths))
     scores.add("saccades.bits_over_centre_bias", scene, saccades - centre)
     scores.add_trials(scene, spots.regions, paths)
     for name, model in models.items():
