@@ -21,23 +21,31 @@ from gaze_core.vision.scanpaths import Recording, Saccades, Scanpath
 
 SIZE = (960, 96)  # a strip has few cells, which keeps these tests quick
 CELLS = np.array([(x, y) for y in range(16, 96, 32) for x in range(16, 960, 32)], float)
-PICTURES = 5
+PICTURES = 15  # with fewer, chance likenesses between pictures are worth tenths of a bit
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_searches():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gaze_core.vision.evaluation.new_pictures._SEARCHES", 30)
+        yield
 
 
 def box(middle):
     return (*(middle - 15), *(middle + 15))
 
 
-def recording(name, target, walk, people=8):
+def recording(name, target, walk, people=6):
     paths = tuple(Scanpath(str(n), np.vstack([(480, 48), walk()])) for n in range(people))
     return Recording(name, SIZE, box(target), paths)
 
 
 @pytest.fixture(scope="module")
 def gallery(tmp_path_factory):
-    """A folder of pictures, and where each has its five discs. No two have one in the same cell."""
+    """A folder of pictures, and where each has its five discs."""
     folder = tmp_path_factory.mktemp("pictures")
-    discs = np.random.default_rng(0).permutation(CELLS)[: 5 * PICTURES].reshape(PICTURES, 5, 2)
+    random = np.random.default_rng(0)
+    discs = np.array([random.choice(CELLS, 5, replace=False) for _ in range(PICTURES)])
     for n, middles in enumerate(discs):
         picture = np.full(SIZE[::-1], 60, np.uint8)
         for middle in middles.astype(int).tolist():
@@ -83,15 +91,15 @@ def test_the_curve_is_not_built_in(browsing):
 
 def test_wrong_targets_score_no_better_than_the_baseline(tmp_path):
     """The pictures are even noise, so only the target says where people go."""
-    random, count = np.random.default_rng(2), 15
-    for n in range(count):
+    random = np.random.default_rng(2)
+    for n in range(PICTURES):
         cv2.imwrite(str(tmp_path / f"{n}.png"), random.integers(256, size=SIZE[::-1], dtype="u1"))
-    targets, others = random.permutation(CELLS)[: 2 * count].reshape(2, count, 2)
+    targets, others = random.permutation(CELLS)[: 2 * PICTURES].reshape(2, PICTURES, 2)
 
     def bits(boxes):
         recordings = [
-            recording(str(n), boxes[n], lambda n=n: [*random.choice(CELLS, 2), targets[n]], 6)
-            for n in range(count)
+            recording(str(n), boxes[n], lambda n=n: [*random.choice(CELLS, 2), targets[n]])
+            for n in range(PICTURES)
         ]
         return figures(recordings, tmp_path)["refitted"]["bits_over_saccades"]
 
@@ -100,7 +108,8 @@ def test_wrong_targets_score_no_better_than_the_baseline(tmp_path):
 
 
 def test_a_picture_s_own_searches_do_not_reach_its_forecast(gallery, browsing):
-    (first, *others), before = browsing[0], browsing[1]["difficulty"]
+    first, *others = browsing[0][:5]
+    before = figures([first, *others], gallery[0])["difficulty"]
     target = gallery[1][0, 0]
     after = figures([recording(first.image, target, lambda: target), *others], gallery[0])
     assert after["difficulty"]["people"][0] == 1 != before["people"][0]
