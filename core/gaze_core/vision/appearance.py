@@ -181,7 +181,7 @@ def _orientations(colours: Floats) -> tuple[Floats, Floats, Floats]:
     across, down = (cv2.Scharr(colours, -1, *axis, scale=1 / 32) for axis in ((1, 0), (0, 1)))
     products = _dot(across, across), _dot(down, down), _dot(across, down)
     xx, yy, xy = (cv2.GaussianBlur(product, (0, 0), 1.5) for product in products)
-    weaker = (xx + yy) / 2 - cv2.magnitude((xx - yy) / 2, xy)
+    weaker = (xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)
     return np.sqrt(weaker.clip(0)), np.sqrt(products[0]), np.sqrt(products[1])
 
 
