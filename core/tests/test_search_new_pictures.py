@@ -77,9 +77,7 @@ def test_shuffled_pictures_score_no_better_than_the_baseline(gallery, browsing):
     recordings, right = browsing
     shuffled = [replace(each, image=recordings[n - 1].image) for n, each in enumerate(recordings)]
     assert right["refitted"]["bits_over_saccades"] > 1
-    # Fitted to four pictures, the saccade baseline can be worse than the centre bias alone.
-    wrong = figures(shuffled, gallery[0])["refitted"]
-    assert min(wrong["bits_over_saccades"], wrong["bits_over_centre_bias"]) < 0.1
+    assert figures(shuffled, gallery[0])["refitted"]["bits_over_saccades"] < 0.1
 
 
 def test_the_curve_is_not_built_in(browsing):
@@ -219,3 +217,13 @@ def test_with_too_few_pictures_it_says_what_it_left_out(gallery, browsing):
 def test_the_pictures_that_the_shipped_constants_were_fitted_to_are_known(shared):
     names = [each.image for each in read_recordings(shared / "search" / "interiors.json")]
     assert all(map(was_fitted_to, names)) and not was_fitted_to("hall.jpg")
+
+
+@pytest.mark.statistical
+def test_on_real_photographs_the_prior_beats_the_baseline(shared):
+    """Every fifth scene, and a third of its people."""
+    recordings = read_recordings(shared / "search" / "interiors.json")[::5]
+    few = [replace(each, scanpaths=each.scanpaths[::3]) for each in recordings]
+    scores = figures(few, shared / "search" / "pictures")
+    assert scores["saccades"]["bits_over_centre_bias"] > 0.7
+    assert scores["refitted"]["bits_over_saccades"] > 0.25
