@@ -64,6 +64,7 @@ _FITTED_SIDE = 0.07  # of every target in the fit
 _SHORTEST = 0.03  # about one cell
 # Widths of the bells, and shares of likeness, rounded from trial fits to the same pictures.
 _SURROUNDINGS, _HEIGHT, _RETURN, _SEARCHED = 0.13, 0.05, 0.04, 0.12
+_ANY_DISTANCE = np.linspace(0, 1, 200, dtype=np.float32)
 _LANDING = 0.5  # of the target's side: saccades to it land this far off
 _RECOGNISED_SIGMAS = 2.3
 _BY_LIGHTNESS, _BY_FORM, _BY_GIST, _BY_DETAIL = 0.18, 0.07, 0.33, 0.42
@@ -118,8 +119,7 @@ class PriorModel:
             return self._first_chain.draw(current, random)
         recent = visited.T[::-1]
         x, y = self._x[recent], self._y[recent]
-        weights = self.constants
-        most = abs(weights["onward"]) + max(weights["return"], 0) + max(weights["searched"], 0)
+        most = abs(self.constants["onward"]) + self._sum(_revisits(_ANY_DISTANCE)).max()
         chosen, waiting = np.empty(len(current), int), np.arange(len(current))
         while len(waiting):
             # Several tries at once for the last few searches, which saves rounds.
@@ -223,8 +223,7 @@ class PriorModel:
         nearest = np.sqrt(np.fmin.reduce(squared[1:]))
         return {
             "onward": (across[0] * last_across + down[0] * last_down) / lengths,
-            "return": bell(nearest, _RETURN),
-            "searched": bell(nearest, _SEARCHED),
+            **_revisits(nearest),
         }
 
     @cached_property
@@ -244,6 +243,11 @@ def trails_of(scanpath: Floats) -> Floats:
     """(k, RECENT, 2) each fixation and those before it, latest first; NaN before the start."""
     padded = np.concatenate([np.full((RECENT - 1, 2), np.nan), scanpath])
     return padded[np.arange(len(scanpath))[:, None] + np.arange(RECENT)[::-1]]
+
+
+def _revisits(nearest: Floats) -> Cues:
+    """By the distance to the nearest earlier fixation: people return to it, but shun its environs."""
+    return {"return": bell(nearest, _RETURN), "searched": bell(nearest, _SEARCHED)}
 
 
 def _is_first(trails: Floats) -> Bools:
