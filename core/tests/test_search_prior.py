@@ -91,6 +91,7 @@ def test_the_density_is_in_the_pictures_own_pixels_and_peaks_on_a_lone_target():
     picture[60:80, 300:320] = 255
     model = PriorModel(Appearance.of_box(picture, (300, 60, 320, 80), 30))
     density = model.density([(200, 150), (230, 140)], (400, 300))
+    assert density.shape == picture.shape
     assert density.sum() == pytest.approx(1)
     assert density[50:90, 290:330].sum() > 0.5
     with pytest.raises(BadInput, match="outside the picture"):
