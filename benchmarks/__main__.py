@@ -14,6 +14,7 @@ TOPICS = (
     "open_levels",
     "optimizer",
     "guarantees",
+    "signs",
     "sidebar",
     "scenes",
     "report",

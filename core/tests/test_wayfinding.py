@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from mazes import STEPS, corridors, lines, random_maze, steps_to
 
+from benchmarks.mazes import STEPS, corridors, lines, random_maze, steps_to
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.brief.signs import SignSettings
 from gaze_core.brief.visitors import VisitorSettings

@@ -1,16 +1,28 @@
 """Mazes of corridors on a grid, whose junctions and right ways are known."""
 
+from collections.abc import Mapping
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from gaze_core.arrays import Point
 from gaze_core.level.blockout import Blockout
-from gaze_core.level.level import Place, Role
+from gaze_core.level.level import Level, Place, Role
+
+Cell = tuple[int, int]
 
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
-def corridors(cells, start, goals, cell_m=3.0, turn=0.0, **markup):
+def corridors(
+    cells: set[Cell],
+    start: Cell,
+    goals: Mapping[str, Cell],
+    cell_m: float = 3.0,
+    turn: float = 0.0,
+    **markup: Any,
+) -> Level:
     """The level of these (column, row) cells. `goals` gives a cell by each destination's name."""
     blockout, height = Blockout(), 3.3
     for cell in sorted(cells):
@@ -30,7 +42,7 @@ def corridors(cells, start, goals, cell_m=3.0, turn=0.0, **markup):
                 )
     spin = np.array([[np.cos(turn), np.sin(turn), 0], [-np.sin(turn), np.cos(turn), 0], [0, 0, 1]])
 
-    def point(cell):
+    def point(cell: Cell) -> Point:
         return tuple((np.array([*cell, 0.0]) * cell_m @ spin).tolist())
 
     places = (Place("Entrance", Role.ENTRANCE, point(start), point(start)),)
@@ -40,9 +52,9 @@ def corridors(cells, start, goals, cell_m=3.0, turn=0.0, **markup):
     return level
 
 
-def lines(*corners_of_each):
+def lines(*corners_of_each: list[Cell]) -> set[Cell]:
     """The cells along polylines that run square to the grid."""
-    cells = set()
+    cells: set[Cell] = set()
     for corners in corners_of_each:
         for (x, y), (to_x, to_y) in pairwise(corners):
             cells |= {
@@ -53,9 +65,10 @@ def lines(*corners_of_each):
     return cells
 
 
-def random_maze(seed, side=4, apart=4, loops=0):
+def random_maze(seed: int, side: int = 4, apart: int = 4, loops: int = 0) -> set[Cell]:
     """The cells of a spanning tree over side x side crossings, with some more links."""
-    random, reached, links = np.random.default_rng(seed), [(0, 0)], []
+    random, reached = np.random.default_rng(seed), [(0, 0)]
+    links: list[set[Cell]] = []
     while len(reached) < side * side or len(links) < side * side - 1 + loops:
         here, step = reached[random.integers(len(reached))], STEPS[random.integers(4)]
         there = here[0] + step[0], here[1] + step[1]
@@ -68,7 +81,7 @@ def random_maze(seed, side=4, apart=4, loops=0):
     return lines(*([(apart * x, apart * y) for x, y in link] for link in links))
 
 
-def steps_to(cells, goal):
+def steps_to(cells: set[Cell], goal: Cell) -> dict[Cell, int]:
     """By cell, how many steps it is from the goal."""
     steps, waiting = {goal: 0}, [goal]
     for cell in waiting:
