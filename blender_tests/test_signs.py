@@ -70,7 +70,7 @@ def out(tmp_path_factory):
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "level.blend"))
     (folder / "few.toml").write_text("visitors.simulated = 10\nvisitors.visit_length = 0.5")
     flags = "--to", "Exit", "--target", "80%", "--count", 1, "--brief", folder / "few.toml"
-    assert run("signs", folder / "level.blend", "--out", folder, "--mount", "wall", *flags) == 0
+    assert run("signs", folder / "level.blend", "--out", folder, *flags) == 0
     return folder
 
 

@@ -45,6 +45,7 @@ from .placement.viewable_sizes import for_speed
 from .progress import Work
 from .replay import Replay, replay_of
 from .result import Result, as_rectangles
+from .signage import SIGNS
 from .visitors.crowd import gather
 from .visitors.playtests.logs import log_files
 from .wayfinding.decisions import find_decisions
@@ -106,6 +107,8 @@ class Pipeline:
         """
         if not brief.signs.to:
             raise BadInput("Signs need a destination: name a place or an object with --to.")
+        if any(group.name == SIGNS for group in brief.groups):
+            raise BadInput(f"Direction signs make the group {SIGNS!r}: rename the brief's own.")
         visited = yield from self._visited(level, brief, ())
         approaches = yield from self._approaches(visited, brief, brief.signs.to)
         hung = as_numbered(regrouped(hung, brief.groups))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.mazes import STEPS, corridors, lines, random_maze, steps_to
+from benchmarks.signs import trial
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.brief.signs import SignSettings
 from gaze_core.brief.visitors import VisitorSettings
@@ -204,6 +205,19 @@ def test_in_a_maze_each_arrow_is_right_each_sign_is_needed_and_enough_arrive(see
         assert not finish(pipeline.score(level, brief, [p for p in hung if p is not gone])).met
 
 
+@pytest.mark.parametrize("seed", [129, 132, 156])
+def test_in_a_cramped_maze_enough_arrive_and_no_arrow_points_into_an_earlier_branch(seed):
+    result, arrows_right = trial(seed)
+    assert result.met and arrows_right and all(arrows_right)
+
+
+def test_a_sign_for_one_junction_misleads_nobody_at_the_one_before():
+    level = corridors(TEE | lines([(0, 3), (2, 3), (2, 0)]), (0, 0), {"Exit": (4, 2)})
+    found = finish(Pipeline().score(level, asking("Exit"), [sign("right")])).wayfinding
+    before, its_own = found.decisions
+    assert before.right == before.right_unsigned and its_own.right > 0.9
+
+
 def test_the_exact_chances_are_those_of_people_who_try_one_way_after_another():
     level = corridors(random_maze(3, loops=4), (0, 0), {"Exit": (12, 12)})
     survey, random = finish(Pipeline().survey(level, asking())), np.random.default_rng(0)
@@ -239,7 +253,7 @@ def test_a_sign_says_when_the_way_goes_upstairs():
     house.wall((20, 0), (20, 6))
     door = Place("Entrance", Role.ENTRANCE, (1, 4, 0), (1, 4, 0))
     level = house.level(places=(door,), markers=(("Cafe", (23.0, 7.0, 3.4)),))
-    result = finish(Pipeline().signs(level, asking("cafe")))
+    result = finish(Pipeline().signs(level, asking("cafe", direct=0.95)))
     assert result.met and result.wayfinding.destinations[0].storey == 1
     assert {(line.to, line.climbs) for p in result.panels for line in p.lines} == {("Cafe", "up")}
 
@@ -261,6 +275,9 @@ def test_a_word_is_one_destination_and_a_pattern_is_several(tee, to, names):
         (asking(), "need a destination"),
         (asking("Exot"), "write 'Exit'"),
         (asking("Exit", origins=("Lobby",)), "--from 'Lobby' names nothing"),
+        (asking("Exit", origins=("Exit",)), "start at Exit, which they seek"),
+        (asking("Exit", origins=("Entrance", "Moon")), "No way leads to Exit from Moon"),
+        (replace(asking("Exit"), groups=(Group(name="Signs"),)), "rename the brief's own"),
         (asking("Moon"), "too far from the visitors' floor"),
     ],
 )

@@ -9,6 +9,9 @@ from .decisions import Decisions
 BEFORE_A_SIGN_M, FOLLOWED_M = 0.6, 4.0  # where someone stands, and how far they go by its arrow
 NEARER_M = 1.0  # that this must bring them
 BESIDE_THE_WAY_M = 3.0  # half of a wide corridor
+FACED_COS = 0.7  # within 45 degrees, someone walks toward a sign rather than past it
+EARLY_M, CHANCES_TO_TURN = 1.0, 10  # from so far before a sign, so many points up to its junction
+ASTRAY_M = 2.0  # a turn that adds this much has led into a branch
 
 
 def arrow_directions(normal: Floats) -> Floats:
@@ -20,7 +23,7 @@ def arrow_directions(normal: Floats) -> Floats:
 def best_arrow(decisions: Decisions, number: int, signs: Faces) -> tuple[Ints, Floats]:
     """For a decision, each sign's arrow, and its cosine to the way: 0 if it would mislead there.
 
-    A sign on the way in tells of the turn to come. Any other must be right where it is.
+    A sign that faces the way in tells of the turn to come. Any other must be right where it is.
     """
     decision, lookout = decisions.each[number], decisions.lookout
     survey, middle, scale = lookout.survey, lookout.points[decision.node], lookout.scale
@@ -30,13 +33,29 @@ def best_arrow(decisions: Decisions, number: int, signs: Faces) -> tuple[Ints, F
 
     eye = signs.center + BEFORE_A_SIGN_M * signs.normal
     eye[:, 2] = signs.floor_z + lookout.eye_m
-    way, reach = directions[rows, arrow], FOLLOWED_M * scale
-    room = np.minimum(survey.solid.first(eye, way).distance - BEFORE_A_SIGN_M, reach).clip(0)
-    ends = np.stack([eye, eye + way * room[:, None]]) - UP * lookout.eye_m
-    now, then = decisions.to_go[decision.errand][survey.floor.node[survey.floor.nearest(ends)[0]]]
+    way = directions[rows, arrow]
     offset = (signs.center - middle) * (1, 1, 0)
     along = dot(offset, decision.heading)
     aside = length(offset - along[:, None] * decision.heading)
     on_the_way_in = (along <= 0) & (aside < BESIDE_THE_WAY_M * scale)
-    right = (then + NEARER_M < now) | on_the_way_in
+    on_the_way_in &= dot(signs.normal, decision.heading) < -FACED_COS
+    # Whoever turns at the first chance must not be led into some other branch.
+    first = eye[on_the_way_in] - EARLY_M * scale * decision.heading
+    first = np.where(
+        survey.sight.clear(eye[on_the_way_in], first)[:, None], first, eye[on_the_way_in]
+    )
+    sooner = np.linspace(first, middle + UP * lookout.eye_m, CHANCES_TO_TURN)
+    early = _gain(decisions, decision.errand, sooner, way[on_the_way_in])
+    right = _gain(decisions, decision.errand, eye, way) > NEARER_M
+    right[on_the_way_in] |= (early > -ASTRAY_M * scale).all(axis=0)
     return arrow, aim[rows, arrow] * right * survey.sight.clear(eye, middle + UP * lookout.eye_m)
+
+
+def _gain(decisions: Decisions, errand: int, eye: Floats, way: Floats) -> Floats:
+    """How much nearer the goal someone gets who goes that way for a few steps, or up to a wall."""
+    lookout, survey = decisions.lookout, decisions.lookout.survey
+    room = survey.solid.first(eye, way).distance - BEFORE_A_SIGN_M
+    steps = way * room.clip(0, FOLLOWED_M * lookout.scale)[..., None]
+    ends = np.stack([eye, eye + steps]) - UP * lookout.eye_m
+    now, then = decisions.to_go[errand][survey.floor.node[survey.floor.nearest(ends)[0]]]
+    return np.subtract(now, then, out=np.zeros(now.shape), where=np.isfinite(now))

@@ -14,7 +14,7 @@ from ..level.survey import Survey
 from ..progress import Progress, Work
 from ..visitors.movers.ways import trace
 from .errands import Errand
-from .openings import ONE_DECISION_M, Fork, Lookout
+from .openings import Fork, Lookout
 
 ARRIVED, WRONG = -1, -2  # what an option leads to, if to no other decision
 MOST_OPTIONS = 8
@@ -97,7 +97,20 @@ class Decisions:
         first, second = pairs_within(points, point_tree(points), reach)
         eye = points + UP * self.lookout.eye_m
         joined = self.lookout.survey.sight.clear(eye[first], eye[second])
+        across = np.array([self.lookout.junction_m(node) for node in self.node])
+        joined &= length(points[first] - points[second]) < np.maximum(across[first], across[second])
         return components(len(points), np.column_stack([first, second])[joined])
+
+    @cached_property
+    def successive(self) -> set[tuple[int, int]]:
+        """Each two decisions of which one leads to the other, in both orders."""
+        pairs = {
+            (number, option.leads_to)
+            for number, decision in enumerate(self.each)
+            for option in decision.options
+            if option.leads_to >= 0 and self.place[number] != self.place[option.leads_to]
+        }
+        return pairs | {(second, first) for first, second in pairs}
 
     def table(self, field: str, empty: Floats | float = 0) -> np.ndarray:
         """(decisions, MOST_OPTIONS, ...) one field of each option."""
@@ -148,7 +161,8 @@ class _Explorer:
         begin = max(step for step, node in enumerate(route) if node in before or not step)
         self._found.routes.append(route)
         metres = lookout.metres(route)
-        decided_m = metres[begin] + ONE_DECISION_M * scale if before else -1.0
+        junction_m = lookout.junction_m(lookout.middle(route[begin]))
+        decided_m = metres[begin] + junction_m if before else -1.0
         forks = [
             fork
             for fork in lookout.forks(route, self._found.to_go[self._errand])

@@ -143,6 +143,7 @@ def _errand(
 
     if given:
         starts = starts_at(given)
+        _refuse_lost(survey, name, [each for each in given if each not in places], piece, nodes)
     elif not (starts := starts_at(_usual_origins(survey, places))):
         ends = far_ends(network, np.append(nodes, np.flatnonzero(piece == piece[nodes[0]])))
         starts = [end.nodes for end in ends if end.nodes[0] not in nodes][:FAR_STARTS]
@@ -154,6 +155,20 @@ def _errand(
     starts = starts[:: len(starts) // MOST_STARTS + 1]
     shares = tuple(1 / len(starts) / len(each) for each in starts for _ in each)
     return Errand(name, nodes, np.concatenate(starts), shares)
+
+
+def _refuse_lost(
+    survey: Survey, name: str, origins: Sequence[Place], piece: Ints, goal: Ints
+) -> None:
+    """A start that the user gave is never left out unsaid."""
+    if not origins:
+        raise BadInput(f"Visitors would start at {name}, which they seek: give another --from.")
+    for origin in origins:
+        if not np.isin(piece[_start_points(survey, origin)], piece[goal]).any():
+            raise BadInput(
+                f"No way leads to {name} from {spoken(origin.name)}: join them with floor or "
+                "stairs, or leave it out of --from."
+            )
 
 
 def _nodes_at(survey: Survey, place: Place) -> Ints:

@@ -21,8 +21,9 @@ FAR_LOOKS = (0, -3, 3, -10, 10, -30, 30)  # and the rest from so many nodes besi
 GLANCE_M = 2.0  # between two looks along the route
 HIDDEN_M = 2.5  # floor this far past the last that shows could be a way on: more than a doorway
 WAY_ON_M = 5.0  # ways have parted by then: it is past the width of a corridor
-BEARING_M = 20.0  # a way's direction is taken over up to this length
+TELLING_M, BEARING_M = 1.5, 20.0  # a way's direction is taken over a length between these
 ONE_DECISION_M = 5.0  # openings within this length of the route are chosen among at once
+JUNCTION_CLEARANCES = 2.0  # or within the circle that fits the junction, if that is smaller
 MIDDLE_WITHIN_M, SAME_LEVEL_M = 3.0, 0.3  # of a route, a junction's middle is its most open point
 MIDDLE_PULL = 0.1  # the room that it must gain for each metre from the route
 SAME_WAY_DEG = 40.0  # openings within this angle are one way: arrows come in steps of 90
@@ -72,7 +73,10 @@ class Lookout:
         if not self.survey.outdoors:
             shows &= np.cumsum(np.abs(offsets[:, 2]) > STAIRS_RISE_M) == 0
         offsets[:, 2] = 0
-        return unit(offsets[(length(offsets) * (soon | shows)).argmax()])
+        apart = length(offsets)
+        # What lies round a corner counts only if too little of the way shows to tell by.
+        known = shows if (apart * shows).max() > TELLING_M * self.scale else soon | shows
+        return unit(offsets[(apart * known).argmax()])
 
     def middle(self, node: int) -> int:
         """Routes cut corners: this is the middle of the junction that a node lies in."""
@@ -83,6 +87,11 @@ class Lookout:
         merit[np.abs(offsets[:, 2]) > SAME_LEVEL_M * self.scale] = -np.inf
         merit[~np.isin(near, self._seen_from(node))] = -np.inf
         return int(near[merit.round(4).argmax()])
+
+    def junction_m(self, middle: int) -> float:
+        """The length of route along which the openings of one junction lie."""
+        across = JUNCTION_CLEARANCES * float(self.survey.network.clearance[middle])
+        return min(across, ONE_DECISION_M * self.scale)
 
     def climb(self, nodes: list[int]) -> int:
         """1 if the way goes upstairs next, -1 if down, and else 0."""
@@ -153,8 +162,9 @@ class Lookout:
         steps = np.array([step_of[opening.nodes[0]] for opening in openings])
         forks, waiting = [], np.ones(len(steps), bool)
         while waiting.any():
-            first = metres[steps[waiting].min()]
-            here = np.flatnonzero(waiting & (metres[steps] <= first + ONE_DECISION_M * self.scale))
+            first = steps[waiting].min()
+            last_m = metres[first] + self.junction_m(self.middle(route[first]))
+            here = np.flatnonzero(waiting & (metres[steps] <= last_m))
             waiting[here] = False
             step = int(np.sort(steps[here])[len(here) // 2])
             middle = self.middle(route[step])

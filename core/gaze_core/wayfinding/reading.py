@@ -21,7 +21,7 @@ from ..signage import ARROWS, LEGIBLE_FROM, SignLine, letter_height
 from ..vision import conspicuity as eye_law
 from ..visitors.clutter import clutter_at
 from ..visitors.looking import FIXATION_S, background_pull
-from .arrows import arrow_directions
+from .arrows import FACED_COS, arrow_directions
 from .decisions import MOST_OPTIONS, Decisions
 from .errands import stands_for
 
@@ -36,7 +36,6 @@ PAUSE_S, FIRST_PAUSE_S, PAUSE_HEED = 2.0, 5.0, 0.5
 READ_SHARE, FOLLOWED = 0.203, 0.97
 AD_LIKENESS = 0.5  # to a sign: it has the shape and the place of one, but not the colours
 READABLE_COS = 0.25  # letters cannot be made out from over 75 degrees to the side
-FACED_COS = 0.7  # within 45 degrees, someone walks toward a sign rather than past it
 EYESIGHT_POWER = 8  # people differ, so the share who can read falls off over a fifth of the limit
 RIVALS_WITHIN_M = 30.0
 ARROW_DEG, NO_SUCH_WAY_DEG = 20.0, 65.0  # the doubt in an arrow's aim; beyond this it means no way
@@ -121,7 +120,14 @@ class Approaches:
             on_foot[own] = np.isfinite(walk[faces.node[face[own]]])
         order = np.lexsort((decision, face))
         face, decision = face[order[on_foot[order]]], decision[order[on_foot[order]]]
-        return face, decision, length(feet[face] - points[decision])
+        metres = length(feet[face] - points[decision])
+        # Of two junctions that follow each other, people take a sign to mean the nearer.
+        meant = np.ones(len(face), bool)
+        for one, other in decisions.successive:
+            rows = np.flatnonzero(decision == one)
+            rows = rows[np.isin(face[rows], face[decision == other])]
+            meant[rows] &= metres[rows] <= length(feet[face[rows]] - points[other])
+        return face[meant], decision[meant], metres[meant]
 
     def _poses(self, number: int) -> Floats:
         """(k, 7) feet, heading and seconds. The last is the pause, which has no heading."""
