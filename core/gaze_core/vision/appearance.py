@@ -217,7 +217,11 @@ def _uniqueness(colours: Floats, target: Bools) -> float:
     Nothing pops out of a medley. The target's most telling fifth counts, since an outline may hold
     background too.
     """
-    bins = np.rint((colours + np.float32((0, 1.3, 1.3))) / _COLOUR_BIN).astype(int).clip(0, 26)
+    bins = (
+        np.rint((colours + np.array((0, 1.3, 1.3), np.float32)) / _COLOUR_BIN)
+        .astype(int)
+        .clip(0, 26)
+    )
     colour = np.ravel_multi_index(tuple(np.moveaxis(bins, -1, 0)), (27, 27, 27))
     plainness = np.sort(np.bincount(colour.ravel()))[-_PLAIN_COLOURS:].sum() / colour.size
     own, everywhere = (
