@@ -1,4 +1,4 @@
-"""Whether signs get people through generated mazes, with arrows that the maze's own grid bears out."""
+"""Whether signs get people through generated mazes. The maze's own grid judges each arrow."""
 
 from collections.abc import Mapping
 

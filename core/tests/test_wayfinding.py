@@ -243,6 +243,19 @@ def test_the_exact_chances_are_those_of_people_who_try_one_way_after_another():
     assert chances.walked(choices)[1] == pytest.approx(walked, abs=0.035)
 
 
+def test_a_corridors_decision_is_made_in_the_corridor_and_not_past_a_door():
+    house = Blockout()
+    house.room((0, 0), (24, 18))
+    for y, far_y in (8, 0), (10.4, 18):
+        house.wall((0, y), (6, y), doorway=(1, 2.1))
+        house.wall((6, y), (24, y), doorway=(13, 14.1))
+        house.wall((6, y), (6, far_y))
+    door = Place("Entrance", Role.ENTRANCE, (1, 9.2, 0), (1, 9.2, 0))
+    level = house.level(places=(door,), markers=(("Cafe", (23.0, 11.5, 0.0)),))
+    result = finish(Pipeline().signs(level, asking("Cafe")))
+    assert result.met and 8 < result.wayfinding.decisions[0].point[1] < 10.4
+
+
 def test_a_sign_says_when_the_way_goes_upstairs():
     house = Blockout()
     house.room((0, 0), (24, 8), height=6.6)
@@ -278,10 +291,12 @@ def test_a_word_is_one_destination_and_a_pattern_is_several(tee, to, names):
         (asking("Exit", origins=("Exit",)), "start at Exit, which they seek"),
         (asking("Exit", origins=("Entrance", "Moon")), "No way leads to Exit from Moon"),
         (replace(asking("Exit"), groups=(Group(name="Signs"),)), "rename the brief's own"),
+        (asking("Vault"), "too far from the visitors' floor"),
         (asking("Moon"), "too far from the visitors' floor"),
     ],
 )
 def test_a_destination_that_cannot_be_is_refused(tee, brief, message):
-    level = replace(tee.level, markers=(*tee.level.markers, ("Moon", (90.0, 0.0, 0.0))))
+    apart = ("Moon", (90.0, 0.0, 0.0)), ("Vault", (3.6, 3.0, 0.0))
+    level = replace(tee.level, markers=(*tee.level.markers, *apart))
     with pytest.raises(BadInput, match=message):
         finish(tee.pipeline.signs(level, brief))

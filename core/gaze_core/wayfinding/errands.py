@@ -20,6 +20,7 @@ from ..visitors.movers.ways import nodes_of
 
 ALONG_A_PLATFORM = (1 / 6, 1 / 2, 5 / 6)  # where people start, as shares of its length
 WITHIN_REACH_M = 1.2  # of a destination, someone has arrived
+BEHIND_A_DOOR_M = 2.0  # from the floor: a destination farther behind a wall is in another room
 FARTHEST_OUTDOORS_M = 30.0  # from the ways to a destination, as across a lawn or a forecourt
 FAR_STARTS = 5  # that stand in for entrances where none is marked
 MOST_STARTS = 60  # for one destination; more are thinned evenly
@@ -178,6 +179,9 @@ def _nodes_at(survey: Survey, place: Place) -> Ints:
     gap = place.nearest(chest) - chest
     if survey.outdoors and not len(nodes) and length(gap).min() < FARTHEST_OUTDOORS_M:
         nodes = length(gap).argmin(keepdims=True)
+    if not survey.outdoors and place not in survey.level.places:
+        walled_off = survey.solid.blocked(chest[nodes], 0.9 * gap[nodes] + 1e-6)
+        nodes = nodes[~walled_off | (length(gap[nodes, :2]) < BEHIND_A_DOOR_M)]
     if place.role == Role.PLATFORM or place.low == place.high:
         return nodes
     near = np.flatnonzero(length(gap) < WITHIN_REACH_M)

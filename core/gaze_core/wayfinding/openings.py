@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from ..arrays import UP, Floats, Ints, azimuth, best_of_each, length, rightward, unit
 from ..level.graphs import point_tree
@@ -26,6 +26,7 @@ ONE_DECISION_M = 5.0  # openings within this length of the route are chosen amon
 JUNCTION_CLEARANCES = 2.0  # or within the circle that fits the junction, if that is smaller
 MIDDLE_WITHIN_M, SAME_LEVEL_M = 3.0, 0.3  # of a route, a junction's middle is its most open point
 MIDDLE_PULL = 0.1  # the room that it must gain for each metre from the route
+NECK_SHARE = 0.8  # of the room on the route: what lies past a narrower door is another space
 SAME_WAY_DEG = 40.0  # openings within this angle are one way: arrows come in steps of 90
 # A way is right too if it leads nearer, and adds no more than this share of what is left, plus
 # this length. Walkers' own routes are about a tenth to a fifth longer than the shortest.
@@ -86,6 +87,9 @@ class Lookout:
         merit = np.minimum(network.clearance[near], reach) - MIDDLE_PULL * length(offsets)
         merit[np.abs(offsets[:, 2]) > SAME_LEVEL_M * self.scale] = -np.inf
         merit[~np.isin(near, self._seen_from(node))] = -np.inf
+        roomy = near[network.clearance[near] >= NECK_SHARE * network.clearance[node]]
+        piece = connected_components(network.lengths[roomy][:, roomy], directed=False)[1]
+        merit[~np.isin(near, roomy[piece == piece[roomy == node]])] = -np.inf
         return int(near[merit.round(4).argmax()])
 
     def junction_m(self, middle: int) -> float:
