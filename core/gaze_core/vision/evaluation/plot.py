@@ -42,7 +42,7 @@ def _panel(title: str, scores: dict[str, Any], curves: _Curves) -> Pixels:
     about = f"Searches that have found the target, in {scores['scenes']} scenes"
     canvas.text(image, about, (_ORIGIN[0], 52), 15, canvas.GREY)
     _axes(image, steps.tolist())
-    for index, (model, (name, colour)) in enumerate(curves.items()):
+    for index, (model, (name, colour)) in reversed(list(enumerate(curves.items()))):
         points = _ORIGIN + _SPAN * np.column_stack([steps, scores[model]["found_within"]])
         column, row = divmod(index, _KEY_ROWS)
         key = _ORIGIN + np.array([(0, 82), (24, 82)]) + (300 * column, 24 * row)
