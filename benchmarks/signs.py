@@ -12,7 +12,7 @@ from gaze_core.result import Result
 from .mazes import STEPS, Cell, corridors, random_maze, steps_to
 from .measure import Row
 
-SEEDS = range(1000, 1040)  # no rule was set on these
+SEEDS = range(2000, 2040)  # no rule was set on these
 WIDTHS_M = 1.6, 2.0, 3.0, 4.0, 5.0
 QUARTER_TURNS = {"ahead": 0, "left": 1, "back": 2, "right": 3}
 BEFORE_M, TURN_WITHIN_M = 0.4, 8.0  # where a reader stands, and how far on the turn may come

@@ -205,7 +205,7 @@ def test_in_a_maze_each_arrow_is_right_each_sign_is_needed_and_enough_arrive(see
         assert not finish(pipeline.score(level, brief, [p for p in hung if p is not gone])).met
 
 
-@pytest.mark.parametrize("seed", [129, 132, 156])
+@pytest.mark.parametrize("seed", [132, 156, 1036])
 def test_in_a_cramped_maze_enough_arrive_and_no_arrow_points_into_an_earlier_branch(seed):
     result, arrows_right = trial(seed)
     assert result.met and arrows_right and all(arrows_right)

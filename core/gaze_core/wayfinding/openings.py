@@ -87,6 +87,7 @@ class Lookout:
         merit = np.minimum(network.clearance[near], reach) - MIDDLE_PULL * length(offsets)
         merit[np.abs(offsets[:, 2]) > SAME_LEVEL_M * self.scale] = -np.inf
         merit[~np.isin(near, self._seen_from(node))] = -np.inf
+        merit[length(offsets) > JUNCTION_CLEARANCES * network.clearance[near]] = -np.inf
         roomy = near[network.clearance[near] >= NECK_SHARE * network.clearance[node]]
         piece = connected_components(network.lengths[roomy][:, roomy], directed=False)[1]
         merit[~np.isin(near, roomy[piece == piece[roomy == node]])] = -np.inf
