@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 from browser import chromium
-from mazes import corridors, lines
 
+from benchmarks.mazes import corridors, lines
 from gaze_core.brief.brief import Brief
 from gaze_core.brief.overrides import overlay
 from gaze_core.errors import BadInput
