@@ -70,6 +70,8 @@ class Panel:
     rules: ImpressionRules = field(default_factory=ImpressionRules)  # those of its group
     shot: Shot | None = None  # if `eye` is a pose on a visitor's route
     lines: tuple[SignLine, ...] = ()  # what it says, from the top, if it is a direction sign
+    inventory_number: str = ""  # of a listed work, by which it is known
+    artist: str = ""
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,8 @@ class HungPanel(Rectangle):
     prefab: str = ""  # its name; empty for a generated panel
     listed_as: str = ""  # its name in the inventory; `name` is its object's
     lines: tuple[SignLine, ...] = ()  # what it says, if it is a direction sign
+    inventory_number: str = ""  # of a listed work, by which it is known
+    artist: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -152,7 +152,10 @@ def _on_their_runs(task: Task, old: Sites) -> tuple[Sites, Bools]:
 def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:
     taken_in = len(names) == 1 and (adopt or not panel.group)
     group = names.index(panel.group) if panel.group in names else 0 if taken_in else len(names)
-    work = panel.title, panel.image, panel.section, panel.hook_drop, panel.lines
+    work = (
+        *(panel.title, panel.image, panel.section, panel.hook_drop),
+        *(panel.lines, panel.inventory_number, panel.artist),
+    )
     if panel.lines:
         return Label(len(names), panel.state == "pinned", panel.name, SIGNS, *work)
     return Label(group, panel.state == "pinned", panel.name, panel.group, *work)

@@ -23,6 +23,8 @@ class Label:
     section: str = ""
     hook_drop: float | None = None
     lines: tuple[SignLine, ...] = ()
+    inventory_number: str = ""
+    artist: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,6 +72,7 @@ def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
     """What the hanging sheet says of a panel, so that scoring it gives the same sheet."""
     obj[NUMBER], obj["gaze_section"] = number, panel.section
     obj["gaze_hook_drop"] = "" if panel.hook_drop is None else panel.hook_drop
+    obj["gaze_inventory_number"], obj["gaze_artist"] = panel.inventory_number, panel.artist
 
 
 def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
@@ -114,7 +115,10 @@ def _label(obj: bpy.types.Object) -> dict[str, Any]:
     return {
         "number": number if isinstance(number, int) else 0,
         "listed_as": str(obj.get(NAME, "")).strip(),
-        "section": str(obj.get("gaze_section", "")),
+        **{
+            name: str(obj.get(f"gaze_{name}", ""))
+            for name in ("section", "inventory_number", "artist")
+        },
         "hook_drop": drop if isinstance(drop, float) else None,
     }
 

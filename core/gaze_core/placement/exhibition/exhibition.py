@@ -164,7 +164,13 @@ class _Exhibition:
 
 def _labelled(label: Label, work: Artwork) -> Label:
     return replace(
-        label, title=work.title, image=work.image, section=work.section, hook_drop=work.hook_drop
+        label,
+        title=work.title,
+        image=work.image,
+        section=work.section,
+        hook_drop=work.hook_drop,
+        inventory_number=work.inventory_number,
+        artist=work.artist,
     )
 
 

@@ -53,6 +53,9 @@ class Artwork:
     section: str = ""
     order: float | None = None
     hook_drop: float | None = None
+    inventory_number: str = ""
+    artist: str = ""
+    series: str = ""  # works of one pair or series hang side by side
 
 
 def read_works(group: Group, usual_sizes: Sequence[Size]) -> tuple[list[Artwork], list[str]]:

@@ -132,6 +132,8 @@ def _panels(
             section=label.section,
             hook_drop=label.hook_drop,
             lines=label.lines,
+            inventory_number=label.inventory_number,
+            artist=label.artist,
             rules=forecaster.rules[label.group if label.group < len(groups) else 0],
             **{name: column[row] for name, column in plain.items()},
         )
