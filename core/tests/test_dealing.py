@@ -9,8 +9,8 @@ from placement_levels import rooms
 
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Role
+from gaze_core.placement.exhibition.artwork import Artwork
 from gaze_core.placement.exhibition.dealing import Dealer
-from gaze_core.placement.exhibition.works import Artwork
 from gaze_core.placement.route_order import route_order
 from gaze_core.placement.stretches import even_row
 

@@ -12,8 +12,9 @@ from ..brief.venues import Furnishing, MountSizes, Size
 from ..level.survey import Survey
 from ..mounts.sites import Sites
 from ..progress import Work
+from .exhibition.artwork import Artwork
 from .exhibition.exhibition import trial_sizes
-from .exhibition.works import Artwork, read_works
+from .exhibition.works import read_works
 from .pictures import Picture, read_pictures
 from .planning import FEWEST_BY_DEFAULT, capacity, capacity_outdoors, shaped, suitable_count
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from .works import Artwork
+from .artwork import Artwork
 
 DUE_COST = 0.5  # for a wall with one work more or fewer than the search gave it
 TIGHT_COST = 6.0  # for each work on a wall that is full, falling to nothing at ROOMY

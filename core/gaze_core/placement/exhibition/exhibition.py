@@ -15,9 +15,9 @@ from ..rules.relaxation import RELAXATIONS
 from ..search.annealer import Costs
 from ..solver import allowed_sites, solve
 from ..task import Request, Task
+from .artwork import Artwork
 from .dealing import Dealer, Rows
 from .walls import Walls
-from .works import Artwork
 
 MOST_DEALS = 12  # each one rules out the walls where a work of the last did not fit
 

@@ -14,8 +14,8 @@ from ..route_order import route_order
 from ..solver import allowed_sites
 from ..stretches import Stretches, even_row
 from ..task import Request, Task
+from .artwork import Artwork
 from .dealing import Dealer, Rows
-from .works import Artwork
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from ...tables.header import label_key, unit_named
 from ...tables.table import METRES, Table, read_table
 from ..pictures import MOST_PICTURES, Picture, read_picture, read_pictures
 from ..planning import shaped
+from .artwork import Artwork
 
 COLUMNS = {
     "title": ("name", "work", "artwork"),
@@ -26,6 +26,9 @@ COLUMNS = {
     "section": ("theme",),
     "order": ("sequence",),
     "hook drop": ("wire drop", "drop"),
+    "inventory number": ("inv no", "accession number", "object number"),
+    "artist": ("maker", "creator"),
+    "series": ("pair",),
 }
 PRIORITIES = {
     "yes": 1,
@@ -42,20 +45,6 @@ PRIORITIES = {
 }
 LEAST_SIZE_M = 0.02
 LEAST_PRINT_DPI = 100  # programs write 72 or 96 when they know no size
-
-
-@dataclass(frozen=True)
-class Artwork:
-    title: str
-    size: Size
-    image: str = ""
-    priority: float = 0.0  # 1 for the first rank, less for later ones, 0 for none
-    section: str = ""
-    order: float | None = None
-    hook_drop: float | None = None
-    inventory_number: str = ""
-    artist: str = ""
-    series: str = ""  # works of one pair or series hang side by side
 
 
 def read_works(group: Group, usual_sizes: Sequence[Size]) -> tuple[list[Artwork], list[str]]:
@@ -80,6 +69,7 @@ def _from_table(path: Path, folder: Path) -> tuple[list[Artwork], list[str]]:
         _priorities(table),
         _sections(table),
     )
+    numbers, artists, series = map(table.text, ("inventory number", "artist", "series"))
     works, warnings = [], []
     for row, (title, image) in enumerate(
         zip(table.text("title"), table.text("image"), strict=True)
@@ -114,6 +104,9 @@ def _from_table(path: Path, folder: Path) -> tuple[list[Artwork], list[str]]:
                 sections[row],
                 order,
                 drop,
+                numbers[row],
+                artists[row],
+                series[row],
             )
         )
     return works, warnings
