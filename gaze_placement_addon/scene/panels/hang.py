@@ -3,11 +3,9 @@
 They are known by a property, never by their names.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import TypeAlias
 
 import bpy
 
@@ -18,7 +16,6 @@ from gaze_core.outcome import Outcome, Panel
 from gaze_core.report.wording import counted
 from gaze_core.result import Result
 
-from ..data.meshes import world_matrix
 from ..data.sign_lines import has_lines
 from ..data.tags import MADE, NUMBER, STATE, is_panel
 from ..prefabs.source import Source, opened
@@ -32,20 +29,17 @@ from .custom_properties import (
     write_label,
 )
 from .edits import edits_of, seal
+from .linking import collection_for_panels, in_use, leave_edit_mode, take_down
 from .objects import PanelMaker, image_facts
 from .parts import build_parts, parts_by_panel
-from .picture_paths import images_of
 from .signs import draw_lines, needs_drawing
 from .supports import needs_supports
-
-COLLECTION = "Gaze Panels"
-_Layer: TypeAlias = bpy.types.LayerCollection
 
 
 def panel_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     """The scene's hang. Panels that were put away, and do not render, are no part of it."""
     view_layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
-    objects = {obj for collection in _in_use(view_layer) for obj in collection.objects}
+    objects = {obj for collection in in_use(view_layer) for obj in collection.objects}
     panels = (obj for obj in objects if is_panel(obj) and obj.type == "MESH")
     hanging = (obj for obj in panels if not obj.hide_render or obj.get(STATE) == "forbidden")
     return sorted(hanging, key=lambda obj: obj.name)
@@ -110,7 +104,7 @@ def _write(
         if state_of(obj) == "forbidden" and obj.is_editable:
             obj["gaze_brief"] = ""  # it has been made up for, so it counts toward no later hang
     pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
-    _take_down(context, [obj for obj in free if obj not in edited])
+    take_down(context, [obj for obj in free if obj not in edited])
     ads = {group.name for group in result.brief.groups if group.formats}
     numbers = {group.name: number for number, group in enumerate(result.brief.groups)}
     maker = PanelMaker(
@@ -118,7 +112,7 @@ def _write(
     )
     kept = {pinned[each.id]: each for each in result.panels if each.pinned and each.id in pinned}
     _follow(kept, maker, sources, result.metres_per_unit)
-    collection, named, made = _collection(context), [], []
+    collection, named, made = collection_for_panels(context), [], []
     for index, panel in enumerate(result.panels):
         obj = pinned.get(panel.id) if panel.pinned else None
         if obj is None:
@@ -151,7 +145,7 @@ def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:
 def redraw_signs(context: bpy.types.Context, scale: float) -> None:
     """Signs whose properties were edited show what those say, and are pinned."""
     if outdated := list(filter(needs_drawing, panel_objects(context.scene))):
-        _leave_edit_mode(outdated)
+        leave_edit_mode(outdated)
         reworked = edits_of(outdated).reworked
         for obj in outdated:
             draw_lines(obj, scale)
@@ -172,7 +166,7 @@ def clear_panels(context: bpy.types.Context) -> int:
     """Take down the hang, and say of how many panels. Those that hold the user's work stay."""
     objects = panel_objects(context.scene)
     reworked = edits_of(objects).reworked
-    _take_down(context, [obj for obj in objects if obj not in reworked])
+    take_down(context, [obj for obj in objects if obj not in reworked])
     ours = (
         item
         for item in context.scene.collection.children_recursive
@@ -189,7 +183,7 @@ def _follow(
     parts = parts_by_panel()
     bare = [obj for obj, panel in kept.items() if panel.prefab in sources and obj not in parts]
     outdated = [obj for obj, panel in kept.items() if needs_supports(obj, panel, scale)]
-    _leave_edit_mode(outdated)
+    leave_edit_mode(outdated)
     reworked = edits_of([*outdated, *bare]).reworked
     for obj in outdated:
         maker.support(obj, kept[obj])
@@ -198,113 +192,9 @@ def _follow(
     seal([obj for obj in (*outdated, *bare) if obj not in reworked])
 
 
-def _leave_edit_mode(objects: Iterable[bpy.types.Object]) -> None:
-    if any(obj.mode != "OBJECT" for obj in objects):
-        bpy.ops.object.mode_set(mode="OBJECT")
-
-
 def _kept_warning(edited: set[bpy.types.Object]) -> list[str]:
     names = sorted(obj.name for obj in edited)
     listed = ", ".join(names[:3]) + (" and others" if names[3:] else "")
     what = counted(len(names), "edited panel")
     warning = f"Pinned {what} ({listed}): free or delete any that may be replaced."
     return [warning] if names else []
-
-
-def _rendered(parent: _Layer, and_visible: bool = False) -> Iterator[tuple[_Layer, _Layer]]:
-    """Each collection below `parent` that renders, after the one that holds it."""
-    for layer in parent.children:
-        hidden = and_visible and layer.collection.hide_viewport
-        if not (layer.exclude or layer.collection.hide_render or hidden):
-            yield parent, layer
-            yield from _rendered(layer, and_visible)
-
-
-def _in_use(view_layer: bpy.types.ViewLayer) -> set[bpy.types.Collection]:
-    root = view_layer.layer_collection
-    return {root.collection, *(layer.collection for _, layer in _rendered(root))}
-
-
-def _of_other_scenes(scene: bpy.types.Scene) -> set[bpy.types.Collection]:
-    roots = [other.collection for other in bpy.data.scenes if other != scene]
-    return {collection for root in roots for collection in (root, *root.children_recursive)}
-
-
-def _collection(context: bpy.types.Context) -> bpy.types.Collection:
-    """One of ours in which new panels will show, and in this scene alone."""
-    shared = _of_other_scenes(context.scene)
-    for _, layer in _rendered(context.view_layer.layer_collection, and_visible=True):
-        is_ours = MADE in layer.collection and layer.collection.is_editable
-        if is_ours and layer.collection not in shared:
-            return layer.collection
-    collection = bpy.data.collections.new(COLLECTION)
-    collection[MADE] = True
-    context.scene.collection.children.link(collection)
-    return collection
-
-
-def _take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
-    """Delete these panels, or unlink those that are also in another scene or put away.
-
-    Their parts go with them, as do those that the user's deleting of a panel left behind.
-    """
-    parts = parts_by_panel()
-    strays = [part for part in parts[None] if part.name in context.scene.objects]
-    objects = [*objects, *(part for obj in objects for part in parts[obj]), *strays]
-    if not objects:
-        return
-    _leave_edit_mode(objects)
-    going, shared = set(objects), _of_other_scenes(context.scene)
-    _stop_sharing(context, going, shared)
-    here = _in_use(context.view_layer)
-    elsewhere = {*bpy.data.collections, *shared} - here
-    spared = going & {obj for collection in elsewhere for obj in collection.objects}
-    for collection in here if spared else ():
-        for obj in spared.intersection(collection.objects):
-            collection.objects.unlink(obj)
-    context.view_layer.update()
-    _delete(going - spared)
-
-
-def _stop_sharing(
-    context: bpy.types.Context,
-    going: set[bpy.types.Object],
-    shared: set[bpy.types.Collection],
-) -> None:
-    """Give this scene its own copy of each shared collection that is about to lose panels."""
-    while True:
-        layers = _rendered(context.view_layer.layer_collection)
-        sharing = (pair for pair in layers if pair[1].collection in shared)
-        losing = (pair for pair in sharing if going.intersection(pair[1].collection.objects))
-        parent, layer = next(losing, (None, None))
-        if parent is None or layer is None:
-            return
-        own = layer.collection.copy()
-        if parent.collection in shared:
-            layer.exclude = True
-        else:
-            parent.collection.children.unlink(layer.collection)
-        context.scene.collection.children.link(own)
-        context.view_layer.update()
-
-
-def _delete(objects: set[bpy.types.Object]) -> None:
-    _release_children(objects)
-    meshes = _left_unused(obj.data for obj in objects)
-    materials = _left_unused(material for mesh in meshes for material in mesh.materials if material)
-    images = _left_unused(image for material in materials for image in images_of(material))
-    bpy.data.batch_remove([*objects, *meshes, *materials, *images])  # each call scans the file
-
-
-def _release_children(parents: set[bpy.types.Object]) -> None:
-    """What the user parented to a panel stays where it is."""
-    for obj in bpy.data.objects:
-        if obj.parent in parents and obj not in parents:
-            world = world_matrix(obj)
-            obj.parent = None
-            obj.matrix_world = world
-
-
-def _left_unused(uses: Iterable[bpy.types.ID]) -> list[bpy.types.ID]:
-    """Our data that has no other uses than these."""
-    return [data for data, count in Counter(uses).items() if MADE in data and data.users <= count]
