@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from browser import chromium
 from PIL import Image
 
 from gaze_core import BadInput, Brief, HungPanel, Pipeline, finish
@@ -152,15 +151,14 @@ def test_a_frame_is_sharp_at_its_fixation_alone_and_the_table_adds_up(written):
         assert picture[y - 8 : y + 8, far : far + 16].std() < 8
 
 
-def test_the_page_plays_its_frames_and_keeps_names_as_text(written, tmp_path):
+def test_the_page_plays_its_frames_and_keeps_names_as_text(written, browser):
     shown = "[...document.querySelectorAll('.frame')].findIndex(frame => !frame.hidden)"
-    with chromium(tmp_path) as browser:
-        browser.send("/url", {"url": (written / "replay.html").as_uri()})
-        assert browser.texts("h1") == [f"{HOSTILE}: visitor 1"] and browser.evaluate(shown) == 0
-        browser.click("#play")
-        wait = f"const done = arguments[0]; setInterval(() => {shown} > 0 && done(true), 50)"
-        assert browser.send("/execute/async", {"script": wait, "args": []})
-        browser.click("#timeline")
-        assert browser.texts("#play") == ["Play"]
-        marks = "[...document.querySelectorAll('[visibility=visible]')].map(m => +m.dataset.frame)"
-        assert browser.evaluate(marks) == [browser.evaluate(shown)] * 2
+    browser.open(written / "replay.html")
+    assert browser.texts("h1") == [f"{HOSTILE}: visitor 1"] and browser.evaluate(shown) == 0
+    browser.click("#play")
+    wait = f"new Promise(done => setInterval(() => {shown} > 0 && done(true), 50))"
+    assert browser.evaluate(wait)
+    browser.click("#timeline")
+    assert browser.texts("#play") == ["Play"]
+    marks = "[...document.querySelectorAll('[visibility=visible]')].map(m => +m.dataset.frame)"
+    assert browser.evaluate(marks) == [browser.evaluate(shown)] * 2

@@ -1,11 +1,10 @@
-import base64
 import re
 from dataclasses import replace
 
 import pytest
-from browser import chromium
 from buildings import panels, rectangle
 from PIL import Image
+from pypdfium2 import PdfDocument
 from reported import placed
 
 from gaze_core.mounts.mounting import with_exact_ends
@@ -44,11 +43,10 @@ def page(tmp_path_factory):
     return (folder / "report.html").rename(tmp_path_factory.mktemp("alone") / "report.html")
 
 
-@pytest.fixture(scope="module")
-def browser(page, tmp_path_factory):
-    with chromium(tmp_path_factory.mktemp("profile")) as browser:
-        browser.send("/url", {"url": page.as_uri()})
-        yield browser
+@pytest.fixture
+def browser(browser, page):
+    browser.open(page)
+    return browser
 
 
 def test_the_page_names_no_folder_and_no_address(page):
@@ -62,7 +60,7 @@ def test_the_page_names_no_folder_and_no_address(page):
 def test_it_loads_alone_and_without_complaint(browser):
     assert browser.evaluate("[...document.images].map(image => image.naturalWidth)") == [64, 1400]
     assert browser.evaluate("performance.getEntriesByType('resource').length") == 0
-    assert browser.send("/se/log", {"type": "browser"}) == []
+    assert browser.complaints == []
     assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -105,8 +103,7 @@ def test_the_hook_is_the_top_less_the_drop(browser):
 
 
 def test_it_prints(browser):
-    pdf = base64.b64decode(browser.send("/print", {}))
-    assert 4 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 10
+    assert 4 <= len(PdfDocument(browser.printed())) <= 10
 
 
 def test_walls_are_measured_from_their_true_corners_and_doorways():

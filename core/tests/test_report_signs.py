@@ -6,7 +6,6 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from browser import chromium
 
 from benchmarks.mazes import corridors, lines
 from gaze_core.brief.brief import Brief
@@ -132,21 +131,20 @@ def test_signs_alone_have_no_gaze_plan_and_ads_keep_theirs(signed, tmp_path):
     assert [row["id"] for row in sold] == ["Ad"]
 
 
-def test_the_page_leads_with_wayfinding_and_its_basis(signed, tmp_path):
+def test_the_page_leads_with_wayfinding_and_its_basis(signed, tmp_path, browser):
     ways = signed.wayfinding
     wrong = replace(ways.signs[0], id=NAME, worth=-0.2)
     ways = replace(ways, signs=(*ways.signs, wrong), distractions=(Distraction(NAME, 0.031),))
     finish(write_report(tmp_path, replace(signed, wayfinding=ways)))
-    with chromium(tmp_path / "profile") as browser:
-        browser.send("/url", {"url": (tmp_path / "report.html").as_uri()})
-        assert browser.texts("h2")[0] == "Wayfinding" and ways.basis in browser.texts(".note")[0]
-        assert browser.texts(".figures b")[0] == f"{ways.direct:.0%}"
-        assert browser.texts("#loose") == [] and browser.texts("#destinations b") == [NAME]
-        point = ways.decisions[0]
-        shares = [f"{share:.0%}" for share in (point.passing, point.right_unsigned, point.right)]
-        assert browser.texts("#decision-1 td")[1:4] == shares
-        assert browser.texts("#signs tr:has(b.bad) td:nth-child(2) small") == [NAME]
-        assert browser.texts("#distractions td") == [NAME, "3.1 points"]
-        browser.click("#plan-d1")
-        assert browser.texts("tr:target td:first-child") == ["1"]
-        assert browser.send("/se/log", {"type": "browser"}) == []
+    browser.open(tmp_path / "report.html")
+    assert browser.texts("h2")[0] == "Wayfinding" and ways.basis in browser.texts(".note")[0]
+    assert browser.texts(".figures b")[0] == f"{ways.direct:.0%}"
+    assert browser.texts("#loose") == [] and browser.texts("#destinations b") == [NAME]
+    point = ways.decisions[0]
+    shares = [f"{share:.0%}" for share in (point.passing, point.right_unsigned, point.right)]
+    assert browser.texts("#decision-1 td")[1:4] == shares
+    assert browser.texts("#signs tr:has(b.bad) td:nth-child(2) small") == [NAME]
+    assert browser.texts("#distractions td") == [NAME, "3.1 points"]
+    browser.click("#plan-d1")
+    assert browser.texts("tr:target td:first-child") == ["1"]
+    assert browser.complaints == []
