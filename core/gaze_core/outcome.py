@@ -85,6 +85,42 @@ class Mounting:
 
 
 @dataclass(frozen=True)
+class Difference:
+    """One figure in two hangs. `low` and `high` are the range of the difference between them."""
+
+    before: float
+    after: float
+    low: float
+    high: float
+
+    @property
+    def value(self) -> float:
+        """What was gained; below 0 for a loss."""
+        return self.after - self.before
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether all of the range is a gain, or all a loss."""
+        return self.low > 0 or self.high < 0
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a forecast rests on. Two forecasts share their errors if the three keys are equal.
+
+    A spread is the factor by which one panel's figure may err, for one cause.
+    """
+
+    level: str = ""
+    visitors: str = ""
+    model: str = ""
+    model_spread: float = 1.0
+    shared_spread: float = 1.0  # the part of the model's that all panels of a level share
+    gaze_route_spread: float = 1.0
+    view_route_spread: float = 1.0
+
+
+@dataclass(frozen=True)
 class GroupResult:
     name: str
     goal: str  # "most", "target" or "guarantee"; "score" for an existing hang
@@ -108,6 +144,7 @@ class GroupResult:
     impressions_range: Range | None = None
     reach_range: Range | None = None
     rules: ImpressionRules = field(default_factory=ImpressionRules)
+    over_even: Difference | None = None  # from the same panels evenly spaced, to these
 
 
 @dataclass(frozen=True)
@@ -140,6 +177,7 @@ class Outcome:
     range_advice: str = ""  # what would narrow the ranges, if the routes are guessed
     outdoors: bool = False  # then the panels' storeys, rooms and wall ends say nothing
     wayfinding: Wayfinding | None = None  # if there are signs, or destinations were asked for
+    basis: Basis | None = None  # None if a report does not say
 
     @property
     def signs_only(self) -> bool:

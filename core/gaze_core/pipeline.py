@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .attention.basis import basis_of
 from .attention.forecaster import Forecaster
 from .attention.model import Model
 from .attention.model_file import SHIPPED, load_model
@@ -335,6 +336,9 @@ class Pipeline:
             visitors=forecaster.trajectories.count,
             range_advice=forecaster.sampling.routes.advice,
             outdoors=forecaster.survey.outdoors,
+            basis=self._remembered(
+                "basis", (visited.key, forecaster.camera), lambda: basis_of(forecaster)
+            ),
             brief=brief,
             forecaster=forecaster,
             candidates=candidates if key[0] == visited.key else None,

@@ -93,6 +93,11 @@ class Model:
     def log_alone(self, values: Floats) -> Floats:
         return self.offset + trend_terms(values) @ self.trend + self.trees.predict(values)
 
+    @property
+    def shared_spread(self) -> float:
+        """The part of the spread that all panels of a level share."""
+        return float(self.spread ** np.sqrt(SHARED_ERROR))
+
     def spread_of(self, panels: int) -> float:
         """The spread of a total. Each panel's own error averages out; the error that a whole level shares does not."""
         return float(self.spread ** np.sqrt(SHARED_ERROR + (1 - SHARED_ERROR) / max(panels, 1)))

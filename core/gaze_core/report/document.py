@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import astuple, dataclass, field, fields, is_dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -57,6 +57,7 @@ def dumps(report: Report) -> str:
         "visitors": outcome.visitors,
         "range_advice": outcome.range_advice,
         "model": _plain(outcome.model),
+        "basis": _plain(outcome.basis),
         "brief_key": outcome.brief_key,
         "settings": report.settings,
         "trails": report.trails,
@@ -158,6 +159,8 @@ def _report(document: dict[str, Any]) -> Report:
     for rules in {item.rules for item in report.outcome.panels + report.outcome.groups}:
         if rules.creative not in LEAST_SECONDS:
             raise ValueError(f"creative cannot be {rules.creative!r:.40}")
+    if (basis := report.outcome.basis) and min(astuple(basis)[3:]) < 1:
+        raise ValueError("a spread of basis is below 1")
     if report.outcome.metres_per_unit <= 0:
         raise ValueError("metres_per_unit is not above zero")
     return report

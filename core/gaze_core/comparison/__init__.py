@@ -1,0 +1,1 @@
+"""Two hangs side by side: which panel is which, and what was gained, with its range."""

@@ -1,0 +1,109 @@
+"""The range of a difference between two forecasts for the same visitors.
+
+A panel's forecast errs by three factors, as in `Measure.bounds`. Each is a field over the level:
+two panels share an error as far as they are alike in place, facing and size. The difference is a
+sum of panels, the earlier ones counted negative, so its variance is w' K w for their signed errors
+w and correlations K. A panel that stays cancels; one that shifts a little nearly does.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from ..arrays import Floats
+from ..outcome import Basis, Difference, Panel
+
+# The distance over which the model's own error, and the luck of the draw, fall to 1/e of alike.
+ALIKE_M = 2.0
+# Routes err alike much further, as (1 + d / 1 m) ** -0.5: for a row of posters 5 m apart, that is
+# the fall of a total's error with their number which `route_error.AVERAGING` was fitted to.
+ROUTES_ALIKE_M, ROUTES_POWER = 1.0, -0.5
+TURN_M, RESIZE_M = 4.0, 2.0  # how far apart a quarter turn, and sides e times as long, put two
+NEARLY_ALL = 0.9995  # keeps the count of sightings behind a reach finite
+LEAST_CHANGE = 1e-4  # of a figure, or of 1: less is the rounding of a report or of a scene
+
+
+def figure(panel: Panel, metric: str) -> tuple[float, float]:
+    """A panel's forecast in this metric, and the top of its range."""
+    if metric == "gaze":
+        return panel.gaze_s, panel.gaze_high_s
+    value = getattr(panel, metric)
+    return value, (getattr(panel, f"{metric}_range") or (value, value))[1]
+
+
+def paired(
+    totals: tuple[float, float],
+    before: Sequence[Panel],
+    after: Sequence[Panel],
+    metric: str,
+    basis: Basis,
+) -> Difference:
+    """The difference of the `totals` of two sets of panels, which the same visitors saw."""
+    panels = [*before, *after]
+    figures = np.array([figure(panel, metric) for panel in panels]).reshape(-1, 2)
+    sign = np.repeat([-1.0, 1.0], [len(before), len(after)])
+    half = half_width(totals, places_of(panels), sign, figures, metric, basis)
+    change = totals[1] - totals[0]
+    if max(abs(change), half) < LEAST_CHANGE * max(*totals, 1):
+        return Difference(totals[1], totals[1], 0.0, 0.0)
+    return Difference(*totals, change - half, change + half)
+
+
+def unpaired(before: tuple[float, float, float], after: tuple[float, float, float]) -> Difference:
+    """For forecasts that share no error. Each is a value, its low and its high."""
+    change = after[0] - before[0]
+    down = math.hypot(after[0] - after[1], before[2] - before[0])
+    up = math.hypot(after[2] - after[0], before[0] - before[1])
+    return Difference(before[0], after[0], change - down, change + up)
+
+
+def places_of(panels: Sequence[Panel]) -> Floats:
+    """(n, 8) the middle, the normal, the width and the height of each panel."""
+    rows = [(*panel.center, *panel.normal, panel.width, panel.height) for panel in panels]
+    return np.array(rows).reshape(-1, 8)
+
+
+def half_width(
+    totals: tuple[float, float],
+    places: Floats,
+    sign: Floats,
+    figures: Floats,
+    metric: str,
+    basis: Basis,
+) -> float:
+    """Half of the range of a difference. `figures` is (n, 2), each row as `figure` gives it."""
+    if not len(places):
+        return 0.0
+    slope = 1.0
+    if metric == "reach":  # errors are factors of the sightings, of which reach is a saturation
+        figures = _sightings(figures)
+        reach = np.array(totals)
+        all_alone = figures[:, 0].sum()
+        slope = float((1 - reach.mean()) * _sightings(reach).sum() / max(all_alone, 1e-12))
+    value, high = figures.T
+    model = math.log(basis.model_spread) * (metric == "gaze")
+    shared = math.log(basis.shared_spread) * (metric == "gaze")
+    routes = math.log(basis.gaze_route_spread if metric == "gaze" else basis.view_route_spread)
+    # Chance is what is left of a panel's own range.
+    whole = np.log((high + 1e-9) / (value + 1e-9))
+    chance = (value + 1e-9) * np.expm1(np.sqrt(np.maximum(whole**2 - model**2 - routes**2, 0)))
+
+    scale = np.repeat([1.0, TURN_M / math.sqrt(2), RESIZE_M], [3, 3, 2])
+    points = np.hstack([places[:, :6], np.log(places[:, 6:])]) * scale
+    apart = scipy.spatial.distance.cdist(points, points)
+    apart[apart < 1e-3] = 0.0  # the rounding of a stored report
+    near, far = np.exp(-apart / ALIKE_M), (1 + apart / ROUTES_ALIKE_M) ** ROUTES_POWER
+    value, chance = sign * value * slope, sign * chance * math.sqrt(min(slope, 1))
+    variance = (
+        (shared * value.sum()) ** 2
+        + max(model**2 - shared**2, 0) * (value @ near @ value)
+        + routes**2 * (value @ far @ value)
+        + chance @ near @ chance
+    )
+    return math.sqrt(max(variance, 0))
+
+
+def _sightings(reach: Floats) -> Floats:
+    return -np.log1p(-np.minimum(reach, NEARLY_ALL))
