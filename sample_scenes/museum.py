@@ -75,6 +75,8 @@ class Museum:
                     )
                     self._trim(trim, x, y, z, side, doors)
         self._ceiling("Hall", x, y, top, (11.0, 5.0), 620)
+        put("Front Landing", at=(BRIDGE_X / 2, 0, STOREY))
+        put("Back Landing", at=((STAIRS_X[1] + LENGTH) / 2, 0, STOREY))
         for middle in (BRIDGE_X / 2, (STAIRS_X[1] + LENGTH) / 2):
             ceiling_light((middle, 0, CEILING - 0.02), (1.0, 5.0), 70)
 

@@ -43,6 +43,7 @@ from .placement.signs.results import with_wayfinding
 from .placement.signs.signer import place_signs
 from .placement.task import Task
 from .placement.viewable_sizes import for_speed
+from .placement.whereabouts import with_whereabouts
 from .progress import Work
 from .replay import Replay, replay_of
 from .result import Result, as_rectangles
@@ -146,9 +147,9 @@ class Pipeline:
         result = self._result(
             (yield from self._visited(level, then, works)), brief, Figures((), (), ())
         )
-        return replace(
-            result, **{item.name: getattr(outcome or result, item.name) for item in fields(Outcome)}
-        )
+        stored = {item.name: getattr(outcome or result, item.name) for item in fields(Outcome)}
+        result = replace(result, **stored)
+        return replace(result, panels=with_whereabouts(result.panels, result.survey))
 
     def rescore(self, level: Level, brief: Brief, outcome: Outcome) -> Work[Result]:
         """Forecast a stored outcome's panels afresh, under its goals, in the level as it is now."""
@@ -326,8 +327,9 @@ class Pipeline:
     ) -> Result:
         forecaster = visited.forecaster
         key, candidates = self._kept.get("candidates", ((None,), None))
+        named = with_names(figures.panels, hung, forecaster.survey)
         return Result(
-            with_names(figures.panels, hung, forecaster.survey),
+            with_whereabouts(named, forecaster.survey),
             figures.groups,
             forecaster.model.card,
             forecaster.survey.level.metres_per_unit,

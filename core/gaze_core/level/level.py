@@ -189,6 +189,9 @@ class Level:
     prefabs: Mapping[str, Prefab] = field(default_factory=dict)  # by the names that groups give
     signs: tuple[HungPanel, ...] = ()  # the level's own direction signs, which also render
     markers: tuple[tuple[str, Point], ...] = ()  # the empties that have no role, by name
+    holders: tuple[
+        tuple[str, frozenset[str]], ...
+    ] = ()  # collections and parents, with their parts
 
     @classmethod
     def from_triangles(cls, corners: Floats, **markup: Any) -> "Level":

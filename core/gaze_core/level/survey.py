@@ -28,6 +28,7 @@ from .level import Level
 from .outdoors.outdoors import find_ways
 from .pictures import Pictures, find_pictures
 from .rays import Rays
+from .room_names import room_names
 from .scale.estimate import ScaleEstimate
 from .scale.verdict import checked_scale
 from .venue_advice import advise_venue, refuse_open_country
@@ -66,6 +67,11 @@ class Survey:
     def boxes(self) -> BoxTest:
         """The exact test of whether a box cuts the level, which all mounts share."""
         return BoxTest(self.level)
+
+    @cached_property
+    def room_names(self) -> tuple[str, ...]:
+        """What each of the network's rooms is called."""
+        return room_names(self.level, self.solid, self.floor, self.network)
 
     @cached_property
     def backs(self) -> Backs:

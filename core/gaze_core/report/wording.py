@@ -105,7 +105,7 @@ def whereabouts(outcome: "Outcome") -> str:
         return "No panels"
     mounts = Counter(panel.mount for panel in panels)
     mix = ", ".join(f"{count:,} {mount}" for mount, count in mounts.most_common())
-    rooms = counted(len({(panel.storey, panel.room) for panel in panels}), "room")
+    rooms = counted(len({panel.room_name or panel.room for panel in panels}), "room")
     storeys = counted(len({panel.storey for panel in panels}), "storey")
     where = "outdoors" if outcome.outdoors else f"in {rooms} on {storeys}"
     return f"{counted(len(panels), 'panel')} {where}" + f" ({mix})" * bool(mounts.keys() - {"wall"})

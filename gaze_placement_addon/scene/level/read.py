@@ -20,6 +20,7 @@ from ..data.units import metres_per_unit
 from ..prefabs.source import find, measured, objects_of
 from .assemble import STAGE, assemble
 from .capture import Capture
+from .holders import holders_of
 from .markers import markers_of
 from .own_signs import signs_in
 from .visiting_cameras import follow_cameras
@@ -51,6 +52,7 @@ def read_level(
     _fill(context, capture, roles)
     empties = [obj for obj, role in roles if role is None and obj.type == "EMPTY"]
     markers = markers_of(context.view_layer.objects, empties, scale)
+    holders = holders_of(context)
     markup, cameras = capture.markup, follow_cameras(context, settings.cameras, scale)
     yield Progress(STAGE, 0.4)
     level = yield from assemble(list(capture.batches.values()), capture.matrices, scale)
@@ -69,6 +71,7 @@ def read_level(
         still_cameras=_still_cameras(context, scale),
         volumes=tuple(sorted(markup.volumes, key=lambda volume: volume.name)),
         markers=markers,
+        holders=holders,
     )
     return replace(level, signs=signs_in(level, capture.signs))
 
