@@ -12,7 +12,8 @@ from ..outcome import GroupResult
 from ..progress import Work
 from .content import Content, Sizes
 from .doubts import doubtful_pins, dropped_candidates
-from .exhibition.exhibition import Shown, exhibit, recognized, trial_sizes
+from .exhibition.exhibition import Shown, exhibit, trial_sizes
+from .exhibition.recognition import recognized
 from .existing import as_hang, held_by_place, still_sound, with_fixed
 from .goals.goal import GoalCost
 from .goals.measures import MEASURES

@@ -17,6 +17,7 @@ from ..solver import allowed_sites, solve
 from ..task import Request, Task
 from .artwork import Artwork
 from .dealing import Dealer, Rows
+from .recognition import labelled, recognized
 from .walls import Walls
 
 MOST_DEALS = 12  # each one rules out the walls where a work of the last did not fit
@@ -48,26 +49,6 @@ def trial_sizes(works: Sequence[Artwork]) -> tuple[Size, Size]:
     sizes = np.array([work.size for work in works])
     least, usual = np.floor(sizes.min(axis=0) * 100 + 1e-6) / 100, np.median(sizes, axis=0).round(2)
     return (float(least[0]), float(least[1])), (float(usual[0]), float(usual[1]))
-
-
-def recognized(hang: Hang, group: int, works: Sequence[Artwork]) -> tuple[Hang, dict[int, int]]:
-    """The panels with what the list says of each, and the row of each work that is among them."""
-    rows: dict[int, int] = {}
-    labels = list(hang.labels)
-    for row in np.flatnonzero(hang.group == group).tolist():
-        misfits = [
-            (
-                work.image != labels[row].image,
-                np.abs(hang.sites.size[row] - work.size).sum(),
-                number,
-            )
-            for number, work in enumerate(works)
-            if work.title == labels[row].title and number not in rows
-        ]
-        if misfits:
-            number = min(misfits)[-1]
-            rows[number], labels[row] = row, _labelled(labels[row], works[number])
-    return hang.labelled(labels), rows
 
 
 class _Exhibition:
@@ -120,7 +101,7 @@ class _Exhibition:
                 spared = yield from walls.spared(rows, works)
                 replace(dealer, quality=dealer.quality * spared).promote(rows)
             sites, sound, wall, work = walls.lay_out(rows, works)
-            hang = Hang(sites, tuple(_labelled(Label(self._group), works[n]) for n in work))
+            hang = Hang(sites, tuple(labelled(Label(self._group), works[n]) for n in work))
             sound[sound] = task.constraints.without_clashes(self._held, hang.take(sound))
             if sound.all():
                 break
@@ -160,18 +141,6 @@ class _Exhibition:
         neighbour = min(node, key=lambda n: (self._works[n].section != section, abs(n - work)))
         walk = dijkstra(self._task.constraints.survey.network.lengths, indices=node[neighbour])
         return np.argsort(walk[walls.middle.node], kind="stable")
-
-
-def _labelled(label: Label, work: Artwork) -> Label:
-    return replace(
-        label,
-        title=work.title,
-        image=work.image,
-        section=work.section,
-        hook_drop=work.hook_drop,
-        inventory_number=work.inventory_number,
-        artist=work.artist,
-    )
 
 
 def _why_not(work: Artwork, too_large: bool) -> str:
