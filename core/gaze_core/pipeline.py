@@ -272,7 +272,11 @@ class Pipeline:
             )
             candidates = replace(candidates, viewability=views)
         forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
-        constraints = Constraints(survey, brief.groups, brief.rules, forbidden, flow=flow)
+        stops = brief.visitors.usual.habits.stops and not brief.sells_ads
+        eye_m = brief.visitors.eye_m if stops else None
+        constraints = Constraints(
+            survey, brief.groups, brief.rules, forbidden, flow=flow, eye_m=eye_m
+        )
         task = Task(
             candidates, forecaster, mounts, furnishing, constraints, brief.search, brief.seed
         )

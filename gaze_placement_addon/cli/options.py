@@ -36,6 +36,8 @@ PLACING_FLAGS = {
         "--centre-line": "walls.centre_line",
         "--margin": "walls.margin",
         "--min-gap": "rules.min_gap",
+        "--rows": "group.rows",
+        "--label-room": "group.label_room",
         "--zone": "group.zones",
         "--only-candidates": "walls.only_candidates",
     },

@@ -15,6 +15,7 @@ from .visitors import Camera, CameraSettings, VisitorSettings
 MOST_PANELS = 5000
 MOST_GROUPS = 32
 MOST_SIZES = 16
+USUAL_LABEL_ROOM_M = 0.25  # a label 15 cm wide, with 5 cm of wall on each side
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,21 @@ class Group(Settings):
         unit="s",
         low=max(LEAST_SECONDS.values()) + 1,
         high=3600.0,
+    )
+    rows: str = setting(
+        "auto",
+        "Rows",
+        "Whether works hang one above another; auto does so only if some would be left unhung",
+        choices=("auto", "one", "two"),
+    )
+    label_room: float | None = setting(
+        None,
+        "Label Room",
+        "Bare wall to the right of each work; by default 0.25 m, or the minimum gap if less",
+        usual=USUAL_LABEL_ROOM_M,
+        unit="m",
+        low=0.0,
+        high=2.0,
     )
 
     def __post_init__(self) -> None:

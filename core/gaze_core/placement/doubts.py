@@ -37,6 +37,23 @@ def doubtful_pins(task: Task, pins: Sequence[HungPanel], hang: Hang) -> Iterator
             yield f"The pinned panel {pin.name} floats off its wall: move it back, or unpin it."
 
 
+def cramped_panels(task: Task, hang: Hang) -> Iterator[str]:
+    """Those of the brief's groups that visitors cannot stand back from."""
+    ours = hang.group < len(task.constraints.groups)
+    cramped = np.flatnonzero(ours & ~task.constraints.roomy(hang.sites, ours))
+    if names := [hang.labels[row].title or hang.labels[row].id for row in cramped]:
+        yield (
+            f"Visitors cannot stand back from {some_of(names)}: "
+            "lower the count, give smaller sizes, or move what is pinned or fixed there."
+        )
+
+
+def some_of(names: Sequence[str]) -> str:
+    """The first few, and how many more there are."""
+    more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
+    return ", ".join(names[:MOST_NAMED]) + more
+
+
 def dropped_candidates(task: Task, requests: Requests, hang: Hang) -> Iterator[str]:
     """The designer's rectangles that no group could use, by the first rule that each fails."""
     constraints, forecast = task.constraints, task.candidates
@@ -62,5 +79,4 @@ def dropped_candidates(task: Task, requests: Requests, hang: Hang) -> Iterator[s
         dropped = left - set(sites.run[np.any(passed, axis=0) & sites.sized_by_mount].tolist())
         left -= dropped
         if names := [rectangles[run].name for run in sorted(dropped)]:
-            more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
-            yield f"No panel can go on the candidate {', '.join(names[:MOST_NAMED])}{more}. It is {cause}."
+            yield f"No panel can go on the candidate {some_of(names)}. It is {cause}."

@@ -104,7 +104,9 @@ def still_sound(task: Task, held: Hang, previous: Sequence[HungPanel]) -> Work[H
 def with_fixed(task: Task, number: int, request: Request, held: Hang) -> Hang:
     """`held`, and a panel at each of a group's fixed locations."""
     constraints, group, sites = task.constraints, request.group, task.candidates.sites
-    seen = allowed_sites(task, {number: request}, task.candidates)[number]
+    anywhere = constraints.relaxed(replace(constraints.defaults, cramped=True))  # as they ask
+    seen = allowed_sites(replace(task, constraints=anywhere), {number: request}, task.candidates)
+    seen = seen[number]
     for name in group.fixed:
         away = _distances(task, request, seen, name)
         is_open = constraints.permits(number, sites) & constraints.clear_of(held, number, sites)

@@ -11,7 +11,7 @@ from ..level.level import HungPanel
 from ..outcome import GroupResult
 from ..progress import Work
 from .content import Content, Sizes
-from .doubts import doubtful_pins, dropped_candidates
+from .doubts import cramped_panels, doubtful_pins, dropped_candidates
 from .exhibition.exhibition import Shown, exhibit, trial_sizes
 from .exhibition.recognition import recognized
 from .existing import as_hang, held_by_place, still_sound, with_fixed
@@ -92,6 +92,7 @@ class Placer:
         hang = with_ids(
             self._in_order(hang), self._groups, task.constraints.survey.level, self._hung
         )
+        warnings += cramped_panels(task, hang)
         figures = yield from figures_of(hang, self._groups, task.forecaster, placed=True)
         results = list(figures.groups)
         for number, group in enumerate(self._groups):

@@ -29,6 +29,7 @@ from .task import Requests, Task
 from .viewable import in_view, unviewable_cost, well_in_view
 
 MOVING_COST = 12.0  # of a panel that the last run hung: above a guarantee's price for one more
+CRAMPED_COST = 4.0  # of a panel that nobody can stand back from: above what any wall gains
 MOST_ELBOW_ROOM_M = 6.0  # an even spacing counts as no more than this
 BUNCHED_FROM = 0.05  # of a target: crowding makes up less than this without showing
 ENCORES, NEARLY_MET = 3, 0.04  # repeats of the last round, while goals are within this share
@@ -101,7 +102,8 @@ def allowed_sites(task: Task, requests: Requests, forecast: Forecast) -> Bools:
         permitted = request.suits(sites) & constraints.permits(group, sites)
         seen = constraints.seen_enough(forecast.alone, permitted)
         quiet = constraints.defaults.quiet_walls
-        allowed[group] = well_in_view(forecast, group, request.group, seen, quiet)
+        seen = well_in_view(forecast, group, request.group, seen, quiet)
+        allowed[group] = constraints.roomy_if_possible(sites, seen)
     return allowed
 
 
@@ -113,6 +115,8 @@ def _relaxations(task: Task, requests: Requests, kept: Hang) -> list[Defaults]:
     modest = len(kept) or any(group.prior_count for group in groups)
     roomy = [each for each in RELAXATIONS if each.elbow_room][-1 if modest else 0 :]
     steps = [each for each in RELAXATIONS if not each.elbow_room]
+    if task.constraints.eye_m is None:
+        steps = [each for each in steps if not each.cramped]
     if (gap := task.constraints.rules.min_gap) is not None:
         steps = [replace(each, gap=gap) for each in steps]
     elif tempted:
@@ -185,6 +189,8 @@ def _problem(
     allowed[:, [*kept_rows, *held_rows]] = False
     allowed[kept.group, kept_rows] = True
     bias = np.where(allowed, sites.awkwardness, np.inf)
+    if constraints.defaults.cramped:
+        bias += CRAMPED_COST * ~constraints.roomy(sites, allowed.any(axis=0))
     bias[kept.group, kept_rows] -= MOVING_COST
 
     goals: dict[int, Goal] = {}

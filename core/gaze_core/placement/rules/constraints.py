@@ -10,10 +10,11 @@ from ...brief.brief import Group, Rules
 from ...level.level import Role
 from ...level.survey import Survey
 from ...mounts.flow import Flow
-from ...mounts.sites import STANDING, Sites
+from ...mounts.sites import STANDING, WALL, Sites
 from ..hang import Hang
 from .relaxation import STRICTEST, Defaults
 from .spacing import Ruler, Spacing
+from .standing_back import can_stand_back
 from .zones import inside, is_named, touching, volumes_of
 
 FORBIDDEN_GAP_M = 0.3  # or the next panel would hang right beside the forbidden one
@@ -34,6 +35,7 @@ class Constraints:
     forbidden: Sites
     defaults: Defaults = STRICTEST
     flow: Flow | None = None  # without it, panels may hide each other
+    eye_m: float | None = None  # of visitors who stop for works, and so stand back from them
 
     @property
     def gap(self) -> float:
@@ -85,6 +87,23 @@ class Constraints:
                 near = ruler.within(FORBIDDEN_GAP_M, len(sites) + row)
                 permitted[near[near < len(sites)]] = False
         return permitted
+
+    def roomy(self, sites: Sites, among: Bools) -> Bools:
+        """Those of the sites `among` that visitors can stand back from, where they want to.
+
+        A designer's own rectangle is their choice.
+        """
+        roomy, tried = among.copy(), among & (sites.kind == WALL) & ~sites.sized_by_mount
+        if self.eye_m is not None and tried.any():
+            roomy[tried] = can_stand_back(sites.take(tried), self.eye_m, self.survey.solid)
+        return roomy
+
+    def roomy_if_possible(self, sites: Sites, among: Bools) -> Bools:
+        """The same, or all of `among` if none is roomy or the defaults have given way."""
+        if self.defaults.cramped:
+            return among
+        roomy = self.roomy(sites, among)
+        return roomy if roomy.any() else among
 
     def seen_enough(self, alone: Floats, among: Bools) -> Bools:
         """Those of the sites `among` whose gaze, as lone panels, does not count as hidden."""

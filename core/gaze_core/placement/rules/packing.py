@@ -26,7 +26,8 @@ def packed(
         _at_every_step(sliding.take(sliding.has_size((size,))), mounts) for size in _leanest(sizes)
     )
     sites = Sites.join([usable.take(usable.is_single), *fine])
-    sites = sites.take(constraints.permits(group, sites) & constraints.clear_of(held, group, sites))
+    is_open = constraints.permits(group, sites) & constraints.clear_of(held, group, sites)
+    sites = sites.take(constraints.roomy_if_possible(sites, is_open))
     spacing, free, taken = constraints.spacing(sites), np.ones(len(sites), bool), []
     order = np.lexsort((sites.along + sites.size[:, 0] / 2, sites.run_key))
     for done, site in enumerate(order.tolist()):

@@ -14,6 +14,7 @@ class Defaults:
     counts_first: bool = False  # whether a group's count goes before the others' fair turns
     quiet_walls: bool = False  # whether walls that few people see may be used
     packed: bool = False  # whether the search starts from walls that are filled from one end
+    cramped: bool = False  # whether panels may hang where nobody can stand back from them
 
 
 RELAXATIONS = (
@@ -26,5 +27,8 @@ RELAXATIONS = (
     Defaults(gap=0.3, counts_first=True, quiet_walls=True, packed=True),
     Defaults(gap=0.1, counts_first=True, quiet_walls=True, packed=True),
     Defaults(gap=0.01, counts_first=True, quiet_walls=True, packed=True),
+    Defaults(gap=0.3, counts_first=True, quiet_walls=True, cramped=True),
+    Defaults(gap=0.1, counts_first=True, quiet_walls=True, packed=True, cramped=True),
+    Defaults(gap=0.01, counts_first=True, quiet_walls=True, packed=True, cramped=True),
 )
 STRICTEST, LOOSEST = RELAXATIONS[0], RELAXATIONS[-1]

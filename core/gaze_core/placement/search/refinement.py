@@ -85,8 +85,10 @@ def _worth_keeping(state: State, like: Ints, rng: np.random.Generator) -> Ints:
 
 
 def _bias(problem: Problem, task: Task, sites: Sites, like: Ints) -> Floats:
-    """A new site is open to the groups of its neighbour, as far as their zones reach."""
+    """A new site is open to the groups of its neighbour, as far as their zones and room reach."""
     bias = np.where(np.isfinite(problem.bias[:, like]), sites.awkwardness, np.inf)
+    was_roomy = task.constraints.roomy(problem.forecast.sites.take(like), np.ones(len(like), bool))
+    bias[:, was_roomy & ~task.constraints.roomy(sites, was_roomy)] = np.inf
     for group in problem.goals:
         bias[group, ~task.constraints.permits(group, sites)] = np.inf
     return bias
