@@ -194,6 +194,9 @@ class GAZE_PT_works(_OfGroup):
             "Columns: title, width, height, unit, image; "
             "if you like, priority, section, order, hook drop.",
         )
+        group = active_group(context)
+        if group.works or group.each_once:
+            draw_settings(self.layout, group, "rows", "label_room")
 
 
 class GAZE_PT_rules(_OfGroup):
