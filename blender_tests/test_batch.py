@@ -55,6 +55,7 @@ def test_a_bad_file_costs_only_itself_and_only_what_changed_is_redone(tmp_path):
 
     assert command(*words) == 2
     assert states() == {"cut_b_": (2, False), "east-hall": (0, False), "levels-hall": (3, False)}
+    assert 'href="../summary.html"' in (out / "east-hall" / "report.html").read_text("utf-8")
     assert (
         not (out / "cut_b_").exists()
         and "cut &lt;b&gt;.blend" in (out / "summary.html").read_text()
@@ -163,6 +164,15 @@ def test_the_worst_code_wins(tmp_path, codes, worst):
         job.folder.mkdir()
         (job.folder / "report.json").write_text('{"panels": [], "groups": [], "warnings": []}')
     assert write_summary(tmp_path, results) == worst
+
+
+def test_every_level_without_a_result_counts_as_failed(tmp_path, capsys):
+    crashed, unread, lost = (Job(name, "", str(tmp_path), "", 1) for name in "abc")
+    write_summary(tmp_path, {crashed: Result(1), unread: Result(2), lost: Result(0)})
+    assert "3 levels: 3 failed." in capsys.readouterr().out
+    assert json.loads((tmp_path / "summary.json").read_text())["counts"]["failed"] == 3
+    assert {row["status"] for row in summary(tmp_path).values()} == {"failed"}
+    assert "<small>Failed</small><b>3</b>" in (tmp_path / "summary.html").read_text("utf-8")
 
 
 def test_levels_are_found_once_and_results_are_not_levels(tmp_path):

@@ -80,11 +80,11 @@ def replay_file(
 
 
 def place_file(
-    level_file: Path, out: Path, overrides: Overrides, say: Say, what: What = "panels"
+    level_file: Path, out: Path, overrides: Overrides, say: Say, what: What = "panels", summary: str = ""
 ) -> Work[Result]:
     """Hang panels, signs or all that the brief asks for, and save a copy of the level with them.
 
-    It replaces whatever Blender has open.
+    It replaces whatever Blender has open. The page links to a batch's `summary`.
     """
     check_level_file(level_file)
     _protect([level_file], out)
@@ -108,7 +108,7 @@ def place_file(
         result = yield from _hang(level, brief, what)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         save_with_brief(stage, PLACED, brief)
-        yield from _write_results(stage, result, level_file.stem)
+        yield from _write_results(stage, result, level_file.stem, summary)
     write_import_settings(out.glob(INVENTORY))
     return result
 
@@ -171,7 +171,7 @@ def _protect(sources: Iterable[Path], out: Path) -> None:
                 )
 
 
-def _write_results(stage: Path, result: Result, title: str) -> Work[None]:
+def _write_results(stage: Path, result: Result, title: str, summary: str = "") -> Work[None]:
     """Previews of the open scene, plans and reports."""
     import bpy
 
@@ -182,4 +182,4 @@ def _write_results(stage: Path, result: Result, title: str) -> Work[None]:
     previews = yield from render_previews(
         bpy.context, result, result.brief.output, stage / "previews"
     )
-    yield from write_report(stage, result, previews, title)
+    yield from write_report(stage, result, previews, title, summary=summary)

@@ -16,6 +16,7 @@ from gaze_core.progress import finish
 
 from ..background.runs import place_file
 from ..exit_codes import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT
+from .jobs import SUMMARY
 from .sources import sources
 
 OVERRIDES, RESULT = "overrides.json", "result.json"
@@ -45,7 +46,7 @@ def main(level: str, folder: str, scratch: str) -> None:
 def _place(level: Path, folder: Path, overrides_file: Path) -> dict[str, Any]:
     overrides = Overrides(**json.loads(overrides_file.read_text(encoding="utf-8")))
     notes: list[str] = []
-    outcome = finish(place_file(level, folder, overrides, notes.append, "all"))
+    outcome = finish(place_file(level, folder, overrides, notes.append, "all", f"../{SUMMARY}"))
     message = " ".join(group.shortfall for group in outcome.groups if group.shortfall)
     return {
         "code": DONE if outcome.met else GOAL_NOT_MET,

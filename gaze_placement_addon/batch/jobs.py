@@ -6,8 +6,9 @@ from pathlib import Path
 from ..exit_codes import BAD_INPUT, DONE, GOAL_NOT_MET, OUR_FAULT
 
 RECORDS = ".batch"  # in the output folder: each level's log, and what its result was made from
+SUMMARY = "summary.html"
 WORST_FIRST = (OUR_FAULT, BAD_INPUT, GOAL_NOT_MET, DONE)
-STATUS = {DONE: "done", OUR_FAULT: "failed", BAD_INPUT: "bad input", GOAL_NOT_MET: "goal not met"}
+STATUS = {DONE: "done", OUR_FAULT: "failed", BAD_INPUT: "failed", GOAL_NOT_MET: "goal not met"}
 
 
 @dataclass(frozen=True)

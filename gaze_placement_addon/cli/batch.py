@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -16,10 +15,9 @@ from gaze_core.cores import cores
 from gaze_core.errors import BadInput
 from gaze_core.files import staged_folder
 from gaze_core.progress import Progress
-from gaze_core.report.wording import counted
 
 from ..batch.cluster import cluster
-from ..batch.jobs import STATUS, Job, Result
+from ..batch.jobs import STATUS, SUMMARY, Job, Result
 from ..batch.levels import find_levels, folder_names
 from ..batch.process import run_job
 from ..batch.summary import write_summary
@@ -79,10 +77,7 @@ def run(args: argparse.Namespace) -> int:
     ):
         results = _run_all(pool, runner, jobs)
     code = write_summary(args.out, results)
-    tally = Counter(_status(result) for result in results.values())
-    counts = "; ".join(f"{count} {status}" for status, count in sorted(tally.items()))
-    print(f"{counted(len(jobs), 'level')}: {counts}.")
-    print(f"Open {args.out / 'summary.html'}")
+    print(f"Open {args.out / SUMMARY}")
     return code
 
 

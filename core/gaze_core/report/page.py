@@ -30,6 +30,7 @@ def report_page(
     previews: Sequence[Path],
     cost_plot: Markup | None,
     wayfinding: Markup | None = None,
+    summary: str = "",
 ) -> str:
     """The whole page. `top_s` is the gaze at the top of the plans' colour scale.
 
@@ -47,6 +48,7 @@ def report_page(
         TEMPLATES / "report.html",
         title=title,
         version=__version__,
+        summary=summary,
         result=result,
         figures=_headline(result),
         previews=list(_previews(previews, result)),

@@ -58,8 +58,14 @@ def write_survey(folder: Path, findings: Findings, title: str) -> None:
         figures={
             "Metres per unit": "refused" if findings.refusal else f"{findings.scale.used:g}",
             "Spaces taken": len(taken),
-            "Floor": f"{sum(space.area_m2 for space in taken):,.0f} m2",
+            "Floor": f"{sum(space.area_m2 for space in taken):,.0f} m²",
             "Doubts": len(findings.doubts),
+        },
+        meanings={
+            "Metres per unit": "the true length of one unit in the file",
+            "Spaces taken": "stretches of floor that visitors use",
+            "Floor": "the area of those",
+            "Doubts": "things to check, listed below",
         },
     )
     (folder / PAGE).write_bytes(page.encode(errors="replace"))

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from . import wording
+from .terms import TERMS
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -39,12 +40,13 @@ def _environment(folder: Path) -> Environment:
         finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
     )
     environment.globals.update(
-        style=Markup((TEMPLATES / "page.css").read_text("utf-8")),
+        style=Markup("".join(path.read_text("utf-8") for path in _style_sheets())),
         **own_script(TEMPLATES / "page.js"),
         span=wording.span,
         verdict=wording.verdict,
         GOALS=wording.GOALS,
         METRICS=wording.METRICS,
+        TERMS=TERMS,
     )
     environment.filters.update(
         amount=wording.amount,
@@ -58,6 +60,11 @@ def _environment(folder: Path) -> Environment:
         data_url=_data_url,
     )
     return environment
+
+
+def _style_sheets() -> list[Path]:
+    """The general one comes first, so that the others can overrule it."""
+    return sorted(TEMPLATES.glob("*.css"), key=lambda path: (path.name != "page.css", path.name))
 
 
 def _data_url(content: bytes, kind: str) -> str:

@@ -27,10 +27,11 @@ def write_report(
     previews: Sequence[Path] = (),
     title: str = "",
     home: Path | None = None,
+    summary: str = "",
 ) -> Work[None]:
     """Write the report's files into `folder`, the stage of a `staged_folder`.
 
-    `previews` are picture files.
+    `previews` are picture files. `summary` is the address of a batch's page, to link back to.
 
     `home` is the folder that the report is meant for, if not the one that holds the stage.
     """
@@ -56,7 +57,7 @@ def write_report(
         shown = replace(shown, panels=tuple(with_exact_ends(shown.panels, result.survey.solid)))
     title = title or "Placement report"
     signs = wayfinding_section(result, ways)
-    page = report_page(title, shown, drawn, plans.scale_s[-1], previews, plot, signs)
+    page = report_page(title, shown, drawn, plans.scale_s[-1], previews, plot, signs, summary=summary)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)

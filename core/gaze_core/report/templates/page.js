@@ -29,3 +29,35 @@ document.addEventListener("mouseover", (event) => {
   for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
   for (const same of document.querySelectorAll(`[data-panel="${number}"]`)) same.classList.add("lit");
 });
+
+// On a phone each row is a card, and each cell carries its column's heading.
+for (const table of document.querySelectorAll("table.cards")) {
+  const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.trim());
+  for (const cell of table.querySelectorAll("tbody td")) cell.dataset.label = headings[cell.cellIndex];
+  table.classList.add("labelled");
+}
+
+// A drawing that pans can also be seen whole.
+for (const pan of document.querySelectorAll(".pan")) {
+  const button = document.createElement("button");
+  const label = () => (button.textContent = pan.matches(".whole") ? "Zoom in" : "Swipe sideways, or see it whole");
+  button.className = "zoom";
+  button.addEventListener("click", () => {
+    pan.classList.toggle("whole");
+    label();
+  });
+  label();
+  pan.before(button);
+}
+
+// The browser's own dialog closes on Esc, and gives the focus back.
+const enlarged = document.querySelector("dialog");
+for (const button of document.querySelectorAll("button.enlarge")) {
+  button.addEventListener("click", () => {
+    const picture = button.querySelector("img");
+    const caption = Object.assign(document.createElement("figcaption"), { textContent: picture.alt });
+    enlarged.querySelector("figure").replaceChildren(picture.cloneNode(), caption);
+    enlarged.showModal();
+  });
+}
+enlarged?.addEventListener("click", () => enlarged.close());
