@@ -84,8 +84,8 @@ def test_indoors_only_panels_on_walls_are_on_the_hanging_sheet(result, tmp_path)
     finish(write_report(tmp_path, replace(result, outdoors=False, panels=panels)))
     page = (tmp_path / "report.html").read_text("utf-8")
     mounts, sheet = page.split('id="mounts"')[1].split('id="hanging"')
-    assert re.findall(r"#plan-(\d)", mounts) == ["1"]
-    assert re.findall(r"#plan-(\d)", sheet) == ["2"]
+    assert re.findall(r"#place-(\d)", mounts) == ["1"]
+    assert re.findall(r"#place-(\d)", sheet) == ["2"]
 
 
 def test_a_panel_is_shown_whole_from_a_step_of_the_route(result):

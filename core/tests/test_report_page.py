@@ -58,7 +58,7 @@ def test_the_page_names_no_folder_and_no_address(page):
 
 
 def test_it_loads_alone_and_without_complaint(browser):
-    assert browser.evaluate("[...document.images].map(image => image.naturalWidth)") == [64, 1400]
+    assert browser.evaluate("[...document.images].map(image => image.naturalWidth)") == [1400, 64]
     assert browser.evaluate("performance.getEntriesByType('resource').length") == 0
     assert browser.complaints == []
     assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -67,32 +67,28 @@ def test_it_loads_alone_and_without_complaint(browser):
 def test_names_stay_text(browser):
     assert browser.evaluate("document.title") == MARKUP
     assert browser.texts("h1") == [MARKUP] and browser.texts("#loose") == []
-    assert browser.texts("#panel-1 td:nth-child(2) span") == [MARKUP]
+    assert browser.texts("#panel-1 .lead b") == [MARKUP]
 
 
 def test_goals_stand_beside_forecasts(browser):
-    group, cells = placed().groups[0], browser.texts("#goals tr:first-child td")
-    assert [cell.strip() for cell in cells[3:6]] == [
-        "999.0 s",
-        f"{group.value:.1f} s",
-        f"{group.low:.1f} to {group.high:.1f} s",
-    ]
-    assert cells[8] == "Not met"
+    group, cells = placed().groups[0], browser.texts("#goals .cards td")
+    assert "999.0 s" in cells[1] and cells[3] == "Not met"
+    assert cells[2] == f"{group.value:.1f} s {group.low:.1f} to {group.high:.1f} s"
     assert browser.texts("#previews figcaption") == [f"3. {placed().panels[2].name}"]
 
 
 def test_a_click_sorts_by_number_and_another_reverses(browser):
     rising = [str(n + 1) for n in sorted(range(8), key=lambda n: placed().panels[n].gaze_s)]
     for expected in (rising, rising[::-1]):
-        browser.click("#panels th:nth-child(6)")
+        browser.click("#panels th:nth-child(5)")
         assert browser.texts("#panels td:first-child") == expected
 
 
 def test_plan_and_table_lead_to_each_other(browser):
-    browser.click("#plan-5")
+    browser.click("#place-5")
     assert browser.texts("tr:target td:first-child") == ["5"]
     browser.click("#panel-7 a")
-    assert browser.evaluate("document.querySelector(':target').id") == "plan-7"
+    assert browser.evaluate("document.querySelector(':target').id") == "place-7"
     assert (
         0 < browser.evaluate("document.querySelector(':target').getBoundingClientRect().top") < 900
     )

@@ -100,7 +100,7 @@ def plotted(costs):
     points = svg.find(".//{*}polyline").get("points").split()
     x, y = np.array([point.split(",") for point in points], float).T
     assert (np.diff(x) > 0).all()
-    labels = svg.findall("{*}text[@text-anchor='end']")
+    labels = svg.findall(".//{*}text[@text-anchor='end']")
     return y, {float(label.text): float(label.get("y")) for label in labels}
 
 

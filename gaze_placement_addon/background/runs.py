@@ -80,7 +80,12 @@ def replay_file(
 
 
 def place_file(
-    level_file: Path, out: Path, overrides: Overrides, say: Say, what: What = "panels", summary: str = ""
+    level_file: Path,
+    out: Path,
+    overrides: Overrides,
+    say: Say,
+    what: What = "panels",
+    summary: str = "",
 ) -> Work[Result]:
     """Hang panels, signs or all that the brief asks for, and save a copy of the level with them.
 

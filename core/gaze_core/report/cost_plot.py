@@ -11,13 +11,13 @@ from .templating import TEMPLATES, render
 
 WIDTH, HEIGHT = 636, 188  # of the axes in cost.svg
 MOST_DECADES = 6  # a cost that passes close to zero must not take the whole axis
-COST_TICKS = 6
+COST_TICKS, STEP_TICKS = 6, 4  # as many as a phone has room for
 
 
 def cost_plot(costs: Sequence[tuple[int, float, float]]) -> Markup:
     """An SVG of (step, current cost, best cost) points."""
     table = np.array(costs, float).T
-    step_ticks = np.array(ticks(max(table[0].max(), 8), 8))
+    step_ticks = np.array(ticks(max(table[0].max(), 8), STEP_TICKS))
     xs = WIDTH * table[0] / step_ticks[-1]
     heights, cost_ticks = log_axis(table[1:])
     current, best = (
@@ -28,7 +28,7 @@ def cost_plot(costs: Sequence[tuple[int, float, float]]) -> Markup:
         TEMPLATES / "cost.svg",
         current=current,
         best=best,
-        step_ticks=zip(step_ticks, WIDTH * step_ticks / step_ticks[-1], strict=True),
+        step_ticks=zip(step_ticks, step_ticks / step_ticks[-1], strict=True),
         cost_ticks=[(cost, round(HEIGHT * (1 - up), 1)) for cost, up in cost_ticks.items()],
     )
 

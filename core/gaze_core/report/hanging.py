@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from markupsafe import Markup
 
 from ..arrays import rightward
 from ..outcome import Panel
-from .pictures import small_jpeg
 from .templating import TEMPLATES, render
 
 SAME_WALL_M = 0.08
 ELEVATION_PX = 820, 150  # the most that a wall takes of its drawing, across and up
-MOST_PICTURES = 200
 
 
 @dataclass(frozen=True)
@@ -102,14 +99,10 @@ def walls_of(panels: Sequence[Panel], numbers: Sequence[int] = ()) -> list[Wall]
     return walls
 
 
-def hanging_sheet(panels: Sequence[Panel], numbers: Sequence[int] = ()) -> Markup:
+def hanging_sheet(
+    panels: Sequence[Panel], numbers: Sequence[int], pictures: dict[str, tuple[int, bytes]]
+) -> Markup:
     """The sheet's HTML, for at least one panel."""
-    paths = list(dict.fromkeys(panel.image for panel in panels if panel.image))
-    pictures = {
-        path: (number, jpeg)
-        for number, path in enumerate(paths[:MOST_PICTURES])
-        if (jpeg := small_jpeg(Path(path), 240))
-    }
     return render(TEMPLATES / "hanging.html", walls=walls_of(panels, numbers), pictures=pictures)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -15,11 +15,27 @@ from ..drawing.colours import heat
 from ..files import safe_name
 from ..result import Result
 from .hanging import hanging_sheet
-from .pictures import small_jpeg
+from .pictures import small_jpeg, thumbnails
 from .plans.plan import Plan
 from .templating import TEMPLATES, render
 from .wayfinding import headline
 from .wording import amount, labelled_signs, says
+
+MEANINGS = {  # of the figures at the top
+    "Arrive directly": "of first-time visitors, with no wrong turn",
+    "Without signs": "would do so",
+    "Gaze per visit": "that one visitor looks at them, in all",
+    "Mean visit": "from coming in to leaving",
+}
+
+
+class Preview(NamedTuple):
+    """A render of a panel or a sign. `label` and `row` are empty if it is of neither."""
+
+    label: str  # its number on the plans
+    row: str  # the id of its row
+    caption: str
+    jpeg: bytes
 
 
 def report_page(
@@ -44,52 +60,62 @@ def report_page(
         for number, panel in numbered.items()
         if panel.mount == "wall" and not result.outdoors
     }
+    pictures, shots = thumbnails(result.panels), list(_previews(previews, result))
+    noun = "work" if all(group.works for group in result.brief.groups) else "panel"
     return render(
         TEMPLATES / "report.html",
         title=title,
         version=__version__,
         summary=summary,
         result=result,
-        figures=_headline(result),
-        previews=list(_previews(previews, result)),
+        noun=noun,
+        figures=_headline(result, noun),
+        meanings=MEANINGS,
+        pictures=pictures,
+        previews=shots,
+        previewed={shot.label for shot in shots},
         wayfinding=wayfinding,
         plans=plans,
         spaces=result.survey.spaces if result.survey.doubts else (),
         rows=list(enumerate(zip(result.panels, colours, strict=True), 1)),
         cost_plot=cost_plot,
         assumptions=_assumptions(result),
-        mounted=[item for item in numbered.items() if item[0] not in on_walls],
-        hanging_sheet=hanging_sheet(list(on_walls.values()), list(on_walls)) if on_walls else None,
+        mounted={n: panel for n, panel in numbered.items() if n not in on_walls},
+        hanging_sheet=hanging_sheet(list(on_walls.values()), list(on_walls), pictures)
+        if on_walls
+        else None,
     )
 
 
-def _headline(result: Result) -> dict[str, str]:
+def _headline(result: Result, noun: str) -> dict[str, str]:
     ways = headline(result.wayfinding) if result.wayfinding else {}
     if result.signs_only:
         return ways
     met = [group.met for group in result.groups if group.target is not None]
     figures = {
-        "Panels": f"{len(result.panels):,}",
+        f"{noun.capitalize()}s": f"{len(result.panels):,}",
         "Gaze per visit": amount(sum(group.gaze_s for group in result.groups)),
         "Mean visit": f"{result.visit_s / 60:.1f} min",
     }
+    if result.unhung:
+        figures["Not hung"] = f"{len(result.unhung):,}"
     label = "Goals met" if result.model.human_tested else "Goals that the forecast meets"
     return ways | figures | ({label: f"{sum(met)} of {len(met)}"} if met else {})
 
 
-def _previews(paths: Sequence[Path], result: Result) -> Iterator[tuple[str, bytes]]:
-    """A caption and a JPEG for each picture that can be read."""
-    captions = {
-        safe_name(panel.id): f"{number}. {panel.title or panel.name or panel.id}"
-        for number, panel in enumerate(result.panels, 1)
+def _previews(paths: Sequence[Path], result: Result) -> Iterator[Preview]:
+    """One for each picture that can be read."""
+    subjects = {
+        safe_name(panel.id): (str(n), f"panel-{n}", f"{n}. {panel.title or panel.name or panel.id}")
+        for n, panel in enumerate(result.panels, 1)
     }
     if result.wayfinding:
         for label, sign in labelled_signs(result.wayfinding).items():
-            captions[safe_name(sign.id)] = f"{label}. {says(sign.lines)}"
+            subjects[safe_name(sign.id)] = label, f"sign-{label}", f"{label}. {says(sign.lines)}"
     for path in paths:
-        name = max((name for name in captions if name in path.stem), key=len, default="")
+        name = max((name for name in subjects if name in path.stem), key=len, default="")
         if jpeg := small_jpeg(path, 1280):
-            yield captions.get(name, path.stem), jpeg
+            yield Preview(*subjects.get(name, ("", "", path.stem)), jpeg)
 
 
 def _assumptions(result: Result) -> dict[str, Iterator[tuple[str, str]]]:

@@ -1,11 +1,15 @@
 """Users' pictures, made small enough to travel inside a page or a GLB."""
 
 import io
+from collections.abc import Iterable
 from pathlib import Path
 
 from PIL import ExifTags, Image, ImageOps, ImageStat
 
+from ..outcome import Panel
+
 LARGEST_TEXTURE = 4096
+THUMBNAIL_PX, MOST_THUMBNAILS = 240, 200
 UNREADABLE = (OSError, ValueError, Image.DecompressionBombError)
 # Of 255. Lighter ink than this has under 2:1 of contrast with white, and over 10:1 with black.
 LIGHTEST_ON_WHITE = 185
@@ -23,6 +27,16 @@ def small_jpeg(path: Path, longest: int) -> bytes | None:
         return None
     picture.thumbnail((longest, longest))
     return _encoded(picture, "JPEG")
+
+
+def thumbnails(panels: Iterable[Panel]) -> dict[str, tuple[int, bytes]]:
+    """A number and a small JPEG for each picture of these panels that can be read, by its path."""
+    paths = list(dict.fromkeys(panel.image for panel in panels if panel.image))
+    return {
+        path: (number, jpeg)
+        for number, path in enumerate(paths[:MOST_THUMBNAILS])
+        if (jpeg := small_jpeg(Path(path), THUMBNAIL_PX))
+    }
 
 
 def texture(content: bytes, with_alpha: bool = False) -> bytes:

@@ -20,9 +20,9 @@ def render(template: Path, **values: Any) -> Markup:
     return Markup(_environment(template.parent).get_template(template.name).render(values))
 
 
-def own_script(path: Path) -> dict[str, str]:
-    """The values that make this file the one script which a page runs."""
-    script = path.read_text("utf-8")
+def scripts(*more: Path) -> dict[str, str]:
+    """The values that let a page run the common script and these, and no other."""
+    script = "".join(path.read_text("utf-8") for path in (TEMPLATES / "page.js", *more))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return {"script": Markup(script), "script_digest": digest}
 
@@ -41,7 +41,7 @@ def _environment(folder: Path) -> Environment:
     )
     environment.globals.update(
         style=Markup("".join(path.read_text("utf-8") for path in _style_sheets())),
-        **own_script(TEMPLATES / "page.js"),
+        **scripts(),
         span=wording.span,
         verdict=wording.verdict,
         GOALS=wording.GOALS,

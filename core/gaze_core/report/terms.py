@@ -13,7 +13,7 @@ TERMS = {
     "Cautious": "A guarantee is judged on a figure below the forecast, "
     "which allows for error but takes the visitors' routes as given.",
     "Achievable": "The least and the most that could be had in this level.",
-    "Cool-down": "The time that must pass before one visitor counts again for one panel.",
+    "Cool-down": "A cool-down is the time before one visitor counts again for one panel.",
     "Arrive directly": "The share of first-time visitors who get there without a wrong turn.",
     "Decision point": "A place where a visitor can go wrong.",
     "Pass it": "The share of all first-time visitors who come there.",

@@ -57,7 +57,9 @@ def write_report(
         shown = replace(shown, panels=tuple(with_exact_ends(shown.panels, result.survey.solid)))
     title = title or "Placement report"
     signs = wayfinding_section(result, ways)
-    page = report_page(title, shown, drawn, plans.scale_s[-1], previews, plot, signs, summary=summary)
+    page = report_page(
+        title, shown, drawn, plans.scale_s[-1], previews, plot, signs, summary=summary
+    )
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)

@@ -12,7 +12,7 @@ from ...replay import CAVEAT, Replay
 from ...vision.picture_files import encoded
 from ...vision.viewpoint import Viewpoint
 from ..plans.frame import WIDTH
-from ..templating import TEMPLATES, own_script, render
+from ..templating import TEMPLATES, render, scripts
 from ..wording import amount, clock
 from .drawings import VisitPlan, foveated_frame, timeline, timeline_x, visit_plans
 
@@ -43,7 +43,8 @@ def write_replay(
     yield Progress("Writing the replay")
     for each in plans:
         (folder / f"route_{each.plan.file_name}").write_bytes(each.plan.png)
-    bars = canvas.png(timeline(replay))
+    drawn = timeline(replay)
+    bars = canvas.png(drawn)
     (folder / "timeline.png").write_bytes(bars)
     page = render(
         TEMPLATES / "replay.html",
@@ -54,8 +55,9 @@ def write_replay(
         frames=frames,
         plans=[each.plan for each in plans],
         timeline=bars,
+        timeline_size=drawn.shape[1::-1],
         totals=sorted(table["totals"], key=lambda total: -total["seconds"]),
-        **own_script(TEMPLATES / "replay.js"),
+        **scripts(TEMPLATES / "replay.js"),
     )
     (folder / PAGE).write_bytes(page.encode(errors="replace"))
     (folder / TABLE).write_bytes(json.dumps(table, indent=1).encode())
