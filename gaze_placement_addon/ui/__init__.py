@@ -30,6 +30,7 @@ MODULES = (
     "operators.edit_panels",
     "operators.scale",
     "operators.signs",
+    "operators.alternatives",
     "runtime.staleness",
     "viewport.overlay",
     "viewport.figure",

@@ -15,6 +15,7 @@ UNREAD_TEXTURE = (
 )
 STATE = "gaze_state"
 NAME = "gaze_name"  # in the inventory; a designer may change it
+KNOWN_AS = "gaze_known_as"  # on an object that is put away: the name that it hangs by
 NUMBER = "gaze_number"
 GROUP_NUMBER = "gaze_group_number"
 

@@ -21,7 +21,7 @@ from gaze_core.level.faces import PANEL_DEPTH_M
 
 from ..data.paths import whole_path
 from ..data.sign_lines import as_written
-from ..data.tags import MADE, SUPPORT
+from ..data.tags import KNOWN_AS, MADE, SUPPORT
 from .custom_properties import RECTANGLE
 from .mesh import AIR_M, panel_mesh
 from .objects import frame_width, sample_materials
@@ -91,7 +91,8 @@ class _Reader:
         materials = [self._material(slot.material) for slot in obj.material_slots]
         additions = [] if self._new else _additions(obj, mesh)
         additions += [item for added, _ in materials for item in added]
-        place = [obj.name, *obj.location, *obj.rotation_euler, *obj.scale, *map(obj.get, _LABELS)]
+        name = obj.get(KNOWN_AS, obj.name)
+        place = [name, *obj.location, *obj.rotation_euler, *obj.scale, *map(obj.get, _LABELS)]
         place += as_written(obj)
         ties = [] if self._new else self._ties(obj)
         parts: list[object] = [*sorted(map(changes_to, self._parts.get(obj, ())))]

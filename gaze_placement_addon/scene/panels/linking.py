@@ -67,7 +67,7 @@ def take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> No
         return
     leave_edit_mode(objects)
     going, shared = set(objects), of_other_scenes(context.scene)
-    _stop_sharing(context, going, shared)
+    stop_sharing(context, going, shared)
     here = in_use(context.view_layer)
     elsewhere = {*bpy.data.collections, *shared} - here
     spared = going & {obj for collection in elsewhere for obj in collection.objects}
@@ -78,7 +78,7 @@ def take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> No
     delete(going - spared)
 
 
-def _stop_sharing(
+def stop_sharing(
     context: bpy.types.Context,
     going: set[bpy.types.Object],
     shared: set[bpy.types.Collection],

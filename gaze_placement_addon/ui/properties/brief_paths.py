@@ -16,7 +16,8 @@ from .derived import path_properties
 def _rebase(old_file: str, new_file: str) -> None:
     """Paths that start from one .blend start from another. Either name is empty if never saved."""
     for scene in (scene for scene in bpy.data.scenes if scene.is_editable):
-        for owner, name in path_properties(scene.gaze_placement.brief):
+        hangs = (scene.gaze_placement, *scene.gaze_placement.alternatives.all)
+        for owner, name in (found for hang in hangs for found in path_properties(hang.brief)):
             if path := getattr(owner, name):
                 setattr(owner, name, _relative(whole_path(path, old_file), new_file))
 

@@ -13,6 +13,7 @@ from bpy.props import (
 from gaze_core.brief.brief import Brief
 from gaze_core.errors import BadInput
 
+from .alternatives import GAZE_PG_alternative, GAZE_PG_alternatives
 from .derived import property_group, settings_of
 from .results import GAZE_PG_results, GAZE_PG_row
 
@@ -73,16 +74,22 @@ class GAZE_PG_scene(bpy.types.PropertyGroup):
     )
     results: PointerProperty(type=GAZE_PG_results)
     overlay: PointerProperty(type=GAZE_PG_overlay)
+    alternatives: PointerProperty(type=GAZE_PG_alternatives)
+
+
+def check_format(scene: bpy.types.Scene) -> None:
+    """Refuse settings of a newer format."""
+    if scene.gaze_placement.format > FORMAT:
+        raise BadInput("This file's settings come from a newer Gaze Placement: update the add-on.")
 
 
 def brief_of(scene: bpy.types.Scene) -> Brief:
     """The scene's brief. Settings of a newer format are refused."""
-    if scene.gaze_placement.format > FORMAT:
-        raise BadInput("This file's settings come from a newer Gaze Placement: update the add-on.")
+    check_format(scene)
     return settings_of(scene.gaze_placement.brief)
 
 
-CLASSES = [GAZE_PG_row, GAZE_PG_results, GAZE_PG_overlay, GAZE_PG_scene]
+CLASSES = [GAZE_PG_row, GAZE_PG_results, GAZE_PG_overlay, GAZE_PG_alternative, GAZE_PG_alternatives, GAZE_PG_scene]
 
 
 def register() -> None:
