@@ -33,7 +33,7 @@ Copies: TypeAlias = dict[bpy.types.Object, bpy.types.Object]  # by their origina
 
 
 def put_away(context: bpy.types.Context) -> tuple[bpy.types.Collection, Copies]:
-    """Move the hang into a new collection. What is in use elsewhere too stays there, and is copied."""
+    """Move the hang into a new collection. Of what another scene has too, it gets a copy."""
     panels, parts = panel_objects(context.scene), parts_by_panel()
     objects = [*panels, *(part for panel in panels for part in parts[panel])]
     shared = of_other_scenes(context.scene)
@@ -41,12 +41,12 @@ def put_away(context: bpy.types.Context) -> tuple[bpy.types.Collection, Copies]:
     here = in_use(context.view_layer)
     homes = _homes(context.scene, objects, here)
     elsewhere = {obj for each in {*bpy.data.collections, *shared} - here for obj in each.objects}
-    copies = _copied([obj for obj in objects if (obj if is_panel(obj) else obj.parent) in elsewhere])
-    store = bpy.data.collections.new("Gaze Alternative")
-    store[MADE] = True
+    staying = [obj for obj in objects if (obj if is_panel(obj) else obj.parent) in elsewhere]
+    store, copies = _store_of_copies(staying)
     for obj in objects:
+        if obj not in copies:
+            store.objects.link(obj)
         kept = copies.get(obj, obj)
-        store.objects.link(kept)
         kept[KNOWN_AS], kept[HOMES] = obj.name, homes[obj]
         _give_up_name(kept)
     take_down(context, panels)
@@ -55,9 +55,8 @@ def put_away(context: bpy.types.Context) -> tuple[bpy.types.Collection, Copies]:
 
 def bring_back(context: bpy.types.Context, store: bpy.types.Collection, as_copy: bool) -> Copies:
     """Hang what was put away. Unless a copy of it is hung, the collection goes."""
+    store, copies = _store_of_copies(store.objects[:]) if as_copy else (store, {})
     objects = store.objects[:]
-    copies = _copied(objects) if as_copy else {}
-    objects = [copies.get(obj, obj) for obj in objects]
     usable = in_use(context.view_layer) - of_other_scenes(context.scene)
     usual = cache(lambda: collection_for_panels(context))
     for obj in objects:
@@ -67,8 +66,7 @@ def bring_back(context: bpy.types.Context, store: bpy.types.Collection, as_copy:
             if home.objects.get(obj.name) != obj:
                 home.objects.link(obj)
         obj.pop(HOMES, None)
-    if not as_copy:
-        bpy.data.collections.remove(store)
+    bpy.data.collections.remove(store)
     _take_names_back(objects)
     return copies
 
@@ -122,16 +120,19 @@ def _take_names_back(objects: Sequence[bpy.types.Object]) -> None:
     seal([obj for obj in numbered if obj not in edited])
 
 
-def _copied(objects: Sequence[bpy.types.Object]) -> Copies:
+def _store_of_copies(objects: Sequence[bpy.types.Object]) -> tuple[bpy.types.Collection, Copies]:
     """Copies with meshes and materials of their own, and as free to be replaced as the originals.
 
     Pictures, prefabs and the user's own meshes and materials are shared.
     """
     panels = [obj for obj in objects if is_panel(obj)]
     edits = edits_of(panels)
+    store = bpy.data.collections.new("Gaze Alternative")
+    store[MADE] = True
     copies = {obj: obj.copy() for obj in objects}
     own = cache(lambda data: data.copy() if data and MADE in data and data.is_editable else data)
     for obj, copy in copies.items():
+        store.objects.link(copy)
         copy[KNOWN_AS] = obj.get(KNOWN_AS, obj.name)
         if obj.parent in copies:
             copy.parent = copies[obj.parent]
@@ -145,4 +146,4 @@ def _copied(objects: Sequence[bpy.types.Object]) -> Copies:
         if obj in edits.any and obj.get(STATE, "free") == "free":
             set_state(copy, "pinned")
     seal([copies[obj] for obj in panels if obj not in edits.reworked])
-    return copies
+    return store, copies

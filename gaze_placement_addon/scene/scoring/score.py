@@ -77,9 +77,16 @@ def _own_signs(context: bpy.types.Context) -> set[str]:
 
 
 def score_objects(
-    context: bpy.types.Context, pipeline: Pipeline, brief: Brief, names: Collection[str]
+    context: bpy.types.Context,
+    pipeline: Pipeline,
+    brief: Brief,
+    names: Collection[str],
+    beside: Iterable[HungPanel] = (),
 ) -> Work[Result]:
-    """Objects that cannot be panels are left in the level, each with a warning."""
+    """Objects that cannot be panels are left in the level, each with a warning.
+
+    The panels `beside` are scored with them.
+    """
     if len(names) > MOST_PANELS:
         raise BadInput(
             f"{len(names):,} objects are over the limit of {MOST_PANELS:,} panels: choose fewer."
@@ -90,6 +97,7 @@ def score_objects(
         level = yield from read_level(context, brief.level, prefabs=prefabs)
         names = set(names) - {sign.name for sign in level.signs}
     hung, parts, faults = _read_objects(context, names, scale)
+    hung += beside
     level = yield from read_level(context, brief.level, _objects_of(parts), prefabs=prefabs)
     rays = cache(lambda: Rays.solid_and_sight(level)[0])  # plain pictures need none
     boards = _panels_among(joined(parts, lambda *span: rays().blocked(*span)), faults)

@@ -13,6 +13,7 @@ from ..properties.alternatives import (
     FORMAT,
     OF_A_HANG,
     alternatives_of,
+    compare_with,
     hand_over,
     named,
     present,
@@ -50,7 +51,9 @@ def _changing_hangs(context: bpy.types.Context) -> Iterator[None]:
 
 def _put_away(context: bpy.types.Context, alternative: Any) -> None:
     from ...scene.panels.put_away import put_away
+    from ..runtime.fingerprint import of_panels
 
+    alternative.panels_key = of_panels(context)
     alternative.panels, copies = put_away(context)
     hand_over(context.scene.gaze_placement, alternative, copies)
     alternative.is_present = False
@@ -75,7 +78,7 @@ def _flip(context: bpy.types.Context, to: Any) -> None:
         assert left is not None
         _put_away(context, left)
         _hang(context, to, as_copy=_is_shared(to))
-        for name in (*OF_A_HANG, "panels"):
+        for name in (*OF_A_HANG, "panels", "rescored"):
             to.property_unset(name)
         left.is_compared, to.is_compared, to.is_present = to.is_compared, False, True
 
@@ -111,6 +114,7 @@ class GAZE_OT_keep_alternative(_OnAlternatives):
             kept.name = name = unused_name(scene, self.name or kept.name, kept)
             _put_away(context, kept)
             _hang(context, kept, as_copy=True)
+            compare_with(scene, kept)
             self.report({"INFO"}, f"Kept {name}. You are working on {_add(scene, '').name}")
 
 

@@ -44,12 +44,18 @@ class GAZE_PG_alternative(bpy.types.PropertyGroup):
 
     name: StringProperty(name="Name", description="The alternative's name", update=_renamed)
     is_present: BoolProperty()
-    is_compared: BoolProperty()  # with the present one
+    is_compared: BoolProperty(
+        name="Compared",
+        description="The present hang is compared with this one. Click to stop",
+        options=set(),
+    )
     panels: PointerProperty(type=bpy.types.Collection)  # which a copy of the scene shares
     brief: PointerProperty(type=property_group(Brief))
     assumed: StringProperty()
     active_group: IntProperty()
     results: PointerProperty(type=GAZE_PG_results)
+    panels_key: StringProperty()  # a checksum of its panels, as they were put away
+    rescored: PointerProperty(type=GAZE_PG_results)  # for another hang's level and visitors
 
 
 class GAZE_PG_alternatives(bpy.types.PropertyGroup):
@@ -85,6 +91,12 @@ def compared(scene: bpy.types.Scene) -> GAZE_PG_alternative | None:
     return next((each for each in alternatives_of(scene) if each.is_compared), None)
 
 
+def compare_with(scene: bpy.types.Scene, other: GAZE_PG_alternative) -> None:
+    """Choose the one that the present hang is compared with."""
+    for each in alternatives_of(scene):
+        each.is_compared = each == other
+
+
 def hand_over(source: Any, target: Any, copies: Mapping[Any, Any]) -> None:
     """Copy a hang's settings and results between the scene and an alternative.
 
@@ -106,7 +118,9 @@ def _copy(source: Any, target: Any, name: str, copies: Mapping[Any, Any]) -> Non
         for item in value:
             _copy_group(item, getattr(target, name).add(), copies)
     else:
-        setattr(target, name, copies.get(value, value) if isinstance(value, bpy.types.ID) else value)
+        setattr(
+            target, name, copies.get(value, value) if isinstance(value, bpy.types.ID) else value
+        )
 
 
 def _copy_group(source: Any, target: Any, copies: Mapping[Any, Any]) -> None:

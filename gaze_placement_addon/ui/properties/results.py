@@ -1,6 +1,7 @@
 # mypy: disable-error-code="valid-type"
 """Keep the last outcome in the scene, where it follows undo and is saved with the file."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,8 @@ from bpy.props import (
 
 from gaze_core.brief.brief import Brief
 from gaze_core.brief.brief_toml import fingerprint
+from gaze_core.errors import BadInput
+from gaze_core.report.change_wording import one_line
 
 from ...scene.data.tags import NAME, is_panel
 from ...scene.panels.picture_paths import picture_of
@@ -56,6 +59,7 @@ class GAZE_PG_results(bpy.types.PropertyGroup):
     level_key: StringProperty()  # checksums of what the outcome was made from
     panels_key: StringProperty()
     brief_key: StringProperty()
+    since: StringProperty()  # a line on what changed from the outcome before it
     rows: CollectionProperty(type=GAZE_PG_row)
     parts: CollectionProperty(type=GAZE_PG_row)  # the designer's objects, by their names then
     active_row: IntProperty(
@@ -72,17 +76,23 @@ def settings_key(brief: Brief) -> str:
     return fingerprint(brief) if brief.signs == Brief().signs else fingerprint(brief, brief.signs)
 
 
-def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str]) -> None:
+def keep_document(results: GAZE_PG_results, outcome: "Result", seen: tuple[str, str]) -> None:
     """Store a result, with the checksums of the level and the panels that it describes."""
     from gaze_core.mounts import mounting
     from gaze_core.report import document
 
-    results = scene.gaze_placement.results
     results.document = document.dumps(
         document.Report(outcome, {}, (mounting.Mounting(),) * len(outcome.panels))
     )
     results.key, results.brief_key = checksum([results.document]), settings_key(outcome.brief)
     results.level_key, results.panels_key = seen
+
+
+def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str]) -> None:
+    """Make a result the scene's, with its list and what it changed since the last."""
+    results = scene.gaze_placement.results
+    results.since = _since_last(scene, outcome)
+    keep_document(results, outcome, seen)
     results.rows.clear()
     results.parts.clear()
     objects = {obj.name: obj for obj in scene.objects}
@@ -96,6 +106,17 @@ def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str
         part.name, part.object = name, objects.get(name)
 
 
+def _since_last(scene: bpy.types.Scene, outcome: "Outcome") -> str:
+    from gaze_core.comparison.compare import compare
+
+    with suppress(BadInput):  # a result that cannot be read is replaced all the same
+        if last := outcome_of(scene):
+            found = compare(last, outcome)
+            caveats = "" if found.paired else f" {found.caveats[0]}"
+            return f"Since the last run: {one_line(found)}.{caveats}"
+    return ""
+
+
 def forget_outcome(scene: bpy.types.Scene) -> None:
     """Remove the stored outcome and its list."""
     scene.gaze_placement.property_unset("results")
@@ -105,11 +126,16 @@ def outcome_of(scene: bpy.types.Scene) -> "Outcome | None":
     """The stored outcome, if any. It is parsed once, however often the sidebar asks."""
     results = scene.gaze_placement.results
     if results.key and results.key not in _last:
-        from gaze_core.report import document
-
         _last.clear()
-        _last[results.key] = document.loads(results.document, "This file's result").outcome
+        _last[results.key] = parsed(results)
     return _last.get(results.key)
+
+
+def parsed(results: GAZE_PG_results) -> "Outcome":
+    """The outcome that these results hold."""
+    from gaze_core.report import document
+
+    return document.loads(results.document, "This file's result").outcome
 
 
 def renamed_outcome(scene: bpy.types.Scene) -> "Outcome":
@@ -148,7 +174,11 @@ def panel_of(scene: bpy.types.Scene, obj: Any) -> "tuple[Panel, float] | None":
 
 def own_pictures(scene: bpy.types.Scene) -> frozenset[str]:
     """Names of the designer's objects that were scored as panels, so are no part of the level."""
-    results = scene.gaze_placement.results
+    return pictures_in(scene.gaze_placement.results)
+
+
+def pictures_in(results: GAZE_PG_results) -> frozenset[str]:
+    """Names of the designer's objects that these results are about."""
     objects = (row.object for row in (*results.rows, *results.parts))
     return frozenset(obj.name for obj in objects if obj and not is_panel(obj))
 

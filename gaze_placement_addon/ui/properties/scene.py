@@ -89,7 +89,14 @@ def brief_of(scene: bpy.types.Scene) -> Brief:
     return settings_of(scene.gaze_placement.brief)
 
 
-CLASSES = [GAZE_PG_row, GAZE_PG_results, GAZE_PG_overlay, GAZE_PG_alternative, GAZE_PG_alternatives, GAZE_PG_scene]
+CLASSES = [
+    GAZE_PG_row,
+    GAZE_PG_results,
+    GAZE_PG_overlay,
+    GAZE_PG_alternative,
+    GAZE_PG_alternatives,
+    GAZE_PG_scene,
+]
 
 
 def register() -> None:
