@@ -64,7 +64,7 @@ def hang():
             np.round(obj.matrix_world, 5).tolist(),
             obj.modifiers.keys(),
             obj.type == "MESH" and [vertex.co[:] for vertex in obj.data.vertices],
-            [slot.material.diffuse_color[:] for slot in obj.material_slots],
+            [slot.material and slot.material.diffuse_color[:] for slot in obj.material_slots],
             {each.name for each in obj.users_collection},
             sorted(obj.keys()),
         )
@@ -87,7 +87,10 @@ def test_each_hang_comes_back_whole_after_flips_undo_a_purge_and_reopening(tmp_p
     reworked.modifiers.new("Bevel", "BEVEL")
     bpy.context.scene.collection.children.link(mine := bpy.data.collections.new("Mine"))
     mine.objects.link(filed)
+    reworked.keyframe_insert("scale")
+    add_box("Label", (0, 0, -0.7), (0.1, 0.01, -0.6)).parent = pinned
     settings().brief.groups[0].target = 7  # typed, but switched off
+    ops.score()
     first = hang()
     ops.keep_alternative(name="First")
     assert names() == [("First", False), ("Hang 2", True)]
@@ -95,6 +98,8 @@ def test_each_hang_comes_back_whole_after_flips_undo_a_purge_and_reopening(tmp_p
     assert bpy.context.selected_objects == [bpy.context.object] == hanging()[:1]
 
     hanging()[0].location.z += 0.2
+    hanging()[1].scale.x = 1.1
+    hanging()[1].keyframe_insert("scale")
     hanging()[1].data.vertices[0].co.x += 0.01
     hanging()[2].material_slots[0].material.diffuse_color = 1, 0, 0, 1
     settings().brief.groups[0].count, settings().brief.groups[0].target = 5, 9
@@ -155,6 +160,12 @@ def test_a_copy_of_the_scene_has_alternatives_of_its_own(kind):
     assert hang() == second
     ops.flip(name="Hang 1")
     assert [p.center for p in read_panels(bpy.context, 1.0)] == [p.center for p in first[1]]
+
+
+def test_a_hang_of_version_1_stays_free_in_its_copy(released):
+    bpy.ops.wm.open_mainfile(filepath=str(released / "museum/placed.blend"))
+    ops.keep_alternative()
+    assert {panel.state for panel in read_panels(bpy.context, 1.0)} == {"free"}
 
 
 def test_names_are_unique_and_deleting_leaves_nothing_behind():

@@ -43,6 +43,11 @@ def is_placed(obj: bpy.types.Object) -> bool:
     return is_panel(obj) or is_part(obj)
 
 
+def known_as(obj: bpy.types.Object) -> str:
+    """Its name; for what is put away in an alternative, the name that it hangs by."""
+    return str(obj.get(KNOWN_AS, obj.name))
+
+
 def users_own() -> list[bpy.types.ID]:
     """The file's collections, then its objects, less those that the add-on made."""
     collections = (each for each in bpy.data.collections if MADE not in each)

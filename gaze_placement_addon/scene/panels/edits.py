@@ -21,7 +21,7 @@ from gaze_core.level.faces import PANEL_DEPTH_M
 
 from ..data.paths import whole_path
 from ..data.sign_lines import as_written
-from ..data.tags import KNOWN_AS, MADE, SUPPORT
+from ..data.tags import MADE, SUPPORT, known_as
 from .custom_properties import RECTANGLE
 from .mesh import AIR_M, panel_mesh
 from .objects import frame_width, sample_materials
@@ -91,7 +91,7 @@ class _Reader:
         materials = [self._material(slot.material) for slot in obj.material_slots]
         additions = [] if self._new else _additions(obj, mesh)
         additions += [item for added, _ in materials for item in added]
-        name = obj.get(KNOWN_AS, obj.name)
+        name = known_as(obj)
         place = [name, *obj.location, *obj.rotation_euler, *obj.scale, *map(obj.get, _LABELS)]
         place += as_written(obj)
         ties = [] if self._new else self._ties(obj)
@@ -186,7 +186,7 @@ def _as_version_1_wrote(obj: bpy.types.Object, found: _Fingerprint) -> tuple[boo
     shows_its_picture = not picture or picture != PureWindowsPath(picture).name
     # A panel was named after its slot, and Score Again gave it another slot if it had been moved.
     slot = re.escape(str(obj.get("gaze_slot")))
-    named = obj.name == obj.data.name and re.search(rf"_{slot}(_\d+)?$", obj.name)
+    named = known_as(obj) == obj.data.name and re.search(rf"_{slot}(_\d+)?$", obj.data.name)
     turn = np.array(Vector(rectangle[3:6]).to_track_quat("-Y", "Z").to_matrix())
     unturned = np.allclose(np.array(obj.matrix_basis)[:3, :3], turn, atol=1e-5)
     stored = [*rectangle[:3], *rectangle[6:]]

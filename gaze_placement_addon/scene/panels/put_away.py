@@ -13,7 +13,7 @@ import bpy
 
 from gaze_core.level.level import HungPanel
 
-from ..data.tags import KNOWN_AS, MADE, STATE, is_panel, is_placed
+from ..data.tags import KNOWN_AS, MADE, STATE, is_panel, is_placed, known_as
 from .custom_properties import read_panel, set_state
 from .edits import edits_of, seal
 from .hang import panel_objects
@@ -81,7 +81,7 @@ def discard(store: bpy.types.Collection) -> None:
 def read_put_away(store: bpy.types.Collection, scale: float) -> list[HungPanel]:
     """Its panels, under the names that they hang by."""
     return [
-        replace(read_panel(obj, scale), name=obj.get(KNOWN_AS, obj.name))
+        replace(read_panel(obj, scale), name=known_as(obj))
         for obj in store.objects
         if is_panel(obj)
     ]
@@ -99,14 +99,14 @@ def _homes(
 
 
 def _give_up_name(obj: bpy.types.Object) -> None:
-    obj.name = f"Put away {obj.get(KNOWN_AS, obj.name)}"
+    obj.name = f"Put away {known_as(obj)}"
 
 
 def _take_names_back(objects: Sequence[bpy.types.Object]) -> None:
     """If another scene's panel has the name, Blender adds a number. That is no edit."""
     numbered = []
     for obj in objects:
-        name = obj.get(KNOWN_AS, obj.name)
+        name = known_as(obj)
         obj.name = name
         holder = bpy.data.objects.get((name, None)) if obj.name != name else None
         if holder and is_placed(holder) and not holder.users_scene:  # it was deleted
@@ -121,7 +121,7 @@ def _take_names_back(objects: Sequence[bpy.types.Object]) -> None:
 
 
 def _store_of_copies(objects: Sequence[bpy.types.Object]) -> tuple[bpy.types.Collection, Copies]:
-    """Copies with meshes and materials of their own, and as free to be replaced as the originals.
+    """Copies with their own meshes, materials and keyframes, and as free as the originals.
 
     Pictures, prefabs and the user's own meshes and materials are shared.
     """
@@ -133,7 +133,7 @@ def _store_of_copies(objects: Sequence[bpy.types.Object]) -> tuple[bpy.types.Col
     own = cache(lambda data: data.copy() if data and MADE in data and data.is_editable else data)
     for obj, copy in copies.items():
         store.objects.link(copy)
-        copy[KNOWN_AS] = obj.get(KNOWN_AS, obj.name)
+        copy[KNOWN_AS] = known_as(obj)
         if obj.parent in copies:
             copy.parent = copies[obj.parent]
             copy.matrix_parent_inverse = obj.matrix_parent_inverse  # a new parent clears it
@@ -143,6 +143,8 @@ def _store_of_copies(objects: Sequence[bpy.types.Object]) -> tuple[bpy.types.Col
         for slot, original in zip(copy.material_slots, obj.material_slots, strict=True):
             if slot.link == "OBJECT" or copy.data != obj.data:
                 slot.material = own(original.material)
+        if obj.animation_data and obj.animation_data.action:
+            copy.animation_data.action = obj.animation_data.action.copy()
         if obj in edits.any and obj.get(STATE, "free") == "free":
             set_state(copy, "pinned")
     seal([copies[obj] for obj in panels if obj not in edits.reworked])

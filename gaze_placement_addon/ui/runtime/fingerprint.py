@@ -18,7 +18,7 @@ from ...scene.data.materials import is_glass
 from ...scene.data.meshes import array_of, vertices_of
 from ...scene.data.roles import ROLE
 from ...scene.data.sign_lines import as_written, has_lines
-from ...scene.data.tags import STATE, is_placed
+from ...scene.data.tags import STATE, is_placed, known_as
 from ...scene.level.visiting_cameras import animated_by, visiting_cameras
 from ...scene.panels.hang import panel_objects
 from ..checksum import checksum
@@ -116,7 +116,7 @@ def _of_objects(objects: bpy.types.bpy_prop_collection, used: set[bpy.types.ID])
             data = obj.instance_collection if obj.instance_type == "COLLECTION" else obj.data
             used.add(data)
             modifiers = checksum(map(_modifier, obj.modifiers)) if obj.modifiers else ""
-            links = f"{data and data.name}{obj.parent and obj.parent.name}"
+            links = f"{data and data.name}{obj.parent and known_as(obj.parent)}"
             lines.append((f"{name}{obj.get(ROLE)}{links}{modifiers}{_said(obj)}", row))
     lines.sort()
     text = "".join(line for line, _ in lines).encode(errors="replace")

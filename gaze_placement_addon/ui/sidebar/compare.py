@@ -23,7 +23,7 @@ from .results import draw_figures
 if TYPE_CHECKING:
     from gaze_core.outcome import Difference
 
-ICONS = {"kept": "BLANK1", "moved": "FORWARD", "added": "ADD", "removed": "REMOVE"}
+ICONS = {"kept": "GREASEPENCIL", "moved": "FORWARD", "added": "ADD", "removed": "REMOVE"}
 
 
 def _show_change(rows: GAZE_PG_changes, context: bpy.types.Context) -> None:
@@ -70,7 +70,10 @@ class GAZE_UL_changes(bpy.types.UIList):
         """What happened, the name, and the gain; dimmed if its range has gains and losses."""
         if pair := pair_of(context.scene):
             change = pair.listed[index]
-            layout.label(text=item.name, icon=ICONS[change.change], translate=False)
+            mark = (
+                "BLANK1" if change.change == "kept" and not change.edits else ICONS[change.change]
+            )
+            layout.label(text=item.name, icon=mark, translate=False)
             right = layout.row()
             right.alignment, right.active = "RIGHT", change.difference.is_clear
             right.label(text=gain(change.difference.value, change.metric))
