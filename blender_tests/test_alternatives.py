@@ -11,6 +11,7 @@ from sidebar_scene import add_box, ask_for, build_rooms, enabled, inventory, sel
 from studio import command
 from test_signs import build_junction
 
+from gaze_placement_addon.scene.data.tags import known_as
 from gaze_placement_addon.scene.panels.hang import read_panels
 from gaze_placement_addon.ui.properties.results import outcome_of, renamed_outcome
 from gaze_placement_addon.ui.properties.scene import brief_of
@@ -60,7 +61,7 @@ def hang():
     scene = bpy.context.scene
     objects = {
         obj.name: (
-            obj.parent and obj.parent.name,
+            obj.parent and known_as(obj.parent),
             np.round(obj.matrix_world, 5).tolist(),
             obj.modifiers.keys(),
             obj.type == "MESH" and [vertex.co[:] for vertex in obj.data.vertices],
@@ -247,3 +248,4 @@ def test_figures_for_another_level_or_other_visitors_are_stale_until_scored_agai
     assert pair.before.panels == pair.after.panels != own.panels
     ops.flip(name="Hang 1")
     assert outcome_of(scene) == own and why_stale(scene, seen())
+    assert (session.current().layers is None) == ("visitors" in said)  # the overlay's routes
