@@ -125,6 +125,7 @@ class Firefox(Browser):
         window = self.send("browsingContext.getTree", **{"moz:scope": "chrome"})["contexts"][0]
         setting = "layout.css.prefers-color-scheme.content-override"
         self._run(f"Services.prefs.setIntPref('{setting}', {int(not dark)})", window["context"])
+        self._run("gBrowser.selectedBrowser.focus()", window["context"])  # from the address bar
 
 
 @contextmanager

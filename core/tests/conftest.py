@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 from browser import chromium, firefox
 
+pytest.register_assert_rewrite("page_checks")
 BROWSERS = {"chromium": chromium, "firefox": firefox}
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from page_checks import assert_suits_a_phone_at_night
 from PIL import Image
 
 from gaze_core import BadInput, Brief, HungPanel, Pipeline, finish
@@ -162,3 +163,4 @@ def test_the_page_plays_its_frames_and_keeps_names_as_text(written, browser):
     assert browser.texts("#play") == ["Play"]
     marks = "[...document.querySelectorAll('[visibility=visible]')].map(m => +m.dataset.frame)"
     assert browser.evaluate(marks) == [browser.evaluate(shown)] * 2
+    assert_suits_a_phone_at_night(browser)

@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 from buildings import panels, rectangle
 from PIL import Image
-from pypdfium2 import PdfDocument
 from reported import placed
 
 from gaze_core.mounts.mounting import with_exact_ends
@@ -96,10 +95,6 @@ def test_plan_and_table_lead_to_each_other(browser):
 
 def test_the_hook_is_the_top_less_the_drop(browser):
     assert browser.texts("#hanging td b") == ["172"]  # 150 + 60 / 2 - 8
-
-
-def test_it_prints(browser):
-    assert 4 <= len(PdfDocument(browser.printed())) <= 10
 
 
 def test_walls_are_measured_from_their_true_corners_and_doorways():

@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from page_checks import assert_suits_a_phone_at_night, broken_links
 
 from benchmarks.mazes import corridors, lines
 from gaze_core.brief.brief import Brief
@@ -147,4 +148,5 @@ def test_the_page_leads_with_wayfinding_and_its_basis(signed, tmp_path, browser)
     assert browser.texts("#distractions td") == [NAME, "3.1 points"]
     browser.click("#plan-d1")
     assert browser.texts("tr:target td:first-child") == ["1"]
-    assert browser.complaints == []
+    assert browser.complaints == [] and broken_links(browser) == []
+    assert_suits_a_phone_at_night(browser)

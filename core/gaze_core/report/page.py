@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -12,30 +12,21 @@ from .. import __version__
 from ..brief.overrides import is_path
 from ..brief.settings import About, Settings, declared
 from ..drawing.colours import heat
-from ..files import safe_name
 from ..result import Result
 from .hanging import hanging_sheet
-from .pictures import small_jpeg, thumbnails
+from .pictures import thumbnails
 from .plans.plan import Plan
+from .previews import Preview
 from .templating import TEMPLATES, render
 from .wayfinding import headline
-from .wording import amount, labelled_signs, says
+from .wording import amount
 
 MEANINGS = {  # of the figures at the top
     "Arrive directly": "of first-time visitors, with no wrong turn",
-    "Without signs": "would do so",
-    "Gaze per visit": "that one visitor looks at them, in all",
+    "Without signs": "arrive directly",
+    "Gaze per visit": "one visitor's looking, in all",
     "Mean visit": "from coming in to leaving",
 }
-
-
-class Preview(NamedTuple):
-    """A render of a panel or a sign. `label` and `row` are empty if it is of neither."""
-
-    label: str  # its number on the plans
-    row: str  # the id of its row
-    caption: str
-    jpeg: bytes
 
 
 def report_page(
@@ -43,7 +34,7 @@ def report_page(
     result: Result,
     plans: Sequence[Plan],
     top_s: float,
-    previews: Sequence[Path],
+    previews: Sequence[Preview],
     cost_plot: Markup | None,
     wayfinding: Markup | None = None,
     summary: str = "",
@@ -60,7 +51,7 @@ def report_page(
         for number, panel in numbered.items()
         if panel.mount == "wall" and not result.outdoors
     }
-    pictures, shots = thumbnails(result.panels), list(_previews(previews, result))
+    pictures = thumbnails(result.panels)
     noun = "work" if all(group.works for group in result.brief.groups) else "panel"
     return render(
         TEMPLATES / "report.html",
@@ -72,8 +63,8 @@ def report_page(
         figures=_headline(result, noun),
         meanings=MEANINGS,
         pictures=pictures,
-        previews=shots,
-        previewed={shot.label for shot in shots},
+        previews=previews,
+        previewed={preview.label for preview in previews},
         wayfinding=wayfinding,
         plans=plans,
         spaces=result.survey.spaces if result.survey.doubts else (),
@@ -103,22 +94,7 @@ def _headline(result: Result, noun: str) -> dict[str, str]:
     return ways | figures | ({label: f"{sum(met)} of {len(met)}"} if met else {})
 
 
-def _previews(paths: Sequence[Path], result: Result) -> Iterator[Preview]:
-    """One for each picture that can be read."""
-    subjects = {
-        safe_name(panel.id): (str(n), f"panel-{n}", f"{n}. {panel.title or panel.name or panel.id}")
-        for n, panel in enumerate(result.panels, 1)
-    }
-    if result.wayfinding:
-        for label, sign in labelled_signs(result.wayfinding).items():
-            subjects[safe_name(sign.id)] = label, f"sign-{label}", f"{label}. {says(sign.lines)}"
-    for path in paths:
-        name = max((name for name in subjects if name in path.stem), key=len, default="")
-        if jpeg := small_jpeg(path, 1280):
-            yield Preview(*subjects.get(name, ("", "", path.stem)), jpeg)
-
-
-def _assumptions(result: Result) -> dict[str, Iterator[tuple[str, str]]]:
+def _assumptions(result: Result) -> dict[str, Iterator[tuple[About, str]]]:
     brief = result.brief
     parts: dict[str, Settings] = {
         "Visitors": replace(brief.visitors, eye_height=brief.visitors.eye_m),
@@ -133,10 +109,10 @@ def _assumptions(result: Result) -> dict[str, Iterator[tuple[str, str]]]:
     return {heading: _labelled(part) for heading, part in parts.items()}
 
 
-def _labelled(settings: Settings) -> Iterator[tuple[str, str]]:
+def _labelled(settings: Settings) -> Iterator[tuple[About, str]]:
     for name, about in declared(settings).items():
         if (value := getattr(settings, name)) not in ("", ()):
-            yield about.label, _as_text(value, about)
+            yield about, _as_text(value, about)
 
 
 def _as_text(value: Any, about: About) -> str:
@@ -145,7 +121,7 @@ def _as_text(value: Any, about: About) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Settings):
-        return ", ".join(f"{label.lower()} {text}" for label, text in _labelled(value))
+        return ", ".join(f"{part.label.lower()} {text}" for part, text in _labelled(value))
     if isinstance(value, tuple):
         separator = "; " if isinstance(value[0], Settings) else " / "
         return separator.join(_as_text(item, about) for item in value)

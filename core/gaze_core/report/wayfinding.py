@@ -7,6 +7,7 @@ from markupsafe import Markup
 from ..outcome import Outcome
 from ..signage import DIRECT, Wayfinding
 from .plans.plan import Plan
+from .previews import Preview
 from .templating import TEMPLATES, render
 from .wording import amount, labelled_signs, misleads
 
@@ -21,11 +22,14 @@ def headline(wayfinding: Wayfinding) -> dict[str, str]:
     return direct | {"Signs": f"{len(wayfinding.signs):,}"}
 
 
-def wayfinding_section(outcome: Outcome, plans: Sequence[Plan]) -> Markup | None:
+def wayfinding_section(
+    outcome: Outcome, plans: Sequence[Plan], previews: Sequence[Preview]
+) -> Markup | None:
     """Its HTML, if the outcome has any wayfinding."""
     if outcome.wayfinding is None:
         return None
     signs = labelled_signs(outcome.wayfinding)
+    ads = (panel for panel in outcome.panels if not panel.lines)
     return render(
         TEMPLATES / "wayfinding.html",
         result=outcome,
@@ -35,6 +39,8 @@ def wayfinding_section(outcome: Outcome, plans: Sequence[Plan]) -> Markup | None
         signs=signs,
         labels={sign.id: label for label, sign in signs.items()},
         panels={panel.id: panel for panel in outcome.panels},
+        numbers={panel.id: number for number, panel in enumerate(ads, 1)},
+        previewed={preview.label for preview in previews},
         ARROW_GLYPHS=ARROW_GLYPHS,
         misleads=misleads,
     )

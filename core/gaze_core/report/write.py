@@ -13,6 +13,7 @@ from .cost_plot import cost_plot
 from .page import report_page
 from .plans.plan import Plans
 from .plans.wayfinding import wayfinding_plans
+from .previews import read_previews
 from .trails import trails_to
 from .wayfinding import wayfinding_section
 
@@ -56,10 +57,9 @@ def write_report(
     if shown.panels and not result.outdoors:
         shown = replace(shown, panels=tuple(with_exact_ends(shown.panels, result.survey.solid)))
     title = title or "Placement report"
-    signs = wayfinding_section(result, ways)
-    page = report_page(
-        title, shown, drawn, plans.scale_s[-1], previews, plot, signs, summary=summary
-    )
+    shots = list(read_previews(previews, shown))
+    signs = wayfinding_section(result, ways, shots)
+    page = report_page(title, shown, drawn, plans.scale_s[-1], shots, plot, signs, summary=summary)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)

@@ -18,7 +18,8 @@ function sortBy(header) {
 
 for (const header of document.querySelectorAll("table.sortable th")) {
   const button = document.createElement("button");
-  button.setAttribute("aria-label", `Sort by ${header.textContent}`);
+  button.title = "Sort by this";
+  button.append(...header.childNodes);
   header.append(button);
   header.addEventListener("click", () => sortBy(header));
 }
