@@ -91,14 +91,14 @@ def test_placing_again_rehangs_only_the_forbidden_work(enfilade, tmp_path):
     ],
 )
 def test_sizes_are_read_by_header_and_unit(tmp_path, text):
-    (work,), _ = read_works(listed(tmp_path, text), ())
+    (work,), *_ = read_works(listed(tmp_path, text), ())
     assert (work.title, work.size) == ("Sea", (0.762, 0.508))
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("title,size\nSea,80 x 60 cm\n", "no width column"),
+        ("title,year\nSea,1880\n", "no columns for sizes"),
         ("title,width,height\nSea,80,60\n", "line 2: the width has no unit"),
         ("title,width (cm),height (cm),unit\nSea,80,60,in\n", "make them agree"),
         ("title,width,height,unit\nSea,0.8,0.6,cm\n", "check its size and unit"),
@@ -113,7 +113,7 @@ def test_an_unclear_list_is_refused(tmp_path, text, words):
 
 def test_a_picture_that_is_the_other_way_round_is_pointed_out_and_not_turned(tmp_path):
     picture(tmp_path / "sea.png", (30, 40))
-    (work,), (warning,) = read_works(
+    (work,), (warning,), _ = read_works(
         listed(tmp_path, "title,width,height,unit,image\nSea,80,60,cm,sea.png\n"), ()
     )
     assert work.size == (0.8, 0.6) and "other way round" in warning
@@ -123,7 +123,7 @@ def test_a_folder_gives_true_sizes_by_name_or_resolution(tmp_path):
     picture(tmp_path / "2 Tall_80x60cm.png", (30, 40))
     picture(tmp_path / "10 Print.jpg", (1200, 600), dpi=(120, 120))
     picture(tmp_path / "11 Plain.png", (40, 10))
-    works, (warning,) = read_works(Group(images=str(tmp_path), each_once=True), [(1.0, 1.0)])
+    works, (warning,), _ = read_works(Group(images=str(tmp_path), each_once=True), [(1.0, 1.0)])
     assert [(w.title, w.size) for w in works] == [
         ("2 Tall", (0.6, 0.8)),
         ("10 Print", (0.254, 0.127)),

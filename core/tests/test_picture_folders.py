@@ -58,7 +58,7 @@ def test_a_list_gives_priority_order_and_hook_drop(tmp_path):
         D,80,60,cm,yes,Early,9,0
         ,80,60,cm,,Early,2,60
     """.replace("  ", "")
-    works, warnings = read_works(listed(tmp_path, text), ())
+    works, warnings, _ = read_works(listed(tmp_path, text), ())
     assert not warnings and [(w.title, w.priority, w.order, w.hook_drop) for w in works] == [
         ("Untitled", 0, 2, 0.6),
         ("D", 1, 9, 0),

@@ -29,6 +29,7 @@ PLACING_FLAGS = {
         "--images": "group.images",
         "--each-once": "group.each_once",
         "--works": "group.works",
+        "--work-columns": "group.work_columns",
     },
     "where to hang": {
         "--mount": "group.mounts",

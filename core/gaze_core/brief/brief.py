@@ -82,7 +82,10 @@ class Group(Settings):
         False, "Hang Each Once", "Treat the pictures as works: hang every one, once"
     )
     works: str = setting(
-        "", "Works", "A CSV list of works to hang once each, at their true size", unit="file"
+        "",
+        "Works",
+        "A CSV or .xlsx list of works to hang once each, at their true size",
+        unit="file",
     )
     mounts: tuple[str, ...] = setting(
         (),
@@ -153,6 +156,12 @@ class Group(Settings):
         unit="m",
         low=0.0,
         high=2.0,
+    )
+    work_columns: str = setting(
+        "",
+        "Columns",
+        "Headers of the list that are not recognized by themselves, such as: "
+        "title=Caption, dimensions=Outer",
     )
 
     def __post_init__(self) -> None:

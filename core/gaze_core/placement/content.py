@@ -34,19 +34,21 @@ class Content:
     works: dict[int, list[Artwork]]
     pictures: dict[int, list[Picture]]
     warnings: tuple[str, ...]
+    unhung: dict[int, tuple[tuple[str, str], ...]]  # listed works that no wall could take, and why
 
     @classmethod
     def read(cls, groups: tuple[Group, ...], furnishing: Furnishing) -> "Content":
         """Pictures that give no size of their own hang as large as the usual sizes."""
         usual = tuple(furnishing.sizes_on(group.mounts) for group in groups)
-        works, pictures, warnings = {}, {}, []
+        works, pictures, warnings, unhung = {}, {}, [], {}
         for number, group in enumerate(groups):
             if group.is_exhibition:
-                works[number], notes = read_works(group, next(iter(usual[number].values())))
+                sizes = next(iter(usual[number].values()))
+                works[number], notes, unhung[number] = read_works(group, sizes)
                 warnings += notes
             elif group.images:
                 pictures[number] = read_pictures(Path(group.images))
-        return cls(groups, usual, works, pictures, tuple(warnings))
+        return cls(groups, usual, works, pictures, tuple(warnings), unhung)
 
     def furnished(self, furnishing: Furnishing) -> "Content":
         """With other usual sizes. Works keep their own."""

@@ -101,7 +101,7 @@ class Placer:
             results[number] = yield from self._explained(
                 number, results[number], held, shows.get(number)
             )
-        unhung = tuple(work for show in shows.values() for work in show.unhung)
+        unhung = tuple(work for n in shows for work in (*self._content.unhung[n], *shows[n].unhung))
         return Placed(
             Figures(figures.panels, tuple(results), (*figures.warnings, *warnings)), unhung, costs
         )
@@ -157,9 +157,10 @@ class Placer:
                 fit = "fit where they get impressions"
                 remedy = f"lower the count, or give other sizes{rules}"
             return short_of(result, f"Only {result.count} of the {wanted} panels {fit}: {remedy}.")
-        if show and show.unhung:
-            share = f"{len(show.unhung)} of the {len(self._content.works[number])} works"
-            return short_of(result, f"{share} do not fit: see the list of unhung works.")
+        if show and ((unfit := self._content.unhung[number]) or show.unhung):
+            listed = len(self._content.works[number]) + len(unfit)
+            share = f"{len(show.unhung) + len(unfit)} of the {listed} works"
+            return short_of(result, f"{share} cannot hang: see the list of unhung works.")
         if not result.count:
             return short_of(
                 result, f"Other panels take all of its walls: lower their counts{rules}."

@@ -20,7 +20,7 @@ ENGINES = {
     "godot": "gltf",
 }  # and the axes of each
 NAMES = ("group", "title", "image")
-DETAILS = ("name", "mount", "two_sided", "prefab", "points", "says")
+DETAILS = ("name", "mount", "two_sided", "prefab", "points", "says", "inventory_number", "artist")
 FORECASTS = ("gaze_s", "gaze_low_s", "gaze_high_s", "looked", "impressions", "in_view_s", "reach")
 
 

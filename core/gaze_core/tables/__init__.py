@@ -1,1 +1,1 @@
-"""The one reader of CSV tables, as people save them."""
+"""The one reader of CSV tables and workbooks, as people save them."""

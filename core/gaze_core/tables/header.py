@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -99,6 +100,29 @@ def likeliest_header(lines: list[str], columns: Columns) -> Header:
     return max(_candidates(lines, columns), key=_merit, default=_NO_HEADER)
 
 
+def header_rows(lines: list[str]) -> list[Header]:
+    """Each of the first rows as each separator splits it, most cells first. One may span lines."""
+    rows = []
+    for separator in SEPARATORS:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        with suppress(csv.Error):  # under the wrong separator, a quote may never close
+            for cells in reader:
+                _refuse_wide(reader.line_num, cells)
+                rows.append(Header(reader.line_num, separator, cells, {}))
+    return sorted(rows, key=lambda row: (row.line, -len(row.cells)))
+
+
+def split_mapping(mapping: str) -> Iterator[tuple[str, str | None, int]]:
+    """Each name in "x=HeadX, time=Clock#2", its header, and which of the columns so headed.
+
+    The header is None if an entry has no "=". A comma in brackets belongs to its header.
+    """
+    for entry in filter(str.strip, re.split(r"[,;](?![^()]*\))", mapping)):
+        name, equals, header = (part.strip() for part in entry.partition("="))
+        nth = re.fullmatch(r"(.+?) *#(\d{1,4})", header)
+        yield (name, nth[1], int(nth[2])) if nth else (name, header if equals else None, 1)
+
+
 def _candidates(lines: list[str], columns: Columns) -> Iterator[Header]:
     for number, line in enumerate(lines, 1):
         yield max((_split(number, line, mark, columns) for mark in SEPARATORS), key=_merit)
@@ -124,11 +148,20 @@ def label_key(name: str) -> str:
 
 def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    _refuse_wide(number, cells)
+    return Header(number, separator, cells, places_of(cells, columns))
+
+
+def _refuse_wide(number: int, cells: list[str]) -> None:
     if len(cells) > LIMIT_COLUMNS:
         raise BadInput(
             f"Line {number} of the table is over the limit of {LIMIT_COLUMNS:,} columns: "
             "remove some."
         )
+
+
+def places_of(cells: list[str], columns: Columns) -> dict[str, list[int]]:
+    """For each of `columns` that is among a header's cells, those that fit it best."""
     whole = [name_key(cell) for cell in cells]
     bare = [name_key(split_unit(cell[:200])[0]) for cell in cells]
     keys = {*whole, *bare}
@@ -144,7 +177,7 @@ def _split(number: int, line: str, separator: str, columns: Columns) -> Header:
         elif best := min(ranks.keys() & keys, key=ranks.__getitem__, default=""):
             fitting = whole if best in whole else bare
             places[name] = [at for at, key in enumerate(fitting) if key == best]
-    return Header(number, separator, cells, places)
+    return places
 
 
 @lru_cache(256)

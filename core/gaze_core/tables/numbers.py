@@ -20,6 +20,10 @@ _QUANTITY = re.compile(r"([-+]?[\d.,]*\d[.,]?(?:e[-+]?\d+)?)\s*([^\d\s.,:/-]*)\.
 _THOUSANDS_GAP = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
 
 
+class AmbiguousNumber(ValueError):
+    """A number whose decimal mark is in doubt."""
+
+
 def shows_decimal_mark(cells: str, mark: str) -> bool:
     """Whether any of these joined cells is a number only if `mark` is the decimal mark."""
     own, other = re.escape(mark), _OTHER[mark]
@@ -59,13 +63,13 @@ def parse_quantity(cell: str, decimal: str | None) -> tuple[float, str]:
     digits, unit = match.groups()
     if decimal is None and (mark := next((mark for mark in ".," if digits.count(mark) == 1), None)):
         whole, part = digits.replace(mark, ""), digits.replace(mark, ".")
-        raise ValueError(f"could mean {whole} or {part}: write it as {whole} or {part}0")
+        raise AmbiguousNumber(f"could mean {whole} or {part}: write it as {whole} or {part}0")
     decimal = decimal or "."
     thousands = _OTHER[decimal]
     if thousands in digits and not re.fullmatch(
         rf"[-+]?{_GROUPED[thousands]}({re.escape(decimal)}\d*)?", digits
     ):
-        raise ValueError(
+        raise AmbiguousNumber(
             f"does not use '{decimal}' for decimals as other numbers do: use one decimal mark"
         )
     try:

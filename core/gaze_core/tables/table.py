@@ -1,5 +1,6 @@
 """The one reader of CSV tables, as people and spreadsheets save them."""
 
+import csv
 import io
 import math
 import unicodedata
@@ -9,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, compress, count, islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,12 +29,22 @@ from .header import (
 )
 from .numbers import CELL_BREAK, NO_VALUE, parse_quantity, plain_numbers, shows_decimal_mark
 from .rows import TOTAL, data_blocks
+from .workbook import SUFFIXES, read_sheets
 
 LIMIT_MB = 300
 LIMIT_ROWS = 5_000_000
 LIMIT_LINE = 50_000  # characters
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ticks": 1e-7, "ns": 1e-9, "min": 60.0}
+
+
+class Sheet(NamedTuple):
+    """The lines of a CSV file, or of one sheet of a workbook."""
+
+    name: str
+    first_lines: list[str]  # they hold the header
+    later_lines: Iterator[str]
+    line_count: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +105,12 @@ class Table:
         places = {name: at for name, at in self._header.places.items() if name not in columns}
         return replace(self, _header=replace(self._header, places=places))
 
+    def only(self, columns: Collection[str]) -> "Table":
+        """With these columns alone, so that no other has a say in the decimal mark."""
+        table = self.without(set(self.columns) - set(columns))
+        places = chain(*table._header.places.values())
+        return replace(table, _blocks={at: self._blocks[at] for at in places})
+
     def choose(self, column: str, header: str, number: int = 1) -> "Table":
         """Of several that fit `column`, use the `number`th headed exactly so, or else alike."""
         fitting = self._header.places[column]
@@ -132,7 +149,7 @@ class Table:
         worth = {"": 1.0, self.unit(column): 1.0} if units is None else dict(units)
         if units is not None and (usual := unit or self.unit(column)) in units:
             worth[""] = units[usual]
-        decimal = self._decimal_mark(column)
+        decimal = self.decimal_mark(column)
         parts: list[Floats] = [np.zeros(0)]
         start = 0
         own = self._own(column)
@@ -161,7 +178,7 @@ class Table:
         blocks = (unicodedata.normalize("NFC", block) for block in self._own(column))
         return map(str.strip, _split(blocks))
 
-    def _decimal_mark(self, column: str) -> str | None:
+    def decimal_mark(self, column: str) -> str | None:
         """The mark that the column's numbers show, or else the other columns'.
 
         None if it stays open.
@@ -216,38 +233,56 @@ def read_table(path: Path, columns: Columns, required: Collection[str] = ()) -> 
 
 def reading_table(path: Path, columns: Columns, required: Collection[str] = ()) -> Work[Table]:
     """`read_table` in slices."""
-    text, line_count, first_lines = _open(path)
-    header = find_header(path.name, first_lines, columns, required)
+    sheet = _open(path)
+    header = find_header(path.name, sheet.first_lines, columns, required)
+    return (yield from reading_rows(sheet, header, required or list(header.places)[:2]))
+
+
+def sheets_of(path: Path, limit_mb: float) -> Iterator[Sheet]:
+    """Those of a workbook, or a CSV file of up to `limit_mb` as the only one."""
+    if path.suffix.lower() not in SUFFIXES:
+        yield _open(path, limit_mb)
+        return
+    for name, rows in read_sheets(path):
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(rows)
+        text.seek(0)
+        yield Sheet(
+            f"{path.name}, sheet {name!r}", list(islice(text, LINES_SEARCHED)), text, len(rows)
+        )
+
+
+def reading_rows(sheet: Sheet, header: Header, keys: Collection[str]) -> Work[Table]:
+    """The table under a header. A row with a gap in the `keys` columns may be a total or remark."""
     blocks: dict[int, list[str]] = {at: [] for at in chain(*header.places.values())}
     lines: list[Ints] = [np.zeros(0, int)]
-    below, keys = chain(first_lines[header.line :], text), required or list(header.places)[:2]
-    for numbers, cells in data_blocks(path.name, below, header, keys):
+    below = chain(sheet.first_lines[header.line :], sheet.later_lines)
+    for numbers, cells in data_blocks(sheet.name, below, header, keys):
         lines.append(np.array(numbers))
         for at, column in blocks.items():
             column.append(CELL_BREAK.join(cells[at :: len(header.cells)]))
-        yield Progress(f"Reading {path.name}", numbers[-1] / (line_count + 1))
+        yield Progress(f"Reading {sheet.name}", numbers[-1] / (sheet.line_count + 1))
     if len(lines) == 1:
         raise BadInput(
-            f"{path.name} has no rows under its header: add some, or choose another file."
+            f"{sheet.name} has no rows under its header: add some, or choose another file."
         )
-    return _without_total(Table(path.name, np.concatenate(lines), header, blocks))
+    return _without_total(Table(sheet.name, np.concatenate(lines), header, blocks))
 
 
 def find_columns(path: Path, columns: Columns) -> dict[str, list[int]]:
     """Which of `columns` a file has, and where, without reading its rows."""
-    return likeliest_header(_open(path)[2], columns).places
+    return likeliest_header(_open(path).first_lines, columns).places
 
 
 def _split(blocks: Iterable[str]) -> Iterator[str]:
     return chain.from_iterable(block.split(CELL_BREAK) for block in blocks)
 
 
-def _open(path: Path) -> tuple[TextIO, int, list[str]]:
-    """A file's later lines, its number of lines, and the first ones, which hold the header."""
+def _open(path: Path, limit_mb: float | None = None) -> Sheet:
     # An .xls may be text, as EyeLink's reports are. A true one is refused when it is decoded.
-    if path.suffix.lower() in (".xlsx", ".ods", ".numbers"):
+    if path.suffix.lower() in (*SUFFIXES, ".ods", ".numbers"):
         raise BadInput(f"{path.name} is a workbook: save its sheet as 'CSV UTF-8'.")
-    text = read_text(path, LIMIT_MB)
+    text = read_text(path, limit_mb or LIMIT_MB)
     if CELL_BREAK in text:
         raise BadInput(
             f"{path.name} holds NUL characters, so it is not UTF-8 text: save it as 'CSV UTF-8'."
@@ -262,7 +297,7 @@ def _open(path: Path) -> tuple[TextIO, int, list[str]]:
         limit = f"the limit of {LIMIT_LINE:,} characters"
         raise BadInput(f"{path.name} has a line over {limit}: give a CSV table.")
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # StringIO is four times as large
-    return lines, line_count, list(islice(lines, LINES_SEARCHED))
+    return Sheet(path.name, list(islice(lines, LINES_SEARCHED)), lines, line_count)
 
 
 def _without_total(table: Table) -> Table:

@@ -82,6 +82,7 @@ def _pose(obj: bpy.types.Object, scale: float) -> Pose:
     facts = names | numbers | {key: str(obj.get(f"gaze_{key}", "")) for key in ("slot", "reasons")}
     facts |= {"name": panel.listed_as, "mount": panel.mount, "two_sided": panel.two_sided}
     facts |= {"prefab": panel.prefab} | sign_facts(panel.lines)
+    facts |= {"inventory_number": panel.inventory_number, "artist": panel.artist}
     return Pose(
         obj.name, np.array(panel.center), np.array(panel.normal), panel.width, panel.height, facts
     )

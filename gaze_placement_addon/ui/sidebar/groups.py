@@ -189,10 +189,12 @@ class GAZE_PT_works(_OfGroup):
     def draw(self, context: bpy.types.Context) -> None:
         """The list's file, and the columns that it needs."""
         draw_settings(self.layout, active_group(context), "works")
+        if active_group(context).works:
+            draw_settings(self.layout, active_group(context), "work_columns")
         draw_text(
             self.layout,
-            "Columns: title, width, height, unit, image; "
-            "if you like, priority, section, order, hook drop.",
+            "A CSV or .xlsx with title, and dimensions or width and height; if you like, image, "
+            "artist, inventory number, priority, section, order, series, hook drop.",
         )
         group = active_group(context)
         if group.works or group.each_once:

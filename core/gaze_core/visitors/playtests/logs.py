@@ -1,7 +1,6 @@
 """What all playtest logs share: their files, their headers, and which visit a row belongs to."""
 
 import glob
-import re
 from collections.abc import Collection
 from itertools import product
 from pathlib import Path
@@ -13,7 +12,7 @@ from ...brief.tracks import TrackSettings
 from ...errors import BadInput
 from ...progress import Progress, Work
 from ...tables import tobii
-from ...tables.header import Columns, label_key, name_key
+from ...tables.header import Columns, label_key, name_key, split_mapping
 from ...tables.table import METRES, Table, find_columns, reading_table
 from ...tables.vectors import is_vector, vector_parts
 
@@ -210,13 +209,11 @@ def _mapped_headers(mapping: str) -> dict[str, tuple[str, int]]:
     """For each name, its header, and which of the columns with that header: "x#2" is the second."""
     known = [name for name in (*WHO, *DWELL, *TRACK) if "*" not in name]
     headers = {}
-    for entry in filter(str.strip, re.split("[,;]", mapping)):
-        name, _, header = (part.strip() for part in entry.partition("="))
-        name = _WHOLE_VECTORS.get(name.lower(), name.lower())
+    for typed, header, number in split_mapping(mapping):
+        name = _WHOLE_VECTORS.get(typed.lower(), typed.lower())
         if name not in known or not header:
             raise BadInput(
-                f"Cannot map the column '{entry.strip()}': write NAME=HEADER, with one of {', '.join(known)}."
+                f"Cannot map the column '{typed}': write NAME=HEADER, with one of {', '.join(known)}."
             )
-        nth = re.fullmatch(r"(.+?) *#(\d{1,4})", header)
-        headers[name] = (nth[1], int(nth[2])) if nth else (header, 1)
+        headers[name] = header, number
     return headers

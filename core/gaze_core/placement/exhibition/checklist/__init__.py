@@ -1,0 +1,1 @@
+"""Read a list of works as museums and galleries keep it."""
