@@ -72,6 +72,7 @@ class Panel:
     lines: tuple[SignLine, ...] = ()  # what it says, from the top, if it is a direction sign
     inventory_number: str = ""  # of a listed work, by which it is known
     artist: str = ""
+    series: str = ""  # its works hang side by side
     room_name: str = ""  # the level's own, or such as "Room 3"; empty outdoors
     wall: int = 0  # its wall on the hanging sheet: 3 for W3; 0 if it is on none
 

@@ -78,16 +78,6 @@ def test_nothing_outdoors_speaks_of_storeys_or_rooms(result, tmp_path):
     assert stored.panels[0].shot.heading == pytest.approx(result.panels[0].shot.heading, abs=1e-5)
 
 
-def test_indoors_only_panels_on_walls_are_on_the_hanging_sheet(result, tmp_path):
-    panels = result.panels[0], replace(result.panels[1], mount="wall")
-    panels = replace(panels[0], mount="hanging"), panels[1]
-    finish(write_report(tmp_path, replace(result, outdoors=False, panels=panels)))
-    page = (tmp_path / "report.html").read_text("utf-8")
-    mounts, sheet = page.split('id="mounts"')[1].split('id="hanging"')
-    assert re.findall(r"#place-(\d)", mounts) == ["1"]
-    assert re.findall(r"#place-(\d)", sheet) == ["2"]
-
-
 def test_a_panel_is_shown_whole_from_a_step_of_the_route(result):
     visits = result.forecaster.trajectories
     for panel in result.panels:

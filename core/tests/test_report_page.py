@@ -2,13 +2,10 @@ import re
 from dataclasses import replace
 
 import pytest
-from buildings import panels, rectangle
 from PIL import Image
 from reported import placed
 
-from gaze_core.mounts.mounting import with_exact_ends
 from gaze_core.progress import finish
-from gaze_core.report.hanging import walls_of
 from gaze_core.report.write import write_report
 
 MARKUP = "</title></script><b id='loose'>\"Bold\" & 夜</b><img src=x>"
@@ -94,20 +91,4 @@ def test_plan_and_table_lead_to_each_other(browser):
 
 
 def test_the_hook_is_the_top_less_the_drop(browser):
-    assert browser.texts("#hanging td b") == ["172"]  # 150 + 60 / 2 - 8
-
-
-def test_walls_are_measured_from_their_true_corners_and_doorways():
-    study = placed().forecaster
-    spots = [
-        ((5.0, 5.87), (0, -1)),
-        ((7.87, 4.5), (-1, 0)),
-        ((2.0, 5.87), (0, -1)),
-        ((11.0, 5.87), (0, -1)),
-    ]
-    hung = [rectangle((*at, 1.5), (*facing, 0)) for at, facing in spots]
-    walls = walls_of(with_exact_ends(panels(study, *hung), study.survey.solid))
-    assert [[hanging.number for hanging in wall.hangings] for wall in walls] == [[3, 1], [2], [4]]
-    assert [wall.length for wall in walls] == pytest.approx([7.8, 5.9 - 3.21, 5.8], abs=0.002)
-    lefts = [hanging.from_left for wall in walls for hanging in wall.hangings]
-    assert lefts == pytest.approx([1.9, 4.9, 1.4, 2.9], abs=0.002)
+    assert browser.texts("#hang-1 td:last-child") == ["172"]  # 150 + 60 / 2 - 8

@@ -213,6 +213,12 @@ class Group(Settings):
     def is_exhibition(self) -> bool:
         return bool(self.works) or self.each_once
 
+    def label_m(self, min_gap: float | None) -> float:
+        """The bare wall that is kept to the right of each of its works."""
+        if self.label_room is not None:
+            return self.label_room
+        return USUAL_LABEL_ROOM_M if min_gap is None else min(min_gap, USUAL_LABEL_ROOM_M)
+
 
 @dataclass(frozen=True)
 class Box(Settings):

@@ -76,6 +76,11 @@ def lettering(words: str, size: int) -> Floats:
     return np.asarray(mask, np.float32) / 255
 
 
+def can_letter(words: str) -> bool:
+    """Whether the font has all of these letters: it has those of ASCII only."""
+    return words.isascii() and words.isprintable()
+
+
 def png(image: Pixels) -> bytes:
     """An RGB image as the bytes of a PNG file."""
     return cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()

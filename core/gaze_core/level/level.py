@@ -141,6 +141,7 @@ class HungPanel(Rectangle):
     lines: tuple[SignLine, ...] = ()  # what it says, if it is a direction sign
     inventory_number: str = ""  # of a listed work, by which it is known
     artist: str = ""
+    series: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """How each panel sits on its wall, measured by rays. A report keeps this, so that `check` can tell what changed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from .sites import faces_at
 WALL_GAP_M = 0.15  # the farthest that a wall may lie behind a panel's face
 CLEARANCE_M = 0.4
 VIEW_M = 2.0  # most visitors look from nearer than this
-END_DOUBT_M = 0.15
 FOOTHOLD_M = 0.05  # a wider gap under a post or over a rod shows
 BACKING_M = 0.35  # the most between the points at which the wall behind a large panel is tried
 ACROSS, UPWARD = (
@@ -54,32 +52,6 @@ def _footholds(panel: Panel | Rectangle, solid: Rays) -> int:
     middle = points_at(face, *(low + high).T / 2)[0]
     reach = (high - low)[:, 2:] / 2 + FOOTHOLD_M
     return sum(int(solid.blocked(middle, way * reach).sum()) for way in (-UP, UP))
-
-
-def with_exact_ends(panels: Sequence[Panel], solid: Rays) -> list[Panel]:
-    """The ends of each panel's wall to the millimetre, for a tape. The survey knows them to a few centimetres."""
-    if not panels:
-        return []
-    centre, normal = (
-        np.array([getattr(panel, name) for panel in panels])[:, None]
-        for name in ("center", "normal")
-    )
-    rough = np.array([(panel.wall_left, panel.wall_right) for panel in panels])
-    sideways = rightward(normal) * np.array([[-1.0], [1.0]])
-    depth = np.minimum(solid.first(centre, -normal).distance, WALL_GAP_M)[..., None]
-    near, far = np.maximum(rough - END_DOUBT_M, 0), rough + END_DOUBT_M
-    skim = centre - normal * (depth - 0.004)
-    corner = near + solid.first(skim + sideways * near[..., None], sideways).distance
-    for _ in range(9):  # halve the stretch within which the wall falls away, as at a doorway
-        middle = (near + far) / 2
-        backed = solid.first(skim + sideways * middle[..., None], -normal, 0.02).triangle >= 0
-        near, far = np.where(backed, middle, near), np.where(backed, far, middle)
-    found = np.minimum(corner, far)
-    ends = np.where(np.abs(found - rough) < END_DOUBT_M - 0.002, found, rough).round(3).tolist()
-    return [
-        replace(panel, wall_left=left, wall_right=right)
-        for panel, (left, right) in zip(panels, ends, strict=True)
-    ]
 
 
 def face_points(panels: Sequence[Panel | Rectangle]) -> tuple[Floats, Floats]:

@@ -25,6 +25,7 @@ class Label:
     lines: tuple[SignLine, ...] = ()
     inventory_number: str = ""
     artist: str = ""
+    series: str = ""
 
 
 @dataclass(frozen=True, eq=False)

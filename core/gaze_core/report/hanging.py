@@ -1,18 +1,23 @@
 """The hanging sheet: each wall in elevation, with the measures that someone with a tape needs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from markupsafe import Markup
 
-from ..arrays import rightward
+from ..arrays import Floats
+from ..mounts.wall_ends import TAPE_M
 from ..outcome import Panel
+from ..placement.whereabouts import HungWall
+from ..result import Result
+from .elevation import Elevation, parts_of, spread
+from .end_names import end_names
+from .plans.plan import Plan
 from .templating import TEMPLATES, render
+from .wording import centimetres, wall_name
 
-SAME_WALL_M = 0.08
-ELEVATION_PX = 820, 150  # the most that a wall takes of its drawing, across and up
+SAME_TAPE_M = 0.2  # a tape held within this of its usual height meets the same ends
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,8 @@ class Hanging:
     number: int
     panel: Panel
     from_left: float
+    above: tuple[int, ...]  # the numbers of the works that it hangs above
+    below: tuple[int, ...]
 
     @property
     def centre(self) -> float:
@@ -40,77 +47,105 @@ class Hanging:
 
 
 @dataclass(frozen=True)
+class Part:
+    """As much of a wall as one drawing holds."""
+
+    hangings: Sequence[Hanging]  # from left to right
+    drawn: Elevation
+
+    @property
+    def width(self) -> float:
+        """Of its drawing, in pixels."""
+        return self.drawn.width(len(self.hangings))
+
+    def numbers(self, lower: bool) -> list[tuple[Hanging, float]]:
+        """The works of the upper or the lower row, and where each one's number is written."""
+        row = [each for each in self.hangings if bool(each.below) == lower]
+        return list(zip(row, self._spread(row, [f"{each.number}0" for each in row]), strict=True))
+
+    def measures(self) -> list[tuple[Hanging, float]]:
+        """One work for each measure from the left, and where that is written."""
+        by_measure = {centimetres(each.from_left): each for each in self.hangings}
+        row = list(by_measure.values())
+        return list(zip(row, self._spread(row, list(by_measure)), strict=True))
+
+    def _spread(self, row: Sequence[Hanging], words: list[str]) -> list[float]:
+        width = self.width
+        return spread([self.drawn.x(each.from_left, width) for each in row], words, width)
+
+
+@dataclass(frozen=True, eq=False)
 class Wall:
-    """A stretch of bare wall, `length` metres long, with the panels on it."""
+    """A wall of the sheet, `length` metres from end to end."""
 
+    name: str
+    room: str
+    storey: int
     length: float
-    hangings: tuple[Hanging, ...]  # from left to right
+    ends: Sequence[str]  # what is at its left and at its right
+    tape: float | None  # the height of those ends, if it is not the usual one
+    points: Floats  # (2, 3) where they are
+    parts: Sequence[Part]
 
-    @property
-    def storey(self) -> int:
-        """Counted from 0."""
-        return self.hangings[0].panel.storey
-
-    @property
-    def height(self) -> float:
-        """The metres that are drawn: a low room's, or more to clear the highest panel's number."""
-        return max(2.4, *(hanging.top + 0.35 for hanging in self.hangings))
-
-    @property
-    def pixels_per_m(self) -> float:
-        """The scale of its elevation."""
-        return min(ELEVATION_PX[0] / max(self.length, 0.1), ELEVATION_PX[1] / self.height)
-
-    @property
-    def gaps(self) -> list[tuple[float, float]]:
-        """The ends of each run of the tape: from the wall's end, centre to centre, and on."""
-        return list(pairwise([0, *(hanging.from_left for hanging in self.hangings), self.length]))
+    def span(self, part: Part) -> Floats:
+        """(2, 3) the ends of one of its parts."""
+        shares = np.array([[part.drawn.start], [part.drawn.end]]) / max(self.length, 0.001)
+        return self.points[0] + shares * (self.points[1] - self.points[0])
 
 
-def walls_of(panels: Sequence[Panel], numbers: Sequence[int] = ()) -> list[Wall]:
-    """Group panels that face one way from one plane, within the first one's stretch of wall.
-
-    `numbers` are theirs in the report, if they are not all of its panels.
-    """
-    numbers = numbers or range(1, len(panels) + 1)
-    centres, normals = (
-        np.array([getattr(panel, name) for panel in panels]) for name in ("center", "normal")
-    )
-    storeys, rights = np.array([panel.storey for panel in panels]), rightward(normals)
-    waiting, walls = np.argsort(storeys, kind="stable"), []
-    while len(waiting):
-        first, offsets = waiting[0], centres[waiting] - centres[waiting[0]]
-        along, ahead = offsets @ rights[first], offsets @ normals[first]
-        shared = (storeys[waiting] == storeys[first]) & (normals[waiting] @ normals[first] > 0.9995)
-        shared &= (
-            (np.abs(ahead) < SAME_WALL_M)
-            & (along >= -panels[first].wall_left)
-            & (along <= panels[first].wall_right)
-        )
-        shared[0] = True
+def walls_of(result: Result, hung: Sequence[HungWall]) -> list[Wall]:
+    """The sheet's walls, of which there is at least one."""
+    firsts = [result.panels[wall.rows[0]] for wall in hung]
+    floor_z = np.array([panel.floor_z for panel in firsts])
+    names, walls = end_names([wall.ends for wall in hung], floor_z, result.survey), []
+    for number, (wall, first, ends) in enumerate(zip(hung, firsts, names, strict=True), 1):
+        length, points = float(wall.ends.metres.sum()), wall.ends.point[0]
+        tape = float(points[0, 2]) - first.floor_z
         walls.append(
-            _wall(
-                panels,
-                numbers,
-                dict(zip(waiting[shared].tolist(), along[shared].tolist(), strict=True)),
+            Wall(
+                *(wall_name(number), first.room_name, first.storey, length, ends),
+                tape if abs(tape - TAPE_M) > SAME_TAPE_M else None,
+                points,
+                list(_parts(wall, result.panels, length)),
             )
         )
-        waiting = waiting[~shared]
     return walls
 
 
 def hanging_sheet(
-    panels: Sequence[Panel], numbers: Sequence[int], pictures: dict[str, tuple[int, bytes]]
+    result: Result,
+    hung: Sequence[HungWall],
+    plans: Sequence[Plan],
+    pictures: Mapping[str, tuple[int, bytes]],
 ) -> Markup:
-    """The sheet's HTML, for at least one panel."""
-    return render(TEMPLATES / "hanging.html", walls=walls_of(panels, numbers), pictures=pictures)
-
-
-def _wall(panels: Sequence[Panel], numbers: Sequence[int], along: dict[int, float]) -> Wall:
-    left = min(metres - panels[index].wall_left for index, metres in along.items())
-    right = max(metres + panels[index].wall_right for index, metres in along.items())
-    ordered = sorted(along, key=along.__getitem__)
-    return Wall(
-        right - left,
-        tuple(Hanging(numbers[index], panels[index], along[index] - left) for index in ordered),
+    """The sheet's HTML, for at least one wall. `pictures` are the page's thumbnails."""
+    shows = [group for group in result.brief.groups if group.is_exhibition]
+    return render(
+        TEMPLATES / "hanging.html",
+        walls=walls_of(result, hung),
+        keys={plan.storey: plan.key for plan in plans if plan.key},
+        pictures=pictures,
+        label_room={group.name: group.label_m(result.brief.rules.min_gap) for group in shows},
     )
+
+
+def _parts(wall: HungWall, panels: Sequence[Panel], length: float) -> Iterator[Part]:
+    own, numbers = [panels[row] for row in wall.rows], wall.rows + 1
+    widths, z = np.array([(panel.width, panel.center[2]) for panel in own]).T
+    lefts, rights = wall.from_left - widths / 2, wall.from_left + widths / 2
+    over = (lefts[:, None] < rights) & (rights[:, None] > lefts) & (z[:, None] > z)
+    hangings = [
+        Hanging(
+            number, panel, metres, tuple(numbers[above].tolist()), tuple(numbers[below].tolist())
+        )
+        for number, panel, metres, above, below in zip(
+            numbers.tolist(), own, wall.from_left.tolist(), over, over.T, strict=True
+        )
+    ]
+    top = max(each.top for each in hangings)
+    for part in parts_of(wall.from_left, widths):
+        left, right = lefts[part].min(), rights[part].max()
+        start = min(rights[: part.start].max(initial=0), left)
+        end = max(lefts[part.stop :].min(initial=length), right)
+        drawn = Elevation.around(lefts[part], rights[part], top, length)
+        yield Part(hangings[part], drawn.cropped(float(start), float(end)))

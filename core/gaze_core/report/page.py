@@ -12,6 +12,7 @@ from .. import __version__
 from ..brief.overrides import is_path
 from ..brief.settings import About, Settings, declared
 from ..drawing.colours import heat
+from ..placement.whereabouts import HungWall
 from ..result import Result
 from .hanging import hanging_sheet
 from .pictures import thumbnails
@@ -38,6 +39,7 @@ def report_page(
     cost_plot: Markup | None,
     wayfinding: Markup | None = None,
     summary: str = "",
+    walls: Sequence[HungWall] = (),
 ) -> str:
     """The whole page. `top_s` is the gaze at the top of the plans' colour scale.
 
@@ -46,11 +48,6 @@ def report_page(
     gaze_s = np.array([panel.gaze_s for panel in result.panels])
     colours = [rgb.tobytes().hex() for rgb in np.rint(heat(gaze_s / top_s) * 255).astype(np.uint8)]
     numbered = dict(enumerate(result.panels, 1))
-    on_walls = {
-        number: panel
-        for number, panel in numbered.items()
-        if panel.mount == "wall" and not result.outdoors
-    }
     pictures = thumbnails(result.panels)
     noun = "work" if all(group.works for group in result.brief.groups) else "panel"
     return render(
@@ -71,10 +68,8 @@ def report_page(
         rows=list(enumerate(zip(result.panels, colours, strict=True), 1)),
         cost_plot=cost_plot,
         assumptions=_assumptions(result),
-        mounted={n: panel for n, panel in numbered.items() if n not in on_walls},
-        hanging_sheet=hanging_sheet(list(on_walls.values()), list(on_walls), pictures)
-        if on_walls
-        else None,
+        mounted={n: panel for n, panel in numbered.items() if not panel.wall},
+        hanging_sheet=hanging_sheet(result, walls, plans, pictures) if walls else None,
     )
 
 

@@ -22,7 +22,9 @@ def render(template: Path, **values: Any) -> Markup:
 
 def scripts(*more: Path) -> dict[str, str]:
     """The values that let a page run the common script and these, and no other."""
-    script = "".join(path.read_text("utf-8") for path in (TEMPLATES / "page.js", *more))
+    script = "".join(
+        path.read_text("utf-8") for path in (TEMPLATES / "page.js", TEMPLATES / "print.js", *more)
+    )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return {"script": Markup(script), "script_digest": digest}
 
@@ -56,7 +58,9 @@ def _environment(folder: Path) -> Environment:
         lower_edge=wording.lower_edge,
         facing=wording.facing,
         share=lambda value: wording.amount(value, "direct"),
-        cm=lambda metres: f"{metres * 100:.1f}".removesuffix(".0"),
+        cm=wording.centimetres,
+        wall_name=wording.wall_name,
+        css_string=_css_string,
         data_url=_data_url,
     )
     return environment
@@ -65,6 +69,11 @@ def _environment(folder: Path) -> Environment:
 def _style_sheets() -> list[Path]:
     """The general one comes first, so that the others can overrule it."""
     return sorted(TEMPLATES.glob("*.css"), key=lambda path: (path.name != "page.css", path.name))
+
+
+def _css_string(text: str) -> Markup:
+    """Each character goes as its code, so none can end the string or the style sheet."""
+    return Markup('"' + "".join(f"\\{ord(letter):06x}" for letter in text) + '"')
 
 
 def _data_url(content: bytes, kind: str) -> str:

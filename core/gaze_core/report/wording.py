@@ -129,3 +129,13 @@ def facing(panel: "Panel | SignScore") -> str:
 def storey_name(storey: int) -> str:
     """Storeys are numbered from 0, and named from 1."""
     return f"Storey {storey + 1}"
+
+
+def wall_name(wall: int) -> str:
+    """Such as "W3", which cannot be taken for a panel's number."""
+    return f"W{wall}"
+
+
+def centimetres(metres: float) -> str:
+    """To the millimetre, as on a tape."""
+    return f"{metres * 100:z.1f}".removesuffix(".0")

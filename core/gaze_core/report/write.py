@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..mounts.mounting import mountings, with_exact_ends
+from ..mounts.mounting import mountings
+from ..placement.whereabouts import hung_walls
 from ..progress import Progress, Work
 from ..result import Result
 from ..signage import DIRECT
@@ -39,7 +40,8 @@ def write_report(
     yield Progress(STAGE)
     (folder / "plans").mkdir(exist_ok=True)
     shown = _without_signs(result)
-    plans, drawn = Plans(shown), []
+    walls = hung_walls(shown.panels, result.survey)
+    plans, drawn = Plans(shown, walls=walls), []
     for plan in () if result.signs_only else plans:
         (folder / "plans" / plan.file_name).write_bytes(plan.png)
         drawn.append(plan)
@@ -54,12 +56,12 @@ def write_report(
     plot = cost_plot(costs) if len(costs) > 1 else None
     if plot:
         (folder / "cost.svg").write_bytes(plot.encode())
-    if shown.panels and not result.outdoors:
-        shown = replace(shown, panels=tuple(with_exact_ends(shown.panels, result.survey.solid)))
     title = title or "Placement report"
     shots = list(read_previews(previews, shown))
     signs = wayfinding_section(result, ways, shots)
-    page = report_page(title, shown, drawn, plans.scale_s[-1], shots, plot, signs, summary=summary)
+    page = report_page(
+        title, shown, drawn, plans.scale_s[-1], shots, plot, signs, summary=summary, walls=walls
+    )
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)

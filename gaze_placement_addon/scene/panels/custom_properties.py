@@ -73,6 +73,7 @@ def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
     obj[NUMBER], obj["gaze_section"] = number, panel.section
     obj["gaze_hook_drop"] = "" if panel.hook_drop is None else panel.hook_drop
     obj["gaze_inventory_number"], obj["gaze_artist"] = panel.inventory_number, panel.artist
+    obj["gaze_series"] = panel.series
 
 
 def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
@@ -117,7 +118,7 @@ def _label(obj: bpy.types.Object) -> dict[str, Any]:
         "listed_as": str(obj.get(NAME, "")).strip(),
         **{
             name: str(obj.get(f"gaze_{name}", ""))
-            for name in ("section", "inventory_number", "artist")
+            for name in ("section", "inventory_number", "artist", "series")
         },
         "hook_drop": drop if isinstance(drop, float) else None,
     }

@@ -39,4 +39,5 @@ def labelled(label: Label, work: Artwork) -> Label:
         hook_drop=work.hook_drop,
         inventory_number=work.inventory_number,
         artist=work.artist,
+        series=work.series,
     )

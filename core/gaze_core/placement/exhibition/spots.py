@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Floats
-from ...brief.brief import USUAL_LABEL_ROOM_M
 from ...mounts.sites import Sites
 from ..rules.constraints import Constraints
 from ..task import Task
@@ -28,9 +27,8 @@ class Gaps:
     @classmethod
     def of(cls, constraints: Constraints, group: int) -> "Gaps":
         """Under the step of the defaults that `constraints` has."""
-        least, label = constraints.rules.min_gap, constraints.groups[group].label_room
-        if label is None:
-            label = USUAL_LABEL_ROOM_M if least is None else min(least, USUAL_LABEL_ROOM_M)
+        least = constraints.rules.min_gap
+        label = constraints.groups[group].label_m(least)
         closest = CLOSEST_M if least is None else least
         return cls(max(constraints.gap, closest, label), max(closest, label), closest, label)
 

@@ -134,6 +134,7 @@ def _panels(
             lines=label.lines,
             inventory_number=label.inventory_number,
             artist=label.artist,
+            series=label.series,
             rules=forecaster.rules[label.group if label.group < len(groups) else 0],
             **{name: column[row] for name, column in plain.items()},
         )

@@ -24,7 +24,7 @@ def backdrop(
     """A sheet with (n, 3) floor cells, (k, 2, 2) wall segments and a mask of routes."""
     walked = floor_mask(frame, floor, cell_m)
     pen = min(max(0.03 * frame.scale, 1), 2)
-    solid = _filled(_line_mask(frame, walls[~glass], pen), walked, frame.scale)
+    solid = wall_mask(frame, walls[~glass], walked, pen)
     ground = _rounded(walked, cell_m * frame.scale)
     panes = cv2.subtract(_line_mask(frame, walls[glass], 2), solid)
     layers = [ground, cv2.min(routes, ground), solid, panes]
@@ -63,9 +63,9 @@ def _line_mask(frame: Frame, segments: Floats, width: float) -> Pixels:
     return mask
 
 
-def _filled(outlines: Pixels, walked: Pixels, scale: float) -> Pixels:
+def wall_mask(frame: Frame, segments: Floats, walked: Pixels, pen: float) -> Pixels:
     """Walls filled in between their two faces, as an architect draws them."""
-    side = round(THICKEST_WALL_M * scale) | 1
+    outlines, side = _line_mask(frame, segments, pen), round(THICKEST_WALL_M * frame.scale) | 1
     between = cv2.morphologyEx(
         cv2.compare(outlines, 100, cv2.CMP_GT), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)
     )

@@ -8,6 +8,7 @@ from ...drawing.colours import heat, ticks
 from .backdrop import FLOOR, GLASS, ROUTE, WALL
 from .frame import FOOTER, HEADER, MARGIN, Frame
 from .outdoor import FOOTWAY, ROAD, TRAIL, draw_mark
+from .tags import wall_tag
 
 PLACE = (178, 44, 92)
 RULE = (222, 225, 230)
@@ -15,13 +16,19 @@ BAR = 380  # pixels
 
 
 def draw_legend(
-    image: Pixels, frame: Frame, title: str, subtitle: str, scale_s: list[float], outdoors: bool
+    image: Pixels,
+    frame: Frame,
+    title: str,
+    subtitle: str,
+    scale_s: list[float],
+    outdoors: bool,
+    walls: bool = False,
 ) -> None:
     """Draw the header and footer. `scale_s` are the colour scale's ticks, in seconds."""
     top = frame.height - FOOTER
     draw_surround(image, frame, title, subtitle)
     _colour_scale(image, top, scale_s)
-    _key(image, MARGIN + BAR + 70, top, outdoors)
+    _key(image, MARGIN + BAR + 70, top, outdoors, walls)
 
 
 def draw_surround(image: Pixels, frame: Frame, title: str, subtitle: str) -> None:
@@ -50,7 +57,7 @@ def _colour_scale(image: Pixels, top: int, scale_s: list[float]) -> None:
         )
 
 
-def _key(image: Pixels, left: int, top: int, outdoors: bool) -> None:
+def _key(image: Pixels, left: int, top: int, outdoors: bool, walls: bool) -> None:
     middling = heat(np.array(0.55)) * 255
     swatches = {
         "Free wall": (middling, 7),
@@ -59,7 +66,7 @@ def _key(image: Pixels, left: int, top: int, outdoors: bool) -> None:
         "Floor": (FLOOR, 16),
         "Route": (ROUTE, 2),
     }
-    names = ["Panel", *swatches, "Place"]
+    names = ["Panel", *swatches, "Place", *["Wall number"] * walls]
     if outdoors:
         swatches = {"Road": (ROAD, 16), "On foot": (FOOTWAY, 16), "Visitors": (TRAIL, 2)}
         names = ["Panel", "Its facing", "Free site", *swatches, "Place"]
@@ -70,6 +77,8 @@ def _key(image: Pixels, left: int, top: int, outdoors: bool) -> None:
             image[y - height // 2 : y - height // 2 + height, x : x + 26] = colour
         elif name == "Panel":
             badge(image, np.array([x + 13, y]), "1", 12)
+        elif name == "Wall number":
+            wall_tag(image, np.array([x + 11, y]), "W1")
         elif name == "Its facing":
             draw_mark(image, np.array([x + 13, y + 4]), np.diag([1, -1]), 10, middling, False)
         elif name == "Free site":
@@ -83,7 +92,12 @@ def badge(image: Pixels, at: np.ndarray, number: str, radius: float) -> None:
     """Draw a panel's number on a disc, at a pixel."""
     canvas.disc(image, at, radius + 1.5, PAPER)
     canvas.disc(image, at, radius, INK)
-    canvas.text(image, number, at + 0.5, round(radius * min(1.25, 3.0 / len(number))), PAPER, 0.5)
+    canvas.text(image, number, at + 0.5, badge_px(number, radius), PAPER, 0.5)
+
+
+def badge_px(number: str, radius: float) -> int:
+    """The size of the digits on a badge."""
+    return round(radius * min(1.25, 3.0 / len(number)))
 
 
 def place_mark(image: Pixels, at: np.ndarray) -> None:

@@ -11,15 +11,20 @@ from ...drawing.canvas import INK, PAPER, Pixels
 from ...drawing.colours import heat
 from ...mounts.sites import SPACING_M, WALL
 from ...outcome import Panel
+from ...placement.whereabouts import HungWall
 from ...result import Result
 from ..heat import comparable, scale_ticks
-from ..wording import counted, storey_name
+from ..wording import counted, storey_name, wall_name
 from .backdrop import backdrop, route_mask
 from .frame import Frame, LabelPlacer, sheet_axes
-from .legend import badge, draw_legend
+from .key_plan import KeyPlan
+from .legend import badge, badge_px, draw_legend
 from .outdoor import draw_marks, draw_sites, label_anchor, map_backdrop, map_frame
 from .places import draw_places, places_on
 from .section import Sections
+from .tags import Tag, draw_room_tags, draw_wall_tag
+
+BADGE_PX = 14.0  # its radius, which keeps three digits legible
 
 Underlay = Callable[[Pixels, Frame, int], None]  # draws on a storey's sheet, beneath the panels
 
@@ -34,6 +39,13 @@ class Plan:
     size: tuple[int, int]
     badges: dict[int, Floats]  # a panel's number, from 1, and the pixel where it is written
     badge_radius: float
+    walls: Sequence[Tag] = ()
+    rooms: Sequence[tuple[Tag, int]] = ()  # each with the number of its first panel, or 0
+    key: KeyPlan | None = None  # if it has walls of the hanging sheet
+
+    def badge_px(self, number: int) -> int:
+        """The size of the digits on a panel's badge."""
+        return badge_px(str(number), self.badge_radius)
 
     @property
     def file_name(self) -> str:
@@ -44,8 +56,10 @@ class Plan:
 class Plans:
     """The plans of one hang. They share one colour scale and one orientation."""
 
-    def __init__(self, result: Result, underlay: Underlay | None = None) -> None:
-        self._underlay = underlay
+    def __init__(
+        self, result: Result, underlay: Underlay | None = None, walls: Sequence[HungWall] = ()
+    ) -> None:
+        self._underlay, self._walls = underlay, walls
         self._result, self._panels, self._floor = result, result.panels, result.survey.floor
         self._sections, self._axes = (
             Sections(result.survey.level),
@@ -71,12 +85,12 @@ class Plans:
         if self._underlay:
             self._underlay(image, frame, 0)
         draw_marks(image, frame, labels, list(self._panels), top_s)
-        radius, badges = 13.0 if len(self._panels) <= 60 else 11.0, {}
+        badges = {}
         for number, panel in enumerate(self._panels, 1):
-            badges[number] = _draw_badge(image, labels, *label_anchor(frame, panel), number, radius)
+            badges[number] = _draw_badge(image, labels, *label_anchor(frame, panel), number)
         draw_places(image, frame, labels, self._result.survey.level.places)
         draw_legend(image, frame, "Map", _facts(self._panels), self.scale_s, outdoors=True)
-        return Plan(0, "Map", canvas.png(image), (frame.width, frame.height), badges, radius)
+        return Plan(0, "Map", canvas.png(image), (frame.width, frame.height), badges, BADGE_PX)
 
     def _plan(self, storey: int) -> Plan:
         cells, free = (
@@ -92,9 +106,8 @@ class Plans:
         routes = route_mask(
             frame, self._result.forecaster.trajectories, eyes.min() - 0.3, eyes.max() + 0.3
         )
-        image = backdrop(
-            frame, cells, self._result.survey.floor.cell_m, *self._sections.above(cells), routes
-        )
+        segments, glass = self._sections.above(cells)
+        image = backdrop(frame, cells, self._floor.cell_m, segments, glass, routes)
         if self._underlay:
             self._underlay(image, frame, storey)
         pen, room = float(np.clip(0.2 * frame.scale, 5, 11)), LabelPlacer(frame)
@@ -105,19 +118,28 @@ class Plans:
         draw_sites(image, frame, free[~walled, :3], free[~walled, 7] / top_s)
         _draw_panels(image, frame, room, on_walls, top_s, pen)
         draw_marks(image, frame, room, others, top_s)
-        radius = 14.0 if len(hung) <= 60 and len(self._panels) < 100 else 13.0
         badges = {}
         for number, panel in hung.items():
             out = unit(frame.turned(np.array(panel.normal)))
             anchor = frame.pixels(np.array(panel.center)) + out * (pen + 5)
             if panel.mount != "wall":
                 anchor, out = label_anchor(frame, panel)
-            badges[number] = _draw_badge(image, room, anchor, out, number, radius)
+            badges[number] = _draw_badge(image, room, anchor, out, number)
+        walls = [
+            draw_wall_tag(image, frame, room, wall, wall_name(number), pen + 8)
+            for number, wall in enumerate(self._walls, 1)
+            if wall.rows[0] + 1 in hung
+        ]
         draw_places(image, frame, room, places_on(self._result.survey, storey))
+        firsts = {panel.room_name: number for number, panel in reversed(hung.items())}
+        tags = draw_room_tags(image, frame, room, self._result.survey, storey, firsts)
+        rooms = [(tag, firsts.get(tag.name, 0)) for tag in tags]
+        key = KeyPlan.of(frame, cells, self._floor.cell_m, segments) if walls else None
         title, height = storey_name(storey), round(self._floor.storey_z[storey], 1) + 0.0
         facts = f"floor at {height:.1f} m  ·  {_facts(list(hung.values()))}"
-        draw_legend(image, frame, title, facts, self.scale_s, outdoors=False)
-        return Plan(storey, title, canvas.png(image), (frame.width, frame.height), badges, radius)
+        draw_legend(image, frame, title, facts, self.scale_s, outdoors=False, walls=bool(walls))
+        size = frame.width, frame.height
+        return Plan(storey, title, canvas.png(image), size, badges, BADGE_PX, walls, rooms, key)
 
 
 def _facts(panels: Sequence[Panel]) -> str:
@@ -184,9 +206,9 @@ def _draw_panels(
 
 
 def _draw_badge(
-    image: Pixels, labels: LabelPlacer, anchor: Floats, out: Floats, number: int, radius: float
+    image: Pixels, labels: LabelPlacer, anchor: Floats, out: Floats, number: int
 ) -> Floats:
-    at = labels.find(anchor, out, radius + 7, np.full(2, radius))
+    at = labels.find(anchor, out, BADGE_PX + 7, np.full(2, BADGE_PX))
     canvas.lines(image, np.array([[anchor, at]]), INK)
-    badge(image, at, str(number), radius)
+    badge(image, at, str(number), BADGE_PX)
     return at

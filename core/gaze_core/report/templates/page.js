@@ -39,7 +39,7 @@ for (const table of document.querySelectorAll("table.cards")) {
 }
 
 // A drawing that pans can also be seen whole.
-for (const pan of document.querySelectorAll(".pan")) {
+for (const pan of document.querySelectorAll(".pan:not(.strip)")) {
   const button = document.createElement("button");
   const label = () => (button.textContent = pan.matches(".whole") ? "Zoom in" : "Swipe sideways, or see it whole");
   button.className = "zoom";
