@@ -27,8 +27,7 @@ TERMS = {
     "Edges": "Heights above the nearest way.",
     "X, Y, Z": "The middle of the face, in Blender's world axes.",
     "Faces": "Its direction, in degrees from +X toward +Y.",
-    "Space": "A stretch of floor that can be walked without leaving it. "
-    "Visitors use those that are taken.",
+    "Space": "A connected stretch of floor. Visitors use those that are taken.",
     "Height": "Of its floor.",
     "Likelihood": "How sure it is that the space is meant for visitors.",
 }

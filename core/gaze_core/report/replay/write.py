@@ -50,6 +50,11 @@ def write_replay(
         TEMPLATES / "replay.html",
         title=f"{title}: visitor {replay.visitor}",
         figures=figures_of(replay),
+        meanings={
+            "Panels fixated": "on which the eyes rested",
+            "Gaze on panels": "this visitor's looking, in all",
+            "Forecast for a mean visit": "the same, over all visitors",
+        },
         caveat=CAVEAT,
         warnings=replay.result.warnings,
         frames=frames,

@@ -38,17 +38,18 @@ for (const table of document.querySelectorAll("table.cards")) {
   table.classList.add("labelled");
 }
 
-// A drawing that pans can also be seen whole.
-for (const pan of document.querySelectorAll(".pan:not(.strip)")) {
-  const button = document.createElement("button");
-  const label = () => (button.textContent = pan.matches(".whole") ? "Zoom in" : "Swipe sideways, or see it whole");
-  button.className = "zoom";
+// A drawing that pans is named above itself, and can also be seen whole.
+for (const pan of document.querySelectorAll(".pan:has(> .drawing)")) {
+  const bar = Object.assign(document.createElement("p"), { className: "zoom" });
+  const button = Object.assign(document.createElement("button"), { textContent: "See it whole" });
   button.addEventListener("click", () => {
-    pan.classList.toggle("whole");
-    label();
+    button.textContent = pan.classList.toggle("whole") ? "Zoom in" : "See it whole";
   });
-  label();
-  pan.before(button);
+  bar.append(pan.getAttribute("aria-label"), button);
+  pan.before(bar);
+}
+for (const pan of document.querySelectorAll(".pan.centred")) {
+  pan.scrollLeft = (pan.scrollWidth - pan.clientWidth) / 2;
 }
 
 // The browser's own dialog closes on Esc, and gives the focus back.
