@@ -14,7 +14,7 @@ from gaze_core.brief.level import LevelSettings
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.placement.goals.measures import REACH
 from gaze_placement_addon.scene.level.read import read_level
-from sample_scenes.exhibition import write_exhibition
+from sample_scenes.exhibition import SECTIONS, write_exhibition
 
 BRIEFS = sorted((Path(sample_scenes.__file__).parent / "briefs").glob("*.toml"))
 
@@ -73,7 +73,13 @@ def test_a_reach_guarantee_uses_the_fewest_panels(share):
 def test_forty_works_hang_in_order_on_both_floors(tmp_path):
     write_exhibition(tmp_path)
     _, outcome = placed(tmp_path / "brief.toml")
-    assert [panel.title for panel in outcome.panels] == [f"Study {n}" for n in range(1, 41)]
+    listed = [work for works in SECTIONS.values() for work in works]
+    assert [panel.title for panel in outcome.panels] == [work.title for work in listed]
+    assert not outcome.warnings and len({panel.room for panel in outcome.panels}) >= 8
+    for work, panel in zip(listed, outcome.panels, strict=True):
+        if work.priority:  # on the axis of a doorway, from the hall or between two galleries
+            across = panel.center[0] if abs(panel.normal[1]) > 0.5 else abs(panel.center[1])
+            assert min(abs(across - axis) for axis in (2.0, 15.0, 8.5)) < 0.2
     storeys = [panel.storey for panel in outcome.panels]
     assert storeys == sorted(storeys) and 12 <= sum(storeys) <= 28
-    assert min(panel.gaze_s for panel in outcome.panels) > 1
+    assert all(panel.gaze_s > min(1, 2 * panel.width) for panel in outcome.panels)  # less if small

@@ -14,7 +14,7 @@ from gaze_core.placement.exhibition.dealing import Dealer
 from gaze_core.placement.route_order import route_order
 from gaze_core.placement.stretches import even_row
 
-WALLS, WORKS, GAP = 3, 6, 0.4
+WALLS, WORKS, GAP, LABEL = 3, 6, 0.4, 0.15
 
 
 def random_dealer(seed):
@@ -32,13 +32,16 @@ def random_dealer(seed):
     ]
     return Dealer(
         works,
-        lengths=random.uniform(2, 7, WALLS),
+        lengths=(lengths := random.uniform(2, 7, WALLS)),
         single=random.random(WALLS) < 0.15,
         room=np.sort(random.integers(0, 3, WALLS)),
         quality=random.random(WALLS),
         due=random.integers(0, 4, WALLS),
         fits=random.random((WALLS, WORKS)) < 0.92,
         gap=GAP,
+        label=LABEL,
+        spot=lengths * random.random(WALLS),
+        vista=random.random(WALLS),
     )
 
 
@@ -48,12 +51,30 @@ def holds(dealer, wall, row):
     return needed <= dealer.lengths[wall] and dealer.fits[wall, row].all() and not too_many
 
 
+def priority_on_axis(dealer, wall, works):
+    """That of the row's first priority work, if the others fit on either side of the vista."""
+    for at, work in enumerate(works):
+        if work.priority:
+            length, half = dealer.lengths[wall], work.size[0] / 2
+            edge = min(half + LABEL, length / 2)
+            spot = np.clip(dealer.spot[wall], edge, length - edge)
+            fit = all(
+                not side or sum(each.size[0] + GAP for each in side) + GAP / 2 + half <= room
+                for side, room in ((works[:at], spot), (works[at + 1 :], length - spot))
+            )
+            on_axis = fit and abs(spot - dealer.spot[wall]) <= 0.3
+            return work.priority * bool(on_axis or dealer.single[wall])
+    return 0
+
+
 def cost_of(dealer, rows):
     """For a deal that skips nothing."""
     cost, dealt, sections = 0.0, 0, [work.section for work in dealer.works]
     for wall, row in enumerate(rows):
         works = [dealer.works[n] for n in row]
-        covered = sum(work.size[0] for work in works) / dealer.lengths[wall]
+        claimed = sum(work.size[0] + 1.2 * work.priority for work in works)
+        covered = min(claimed / dealer.lengths[wall], 1)
+        cost -= 16 * dealer.vista[wall] * priority_on_axis(dealer, wall, works)
         cost += 0.5 * (len(row) - dealer.due[wall]) ** 2
         cost += 6 * len(row) * (max(covered - 0.55, 0) / 0.45) ** 2 * (not dealer.single[wall])
         cost += 6 * max(len({work.section for work in works}) - 1, 0)
@@ -66,7 +87,7 @@ def cost_of(dealer, rows):
 
 def test_a_deal_keeps_the_order_and_is_the_cheapest():
     compared = 0
-    for dealer in map(random_dealer, range(200)):
+    for dealer in map(random_dealer, range(300)):
         rows = dealer.deal(np.arange(WORKS))
         hung = list(itertools.chain(*rows))
         assert hung == sorted(set(hung))
@@ -78,26 +99,19 @@ def test_a_deal_keeps_the_order_and_is_the_cheapest():
             compared += 1
             least = min(cost_of(dealer, deal) for deal in possible)
             assert cost_of(dealer, rows) == pytest.approx(least)
-        else:
-            assert all(cost_of(dealer, deal) > 0 for deal in possible)
     assert compared > 80
 
 
-def test_promotion_moves_priority_to_better_walls_within_its_section():
-    gains = []
+def test_promotion_moves_only_priority_works_without_an_order_and_within_their_section():
+    moved = 0
     for dealer in map(random_dealer, range(100)):
-        rows = dealer.deal(np.arange(WORKS))
-        before = [row.copy() for row in rows]
-        dealer.promote(rows)
-        gains.append(0)
-        for wall, (old, new) in enumerate(zip(before, rows, strict=True)):
-            assert holds(dealer, wall, new)
-            for was, now in (
-                (dealer.works[a], dealer.works[b]) for a, b in zip(old, new, strict=True)
-            ):
-                assert was is now or (was.section == now.section and was.order is now.order is None)
-                gains[-1] += dealer.quality[wall] * (now.priority - was.priority)
-    assert min(gains) == 0 and np.count_nonzero(gains) >= 3
+        better = dealer.promoted(np.arange(WORKS), dealer.deal(np.arange(WORKS))).tolist()
+        works = dealer.works
+        fixed = [n for n in better if works[n].order is not None or not works[n].priority]
+        assert sorted(better) == list(range(WORKS)) and fixed == sorted(fixed)
+        assert [works[n].section for n in better] == [work.section for work in works]
+        moved += better != sorted(better)
+    assert moved >= 10
 
 
 @pytest.mark.parametrize(

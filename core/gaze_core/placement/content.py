@@ -13,7 +13,7 @@ from ..level.survey import Survey
 from ..mounts.sites import Sites
 from ..progress import Work
 from .exhibition.artwork import Artwork
-from .exhibition.exhibition import trial_sizes
+from .exhibition.trials import trial_sizes
 from .exhibition.works import read_works
 from .pictures import Picture, read_pictures
 from .planning import FEWEST_BY_DEFAULT, capacity, capacity_outdoors, shaped, suitable_count

@@ -12,8 +12,10 @@ from ..outcome import GroupResult
 from ..progress import Work
 from .content import Content, Sizes
 from .doubts import cramped_panels, doubtful_pins, dropped_candidates
-from .exhibition.exhibition import Shown, exhibit, trial_sizes
+from .exhibition.exhibition import Shown, exhibit
+from .exhibition.order import broken_order
 from .exhibition.recognition import recognized
+from .exhibition.trials import trial_sizes
 from .existing import as_hang, held_by_place, still_sound, with_fixed
 from .goals.goal import GoalCost
 from .goals.measures import MEASURES
@@ -84,6 +86,7 @@ class Placer:
         for number, pictures in self._content.pictures.items():
             hang = with_pictures(hang, number, pictures)
         for number, works in self._content.works.items():
+            warnings += broken_order(task, hang, number, works)
             sizes = trial_sizes(works)[:1]
             on_mounts = dict.fromkeys(self._content.usual[number], sizes)
             requests[number] = Request(replace(self._groups[number], sizes=sizes), on_mounts)

@@ -9,7 +9,7 @@ from ..level.graphs import symmetric
 from ..level.level import Role
 from ..level.survey import Survey
 from ..mounts.sites import Sites
-from ..visitors.trajectories import Trajectories, visits_from_paths
+from ..visitors.trajectories import STEP_M, Trajectories, visits_from_paths
 
 STOREY_CHANGE_M = 40.0  # so that a storey is finished before the next is begun
 CUT_OFF_M = 1000.0
@@ -20,28 +20,50 @@ def route_order(survey: Survey, trajectories: Trajectories, walls: Sites) -> tup
 
     The route is the designer's if there is one. Otherwise it leads from the entrance through each room in turn.
     """
-    network, level = survey.network, survey.level
-    if level.routes:
-        steps = visits_from_paths(level.routes, [0] * len(level.routes), 1.0, 0.0)
-        if len(steps.eye):
-            return _along(survey, walls, steps.eye, steps.heading)
+    if steps := _drawn_route(survey):
+        return _along(survey, walls, steps.eye, steps.heading)
+    start = start_of_route(survey, trajectories)
+    return _room_by_room(survey.network, walls, start), np.ones(len(walls), bool)
+
+
+def start_of_route(survey: Survey, trajectories: Trajectories) -> Floats:
+    """A point on the floor: where the designer's route begins, or the entrance, or a visit."""
+    if steps := _drawn_route(survey):
+        return survey.floor.points[survey.floor.nearest(steps.eye[:1])[0][0]]
     entrances = [
         np.add(place.low, place.high) / 2 * (1, 1, 0) + UP * place.low[2]
-        for place in level.places
+        for place in survey.level.places
         if place.role == Role.ENTRANCE
     ]
-    start = entrances[0] if entrances else trajectories.eye[0] - UP * 1.6
-    return _room_by_room(network, walls, start), np.ones(len(walls), bool)
+    return entrances[0] if entrances else trajectories.eye[0] - UP * 1.6
+
+
+def progress_on_route(survey: Survey, trajectories: Trajectories) -> Floats:
+    """For each node, the metres walked before it is first reached."""
+    steps = _drawn_route(survey)
+    points = steps.eye if steps else start_of_route(survey, trajectories)[None]
+    step, aside = _nearest_steps(survey, points)
+    return step * STEP_M + np.minimum(aside, CUT_OFF_M)
+
+
+def _drawn_route(survey: Survey) -> Trajectories | None:
+    routes = survey.level.routes
+    steps = visits_from_paths(routes, [0] * len(routes), 1.0, 0.0) if routes else None
+    return steps if steps and len(steps.eye) else None
+
+
+def _nearest_steps(survey: Survey, points: Floats) -> tuple[Ints, Floats]:
+    """For each node, the first step that is nearest on foot, or else the last; and how far."""
+    floor = survey.floor
+    nodes, first_step = np.unique(floor.node[floor.nearest(points)[0]], return_index=True)
+    walk, _, source = dijkstra(
+        survey.network.lengths, indices=nodes, min_only=True, return_predecessors=True
+    )
+    return np.where(source < 0, len(points) - 1, first_step[np.searchsorted(nodes, source)]), walk
 
 
 def _along(survey: Survey, walls: Sites, points: Floats, heading: Floats) -> tuple[Ints, Bools]:
-    floor = survey.floor
-    nodes, first_step = np.unique(floor.node[floor.nearest(points)[0]], return_index=True)
-    source = dijkstra(
-        survey.network.lengths, indices=nodes, min_only=True, return_predecessors=True
-    )[2]
-    step = first_step[np.searchsorted(nodes, source[walls.node])]
-    step = np.where(source[walls.node] < 0, len(points) - 1, step)
+    step = _nearest_steps(survey, points)[0][walls.node]
     return np.argsort(step, kind="stable"), dot(heading[step], rightward(walls.normal)) > -0.5
 
 

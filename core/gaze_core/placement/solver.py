@@ -115,7 +115,7 @@ def _relaxations(task: Task, requests: Requests, kept: Hang) -> list[Defaults]:
     modest = len(kept) or any(group.prior_count for group in groups)
     roomy = [each for each in RELAXATIONS if each.elbow_room][-1 if modest else 0 :]
     steps = [each for each in RELAXATIONS if not each.elbow_room]
-    if task.constraints.eye_m is None:
+    if task.constraints.eye_m is None or any(group.is_exhibition for group in groups):
         steps = [each for each in steps if not each.cramped]
     if (gap := task.constraints.rules.min_gap) is not None:
         steps = [replace(each, gap=gap) for each in steps]

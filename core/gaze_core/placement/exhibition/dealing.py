@@ -17,8 +17,11 @@ SHARED_WALL_COST, SPLIT_ROOM_COST = (
     6.0,
     1.5,
 )  # for two sections on one wall; for a section that runs on next door
-PRIORITY_REWARD = 4.0
-SKIP_COST, SKIP_ORDERED_COST = 12.0, 60.0
+PRIORITY_REWARD = 4.0  # on the best-seen wall
+VISTA_REWARD = 16.0  # on the axis of the best vista: worth moving half a dozen works to other walls
+OFF_AXIS_M = 0.3  # a work this far beside a vista's axis is still framed by its doorway
+PRIORITY_AIR_M = 0.6  # more bare wall on each side of a priority work
+SKIP_COST, SKIP_ORDERED_COST = 12.0, 60.0  # no vista is worth breaking the order
 
 Rows = list[list[int]]  # the works on each wall, in the order of the route
 
@@ -30,13 +33,32 @@ class Dealer:
     single: Bools  # (walls,) a designer's rectangle holds one work
     room: Ints
     quality: Floats  # (walls,) from 0 to 1
-    due: Ints  # (walls,) the number of panels that the search put on each
+    due: Floats  # (walls,) the number of panels that the search put on each
     fits: Bools  # (walls, works)
     gap: float
+    label: float  # bare wall to the right of a work, no more than `gap`
+    spot: Floats  # (walls,) metres from where the route meets each to the axis of its vista
+    vista: Floats  # (walls,) how strong that view is, from 0 to 1
 
     @cached_property
     def widths(self) -> Floats:
         return np.array([work.size[0] for work in self.works])
+
+    @cached_property
+    def priorities(self) -> Floats:
+        return np.array([work.priority for work in self.works], float)
+
+    @property
+    def end_room(self) -> float:
+        """At each end of a row of several: for a label, and for the works round the corner."""
+        return max(self.gap / 2, self.label)
+
+    def anchor(self, wall: int, row: Sequence[int]) -> tuple[int, float] | None:
+        """Which of a row hangs on the wall's vista, and how many metres along, if any can."""
+        if not self.priorities[row].any():
+            return None
+        lead, spot, reach = self._anchors(wall, _Leads.of(self, np.array(row)))
+        return (int(lead[0]), float(spot[0])) if len(row) <= reach[0] else None
 
     def holds(self, wall: int, row: Sequence[int]) -> bool:
         enough = self._needed(self.widths[row].sum(), len(row)) <= self.lengths[wall] + 1e-6
@@ -59,14 +81,15 @@ class Dealer:
         )
         sums = (
             _running(self.widths[sequence]),
-            _running([w.priority for w in works]),
+            _running(self.priorities[sequence]),
             _running(~same_section[1:]),
         )
-        best, trail = skips.copy(), []
+        best, trail, leads = skips.copy(), [], _Leads.of(self, sequence)
         for wall in range(len(self.lengths)):
             if wall and self.room[wall] != self.room[wall - 1]:
                 best = best + SPLIT_ROOM_COST * mid_section
-            best, taken = self._onto(wall, best, _running(~self.fits[wall, sequence]), *sums)
+            misfits = _running(~self.fits[wall, sequence])
+            best, taken = self._onto(wall, best, leads, misfits, *sums)
             lowest = np.minimum.accumulate(best - skips)
             skipped_from = np.maximum.accumulate(
                 np.where(best - skips <= lowest, np.arange(len(best)), 0)
@@ -80,37 +103,43 @@ class Dealer:
             rows.append(sequence[dealt:end].tolist())
         return rows[::-1]
 
-    def promote(self, rows: Rows) -> None:
-        """Within a section, works that have no set order trade places until priority has the better walls."""
-        wall_of = {work: wall for wall, row in enumerate(rows) for work in row}
-        free = sorted(
-            (work for work in wall_of if self.works[work].order is None),
-            key=lambda w: -self.works[w].priority,
-        )
-        for work in (work for work in free if self.works[work].priority):
-            own = self.works[work]
-            lesser = (
-                w
-                for w in free
-                if self.works[w].section == own.section and self.works[w].priority < own.priority
-            )
-            for other in sorted(lesser, key=lambda w: -self.quality[wall_of[w]]):
-                here, there = wall_of[work], wall_of[other]
-                if self.quality[there] <= self.quality[here]:
-                    break
-                traded = [
-                    [{work: other, other: work}.get(w, w) for w in rows[wall]]
-                    for wall in (here, there)
-                ]
-                if self.holds(here, traded[0]) and self.holds(there, traded[1]):
-                    rows[here], rows[there] = traded
-                    wall_of[work], wall_of[other] = there, here
-                    break
+    def promoted(self, sequence: Ints, rows: Rows) -> Ints:
+        """The sequence with each priority work that has no set order moved to the best vista left.
+
+        It stays in the rooms that `rows`, a deal of the sequence, gives to its section.
+        """
+        place = {work: float(at) for at, work in enumerate(sequence.tolist())}
+        sections = np.array([work.section for work in self.works], object)
+        dealt = [(wall, work) for wall, row in enumerate(rows) for work in row]
+        on, hung = np.array(dealt, int).reshape(-1, 2).T
+        worth = VISTA_REWARD * self.vista + PRIORITY_REWARD * self.quality
+        worth[
+            [w for w, n in dealt if self.works[n].priority and self.works[n].order is not None]
+        ] = 0
+        free = [n for n in place if self.works[n].priority and self.works[n].order is None]
+        for work in sorted(free, key=lambda n: (-self.priorities[n], -self.widths[n])):
+            own = np.flatnonzero(sections[hung] == sections[work])
+            near = np.isin(self.room, self.room[on[own]]) | (len(own) == len(hung))
+            half = self.widths[work] / 2 - OFF_AXIS_M
+            on_axis = (half <= np.minimum(self.spot, self.lengths - self.spot)) | self.single
+            open_worth = worth * (near & on_axis & self.fits[:, work])
+            if not (len(own) and open_worth.any()):
+                continue
+            wall = open_worth.argmax()
+            worth[wall] = 0
+            before = on.searchsorted(wall) + len(rows[wall]) * self.spot[wall] / self.lengths[wall]
+            after = int(np.clip(round(before), own[0], own[-1] + 1))
+            at = np.flatnonzero(sequence == hung[min(after, own[-1])])[0]
+            # Works that move to one place follow each other as their walls do.
+            place[work] = at + (after > own[-1]) - 0.9 + 0.8 * wall / len(rows)
+        section = {sections[work]: at for at, work in enumerate(sequence)}
+        return np.array(sorted(place, key=lambda n: (section[sections[n]], place[n])), int)
 
     def _onto(
         self,
         wall: int,
         best: Floats,
+        leads: "_Leads",
         misfits: Floats,
         widths: Floats,
         priorities: Floats,
@@ -119,6 +148,8 @@ class Dealer:
         """The least cost of having dealt each number of works after this wall, and how many of them are on it."""
         due = self.due[wall]
         after, taken = best + DUE_COST * due**2, np.zeros(len(best), int)
+        lead, _, reach = self._anchors(wall, leads)
+        reward, starts = VISTA_REWARD * self.vista[wall] * leads.priority, np.arange(len(lead))
         for count in range(1, min(len(best), 2 if self.single[wall] else len(best))):
             width = widths[count:] - widths[:-count]
             possible = (self._needed(width, count) <= self.lengths[wall] + 1e-6) & (
@@ -126,23 +157,53 @@ class Dealer:
             )
             if not possible.any():
                 break
-            tight = (
-                np.maximum(width / self.lengths[wall] - ROOMY, 0)
-                / (1 - ROOMY)
-                * (not self.single[wall])
-            )
+            priority = priorities[count:] - priorities[:-count]
+            covered = np.minimum((width + 2 * PRIORITY_AIR_M * priority) / self.lengths[wall], 1)
+            tight = np.maximum(covered - ROOMY, 0) / (1 - ROOMY) * (not self.single[wall])
             cost = best[:-count] + DUE_COST * (count - due) ** 2 + TIGHT_COST * count * tight**2
             cost += SHARED_WALL_COST * (breaks[count - 1 :] - breaks[: len(breaks) - count + 1])
-            cost -= (
-                PRIORITY_REWARD * self.quality[wall] * (priorities[count:] - priorities[:-count])
-            )
+            cost -= PRIORITY_REWARD * self.quality[wall] * priority
+            cost -= (reward * (lead < starts + count) * (starts + count <= reach))[: len(cost)]
             better = np.flatnonzero(possible & (cost < after[count:]))
             after[count + better], taken[count + better] = cost[better], count
         return after, taken
 
     def _needed(self, width: Floats | float, count: int) -> Floats | float:
-        """A row of several keeps most of a gap at its ends too, for the works round the corner."""
-        return width + self.gap * (count - 1 + (count > 1))
+        return width + self.gap * (count - 1) + 2 * self.end_room * (count > 1)
+
+    def _anchors(self, wall: int, leads: "_Leads") -> tuple[Ints, Floats, Ints]:
+        """For a row from each work on: its lead, where that hangs, and how far the row may go.
+
+        The last is 0 where the lead cannot hang on the vista's axis.
+        """
+        length, half = self.lengths[wall], leads.width / 2
+        if self.single[wall]:
+            return leads.number, np.full(len(half), length / 2), leads.number + 1
+        least = np.minimum(half + self.label, length / 2)
+        spot = np.minimum(np.maximum(self.spot[wall], least), length - least)
+        before = leads.used[leads.number] - leads.used[:-1]
+        reached = np.abs(spot - self.spot[wall]) <= OFF_AXIS_M
+        reached &= (before == 0) | (before <= spot - half - self.end_room + 1e-6)
+        after = np.maximum(length - spot - half - self.end_room, 0) + 1e-6
+        last = leads.used.searchsorted(leads.used[leads.number + 1] + after, "right") - 1
+        return leads.number, spot, last * reached
+
+
+@dataclass(frozen=True, eq=False)
+class _Leads:
+    """For each work of a sequence, the first priority work from there on: the lead of its row."""
+
+    number: Ints  # in the sequence; the last work where there is none
+    width: Floats
+    priority: Floats
+    used: Floats  # (works + 1,) the wall that the works before each one take, with their gaps
+
+    @classmethod
+    def of(cls, dealer: Dealer, sequence: Ints) -> "_Leads":
+        widths, priorities = dealer.widths[sequence], dealer.priorities[sequence]
+        own = np.where(priorities > 0, np.arange(len(sequence)), len(sequence) - 1)
+        number = np.minimum.accumulate(own[::-1])[::-1]
+        return cls(number, widths[number], priorities[number], _running(widths + dealer.gap))
 
 
 def _running(values: Sequence[float] | Floats | Bools) -> Floats:

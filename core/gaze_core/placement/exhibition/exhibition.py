@@ -1,26 +1,39 @@
 """Hang a curator's list: the annealer shares it out among the walls, and it is dealt along the route."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ...arrays import Ints
-from ...brief.venues import Size
+from ...arrays import Bools, Ints
 from ...mounts.sites import Sites
 from ...progress import Progress, Work
 from ..hang import Hang, Label
-from ..rules.relaxation import RELAXATIONS
+from ..rules.relaxation import RELAXATIONS, Defaults
+from ..rules.standing_back import room_needed
 from ..search.annealer import Costs
 from ..solver import allowed_sites, solve
-from ..task import Request, Task
+from ..task import Task
 from .artwork import Artwork
 from .dealing import Dealer, Rows
+from .groupings import MOST_IN_CLUSTER, Grouping, gathered, groupings_of
 from .recognition import labelled, recognized
+from .route import Route
+from .spots import Gaps
+from .trials import trial, trial_sizes
 from .walls import Walls
 
 MOST_DEALS = 12  # each one rules out the walls where a work of the last did not fit
+ROUND_A_CORNER_M = 0.3  # the corner itself parts two works, so they need less than the usual gap
+STACKS_PER_MISSING = 1.5, 4.0, math.inf  # more of them at each try, for each work still left out
+DOUBLED = (
+    "Some works hang one above another, as the walls cannot take them all in one row: "
+    'set rows = "one" to leave works unhung instead.'
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +44,18 @@ class Shown:
     unhung: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
     costs: Costs = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    shown: Shown
+    broken: int  # how many groupings hang out of turn
+    crowded_out: int  # how many works are unhung only because the walls are full
+    hopeful: bool  # whether easier defaults might do better
+
+    @property
+    def faults(self) -> tuple[int, int]:
+        return len(self.shown.unhung), self.broken
 
 
 def exhibit(
@@ -44,107 +69,164 @@ def exhibit(
     return shown
 
 
-def trial_sizes(works: Sequence[Artwork]) -> tuple[Size, Size]:
-    """The size that finds all the walls that any work could use, and that of a usual work."""
-    sizes = np.array([work.size for work in works])
-    least, usual = np.floor(sizes.min(axis=0) * 100 + 1e-6) / 100, np.median(sizes, axis=0).round(2)
-    return (float(least[0]), float(least[1])), (float(usual[0]), float(usual[1]))
-
-
 class _Exhibition:
     def __init__(self, task: Task, group: int, works: Sequence[Artwork], held: Hang) -> None:
         self._task, self._group, self._works = task, group, works
         self._held, self._hung = recognized(held, group, works)
-        self._waiting = [work for work in range(len(works)) if work not in self._hung]
-        counted = replace(task.constraints.groups[group], count=len(works), sizes=(), formats=())
-        mounts = task.furnishing.sizes_on(counted.mounts)
-        self._smallest, self._usual = (
-            Request(counted, dict.fromkeys(mounts, (size,))) for size in trial_sizes(works)
-        )
+        self._asked = task.constraints.groups[group]
+        waiting = [work for work in range(len(works)) if work not in self._hung]
+        # A folder's pictures hang in the order of their names.
+        self._waiting = gathered(works, waiting, small_too=bool(self._asked.works))
+
+    @cached_property
+    def _route(self) -> Route:
+        return Route.of(self._task, self._group, self._works)
 
     def hang(self, deal: bool) -> Work[Shown]:
-        """Without `deal`, the works that wait are only slipped in near their neighbours."""
+        """Without `deal`, the works that wait are only slipped in near their neighbours.
+
+        Gaps close before the order breaks, and works are stacked before any is left out.
+        """
         if not self._waiting:
             return Shown(self._held)
         task, attempts = self._task, []
-        chosen, costs = (yield from self._searched()) if deal else (None, ())
-        relaxed = (task.constraints.relaxed(defaults) for defaults in RELAXATIONS)
-        for constraints in {
-            (each.gap, each.defaults.quiet_walls): each for each in relaxed
-        }.values():
-            shown, hopeful = yield from self._attempt(
-                replace(task, constraints=constraints), chosen
-            )
-            attempts.append(shown)
-            if not hopeful:
+        stacks = len(self._waiting) * (self._asked.rows == "two")
+        chosen, costs = (yield from self._searched(stacks)) if deal else (None, ())
+        steps = {}
+        for constraints in (task.constraints.relaxed(defaults) for defaults in RELAXATIONS):
+            gap, defaults = Gaps.of(constraints, self._group).usual, constraints.defaults
+            steps[gap, defaults.quiet_walls] = Defaults(gap, quiet_walls=defaults.quiet_walls)
+        for defaults in steps.values():
+            attempts.append((yield from self._attempt(defaults, chosen, stacks)))
+            if not attempts[-1].hopeful:
                 break
-        return replace(min(attempts, key=lambda each: len(each.unhung)), costs=costs)
+        best = min(attempts, key=lambda each: each.faults)
+        if self._asked.rows == "auto" and deal:
+            for share in STACKS_PER_MISSING:
+                if not best.crowded_out or stacks >= len(self._waiting) / 2:
+                    break
+                stacks += math.ceil(min(share * best.crowded_out, len(self._waiting)))
+                doubled = yield from self._attempt(defaults, chosen, stacks)
+                if len(doubled.shown.unhung) < len(best.shown.unhung):
+                    best = replace(doubled, shown=replace(doubled.shown, warnings=(DOUBLED,)))
+        return replace(best.shown, costs=costs)
 
-    def _searched(self) -> Work[tuple[Sites, Costs]]:
+    def _searched(self, stacks: int) -> Work[tuple[Sites, Costs]]:
         """Where the search would hang as many works of the usual size. Dealing evens the rows."""
         task, group = self._task, self._group
         task = replace(task, search=replace(task.search, regularity_weight=0.0))
-        fits = allowed_sites(task, {group: self._usual}, task.candidates).any()
-        requests = {group: self._usual if fits else self._smallest}
+        gaps = Gaps.of(task.constraints, group)
+        count = len(groupings_of(self._works, self._waiting, gaps, MOST_IN_CLUSTER, stacks))
+        smallest, usual = (
+            {group: trial(task, group, size, count + len(self._hung))}
+            for size in trial_sizes(self._works)
+        )
+        requests = usual if allowed_sites(task, usual, task.candidates).any() else smallest
         solution = yield from solve(task, requests, self._held, self._held.take(slice(0)))
         return solution.hang.sites, solution.costs
 
-    def _attempt(self, task: Task, chosen: Sites | None) -> Work[tuple[Shown, bool]]:
-        """The hang under one step of the defaults, and whether easier ones might hang more."""
-        works, walls = self._works, Walls.of(task, self._group, self._smallest, self._held)
-        dealer = walls.dealer(works, chosen)
-        too_large = ~dealer.fits.any(axis=0)
+    def _attempt(self, defaults: Defaults, chosen: Sites | None, stacks: int) -> Work[_Attempt]:
+        """The hang under one step of the defaults. Where walls are short, so are clusters."""
+        works, group = self._works, self._group
+        task = replace(self._task, constraints=self._task.constraints.relaxed(defaults))
+        smallest = trial(task, group, trial_sizes(works)[0])
+        walls = Walls.of(task, group, smallest, self._held, self._route)
+        in_cluster = MOST_IN_CLUSTER // (1 + defaults.quiet_walls)
+        wanted = groupings_of(works, self._waiting, walls.gaps, in_cluster, stacks)
+        dealt, fits = _that_fit(wanted, walls)
+        # Each work is also on offer by itself, in case its grouping finds no place.
+        singles = [one for each in dealt if len(each.numbers) > 1 for one in each.singles()]
+        groupings = dealt + singles
+        fits = np.hstack([fits, walls.fits(singles)]) if singles else fits
+        too_large = {each.numbers[0] for each in compress(groupings, ~fits.any(axis=0))}
+        dealer, sequence = walls.dealer(groupings, fits, chosen), np.arange(len(dealt))
+        between_walls = task.constraints
+        if not walls.middle.is_free.any():
+            between_walls = between_walls.relaxed(Defaults(min(defaults.gap, ROUND_A_CORNER_M)))
         for deals in range(MOST_DEALS):
             yield Progress("Hanging the works", deals / MOST_DEALS)
-            rows, strays = self._rows(dealer, walls, deal=chosen is not None)
-            if chosen is not None and any(each.priority for each in works):
-                spared = yield from walls.spared(rows, works)
-                replace(dealer, quality=dealer.quality * spared).promote(rows)
-            sites, sound, wall, work = walls.lay_out(rows, works)
-            hang = Hang(sites, tuple(labelled(Label(self._group), works[n]) for n in work))
-            sound[sound] = task.constraints.without_clashes(self._held, hang.take(sound))
+            sequence = sequence[dealer.fits[:, sequence].any(axis=0)]
+            rows: Rows = [[] for _ in dealer.lengths]
+            if chosen is not None and len(sequence):
+                rows = dealer.deal(sequence)
+                if not deals and ((better := dealer.promoted(sequence, rows)) != sequence).any():
+                    sequence, rows = better, dealer.deal(better)
+            strays = self._slip_in(rows, groupings, dealer, walls)
+            layout = walls.lay_out(rows, groupings, dealer)
+            sound = layout.sound.copy()
+            outlines = Hang(layout.outline.take(sound), (Label(group),) * int(sound.sum()))
+            sound[sound] = between_walls.without_clashes(self._held, outlines)
             if sound.all():
                 break
-            dealer.fits[wall[~sound], work[~sound]] = False
-        missing = sorted(set(self._waiting) - set(work[sound].tolist()))
-        unhung = tuple((works[n].title, _why_not(works[n], bool(too_large[n]))) for n in missing)
-        warnings = tuple(
-            f"{works[n].title!r} hangs out of order, as no wall at its place in the route can take it."
-            for n in strays
-            if works[n].order is not None and n not in missing and chosen is not None
+            dealer.fits[layout.wall[~sound], layout.grouping[~sound]] = False
+        up = np.flatnonzero(sound[layout.within])
+        up = up[np.argsort(layout.work[up])]
+        labels = tuple(labelled(Label(group), works[number]) for number in layout.work[up])
+        missing = sorted(set(self._waiting) - set(layout.work[up].tolist()))
+        unhung = tuple((works[n].title, _why_not(task, works[n], n in too_large)) for n in missing)
+        shown = Shown(self._held + Hang(layout.sites.take(up), labels), unhung)
+        broken = sum(each.whole.order is not None or bool(each.whole.series) for each in strays)
+        crowded_out = len(set(missing) - too_large)
+        hopeful = bool(broken or crowded_out or (missing and not defaults.quiet_walls))
+        return _Attempt(shown, broken * (chosen is not None), crowded_out, hopeful)
+
+    def _slip_in(
+        self, rows: Rows, groupings: Sequence[Grouping], dealer: Dealer, walls: Walls
+    ) -> list[Grouping]:
+        """Add to `rows` what the deal left out, wherever there is room. Gives what was added."""
+        node = {work: self._held.sites.node[row] for work, row in self._hung.items()}
+        for wall, row in enumerate(rows):
+            node |= {work: walls.middle.node[wall] for n in row for work in groupings[n].numbers}
+        left = [n for n, each in enumerate(groupings) if each.numbers[0] not in node]
+        left.sort(key=lambda n: (-dealer.priorities[n], -len(groupings[n].numbers)))
+        strays, used = (
+            [],
+            np.array([dealer.widths[row].sum() + dealer.gap * len(row) for row in rows]),
         )
-        hang = self._held + hang.take(np.flatnonzero(sound)[np.argsort(work[sound])])
-        hopeless = task.constraints.defaults.quiet_walls and too_large[missing].all()
-        return Shown(hang, unhung, warnings), bool(missing) and not hopeless
-
-    def _rows(self, dealer: Dealer, walls: Walls, deal: bool) -> tuple[Rows, list[int]]:
-        """The works on each wall, and those that had to be slipped in out of turn."""
-        waiting = np.array([work for work in self._waiting if dealer.fits[:, work].any()], int)
-        rows = dealer.deal(waiting) if deal and len(waiting) else [[] for _ in dealer.lengths]
-        dealer.promote(rows)
-        left = set(waiting.tolist()) - {work for row in rows for work in row}
-        strays = sorted(left, key=lambda work: (-self._works[work].priority, work))
-        for work in strays:
-            for wall in self._nearest_walls(work, walls, rows).tolist():
-                if dealer.holds(wall, [*rows[wall], work]):
-                    rows[wall].insert(sum(other < work for other in rows[wall]), work)
+        for number in left:
+            each = groupings[number]
+            roomy = dealer.fits[:, number] & (used + dealer.widths[number] <= dealer.lengths + 1e-6)
+            if not (roomy.any() and node.keys().isdisjoint(each.numbers)):
+                continue
+            nearest = self._nearest_walls(each.numbers[0], walls, node)
+            for wall in nearest[roomy[nearest]].tolist():
+                if dealer.holds(wall, [*rows[wall], number]):
+                    earlier = sum(groupings[n].numbers[0] < each.numbers[0] for n in rows[wall])
+                    rows[wall].insert(earlier, number)
+                    used[wall] += dealer.widths[number] + dealer.gap
+                    node |= dict.fromkeys(each.numbers, walls.middle.node[wall])
+                    strays.append(each)
                     break
-        return rows, strays
+        return strays
 
-    def _nearest_walls(self, work: int, walls: Walls, rows: Rows) -> Ints:
-        """On foot, from the work's nearest neighbour in its section, or else in the list."""
-        node = {other: self._held.sites.node[row] for other, row in self._hung.items()}
-        node |= {other: walls.middle.node[wall] for wall, row in enumerate(rows) for other in row}
+    def _nearest_walls(self, work: int, walls: Walls, node: Mapping[int, int]) -> Ints:
+        """On foot, from the nearest neighbour that hangs: in the work's section, or else any."""
         if not node:
-            return np.arange(len(rows))
+            return np.arange(len(walls.ends))
         section = self._works[work].section
         neighbour = min(node, key=lambda n: (self._works[n].section != section, abs(n - work)))
         walk = dijkstra(self._task.constraints.survey.network.lengths, indices=node[neighbour])
         return np.argsort(walk[walls.middle.node], kind="stable")
 
 
-def _why_not(work: Artwork, too_large: bool) -> str:
-    size = f"{work.size[0]:g} m wide and {work.size[1]:g} m high"
+def _that_fit(groupings: list[Grouping], walls: Walls) -> tuple[list[Grouping], Bools]:
+    """The groupings, each halved until some wall takes it, and the walls that take each."""
+    while True:
+        fits = walls.fits(groupings)
+        parts = [
+            part
+            for each, fit in zip(groupings, fits.any(axis=0), strict=True)
+            for part in ([each] if fit or len(each.numbers) == 1 else each.halves())
+        ]
+        if len(parts) == len(groupings):
+            return groupings, fits
+        groupings = parts
+
+
+def _why_not(task: Task, work: Artwork, too_large: bool) -> str:
+    size, room = f"{work.size[0]:g} m wide and {work.size[1]:g} m high", ""
+    if task.constraints.eye_m is not None:
+        room = f", with {room_needed(np.prod(work.size)):.1f} m before it to stand back,"
     if too_large:
-        return f"It is {size}, and no free wall that visitors see is large enough."
-    return f"It is {size}, and every wall large enough for it is full."
+        return f"It is {size}, and no free wall that visitors see{room} is large enough."
+    return f"It is {size}, and every wall large enough for it{room} is full."

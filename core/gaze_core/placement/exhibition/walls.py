@@ -1,21 +1,38 @@
-"""The walls that an exhibition may use, in the order of the route."""
+"""The walls that an exhibition may use, in the order of the route, and its rows on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import UP, Bools, Floats, Ints
 from ...mounts.sites import Sites
-from ...progress import Work
 from ..existing import most_like
 from ..hang import Hang
-from ..route_order import route_order
 from ..solver import allowed_sites
 from ..stretches import Stretches, even_row
 from ..task import Request, Task
-from .artwork import Artwork
-from .dealing import Dealer, Rows
+from .dealing import PRIORITY_AIR_M, Dealer, Rows
+from .groupings import Grouping
+from .route import Route, middles_of
+from .spots import Gaps, sound_at
+from .vistas import vistas
+
+SIZE_STEPS_M = 1.0, 0.2, 0.001  # a wall that takes a size rounded up takes the size itself
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where the groupings of some rows hang, and their works."""
+
+    wall: Ints  # (groupings,)
+    grouping: Ints  # (groupings,) the number of each
+    outline: Sites  # (groupings,)
+    sound: Bools  # (groupings,)
+    sites: Sites  # (works,)
+    work: Ints  # (works,) the number of each
+    within: Ints  # (works,) into the groupings above
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,69 +49,136 @@ class Walls:
     wall_of: Ints  # (sites,)
 
     @classmethod
-    def of(cls, task: Task, group: int, smallest: Request, held: Hang) -> "Walls":
+    def of(cls, task: Task, group: int, smallest: Request, held: Hang, route: Route) -> "Walls":
         """Those that can take the smallest work."""
         is_open = allowed_sites(task, {group: smallest}, task.candidates)[group]
         is_open &= task.constraints.clear_of(held, group, task.candidates.sites)
         sites, alone = task.candidates.sites.take(is_open), task.candidates.alone[is_open]
         stretches = Stretches.covering(sites)
-        first = sites.take(stretches.first)
-        middle = task.mounts.moved(first, stretches.ends.mean(axis=1), first.size)[0]
+        middle = middles_of(task, sites, stretches)
         gaze = np.bincount(stretches.of_site, alone) / np.bincount(stretches.of_site)
-        order, rightward = route_order(task.forecaster.survey, task.forecaster.trajectories, middle)
-        by_wall = middle.take(order), stretches.ends[order], rightward[order], gaze[order]
+        wall, metres = route.places(middle)
+        order = np.lexsort((metres, wall))
+        rightward = route.rightward[wall[order]]
+        by_wall = middle.take(order), stretches.ends[order], rightward, gaze[order]
         return cls(task, group, *by_wall, sites, np.argsort(order)[stretches.of_site])
 
-    def dealer(self, works: Sequence[Artwork], chosen: Sites | None) -> Dealer:
-        """`chosen` are the sites where the search would hang as many panels."""
-        due, constraints = np.zeros(len(self.ends), int), self.task.constraints
+    @cached_property
+    def gaps(self) -> Gaps:
+        """Under this step of the defaults."""
+        return Gaps.of(self.task.constraints, self.group)
+
+    def dealer(self, groupings: Sequence[Grouping], fits: Bools, chosen: Sites | None) -> Dealer:
+        """`chosen` are the sites where the search would hang about as many panels."""
+        due, forecaster = np.zeros(len(self.ends)), self.task.forecaster
+        wholes = [each.whole for each in groupings]
         if chosen and len(due):
-            np.add.at(due, self.wall_of[most_like(self.sites, chosen)], 1)
-        widest = max(work.size[0] for work in works)  # a free panel takes its work's size
+            share = min(len(wholes) / len(chosen), 1)
+            np.add.at(due, self.wall_of[most_like(self.sites, chosen)], share)
+        spot, vista = self.middle.along, np.zeros(len(due))
+        if len(due) and any(work.priority for work in wholes):
+            spot, vista = vistas(forecaster.survey, forecaster.trajectories, self.middle, self.ends)
+        widest = max(work.size[0] for work in wholes)  # a free panel takes its work's size
         return Dealer(
-            works,
+            wholes,
             lengths=np.where(self.middle.is_free, widest, self.ends[:, 1] - self.ends[:, 0]),
             single=self.middle.is_single,
-            room=constraints.survey.network.room[self.middle.node],
+            room=forecaster.survey.network.room[self.middle.node],
             quality=self.gaze / self.gaze.max(initial=1e-9),
             due=due,
-            fits=self._fits(works),
-            gap=constraints.gap,
+            fits=fits,
+            gap=self.gaps.usual,
+            label=self.gaps.label,
+            spot=np.where(self.rightward, spot - self.ends[:, 0], self.ends[:, 1] - spot),
+            vista=vista,
         )
 
-    def lay_out(self, rows: Rows, works: Sequence[Artwork]) -> tuple[Sites, Bools, Ints, Ints]:
-        """Even rows: each work's site, whether it is sound there, its wall, and its number."""
-        rows = [
-            row if right else row[::-1] for row, right in zip(rows, self.rightward, strict=True)
+    def fits(self, groupings: Sequence[Grouping]) -> Bools:
+        """(walls, groupings) whether each could hang alone in the middle of a wall.
+
+        Only a work that has room for its label nowhere goes without.
+        """
+        largest = np.array([each.sizes.max(axis=0) for each in groupings])
+        width = np.array([each.whole.size[0] for each in groupings])
+        alone = np.array([len(each.numbers) == 1 for each in groupings])
+        single, spare = self.middle.is_single[:, None], np.diff(self.ends) - width + 1e-6
+        doubtful = ((spare >= 0) | self.middle.is_free[:, None]) & (alone | ~single)
+        fits = np.zeros_like(doubtful)
+        for step in SIZE_STEPS_M:
+            rounded = np.ceil(largest / step) * step if step > SIZE_STEPS_M[-1] else largest
+            sizes, kind = np.unique(rounded, axis=0, return_inverse=True)
+            wall, grouping = np.nonzero(doubtful & ~fits)
+            pair, sound = (wall, kind.ravel()[grouping]), np.zeros((len(fits), len(sizes)), bool)
+            sound[pair] = True
+            on, size = np.nonzero(sound)
+            sound[on, size] = self._sound(on, self.middle.along[on], sizes[size])[1]
+            fits[wall, grouping] = sound[pair]
+        labelled = fits & ((spare >= self.gaps.label) | single)
+        return np.where(labelled.any(axis=0) | ~alone, labelled, fits)
+
+    def lay_out(self, rows: Rows, groupings: Sequence[Grouping], dealer: Dealer) -> Layout:
+        """The rows, which are in the order of the route."""
+        placed = [
+            (wall, number, along)
+            for wall, row in enumerate(rows)
+            if row
+            for number, along in zip(row, self._middles(wall, row, dealer), strict=True)
         ]
-        pairs = [(wall, work) for wall, row in enumerate(rows) for work in row]
-        wall, work = np.array(pairs, int).reshape(-1, 2).T
-        size, along = np.array([each.size for each in works])[work], np.zeros(len(work))
-        gap, margin = self.task.constraints.gap, self.task.mounts.margin
-        for number in np.unique(wall):
-            along[wall == number] = even_row(
-                self.ends[number], size[wall == number, 0], gap, margin
-            )
-        return *self._sound(wall, along, size), wall, work
+        columns, works = [], []
+        for at, (wall, number, along) in enumerate(placed):
+            each = groupings[number]
+            edge = along - each.whole.size[0] / 2
+            way = 1 if self.rightward[wall] or each.whole.series else -1
+            for column, (width, height) in list(zip(each.columns, each.sizes, strict=True))[::way]:
+                for side, work in zip((1, -1), column, strict=False):
+                    size = each.works[work].size
+                    works.append((work, at, len(columns), *size, side * (height - size[1]) / 2))
+                columns.append((wall, at, edge + width / 2, width, height))
+                edge += width + self.gaps.close
+        rows_, columns_, works_ = (
+            np.reshape(table, (-1, width))
+            for table, width in ((placed, 3), (columns, 5), (works, 6))
+        )
+        wall, grouping = rows_[:, :2].astype(int).T
+        on, owner = columns_[:, :2].astype(int).T
+        work, within, column = works_[:, :3].astype(int).T
+        stacks, sound = self._sound(on, columns_[:, 2], columns_[:, 3:])
+        sites = stacks.take(column)
+        center = (sites.center + works_[:, 5:] * UP).round(4)
+        size = np.reshape([groupings[number].whole.size for number in grouping], (-1, 2))
+        outline = self.task.mounts.moved(self.middle.take(wall), rows_[:, 2], size)[0]
+        sound = np.bincount(owner, ~sound, len(wall)) == 0
+        sites = replace(sites, center=center, size=works_[:, 3:5])
+        return Layout(wall, grouping, outline, sound, sites, work, within)
 
-    def spared(self, rows: Rows, works: Sequence[Artwork]) -> Work[Floats]:
-        """For each wall, the share of its works' gaze that their neighbours leave them."""
-        sites, sound, wall, _ = self.lay_out(rows, works)
-        if not sound.any():
-            return np.ones(len(rows))
-        forecast = yield from self.task.forecaster.forecast(sites.take(sound))
-        share = 1 / (1 + forecast.crowding(np.arange(sound.sum())))
-        hung = np.bincount(wall[sound], minlength=len(rows))
-        return np.bincount(wall[sound], share, len(rows)) / np.maximum(hung, 1)
+    def _middles(self, wall: int, row: list[int], dealer: Dealer) -> Floats:
+        """In `along`. A priority work takes the vista if it can, and the others flank it."""
+        widths, (left, right) = dealer.widths[row], self.ends[wall]
+        if self.middle.is_single[wall]:
+            return np.full(1, (left + right) / 2)
+        priority, length, gap = dealer.priorities[row], right - left, self.gaps.usual
+        if anchor := dealer.anchor(wall, row):
+            at, spot = anchor
+            reach, end = widths[at] / 2 + gap, dealer.end_room
+            before = self._row((end, spot - reach), widths[:at], priority[:at])
+            after = self._row((spot + reach, length - end), widths[at + 1 :], priority[at + 1 :])
+            metres = np.concatenate([before, [spot], after])
+        else:
+            metres = self._row((0, length), widths, priority, dealer.end_room)
+        along = left + metres if self.rightward[wall] else right - metres
+        lacking = self.gaps.label - (right - (along + widths / 2).max())
+        return along - np.clip(lacking, 0, max((along - widths / 2).min() - left, 0))
 
-    def _fits(self, works: Sequence[Artwork]) -> Bools:
-        """(walls, works) whether a work could hang alone in the middle of a wall."""
-        sizes, kind = np.unique([work.size for work in works], axis=0, return_inverse=True)
-        fits = (sizes[:, 0] <= np.diff(self.ends) + 1e-6) | self.middle.is_free[:, None]
-        wall, size = np.nonzero(fits)
-        fits[wall, size] = self._sound(wall, self.middle.along[wall], sizes[size])[1]
-        return fits[:, kind.ravel()]
+    def _row(
+        self, ends: tuple[float, float], widths: Floats, priority: Floats, end_room: float = 0.0
+    ) -> Floats:
+        """An even row, in which priority works have first call on the wall that is to spare."""
+        if not len(widths):
+            return widths
+        gap = self.gaps.usual
+        spare = ends[1] - ends[0] - widths.sum() - gap * (len(widths) - 1) - 2 * end_room
+        air = 2 * np.clip(spare / max(2 * priority.sum(), 1e-9), 0, PRIORITY_AIR_M) * priority
+        return even_row(np.array(ends), widths + air, gap, self.task.mounts.margin)
 
     def _sound(self, wall: Ints, along: Floats, size: Floats) -> tuple[Sites, Bools]:
-        sites, fits = self.task.mounts.moved(self.middle.take(wall), along, size)
-        return sites, fits & self.task.constraints.permits(self.group, sites)
+        return sound_at(self.task, self.group, self.middle.take(wall), along, size)
