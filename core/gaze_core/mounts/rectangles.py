@@ -78,7 +78,7 @@ def viewpoints_off_the_floor(survey: Survey, rectangles: Sequence[Rectangle]) ->
     """(k, 3) a point in front of each rectangle that has room there, but none of the visitors' floor."""
     center, normal = _facing_the_room(survey, rectangles)
     roomy = ~survey.solid.blocked(center + LIFT_OFF_M * normal, VIEWING_M * normal)
-    return (center + VIEWING_M * normal)[roomy & ~_has_floor(survey, center, normal)]
+    return (center + VIEWING_M * normal)[roomy & ~has_floor(survey, center, normal)]
 
 
 def _as_built(rectangles: Sequence[Rectangle]) -> tuple[Ints, Bools]:
@@ -110,7 +110,7 @@ def _facing_the_room(survey: Survey, rectangles: Sequence[Rectangle]) -> tuple[F
     normal = unit(np.array([item.normal for item in rectangles], float).reshape(-1, 3))
     sides = np.stack([normal, -normal])
     front, back = np.minimum(survey.solid.first(center + 0.001 * sides, sides).distance, 0.35)
-    floor_in_front, floor_behind = _has_floor(survey, center, sides)
+    floor_in_front, floor_behind = has_floor(survey, center, sides)
     sunk_in_the_wall = (front < LIFT_OFF_M) & floor_in_front & ~floor_behind
     turned = (
         np.where(np.abs(front - back) > 0.01, front < back, floor_behind & ~floor_in_front)
@@ -121,7 +121,7 @@ def _facing_the_room(survey: Survey, rectangles: Sequence[Rectangle]) -> tuple[F
     return center, np.where(turned[:, None], -normal, normal)
 
 
-def _has_floor(survey: Survey, center: Floats, normal: Floats) -> Bools:
+def has_floor(survey: Survey, center: Floats, normal: Floats) -> Bools:
     """Whether a visitor could stand near each rectangle, on this side, with nothing between them."""
     cell, distance = survey.floor.nearest(center + VIEWING_M * normal - UP * LOOK_HEIGHT_M)
     eye = survey.floor.points[cell] + UP * LOOK_HEIGHT_M
