@@ -16,6 +16,7 @@ TOPICS = (
     "guarantees",
     "signs",
     "sidebar",
+    "live",
     "scenes",
     "report",
     "logs",

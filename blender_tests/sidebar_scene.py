@@ -55,6 +55,19 @@ def ask_for(count):
     return brief.groups[0]
 
 
+def hang_pictures_and_a_totem():
+    """In one room, as the two are too small for a totem."""
+    build_rooms()
+    bpy.data.objects.remove(bpy.data.objects["Partition"])
+    ask_for(5)
+    bpy.ops.gaze_placement.add_group()
+    brief = bpy.context.scene.gaze_placement.brief
+    brief.visitors.venue, (pictures, totems) = "transit", brief.groups
+    totems.use_count, totems.count = True, 1
+    pictures.mounts.add().value, totems.mounts.add().value = "wall", "standing"
+    bpy.ops.gaze_placement.place()
+
+
 def panels():
     return [obj for obj in bpy.data.objects if "gaze_panel" in obj]
 

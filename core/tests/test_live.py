@@ -14,7 +14,6 @@ from gaze_core.level.level import Role
 from gaze_core.live import faults
 from gaze_core.live.forecast import LiveForecast
 from gaze_core.live.holding import Grip
-from gaze_core.mounts.footing import Footing
 from gaze_core.placement.goals.measures import MEASURES
 from gaze_core.result import as_rectangles
 
@@ -57,7 +56,7 @@ def picture(center, normal=NORTH):
 
 
 def grip(result, start):
-    return Grip(result.survey, Footing(result.survey), start)
+    return Grip(result.survey, start)
 
 
 def assert_as_scored(live, pipeline, result, hung):

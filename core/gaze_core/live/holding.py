@@ -28,8 +28,8 @@ _TRIED = 0.96 * face_targets(16).T
 class Grip:
     """One drag of one panel, from where it was at the `start`."""
 
-    def __init__(self, survey: Survey, footing: Footing, start: HungPanel) -> None:
-        self._survey, self._footing, self._start = survey, footing, start
+    def __init__(self, survey: Survey, start: HungPanel) -> None:
+        self._survey, self._footing, self._start = survey, Footing(survey), start
         face = face_of(start)
         gap = self._behind(face, BACKED_M).min()
         stands_off = np.isfinite(gap) and (start.prefab or start.mount == "barrier")

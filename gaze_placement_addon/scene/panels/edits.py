@@ -7,7 +7,7 @@ panel in the running Blender, so a seal holds from one version of Blender to the
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -60,6 +60,18 @@ def seal(objects: Sequence[bpy.types.Object], new: bool = False) -> None:
     reader = _Reader(objects, new)
     for obj in objects:
         obj[SEAL] = " ".join(reader.fingerprint(obj).seal)
+
+
+def resealer(obj: bpy.types.Object) -> Callable[[], None]:
+    """To call after each change of ours to a panel's make, which is then no work of the user's."""
+    reader, (make, _, place) = _Reader([obj]), str(obj.get(SEAL, "")).partition(" ")
+    is_ours = reader.fingerprint(obj).seal[0] == make
+
+    def reseal() -> None:
+        if is_ours:
+            obj[SEAL] = f"{reader.fingerprint(obj).seal[0]} {place}"
+
+    return reseal
 
 
 def edits_of(objects: Sequence[bpy.types.Object]) -> Edits:

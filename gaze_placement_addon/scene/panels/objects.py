@@ -23,7 +23,7 @@ from ..data.sign_lines import write_lines
 from ..data.tags import MADE
 from .mesh import MAT, STRETCH, opening, panel_mesh, sheet_mesh
 from .signs import draw_lines
-from .supports import build_supports
+from .supports import Supported, build_supports
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
 # Colour, metallic, roughness.
@@ -83,7 +83,7 @@ class PanelMaker:
             self.support(obj, panel)
         return obj
 
-    def support(self, obj: bpy.types.Object, panel: Panel) -> None:
+    def support(self, obj: bpy.types.Object, panel: Panel | Supported) -> None:
         """Give an object the panel's supports, in place of any that it has."""
         build_supports(obj, panel, self._scale, lambda: self._finish("Steel"))
 

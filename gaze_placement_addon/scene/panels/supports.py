@@ -2,12 +2,14 @@
 
 import zlib
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import bmesh
 import bpy
 import numpy as np
 
 from gaze_core.arrays import Floats
+from gaze_core.level.level import Rectangle
 from gaze_core.outcome import Panel, Support
 
 from ..data.meshes import array_of, in_metres, transformed, vertices_of, world_matrix
@@ -26,7 +28,14 @@ _PRISM = [
 ]
 
 
-def needs_supports(obj: bpy.types.Object, panel: Panel, scale: float) -> bool:
+@dataclass(frozen=True)
+class Supported(Rectangle):
+    """A face with what holds it, before it has a forecast."""
+
+    supports: tuple[Support, ...]
+
+
+def needs_supports(obj: bpy.types.Object, panel: Panel | Supported, scale: float) -> bool:
     """Whether its supports are not the panel's. Those that the user has reshaped are left alone."""
     mesh = obj.data
     if MADE not in mesh or not mesh.is_editable or mesh.shape_keys:
@@ -42,7 +51,10 @@ def needs_supports(obj: bpy.types.Object, panel: Panel, scale: float) -> bool:
 
 
 def build_supports(
-    obj: bpy.types.Object, panel: Panel, scale: float, metal: Callable[[], bpy.types.Material]
+    obj: bpy.types.Object,
+    panel: Panel | Supported,
+    scale: float,
+    metal: Callable[[], bpy.types.Material],
 ) -> None:
     """Give an object the panel's supports in place of its own, however it is turned or scaled."""
     if obj.data.users > 1:
@@ -69,7 +81,7 @@ def build_supports(
     mesh[AS_BUILT] = _checksum(_corners(mesh))
 
 
-def _prisms(panel: Panel) -> Floats:
+def _prisms(panel: Panel | Supported) -> Floats:
     """(supports, 16, 3) in the world, in metres."""
     own = np.array([_prism(support) for support in panel.supports]).reshape(-1, 2 * _SIDES, 3)
     return transformed(own, frame_of(panel))

@@ -26,6 +26,9 @@ class SubPanel(Panel):
     """A collapsed section. Give it `bl_label`, `bl_order` and `draw`; name it GAZE_PT_something.
 
     Orders: level 10, visitors 20, groups 30, results 40, previews 50, advanced 90.
+
+    So that no button moves from under the pointer, a section comes before those that its buttons
+    fill, and text above a button has a fixed number of `lines`.
     """
 
     bl_options = {"DEFAULT_CLOSED"}
@@ -85,11 +88,20 @@ def _draw_list(layout: bpy.types.UILayout, owner: Any, field: Field) -> None:
         remove.path, remove.index = path, index
 
 
-def draw_text(layout: bpy.types.UILayout, text: str, icon: str = "NONE", dim: bool = False) -> None:
-    """Blender cuts long labels short, so break the text to the sidebar's width."""
+def draw_text(
+    layout: bpy.types.UILayout, text: str, icon: str = "NONE", dim: bool = False, lines: int = 0
+) -> None:
+    """Blender cuts long labels short, so break the text to the sidebar's width.
+
+    With `lines` it is always that high, and the last line is cut short if need be.
+    """
     column = layout.column(align=True)
     column.scale_y, column.active = 0.8, not dim
-    for number, line in enumerate(_lines(text, _MARGINS_PX + _ICON_PX * (icon != "NONE"))):
+    broken = list(_lines(text, _MARGINS_PX + _ICON_PX * (icon != "NONE")))
+    if lines:
+        broken += [""] * lines
+        broken[lines - 1 :] = [" ".join(broken[lines - 1 :]).strip()]
+    for number, line in enumerate(broken):
         column.label(
             text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False
         )

@@ -15,7 +15,7 @@ from gaze_core.report.wording import amount, counted
 
 from ..checksum import checksum
 from ..properties.derived import store
-from ..properties.results import keep_outcome, nothing_hangs, outcome_of, own_pictures
+from ..properties.results import keep_outcome, nothing_hangs, outcome_of, own_pictures, settings_key
 from ..properties.scene import FORMAT, brief_of
 from ..properties.versioning import upgrade
 from ..runtime import session
@@ -96,6 +96,7 @@ def show(context: bpy.types.Context, result: Result) -> None:
 
     state = session.current()
     state.layers = Layers(result, context.scene.session_uid, state.layers)
+    state.layers_key = state.seen[0] if state.seen else "", settings_key(brief_of(context.scene))
     state.scales.pop(context.scene.session_uid, None)
     if (scale := result.forecaster.survey.scale).doubt:
         state.scales[context.scene.session_uid] = scale
@@ -116,6 +117,7 @@ class Forecasting(WorkOperator):
     def apply(self, context: bpy.types.Context, result: Result) -> None:
         """Write the result, keep it in the scene, and report it."""
         from ..runtime.fingerprint import of_panels
+        from ..runtime.follower import Follower
 
         state = session.current()
         if context.mode != "OBJECT":
@@ -134,6 +136,7 @@ class Forecasting(WorkOperator):
         stored.format, state.seen = FORMAT, (level_key, of_panels(context))
         keep_outcome(context.scene, outcome, state.seen)
         show(context, outcome)
+        state.follower = Follower(outcome, context.scene)
         shortfalls = [group.shortfall for group in outcome.groups if not group.met]
         self.report({"WARNING" if shortfalls else "INFO"}, " ".join(shortfalls) or summary(outcome))
 

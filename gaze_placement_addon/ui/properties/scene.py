@@ -53,6 +53,9 @@ class GAZE_PG_overlay(bpy.types.PropertyGroup):
         "Draw the right ways in blue, wrong turns in orange, and each decision point's share",
         default=False,
     )
+    live: _switch(
+        "Live Numbers", "While you move or resize a panel, show its and its neighbours' forecasts"
+    )
     xray: _switch("Through Walls", "Show the overlay through roofs and walls", default=False)
     storey: IntProperty(
         name="Storey",
@@ -74,6 +77,9 @@ class GAZE_PG_scene(bpy.types.PropertyGroup):
     )
     results: PointerProperty(type=GAZE_PG_results)
     overlay: PointerProperty(type=GAZE_PG_overlay)
+    keep_on_mount: _switch(
+        "Keep on Mount", "A panel that you drag stays on a wall, or on its posts or rods"
+    )
     alternatives: PointerProperty(type=GAZE_PG_alternatives)
 
 

@@ -76,7 +76,7 @@ class Layers:
         self.scene, self.metres_per_unit, self._result = scene, result.metres_per_unit, result
         self.survey = result.survey
         self.has_heat, self.outdoors = result.candidates is not None, result.outdoors
-        self.batches: dict[tuple[str, int, str], Any] = {}  # by layer, storey and metric
+        self.batches: dict[Hashable, Any] = {}  # by layer, storey, metric and staleness
         self._walls: dict[str, tuple[Shapes, list[float]]] = {}  # by metric
         self._views: dict[Hashable, WallViews] = {}  # by the camera and the choice of sites
         if earlier and earlier._result.candidates is result.candidates:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from gaze_core.level.scale.estimate import ScaleEstimate
     from gaze_core.pipeline import Pipeline
 
+    from .follower import Follower
     from .overlay_shapes import Layers
 
 _LEVEL_KINDS = {
@@ -39,6 +40,8 @@ class Session:
     running: Work[Any] | None = None  # of the modal operator
     progress: Progress | None = None
     layers: "Layers | None" = None  # of the overlay
+    layers_key: tuple[str, str] = ("", "")  # checksums of the level and the settings that they show
+    follower: "Follower | None" = None  # of the last forecast's panels
     # By scene: the estimate of a scale that was refused or is in doubt.
     scales: "dict[int, ScaleEstimate]" = field(default_factory=dict)
     # The groups' achievable ranges, by a checksum of what they were found for.
@@ -46,9 +49,11 @@ class Session:
     previews: dict[str, list[Path]] = field(default_factory=dict)  # by the key of their results
     # Checksums of the level and the panels, when last looked at.
     seen: tuple[str, str] | None = None
+    searched: tuple[str, str] | None = None  # the same, at the last visual search
     _seen_where: object = None  # None if anything was edited since
+    _level_seen_where: object = None  # None if anything but a panel's place was edited since
     _edits: int = 0
-    _own_turn: bool = False
+    is_own_turn: bool = False
     _level: "tuple[object, Level] | None" = None
 
     @cached_property
@@ -99,8 +104,22 @@ class Session:
 
         context.view_layer.update()
         self.seen = fingerprint.of_level(context), fingerprint.of_panels(context)
-        self._seen_where = _where(context)
+        self._seen_where = self._level_seen_where = _where(context)
         return self.seen
+
+    def catch_up(self, context: bpy.types.Context) -> None:
+        """Take the checksums again, but not the level's if panels were only moved."""
+        from . import fingerprint
+
+        if self.seen and self._level_seen_where == _where(context):
+            self.seen = self.seen[0], fingerprint.of_panels(context)
+            self._seen_where = _where(context)
+        else:
+            self.look_again(context)
+
+    def note_moved_panels(self) -> None:
+        """Their figures are out of date at once, without waiting for the next checksum."""
+        self.seen = self.seen and (self.seen[0], "")
 
     def has_seen(self, context: bpy.types.Context) -> bool:
         """Whether the last checksums are of this scene and frame, with no edit since."""
@@ -110,12 +129,12 @@ class Session:
     def own_turn(self, context: bpy.types.Context) -> Iterator[None]:
         """What the add-on does within it, such as hanging panels, is no edit of the level."""
         context.view_layer.update()
-        before, self._own_turn = self._own_turn, True
+        before, self.is_own_turn = self.is_own_turn, True
         try:
             yield
         finally:
             context.view_layer.update()
-            self._own_turn = before
+            self.is_own_turn = before
 
     def note_edits(self, depsgraph: bpy.types.Depsgraph) -> None:
         """Count any edit of the level.
@@ -123,13 +142,17 @@ class Session:
         Checksums miss some, such as a pose or a displacing texture.
         """
         self._seen_where = None
-        if self._level and not self._own_turn and _edits_level(depsgraph):
-            self._edits += 1
+        if self.seen is None:  # nothing has been read yet
+            return
+        edited = _edits_level(depsgraph)
+        self._edits += edited and not self.is_own_turn
+        if edited or not any(update.is_updated_transform for update in depsgraph.updates):
+            self._level_seen_where = None
 
     def note_undo(self) -> None:
         """Stop any work, and count the undo or redo as an edit."""
         self.stop()  # work may hold Blender's data, which an undo in another window frees
-        self._seen_where = None
+        self._seen_where = self._level_seen_where = None
         self._edits += 1
 
     def stop(self) -> None:

@@ -126,14 +126,12 @@ class GAZE_PT_groups(SubPanel):
 def _draw_range(layout: bpy.types.UILayout, context: bpy.types.Context, group: Any) -> None:
     ranges = session.current().ranges
     try:
-        found = ranges and ranges.get(
-            ranges_key(brief_of(context.scene), staleness.last_seen(context))
-        )
-    except BadInput as error:
-        draw_text(layout, str(error), "ERROR")
-        return
+        key = ranges and ranges_key(brief_of(context.scene), staleness.last_seen(context))
+        found = ranges.get(key or "")
+    except BadInput:  # the button then says what is wrong
+        found = None
     if found and group.name in found:
-        draw_text(layout, f"Achievable: {span(*found[group.name], group.metric)}")
+        layout.label(text=f"Achievable: {span(*found[group.name], group.metric)}")
     else:
         layout.operator("gaze_placement.survey", text="Find Achievable Range")
 

@@ -107,8 +107,7 @@ class GAZE_PT_level(SubPanel):
         """The active object's role, then the settings of floor and walls."""
         layout, brief = self.layout, context.scene.gaze_placement.brief
         layout.operator_menu_enum(GAZE_OT_set_role.bl_idname, "role")
-        if context.object:
-            draw_text(layout, *_role_text(context.object))
+        draw_text(layout, *_role_text(context.object), lines=2)
         layout.separator()
         draw_settings(layout, brief.level, "scale", "start")
         layout.operator(GAZE_OT_start_at_cursor.bl_idname, icon="CURSOR")
@@ -116,9 +115,11 @@ class GAZE_PT_level(SubPanel):
         draw_settings(layout, brief.walls)
 
 
-def _role_text(obj: bpy.types.Object) -> tuple[str, str]:
+def _role_text(obj: bpy.types.Object | None) -> tuple[str, str]:
     from ...scene.data.roles import role_of
 
+    if obj is None:
+        return "No object is active", "BLANK1"
     if is_placed(obj):
         return "A placed panel is active", "IMAGE_DATA"
     try:

@@ -15,6 +15,7 @@ from ..operators.base import Operator, WorkOperator
 from ..properties.results import no_results, renamed_outcome
 from ..properties.scene import brief_of
 from ..runtime import session
+from .results import draw_stale_mark, figures_column
 
 MOST_SHOWN = 12
 
@@ -74,13 +75,19 @@ class GAZE_PT_previews(SubPanel):
     bl_label = "Previews"
     bl_order = 50
 
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        """The mark, if there are previews and they are out of date."""
+        if previews_of(context.scene):
+            draw_stale_mark(self, context)
+
     def draw(self, context: bpy.types.Context) -> None:
         """The button, its settings and the first thumbnails."""
         layout, output = self.layout, context.scene.gaze_placement.brief.output
         layout.operator(GAZE_OT_render_previews.bl_idname, icon="RENDER_STILL")
         draw_settings(layout, output)
+        pictures = figures_column(layout, context)
         for index, path in enumerate(previews_of(context.scene)[:MOST_SHOWN]):
-            column = layout.column(align=True)
+            column = pictures.column(align=True)
             draw_picture(column, path)
             name = path.stem.partition("_")[2].replace("_", " ")
             column.operator(

@@ -28,6 +28,7 @@ from ..layout.widgets import SubPanel, draw_text
 from ..operators.edit_panels import STATES
 from ..properties.results import outcome_of, panel_of
 from ..properties.units import length_text
+from ..runtime import staleness
 
 if TYPE_CHECKING:
     from gaze_core.outcome import GroupResult, Outcome, Panel
@@ -48,6 +49,26 @@ class OfResults(SubPanel):
         return False
 
 
+def figures_column(layout: bpy.types.UILayout, context: bpy.types.Context) -> bpy.types.UILayout:
+    """A column for figures of the stored result, which is dimmed while they are out of date."""
+    column = layout.column()
+    column.active = not staleness.notice(context)
+    return column
+
+
+def draw_stale_mark(section: bpy.types.Panel, context: bpy.types.Context) -> None:
+    """As a section's `draw_header_preset`. In the header, it shifts nothing."""
+    if staleness.notice(context):
+        draw_mark(section.layout)
+
+
+def draw_mark(layout: bpy.types.UILayout) -> None:
+    """The words that go with dimmed figures."""
+    row = layout.row()
+    row.alert = True
+    row.label(text=f"{staleness.MARK}  ")
+
+
 def _row_name(row: Any) -> str:
     """A work's title, or else the panel's name, or else its object's."""
     return row.name or (str(row.object.get(NAME) or row.object.name) if row.object else "Deleted")
@@ -55,6 +76,8 @@ def _row_name(row: Any) -> str:
 
 class GAZE_UL_panels(bpy.types.UIList):
     """The panels, with the most looked-at first."""
+
+    is_stale = False  # Results sets it, once for all rows
 
     def draw_item(
         self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str
@@ -64,7 +87,9 @@ class GAZE_UL_panels(bpy.types.UIList):
         mark = STATES[state][2] if state in ("pinned", "forbidden") else "NONE"
         layout.active = bool(item.object and item.object.users_collection) and state != "forbidden"
         layout.label(text=_row_name(item), icon=mark, translate=False)
-        _right(layout).label(text=amount(item.gaze_s))
+        figure = _right(layout)
+        figure.active = not GAZE_UL_panels.is_stale
+        figure.label(text=amount(item.gaze_s), icon="NONE" if figure.active else "FILE_REFRESH")
 
     def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
         """Filter and sort by the name that a row shows, which Blender does not know."""
@@ -147,9 +172,9 @@ def _draw_panel(
         figures["Storey"] = str(panel.storey + 1)
     if _for_ads(outcome) and not panel.lines:
         figures |= viewability(panel)
-    draw_figures(layout, figures)
     if (obj := bpy.context.view_layer.objects.active) and NAME in obj:
         layout.prop(obj, f'["{NAME}"]', text="Name")
+    draw_figures(layout, figures)
     reasons = layout.column(align=True)
     for reason in panel.reasons:
         draw_text(reasons, reason[:1].upper() + reason[1:], "DOT")
@@ -183,27 +208,32 @@ class GAZE_PT_results(SubPanel):
     bl_label = "Results"
     bl_order = 40
 
+    draw_header_preset = draw_stale_mark
+
     def draw(self, context: bpy.types.Context) -> None:
-        """Groups, notes, the list, and the active panel's figures and buttons."""
+        """The list and the buttons, which keep their places; then all figures and notes."""
         layout, scene = self.layout, context.scene
-        outcome = outcome_of(scene) if OfResults.poll(context) else None
-        if outcome:
-            for group in outcome.groups:
-                _draw_group(layout.box(), group, outcome)
-            if outcome.range_advice:
-                draw_text(layout, outcome.range_advice, dim=True)
-            _draw_notes(layout, outcome)
-            results = scene.gaze_placement.results
-            layout.template_list(
-                "GAZE_UL_panels", "", results, "rows", results, "active_row", rows=4, maxrows=6
-            )
-            if found := panel_of(scene, context.view_layer.objects.active):
-                _draw_panel(layout.box(), found[0], scene, outcome)
-            _draw_steering(layout)
-        else:
-            draw_text(layout, "Place panels, or select pictures that hang already and score them.")
-        layout.separator(factor=0.3)
         layout.operator("gaze_placement.score_selected", icon="RESTRICT_SELECT_OFF")
+        outcome = outcome_of(scene) if OfResults.poll(context) else None
+        if not outcome:
+            draw_text(layout, "Place panels, or select pictures that hang already and score them.")
+            return
+        results, GAZE_UL_panels.is_stale = (
+            scene.gaze_placement.results,
+            bool(staleness.notice(context)),
+        )
+        layout.template_list(
+            "GAZE_UL_panels", "", results, "rows", results, "active_row", rows=5, maxrows=5
+        )
+        _draw_steering(layout)
+        figures = figures_column(layout, context)
+        if found := panel_of(scene, context.view_layer.objects.active):
+            _draw_panel(figures.box(), found[0], scene, outcome)
+        for group in outcome.groups:
+            _draw_group(figures.box(), group, outcome)
+        if outcome.range_advice:
+            draw_text(figures, outcome.range_advice, dim=True)
+        _draw_notes(figures, outcome)
 
 
 class GAZE_PT_model(OfResults):

@@ -14,7 +14,7 @@ from ..layout.widgets import SubPanel, draw_settings, draw_text
 from ..operators.signs import ARROWS, lines_shown
 from ..properties.results import outcome_of
 from ..properties.units import length_text
-from .results import OfResults, draw_figures
+from .results import OfResults, draw_figures, draw_stale_mark, figures_column
 
 if TYPE_CHECKING:
     from gaze_core.signage import Wayfinding
@@ -30,9 +30,9 @@ def _draw_active(layout: bpy.types.UILayout, obj: bpy.types.Object | None) -> No
     try:
         lines = lines_shown(obj)
     except BadInput as error:
-        draw_text(layout, str(error), "ERROR")
         for key in (key for key in (TO, POINTS) if key in obj):
             layout.prop(obj, f'["{key}"]', text="")
+        draw_text(layout, str(error), "ERROR")
         return
     if not lines and not is_placed(obj):
         layout.operator("gaze_placement.set_role", text="Mark as Sign").role = "sign"
@@ -74,7 +74,6 @@ def _draw_wayfinding(layout: bpy.types.UILayout, found: Wayfinding, scene: bpy.t
         draw_figures(box, shares)
         if more := len(found.decisions) - len(worst):
             draw_text(box, f"The report lists {more} more.", dim=True)
-    layout.prop(scene.gaze_placement.overlay, "ways")
     draw_text(layout, found.basis, dim=True)
 
 
@@ -82,24 +81,34 @@ class GAZE_PT_signs(SubPanel):
     """Direction signs that get first-time visitors to a destination"""
 
     bl_label = "Signs"
-    bl_order = 45
+    bl_order = 35
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        """The mark, if there are figures of signs and they are out of date."""
+        if (
+            OfResults.poll(context)
+            and (outcome := outcome_of(context.scene))
+            and outcome.wayfinding
+        ):
+            draw_stale_mark(self, context)
 
     def draw(self, context: bpy.types.Context) -> None:
         """Destinations and share, the buttons, the active sign's lines, and the last figures."""
         layout, scene = self.layout, context.scene
         settings = scene.gaze_placement.brief.signs
-        draw_settings(layout, settings, "to")
         layout.operator("gaze_placement.add_destinations", icon="RESTRICT_SELECT_OFF")
+        draw_settings(layout, settings, "to")
         draw_settings(layout, settings, "direct")
         column = layout.column(align=True)
         button = column.row(align=True)
         button.scale_y = 1.4
         button.operator("gaze_placement.place_signs", icon="FORWARD")
         column.operator("gaze_placement.score_signs")
+        layout.prop(scene.gaze_placement.overlay, "ways")
         _draw_active(layout.column(align=True), context.view_layer.objects.active)
         outcome = outcome_of(scene) if OfResults.poll(context) else None
         if outcome and outcome.wayfinding:
-            _draw_wayfinding(layout, outcome.wayfinding, scene)
+            _draw_wayfinding(figures_column(layout, context), outcome.wayfinding, scene)
 
 
 class GAZE_PT_sign_options(SubPanel):

@@ -15,7 +15,8 @@ from ..operators.place import show
 from ..properties.derived import store
 from ..properties.results import outcome_of
 from ..properties.scene import brief_of
-from ..runtime import session
+from ..runtime import session, staleness
+from .results import draw_mark
 
 if TYPE_CHECKING:
     from gaze_core.level.floor.listing import Space
@@ -66,7 +67,12 @@ class GAZE_PT_spaces(SubPanel):
     """The connected pieces of floor that were found, and which of them visitors use"""
 
     bl_label = "Spaces"
-    bl_order = 12
+    bl_order = 47
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        """The mark, if the spaces were found in another level or with other settings."""
+        if _spaces(context) and staleness.is_overlay_stale(context):
+            draw_mark(self.layout)
 
     def draw(self, context: bpy.types.Context) -> None:
         """Each space with its reasons and its buttons, then the brief's points."""
@@ -76,34 +82,37 @@ class GAZE_PT_spaces(SubPanel):
         else:
             layout.operator("gaze_placement.survey", icon="VIEWZOOM")
         layers = session.current().layers_of(context.scene)
-        for doubt in layers.survey.doubts if layers else ():
-            draw_text(layout, doubt, "INFO")
         for number, space in enumerate(spaces[:MOST_ROWS], 1):
             box = layout.box()
             _draw_space(box, number, space)
-            draw_text(box, "; ".join(space.reasons).capitalize(), dim=True)
+            draw_text(box, "; ".join(space.reasons).capitalize(), dim=True, lines=3)
         draw_settings(layout, stored.brief.level, "take", "leave")
+        for doubt in layers.survey.doubts if layers else ():
+            draw_text(layout, doubt, "INFO")
+
+
+def doubts_of(context: bpy.types.Context) -> list[str]:
+    """What the last survey guessed. A doubt about the scale has its own offer."""
+    layers = session.current().layers_of(context.scene)
+    doubts = layers.survey.doubts if layers else ()
+    return [each for each in doubts if layers and each != layers.survey.scale.doubt]
 
 
 def draw_doubts(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     """What the last survey guessed, with the buttons of the closest calls."""
-    layers = session.current().layers_of(context.scene)
-    if not layers:
-        return
-    # A doubt about the scale has its own offer.
-    if not (doubts := [each for each in layers.survey.doubts if each != layers.survey.scale.doubt]):
+    if not (doubts := doubts_of(context)):
         return
     box = layout.box()
     for doubt in doubts:
         draw_text(box, doubt.partition(": ")[0].removesuffix(".") + ".", "ERROR")
-    numbered = enumerate(layers.survey.spaces, 1)
+    numbered = enumerate(_spaces(context), 1)
     unsure = [(number, space) for number, space in numbered if space.close_call or space.cut_off]
     for number, space in unsure[:MOST_CLOSE_CALLS]:
         _draw_space(box, number, space)
 
 
 def _draw_space(layout: bpy.types.UILayout, number: int, space: "Space") -> None:
-    draw_text(layout, f"{number}. {space.label}", _ICONS[space.verdict])
+    draw_text(layout, f"{number}. {space.label}", _ICONS[space.verdict], lines=2)
     row = layout.row(align=True)
     for text, take in (("Take", True), ("Leave", False)):
         button = row.operator(GAZE_OT_pick_space.bl_idname, text=text, depress=space.taken == take)

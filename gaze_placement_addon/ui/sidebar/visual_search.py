@@ -21,7 +21,8 @@ from ..properties import visual_search
 from ..properties.derived import settings_of
 from ..properties.scene import brief_of
 from ..properties.visual_search import Search
-from ..runtime import session
+from ..runtime import session, staleness
+from .results import draw_mark
 
 if TYPE_CHECKING:
     from gaze_core.vision.findings import Finding
@@ -73,6 +74,7 @@ class GAZE_OT_search(WorkOperator):
     def apply(self, context: bpy.types.Context, result: Search) -> None:
         """Keep the findings for the section to show."""
         visual_search.keep(result)
+        session.current().searched = session.current().look_again(context)
 
 
 class GAZE_OT_save_search(Operator):
@@ -114,6 +116,11 @@ class GAZE_PT_search(SubPanel):
     bl_label = "Visual Search"
     bl_order = 60
 
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        """The mark, if the scene has changed since the last search."""
+        if _is_stale(context):
+            draw_mark(self.layout)
+
     def draw(self, context: bpy.types.Context) -> None:
         """The question, then the last finding for each view."""
         question, layout = context.scene.gaze_search, self.layout
@@ -131,12 +138,19 @@ class GAZE_PT_search(SubPanel):
             icon="VIEWZOOM",
         )
         if result := visual_search.last_result():
+            layout.operator(GAZE_OT_save_search.bl_idname, icon="FILE_TICK")
+            layout = layout.column()
+            layout.active = not _is_stale(context)
             layout.label(text=f"Last search: {result.findings.target}", translate=False)
             for note in result.findings.notes:
                 draw_text(layout, note, "INFO")
             for index, finding in enumerate(result.findings.views):
                 _draw_finding(layout.box(), result, index, finding)
-            layout.operator(GAZE_OT_save_search.bl_idname, icon="FILE_TICK")
+
+
+def _is_stale(context: bpy.types.Context) -> bool:
+    searched = visual_search.last_result() and session.current().searched
+    return bool(searched) and searched != staleness.last_seen(context)
 
 
 def _draw_finding(box: bpy.types.UILayout, result: Search, index: int, finding: "Finding") -> None:

@@ -8,8 +8,8 @@ import bpy
 
 from gaze_core.drawing.colours import STOPS
 
-from ..layout.widgets import Panel, draw_text
-from ..runtime import session
+from ..layout.widgets import Panel
+from ..runtime import session, staleness
 from ..view3d import redraw
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ _LOOKS = {
     "heat": ("TRIS", (0.0, 0.0, 0.0, 0.85)),
     "spaces": ("TRIS", (0.0, 0.0, 0.0, 0.35)),
 }
+_STALE_OPACITY = 0.35  # of the usual
 _BAR_PX = 220
 _SLICE_S = 0.04  # of counting impressions, between which the window answers
 # Each metric's title, the factor of its ticks, and the unit that follows the last.
@@ -62,16 +63,19 @@ def _count_on() -> float | None:
     return 0.001
 
 
-def batch_of(layers: "Layers", name: str, storey: int, metric: str) -> tuple[Any, Any]:
+def batch_of(
+    layers: "Layers", name: str, storey: int, metric: str, is_stale: bool = False
+) -> tuple[Any, Any]:
     """Made at the first drawing, since a background run has no GPU."""
     import numpy as np
 
-    key = name, storey, metric if name == "heat" else ""
+    key = name, storey, metric if name == "heat" else "", is_stale
     if key not in layers.batches:
         shapes, (kind, colour) = layers.shapes(name, metric), _LOOKS[name]
         colours = np.full((*shapes.corners.shape[:2], 4), colour, np.float32)
         if shapes.colours is not None:
             colours[..., :3] = shapes.colours[:, None]
+        colours[..., 3] *= _STALE_OPACITY if is_stale else 1
         kept = (shapes.storey == storey - 1) | (storey == 0) | layers.outdoors
         points = (shapes.corners[kept] / layers.metres_per_unit).astype(np.float32)
         layers.batches[key] = coloured(kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4))
@@ -96,12 +100,13 @@ def _draw_level() -> None:
     import gpu
 
     options = context.scene.gaze_placement.overlay
+    is_stale = staleness.is_overlay_stale(context)
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("NONE" if options.xray else "LESS_EQUAL")
     for name in (name for name in ("floor", "routes", "heat") if getattr(options, name)):
         if name == "heat" and (not layers.has_heat or layers.uncounted(options.metric)):
             continue
-        shader, batch = batch_of(layers, name, options.storey, options.metric)
+        shader, batch = batch_of(layers, name, options.storey, options.metric, is_stale)
         if name == "routes":
             shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
             shader.uniform_float("lineWidth", 1.2 * context.preferences.system.ui_scale)
@@ -128,6 +133,9 @@ def _draw_legend() -> None:
             bpy.app.timers.register(_count_on)
     else:
         marks = [mark * factor for mark in layers.legend(metric)]
+    if is_stale := staleness.is_overlay_stale(context):
+        title = f"{staleness.MARK}: survey the level again"
+    opacity = _STALE_OPACITY if is_stale else 1.0
     left, bottom = (
         toolbar.width * context.preferences.system.use_region_overlap + 24 * scale,
         44 * scale,
@@ -136,26 +144,28 @@ def _draw_legend() -> None:
     with gpu.matrix.push_pop():
         gpu.matrix.translate((left, bottom))
         gpu.matrix.scale_uniform(scale)
-        _bar(-14, -26, _BAR_PX + 40, 66, [(0.08, 0.08, 0.08, 0.8)] * 2)
-        _bar(
+        draw_bar(-14, -26, _BAR_PX + 40, 66, [(0.08, 0.08, 0.08, 0.8)] * 2)
+        draw_bar(
             0,
             0,
             _BAR_PX,
             12,
-            [(*(byte / 255 for byte in bytes.fromhex(stop)), 1.0) for stop in STOPS],
+            [(*(byte / 255 for byte in bytes.fromhex(stop)), opacity) for stop in STOPS],
         )
     gpu.state.blend_set("NONE")
     blf.size(0, 11 * scale)
     blf.color(0, 0.95, 0.95, 0.95, 1.0)
     _write(title, left, bottom + 21 * scale)
+    blf.color(0, 0.95, 0.95, 0.95, opacity)
     for mark in marks:
         middle = left + _BAR_PX * scale * mark / marks[-1] - blf.dimensions(0, f"{mark:g}")[0] / 2
         _write(f"{mark:g}{unit * (mark == marks[-1])}", middle, bottom - 16 * scale)
 
 
-def _bar(
+def draw_bar(
     left: float, bottom: float, width: float, height: float, colours: list[tuple[float, ...]]
 ) -> None:
+    """A rectangle in pixels, whose colours run from left to right."""
     steps = [left + width * index / (len(colours) - 1) for index in range(len(colours))]
     points = [(x, y, 0.0) for x in steps for y in (bottom, bottom + height)]
     shader, batch = coloured("TRI_STRIP", points, [colour for colour in colours for _ in range(2)])
@@ -163,13 +173,16 @@ def _bar(
 
 
 def draw_labels(
-    context: bpy.types.Context, labels: Iterable[tuple[str, Sequence[float]]], size: int
+    context: bpy.types.Context,
+    labels: Iterable[tuple[str, Sequence[float]]],
+    size: int,
+    is_stale: bool = False,
 ) -> None:
     """Write outlined text at points of the scene."""
     from bpy_extras.view3d_utils import location_3d_to_region_2d
 
     blf.size(0, size * context.preferences.system.ui_scale)
-    blf.color(0, 1.0, 1.0, 1.0, 1.0)
+    blf.color(0, *[0.6 if is_stale else 1.0] * 3, 1.0)
     blf.enable(0, blf.SHADOW)
     blf.shadow(0, 6, 0.0, 0.0, 0.0, 1.0)  # an outline
     for text, point in labels:
@@ -201,20 +214,23 @@ class GAZE_PT_overlay(Panel):
 
 
 def draw_controls(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
-    """The overlay's switch and popover, and Survey if there is no heat to show."""
+    """The overlay's switch and popover, and while it is on, one row: its metric, or its need."""
     options = context.scene.gaze_placement.overlay
     row = layout.row(align=True)
     row.prop(options, "show", toggle=True, icon="OVERLAY")
     arrow = row.row(align=True)
     arrow.ui_units_x = 1.2
     arrow.popover("GAZE_PT_overlay", text="")
-    if options.show and options.heat:
-        layout.row(align=True).prop(options, "metric", text="")
-    layers = _shown(context)
-    if options.show and not context.space_data.overlay.show_overlays:
-        draw_text(layout, "The viewport's overlays are off.", "INFO")
-    elif options.show and not (layers and layers.has_heat):
-        layout.operator("gaze_placement.survey", icon="VIEWZOOM")
+    if not options.show:
+        return
+    layers, row = _shown(context), layout.row()
+    if not context.space_data.overlay.show_overlays:
+        row.label(text="The viewport's overlays are off", icon="INFO")
+    elif layers and layers.has_heat and not staleness.is_overlay_stale(context):
+        row.active = options.heat
+        row.prop(options, "metric", text="")
+    else:
+        row.operator("gaze_placement.survey", icon="VIEWZOOM")
 
 
 CLASSES = [GAZE_PT_overlay]

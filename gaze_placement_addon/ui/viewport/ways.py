@@ -13,6 +13,7 @@ import bpy
 from gaze_core.errors import BadInput
 
 from ..properties.results import outcome_of
+from ..runtime import staleness
 from .overlay import coloured, draw_labels
 
 if TYPE_CHECKING:
@@ -71,10 +72,12 @@ def _draw_ways() -> None:
 def _draw_labels() -> None:
     context = bpy.context
     if (outcome := _shown(context)) and (found := outcome.wayfinding):
-        labels = [(f"{each.number}: {each.right:.0%}", each.point) for each in found.decisions]
+        mark = f" ({staleness.MARK.lower()})" if staleness.notice(context) else ""
+        labels = [(f"{it.number}: {it.right:.0%}{mark}", it.point) for it in found.decisions]
         labels += [(each.to, each.point) for each in found.destinations]
         scale = outcome.metres_per_unit
-        draw_labels(context, ((text, [v / scale for v in at]) for text, at in labels), 14)
+        in_units = ((text, [v / scale for v in at]) for text, at in labels)
+        draw_labels(context, in_units, 14, is_stale=bool(mark))
 
 
 def register() -> None:
