@@ -69,7 +69,7 @@ def _drag(obj: bpy.types.Object) -> list[float]:
         layer.update()
         labels = live.labels(bpy.context)
         times.append(1000 * (time.process_time() - began))
-        assert any("in all" in text for text, _ in labels[-1].lines)
+        assert any("total" in text for text, _ in labels[-1].lines)
     return times
 
 

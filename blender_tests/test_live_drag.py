@@ -86,7 +86,7 @@ def test_a_drag_keeps_to_walls_reads_no_level_and_shows_what_scoring_gives(hand,
 def test_supports_follow_are_no_edit_of_the_users_and_go_back(hand):
     (totem,) = on("standing")
     rest, turn = totem.location.copy(), totem.rotation_euler.copy()
-    hung = read_panels(bpy.context, 1)
+    size, hung = totem.scale.copy(), read_panels(bpy.context, 1)
     with hand():
         put(totem, *rest + Vector((0, 0, 0.3)))
         lowest = min((totem.matrix_world @ vertex.co).z for vertex in totem.data.vertices)
@@ -97,7 +97,7 @@ def test_supports_follow_are_no_edit_of_the_users_and_go_back(hand):
         put(totem, *rest + Vector((0.3, 0, 0.6)))
         assert totem.location.z == pytest.approx(rest.z)
         put(totem, *rest + Vector((0, 0, 0.2)))
-        totem.rotation_euler, totem.scale = turn, (1, 1, 1)  # as Esc does
+        totem.rotation_euler, totem.scale = turn, size  # as Esc does
         put(totem, *rest)
     assert not change() and read_panels(bpy.context, 1) == hung
 

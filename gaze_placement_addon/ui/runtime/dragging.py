@@ -47,7 +47,7 @@ class _Drag:
 @bpy.app.handlers.persistent
 def _edited(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     state = session.current()
-    if not state.follower or state.is_own_turn or depsgraph.mode != "VIEWPORT" or not has_window():
+    if not state.follower or depsgraph.mode != "VIEWPORT" or not has_window():
         return
     changes = [update for update in depsgraph.updates if update.id.id_type == "OBJECT"]
     shifted = [update.id.original for update in changes if update.is_updated_transform]
@@ -57,6 +57,9 @@ def _edited(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     panels = [obj for obj in shifted if is_panel(obj) and obj.type == "MESH"]
     panels = [obj for obj in panels if obj.get(STATE) != "forbidden" and not obj.hide_render]
     if not (moved := list(filter(state.follower.has_moved, panels))):
+        return
+    if state.is_own_turn:  # such as a flip to another hang
+        state.follower.lose(moved)
         return
     state.note_moved_panels()
     # Panels that go along with their wall are left to do so.

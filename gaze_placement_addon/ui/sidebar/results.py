@@ -11,6 +11,7 @@ import bpy
 from gaze_core.brief.brief import Group
 from gaze_core.brief.venues import shows_ads
 from gaze_core.errors import BadInput
+from gaze_core.report.change_wording import over_even
 from gaze_core.report.wording import (
     METRICS,
     amount,
@@ -154,6 +155,8 @@ def _draw_group(layout: bpy.types.UILayout, group: GroupResult, outcome: Outcome
         draw_figures(layout, others)
     if said := group.shortfall or verdict(group, outcome.model):
         draw_text(layout, said)
+    if even := over_even(group):
+        draw_text(layout, even, dim=True)
 
 
 def _draw_panel(
@@ -231,6 +234,8 @@ class GAZE_PT_results(SubPanel):
             _draw_panel(figures.box(), found[0], scene, outcome)
         for group in outcome.groups:
             _draw_group(figures.box(), group, outcome)
+        if results.since:
+            draw_text(figures, results.since)
         if outcome.range_advice:
             draw_text(figures, outcome.range_advice, dim=True)
         _draw_notes(figures, outcome)

@@ -88,7 +88,7 @@ def _line(figure: "Figure", is_stale: bool, title: str = "") -> Line:
 def _totals(groups: Sequence["Figure"], is_stale: bool) -> Iterator[Line]:
     for each in groups:
         if len(groups) == 1 or _change(each):
-            yield _line(each, is_stale, f"{each.name or 'All'}, in all: ")
+            yield _line(each, is_stale, f"{each.name or 'All'} total: ")
     if is_stale:
         yield f"{staleness.MARK}: settings have changed", DIM
 
@@ -113,6 +113,9 @@ def _draw_label(label: Label, at: Vector, scale: float) -> None:
     step, width = 1.35 * size, max(blf.dimensions(0, text)[0] for text, _ in label.lines)
     height = step * len(label.lines)
     left, top = at.x - width / 2, at.y + (-2 * step if label.is_moved else height / 2)
+    if label.is_moved:
+        low, high = _uncovered(bpy.context)
+        left = max(min(left, high - width - 2 * padding), low + 2 * padding)
     gpu.state.blend_set("ALPHA")
     draw_bar(
         left - padding, top - height - padding, width + 2 * padding, height + padding, [PLATE] * 2
@@ -122,6 +125,13 @@ def _draw_label(label: Label, at: Vector, scale: float) -> None:
         blf.color(0, *colour, 1.0)
         blf.position(0, left, top - step * number + 0.15 * size, 0)
         blf.draw(0, text)
+
+
+def _uncovered(context: bpy.types.Context) -> tuple[int, int]:
+    """The pixels from the toolbar to the sidebar, which may lie over the view."""
+    overlap = context.preferences.system.use_region_overlap
+    widths = {region.type: region.width * overlap for region in context.area.regions}
+    return widths["TOOLS"], context.region.width - widths["UI"]
 
 
 def register() -> None:
