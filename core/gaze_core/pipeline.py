@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from .attention.basis import basis_of
+from .attention.forecast import Forecast
 from .attention.forecaster import Forecaster
 from .attention.model import Model
 from .attention.model_file import SHIPPED, load_model
@@ -30,6 +31,8 @@ from .mounts.sites import Sites
 from .mounts.wall import hanging_band
 from .outcome import Outcome
 from .placement.content import Content
+from .placement.evenly.lines import Lines
+from .placement.evenly.yardstick import Yardstick
 from .placement.existing import as_hang, as_numbered, held_by_place, regrouped
 from .placement.goals.goal import GoalCost
 from .placement.goals.measures import MEASURES
@@ -100,6 +103,7 @@ class Pipeline:
         placed = yield from placer.place(goal_costs)
         result = self._result(visited, brief, placed.figures, hung)
         result = replace(result, brief_key=placer.key, unhung=placed.unhung, costs=placed.costs)
+        result = yield from self._with_even_spacing(result, visited, result.candidates)
         return (yield from self._with_signs_scored(result, visited, hung, judged=False))
 
     def signs(self, level: Level, brief: Brief, hung: Sequence[HungPanel] = ()) -> Work[Result]:
@@ -129,7 +133,9 @@ class Pipeline:
             raise BadInput(
                 "There are no panels to score: place some, or name the objects that hang already."
             )
-        return (yield from self._scored(level, brief, hung, hung))
+        result = yield from self._scored(level, brief, hung, hung)
+        visited = yield from self._visited(level, brief, hung)
+        return (yield from self._with_even_spacing(result, visited, None))
 
     def achievable(
         self, level: Level, brief: Brief, hung: Sequence[HungPanel] = ()
@@ -196,6 +202,30 @@ class Pipeline:
         figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
         result = self._result(visited, brief, figures, hung)
         return (yield from self._with_signs_scored(result, visited, hung, bool(brief.signs.to)))
+
+    def _with_even_spacing(
+        self, result: Result, visited: _Visited, candidates: Forecast | None
+    ) -> Work[Result]:
+        """With what each group gains over the same panels evenly spaced."""
+        brief, forecaster = result.brief, visited.forecaster
+        wanted = {panel.mount for panel in result.panels if not panel.lines}
+        if not wanted:
+            return result
+        found_for, mounts = self._kept.get("mounts", ((None, ()), None))
+        if found_for[0] != visited.key or not wanted <= set(found_for[1]):
+            seen = forecaster.survey, forecaster.trajectories
+            mounts = yield from self._reuse(
+                "mounts to compare",
+                (visited.key, wanted),
+                lambda: Mounts.of(*seen, brief.walls, brief.visitors.usual.furnishing, wanted),
+            )
+        volumes = [(v.name, v.role, v.to_unit.tobytes()) for v in forecaster.survey.level.volumes]
+        yardstick = self._remembered(
+            ("yardstick", candidates is None),
+            (mounts, candidates, forecaster.camera, forecaster.rules, volumes),
+            lambda: Yardstick(Lines(forecaster, mounts, candidates)),
+        )
+        return (yield from yardstick.measured(result, brief))
 
     def _with_signs_scored(
         self, result: Result, visited: _Visited, hung: Sequence[HungPanel], judged: bool

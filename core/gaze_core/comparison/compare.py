@@ -8,7 +8,7 @@ from ..outcome import Basis, Difference, GroupResult, Outcome, Panel
 from ..signage import DIRECT
 from .changes import ADDED, KEPT, MOVED, REMOVED, Comparison, GroupChange, PanelChange
 from .matching import is_in_place, matches
-from .ranges import LEAST_CHANGE, figure, paired, unpaired
+from .ranges import LEAST_CHANGE, figure, members_of, paired, unpaired
 
 SAME_SIZE_M, SAME_VISIT_S = 2e-3, 1e-3
 OTHER_LEVEL = "The level is not the same in both."
@@ -87,7 +87,7 @@ def _group_change(
         totals = _direct(before, after), _direct(after, before)
     else:
         totals = _total(old, metric), _total(new, metric)
-    if basis is None:
+    if basis is None or not (metric == DIRECT or (old and new)):
         difference = unpaired(*totals)
     elif metric == DIRECT:
         # The ends of both ranges are for the same doubt: how readily any sign is noticed.
@@ -96,13 +96,12 @@ def _group_change(
         ends[0] = change
         difference = Difference(totals[1][0] - change, totals[1][0], min(ends), max(ends))
     else:
+        assert old and new
         olds, news = (
-            [panel for panel in side.panels if group and panel.group == group.name]
-            for side, group in ((before, old), (after, new))
+            members_of(total[0], [each for each in side.panels if each.group == group.name], metric)
+            for total, side, group in zip(totals, (before, after), (old, new), strict=True)
         )
-        difference = paired((totals[0][0], totals[1][0]), olds, news, metric, basis)
-        if not (old and new):  # it is one total, with that total's range
-            difference = unpaired(*totals)
+        difference = paired(olds, news, metric, basis)
     return GroupChange(name, metric, old, new, difference)
 
 
@@ -145,8 +144,8 @@ def _panel_change(
         early = late if abs(late - early) < LEAST_CHANGE else early
         difference = Difference(early, late, late - early, late - early)
     elif old and new and basis:
-        values = figure(old, metric)[0], figure(new, metric)[0]
-        difference = paired(values, [old], [new], metric, basis)
+        olds, news = (members_of(figure(each, metric)[0], [each], metric) for each in (old, new))
+        difference = paired(olds, news, metric, basis)
     else:
         difference = unpaired(_own(old, metric), _own(new, metric))
     if not (old and new):

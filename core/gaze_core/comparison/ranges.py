@@ -8,6 +8,7 @@ w and correlations K. A panel that stays cancels; one that shifts a little nearl
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
@@ -25,6 +26,15 @@ NEARLY_ALL = 0.9995  # keeps the count of sightings behind a reach finite
 LEAST_CHANGE = 1e-4  # of a figure, or of 1: less is the rounding of a report or of a scene
 
 
+@dataclass(frozen=True, eq=False)
+class Members:
+    """Some panels of one hang, and their total in one metric."""
+
+    total: float
+    places: Floats  # (n, 8) middle, normal, width and height
+    figures: Floats  # (n, 2) as `figure` gives them
+
+
 def figure(panel: Panel, metric: str) -> tuple[float, float]:
     """A panel's forecast in this metric, and the top of its range."""
     if metric == "gaze":
@@ -33,22 +43,19 @@ def figure(panel: Panel, metric: str) -> tuple[float, float]:
     return value, (getattr(panel, f"{metric}_range") or (value, value))[1]
 
 
-def paired(
-    totals: tuple[float, float],
-    before: Sequence[Panel],
-    after: Sequence[Panel],
-    metric: str,
-    basis: Basis,
-) -> Difference:
-    """The difference of the `totals` of two sets of panels, which the same visitors saw."""
-    panels = [*before, *after]
-    figures = np.array([figure(panel, metric) for panel in panels]).reshape(-1, 2)
-    sign = np.repeat([-1.0, 1.0], [len(before), len(after)])
-    half = half_width(totals, places_of(panels), sign, figures, metric, basis)
-    change = totals[1] - totals[0]
-    if max(abs(change), half) < LEAST_CHANGE * max(*totals, 1):
-        return Difference(totals[1], totals[1], 0.0, 0.0)
-    return Difference(*totals, change - half, change + half)
+def members_of(total: float, panels: Sequence[Panel], metric: str) -> Members:
+    """These panels, which together get `total`."""
+    places = [(*panel.center, *panel.normal, panel.width, panel.height) for panel in panels]
+    figures = [figure(panel, metric) for panel in panels]
+    return Members(total, np.reshape(places, (-1, 8)), np.reshape(figures, (-1, 2)))
+
+
+def paired(before: Members, after: Members, metric: str, basis: Basis) -> Difference:
+    """The difference between two sets of panels which the same visitors saw."""
+    half, change = _half_width(before, after, metric, basis), after.total - before.total
+    if max(abs(change), half) < LEAST_CHANGE * max(after.total, 1):
+        return Difference(after.total, after.total, 0.0, 0.0)
+    return Difference(before.total, after.total, change - half, change + half)
 
 
 def unpaired(before: tuple[float, float, float], after: tuple[float, float, float]) -> Difference:
@@ -59,27 +66,16 @@ def unpaired(before: tuple[float, float, float], after: tuple[float, float, floa
     return Difference(before[0], after[0], change - down, change + up)
 
 
-def places_of(panels: Sequence[Panel]) -> Floats:
-    """(n, 8) the middle, the normal, the width and the height of each panel."""
-    rows = [(*panel.center, *panel.normal, panel.width, panel.height) for panel in panels]
-    return np.array(rows).reshape(-1, 8)
-
-
-def half_width(
-    totals: tuple[float, float],
-    places: Floats,
-    sign: Floats,
-    figures: Floats,
-    metric: str,
-    basis: Basis,
-) -> float:
-    """Half of the range of a difference. `figures` is (n, 2), each row as `figure` gives it."""
+def _half_width(before: Members, after: Members, metric: str, basis: Basis) -> float:
+    places = np.vstack([before.places, after.places])
     if not len(places):
         return 0.0
+    figures = np.vstack([before.figures, after.figures])
+    sign = np.repeat([-1.0, 1.0], [len(before.places), len(after.places)])
     slope = 1.0
     if metric == "reach":  # errors are factors of the sightings, of which reach is a saturation
         figures = _sightings(figures)
-        reach = np.array(totals)
+        reach = np.array([before.total, after.total])
         all_alone = figures[:, 0].sum()
         slope = float((1 - reach.mean()) * _sightings(reach).sum() / max(all_alone, 1e-12))
     value, high = figures.T

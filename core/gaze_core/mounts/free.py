@@ -81,8 +81,20 @@ class FreeMount(ABC):
 
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """A thinned set of places, heights and angles for each size."""
-        parts = [self._of_size(size) for size in sizes]
-        faces = Faces.join([part[0] for part in parts])
+        parts = [self._of_size(size, self._stops(size)) for size in sizes]
+        faces, two_sided = zip(*parts, strict=True)
+        return self._as_sites(Faces.join(faces), np.concatenate(two_sided))
+
+    def along_route(self, size: Size, count: int) -> Sites:
+        """The best site by each of `count` evenly spaced stops that has one, as they are passed."""
+        stops = self._stops(size)
+        order = np.argsort(stops.step, kind="stable")
+        evenly = np.unique(((np.arange(count) + 0.5) / count * len(order)).astype(int))
+        rows = order[evenly[: len(order)]]
+        few = Stops(stops.foot[rows], stops.ahead[rows], stops.step[rows])
+        return self._as_sites(*self._of_size(size, few, only_best=True))
+
+    def _as_sites(self, faces: Faces, two_sided: Bools) -> Sites:
         along, count = dot(faces.center, rightward(faces.normal)), len(faces)
         limits = along[:, None] + faces.size[:, :1] / 2 * (-1, 1)
         return Sites(
@@ -96,7 +108,7 @@ class FreeMount(ABC):
             awkwardness=self.awkwardness(faces),
             own_size=np.zeros((count, 2)),
             kind=np.full(count, self.kind),
-            two_sided=np.concatenate([part[1] for part in parts]),
+            two_sided=two_sided,
         )
 
     def resized(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
@@ -121,9 +133,9 @@ class FreeMount(ABC):
             sound[sound] = ~is_at_fault(faces.take(sound))
         return sound
 
-    def _of_size(self, size: Size) -> tuple[Faces, Bools]:
+    def _of_size(self, size: Size, stops: Stops, only_best: bool = False) -> tuple[Faces, Bools]:
         """The sound faces that pull most by each stop, and whether each wants a second side."""
-        center, normal, stop = self.offered(self._stops(size), size)
+        center, normal, stop = self.offered(stops, size)
         local = self.survey.floor.frame.local(center) // (
             size[0] * SAME_PLACE[self.survey.outdoors]
         )
@@ -146,6 +158,7 @@ class FreeMount(ABC):
         order = order[pull[order] > 0]
         rank = ragged(np.bincount(stop[order]))[1]
         best = order[np.sort(np.lexsort((-pull[order].round(6), rank))[:MOST_SITES])]
+        best = order[rank == 0] if only_best else best
         faces = faces.take(best)
         from_behind = Views.of(faces.backs, self.flow).pull
         return faces, from_behind > BACK_SHARE * pull[best]
