@@ -103,7 +103,7 @@ class Pipeline:
         placed = yield from placer.place(goal_costs)
         result = self._result(visited, brief, placed.figures, hung)
         result = replace(result, brief_key=placer.key, unhung=placed.unhung, costs=placed.costs)
-        result = yield from self._with_even_spacing(result, visited, result.candidates)
+        result = yield from self._with_even_spacing(result, visited, placer.task.candidates)
         return (yield from self._with_signs_scored(result, visited, hung, judged=False))
 
     def signs(self, level: Level, brief: Brief, hung: Sequence[HungPanel] = ()) -> Work[Result]:
@@ -220,10 +220,12 @@ class Pipeline:
                 lambda: Mounts.of(*seen, brief.walls, brief.visitors.usual.furnishing, wanted),
             )
         volumes = [(v.name, v.role, v.to_unit.tobytes()) for v in forecaster.survey.level.volumes]
+        known = candidates and (candidates.sites, candidates.viewability)
+        metric = "gaze" if all(each.metric == "gaze" for each in brief.groups) else "impressions"
         yardstick = self._remembered(
             ("yardstick", candidates is None),
-            (mounts, candidates, forecaster.camera, forecaster.rules, volumes),
-            lambda: Yardstick(Lines(forecaster, mounts, candidates)),
+            (mounts, known, metric, forecaster.camera, forecaster.rules, volumes),
+            lambda: Yardstick(Lines(forecaster, mounts, candidates, metric)),
         )
         return (yield from yardstick.measured(result, brief))
 

@@ -16,6 +16,7 @@ from ...mounts.mounts import Mounts
 from ...mounts.sites import BARRIER, HANGING, STANDING, WALL, Sites
 from ...mounts.views import Views
 from ...progress import Work
+from ..goals.measures import MEASURES
 from ..rules.constraints import HIDDEN_BELOW
 
 DRAWN = -1  # in place of a mount: the designer's own rectangles
@@ -27,6 +28,7 @@ ROUTE_STEP_M = 4.0  # the shortest piece of a route that gets a site of its own
 STOPS_EACH, MORE_STOPS = 4, (1, 5, 1000)  # that are tried for each panel, until enough have room
 ROOM_TO_CHOOSE = 2  # sites for each panel
 MOST_JUDGED = 400  # facade sites, where no forecast of them is at hand
+BUSIEST = 16  # times as many panels as the quietest piece of a route is due
 MOST_LINES = 16  # that are remembered
 
 
@@ -37,6 +39,7 @@ class Lines:
     forecaster: Forecaster
     mounts: Mounts
     candidates: Forecast | None
+    metric: str  # by which the best of the candidates at one place is told
     _known: dict[tuple[int, Size, int], Sites] = field(default_factory=dict)
 
     def follows_route(self, kind: int) -> bool:
@@ -60,7 +63,8 @@ class Lines:
             sites = self.candidates.sites
             own = sites.is_among({name: (size,)}) & ~sites.sized_by_mount & (sites.prefab == "")
             if own.any():
-                return self._along_the_route(sites.take(own), self.candidates.alone[own])
+                worth = MEASURES[self.metric].worth(self.candidates)
+                return self._along_the_route(sites.take(own), worth[own])
         mount = dict(zip(self.mounts.names, self.mounts.kinds, strict=False)).get(name)
         if isinstance(mount, FreeMount):
             for more in MORE_STOPS:
@@ -106,11 +110,18 @@ class Lines:
         return sites.take(np.lexsort((bearing.round(5), room)))
 
     def _along_the_route(self, sites: Sites, merit: Floats) -> Sites:
-        """The best site by each piece of the route, as they are walked; but none that is hidden."""
+        """The best site by each piece of the route, as they are walked; but none that is hidden.
+
+        The steps are even for the mean visitor, so a piece is repeated as far as it is busy.
+        """
         poses, frame = self.forecaster.trajectories.poses, self.forecaster.survey.floor.frame
+        cells = frame.local(poses.eye) // max(ROUTE_STEP_M, sites.size[0, 0])
+        piece_of = distinct_rows(cells.astype(np.int64))[1]
         pose: Ints = poses.tree.query(sites.center)[1]
-        cells = frame.local(poses.eye[pose]) // max(ROUTE_STEP_M, sites.size[0, 0])
-        best = best_of_each(distinct_rows(cells.astype(np.int64))[1], -merit.round(6))
-        best = best[merit[best] >= HIDDEN_BELOW * np.median(merit[best])]
+        best = best_of_each(piece_of[pose], -merit.round(6))
+        if (merit > 0).any():
+            best = best[merit[best] >= HIDDEN_BELOW * np.median(merit[best][merit[best] > 0])]
         first_step = poses.steps.indices[poses.steps.indptr[pose[best]]]
-        return sites.take(best[np.argsort(first_step, kind="stable")])
+        best = best[np.argsort(first_step, kind="stable")]
+        steps = np.bincount(piece_of, np.diff(poses.steps.indptr))[piece_of[pose[best]]]
+        return sites.take(best.repeat(np.ceil(BUSIEST * steps / steps.max()).astype(int)))
