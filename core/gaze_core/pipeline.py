@@ -125,8 +125,13 @@ class Pipeline:
         result = replace(result, brief_key=fingerprint(brief, brief.signs), costs=costs)
         return with_wayfinding(result, Signage(approaches, _as_built(result, hung)), brief, True)
 
-    def score(self, level: Level, brief: Brief, hung: Sequence[HungPanel]) -> Work[Result]:
-        """Forecast panels where they hang, and judge any target or guarantee of their groups."""
+    def score(
+        self, level: Level, brief: Brief, hung: Sequence[HungPanel], against_even: bool = True
+    ) -> Work[Result]:
+        """Forecast panels where they hang, and judge any target or guarantee of their groups.
+
+        `against_even` adds their gain over even spacing, for which the mounts must be found.
+        """
         hung = regrouped(hung, brief.groups)
         hung = as_numbered([panel for panel in hung if panel.state != "forbidden"])
         if not (hung or level.signs or brief.signs.to):
@@ -134,6 +139,8 @@ class Pipeline:
                 "There are no panels to score: place some, or name the objects that hang already."
             )
         result = yield from self._scored(level, brief, hung, hung)
+        if not against_even:
+            return result
         visited = yield from self._visited(level, brief, hung)
         return (yield from self._with_even_spacing(result, visited, None))
 

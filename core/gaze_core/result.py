@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from .attention.forecast import Forecast
 from .attention.forecaster import Forecaster
 from .brief.brief import Brief
+from .comparison.changes import Comparison
 from .level.level import HungPanel
 from .level.survey import Survey
 from .outcome import Outcome
@@ -19,6 +20,7 @@ class Result(Outcome):
         compare=False, repr=False
     )  # the level, its visitors and the model
     candidates: Forecast | None = field(compare=False, repr=False)  # the free sites, if known
+    since: Comparison | None = field(default=None, compare=False, repr=False)  # the last run
 
     @property
     def survey(self) -> Survey:

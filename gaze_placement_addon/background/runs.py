@@ -49,6 +49,9 @@ def score_file(
     check_level_file(level_file)
     with output_folder(out, say, PICTURES) as stage:
         result = yield from _scored(level_file, overrides, pattern, say)
+        from .since import since_scored
+
+        result = since_scored(result, out)
         yield from _write_results(stage, result, level_file.stem)
     write_import_settings(out.glob(INVENTORY))
     return result
@@ -110,7 +113,7 @@ def place_file(
         _protect(levels.library_paths(), out)
         context = bpy.context
         level = yield from read.read_level(context, brief.level, prefabs=brief.prefabs)
-        result = yield from _hang(level, brief, what)
+        result = yield from _hang(level, brief, what, out)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         save_with_brief(stage, PLACED, brief)
         yield from _write_results(stage, result, level_file.stem, summary)
@@ -118,16 +121,19 @@ def place_file(
     return result
 
 
-def _hang(level: Level, brief: Brief, what: What) -> Work[Result]:
+def _hang(level: Level, brief: Brief, what: What, out: Path) -> Work[Result]:
     """Panels come before signs, which have to compete with them."""
     import bpy
 
     from gaze_core.pipeline import Pipeline
 
     from ..scene.panels.hang import read_panels, write_panels
+    from .last_run import last_run
+    from .since import since_placed
 
     context, pipeline, placed = bpy.context, Pipeline(), None
     hung = read_panels(context, level.metres_per_unit)
+    last = yield from last_run(pipeline, level, brief, hung, out)
     signs = what != "panels" and bool(brief.signs.to)
     has_panels = brief.groups != Brief().groups or not all(panel.lines for panel in hung)
     if not signs or (what == "all" and has_panels):
@@ -135,17 +141,17 @@ def _hang(level: Level, brief: Brief, what: What) -> Work[Result]:
         yield Progress("Hanging the panels")
         placed = write_panels(context, placed)
         if not signs:
-            return placed
+            return (yield from since_placed(placed, last, pipeline, level))
         hung = read_panels(context, level.metres_per_unit)
     result = yield from pipeline.signs(level, brief, hung)
     yield Progress("Hanging the signs")
     result = write_panels(context, result, signs=True)
-    if placed is None:
-        return result
-    # Only placing knows of a count that was not met, or of a work that found no wall.
-    groups = {group.name: group for group in placed.groups}
-    groups |= {group.name: group for group in result.groups if group.metric == DIRECT}
-    return replace(result, groups=tuple(groups.values()), unhung=placed.unhung)
+    if placed:
+        # Only placing knows of a count that was not met, or of a work that found no wall.
+        groups = {group.name: group for group in placed.groups}
+        groups |= {group.name: group for group in result.groups if group.metric == DIRECT}
+        result = replace(result, groups=tuple(groups.values()), unhung=placed.unhung)
+    return (yield from since_placed(result, last, pipeline, level))
 
 
 def _scored(level_file: Path, overrides: Overrides, pattern: str | None, say: Say) -> Work[Result]:

@@ -29,6 +29,7 @@ COMMANDS = {
     "replay": "Show one simulated visit through the visitor's eyes",
     "batch": "Place panels in many levels",
     "check": "Say which panels of an earlier placement no longer hold",
+    "compare": "Say what moved between two runs, and what it gained or lost",
     "export": "Write the placements for a game engine",
     "train": "Train a gaze model on playtest logs",
     "foveate": "Show an image as an eye sees it at one fixation",

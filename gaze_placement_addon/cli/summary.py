@@ -2,28 +2,43 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from gaze_core.outcome import GroupResult, ModelCard, Outcome
+from gaze_core.outcome import GroupResult, ModelCard
+from gaze_core.report.change_wording import one_line, over_even, panel_line
 from gaze_core.report.wording import METRICS, amount, counted, span, verdict, whereabouts
 from gaze_core.signage import DIRECT, Wayfinding
 
 from ..exit_codes import DONE, GOAL_NOT_MET
 
-MOST_UNHUNG, MOST_DECISIONS = 5, 3
+if TYPE_CHECKING:
+    from gaze_core.result import Result
+
+MOST_UNHUNG, MOST_DECISIONS, MOST_CHANGES = 5, 3, 5
 
 
-def conclude(outcome: Outcome, out: Path, notes: Sequence[str]) -> int:
+def conclude(outcome: "Result", out: Path, notes: Sequence[str]) -> int:
     """Print the summary and give the exit code."""
     print(*_lines(outcome), *notes, f"Open {out / 'report.html'}", sep="\n")
     return DONE if outcome.met else GOAL_NOT_MET
 
 
-def _lines(outcome: Outcome) -> Iterator[str]:
+def _lines(outcome: "Result") -> Iterator[str]:
     if not outcome.signs_only:
         yield f"{whereabouts(outcome)}; a visit lasts {outcome.visit_s / 60:.1f} min."
     elif outcome.panels:
         yield f"{whereabouts(outcome).replace('panel', 'sign', 1)}."
-    yield from (f"  {_group_line(group, outcome.model)}" for group in outcome.groups)
+    for group in outcome.groups:
+        yield f"  {_group_line(group, outcome.model)}"
+        if group.over_even:
+            yield f"    {over_even(group)}"
+    if outcome.since:
+        yield f"Since the last run: {one_line(outcome.since)}."
+        yield from (f"  {panel_line(each)}" for each in outcome.since.changed[:MOST_CHANGES])
+        if (more := len(outcome.since.changed) - MOST_CHANGES) > 0:
+            yield f"  {more:,} more, listed in the report."
+        if outcome.since.caveats:
+            yield f"  {' '.join(outcome.since.caveats)}"
     if outcome.wayfinding:
         yield from _way_lines(outcome.wayfinding)
     if outcome.range_advice and not outcome.signs_only:

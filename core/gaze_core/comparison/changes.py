@@ -20,6 +20,11 @@ class PanelChange:
     edits: tuple[str, ...] = ()  # what else differs: "resized", "reworded", "another picture"
 
     @property
+    def is_changed(self) -> bool:
+        """Whether anything but its forecast differs."""
+        return self.change != KEPT or bool(self.edits)
+
+    @property
     def panel(self) -> Panel:
         """As it last hung."""
         panel = self.after or self.before
@@ -54,4 +59,4 @@ class Comparison:
     @property
     def changed(self) -> tuple[PanelChange, ...]:
         """All panels but those that hang just as they did."""
-        return tuple(each for each in self.panels if each.change != KEPT or each.edits)
+        return tuple(each for each in self.panels if each.is_changed)

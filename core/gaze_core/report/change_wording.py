@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .wording import METRICS, SHARES, amount, counted
+from .wording import METRICS, SHARES, amount, counted, says
 
 if TYPE_CHECKING:  # the sidebar imports this module before it may load numpy
     from ..comparison.changes import Comparison, GroupChange, PanelChange
@@ -66,7 +66,7 @@ def group_line(group: "GroupChange") -> str:
 
 def called(panel: "Panel") -> str:
     """What people know a panel by."""
-    name = panel.title or panel.name or panel.id
+    name = says(panel.lines) or panel.title or panel.name or panel.id
     return name + f" ({panel.inventory_number})" * bool(panel.inventory_number)
 
 
@@ -74,6 +74,18 @@ def happened(change: "PanelChange") -> str:
     """Such as "moved 3.2 m, resized"."""
     distance = f" {change.moved_m:,.{1 if change.moved_m >= 1 else 2}f} m"
     return ", ".join([change.change + distance * (change.change == "moved"), *change.edits])
+
+
+def rooms(change: "PanelChange") -> str:
+    """Such as "Room 1 to Room 3"; nothing if the reports name none."""
+    names = (side.room_name for side in (change.before, change.after) if side)
+    return " to ".join(dict.fromkeys(filter(None, names)))
+
+
+def panel_line(change: "PanelChange") -> str:
+    """Such as "Harbour: moved 3.2 m, +0.40 s (likely +0.10 to +0.70 s)."."""
+    gained = with_gain_span(change.difference, change.metric)
+    return f"{called(change.panel)}: {happened(change)}, {gained}."
 
 
 def over_even(group: "GroupResult") -> str:

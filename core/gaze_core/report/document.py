@@ -10,11 +10,13 @@ from typing import Any
 
 import msgspec
 
+from ..comparison.changes import Comparison
 from ..errors import BadInput
 from ..files import read_text
 from ..impression_rules import LEAST_SECONDS
 from ..outcome import GroupResult, Mounting, Outcome, Panel
 from ..signage import ARROWS, DIRECT
+from .change_document import comparison_document, difference_row
 
 FORMAT = 1
 LIMIT_MB = 50
@@ -29,6 +31,18 @@ TARGET_KEYS = {
 }
 
 
+Line = tuple[int, ...]  # x and y of each corner in turn, in decimetres
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Enough of a level to draw a plan without it."""
+
+    angle: float  # radians about Z, by which its walls are turned
+    floors: tuple[tuple[Line, ...], ...]  # for each storey, the rings round its floor and holes
+    routes: tuple[Line, ...] = ()
+
+
 @dataclass(frozen=True)
 class Report:
     """What report.json holds."""
@@ -37,10 +51,11 @@ class Report:
     settings: Mapping[str, Any]  # those that a forecast depends on, laid out as in a brief
     mountings: tuple[Mounting, ...]  # one for each panel
     trails: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # to "model", "tracks"
+    outline: Outline | None = None
 
 
-def dumps(report: Report) -> str:
-    """The text of report.json."""
+def dumps(report: Report, since: Comparison | None = None) -> str:
+    """The text of report.json. `since` is what changed since the last run; it is not read back."""
     outcome = report.outcome
     document = {
         "format": FORMAT,
@@ -48,6 +63,7 @@ def dumps(report: Report) -> str:
         "outdoors": outcome.outdoors,
         "warnings": outcome.warnings,
         "groups": [_group_row(group) for group in outcome.groups],
+        "since": since and comparison_document(since, only_changed=True),
         "wayfinding": _plain(outcome.wayfinding),
         "panels": [
             _panel_row(*pair) for pair in zip(outcome.panels, report.mountings, strict=True)
@@ -61,6 +77,7 @@ def dumps(report: Report) -> str:
         "brief_key": outcome.brief_key,
         "settings": report.settings,
         "trails": report.trails,
+        "outline": _plain(report.outline),
         "costs": [
             [int(step), float(f"{now:.6g}"), float(f"{best:.6g}")]
             for step, now, best in downsampled(outcome.costs)
@@ -117,7 +134,7 @@ def _panel_row(panel: Panel, mounting: Mounting) -> dict[str, Any]:
 
 
 def _group_row(group: GroupResult) -> dict[str, Any]:
-    row = _plain(group)
+    row = _plain(group) | {"over_even": group.over_even and difference_row(group.over_even)}
     head = {
         "name": group.name,
         "goal": group.goal,
@@ -146,10 +163,13 @@ def _report(document: dict[str, Any]) -> Report:
         "settings": document["settings"],
         "mountings": [row["mounting"] for row in document["panels"]],
         "trails": document.get("trails", {}),
+        "outline": document.get("outline"),
     }
     # Lax, so that 3.0 counts as 3. Unknown keys are passed over: later versions may add some.
     report = msgspec.convert(layout, Report, strict=False)
-    _check_numbers(msgspec.to_builtins((report.outcome, report.mountings)), "report")
+    _check_numbers(
+        msgspec.to_builtins((report.outcome, report.mountings, report.outline)), "report"
+    )
     for panel in report.outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
             raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
@@ -159,6 +179,10 @@ def _report(document: dict[str, Any]) -> Report:
     for rules in {item.rules for item in report.outcome.panels + report.outcome.groups}:
         if rules.creative not in LEAST_SECONDS:
             raise ValueError(f"creative cannot be {rules.creative!r:.40}")
+    if outline := report.outline:
+        for line in (*outline.routes, *(ring for floor in outline.floors for ring in floor)):
+            if len(line) < 2 or len(line) % 2:
+                raise ValueError("a line of outline has no whole corners")
     if (basis := report.outcome.basis) and min(astuple(basis)[3:]) < 1:
         raise ValueError("a spread of basis is below 1")
     if report.outcome.metres_per_unit <= 0:

@@ -39,6 +39,7 @@ def report_page(
     cost_plot: Markup | None,
     wayfinding: Markup | None = None,
     summary: str = "",
+    changes: Markup | None = None,
     walls: Sequence[HungWall] = (),
 ) -> str:
     """The whole page. `top_s` is the gaze at the top of the plans' colour scale.
@@ -55,6 +56,7 @@ def report_page(
         title=title,
         version=__version__,
         summary=summary,
+        changes=changes,
         result=result,
         noun=noun,
         figures=_headline(result, noun),

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from . import wording
+from . import change_wording, wording
 from .terms import TERMS
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -45,6 +45,8 @@ def _environment(folder: Path) -> Environment:
         style=Markup("".join(path.read_text("utf-8") for path in _style_sheets())),
         **scripts(),
         span=wording.span,
+        gain=change_wording.gain,
+        gain_span=change_wording.gain_span,
         verdict=wording.verdict,
         GOALS=wording.GOALS,
         METRICS=wording.METRICS,

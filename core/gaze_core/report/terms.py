@@ -4,6 +4,8 @@ TERMS = {
     "Gaze": "Seconds that one visitor is expected to look in one visit, "
     "counting those who never look.",
     "Gaze per visit": "Seconds that one visitor is expected to look at the panels, all together.",
+    "Over even spacing": "What this hang gains, with its range, over the same panels at even steps "
+    "along the usable walls or the visitors' route. It is not known if they fit nowhere else.",
     "Look at it": "The share of visitors who look at it at all.",
     "Impressions": "Times in one visit that an ad is in view as the IAB/MRC rules for games ask: "
     "half of it or more, on 1.5% of the screen, for an unbroken second (two for video). "

@@ -10,7 +10,9 @@ from ..progress import Progress, Work
 from ..result import Result
 from ..signage import DIRECT
 from . import document, inventory
+from .change_page import changes_section
 from .cost_plot import cost_plot
+from .outline import outline_of
 from .page import report_page
 from .plans.plan import Plans
 from .plans.wayfinding import wayfinding_plans
@@ -59,15 +61,25 @@ def write_report(
     title = title or "Placement report"
     shots = list(read_previews(previews, shown))
     signs = wayfinding_section(result, ways, shots)
+    report = replace(report_of(result, home or folder.parent), outline=outline_of(result))
+    changes = changes_section(result.since, result, report.outline) if result.since else None
     page = report_page(
-        title, shown, drawn, plans.scale_s[-1], shots, plot, signs, summary=summary, walls=walls
+        title,
+        shown,
+        drawn,
+        plans.scale_s[-1],
+        shots,
+        plot,
+        signs,
+        summary=summary,
+        changes=changes,
+        walls=walls,
     )
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)
         (folder / inventory.FILE).write_bytes(inventory.inventory_csv(rows))
-    report = report_of(result, home or folder.parent)
-    (folder / "report.json").write_bytes(document.dumps(report).encode())
+    (folder / "report.json").write_bytes(document.dumps(report, result.since).encode())
 
 
 def _without_signs(result: Result) -> Result:

@@ -1,0 +1,68 @@
+"""A level's floor in a few kilobytes, which report.json keeps so that it can be drawn alone."""
+
+import cv2
+import numpy as np
+
+from ..arrays import Floats
+from ..level.floor.floor import Floor
+from ..result import Result
+from .document import Line, Outline
+
+MOST_CORNERS = 1500  # of one storey's floor, and of the routes
+FEW_CORNERS = 200  # more are the steps of slanting walls, which are smoothed
+BODY_M = 0.15  # by which the floor reaches beyond the cells that a visitor's middle can be in
+LONGEST_SIDE = 1500  # pixels of the picture that is traced
+ROUTES = 12  # visits that are drawn outdoors, where the edge of the ground says little
+JUMP_M = 5.0
+
+
+def outline_of(result: Result) -> Outline:
+    """Outdoors there is one storey."""
+    floor, visits = result.survey.floor, result.forecaster.trajectories
+    storeys = [floor.storey == storey for storey in range(len(floor.storey_z))]
+    if not result.outdoors:
+        return Outline(
+            round(floor.angle, 6), tuple(_edges(floor, floor.points[s]) for s in storeys)
+        )
+    eye, visitor = (each[visits.visitor < ROUTES] for each in (visits.eye, visits.visitor))
+    jumps = (np.diff(visitor) != 0) | (np.abs(np.diff(eye, axis=0)).max(axis=1) > JUMP_M)
+    ways = np.split(eye[:, :2], np.flatnonzero(jumps) + 1)
+    routes = _simplified(ways, floor.cell_m / 2, closed=False)
+    return Outline(round(floor.angle, 6), (_edges(floor, floor.points),), routes)
+
+
+def _edges(floor: Floor, points: Floats) -> tuple[Line, ...]:
+    """The rings round these cells and round their holes."""
+    if not len(points):
+        return ()
+    local = floor.frame.local(points)[:, :2]
+    low = local.min(axis=0)
+    pixel_m = max(floor.cell_m / 2, float(np.ptp(local, axis=0).max()) / LONGEST_SIDE)
+    reach = int(np.ceil((floor.cell_m / 2 + BODY_M) / pixel_m - 0.5))
+    x, y = np.rint((local - low) / pixel_m).astype(int).T + reach + 1
+    mask = np.zeros((y.max() + reach + 2, x.max() + reach + 2), np.uint8)
+    mask[y, x] = 1
+    grown = cv2.dilate(mask, np.ones((2 * reach + 1,) * 2, np.uint8))
+    rings = cv2.findContours(grown, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    axes, origin = floor.frame.axes[:2, :2], floor.frame.origin[:2]
+    world = [((ring[:, 0] - reach - 1) * pixel_m + low) @ axes + origin for ring in rings]
+    is_square = sum(map(len, rings)) < FEW_CORNERS
+    return _simplified(world, pixel_m * (0.5 if is_square else 1.5), closed=True)
+
+
+def _simplified(lines: list[Floats], within_m: float, closed: bool) -> tuple[Line, ...]:
+    """As near as `within_m`, or as MOST_CORNERS allow."""
+    while True:
+        # From the first corner, as single precision is too coarse far from the origin.
+        lines = [
+            cv2.approxPolyDP((line - line[0]).astype(np.float32), within_m, closed)[:, 0] + line[0]
+            for line in lines
+        ]
+        lines = [
+            line
+            for line in lines
+            if len(line) > 1 + closed and np.ptp(line, axis=0).max() > within_m
+        ]
+        if sum(map(len, lines)) <= MOST_CORNERS:
+            return tuple(tuple(np.rint(line * 10).astype(int).ravel().tolist()) for line in lines)
+        within_m *= 1.5
