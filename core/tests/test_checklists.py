@@ -53,6 +53,7 @@ def titles(found):
         "Inv,Artist,Title,Size,Framed?,Frame size\n7.1,Ann,Sea,50 x 70 cm,yes,60 x 80 cm",
         "Inv,Artist,Title,H,W,Unit,Height (framed),Width (framed)\n7.1,Ann,Sea,50,70,cm,60,80",
         "Inv,Artist,Title,H,W,Unit,Image Height,Image Width\n7.1,Ann,Sea,60,80,cm,3000,4000",
+        "Inv,Artist,Title*,Height*,Width (W),Unit\n7.1,Ann,Sea,60,80,cm",
         "Inv,Artist,Title,H cm,W cm,Frame width (cm)\n7.1,Ann,Sea,60,80,5",
         "Inv,artist_first_name,Title,Dimensions,Height,Width\n7.1,Ann,Sea,60 x 80 cm,23.6,31.5",
     ],

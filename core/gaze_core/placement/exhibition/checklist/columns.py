@@ -35,7 +35,7 @@ COLUMNS = {
     "priority": _listed("highlight, is highlight, key work, priorität, priorité"),
     "section": _listed(
         "theme, exhibition section, chapter, sektion, kapitel, thema, thème, sectie, sezione, "
-        "sección"
+        "sección, room, raum, saal, salle, zaal"
     ),
     "order": (
         *_listed("sequence, hang order, hanging order, reihenfolge, ordre, volgorde"),
@@ -76,6 +76,7 @@ _PART_WORD = re.compile(
 _FILLER = re.compile(
     r"item|art|artwork|object|objekt|work|werk|of|the|de|en|display|text|metric|imperial|measured"
     r"|with|without|incl|including|excl|excluding|mit|ohne|avec|sans|hors|met|zonder|outer|outside"
+    r"|physical|description|approx"
 )
 
 
@@ -140,13 +141,13 @@ def read_listing(path: Path, mapping: str) -> Listing:
 
 def size_column(header: str) -> SizeColumn | None:
     """None unless all of the header's words outside brackets belong to a size."""
-    text = plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", header[:200])).replace("_", " ")
+    text = plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", header[:200].strip(" *"))).replace("_", " ")
     order, text = split_order(text.replace("\n", " "))
     text = re.sub(r"\b(rahmen|bild|blatt|objekt|(?:un)?framed?+)(?=[a-z]{4})", r"\1 ", text)
     words = re.findall(r'[^\W\d]+|"', text)
     units = [unit_named(word) for word in words if unit_named(word) in (*METRES, "px")]
     unit = next((each for each in units if each != "in"), "in" if units else "")  # as in "in cm"
-    sides = list(filter(None, map(side_named, words)))
+    sides = list(set(filter(None, map(side_named, words))))
     framed = is_framed(text)
     label = "framed" if framed else " ".join(filter(_PART_WORD.fullmatch, words))
     named = sides or order or any(map(_SIZE_WORD.fullmatch, words))

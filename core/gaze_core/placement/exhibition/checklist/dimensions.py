@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ....tables.header import unit_named
 from ....tables.table import METRES
-from .words import SIDE, SIDES, is_framed, plain, side_named, split_order
+from .words import SIDE, is_framed, is_unframed, plain, side_named, split_order
 
 LIMIT_CHARACTERS = 2000  # a polyptych with every panel in two units takes half of it
 METRIC = ("m", "cm", "mm")
@@ -17,7 +17,7 @@ AGREEING_SHARE, AGREEING_M = 0.02, 0.006
 
 _NUMBER = (
     r"(?:\d+(?: ?- ?| ))?\d+ ?/ ?\d+(?![.,]\d)|\d+(?:[.,]\d+)? ?- ?\d+(?:[.,]\d+)?"
-    r"|\d{1,2} \d{3}(?![\d/])|\d+(?:[.,]\d+)*|\.\d+"
+    r"|(?<![a-wyz\d])(?<!no\. )\d{1,2} \d{3}(?![\d/])|\d+(?:[.,]\d+)*|\.\d+"
 )
 _END = r"(?:(?![a-z])|(?=x ?\d|[hwd]\b))"
 _FEET = rf"(?:'|(?:ft|feet|foot){_END}\.?)"
@@ -26,11 +26,14 @@ _METRIC = rf"(?:(?:centi|milli)?met(?:re|er)s?|[cm]ms{_END}|[cm]m|m{_END})\.?"
 _UNIT = f"{_FEET}|{_INCHES}|{_METRIC}"
 _LENGTH = rf"(?:{_NUMBER})(?: ?{_FEET}(?:[ -]?(?:{_NUMBER})(?: ?{_INCHES})?)?| ?(?:{_UNIT}))?"
 _LENGTH_PARTS = re.compile(rf"({_NUMBER}) ?({_UNIT})?[ -]?({_NUMBER})?")
+_IN_UNIT = r"(?: \(?(?:[ei]n )?(?:[cm]m|inches)\)?| \((?:m|in|ft)\))"
 _SIDE = re.compile(
-    rf"(?:(?:(?<![a-z])|(?<=[\d ]x))(?P<before>{SIDE})\.? ?[:=]? ?)?(?P<length>{_LENGTH})"
+    rf"(?:(?:(?<![a-z])|(?<=[\d ]x))(?P<before>{SIDE})\.?{_IN_UNIT}? ?[:=]? ?)?"
+    rf"(?P<length>{_LENGTH})"
     rf"(?: ?\((?P<again>{_LENGTH})(?<!\d)\))?"
     rf"(?(before)|(?: ?(?:in )?(?P<after>\((?:{SIDE})\.?\)|(?:{SIDE}){_END}(?![.: =]*\d)))?)"
 )
+_METRES_AND_CM = re.compile(r"(?<![\d.,])(\d) ?m ?(\d\d)(?![\d.,/]| ?(?:cm|in))")  # as in 1m20
 _TIMES = re.compile(r"[ .]*(?:x|by|par|bij)\s*")
 # What ends the words after a size, surest first: a separator, a comma or slash outside brackets,
 # or brackets that open at once, as in "60 x 80 cm (framed) 50 x 70 cm".
@@ -42,7 +45,7 @@ _PART = re.compile(
 )
 _EACH = re.compile(r"\b(?:each|je|jeweils|chacune?|chaque|elk|ciascuno|cada)\b")
 _WHOLE = re.compile(r"\b(?:overall|installed|displayed|total|gesamt\w*|ensemble)\b")
-_PACKED = re.compile(r"crate|\b(?:storage|packed|rolled|folded|closed|kiste|caisse)\b")
+_PACKED = re.compile(r"crate|\b(?:former|storage|packed|rolled|folded|closed|kiste|caisse)\b")
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "zwei": 2, "drei": 3}
 _COUNTS |= {"deux": 2, "trois": 3, "dipty": 2, "tripty": 3, "pair": 2}
 _COUNT = re.compile(
@@ -94,23 +97,31 @@ def read_dimensions(
     """
     if len(text) > LIMIT_CHARACTERS:
         return []
-    own_order, text = split_order(plain(text))
+    own_order, text = split_order(_METRES_AND_CM.sub(r"\1.\2 m", plain(text)))
     found: list[Measurement] = []
+    apart: dict[str, dict[str, float]] = {"": {}, "framed": {}}  # sides with words between them
     last_metric = None
     for run in _labelled_runs(text):
         loose = _LOOSE_UNIT.search(run.label) or _LOOSE_UNIT.search(text)
         lengths, metric = _lengths(run, unit or (unit_named(loose[0]) if loose else ""))
         names = [_side_of(side) for side in run.sides]
-        if len(names) == 1 and re.search(rf"\b(?:{SIDES['diameter']}|tondo)\b", run.label):
-            names = ["diameter"]
+        if names == [""]:
+            words = re.findall(r"\w{4,}", run.label)
+            names = [next(filter(None, map(side_named, words)), "")]
         size = measured(names, lengths, own_order or order, f"{label} {run.label}".strip())
         if size is None:
+            kind = "framed" * is_framed(run.label)
+            apart[kind] = dict(zip(names, lengths, strict=True)) | apart[kind]
             last_metric = None
         elif last_metric == (not metric) and (both := _converted(found[-1], size, metric, run)):
             found[-1], last_metric = both, None
         else:
             found.append(size)
             last_metric = metric
+    for kind, sides in apart.items():
+        sides.pop("", None)
+        if size := measured(list(sides), list(sides.values()), (), f"{label} {kind}".strip()):
+            found.append(size)
     return found
 
 
@@ -177,15 +188,22 @@ def outer_size(sizes: Sequence[Measurement], text: str = "") -> Measurement:
 def _labelled_runs(text: str) -> list[_Run]:
     """Words between two runs go to the first as far as a separator, and the rest to the second."""
     runs, end = list(_runs(text)), 0
+    if not runs:
+        return []
+    tail, *remarks = re.split(_BREAKS[0], text[runs[-1].sides[-1].end() :])
+    # As in "60 x 80 cm framed 50 x 70 cm unframed".
+    trailing = runs[0].sides[0].start() == 0 and (is_framed(tail) or is_unframed(tail))
     for number, run in enumerate(runs):
         gap = text[end : run.sides[0].start()]
         cut = next((found.end() for each in _BREAKS if (found := re.search(each, gap))), 0)
+        cut = cut or (len(gap.partition("(")[0]) if trailing else 0)
         if number and ":" not in gap[:cut]:
             runs[number - 1].label += f" {gap[:cut]}"
             gap = gap[cut:]
         run.label, end = gap, run.sides[-1].end()
-    if runs:
-        runs[-1].label += " " + re.split(r"[;\n|](?=.*[:\d])", text[end:])[0]
+    runs[-1].label += f" {tail}"
+    if len(runs) == 1 and "framed" in map(str.strip, remarks):
+        runs[0].label += " framed"
     return runs
 
 
@@ -194,7 +212,7 @@ def _runs(text: str) -> Iterator[_Run]:
     runs: list[list[re.Match[str]]] = []
     for side in _SIDE.finditer(text):
         last = runs[-1] if runs else []
-        gap, names = text[last[-1].end() if last else 0 : side.start()], list(map(_side_of, last))
+        gap, names = text[last[-1].end() if last else 0 : side.start()], list(map(_side_of, last[-3:]))
         listed = all(names) and _side_of(side) not in ("", *names) and not re.search(r"\w", gap)
         if last and (listed or _TIMES.fullmatch(gap)):
             last.append(side)

@@ -21,7 +21,7 @@ from .sequence import headings, in_sequence, orders, sections
 from .sizes import Sizes, is_turned
 
 PRIORITIES = (
-    dict.fromkeys(("yes", "y", "x", "true", "high", "ja", "oui", "wahr", "vrai"), 1)
+    dict.fromkeys(("yes", "y", "x", "true", "high", "✓", "★", "ja", "oui", "wahr", "vrai"), 1)
     | dict.fromkeys(("low", "no", "n", "false", "", "-", "nein", "nee", "non", "falsch", "faux"), 0)
     | {"medium": 2}
 )
@@ -105,7 +105,7 @@ class _Rows:
                 continue
             picture = self._picture(row)
             size = self._sizes.size(row, picture)
-            if picture and is_turned(size, picture) and not size.assumed:
+            if picture and is_turned(size, picture):
                 self.warnings.append(
                     f"{title!r} hangs {size.width:g} m wide as listed, "
                     "but its picture is the other way round."
@@ -151,8 +151,13 @@ class _Rows:
             yield f"these columns were not used: {', '.join(unused[:MOST_UNUSED])}{more}"
 
     def _named(self, rows: Sequence[int]) -> str:
-        titles = ", ".join(repr(self._titles[row][:40]) for row in rows[:MOST_NAMED])
+        titles = ", ".join(self._called(row) for row in rows[:MOST_NAMED])
         return f"{titles} and {len(rows) - MOST_NAMED} more" if rows[MOST_NAMED:] else titles
+
+    def _called(self, row: int) -> str:
+        title = self._titles[row]
+        shared = self._titles.count(title) > 1
+        return repr(title[:40]) + f" (line {self._table.lines[row]})" * shared
 
     def _unused(self) -> list[str]:
         """Those that hold something, with the ones that seemed to be sizes first."""
@@ -165,7 +170,7 @@ class _Rows:
 
     def _picture(self, row: int) -> Picture | None:
         image = self._images[row]
-        if image.lower() in NO_VALUE or _ADDRESS.match(image):
+        if image.lower() in (*NO_VALUE, "#value!") or _ADDRESS.match(image):
             return None
         path = self._folder / image.replace("\\", "/")
         try:
@@ -173,7 +178,8 @@ class _Rows:
         except BadInput as error:
             problem = str(error).rstrip(".")
             if isinstance(error.__cause__, FileNotFoundError):
-                problem = f"there is no picture {str(path)!r}: correct the name, or leave it empty"
+                remedy = "correct the name, leave it empty, or map the column away with image="
+                problem = f"there is no picture {str(path)!r}: {remedy} and no header"
             raise self._table.fault(row, problem) from error
 
     def _hook_drop(self, row: int, height: float) -> float | None:

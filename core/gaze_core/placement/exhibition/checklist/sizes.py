@@ -75,7 +75,8 @@ class Sizes:
         texts, pairs, way = self._texts[row], self._pairs[row], self._way_round(row)
         if pairs and not texts and self._exchanged:
             pairs, way = [each.turned() for each in pairs], "exchanged"
-        if turned := bool(texts) and _shown_turned(outer_size(texts), texts, picture):
+        open_question = bool(texts) and way != "same"
+        if turned := open_question and _shown_turned(outer_size(texts), texts, picture):
             texts = [each.turned() for each in texts]
             self.noted["turned"].append(row)
         elif way == "exchanged":

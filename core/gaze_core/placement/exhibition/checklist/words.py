@@ -12,12 +12,16 @@ SIDES = {
     "width": "w|width|wide|breadth|b|br|breite|breit|largeur|larg|breedte|larghezza|ancho",
     "length": "l|length|long|lange|longueur|lengte",  # L is also the French largeur
     "depth": "d|depth|deep|t|tiefe|tief|p|pr|prof|profondeur|ep|epaisseur|diepte|profondita",
-    "diameter": "ø|dia|diam|diameter|dm|durchmesser|diametre|diametro",
+    "diameter": "ø|dia|diam|diameter|dm|durchmesser|tondo|diametre|diametro",
 }
 SIDE = "|".join(SIDES.values())
-_FRAME = r"frame[ds]?|(?:ge)?rahm(?:en|t|ung)|cadre|encadree?|(?:inge)?lijst|cornice|marco"
-_WITHOUT = r"without|w/o|no|not|excl\w*|ohne|o\.|sans|hors|non|zonder|senza|sin"
+_SIDE_NAMED = {word: side for side, words in SIDES.items() for word in words.split("|")}
+_FRAME = (
+    r"frame[ds]?|(?:ge)?rahm(?:en|t|ung)|cadre|encadree?|accessoire|(?:inge)?lijst|cornice|marco"
+)
+_WITHOUT = r"without|w/o|no|not|excl\w*|ohne|sans|hors|non|zonder|senza|sin"
 _UNFRAMED = re.compile(rf"\b(?:un-?|(?:{_WITHOUT}) ?(?:the )?)(?:{_FRAME})")
+_OPENING = re.compile(r"frame \(?(?:opening|sight|window|rebate|inside|inner)")
 _FRAMED = re.compile(rf"(?<![a-z])(?:{_FRAME}|aussenmass|buitenmaat)")
 _ORDER = re.compile(rf"(?<![a-z])({SIDE})\.?(?: ?x ?(?:{SIDE})\.?){{1,2}}(?![a-z]| ?\d)")
 _FRACTION = re.compile("[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+[/\u2044]")
@@ -38,18 +42,19 @@ def plain(text: str) -> str:
     text = _FRACTION.sub(r" \g<0>", text)  # or 11¾ would become 113/4
     text = unicodedata.normalize("NFKD", text.translate(_MARKS)).casefold().translate(_MARKS)
     text = "".join(each for each in text if unicodedata.category(each) not in ("Mn", "Cf"))
+    text = re.sub(r"\bo\. ?r\.", "ohne rahmen", re.sub(r"\bm\. ?r\.", "mit rahmen", text))
     lines = re.sub(r"<br ?/?>", "\n", text.replace("''", '"')).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines)
 
 
 def side_named(word: str) -> str:
     """The key of `SIDES` that a word stands for, or ""."""
-    return next((side for side, words in SIDES.items() if word in words.split("|")), "")
+    return _SIDE_NAMED.get(word, "")
 
 
 def is_framed(label: str) -> bool:
     """Whether these words say that a size includes the frame."""
-    return bool(_FRAMED.search(_UNFRAMED.sub("", label)))
+    return bool(_FRAMED.search(_UNFRAMED.sub("", _OPENING.sub("", label))))
 
 
 def is_unframed(label: str) -> bool:
