@@ -152,7 +152,9 @@ def project(tmp_path, released):
     (art := folder / "Secret art").mkdir(parents=True)
     (notes := PngImagePlugin.PngInfo()).add_text("File", str(folder / "art.blend"))
     Image.new("RGB", (8, 6), "teal").save(art / "sea.png", pnginfo=notes)
-    (art / "works.csv").write_text("title,width,height,unit,image\nSea,80,60,cm,sea.png\n")
+    (art / "works.csv").write_text(
+        "title,width,height,unit,image,inv,by\nSea,80,60,cm,sea.png,7,=Ann\n"
+    )
     shutil.copy(released / "model.npz", art)
     (logs := folder / "Secret logs" / "Secret day").mkdir(parents=True)
     walk = (f"{who},{t},{1 + t / 10},{1.5 + who / 2},1.6" for who in range(4) for t in range(40))
@@ -174,6 +176,8 @@ def test_a_project_can_move_and_its_folders_stay_private(project, tmp_path, leve
     files = [
         "--works",
         art / "works.csv",
+        "--work-columns",
+        "artist=by",
         "--model",
         art / "model.npz",
         "--tracks",
@@ -185,6 +189,8 @@ def test_a_project_can_move_and_its_folders_stay_private(project, tmp_path, leve
         assert not re.search(
             rb"Secret|" + tmp_path.name.encode(), (project / "out" / name).read_bytes()
         )
+    (row,) = csv.DictReader((project / "out/panels.csv").read_text().splitlines())
+    assert (row["inventory_number"], row["artist"]) == ("7", "'=Ann")
     alone = Path(shutil.copy(project / "out/report.json", tmp_path))
     assert command("check", project / level, alone) == 0
 

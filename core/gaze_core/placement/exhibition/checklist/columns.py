@@ -104,6 +104,7 @@ class Listing:
     table: Table
     sizes: tuple[SizeColumn, ...]
     others: tuple[str, ...]  # the table's names for the columns that mean nothing here
+    leading: tuple[str, ...]  # and for those before the titles
 
 
 def read_listing(path: Path, mapping: str) -> Listing:
@@ -122,7 +123,9 @@ def read_listing(path: Path, mapping: str) -> Listing:
                 # A row that lacks one of these may be a total or a remark.
                 keys = ["title", *(size.name for size in sizes if _is_main(size, sizes))]
                 header = replace(header, places=header.places | others)
-                return Listing(finish(reading_rows(sheet, header, keys)), sizes, tuple(others))
+                table, title = finish(reading_rows(sheet, header, keys)), header.places["title"]
+                leading = tuple(name for name, at in header.places.items() if at < title)
+                return Listing(table, sizes, tuple(others), leading)
             if _merit(header) > _merit(nearest):
                 nearest, sheet_name = header, sheet.name
     found = ", ".join(cell.strip()[:30] for cell in nearest.cells[:12] if cell.strip())

@@ -212,7 +212,10 @@ def _runs(text: str) -> Iterator[_Run]:
     runs: list[list[re.Match[str]]] = []
     for side in _SIDE.finditer(text):
         last = runs[-1] if runs else []
-        gap, names = text[last[-1].end() if last else 0 : side.start()], list(map(_side_of, last[-3:]))
+        gap, names = (
+            text[last[-1].end() if last else 0 : side.start()],
+            list(map(_side_of, last[-3:])),
+        )
         listed = all(names) and _side_of(side) not in ("", *names) and not re.search(r"\w", gap)
         if last and (listed or _TIMES.fullmatch(gap)):
             last.append(side)

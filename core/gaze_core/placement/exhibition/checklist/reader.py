@@ -61,7 +61,10 @@ def read_checklist(path: Path, folder: Path, mapping: str = "") -> Checklist:
     """
     listing = read_listing(path, mapping)
     table = listing.table
-    if len(table) > 2 * MOST_PICTURES or len(table) - len(heads := headings(table)) > MOST_PICTURES:
+    if (
+        len(table) > 2 * MOST_PICTURES
+        or len(table) - len(heads := headings(listing)) > MOST_PICTURES
+    ):
         raise BadInput(f"{path.name} lists over the limit of {MOST_PICTURES:,} works: split it.")
     names, carried = sections(table, heads)
     repeats = _repeats(table)

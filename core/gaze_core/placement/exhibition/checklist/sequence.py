@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ....errors import BadInput
-from ....tables.header import label_key
-from ....tables.table import Table
+from ....tables.header import label_key, unit_named
+from ....tables.table import METRES, Table
 from ..artwork import Artwork
+from .columns import Listing
 from .words import plain
 
 _HEADING = re.compile(
@@ -28,28 +29,31 @@ _ROMAN = {
 Key = tuple[tuple[int, str], ...]
 
 
-def headings(table: Table) -> dict[int, str]:
-    """The rows that are no works but hold one cell of words, and those words.
+def headings(listing: Listing) -> dict[int, str]:
+    """The rows that are no works, and the section that each names, or "" for a remark.
 
     A title alone is a work with no size, unless it reads like a heading or the list opens with
     such a row and keeps to that habit.
     """
+    table, sizes = listing.table, [size.name for size in listing.sizes]
     cells = {name: table.text(name) for name in table.columns}
-    lone = {}
+    lone, found = {}, {}
     for row in range(len(table)):
         filled = [name for name in cells if cells[name][row]]
-        if len(filled) == 1:
+        words = (word for name in filled for word in re.findall(r"\w+", cells[name][row]))
+        if "title" not in filled and all(unit_named(word) in METRES for word in words):
+            found[row] = ""  # a rule, or the header's units
+        elif len(filled) == 1 and filled[0] not in sizes:
             lone[row] = filled[0]
     credited = table.has("artist") or table.has("inventory number")
     habit = 0 in lone and (credited or len(lone) > 1) and not any(cells.get("section", ()))
-    found = {}
     for row, name in lone.items():
         text, leads = cells[name][row], row + 1 < len(table) and row + 1 not in lone
         if name == "title":
             if leads and (habit or _HEADING.fullmatch(text)):
                 found[row] = text
         elif name == "section" or re.search(r"[^\W\d]{3}", text):
-            found[row] = text
+            found[row] = text if name in ("section", *listing.leading) else ""
     return found
 
 
@@ -68,7 +72,8 @@ def sections(table: Table, heads: dict[int, str]) -> tuple[list[str], bool]:
     for row, text in heads.items():
         names[row] = names[row] or ("" if named else " ".join(text.split()).rstrip(": "))
     if once:
-        names = list(accumulate(names, lambda above, name: name or above))
+        for row in range(1, len(names)):
+            names[row] = names[row] or names[row - 1]
     first: dict[str, str] = {}
     carried = any(names[row] != typed[row] for row in range(len(table)) if row not in heads)
     return [first.setdefault(label_key(name), name) for name in names], carried

@@ -63,16 +63,19 @@ class Sizes:
         if not sizes:
             return self._lack(row)
         size = outer_size(sizes)
-        shorter, longer = sorted((size.width, size.height))
-        if shorter < LEAST_SIZE_M or longer > MOST_SIZE_M:
+        shorter = min(size.width, size.height)
+        depth = max(each.depth for each in (size, *self._pairs[row]))
+        if not _is_plausible(size):
             return f"is {size.width:g} x {size.height:g} m: check its size and unit"
-        if not flat and size.depth >= min(shorter, max(shorter / 2, DEEPEST_FRAME_M)):
-            return f"is {size.depth:g} m deep, like a sculpture: leave out its depth if it hangs"
+        if not flat and depth >= min(shorter, max(shorter / 2, DEEPEST_FRAME_M)):
+            return f"is {depth:g} m deep, like a sculpture: leave out its depth if it hangs"
         return ""
 
     def size(self, row: int, picture: Picture | None) -> Measurement:
         """For a row with no obstacle."""
         texts, pairs, way = self._texts[row], self._pairs[row], self._way_round(row)
+        if any(map(_is_plausible, (*texts, *pairs))):
+            texts, pairs = ([each for each in own if _is_plausible(each)] for own in (texts, pairs))
         if pairs and not texts and self._exchanged:
             pairs, way = [each.turned() for each in pairs], "exchanged"
         open_question = bool(texts) and way != "same"
@@ -84,7 +87,7 @@ class Sizes:
         if way == "different":
             self.noted["different"].append(row)
         framed = [each for each in pairs if each.framed]
-        by_text = way != "different" or any(each.framed for each in texts)
+        by_text = way != "different" or not pairs or any(each.framed for each in texts)
         sizes = framed or (texts if texts and by_text else pairs)
         size = outer_size(sizes, " ".join([*self._typed(row), self._cells["title"][row]]))
         if any(each.assumed for each in sizes) and not (turned or way):
@@ -213,6 +216,10 @@ def _shown_turned(outer: Measurement, sizes: list[Measurement], picture: Picture
     if any((size.width < size.height) == upright for size in sizes):
         return False
     return any(is_turned(size, picture, LIKE_SHAPE) for size in sizes)
+
+
+def _is_plausible(size: Measurement) -> bool:
+    return all(LEAST_SIZE_M <= side <= MOST_SIZE_M for side in (size.width, size.height))
 
 
 def _overhangs(size: Measurement, frame: Measurement) -> bool:
