@@ -162,6 +162,7 @@ def test_a_section_named_once_holds_for_its_block(tmp_path, text, expected):
         ("IX.1 V.2 X.1 IV.3", "DBAC", ""),
         ("B1 A10 A9", "CBA", ""),
         ("1.1 1.2 1.9 1.1 1.11", "ABCDE", "1.1 on line 5 as 1.10"),
+        ("1.10 1.20 1.90 1.10 1.11", "ABCDE", "1.1 on line 5 as 1.10"),
         ("2 1.5 1.25 1", "DCBA", "1.25 comes before 1.5"),
         ("2 1.5 -1 0.5", "CDBA", ""),
     ],

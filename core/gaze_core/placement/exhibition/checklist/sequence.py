@@ -126,6 +126,9 @@ def in_sequence(works: Sequence[Artwork]) -> list[Artwork]:
 
 def _with_lost_zeros(table: Table, cells: list[str]) -> tuple[list[str], list[str]]:
     """A spreadsheet makes 1.1 of 1.10, which shows where it repeats, or follows 1.9 in a run."""
+    tenths = {cell for cell in cells if re.fullmatch(r"\d+[.,]10", cell)}
+    if any(cells.count(cell) > 1 and f"{cell[:-2]}90" in cells for cell in tenths):
+        cells = [re.sub(r"(?<=[.,]\d)0$", "", cell) for cell in cells]  # shown with two decimals
     mended, lines = list(cells), []
     for row, cell in enumerate(cells):
         if not (found := re.fullmatch(r"(\d+[.,])([1-9])", cell)) or f"{cell}0" in mended:
