@@ -54,3 +54,11 @@ function isInView(selector) {
   const top = document.elementFromPoint(box.left + box.width / 2, box.top + Math.min(box.height / 2, 12));
   return (element.closest("a") ?? element).contains(top);
 }
+
+// A link on a plan is ringed by its own shape.
+function focusRingPx() {
+  const shape = document.activeElement.querySelector("circle, rect");
+  const style = getComputedStyle(shape ?? document.activeElement);
+  if (shape) return parseFloat(style.strokeWidth);
+  return style.outlineStyle === "none" ? 0 : parseFloat(style.outlineWidth);
+}

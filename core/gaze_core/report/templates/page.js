@@ -52,6 +52,16 @@ for (const pan of document.querySelectorAll(".pan.centred")) {
   pan.scrollLeft = (pan.scrollWidth - pan.clientWidth) / 2;
 }
 
+// Firefox does not pan a drawing to a link's target, and leaves that at the window's edge.
+document.addEventListener("click", (event) => {
+  const address = event.target.closest("a[href^='#']")?.getAttribute("href");
+  const target = address && document.getElementById(address.slice(1));
+  if (!target?.closest(".drawing") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  location.hash = address;
+  target.scrollIntoView({ block: "center", inline: "center" });
+});
+
 // The browser's own dialog closes on Esc, and gives the focus back.
 const enlarged = document.querySelector("dialog");
 for (const button of document.querySelectorAll("button.enlarge")) {
