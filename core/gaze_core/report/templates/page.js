@@ -52,14 +52,22 @@ for (const pan of document.querySelectorAll(".pan.centred")) {
   pan.scrollLeft = (pan.scrollWidth - pan.clientWidth) / 2;
 }
 
-// Firefox does not pan a drawing to a link's target, and leaves that at the window's edge.
+// Firefox scrolls to the wrong place for a link inside a drawing, so the script does it.
+function centre(link) {
+  const box = link.getBoundingClientRect();
+  link.closest(".pan").scrollBy(box.left + box.width / 2 - innerWidth / 2, 0);
+  if (box.top < innerHeight / 4 || box.bottom > innerHeight * 0.75) scrollBy(0, box.top - innerHeight / 2);
+}
+document.addEventListener("focusin", ({ target }) => {
+  requestAnimationFrame(() => target.matches(".drawing a:focus-visible") && centre(target));
+});
 document.addEventListener("click", (event) => {
   const address = event.target.closest("a[href^='#']")?.getAttribute("href");
   const target = address && document.getElementById(address.slice(1));
   if (!target?.closest(".drawing") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   location.hash = address;
-  target.scrollIntoView({ block: "center", inline: "center" });
+  centre(target);
 });
 
 // The browser's own dialog closes on Esc, and gives the focus back.
