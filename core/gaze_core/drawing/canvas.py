@@ -5,14 +5,14 @@ Positions are (x, y) in pixels, from the top left.
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from ..arrays import Floats
+from .fonts import font, font_for
 
 Pixels = NDArray[np.uint8]
 Colour = Sequence[float]  # red, green and blue, to 255
@@ -70,25 +70,15 @@ def text(
 @lru_cache(maxsize=256)
 def lettering(words: str, size: int) -> Floats:
     """How much each pixel is covered, with capitals and digits centred in height."""
-    font = _font(size)
-    mask = Image.new("L", (round(font.getlength(words)) + 1, round(size * 1.3)))
-    ImageDraw.Draw(mask).text((0.5, size), words, 255, font, anchor="ls")
+    face = font_for(words, size) or font(size)
+    mask = Image.new("L", (round(face.getlength(words)) + 1, round(size * 1.3)))
+    ImageDraw.Draw(mask).text((0.5, size), words, 255, face, anchor="ls")
     return np.asarray(mask, np.float32) / 255
-
-
-def can_letter(words: str) -> bool:
-    """Whether the font has all of these letters: it has those of ASCII only."""
-    return words.isascii() and words.isprintable()
 
 
 def png(image: Pixels) -> bytes:
     """An RGB image as the bytes of a PNG file."""
     return cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()
-
-
-@lru_cache
-def _font(size: int) -> Any:
-    return ImageFont.load_default(size)  # Pillow's own, so that every machine letters alike
 
 
 def _fixed(points: Floats) -> NDArray[np.int32]:

@@ -43,7 +43,7 @@ def room_names(level: Level, solid: Rays, floor: Floor, network: Network) -> tup
     claims: Claims = {}
     for later in (
         _of_zones(level, eyes, room[some]),
-        _of_empties(level, floor, room),
+        _of_empties(level, solid, floor, room, eyes, room[some]),
         *_of_objects(level, solid, eyes, room[some], floor.angle),
     ):
         claims = later | claims
@@ -100,8 +100,13 @@ def _of_zones(level: Level, eyes: Floats, room: Ints) -> Claims:
     return claims
 
 
-def _of_empties(level: Level, floor: Floor, room: Ints) -> Claims:
-    """An empty that holds nothing, and is the only one in its room or the only one to say "room"."""
+def _of_empties(
+    level: Level, solid: Rays, floor: Floor, of_node: Ints, eyes: Floats, room: Ints
+) -> Claims:
+    """An empty that holds nothing, and is the only one in its room or the only one to say "room".
+
+    Most of the room must see it, as one in a closet beside it names only the closet.
+    """
     holders = {name for name, _ in level.holders}
     marks = [(tidied(name), at) for name, at in level.markers if name not in holders]
     marks = [(name, at) for name, at in marks if name]
@@ -112,11 +117,17 @@ def _of_empties(level: Level, floor: Floor, room: Ints) -> Claims:
     offset = points - floor.points[cell]
     near = np.hypot(*offset.T[:2]) < MARKER_REACH_M
     near &= (offset[:, 2] > MARKER_HEIGHTS_M[0]) & (offset[:, 2] < MARKER_HEIGHTS_M[1])
-    found: dict[int, list[str]] = {}
+    spots = np.column_stack([points[:, :2], floor.points[cell, 2] + LOOK_HEIGHT_M])
+    found: dict[int, dict[str, int]] = {}
     for row in np.flatnonzero(near).tolist():
-        found.setdefault(int(room[floor.node[cell[row]]]), []).append(marks[row][0])
-    best = {each: set(filter(is_room_name, own)) or set(own) for each, own in found.items()}
-    return _credible({each: own.pop() for each, own in best.items() if len(own) == 1}, room)
+        found.setdefault(int(of_node[floor.node[cell[row]]]), {})[marks[row][0]] = row
+    claims: Claims = {}
+    for each, rows in found.items():
+        name, *rivals = list(filter(is_room_name, rows)) or rows
+        if not rivals:
+            sees = solid.clear(eyes[room == each], spots[rows[name]])
+            claims |= {each: name} if sees.sum() > LEAST_COVER * len(sees) else {}
+    return _credible(claims, room)
 
 
 def _of_objects(

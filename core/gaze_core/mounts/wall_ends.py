@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, rightward, unit
+from ..level.rays import Hits
 from ..level.survey import Survey
 from ..outcome import Panel
 
 TAPE_M = 1.5  # above the floor, or as near to that as the panel reaches
 DEEPEST_M = 0.35  # the most that a wall lies behind a face, as behind a light box
-BACK_UP_M = 0.35  # the search starts this far short of the survey's end: more than a door's frame
+BACK_UP_M = 0.35  # more than a door's frame is wide
+PLANE_M = 0.0002
 SKIM_M, SUNK_M = 0.004, 0.016  # what stands out or falls back by more is not the same wall
 STEP_M, STEPS = 0.04, 50  # a narrower gap is a joint
 LONGEST_M = 500.0
@@ -38,12 +40,18 @@ def wall_ends(panels: Sequence[Panel], survey: Survey) -> WallEnds:
     centre[:, 2] += np.clip(floor_z + TAPE_M - centre[:, 2], -0.9 * half, 0.9 * half)
     outward = rightward(normal) * np.array([[-1.0], [1.0]])
     rough = np.array([(panel.wall_left, panel.wall_right) for panel in panels])
-    start = np.maximum(rough - BACK_UP_M, 0)
-
-    # A scanned or panelled wall is uneven, and only what goes beyond that ends it.
-    known = (outward * start[..., None])[:, :, None] * SAMPLES[:, None]
     before = (centre[:, None] + SKIM_M * normal)[:, :, None]
-    behind = solid.first(before + known, -normal[:, :, None], DEEPEST_M)
+
+    def wall_within(metres: Floats) -> Hits:
+        known = (outward * metres[..., None])[:, :, None] * SAMPLES[:, None]
+        return solid.first(before + known, -normal[:, :, None], DEEPEST_M)
+
+    # A true plane is followed from the panel's edge. A scanned or bowed wall is followed from near
+    # the survey's end, and only what goes beyond its own unevenness ends it.
+    edge = np.array([[0.48 * panel.width] * 2 for panel in panels])
+    is_plane = np.ptp(wall_within(edge).distance.clip(max=DEEPEST_M), axis=(1, 2)) < PLANE_M
+    start = np.where(is_plane[:, None], edge, np.maximum(rough - BACK_UP_M, 0))
+    behind = wall_within(start)
     middle = np.minimum(behind.distance[..., :1], DEEPEST_M)
     depths = np.where(np.isfinite(behind.distance), behind.distance, middle) - SKIM_M
     front, back = np.sort(depths, axis=2)[..., [1, -2]].transpose(2, 0, 1)

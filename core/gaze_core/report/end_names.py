@@ -13,7 +13,7 @@ from ..mounts.wall_ends import WallEnds
 PAST_M, FRAME_M = 0.03, 0.45  # just past an end; and past the widest frame of a door or window
 STANDS_OUT_M = 0.5  # a pilaster stands out less, and so does the end of a partition from its back
 KNEE_M, OVERHEAD_M = 0.4, 2.15  # below any sill; above furniture and under any ceiling
-WIDEST_OPENING_M, HIGHEST_LINTEL_M = 4.0, 2.5  # the lintel is above the tape
+HIGHEST_LINTEL_M = 2.5  # above the tape
 DOOR_REACH_M = 1.2  # from the side of a closed door to its middle
 SLIGHT_COS = 0.75  # a wall that turns less than this only bends
 
@@ -48,9 +48,10 @@ def end_names(walls: Sequence[WallEnds], floor_z: Floats, survey: Survey) -> lis
     deep, tall = stands_out(STANDS_OUT_M), stands_out(0.005, overhead)
     framed_door, framed_window = opening(point + FRAME_M * out)
     door, window = opening(past)
-    inside = past - PAST_M * normal
-    jamb = solid.blocked(inside, WIDEST_OPENING_M * out)
-    lintel = solid.blocked(inside, HIGHEST_LINTEL_M * UP)
+    ceiling = solid.first(past + STANDS_OUT_M * normal, UP).distance.clip(max=HIGHEST_LINTEL_M)
+    heights = np.linspace(0.1, 0.97, 12)[:, None, None, None] * ceiling[..., None] * UP
+    front = point + FRAME_M / 2 * out + STANDS_OUT_M * normal
+    lintel = solid.blocked(front + heights, -(STANDS_OUT_M + 2 * PAST_M) * normal).any(axis=0)
     is_picture = (met.triangle >= 0) & np.isin(level.part[met.triangle], survey.pictures.part)
     turns_back = solid.blocked(past - STANDS_OUT_M * normal, -2 * PAST_M * out)
     kinds = {
@@ -62,7 +63,7 @@ def end_names(walls: Sequence[WallEnds], floor_z: Floats, survey: Survey) -> lis
         "window frame": blocked & framed_window,
         "pilaster": blocked & tall & stands_out(0.005, knee),
         "fitting": blocked,
-        "doorway": door & (jamb | (lintel & ~turns_back) | (onward.triangle >= 0)),
+        "doorway": door & (lintel | ~window),
         "window": window & ~door,
         "recess": ~window,
         "outer corner": turns_back,

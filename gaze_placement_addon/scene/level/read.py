@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import bpy
 import numpy as np
 
 from gaze_core.arrays import Point
 from gaze_core.brief.level import LevelSettings, is_named
+from gaze_core.drawing.fonts import lend_fonts
 from gaze_core.errors import BadInput
 from gaze_core.level.clear import with_clear_surfaces
 from gaze_core.level.level import Level, Role
@@ -44,6 +46,7 @@ def read_level(
     """
     yield Progress(STAGE)
     _check_libraries()
+    _lend_fonts()
     scale = metres_per_unit(context.scene, settings.scale)
     measures = measured(context, prefabs, scale)
     parked = {obj.name for name in measures for obj in objects_of(find(name))}
@@ -113,6 +116,12 @@ def _roles(context: bpy.types.Context, ground: tuple[str, ...]) -> Iterator[_Wit
             hidden = any(each.hide_render for each in (obj, *obj.users_collection))
             role = Role.GROUND if hidden or role is Role.IGNORE else role
         yield obj, role
+
+
+def _lend_fonts() -> None:
+    """Plans show the level's names in any script that Blender's own interface can."""
+    folder = Path(bpy.utils.system_resource("DATAFILES", path="fonts"))
+    lend_fonts([*folder.glob("Inter.woff2"), *folder.glob("Noto*.woff2")])
 
 
 def _check_libraries() -> None:

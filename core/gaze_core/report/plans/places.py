@@ -40,7 +40,7 @@ def draw_places(image: Pixels, frame: Frame, labels: LabelPlacer, places: Sequen
 
 def lettered(name: str, otherwise: str) -> str:
     """A name as a plan can show it: the font has Latin letters only."""
-    return name[:MOST_LETTERS] if canvas.can_letter(name) else otherwise
+    return name[:MOST_LETTERS] if name.isascii() and name.isprintable() else otherwise
 
 
 def _storeys(low: Sequence[float], high: Sequence[float], heights: Floats) -> Ints:

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Floats, best_of_each, length, unit
 from ...drawing import canvas
 from ...drawing.canvas import INK, PAPER, Colour, Pixels
+from ...drawing.fonts import font_for
 from ...level.survey import Survey
 from ...placement.whereabouts import HungWall
 from .frame import Frame, LabelPlacer
@@ -87,13 +88,13 @@ def _half_of(wall: str) -> Floats:
 
 
 def _lettered(image: Pixels, tag: Tag, size: int, colour: Colour) -> Tag:
-    if canvas.can_letter(tag.words):
+    if font_for(tag.words, size):
         canvas.text(image, tag.words, (tag.x, tag.y), size, colour, 0.5)
     return tag
 
 
 def _width(words: str) -> float:
-    if canvas.can_letter(words):
+    if font_for(words, ROOM_PX):
         return canvas.lettering(words, ROOM_PX).shape[1]
     letters = (letter for letter in words if not unicodedata.combining(letter))
     return ROOM_PX * sum(
