@@ -76,6 +76,7 @@ def cost_of(dealer, rows):
         covered = min(claimed / dealer.lengths[wall], 1)
         cost -= 16 * dealer.vista[wall] * priority_on_axis(dealer, wall, works)
         cost += 0.5 * (len(row) - dealer.due[wall]) ** 2
+        cost += 1.5 * (dealer.due[wall] > 0 and not row)
         cost += 6 * len(row) * (max(covered - 0.55, 0) / 0.45) ** 2 * (not dealer.single[wall])
         cost += 6 * max(len({work.section for work in works}) - 1, 0)
         cost -= 4 * dealer.quality[wall] * sum(work.priority for work in works)

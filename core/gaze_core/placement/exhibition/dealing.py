@@ -11,6 +11,7 @@ from ...arrays import Bools, Floats, Ints
 from .artwork import Artwork
 
 DUE_COST = 0.5  # for a wall with one work more or fewer than the search gave it
+BARE_COST = 1.5  # more if that leaves it empty, or a vista would empty whole rooms
 TIGHT_COST = 6.0  # for each work on a wall that is full, falling to nothing at ROOMY
 ROOMY = 0.55  # the share of a wall that works can cover and still breathe
 SHARED_WALL_COST, SPLIT_ROOM_COST = (
@@ -147,7 +148,8 @@ class Dealer:
     ) -> tuple[Floats, Ints]:
         """The least cost of having dealt each number of works after this wall, and how many of them are on it."""
         due = self.due[wall]
-        after, taken = best + DUE_COST * due**2, np.zeros(len(best), int)
+        after = best + DUE_COST * due**2 + BARE_COST * min(due, 1)
+        taken = np.zeros(len(best), int)
         lead, _, reach = self._anchors(wall, leads)
         reward, starts = VISTA_REWARD * self.vista[wall] * leads.priority, np.arange(len(lead))
         for count in range(1, min(len(best), 2 if self.single[wall] else len(best))):

@@ -18,10 +18,9 @@ LONGEST_M = 25.0  # from farther off, a large work spans under five degrees
 DOORWAY_M = 0.6, 3.6  # the narrowest and the widest
 BEYOND_M = 1.0  # a view through a doorway is at least this much deeper than those beside it
 ON_FLOOR_M = 0.6
-APPROACHING = 0.5  # of the distance between them: how much earlier on the route a viewpoint is
 FROM_THE_BACK = 0.7  # of a view's length: an entrance this far back faces the wall
 # What such views are worth, against one ahead through a doorway.
-ON_ENTERING, LOOKING_BACK, UNFRAMED = 0.9, 0.4, 0.4
+ON_ENTERING, LOOKING_BACK, UNFRAMED = 0.9, 0.4, 0.3
 
 
 def vistas(
@@ -77,7 +76,7 @@ class _Views:
             np.maximum.at(found, spot, metres * (counted & (away < ON_FLOOR_M)))
             return found
 
-        approaching = walk[own] - walk[node] >= APPROACHING * metres
+        approaching = walk[node] < walk[own]
         return cls(farthest(True), farthest(approaching), farthest(room[node] != room[own]) > 0)
 
     @property
