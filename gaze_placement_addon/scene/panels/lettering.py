@@ -31,6 +31,14 @@ def lettering(text: str) -> Floats:
     return (corners - (corners[..., 0].min(), capital.min())) / np.ptp(capital)
 
 
+def letter(text: str) -> tuple[Floats, float]:
+    """(t, 3, 2) corners from where the pen stands, and how far it moves on. A capital is 1 high."""
+    text, capital = text.replace("1", PLAIN_ONE), _triangles("H")
+    advance = _triangles(f"{text}H")[..., 0].max() - capital[..., 0].max()
+    height = np.ptp(capital[..., 1])
+    return _triangles(text) / height, float(advance / height)
+
+
 def as_displayed(text: str) -> str:
     """Its letters from left to right. Blender neither joins them nor puts them in order."""
     text = " ".join(unicodedata.normalize("NFC", text).split())

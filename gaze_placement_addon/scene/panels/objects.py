@@ -24,6 +24,7 @@ from ..data.tags import MADE
 from .mesh import MAT, STRETCH, opening, panel_mesh, sheet_mesh
 from .signs import draw_lines
 from .supports import Supported, build_supports
+from .title_card import title_card
 
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
 # Colour, metallic, roughness.
@@ -136,7 +137,10 @@ class PanelMaker:
     def _picture(self, panel: Panel, index: int, size: Size) -> _Picture:
         if panel.image:
             return self._from_file(panel.image)
-        return self._generated(index, size[0] / size[1])
+        aspect = size[0] / size[1]
+        if panel.title:  # a real work, for which no picture may be invented
+            return self._packed(f"Title Card {index + 1}", title_card(panel, aspect), aspect)
+        return self._generated(index, aspect)
 
     def _from_file(self, path: str) -> _Picture:
         if path not in self._pictures:
@@ -151,11 +155,14 @@ class PanelMaker:
         key = number, round(aspect, 2)
         if key not in self._pictures:
             jpeg = artwork(self._shows_ads, self._seed, number, aspect)
-            image = bpy.data.images.new(f"Artwork {number + 1}", 1, 1)
-            image.pack(data=jpeg, data_len=len(jpeg))
-            image.source, image.filepath_raw = "FILE", f"//{image.name}.jpg"
-            self._pictures[key] = _Picture(self._showing(image), aspect)
+            self._pictures[key] = self._packed(f"Artwork {number + 1}", jpeg, aspect)
         return self._pictures[key]
+
+    def _packed(self, name: str, jpeg: bytes, aspect: float) -> _Picture:
+        image = bpy.data.images.new(name, 1, 1)
+        image.pack(data=jpeg, data_len=len(jpeg))
+        image.source, image.filepath_raw = "FILE", f"//{image.name}.jpg"
+        return _Picture(self._showing(image), aspect)
 
     def _showing(self, image: bpy.types.Image, ground: str = "") -> bpy.types.Material:
         material, shader = new_material(_ours(image).name, (0.5, 0.4, 0.3), roughness=0.7)
