@@ -74,6 +74,7 @@ class Panel:
     artist: str = ""
     series: str = ""  # its works hang side by side
     room_name: str = ""  # the level's own, or such as "Room 3"; empty outdoors
+    look: int | None = None  # the number of its generated picture and its frame, which stays too
     wall: int = 0  # its wall on the hanging sheet: 3 for W3; 0 if it is on none
 
 

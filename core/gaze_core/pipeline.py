@@ -16,6 +16,7 @@ from .attention.model_file import SHIPPED, load_model
 from .brief.brief import Brief, Group
 from .brief.brief_toml import fingerprint
 from .brief.level import LevelSettings
+from .brief.terms import brief_key
 from .brief.venues import MountSizes, Venue
 from .brief.visitors import VisitorSettings
 from .errors import BadInput
@@ -31,13 +32,14 @@ from .mounts.sites import Sites
 from .mounts.wall import hanging_band
 from .outcome import Outcome
 from .placement.content import Content
+from .placement.earlier import Earlier
 from .placement.evenly.lines import Lines
 from .placement.evenly.yardstick import Yardstick
-from .placement.existing import as_hang, as_numbered, held_by_place, regrouped
+from .placement.existing import as_hang, as_numbered, regrouped
 from .placement.goals.goal import GoalCost
 from .placement.goals.measures import MEASURES
 from .placement.goals.results import Figures, figures_of
-from .placement.names import with_names
+from .placement.names import with_looks, with_names
 from .placement.placer import Placer
 from .placement.prefabs import with_prefabs
 from .placement.rules.constraints import Constraints
@@ -87,29 +89,34 @@ class Pipeline:
         brief: Brief,
         hung: Sequence[HungPanel] = (),
         goal_costs: Mapping[str, GoalCost] | None = None,
+        afresh: bool = False,
     ) -> Work[Result]:
         """Hang the brief's groups.
 
         Of the panels in `hung`, pinned ones stay, forbidden ones keep their place empty, and free
-        ones stay where they can if this same brief placed them. `goal_costs` replaces the goal's
-        cost for the groups that it names.
+        ones that were placed stay where they can, unless it starts `afresh`. `goal_costs` replaces
+        the goal's cost for the groups that it names.
         """
         goal_costs = goal_costs or {}
         for name in sorted(goal_costs.keys() - {group.name for group in brief.groups}):
             raise BadInput(
                 f"goal_costs names {name!r}, which is no group of the brief: correct the name."
             )
-        visited, placer = yield from self._placer(level, brief, hung)
+        visited, placer = yield from self._placer(level, brief, hung, afresh)
         placed = yield from placer.place(goal_costs)
         result = self._result(visited, brief, placed.figures, hung)
-        result = replace(result, brief_key=placer.key, unhung=placed.unhung, costs=placed.costs)
+        result = replace(result, unhung=placed.unhung, costs=placed.costs)
+        result = replace(result, brief_key=placer.earlier.key, taken_down=placer.earlier.taken_down)
         result = yield from self._with_even_spacing(result, visited, placer.task.candidates)
         return (yield from self._with_signs_scored(result, visited, hung, judged=False))
 
-    def signs(self, level: Level, brief: Brief, hung: Sequence[HungPanel] = ()) -> Work[Result]:
+    def signs(
+        self, level: Level, brief: Brief, hung: Sequence[HungPanel] = (), afresh: bool = False
+    ) -> Work[Result]:
         """Put up the fewest signs that get first-time visitors to the brief's destinations.
 
-        Of the panels in `hung`, only signs that are not pinned are replaced.
+        Of the panels in `hung`, only signs that are not pinned are replaced, and as few as will
+        do, unless it starts `afresh`.
         """
         if not brief.signs.to:
             raise BadInput("Signs need a destination: name a place or an object with --to.")
@@ -118,11 +125,12 @@ class Pipeline:
         visited = yield from self._visited(level, brief, ())
         approaches = yield from self._approaches(visited, brief, brief.signs.to)
         hung = as_numbered(regrouped(hung, brief.groups))
-        hang, costs = yield from place_signs(approaches, brief, hung, self._flow(visited))
+        hang, costs = yield from place_signs(approaches, brief, hung, self._flow(visited), afresh)
         figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
         figures = replace(figures, groups=tuple(each for each in figures.groups if each.count))
         result = self._result(visited, brief, figures, hung)
-        result = replace(result, brief_key=fingerprint(brief, brief.signs), costs=costs)
+        key = brief_key(fingerprint(brief, brief.signs), brief, signs=True)
+        result = replace(result, brief_key=key, costs=costs)
         return with_wayfinding(result, Signage(approaches, _as_built(result, hung)), brief, True)
 
     def score(
@@ -267,10 +275,10 @@ class Pipeline:
         return self._remembered("flow", visited.key, lambda: Flow(survey, trajectories))
 
     def _placer(
-        self, level: Level, brief: Brief, hung: Sequence[HungPanel]
+        self, level: Level, asked: Brief, hung: Sequence[HungPanel], afresh: bool = False
     ) -> Work[tuple[_Visited, Placer]]:
-        refuse_contradictions(brief, level)
-        brief = with_prefabs(brief, level)
+        refuse_contradictions(asked, level)
+        brief = with_prefabs(asked, level)
         furnishing = brief.visitors.usual.furnishing
         content = Content.read(brief.groups, furnishing)
         visited = yield from self._visited(level, brief, ())
@@ -279,7 +287,9 @@ class Pipeline:
         if survey.outdoors:
             furnishing = for_speed(furnishing, flow.speed, brief.game_camera)
             content = content.furnished(furnishing)
-        pins = sites_of(survey, held_by_place(hung))
+        placed_by = brief_key(fingerprint(brief, content.facts), asked)
+        earlier = Earlier.of(hung, asked, content, placed_by, afresh)
+        pins = sites_of(survey, earlier.pins)
         screens = pins.take(visited.forecaster.screens(pins))
         forecaster = visited.forecaster.among(screens)
         mounts = yield from self._reuse(
@@ -319,8 +329,7 @@ class Pipeline:
         task = Task(
             candidates, forecaster, mounts, furnishing, constraints, brief.search, brief.seed
         )
-        hung, asked = regrouped(hung, brief.groups), fingerprint(brief, content.facts)
-        return visited, Placer(task, content, sizes, hung, asked)
+        return visited, Placer(task, content, sizes, earlier)
 
     def _visited(self, level: Level, brief: Brief, works: Sequence[Rectangle]) -> Work[_Visited]:
         visitors, tracks = brief.visitors, brief.tracks
@@ -370,7 +379,7 @@ class Pipeline:
     ) -> Result:
         forecaster = visited.forecaster
         key, candidates = self._kept.get("candidates", ((None,), None))
-        named = with_names(figures.panels, hung, forecaster.survey)
+        named = with_looks(with_names(figures.panels, hung, forecaster.survey), hung)
         return Result(
             with_whereabouts(named, forecaster.survey),
             figures.groups,

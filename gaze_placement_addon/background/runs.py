@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal
 
 from gaze_core.brief.brief import Brief
 from gaze_core.brief.overrides import Overrides
+from gaze_core.brief.terms import joined
 from gaze_core.errors import BadInput
 from gaze_core.ledger import Say, output_folder
 from gaze_core.progress import Progress, Work
@@ -113,7 +114,7 @@ def place_file(
         _protect(levels.library_paths(), out)
         context = bpy.context
         level = yield from read.read_level(context, brief.level, prefabs=brief.prefabs)
-        result = yield from _hang(level, brief, what, out)
+        result = yield from _hang(level, brief, what, out, overrides, say)
         units.set_metres_per_unit(context.scene, level.metres_per_unit)
         save_with_brief(stage, PLACED, brief)
         yield from _write_results(stage, result, level_file.stem, summary)
@@ -121,7 +122,9 @@ def place_file(
     return result
 
 
-def _hang(level: Level, brief: Brief, what: What, out: Path) -> Work[Result]:
+def _hang(
+    level: Level, brief: Brief, what: What, out: Path, overrides: Overrides, say: Say
+) -> Work[Result]:
     """Panels come before signs, which have to compete with them."""
     import bpy
 
@@ -133,24 +136,32 @@ def _hang(level: Level, brief: Brief, what: What, out: Path) -> Work[Result]:
 
     context, pipeline, placed = bpy.context, Pipeline(), None
     hung = read_panels(context, level.metres_per_unit)
-    last = yield from last_run(pipeline, level, brief, hung, out)
+    after, afresh = Path(overrides.after) if overrides.after else None, overrides.afresh
+    last = yield from last_run(pipeline, level, brief, hung, out, after)
     signs = what != "panels" and bool(brief.signs.to)
     has_panels = brief.groups != Brief().groups or not all(panel.lines for panel in hung)
     if not signs or (what == "all" and has_panels):
-        placed = yield from pipeline.place(level, brief, hung)
+        start = hung if afresh else last.start_for(hung, brief, signs=False)
+        placed = yield from pipeline.place(level, brief, start, afresh=afresh)
         yield Progress("Hanging the panels")
         placed = write_panels(context, placed)
+        if not afresh and (note := last.note(placed, brief, signs=False)):
+            say(note)
         if not signs:
             return (yield from since_placed(placed, last, pipeline, level))
         hung = read_panels(context, level.metres_per_unit)
-    result = yield from pipeline.signs(level, brief, hung)
+    start = hung if afresh else last.start_for(hung, brief, signs=True)
+    result = yield from pipeline.signs(level, brief, start, afresh)
     yield Progress("Hanging the signs")
     result = write_panels(context, result, signs=True)
+    if not afresh and (note := last.note(result, brief, signs=True)):
+        say(note)
     if placed:
         # Only placing knows of a count that was not met, or of a work that found no wall.
         groups = {group.name: group for group in placed.groups}
         groups |= {group.name: group for group in result.groups if group.metric == DIRECT}
         result = replace(result, groups=tuple(groups.values()), unhung=placed.unhung)
+        result = replace(result, brief_key=joined(result.brief_key, placed.brief_key))
     return (yield from since_placed(result, last, pipeline, level))
 
 

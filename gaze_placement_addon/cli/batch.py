@@ -59,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--scheduler", metavar="ADDRESS", help="run on the Dask cluster whose scheduler is here"
     )
     options.add_brief_flags(parser)
+    options.add_revising_flags(parser, one_level=False)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -135,6 +135,16 @@ def add_brief_flags(
     add_flags(parser, (PLACING_FLAGS | WAY_FLAGS if placing else {}) | COMMON_FLAGS, without)
 
 
+def add_revising_flags(parser: argparse.ArgumentParser, one_level: bool = True) -> None:
+    """Add `--afresh`, and for `one_level` also `--after`."""
+    group = parser.add_argument_group("revising").add_mutually_exclusive_group()
+    afresh = "keep no panel of the last run but the pinned; --fresh does this too"
+    group.add_argument("--afresh", action="store_true", help=afresh)
+    if one_level:
+        after = "revise this earlier run: its folder, or its report.json"
+        group.add_argument("--after", type=_path, metavar="DIR", help=after)
+
+
 def add_flags(
     parser: argparse.ArgumentParser,
     headings: dict[str, dict[str, str]],
@@ -158,7 +168,9 @@ def overrides_from(args: argparse.Namespace, level: Path | None = None) -> Overr
             table, _, name = dest.removeprefix(_DEST).rpartition(".")
             (flags.setdefault(table, {}) if table else flags)[name] = value
     in_file = brief_toml.read_overrides(args.brief, level).layers if args.brief else ()
-    overrides = Overrides([*in_file, (flags, "")], args.fresh)
+    after = getattr(args, "after", None) or ""
+    afresh = getattr(args, "afresh", False) or (args.fresh and not after)
+    overrides = Overrides([*in_file, (flags, "")], args.fresh, afresh, after)
     overrides.over(Brief())  # a slip is refused before any level is opened
     return overrides
 

@@ -13,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_level(parser)
     options.add_out(parser)
     options.add_brief_flags(parser)
+    options.add_revising_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_out(parser)
     options.add_flags(parser, options.SIGN_FLAGS)
     options.add_brief_flags(parser, placing=False)
+    options.add_revising_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:

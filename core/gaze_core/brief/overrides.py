@@ -23,6 +23,8 @@ class Overrides:
 
     layers: Sequence[tuple[Mapping[str, Any], str]] = ()  # a table, and where its paths start
     fresh: bool = False  # leave the level's brief out
+    afresh: bool = False  # keep no panel of the last run but the pinned
+    after: str = ""  # the folder or report of the run to revise, if not the last
 
     def over(self, brief: Brief) -> Brief:
         """`brief` with each layer in turn."""

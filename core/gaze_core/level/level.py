@@ -142,6 +142,7 @@ class HungPanel(Rectangle):
     inventory_number: str = ""  # of a listed work, by which it is known
     artist: str = ""
     series: str = ""
+    look: int | None = None  # of its generated picture and frame; if None, that went by `number`
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from ..mounts.sites import Sites
 from ..progress import Work
 from ..signage import SIGNS
 from ..visitors.movers.ways import nodes_of
+from .exhibition.spots import sound_at
 from .hang import Hang, Label
 from .rules.relaxation import LOOSEST
 from .rules.zones import is_named
@@ -77,21 +78,21 @@ def as_numbered(hung: Sequence[HungPanel]) -> list[HungPanel]:
     return [*(first[number] for number in sorted(first)), *rest]
 
 
-def still_sound(task: Task, held: Hang, previous: Sequence[HungPanel]) -> Work[Hang]:
-    """Those of the last run's panels that are still mounted, clear, seen and within the rules."""
+def still_sound(
+    task: Task, held: Hang, previous: Sequence[HungPanel], any_height: bool = False
+) -> Work[Hang]:
+    """Those of the last run's panels that are still mounted, clear, seen and within the rules.
+
+    With `any_height` they may be off the centre line, as in a double hang.
+    """
     constraints, grid = task.constraints.relaxed(LOOSEST), task.candidates.sites
     hang = as_hang(
         constraints.survey, constraints.groups, previous if len(grid) else (), adopt=False
     )
     if not len(hang):
         return hang
-    old = replace(hang.sites, center=hang.sites.center.round(4), size=hang.sites.size.round(5))
-    free, fixed = np.flatnonzero(old.is_free), np.flatnonzero(~old.is_free)
-    loose, stands = task.mounts.adopted(old.take(free), first_run=int(grid.run.max()) + 1)
-    backed, fits = _on_their_runs(task, old.take(fixed))
-    order = np.argsort(np.append(free, fixed))
-    hang = Hang(Sites.join([loose, backed]).take(order), hang.labels)
-    hang = hang.take(np.append(stands, fits)[order])
+    hang, mounted = _on_their_mounts(task, hang, any_height)
+    hang = hang.take(mounted)
 
     alone = (yield from task.forecaster.forecast(hang.sites)).alone
     sound = constraints.seen_enough(alone, np.ones(len(hang), bool))
@@ -99,6 +100,20 @@ def still_sound(task: Task, held: Hang, previous: Sequence[HungPanel]) -> Work[H
         sound &= (hang.group != group) | constraints.permits(group, hang.sites)
     hang = hang.take(sound)
     return hang.take(constraints.without_clashes(held, hang))
+
+
+def as_found_again(task: Task, hang: Hang) -> Hang:
+    """With the very numbers that the next run will find, so that it gives the same figures."""
+    loose = hang.sites.is_free | np.array(
+        [label.pinned or bool(label.lines) for label in hang.labels], bool
+    )
+    rows = np.flatnonzero(~loose)
+    if not (len(rows) and len(task.candidates.sites)):
+        return hang
+    found, mounted = _on_their_mounts(task, hang.take(rows), any_height=True)
+    source = np.arange(len(hang))
+    source[rows[mounted]] = len(hang) + np.flatnonzero(mounted)
+    return (hang + found).take(source)
 
 
 def with_fixed(task: Task, number: int, request: Request, held: Hang) -> Hang:
@@ -131,7 +146,18 @@ def most_like(among: Sites, sites: Sites, count: int = 1) -> Ints:
     return point_tree(features(among)).query(features(sites), count)[1]
 
 
-def _on_their_runs(task: Task, old: Sites) -> tuple[Sites, Bools]:
+def _on_their_mounts(task: Task, hang: Hang, any_height: bool) -> tuple[Hang, Bools]:
+    old = replace(hang.sites, center=hang.sites.center.round(4), size=hang.sites.size.round(5))
+    free, fixed = np.flatnonzero(old.is_free), np.flatnonzero(~old.is_free)
+    first_run = int(task.candidates.sites.run.max()) + 1
+    loose, stands = task.mounts.adopted(old.take(free), first_run)
+    backed, fits = _on_their_runs(task, old.take(fixed), any_height)
+    order = np.argsort(np.append(free, fixed))
+    sites = Sites.join([loose, backed]).take(order)
+    return Hang(sites, hang.labels), np.append(stands, fits)[order]
+
+
+def _on_their_runs(task: Task, old: Sites, any_height: bool) -> tuple[Sites, Bools]:
     """Panels as sites of the runs that they lie on, and whether each still fits just there.
 
     Runs may overlap, so several are tried. On a curve, each slide comes closer than the last.
@@ -145,6 +171,13 @@ def _on_their_runs(task: Task, old: Sites) -> tuple[Sites, Bools]:
     for _ in range(SLIDES):
         along = now.along + dot(wanted.center - now.center, rightward(now.normal))
         now, sound = task.mounts.moved(now, along, wanted.size - STORED_SLACK_M)
+    off_line = np.abs(now.center - wanted.center)[:, 2] >= SAME_PLACE_M
+    if any_height and off_line.any():
+        anywhere = replace(task, constraints=replace(task.constraints, eye_m=None))
+        size, z = wanted.size[off_line] - STORED_SLACK_M, wanted.center[off_line, 2]
+        on, unzoned = now.take(off_line), len(task.constraints.groups)
+        stacked, sound[off_line] = sound_at(anywhere, unzoned, on, on.along, size, z)
+        now.center[off_line] = stacked.center
     sound &= length(now.center - wanted.center) < SAME_PLACE_M
     sound &= dot(now.normal, wanted.normal) > SAME_FACING_COS
     best = best_of_each(panel, ~sound)

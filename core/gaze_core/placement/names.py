@@ -49,6 +49,18 @@ def with_names(
     )
 
 
+def with_looks(panels: Sequence[Panel], earlier: Sequence[HungPanel]) -> tuple[Panel, ...]:
+    """Each panel with the generated picture and frame that it had, or else the first unused."""
+    had = {old.name: old.number - 1 if old.look is None else old.look for old in earlier}
+    looks = {panel.id: had[panel.id] for panel in panels if had.get(panel.id, -1) >= 0}
+    used = set(looks.values())
+    unused = (look for look in count() if look not in used)
+    return tuple(
+        replace(panel, look=looks[panel.id] if panel.id in looks else next(unused))
+        for panel in panels
+    )
+
+
 def _inherited(panels: Sequence[Panel], earlier: Sequence[HungPanel]) -> dict[int, str]:
     """By row. A name goes to one panel only: its own object before a copy, then the nearest."""
     row_of = {panel.id: row for row, panel in enumerate(panels)}

@@ -1,33 +1,35 @@
 """One placement from start to finish: pins, fixed locations, exhibitions, then all other groups."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..arrays import Bools, length
 from ..brief.brief import Group, Search
 from ..errors import BadInput
-from ..level.level import HungPanel
 from ..outcome import GroupResult
 from ..progress import Work
 from .content import Content, Sizes
 from .doubts import cramped_panels, doubtful_pins, dropped_candidates
-from .exhibition.exhibition import Shown, exhibit
+from .earlier import Earlier
+from .exhibition.exhibition import Shown
 from .exhibition.order import broken_order
 from .exhibition.recognition import recognized
+from .exhibition.revising import revise
 from .exhibition.trials import trial_sizes
-from .existing import as_hang, held_by_place, still_sound, with_fixed
+from .existing import SAME_PLACE_M, as_found_again, as_hang, still_sound, with_fixed
 from .goals.goal import GoalCost
 from .goals.measures import MEASURES
 from .goals.results import Figures, figures_of, short_of, with_range
 from .hang import Hang
 from .ids import with_ids
-from .in_sight import solve_in_sight
 from .pictures import with_pictures
+from .revision import revised
 from .route_order import route_order
 from .search.annealer import Costs
 from .solver import solve
-from .task import Request, Task
+from .task import Request, Requests, Task
 
 LOWEST_TARGET, HIGHEST_TARGET = 0.001, 1e6
 BUNCHED = "The target is met only by hanging panels close together: try a lower count."
@@ -42,20 +44,26 @@ class Placed:
     costs: Costs
 
 
-class Placer:
-    """`key` tells the panels in `hung` that this same brief placed."""
+@dataclass(frozen=True, eq=False)
+class _Draft:
+    hang: Hang
+    held: Hang  # the part of it that was there before the search
+    shows: dict[int, Shown]
+    costs: Costs
+    warnings: list[str]
 
-    def __init__(
-        self, task: Task, content: Content, sizes: Sizes, hung: Sequence[HungPanel], key: str
-    ) -> None:
-        self.task, self.key, self._content, self._hung = task, key, content, hung
-        self._groups = task.constraints.groups
-        self._pins = held_by_place(hung)
-        self._held = as_hang(task.constraints.survey, self._groups, self._pins, adopt=True)
-        self._warnings = (*content.warnings, *doubtful_pins(task, self._pins, self._held))
+
+class Placer:
+    """Hangs a brief around the panels that are there."""
+
+    def __init__(self, task: Task, content: Content, sizes: Sizes, earlier: Earlier) -> None:
+        self.task, self.earlier, self._content = task, earlier, content
+        self._groups, pins = task.constraints.groups, earlier.pins
+        self._held = as_hang(task.constraints.survey, self._groups, pins, adopt=True)
+        doubts = doubtful_pins(task, pins, self._held)
+        self._warnings = (*content.warnings, *earlier.warnings, *doubts)
         self._requests = {
-            number: Request(self._groups[number], own, count_before=self._count_before(number))
-            for number, own in sizes.items()
+            number: Request(self._groups[number], own) for number, own in sizes.items()
         }
         for number, request in self._requests.items():
             if request.group.fixed:
@@ -64,27 +72,19 @@ class Placer:
 
     def place(self, goal_costs: Mapping[str, GoalCost]) -> Work[Placed]:
         """Hang every group. `goal_costs` replaces the goals of the groups that it names."""
-        task, hang, warnings = self.task, self._held, list(self._warnings)
-        shows: dict[int, Shown] = {}
-        costs: Costs = ()
-        for number, works in self._content.works.items():
-            shows[number] = yield from exhibit(
-                task, number, works, hang, (yield from self._kept([number], hang))
-            )
-            hang, costs = shows[number].hang, shows[number].costs
-            warnings += shows[number].warnings
-        held = hang
-        if requests := {
+        task, earlier = self.task, self.earlier
+        requests = {
             number: replace(request, cost=goal_costs.get(request.group.name))
             for number, request in self._requests.items()
-        }:
-            solution = yield from solve_in_sight(
-                task, requests, held, (yield from self._kept(requests, held))
-            )
-            hang, costs = held + solution.hang, solution.costs
-            warnings += [BUNCHED] * solution.bunched
-        for number, pictures in self._content.pictures.items():
-            hang = with_pictures(hang, number, pictures)
+        }
+        draft = None
+        if earlier.unchanged and not earlier.pins:
+            # What a first run gave, it gives again, with its warnings and the costs of its search.
+            draft = yield from self._draft(requests, earlier.without_free())
+        if draft is None or not earlier.is_same_as(draft.hang):
+            draft = yield from self._draft(requests, earlier)
+        hang, held, shows, costs = draft.hang, draft.held, draft.shows, draft.costs
+        warnings = [*self._warnings, *draft.warnings]
         for number, works in self._content.works.items():
             warnings += broken_order(task, hang, number, works)
             sizes = trial_sizes(works)[:1]
@@ -92,9 +92,6 @@ class Placer:
             requests[number] = Request(replace(self._groups[number], sizes=sizes), on_mounts)
         warnings += dropped_candidates(task, requests, hang)
 
-        hang = with_ids(
-            self._in_order(hang), self._groups, task.constraints.survey.level, self._hung
-        )
         warnings += cramped_panels(task, hang)
         figures = yield from figures_of(hang, self._groups, task.forecaster, placed=True)
         results = list(figures.groups)
@@ -170,19 +167,40 @@ class Placer:
             )
         return result
 
-    def _count_before(self, number: int) -> int:
-        own = [panel for panel in self._hung if panel.group == self._groups[number].name]
-        placed = [panel for panel in own if panel.brief_key == self.key]
-        pinned = [panel for panel in own if panel.brief_key != self.key and panel.state == "pinned"]
-        return len(placed) and len(placed) + len(pinned)
-
-    def _kept(self, groups: Iterable[int], held: Hang) -> Work[Hang]:
-        names = {self._groups[number].name for number in groups}
-        free = [panel for panel in self._hung if panel.state == "free" and panel.group in names]
-        free = [panel for panel in free if not panel.lines]
-        return still_sound(
-            self.task, held, [panel for panel in free if panel.brief_key == self.key]
+    def _draft(self, requests: Requests, earlier: Earlier) -> Work[_Draft]:
+        """Exhibitions, then all other groups, each from what `earlier` has of it."""
+        task, hang, warnings = self.task, _with_earlier_labels(self._held, earlier), []
+        shows: dict[int, Shown] = {}
+        costs: Costs = ()
+        for number, works in self._content.works.items():
+            shows[number] = yield from revise(
+                task, number, works, hang, earlier.shown[number], earlier.unchanged
+            )
+            hang, costs = shows[number].hang, shows[number].costs
+            warnings += shows[number].warnings
+        held = hang
+        if requests:
+            free = [panel for number in requests for panel in earlier.free[number]]
+            fixed = {label.id for label in held.labels}
+            free = [panel for panel in free if panel.name not in fixed]
+            kept = yield from still_sound(task, held, free)
+            kept = kept.take(_as_asked(requests, kept))
+            requests = {
+                number: replace(request, count_before=earlier.count_of(number, request.group))
+                for number, request in requests.items()
+            }
+            unchanged = earlier.unchanged and len(kept) == len(free)
+            solution, notes = yield from revised(task, requests, held, kept, unchanged)
+            hang, costs = held + solution.hang, solution.costs
+            warnings += [BUNCHED] * solution.bunched + notes
+        for number, pictures in self._content.pictures.items():
+            hang = with_pictures(hang, number, pictures)
+        if earlier.staying:
+            hang = as_found_again(task, hang)
+        hang = with_ids(
+            self._in_order(hang), self._groups, task.constraints.survey.level, earlier.hung
         )
+        return _Draft(hang, held, shows, costs, warnings)
 
     def _in_order(self, hang: Hang) -> Hang:
         """Group by group: works as they are listed, and other panels as a visitor meets them."""
@@ -194,6 +212,27 @@ class Placer:
             rows = recognized(hang, number, works)[1]
             rank[list(rows.values())] = list(rows)
         return hang.take(np.lexsort((rank, hang.group)))
+
+
+def _with_earlier_labels(held: Hang, earlier: Earlier) -> Hang:
+    """A panel at a fixed location keeps its id and its picture."""
+    labels = list(held.labels)
+    for row, label in enumerate(labels):
+        for panel in () if label.id else earlier.free.get(label.group, ()):
+            if length(held.sites.center[row] - panel.center) < SAME_PLACE_M:
+                labels[row] = replace(label, id=panel.name, image=panel.image)
+    return held.labelled(labels)
+
+
+def _as_asked(requests: Requests, kept: Hang) -> Bools:
+    """Whether each panel is of its group's kind. The usual sizes vary with the level and count."""
+    asked = np.zeros(len(kept), bool)
+    for number, request in requests.items():
+        if not (request.group.given_sizes or request.group.formats):
+            own = tuple(map(tuple, kept.sites.size.tolist()))
+            request = replace(request, sizes=dict.fromkeys(request.sizes, tuple(set(own))))
+        asked |= (kept.group == number) & request.suits(kept.sites)
+    return asked
 
 
 def _refuse_surplus(group: Group, held: int) -> None:

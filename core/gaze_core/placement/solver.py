@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, Ints
 from ..attention.forecast import Forecast
 from ..errors import BadInput
 from ..level.level import Role
@@ -24,6 +24,7 @@ from .search.refinement import refined
 from .search.rhythm import Rows
 from .search.spread import Mix, quotas_for
 from .search.state import State
+from .search.thinning import thin
 from .stretches import Stretches
 from .task import Requests, Task
 from .viewable import in_view, unviewable_cost, well_in_view
@@ -51,6 +52,10 @@ class Solution:
     totals: dict[int, float]  # by group, the held panels included
     costs: Costs
     bunched: bool  # whether a target is met only by hanging panels close together
+    gap: float  # that the rules had to come down to
+    missing: int  # panels that the counts lack
+    miss: float  # of the goals, in shares of each
+    met: bool  # whether a report would call every goal met
 
 
 def solve(
@@ -78,7 +83,7 @@ def solve(
     if not searched and fullest:
         searched.append((fullest[0], *(yield from _annealed(fullest[1], task, rng))))
 
-    _, state, costs = min(searched, key=lambda each: _miss(each[1]))
+    defaults, state, costs = min(searched, key=lambda each: _miss(each[1]))
     bunched = _miss(searched[0][1]) > BUNCHED_FROM and _miss(state) < MET_WITHIN
     if _miss(state) >= MET_WITHIN:
         defaults, state, costs = searched[0]
@@ -90,8 +95,42 @@ def solve(
                 goals = {n: replace(goal, insisted=n not in hopeless) for n, goal, *_ in standings}
                 proper = State(replace(state.problem, goals=goals), state.picks)
             state, costs = yield from _annealed(proper, task, rng)
-    totals = {group: total for group, _, total, _ in state.standings()}
-    return Solution(_hang_of(state, kept), totals, costs, bunched)
+    return replace(_solution(task, state, kept, defaults), costs=costs, bunched=bunched)
+
+
+def as_they_hang(task: Task, requests: Requests, held: Hang, kept: Hang) -> Work[Solution]:
+    """The kept panels, with no search and none added."""
+    rng, defaults = np.random.default_rng(task.seed), _relaxations(task, requests, kept)[0]
+    state, _ = yield from _posed(task, requests, held, kept, replace(defaults, elbow_room=0), rng)
+    return _solution(task, state, kept, defaults)
+
+
+def first_try(task: Task, requests: Requests, held: Hang) -> Work[Solution]:
+    """The greedy hang that a search with nothing kept would start from."""
+    rng, nothing = np.random.default_rng(task.seed), held.take(slice(0))
+    defaults = _relaxations(task, requests, nothing)[0]
+    state = yield from _first_hang(task, requests, held, nothing, defaults, rng)
+    return _solution(task, state, nothing, defaults)
+
+
+def gap_of(task: Task, hang: Hang) -> float:
+    """The widest of the rules' gaps that all panels of a hang keep."""
+    for gap in dict.fromkeys(each.gap for each in RELAXATIONS):
+        constraints = task.constraints.relaxed(Defaults(gap))
+        if not (len(hang) and constraints.clashes(hang)):
+            break
+    return constraints.gap
+
+
+def _solution(task: Task, state: State, kept: Hang, defaults: Defaults) -> Solution:
+    standings = state.standings()
+    met = all(
+        goal.miss(total, count) <= MET_WITHIN * (goal.aim == "target")
+        for _, goal, total, count in standings
+    )
+    totals = {group: total for group, _, total, _ in standings}
+    gap = task.constraints.relaxed(defaults).gap
+    return Solution(_hang_of(state, kept), totals, (), False, gap, state.missing, _miss(state), met)
 
 
 def allowed_sites(task: Task, requests: Requests, forecast: Forecast) -> Bools:
@@ -121,6 +160,9 @@ def _relaxations(task: Task, requests: Requests, kept: Hang) -> list[Defaults]:
         steps = [replace(each, gap=gap) for each in steps]
     elif tempted:
         steps = roomy + steps
+    if len(kept):  # panels that needed to come closer are not parted again
+        widest = gap_of(task, kept)
+        steps = [each for each in steps if each.gap <= widest]
     if len(groups) == 1:
         steps = [replace(each, counts_first=False) for each in steps]
     return list(dict.fromkeys(steps))
@@ -136,6 +178,22 @@ def _first_hang(
     hopeless: Collection[int] = (),
 ) -> Work[State]:
     """Pose the problem under these defaults, and hang it greedily around what is kept."""
+    state, pools = yield from _posed(task, requests, held, kept, defaults, rng, hopeless)
+    yield from thin(state, MOVING_COST, rng)
+    yield from build(state, pools, rng, defaults.counts_first)
+    return state
+
+
+def _posed(
+    task: Task,
+    requests: Requests,
+    held: Hang,
+    kept: Hang,
+    defaults: Defaults,
+    rng: np.random.Generator,
+    hopeless: Collection[int] = (),
+) -> Work[tuple[State, dict[int, Ints]]]:
+    """The problem with the kept panels hung, and each group's sites for a greedy start."""
     task = replace(task, constraints=task.constraints.relaxed(defaults))
     free = _open_sites(task, requests, held)
     parts = [free.sites.take(slice(0))]
@@ -154,12 +212,11 @@ def _first_hang(
     state = State(problem)
     for site in first_kept + np.argsort(-forecast.alone[first_kept:][: len(kept)], kind="stable"):
         group = kept.labels[site - first_kept].group
-        if state.counts[group] < problem.goals[group].most and state.admits(group, site):
+        if state.admits(group, site):
             state.add(group, int(site))
     first_pooled = len(free.sites) * defaults.packed
     pools = {group: sites[sites >= first_pooled] for group, sites in problem.allowed.items()}
-    yield from build(state, pools, rng, defaults.counts_first)
-    return state
+    return state, pools
 
 
 def _open_sites(task: Task, requests: Requests, held: Hang) -> Forecast:

@@ -36,7 +36,7 @@ class Request:
     group: Group
     sizes: MountSizes
     cost: GoalCost | None = None  # in place of the goal's own
-    count_before: int = 0  # how many panels the same brief gave it the last time
+    count_before: int = 0  # how many panels the last run gave it
 
     def suits(self, sites: Sites) -> Bools:
         """Whether each site is of a mount, a size and sides for the group.

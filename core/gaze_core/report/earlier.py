@@ -6,10 +6,12 @@ import numpy as np
 
 from ..arrays import UP
 from ..brief.brief import Brief
+from ..brief.overrides import overlay
+from ..brief.terms import with_terms
 from ..level.level import HungPanel
 from ..level.survey import Survey
 from ..mounts.mounting import mountings
-from ..result import as_rectangles
+from ..result import as_placed
 from .document import Report
 
 SAME_BACKING = 0.1  # of a face: rays at its edge may fall either way
@@ -19,21 +21,8 @@ ON_THE_FLOOR_M = 1.0  # from where a panel was seen to the nearest cell of the v
 def panels_of(report: Report, brief: Brief) -> list[HungPanel]:
     """Its panels as free ones that hang already. Pictures have their files' names alone."""
     outcome = report.outcome
-    groups = [group.name for group in outcome.groups]
-    rows = enumerate(zip(outcome.panels, as_rectangles(outcome), strict=True))
-    return [
-        replace(
-            rectangle,
-            title=panel.title,
-            image=panel.image,
-            section=panel.section,
-            inventory_number=panel.inventory_number,
-            brief_key=outcome.brief_key,
-            number=row + 1,
-            group_number=groups.index(panel.group) if panel.group in groups else -1,
-        )
-        for row, (panel, rectangle) in rows
-    ]
+    key = with_terms(outcome.brief_key or "scored", _as_reported(report, brief))
+    return as_placed(replace(outcome, brief_key=key))
 
 
 def is_of_level(report: Report, survey: Survey) -> bool:
@@ -53,3 +42,17 @@ def is_of_level(report: Report, survey: Survey) -> bool:
     below = survey.floor.points[survey.floor.nearest(feet)[0]]
     visited = np.hypot(*(below - feet).T[:2]) < ON_THE_FLOOR_M
     return bool(np.mean(visited & held) > 0.5)
+
+
+def _as_reported(report: Report, brief: Brief) -> Brief:
+    """`brief`, with the seed, the venue and the goals that a report gives."""
+    results = {group.name: group for group in report.outcome.groups}
+    groups = tuple(
+        replace(group, metric=was.metric, goal="most" if was.target is None else "target")
+        if (was := results.get(group.name))
+        else group
+        for group in brief.groups
+    )
+    then = {"seed": report.settings.get("seed", brief.seed)}
+    then["visitors"] = {"venue": report.outcome.model.venue}
+    return overlay(replace(brief, groups=groups), then)

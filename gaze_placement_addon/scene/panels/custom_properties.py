@@ -73,6 +73,7 @@ def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
     obj[NUMBER], obj["gaze_section"] = number, panel.section
     obj["gaze_hook_drop"] = "" if panel.hook_drop is None else panel.hook_drop
     obj["gaze_inventory_number"], obj["gaze_artist"] = panel.inventory_number, panel.artist
+    obj["gaze_look"] = "" if panel.look is None else panel.look
     obj["gaze_series"] = panel.series
 
 
@@ -112,9 +113,10 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
 
 
 def _label(obj: bpy.types.Object) -> dict[str, Any]:
-    number, drop = obj.get(NUMBER), obj.get("gaze_hook_drop")
+    number, drop, look = obj.get(NUMBER), obj.get("gaze_hook_drop"), obj.get("gaze_look")
     return {
         "number": number if isinstance(number, int) else 0,
+        "look": look if isinstance(look, int) else None,
         "listed_as": str(obj.get(NAME, "")).strip(),
         **{
             name: str(obj.get(f"gaze_{name}", ""))

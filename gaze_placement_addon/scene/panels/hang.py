@@ -17,7 +17,7 @@ from gaze_core.report.wording import counted
 from gaze_core.result import Result
 
 from ..data.sign_lines import has_lines
-from ..data.tags import MADE, NUMBER, STATE, is_panel
+from ..data.tags import MADE, NUMBER, STATE, is_panel, is_part
 from ..prefabs.source import Source, opened
 from .custom_properties import (
     State,
@@ -104,7 +104,12 @@ def _write(
         if state_of(obj) == "forbidden" and obj.is_editable:
             obj["gaze_brief"] = ""  # it has been made up for, so it counts toward no later hang
     pinned = {obj.name: obj for obj in old if state_of(obj) == "pinned"}
-    take_down(context, [obj for obj in free if obj not in edited])
+    outdated = [pinned.pop(name) for name in result.taken_down if name in pinned]
+    reworked = edits_of(outdated).reworked
+    notes = _kept_warning(edited - set(outdated))
+    notes += [_set_aside(obj) for obj in outdated if obj in reworked]
+    going = [obj for obj in free if obj not in edited]
+    take_down(context, going + [obj for obj in outdated if obj not in reworked])
     ads = {group.name for group in result.brief.groups if group.formats}
     numbers = {group.name: number for number, group in enumerate(result.brief.groups)}
     maker = PanelMaker(
@@ -117,7 +122,10 @@ def _write(
         obj = pinned.get(panel.id) if panel.pinned else None
         if obj is None:
             source = sources.get(panel.prefab)
-            made.append(obj := maker.make(panel, index, source.prefab if source else None))
+            look = index if panel.look is None else panel.look
+            made.append(obj := maker.make(panel, look, source.prefab if source else None))
+            if panel.pinned and panel.id in result.taken_down:
+                set_state(obj, "pinned")
             collection.objects.link(obj)
             if source:
                 build_parts(obj, panel, source, result.metres_per_unit)
@@ -126,7 +134,7 @@ def _write(
         write_forecast(obj, panel)
         named.append(replace(panel, id=obj.name))
     seal(made, new=True)
-    warnings = (*result.warnings, *_kept_warning(edited))
+    warnings = (*result.warnings, *notes)
     return replace(result, panels=tuple(named), warnings=warnings)
 
 
@@ -190,6 +198,14 @@ def _follow(
     for obj in bare:
         build_parts(obj, kept[obj], sources[kept[obj].prefab], scale)
     seal([obj for obj in (*outdated, *bare) if obj not in reworked])
+
+
+def _set_aside(obj: bpy.types.Object) -> str:
+    """Hide a panel that holds the user's work, and free its name. Gives the words that say so."""
+    obj.name = f"Set aside {obj.name}"
+    for each in (obj, *filter(is_part, obj.children)):
+        each.hide_render = each.hide_viewport = True
+    return f"Your changes to a panel that came down are kept in the hidden object {obj.name}."
 
 
 def _kept_warning(edited: set[bpy.types.Object]) -> list[str]:

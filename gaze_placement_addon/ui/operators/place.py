@@ -63,10 +63,10 @@ def inputs_of(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[Hung
     return level, brief, read_panels(context, level.metres_per_unit)
 
 
-def placement(context: bpy.types.Context) -> Work[Result]:
+def placement(context: bpy.types.Context, afresh: bool = False) -> Work[Result]:
     """Place for the open scene and its brief, without changing the scene's objects."""
     inputs = yield from inputs_of(context)
-    return (yield from session.current().pipeline.place(*inputs))
+    return (yield from session.current().pipeline.place(*inputs, afresh=afresh))
 
 
 def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Result]:
@@ -150,7 +150,7 @@ class Forecasting(WorkOperator):
 
 
 class GAZE_OT_place(Forecasting):
-    """Hang panels where visitors will look. Pinned panels stay, and the others are replaced"""
+    """Hang panels where visitors will look. Those that hang already stay where they can"""
 
     bl_idname = "gaze_placement.place"
     bl_label = "Place"
@@ -165,6 +165,21 @@ class GAZE_OT_place(Forecasting):
         from ...scene.panels.hang import write_panels
 
         return write_panels(context, result)
+
+
+class GAZE_OT_start_afresh(Forecasting):
+    """Place as if for the first time. Only pinned panels stay"""
+
+    bl_idname = "gaze_placement.start_afresh"
+    bl_label = "Start Afresh"
+    bl_options = {"REGISTER", "UNDO"}
+
+    poll_message = staticmethod(nothing_hangs)
+    write = GAZE_OT_place.write
+
+    def work(self, context: bpy.types.Context) -> Work[Result]:
+        """Search for a hang, with none of the last one kept."""
+        return placement(context, afresh=True)
 
 
 class GAZE_OT_score(Forecasting):
@@ -221,4 +236,10 @@ class GAZE_OT_survey(WorkOperator):
         show(context, result[1])
 
 
-CLASSES = [GAZE_OT_place, GAZE_OT_score, GAZE_OT_score_selected, GAZE_OT_survey]
+CLASSES = [
+    GAZE_OT_place,
+    GAZE_OT_start_afresh,
+    GAZE_OT_score,
+    GAZE_OT_score_selected,
+    GAZE_OT_survey,
+]

@@ -85,6 +85,22 @@ class GAZE_OT_place_signs(Forecasting):
         return result
 
 
+class GAZE_OT_signs_afresh(Forecasting):
+    """Place signs as if for the first time. Only pinned ones stay"""
+
+    bl_idname = "gaze_placement.signs_afresh"
+    bl_label = "Start Afresh"
+    bl_options = {"REGISTER", "UNDO"}
+
+    poll_message = staticmethod(GAZE_OT_place_signs.poll_message)
+    write = GAZE_OT_place_signs.write
+
+    def work(self, context: bpy.types.Context) -> Work[Result]:
+        """Search for signs, with none of the last ones kept."""
+        inputs = yield from inputs_of(context)
+        return (yield from session.current().pipeline.signs(*inputs, afresh=True))
+
+
 class GAZE_OT_score_signs(Forecasting):
     """Find how many arrive directly with the signs as they are now, yours included"""
 
@@ -157,4 +173,10 @@ class GAZE_OT_set_arrow(Operator):
         obj.update_tag(refresh={"OBJECT"})
 
 
-CLASSES = [GAZE_OT_place_signs, GAZE_OT_score_signs, GAZE_OT_add_destinations, GAZE_OT_set_arrow]
+CLASSES = [
+    GAZE_OT_place_signs,
+    GAZE_OT_signs_afresh,
+    GAZE_OT_score_signs,
+    GAZE_OT_add_destinations,
+    GAZE_OT_set_arrow,
+]

@@ -1,6 +1,6 @@
-"""Bring a level that version 1.0 placed up to date, in memory.
+"""Bring a level that an earlier version placed up to date, in memory.
 
-Its panels have no labels, and if the command placed them it has no brief. Both come from the
+The panels of 1.0 have no labels, and if the command placed them it has no brief. Both come from the
 sidebar's result or the report beside the file. Failing those, the frames show the venue.
 Its eye height and camera view have no switch that says whether they were set.
 """
@@ -16,6 +16,7 @@ import bpy
 
 from gaze_core.brief.brief import Brief
 from gaze_core.brief.settings import declared
+from gaze_core.brief.terms import has_terms, with_terms
 from gaze_core.brief.venues import VENUES
 from gaze_core.errors import BadInput
 
@@ -34,6 +35,21 @@ ALWAYS_SET = (("visitors", "eye_height"), ("camera", "field_of_view"))  # in ver
 def upgrade(scene: bpy.types.Scene) -> None:
     """It does nothing to a scene that is up to date."""
     _switch_on_what_was_set(scene)
+    _label(scene)
+    _add_terms(scene)
+
+
+def _add_terms(scene: bpy.types.Scene) -> None:
+    """Panels that do not say on what terms they were placed are taken to be on the saved ones."""
+    keys = {obj: str(obj.get("gaze_brief", "")) for obj in scene.objects if PANEL in obj}
+    if old := [obj for obj, key in keys.items() if key and obj.is_editable and not has_terms(key)]:
+        brief = brief_of(scene)
+        whole = {key: with_terms(key, brief) for key in {keys[obj] for obj in old}}
+        for obj in old:
+            obj["gaze_brief"] = whole[keys[obj]]
+
+
+def _label(scene: bpy.types.Scene) -> None:
     old = [obj for obj in scene.objects if PANEL in obj and NUMBER not in obj]
     if not (old := [obj for obj in old if obj.is_editable]):
         return

@@ -40,6 +40,7 @@ class GAZE_PT_main(Panel):
         row = layout.row(align=True)
         row.operator("gaze_placement.score")
         row.operator("gaze_placement.clear")
+        layout.operator("gaze_placement.start_afresh")
         row = layout.row(align=True)
         row.prop(settings.overlay, "live", toggle=True)
         row.prop(settings, "keep_on_mount", toggle=True)

@@ -103,7 +103,9 @@ class GAZE_PT_signs(SubPanel):
         button = column.row(align=True)
         button.scale_y = 1.4
         button.operator("gaze_placement.place_signs", icon="FORWARD")
-        column.operator("gaze_placement.score_signs")
+        row = column.row(align=True)
+        row.operator("gaze_placement.score_signs")
+        row.operator("gaze_placement.signs_afresh")
         layout.prop(scene.gaze_placement.overlay, "ways")
         _draw_active(layout.column(align=True), context.view_layer.objects.active)
         outcome = outcome_of(scene) if OfResults.poll(context) else None

@@ -58,15 +58,9 @@ class _Attempt:
         return len(self.shown.unhung), self.broken
 
 
-def exhibit(
-    task: Task, group: int, works: Sequence[Artwork], held: Hang, kept: Hang
-) -> Work[Shown]:
-    """`held` with a group's works. Those that are `kept` stay, unless more hang without them."""
-    shown = yield from _Exhibition(task, group, works, held + kept).hang(deal=not len(kept))
-    if len(kept) and shown.unhung:
-        afresh = yield from _Exhibition(task, group, works, held).hang(deal=True)
-        return min(shown, afresh, key=lambda each: len(each.unhung))
-    return shown
+def exhibit(task: Task, group: int, works: Sequence[Artwork], held: Hang) -> Work[Shown]:
+    """`held` with a first hang of a group's works."""
+    return _Exhibition(task, group, works, held).hang(deal=True)
 
 
 class _Exhibition:

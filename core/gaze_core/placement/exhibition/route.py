@@ -12,7 +12,7 @@ from ..route_order import route_order
 from ..rules.relaxation import STRICTEST
 from ..solver import allowed_sites
 from ..stretches import Stretches
-from ..task import Task
+from ..task import Request, Task
 from .artwork import Artwork
 from .trials import trial, trial_sizes
 
@@ -29,9 +29,13 @@ class Route:
     @classmethod
     def of(cls, task: Task, group: int, works: Sequence[Artwork]) -> "Route":
         """The same under every step of the defaults."""
+        return cls.open_to(task, group, trial(task, group, trial_sizes(works)[0]))
+
+    @classmethod
+    def open_to(cls, task: Task, group: int, request: Request) -> "Route":
+        """Along the walls that take a request's panels."""
         quiet = task.constraints.relaxed(replace(STRICTEST, quiet_walls=True))
-        smallest = {group: trial(task, group, trial_sizes(works)[0])}
-        allowed = allowed_sites(replace(task, constraints=quiet), smallest, task.candidates)
+        allowed = allowed_sites(replace(task, constraints=quiet), {group: request}, task.candidates)
         sites = task.candidates.sites.take(allowed[group])
         stretches = Stretches.covering(sites)
         middle = middles_of(task, sites, stretches)

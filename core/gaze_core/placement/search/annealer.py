@@ -64,16 +64,22 @@ def build(
         return len(pools[group]) if owed else np.inf, share
 
     state.tempering = tempering = _tempering(state, ROUNDS[0].rhythm, ROUNDS[0].slack)
+    # A group that has panels from the last run gets only as many more as its goal needs.
+    started = {group for group, _ in state.picks if goals[group].binding}
+    planned = {
+        group: goal.prior or goal.fewest if group in started else goal.planned
+        for group, goal in goals.items()
+    }
     waiting = [group for group, goal in goals.items() if state.counts[group] < goal.most]
     while waiting and sum(state.counts) < MOST_PANELS:
         group = min(waiting, key=turn)
         goal, count = goals[group], state.counts[group]
         # Else the first panels would grab all they can for a target, and the last have to hide.
         for other, its in goals.items():
-            left = max(its.planned - state.counts[other] - (other == group), 0)
+            left = max(planned[other] - state.counts[other] - (other == group), 0)
             tempering.pending[other] = its.target * left / its.planned * (its.aim == "target")
         site, energy = _best_site(state, group, pools[group], rng)
-        due = count < (goal.fewest if goal.aim == "guarantee" else max(goal.planned, goal.fewest))
+        due = count < (goal.fewest if goal.aim == "guarantee" else max(planned[group], goal.fewest))
         if energy < (np.inf if due else state.energy):
             state.add(group, site)
         if state.counts[group] in (count, goal.most):

@@ -1,5 +1,6 @@
 """Choose among the candidate signs: a greedy start, then the annealer that hangs panels."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -16,6 +17,7 @@ from ..search.problem import Problem
 from ..search.rhythm import Rows
 from ..search.spread import quotas_for
 from ..search.state import State
+from ..solver import MOVING_COST
 from ..stretches import Stretches
 from .directness import Directness, DirectnessTally
 
@@ -32,22 +34,28 @@ def fewest_signs(
     constraints: Constraints,
     search: Search,
     seed: int,
+    kept: Sequence[int] = (),
 ) -> Work[tuple[list[int], bool, Costs]]:
     """The sites of the fewest signs that meet the measure's share, or else of the best `most`.
 
-    It also says whether the share is met.
+    It also says whether the share is met. Signs at the sites `kept` stay while they are needed.
     """
     rng, forecast = np.random.default_rng(seed), Forecast.of_no_gaze(sites)
     spacing = constraints.spacing(sites)
     tally, saved = DirectnessTally(measure, forecast, 1), []
     picks: list[int] = []
     is_open, target = np.ones(len(sites), bool), measure.most * (1 - 1e-9)
+    old = np.isin(np.arange(len(sites)), kept)
     while is_open.any() and len(picks) < most and tally.totals[0] < target:
         yield Progress("Choosing the signs", float(tally.totals[0] / target))
-        free = np.flatnonzero(is_open)
+        trying_old = (is_open & old).any()
+        free = np.flatnonzero(is_open & old if trying_old else is_open)
         gains = tally.relief(free)
         if gains.max() < LEAST_RELIEF:
-            break
+            if not trying_old:
+                break
+            old[:] = False
+            continue
         picks.append(int(free[(gains / (1 + ONE_SIGN * sites.awkwardness[free])).argmax()]))
         saved.append(gains.max())
         tally.count(0, picks[-1], 1)
@@ -63,10 +71,11 @@ def fewest_signs(
     readings, read = measure.readings, np.zeros(len(sites))
     np.maximum.at(read, readings.sign, -np.expm1(-measure.advice[:, 0]))
     everywhere, stretches = np.ones((1, len(sites)), bool), Stretches.covering(sites)
+    staying = np.isin(np.arange(len(sites)), kept)
     problem = Problem(
         forecast,
         goals,
-        (sites.awkwardness + WELL_READ * (1 - read))[None],
+        (sites.awkwardness + WELL_READ * (1 - read) - MOVING_COST * staying)[None],
         quotas_for(sites, everywhere, goals, constraints.survey.network, plain, rng),
         Rows(sites, stretches.of_site, stretches.ends, constraints.gap, 0.0),
         spacing,

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import length
 from ...brief.brief import Brief
 from ...brief.signs import MOST_SIGNS
+from ...brief.terms import can_stay
 from ...level.level import HungPanel
 from ...mounts.flow import Flow
 from ...mounts.rectangles import sites_of
@@ -14,7 +16,7 @@ from ...progress import Work
 from ...signage import SIGNS
 from ...wayfinding.figures import Signage
 from ...wayfinding.reading import Approaches, readings_of
-from ..existing import as_hang
+from ..existing import SAME_FACING_COS, SAME_PLACE_M, as_hang
 from ..hang import Hang, Label
 from ..ids import with_ids
 from ..rules.constraints import Constraints
@@ -31,9 +33,12 @@ LEAST_READ = 0.05  # a site that fewer read from every side is not offered
 
 
 def place_signs(
-    approaches: Approaches, brief: Brief, hung: Sequence[HungPanel], crowd: Flow
+    approaches: Approaches, brief: Brief, hung: Sequence[HungPanel], crowd: Flow, afresh: bool
 ) -> Work[tuple[Hang, Costs]]:
-    """All panels: the ads and pinned signs of `hung` as they are, and new signs for the rest."""
+    """All panels: the ads and pinned signs of `hung` as they are, and signs for the rest.
+
+    Unless it starts `afresh`, the last run's signs stay while they are needed.
+    """
     survey, wanted = approaches.decisions.lookout.survey, brief.signs.direct
     stay = [
         each for each in hung if each.state == "pinned" or (each.state == "free" and not each.lines)
@@ -50,15 +55,20 @@ def place_signs(
     )
     offered = yield from candidates_for(approaches, brief, crowd)
     offered = _usable(offered, constraints, held, before)
+    free = [each for each in hung if each.lines and each.state == "free" and not afresh]
+    kept = _kept(offered, [each for each in free if can_stay(each.brief_key, brief, None)])
     readings = readings_of(approaches, offered.sites, offered.lines, before.panels)
     advice, aim = readings.advice(readings.read(before.rivalry)), wanted
     for _ in range(MOST_TRIES):
         measure = Directness(before.chances, before.advice(), readings, advice, aim)
         rows, met, costs = yield from fewest_signs(
-            offered.sites, measure, most, constraints, brief.search, brief.seed
+            offered.sites, measure, most, constraints, brief.search, brief.seed, list(kept)
         )
         labels = (
-            Label(len(brief.groups), other_group=SIGNS, lines=offered.lines[row]) for row in rows
+            Label(
+                len(brief.groups), id=kept.get(row, ""), other_group=SIGNS, lines=offered.lines[row]
+            )
+            for row in rows
         )
         signs = Hang(offered.sites.take(np.array(rows, int)), tuple(labels))
         hang = with_ids(held + signs, brief.groups, survey.level, hung)
@@ -68,6 +78,32 @@ def place_signs(
             break
         aim = min(aim + wanted - got + AIM_OVER, (1 + aim) / 2)
     return hang, costs
+
+
+def _kept(offered: Candidates, signs: Sequence[HungPanel]) -> dict[int, str]:
+    """By its row, the id of each sign that is still offered where it hangs.
+
+    If its lines are not, as when a destination has changed, it takes the most that are.
+    """
+    sites, kept = offered.sites, {}
+    for sign in signs:
+        there = length((sites.center - sign.center)[:, :2]) < SAME_PLACE_M
+        there &= np.abs(sites.center[:, 2] - sign.center[2]) < sign.height
+        misfits = [
+            (
+                offered.lines[row] != sign.lines,
+                -len(offered.lines[row]),
+                np.abs(sites.size[row] - (sign.width, sign.height)).sum().round(3),
+                length(sites.center[row] - sign.center),
+                row,
+            )
+            for row in np.flatnonzero(
+                there & (sites.normal @ sign.normal > SAME_FACING_COS)
+            ).tolist()
+        ]
+        if misfits:
+            kept.setdefault(min(misfits)[-1], sign.name)
+    return kept
 
 
 def _usable(
