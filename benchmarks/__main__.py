@@ -14,6 +14,7 @@ TOPICS = (
     "open_levels",
     "optimizer",
     "guarantees",
+    "comparing",
     "signs",
     "sidebar",
     "live",

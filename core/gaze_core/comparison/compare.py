@@ -31,14 +31,14 @@ def compare(before: Outcome, after: Outcome) -> Comparison:
     renamed = _renamed(before.groups, after.groups)
     earlier = {renamed.get(group.name, group.name): group for group in before.groups}
     later = {group.name: group for group in after.groups}
+    found = matches(before.panels, after.panels, renamed)
     groups = []
     for name in later | earlier:
         old, new = earlier.get(name), later.get(name)
-        groups.append(_group_change(name, old, new, before, after, basis))
+        groups.append(_group_change(name, old, new, before, after, found, basis))
         if old and new and old.rules != new.rules and new.metric not in ("gaze", DIRECT):
             caveats.append(OTHER_RULES.format(name))
 
-    found = matches(before.panels, after.panels, renamed)
     gone = sorted(set(range(len(before.panels))) - set(found.values()))
     pairs: list[tuple[Panel | None, Panel | None]] = [
         (before.panels[found[row]] if row in found else None, panel)
@@ -80,6 +80,7 @@ def _group_change(
     new: GroupResult | None,
     before: Outcome,
     after: Outcome,
+    found: dict[int, int],
     basis: Basis | None,
 ) -> GroupChange:
     metric = next(group.metric for group in (new, old) if group)
@@ -97,11 +98,18 @@ def _group_change(
         difference = Difference(totals[1][0] - change, totals[1][0], min(ends), max(ends))
     else:
         assert old and new
-        olds, news = (
-            members_of(total[0], [each for each in side.panels if each.group == group.name], metric)
-            for total, side, group in zip(totals, (before, after), (old, new), strict=True)
+        olds = {row: each for row, each in enumerate(before.panels) if each.group == old.name}
+        news = {
+            found.get(row, len(before.panels) + row): each
+            for row, each in enumerate(after.panels)
+            if each.group == new.name
+        }
+        difference = paired(
+            members_of(totals[0][0], list(olds.values()), list(olds), metric),
+            members_of(totals[1][0], list(news.values()), list(news), metric),
+            metric,
+            basis,
         )
-        difference = paired(olds, news, metric, basis)
     return GroupChange(name, metric, old, new, difference)
 
 
@@ -144,7 +152,9 @@ def _panel_change(
         early = late if abs(late - early) < LEAST_CHANGE else early
         difference = Difference(early, late, late - early, late - early)
     elif old and new and basis:
-        olds, news = (members_of(figure(each, metric)[0], [each], metric) for each in (old, new))
+        olds, news = (
+            members_of(figure(each, metric)[0], [each], [0], metric) for each in (old, new)
+        )
         difference = paired(olds, news, metric, basis)
     else:
         difference = unpaired(_own(old, metric), _own(new, metric))

@@ -1,7 +1,7 @@
 """The range of a difference between two forecasts for the same visitors.
 
-A panel's forecast errs by three factors, as in `Measure.bounds`. Each is a field over the level:
-two panels share an error as far as they are alike in place, facing and size. The difference is a
+A panel's forecast errs by three factors, as in `Measure.bounds`. Two panels share an error as far
+as they are alike in place, facing and size, or show the same picture. The difference is a
 sum of panels, the earlier ones counted negative, so its variance is w' K w for their signed errors
 w and correlations K. A panel that stays cancels; one that shifts a little nearly does.
 """
@@ -13,14 +13,17 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..outcome import Basis, Difference, Panel
 
-# The distance over which the model's own error, and the luck of the draw, fall to 1/e of alike.
-ALIKE_M = 2.0
-# Routes err alike much further, as (1 + d / 1 m) ** -0.5: for a row of posters 5 m apart, that is
-# the fall of a total's error with their number which `route_error.AVERAGING` was fitted to.
-ROUTES_ALIKE_M, ROUTES_POWER = 1.0, -0.5
+# The model's error for one panel, but for what the level shares, by its causes. From the errors of
+# 171 works (BIRD) and 40 billboards (nomcomm/vr_billboard_p), less those of their samples: next-door
+# neighbours differ by 0.6 of it. The full simulation, in which pictures are all alike, shows that
+# 0.1 is the very spot's, so 0.5 is the picture's own and goes wherever the picture goes.
+OF_PICTURE, OF_SPOT, OF_AREA = 0.5, 0.1, 0.4
+# Distances over which errors fall to 1/e of alike, for panels up to a metre on a side; those of
+# larger ones go with their side. The second fits those works, and 48 posters' errors of route.
+SPOT_M, AREA_M = 2.0, 10.0
 TURN_M, RESIZE_M = 4.0, 2.0  # how far apart a quarter turn, and sides e times as long, put two
 NEARLY_ALL = 0.9995  # keeps the count of sightings behind a reach finite
 LEAST_CHANGE = 1e-4  # of a figure, or of 1: less is the rounding of a report or of a scene
@@ -33,6 +36,7 @@ class Members:
     total: float
     places: Floats  # (n, 8) middle, normal, width and height
     figures: Floats  # (n, 2) as `figure` gives them
+    pictures: Ints  # (n,) numbers that are the same for one panel in both hangs
 
 
 def figure(panel: Panel, metric: str) -> tuple[float, float]:
@@ -43,11 +47,15 @@ def figure(panel: Panel, metric: str) -> tuple[float, float]:
     return value, (getattr(panel, f"{metric}_range") or (value, value))[1]
 
 
-def members_of(total: float, panels: Sequence[Panel], metric: str) -> Members:
+def members_of(
+    total: float, panels: Sequence[Panel], pictures: Sequence[int], metric: str
+) -> Members:
     """These panels, which together get `total`."""
     places = [(*panel.center, *panel.normal, panel.width, panel.height) for panel in panels]
     figures = [figure(panel, metric) for panel in panels]
-    return Members(total, np.reshape(places, (-1, 8)), np.reshape(figures, (-1, 2)))
+    return Members(
+        total, np.reshape(places, (-1, 8)), np.reshape(figures, (-1, 2)), np.array(pictures, int)
+    )
 
 
 def paired(before: Members, after: Members, metric: str, basis: Basis) -> Difference:
@@ -86,19 +94,28 @@ def _half_width(before: Members, after: Members, metric: str, basis: Basis) -> f
     whole = np.log((high + 1e-9) / (value + 1e-9))
     chance = (value + 1e-9) * np.expm1(np.sqrt(np.maximum(whole**2 - model**2 - routes**2, 0)))
 
-    scale = np.repeat([1.0, TURN_M / math.sqrt(2), RESIZE_M], [3, 3, 2])
-    points = np.hstack([places[:, :6], np.log(places[:, 6:])]) * scale
-    apart = scipy.spatial.distance.cdist(points, points)
-    apart[apart < 1e-3] = 0.0  # the rounding of a stored report
-    near, far = np.exp(-apart / ALIKE_M), (1 + apart / ROUTES_ALIKE_M) ** ROUTES_POWER
+    apart = _apart(places)
+    spot, area = np.exp(-apart / SPOT_M), np.exp(-apart / AREA_M)
     value, chance = sign * value * slope, sign * chance * math.sqrt(min(slope, 1))
+    by_picture = np.bincount(np.append(before.pictures, after.pictures), value)
+    by_area = value @ area @ value
+    own = OF_PICTURE * by_picture @ by_picture + OF_SPOT * value @ spot @ value + OF_AREA * by_area
     variance = (
         (shared * value.sum()) ** 2
-        + max(model**2 - shared**2, 0) * (value @ near @ value)
-        + routes**2 * (value @ far @ value)
-        + chance @ near @ chance
+        + max(model**2 - shared**2, 0) * own
+        + routes**2 * by_area
+        + chance @ spot @ chance
     )
     return math.sqrt(max(variance, 0))
+
+
+def _apart(places: Floats) -> Floats:
+    """(n, n) how unlike the panels are, in metres at the scale of a panel of a metre."""
+    side = max(float(np.median(np.sqrt(places[:, 6] * places[:, 7]))), 1.0)
+    scale = np.repeat([1 / side, TURN_M / math.sqrt(2), RESIZE_M], [3, 3, 2])
+    points = np.hstack([places[:, :6], np.log(places[:, 6:])]) * scale
+    apart = scipy.spatial.distance.cdist(points, points)
+    return apart * (apart > 1e-3)  # less is the rounding of a report or of a scene
 
 
 def _sightings(reach: Floats) -> Floats:

@@ -88,9 +88,13 @@ class Yardstick:
         values = (forecast.gaze(everyone) if measure.crowded else measure.worth(forecast))[rows]
         highs = [measure.bounds(value, 1, forecaster)[1] for value in values.tolist()]
         places = np.hstack([sites.center, sites.normal, sites.size])[rows]
-        even = Members(measure.total(forecast, rows), places, np.column_stack([values, highs]))
-        own = [panel for panel in outcome.panels if panel.group == group.name]
-        ours = members_of(group.value, own, group.metric)
+        # Each picture is on a panel of its own size in both hangs.
+        by_size = np.argsort(np.lexsort(sites.size[rows].round(3).T[::-1]))
+        figures = np.column_stack([values, highs])
+        even = Members(measure.total(forecast, rows), places, figures, by_size)
+        own = [panel for panel in outcome.panels if panel.group == group.name and not panel.lines]
+        own.sort(key=lambda panel: (round(panel.width, 3), round(panel.height, 3)))
+        ours = members_of(group.value, own, range(len(own)), group.metric)
         found = paired(even, ours, group.metric, outcome.basis or Basis())
         return replace(group, over_even=found)
 
