@@ -47,7 +47,7 @@ SECTIONS = {
         Entry("Tide Study III", 40, 30),
         Entry("The Harbour", 200, 150, priority="1"),
         Entry("Slack Water", 100, 80),
-        Entry("The Ferry", 80, 60, photographed=False),
+        Entry("The Ferry", 80, 60),
         Entry("Salt Marsh", 120, 90),
     ),
     ("Travels", "Venetian School"): (
@@ -56,7 +56,7 @@ SECTIONS = {
         Entry("Summer", 60, 80, series="The Seasons"),
         Entry("Autumn", 60, 80, series="The Seasons"),
         Entry("Winter", 60, 80, series="The Seasons"),
-        Entry("Hill Town", 100, 80),
+        Entry("Hill Town", 100, 80, photographed=False),
         Entry("The Lagoon", 180, 130, priority="1"),
         Entry("Way Home", 80, 60),
     ),

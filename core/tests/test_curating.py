@@ -59,6 +59,8 @@ def test_paintings_go_into_a_passage_only_where_nothing_else_is_left(gallery):
     group = Group(count=20, sizes=((0.8, 0.6),))
     outcome = gallery(group)
     assert outcome.met and not in_passage(outcome) and not said(outcome, "stand back")
+    outcome = gallery(replace(group, count=48))
+    assert outcome.met and in_passage(outcome) and said(outcome, "cannot stand back")
     outcome = gallery(replace(group, count=2, zones=("Passage",)), rules=Rules(boxes=(PASSAGE,)))
     assert len(in_passage(outcome)) == 2 and said(outcome, "cannot stand back")
 

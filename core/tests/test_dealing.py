@@ -32,6 +32,7 @@ def random_dealer(seed):
     ]
     return Dealer(
         works,
+        members=np.ones(WORKS, int),
         lengths=(lengths := random.uniform(2, 7, WALLS)),
         single=random.random(WALLS) < 0.15,
         room=np.sort(random.integers(0, 3, WALLS)),

@@ -29,7 +29,8 @@ Rows = list[list[int]]  # the works on each wall, in the order of the route
 
 @dataclass(frozen=True, eq=False)
 class Dealer:
-    works: Sequence[Artwork]
+    works: Sequence[Artwork]  # a grouping is dealt as one work
+    members: Ints  # (works,) how many each stands for
     lengths: Floats  # (walls,) in the order of the route
     single: Bools  # (walls,) a designer's rectangle holds one work
     room: Ints
@@ -70,12 +71,9 @@ class Dealer:
     def deal(self, sequence: Ints) -> Rows:
         """The cheapest deal, by dynamic programming over (wall, works dealt). A work that would spoil it is skipped."""
         works = [self.works[number] for number in sequence]
-        skips = _running(
-            [
-                (SKIP_COST if w.order is None else SKIP_ORDERED_COST) * (1 + 3 * w.priority)
-                for w in works
-            ]
-        )
+        skip = np.where([work.order is None for work in works], SKIP_COST, SKIP_ORDERED_COST)
+        dear = 1 + 3 * self.priorities[sequence] + [bool(work.series) for work in works]
+        skips = _running(skip * dear * self.members[sequence])
         same_section = np.array([False, *(a.section == b.section for a, b in pairwise(works))])
         mid_section = np.append(same_section[: len(works)], False) * (
             len({work.section for work in works}) > 1

@@ -83,14 +83,10 @@ class _Exhibition:
         """
         if not self._waiting:
             return Shown(self._held)
-        task, attempts = self._task, []
+        attempts = []
         stacks = len(self._waiting) * (self._asked.rows == "two")
         chosen, costs = (yield from self._searched(stacks)) if deal else (None, ())
-        steps = {}
-        for constraints in (task.constraints.relaxed(defaults) for defaults in RELAXATIONS):
-            gap, defaults = Gaps.of(constraints, self._group).usual, constraints.defaults
-            steps[gap, defaults.quiet_walls] = Defaults(gap, quiet_walls=defaults.quiet_walls)
-        for defaults in steps.values():
+        for defaults in self._steps():
             attempts.append((yield from self._attempt(defaults, chosen, stacks)))
             if not attempts[-1].hopeful:
                 break
@@ -104,6 +100,14 @@ class _Exhibition:
                 if len(doubled.shown.unhung) < len(best.shown.unhung):
                     best = replace(doubled, shown=replace(doubled.shown, warnings=(DOUBLED,)))
         return replace(best.shown, costs=costs)
+
+    def _steps(self) -> list[Defaults]:
+        """Those that make a difference. Labels limit how close works get, unless they stand free."""
+        free, steps = self._task.candidates.sites.is_free.any(), []
+        for constraints in map(self._task.constraints.relaxed, RELAXATIONS):
+            gap = constraints.gap if free else Gaps.of(constraints, self._group).usual
+            steps.append(Defaults(gap, quiet_walls=constraints.defaults.quiet_walls))
+        return list(dict.fromkeys(steps))
 
     def _searched(self, stacks: int) -> Work[tuple[Sites, Costs]]:
         """Where the search would hang as many works of the usual size. Dealing evens the rows."""

@@ -81,6 +81,7 @@ class Walls:
         widest = max(work.size[0] for work in wholes)  # a free panel takes its work's size
         return Dealer(
             wholes,
+            members=np.array([len(each.numbers) for each in groupings]),
             lengths=np.where(self.middle.is_free, widest, self.ends[:, 1] - self.ends[:, 0]),
             single=self.middle.is_single,
             room=forecaster.survey.network.room[self.middle.node],
