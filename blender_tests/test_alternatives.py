@@ -202,14 +202,15 @@ def test_prefabs_and_signs_go_with_their_hang():
     assert hang() == first
 
 
-def test_a_move_shows_as_a_ghost_an_arrow_and_a_gain_with_a_narrow_range():
+def test_a_move_shows_as_a_ghost_an_arrow_and_a_gain_with_a_narrow_range(tmp_path):
     scene, before = bpy.context.scene, outcome_of(bpy.context.scene)
     ops.keep_alternative()
     assert why_stale(scene, seen()) == "" and not list(ghosts.lines_of(pair_of(scene)))
     moved = hanging()[0]
     start = moved.location.copy()
     moved.location.z += 0.4
-    assert "Panels have changed" in why_stale(scene, seen())
+    with pytest.raises(RuntimeError, match=r"Panels have changed .*: score both"):
+        ops.save_comparison(filepath=str(tmp_path / "page.html"))
     ops.compare(name="Hang 1")
     assert why_stale(scene, seen()) == ""
     assert settings().results.since.startswith("Since the last run: 1 moved, 3 kept; ")
@@ -222,6 +223,10 @@ def test_a_move_shows_as_a_ghost_an_arrow_and_a_gain_with_a_narrow_range():
     assert any((a - start).length + (b - moved.location).length < 1e-4 for a, b, _ in lines)
     lowest = min(end.z for a, b, colour in lines for end in (a, b) if colour == ghosts.THEN)
     assert lowest == pytest.approx(start.z - moved.dimensions.z / 2, abs=1e-4)
+    settings().alternatives.all[1].name = "<b>Raised"
+    ops.save_comparison(filepath=str(tmp_path / "page.html"))
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "Hang 1 and &lt;b&gt;Raised" in page and "0.40 m" in page
     bpy.context.window_manager.gaze_changes.active = 0
     assert bpy.context.selected_objects == [moved]
     ops.flip(name="Hang 1")
@@ -248,4 +253,3 @@ def test_figures_for_another_level_or_other_visitors_are_stale_until_scored_agai
     assert pair.before.panels == pair.after.panels != own.panels
     ops.flip(name="Hang 1")
     assert outcome_of(scene) == own and why_stale(scene, seen())
-    assert (session.current().layers is None) == ("visitors" in said)  # the overlay's routes

@@ -2,14 +2,11 @@
 """Operators that keep a hang under a name, flip to another, and delete one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
 from bpy.props import StringProperty
-
-from gaze_core.errors import BadInput
 
 from ...scene.data.tags import is_panel
 from ..properties.alternatives import (
@@ -22,7 +19,6 @@ from ..properties.alternatives import (
     present,
     unused_name,
 )
-from ..properties.derived import settings_of
 from ..properties.scene import check_format
 from ..properties.versioning import upgrade
 from ..runtime import session
@@ -75,21 +71,11 @@ def _is_shared(alternative: Any) -> bool:
     return bool(alternative.panels) and alternative.panels.users > 1
 
 
-def _have_one_overlay(*hangs: Any) -> bool:
-    """Whether their settings give the same floor, routes and heat."""
-    with suppress(BadInput):  # half-typed settings stop no flip
-        first, second = (settings_of(hang.brief) for hang in hangs)
-        return first == replace(second, groups=first.groups, seed=first.seed, signs=first.signs)
-    return False
-
-
 def _flip(context: bpy.types.Context, to: Any) -> None:
     """Two that are compared stay so, the other way round."""
     with _changing_hangs(context):
         left = present(context.scene)
         assert left is not None
-        if not _have_one_overlay(context.scene.gaze_placement, to):
-            session.current().layers = None
         _put_away(context, left)
         _hang(context, to, as_copy=_is_shared(to))
         for name in (*OF_A_HANG, "panels", "rescored"):

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-"""The operator that compares the present hang with an alternative."""
+"""Operators that compare the present hang with an alternative, and save that as a page."""
 
 from __future__ import annotations
 
@@ -12,14 +12,24 @@ from gaze_core.errors import BadInput
 from gaze_core.progress import Progress, Work
 from gaze_core.report.change_wording import one_line
 
-from ..properties.alternatives import compare_with, named
+from ..properties.alternatives import compare_with, compared, named, present
 from ..properties.derived import settings_of
-from ..properties.results import keep_document, outcome_of, parsed, pictures_in, settings_key
+from ..properties.results import (
+    keep_document,
+    outcome_of,
+    own_pictures,
+    parsed,
+    pictures_in,
+    renamed_outcome,
+    settings_key,
+)
 from ..properties.scene import brief_of
 from ..runtime import session
-from ..runtime.comparison import figures_of, pair_of, why_not_for
+from ..runtime.comparison import figures_of, pair_of, why_not_for, why_stale
 from ..runtime.staleness import what_changed
 from .alternatives import name_property
+from .base import WorkOperator
+from .file_browser import FileSaver, only
 from .place import Forecasting, scoring_again
 
 if TYPE_CHECKING:
@@ -39,7 +49,7 @@ def rescoring(context: bpy.types.Context, alternative: Any) -> Work[Result]:
         return (yield from score_objects(context, state.pipeline, brief, theirs, hung))
     if not (hung or level.signs or brief.signs.to):
         raise BadInput(f"{alternative.name} has no panels: flip to it, and place some.")
-    return (yield from state.pipeline.score(level, brief, hung))
+    return (yield from state.pipeline.score(level, brief, hung, against_even=False))
 
 
 class GAZE_OT_compare(Forecasting):
@@ -82,4 +92,35 @@ class GAZE_OT_compare(Forecasting):
             self.report({"INFO"}, f"Against {other.name}: {one_line(pair.comparison)}")
 
 
-CLASSES = [GAZE_OT_compare]
+class GAZE_OT_save_comparison(FileSaver, WorkOperator):
+    """Save one web page with what moved, on a plan, and what each panel and group gained"""
+
+    bl_idname = "gaze_placement.save_comparison"
+    bl_label = "Save Comparison"
+    bl_options = set()
+    filter_glob: only("*.html")
+    suffix, name_end = ".html", "comparison"
+
+    def work(self, context: bpy.types.Context) -> Work[str]:
+        """The page's text. Figures that are out of date are refused."""
+        yield Progress("Starting")
+        from gaze_core.report.change_page import comparison_page
+        from gaze_core.report.outline import outline_of
+
+        scene, state = context.scene, session.current()
+        if not ((other := compared(scene)) and (own := present(scene))):
+            raise BadInput("Nothing is compared: click the ghost beside an alternative.")
+        if stale := why_stale(scene, state.look_again(context)):
+            raise BadInput(f"{stale}: score both before you save the comparison.")
+        before, names = parsed(figures_of(other)), (other.name, own.name)
+        level = yield from state.level(context, without=own_pictures(scene))
+        after = yield from state.pipeline.recall(level, brief_of(scene), renamed_outcome(scene))
+        return comparison_page(before, after, names, outline_of(after))
+
+    def apply(self, context: bpy.types.Context, result: str) -> None:
+        """A file in the way is kept under another name, unless it is as we wrote it."""
+        with self.saving() as path:
+            path.write_text(result, encoding="utf-8")
+
+
+CLASSES = [GAZE_OT_compare, GAZE_OT_save_comparison]

@@ -40,12 +40,13 @@ class FileSaver(FileChooser):
     """The name always ends in `suffix`, so that a slip cannot overwrite a level."""
 
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
-    suffix = ""
+    suffix, name_end = "", "gaze"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         """Suggest a name beside the level."""
         level = Path(bpy.data.filepath or "untitled")
-        self.filepath = self.filepath or str(level.with_name(f"{level.stem}-gaze{self.suffix}"))
+        name = f"{level.stem}-{self.name_end}{self.suffix}"
+        self.filepath = self.filepath or str(level.with_name(name))
         return super().invoke(context, event)
 
     def check(self, context: bpy.types.Context) -> bool:

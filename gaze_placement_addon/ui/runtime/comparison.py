@@ -32,10 +32,9 @@ class Pair:
     @cached_property
     def listed(self) -> list[PanelChange]:
         """Panels that changed come first, and among them those that gained or lost the most."""
-        changed = set(map(id, self.comparison.changed))
         return sorted(
             self.comparison.panels,
-            key=lambda each: (id(each) not in changed, -abs(each.difference.value)),
+            key=lambda each: (not each.is_changed, -abs(each.difference.value)),
         )
 
 

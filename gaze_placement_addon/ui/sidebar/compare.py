@@ -70,9 +70,7 @@ class GAZE_UL_changes(bpy.types.UIList):
         """What happened, the name, and the gain; dimmed if its range has gains and losses."""
         if pair := pair_of(context.scene):
             change = pair.listed[index]
-            mark = (
-                "BLANK1" if change.change == "kept" and not change.edits else ICONS[change.change]
-            )
+            mark = ICONS[change.change] if change.is_changed else "BLANK1"
             layout.label(text=item.name, icon=mark, translate=False)
             right = layout.row()
             right.alignment, right.active = "RIGHT", change.difference.is_clear
@@ -99,12 +97,11 @@ def _draw_difference(layout: bpy.types.UILayout, found: Difference, metric: str)
         "That hang": amount(found.before, metric),
         "This hang": amount(found.after, metric),
         "Gain": gain(found.value, metric),
+        "Likely": gain_span(found, metric) or gain(found.value, metric),
     }
-    if ends := gain_span(found, metric):
-        figures["Likely"] = ends
     draw_figures(layout, figures)
-    if ends and not found.is_clear:
-        draw_text(layout, "No clear difference.", dim=True)
+    clear = f"A clear {'gain' if found.value > 0 else 'loss'}."
+    draw_text(layout, clear if found.is_clear else "No clear difference.", dim=True, lines=1)
 
 
 def _draw_pair(layout: bpy.types.UILayout, context: bpy.types.Context, pair: Pair) -> None:
@@ -127,23 +124,24 @@ def _draw_pair(layout: bpy.types.UILayout, context: bpy.types.Context, pair: Pai
 
 
 def _draw_comparison(layout: bpy.types.UILayout, context: bpy.types.Context, other: Any) -> None:
-    """The reason for stale figures comes last, so that it moves no button."""
+    """It is as high when it is out of date, so that it moves no button below it."""
     seen, pair = staleness.last_seen(context), pair_of(context.scene)
     stale = why_stale(context.scene, seen) if seen else ""
-    column = layout.column(align=True)
-    again = column.row()
-    again.enabled = again.alert = bool(stale)
-    button = again.operator("gaze_placement.compare", text="Score Both", icon="FILE_REFRESH")
-    button.name = other.name
+    row = layout.row(align=True)
+    score, save = row.row(align=True), row.row(align=True)
+    score.enabled, save.enabled = bool(stale), not stale
+    score.operator("gaze_placement.compare", text="Score Both").name = other.name
+    save.operator("gaze_placement.save_comparison")
+    status = layout.column()
+    status.alert = bool(stale)
+    text = stale.removesuffix(" since the forecast") or f"This hang against {other.name}"
+    draw_text(status, f"{text}.", "FILE_REFRESH" if stale else "GHOST_ENABLED", lines=2)
     if pair:
         figures = layout.column()
         figures.active = not stale
-        draw_text(figures, f"Against {other.name}")
         _draw_pair(figures, context, pair)
-    if stale:
-        draw_text(layout, f"{stale}: score both.", "ERROR")
-    elif pair and pair.comparison.caveats:
-        draw_text(layout, " ".join(pair.comparison.caveats), "INFO")
+        if pair.comparison.caveats:
+            draw_text(figures, " ".join(pair.comparison.caveats), "INFO")
 
 
 class GAZE_PT_compare(SubPanel):
