@@ -50,6 +50,12 @@ signs.origins.add().value, signs.to.add().value = "West", "East"
 with bpy.context.temp_override(window=bpy.context.window_manager.windows[0], area=view()):
     bpy.ops.gaze_placement.place_signs("INVOKE_DEFAULT", True)
 """
+COMPARE = """
+from gaze_placement_addon.ui.viewport import ghosts
+bpy.ops.gaze_placement.keep_alternative(name="First")
+bpy.context.scene.gaze_placement.results.rows[0].object.location.z += 0.3
+bpy.ops.gaze_placement.compare(name="First")
+"""
 UNDRAWN = "[cls.__name__ for cls in sections if cls.__name__ not in drawn]"
 
 
@@ -131,6 +137,8 @@ def test_an_open_level_is_placed_and_shown(scene, tmp_path):
         window.do(OPEN_ALL)
         window.wait_for("drawn and session.current().layers.batches")
         assert window.ask(UNDRAWN) == []
+        window.do(COMPARE)
+        window.wait_for("ghosts._batches and bpy.context.window_manager.gaze_changes.rows")
         window.do("bpy.utils.unregister_class(GAZE_PT_all)")
         window.screenshot("outdoors")
         assert "Traceback" not in window.log.read_text()

@@ -44,6 +44,8 @@ def _changing_hangs(context: bpy.types.Context) -> Iterator[None]:
     state = session.current()
     state.ranges.clear()  # they count the pinned panels
     state.look_again(context)
+    if state.follower:  # it would take the other objects for moved ones
+        state.follower.start_over(context.scene)
     for obj in filter(None, map(objects.get, selected)):
         obj.select_set(True)
     objects.active = objects.get(active)
