@@ -179,7 +179,11 @@ def _first_hang(
 ) -> Work[State]:
     """Pose the problem under these defaults, and hang it greedily around what is kept."""
     state, pools = yield from _posed(task, requests, held, kept, defaults, rng, hopeless)
+    hung = len(state.owner)
     yield from thin(state, MOVING_COST, rng)
+    if len(state.owner) < hung:  # or the search would be paid to hang those again
+        left = _hang_of(state, kept)
+        state, pools = yield from _posed(task, requests, held, left, defaults, rng, hopeless)
     yield from build(state, pools, rng, defaults.counts_first)
     return state
 

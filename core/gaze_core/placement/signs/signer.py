@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import length
 from ...brief.brief import Brief
+from ...brief.brief_toml import fingerprint
 from ...brief.signs import MOST_SIGNS
 from ...brief.terms import can_stay
 from ...level.level import HungPanel
@@ -55,29 +56,36 @@ def place_signs(
     )
     offered = yield from candidates_for(approaches, brief, crowd)
     offered = _usable(offered, constraints, held, before)
-    free = [each for each in hung if each.lines and each.state == "free" and not afresh]
-    kept = _kept(offered, [each for each in free if can_stay(each.brief_key, brief, None)])
     readings = readings_of(approaches, offered.sites, offered.lines, before.panels)
-    advice, aim = readings.advice(readings.read(before.rivalry)), wanted
-    for _ in range(MOST_TRIES):
-        measure = Directness(before.chances, before.advice(), readings, advice, aim)
-        rows, met, costs = yield from fewest_signs(
-            offered.sites, measure, most, constraints, brief.search, brief.seed, list(kept)
-        )
-        labels = (
-            Label(
-                len(brief.groups), id=kept.get(row, ""), other_group=SIGNS, lines=offered.lines[row]
+    advice = readings.advice(readings.read(before.rivalry))
+
+    def search(kept: dict[int, str]) -> Work[tuple[Hang, Costs]]:
+        aim = wanted
+        for _ in range(MOST_TRIES):
+            measure = Directness(before.chances, before.advice(), readings, advice, aim)
+            rows, met, costs = yield from fewest_signs(
+                offered.sites, measure, most, constraints, brief.search, brief.seed, list(kept)
             )
-            for row in rows
-        )
-        signs = Hang(offered.sites.take(np.array(rows, int)), tuple(labels))
-        hang = with_ids(held + signs, brief.groups, survey.level, hung)
-        new = _as_hung(hang.take(slice(len(held), None)))
-        got = Signage(approaches, [*stay, *new]).direct().min()
-        if got >= wanted or not met:
-            break
-        aim = min(aim + wanted - got + AIM_OVER, (1 + aim) / 2)
-    return hang, costs
+            sign = Label(len(brief.groups), other_group=SIGNS)
+            labels = (replace(sign, id=kept.get(row, ""), lines=offered.lines[row]) for row in rows)
+            signs = Hang(offered.sites.take(np.array(rows, int)), tuple(labels))
+            hang = with_ids(held + signs, brief.groups, survey.level, hung)
+            new = _as_hung(hang.take(slice(len(held), None)))
+            got = Signage(approaches, [*stay, *new]).direct().min()
+            if got >= wanted or not met:
+                break
+            aim = min(aim + wanted - got + AIM_OVER, (1 + aim) / 2)
+        return hang, costs
+
+    free = [each for each in hung if each.lines and each.state == "free" and not afresh]
+    free = [each for each in free if can_stay(each.brief_key, brief, None)]
+    asked = fingerprint(brief, brief.signs)
+    if all(asked in each.brief_key.split() for each in free):
+        hang, costs = yield from search({})  # what a first run gave, it gives again
+        found = {label.id for label in hang.labels[len(held) :]}
+        if not free or found == {each.name for each in free}:
+            return hang, costs
+    return (yield from search(_kept(offered, free)))
 
 
 def _kept(offered: Candidates, signs: Sequence[HungPanel]) -> dict[int, str]:
