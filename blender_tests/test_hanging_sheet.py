@@ -67,7 +67,7 @@ def marks_on(wall, page):
             right_end - right * float(from_right) / 100,
         )
         feet = [cast(spot - 0.3 * ahead, -UP)[0] + 0.3 * ahead for spot in spots]
-        metres = np.array([*size.split("×"), top, hook], float) / 100
+        metres = np.array([*size.split("\N{MULTIPLICATION SIGN}"), top, hook], float) / 100
         yield title, ahead, [foot + UP * float(centre) / 100 for foot in feet], feet[0].z, metres
 
 

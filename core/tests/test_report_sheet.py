@@ -121,7 +121,7 @@ def test_a_row_tells_which_work_it_is_and_in_which_row(page):
     row = re.search(rf'id="hang-{ids.index("9") + 1}".*?</tr>', page.read_text("utf-8"), re.S)[0]
     assert [text.strip() for text in re.split("<[^>]*>", row) if text.strip()][2:] == [
         *("Dawn", "A. Painter · N-1", "Series: Hours", f"Below no. {ids.index('8') + 1}"),
-        *("30 × 30", "3960", "20", "130", "145", "–"),
+        *("30 \N{MULTIPLICATION SIGN} 30", "3960", "20", "130", "145", "\N{EN DASH}"),
     ]
 
 
