@@ -70,6 +70,8 @@ def text(
 @lru_cache(maxsize=256)
 def lettering(words: str, size: int) -> Floats:
     """How much each pixel is covered, with capitals and digits centred in height."""
+    if len(words) > 1 and words.removeprefix("W").isdigit():  # a plan may have thousands of these
+        return np.hstack([lettering(letter, size)[:, :-1] for letter in words])
     face = font_for(words, size) or font(size)
     mask = Image.new("L", (round(face.getlength(words)) + 1, round(size * 1.3)))
     ImageDraw.Draw(mask).text((0.5, size), words, 255, face, anchor="ls")

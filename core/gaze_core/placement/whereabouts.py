@@ -45,20 +45,22 @@ def hung_walls(panels: Sequence[Panel], survey: Survey) -> list[HungWall]:
     ends, centres = wall_ends(hung, survey), np.array([panel.center for panel in hung])
     floor_z, planes = np.array([panel.floor_z for panel in hung]), ends.point.mean(axis=1)
     off_tape = np.abs(planes[:, 2] - floor_z - TAPE_M).round(2)
-    waiting, walls = np.argsort(off_tape, kind="stable"), []
-    while len(waiting):
-        first = waiting[0]
+    waiting, walls = np.ones(len(rows), bool), []
+    for first in np.argsort(off_tape, kind="stable").tolist():
+        if not waiting[first]:
+            continue
         normal, right = ends.normal[first, 0], ends.outward[first, 1]
-        along = (centres[waiting] - centres[first]) @ right + ends.metres[first, 0]
+        depth = planes @ normal
+        near = np.flatnonzero(waiting & (np.abs(depth - depth[first]) < SAME_WALL_M))
+        along = (centres[near] - centres[first]) @ right + ends.metres[first, 0]
         shared = (along >= 0) & (along <= ends.metres[first].sum())
-        shared &= np.abs((planes[waiting] - planes[first]) @ normal) < SAME_WALL_M
-        shared &= ends.normal[waiting, 0] @ normal > SAME_WALL_COS
-        shared &= np.abs(floor_z[waiting] - floor_z[first]) < SAME_FLOOR_M
-        shared[0] = True
-        order = np.lexsort((-centres[waiting[shared], 2], along[shared].round(3)))
+        shared &= ends.normal[near, 0] @ normal > SAME_WALL_COS
+        shared &= np.abs(floor_z[near] - floor_z[first]) < SAME_FLOOR_M
+        near, along = (each[shared | (near == first)] for each in (near, along))
+        order = np.lexsort((-centres[near, 2], along.round(3)))
         own = WallEnds(*(column[first : first + 1] for column in vars(ends).values()))
-        walls.append(HungWall(rows[waiting[shared]][order], along[shared][order], own))
-        waiting = waiting[~shared]
+        walls.append(HungWall(rows[near][order], along[order], own))
+        waiting[near] = False
     opens = {panel.room: row for row, panel in reversed(list(enumerate(panels))) if not panel.lines}
 
     def rank(wall: HungWall) -> tuple[int, int, int]:

@@ -146,6 +146,8 @@ def _group_row(group: GroupResult) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     """JSON's own types, with numbers to a millionth: further digits differ between processors."""
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, float):
         return round(float(value), 6) + 0.0
     if isinstance(value, tuple | list):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Elevation:
         """The same, within these metres."""
         return Elevation(max(self.start, start), min(self.end, end), self.height)
 
-    @property
+    @cached_property
     def scale(self) -> float:
         """Pixels to a metre."""
         return min(WIDTH_PX / max(self.end - self.start, 0.1), HEIGHT_PX / self.height)
@@ -70,6 +71,8 @@ def spread(wanted: list[float], words: list[str], width: float) -> list[float]:
     if not words:
         return []
     pitch = min(max(map(len, words)) * DIGIT_PX + NUMBER_GAP_PX, width / len(words))
+    if len(words) == 1:
+        return [min(max(wanted[0], pitch / 2), width - pitch / 2)]
     steps = pitch * np.arange(len(words))
     slack = wanted - steps
     level = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2

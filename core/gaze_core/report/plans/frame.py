@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -54,7 +55,7 @@ class Frame:
             round(down * scale) + HEADER + FOOTER + 2 * MARGIN,
         )
 
-    @property
+    @cached_property
     def middle(self) -> Floats:
         """(2,) the pixel in the middle of the drawing, between header and footer."""
         return np.array([self.width, self.height + HEADER - FOOTER]) / 2
@@ -106,6 +107,10 @@ class LabelPlacer:
 
         If none is free, the box lies at that distance all the same.
         """
+        spot = (anchor + distance * toward).clip(self._low + half, self._high - half)
+        if not self._box(spot, half).any():
+            self.take(spot, half)
+            return spot
         steps = (
             (distance + 1.5 * half[1] * np.arange(5))[:, None] * LABEL_TURNS * complex(*toward)
         ).ravel()
@@ -143,8 +148,9 @@ class LabelPlacer:
 
     def _cells(self, centre: Floats, half: Floats) -> tuple[slice, slice]:
         (x, y), (across, down) = centre.tolist(), half.tolist()
-        left, right, top, bottom = (
-            max(0, round(edge / LABEL_CELL_PX))
-            for edge in (x - across, x + across, y - down, y + down)
-        )
-        return slice(top, bottom), slice(left, right)
+        return _cells_within(y, down), _cells_within(x, across)
+
+
+def _cells_within(middle: float, half: float) -> slice:
+    low, high = round((middle - half) / LABEL_CELL_PX), round((middle + half) / LABEL_CELL_PX)
+    return slice(max(0, low), max(0, high))

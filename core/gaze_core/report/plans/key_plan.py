@@ -35,7 +35,7 @@ class KeyPlan:
         box = frame.middle + np.array([[-0.5], [0.5]]) * drawn * shrink
         return cls(frame, _path(wall_mask(frame, walls, walked, 1)), _path(walked), box)
 
-    def around(self, ends: Floats) -> tuple[list[float], list[float], list[float]]:
+    def around(self, ends: Floats) -> list[str]:
         """For a wall's (2, 3) ends: the view box, the wall's line, and an arrow that faces it."""
         left, right = self.frame.pixels(ends)
         middle, along = (left + right) / 2, right - left
@@ -46,8 +46,8 @@ class KeyPlan:
         # From the wall's middle: to a viewer's right, and out toward them.
         outline = np.array([1j, 1.5 + 3j, 0.5 + 3j, 0.5 + 5j, -0.5 + 5j, -0.5 + 3j, -1.5 + 3j])
         arrow = (complex(*middle) + step * outline).view(float)
-        view, line = np.append(corner, size), np.append(left, right)
-        return view.round(1).tolist(), line.round(1).tolist(), arrow.round(1).tolist()
+        shapes = np.append(corner, size), np.append(left, right), arrow
+        return [" ".join(f"{value:.1f}" for value in shape.tolist()) for shape in shapes]
 
 
 def _path(mask: Pixels) -> str:
