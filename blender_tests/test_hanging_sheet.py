@@ -78,7 +78,7 @@ def test_each_measure_of_the_sample_exhibition_finds_its_work(tmp_path):
     (tmp_path / "brief.toml").write_text(brief_toml.dumps(few), "utf-8")
     sample_scenes.build("museum")
     save(level := tmp_path / "museum.blend")
-    flags = ["--brief", str(tmp_path / "brief.toml"), "--previews", "0"]
+    flags = ["--brief", str(tmp_path / "brief.toml"), "--previews", "0", "--rows", "two"]
     assert main(["place", str(level), "--out", str(tmp_path / "out"), *flags]) == 0
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     open_level(level)
