@@ -120,7 +120,8 @@ def _total(group: GroupResult | None, metric: str) -> tuple[float, float, float]
         return group.value, group.low, group.high
     value = group.gaze_s if metric == "gaze" else getattr(group, metric)
     ends = group.gaze_range_s if metric == "gaze" else getattr(group, f"{metric}_range")
-    return value, *(ends or (value, value))
+    low, high = ends or (value, value)
+    return value, low, high
 
 
 def _direct(outcome: Outcome, other: Outcome) -> tuple[float, float, float]:

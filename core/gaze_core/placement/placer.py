@@ -169,7 +169,8 @@ class Placer:
 
     def _draft(self, requests: Requests, earlier: Earlier) -> Work[_Draft]:
         """Exhibitions, then all other groups, each from what `earlier` has of it."""
-        task, hang, warnings = self.task, _with_earlier_labels(self._held, earlier), []
+        task, hang = self.task, _with_earlier_labels(self._held, earlier)
+        warnings: list[str] = []
         shows: dict[int, Shown] = {}
         costs: Costs = ()
         for number, works in self._content.works.items():

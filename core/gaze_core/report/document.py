@@ -182,8 +182,8 @@ def _report(document: dict[str, Any]) -> Report:
         if rules.creative not in LEAST_SECONDS:
             raise ValueError(f"creative cannot be {rules.creative!r:.40}")
     if outline := report.outline:
-        for line in (*outline.routes, *(ring for floor in outline.floors for ring in floor)):
-            if len(line) < 2 or len(line) % 2:
+        for corners in (*outline.routes, *(ring for floor in outline.floors for ring in floor)):
+            if len(corners) < 2 or len(corners) % 2:
                 raise ValueError("a line of outline has no whole corners")
     if (basis := report.outcome.basis) and min(astuple(basis)[3:]) < 1:
         raise ValueError("a spread of basis is below 1")

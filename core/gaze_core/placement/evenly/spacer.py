@@ -41,7 +41,8 @@ def evenly_spaced(
 ) -> Work[tuple[Hang, list[int]]]:
     """`held` and the pieces that find room; and which of the pieces those are, in that order."""
     constraints, mounts = replace(constraints, flow=None), lines.mounts
-    hang, hung = held, []
+    hang = held
+    hung: list[int] = []
     for shares in _tracks(pieces, constraints.groups, lines):
         rows, own = list(shares), [pieces[row] for row in shares]
         # A run can be tried with any size, but a free site is only sure to hold a smaller one.

@@ -224,7 +224,9 @@ def _that_fit(groupings: list[Grouping], walls: Walls) -> tuple[list[Grouping], 
 def _why_not(task: Task, work: Artwork, too_large: bool) -> str:
     size, room = f"{work.size[0]:g} m wide and {work.size[1]:g} m high", ""
     if task.constraints.eye_m is not None:
-        room = f", with {room_needed(np.prod(work.size)):.1f} m before it to stand back,"
+        room = (
+            f", with {room_needed(np.asarray(np.prod(work.size))):.1f} m before it to stand back,"
+        )
     if too_large:
         return f"It is {size}, and no free wall that visitors see{room} is large enough."
     return f"It is {size}, and every wall large enough for it{room} is full."

@@ -241,9 +241,8 @@ class Refit:
         first, last = np.clip(np.rint(np.divide((low, high), WALLS_APART_M)), 0, walls - 1)
         parts = [self._on_wall(work, wall) for wall in range(int(first), int(last) + 1) if walls]
         if not (line and parts):
-            return _Options(self._held.sites.take(slice(0)), np.zeros(0), np.zeros(0)), *np.zeros(
-                (2, 0)
-            )
+            none = np.zeros(0)
+            return _Options(self._held.sites.take(slice(0)), none, none), none, none
         parts += self._old_places(work)
         place = np.concatenate([part.place for part in parts])
         cost = np.concatenate([part.cost for part in parts])
@@ -272,7 +271,7 @@ class Refit:
         rows = rows[self._clear_round_corners(options.take(rows), others)]
         options = options.take(rows)
         options = replace(options, cost=options.cost + self._taste(work, options, bounds))
-        return options, *np.maximum((behind[rows], ahead[rows]), STEP_M)
+        return options, np.maximum(behind[rows], STEP_M), np.maximum(ahead[rows], STEP_M)
 
     def _clear_round_corners(self, options: _Options, others: list[int]) -> Bools:
         """Whether each site keeps the rules' distance from the works on other walls."""

@@ -296,9 +296,9 @@ class _Revision:
         """For works of a double hang that have lost their partners, sites on the centre line."""
         numbers, sites = list(self.free), Sites.join(list(self.free.values()))
         usual, fits = sound_at(self._task, self._group, sites, sites.along, sites.size)
-        rows = np.flatnonzero(fits & (np.abs(usual.center - sites.center)[:, 2] > SAME_HEIGHT_M))
-        stacked = self._stacked() if len(rows) else set()
-        rows = [row for row in rows if numbers[row] not in stacked]
+        off = np.flatnonzero(fits & (np.abs(usual.center - sites.center)[:, 2] > SAME_HEIGHT_M))
+        stacked = self._stacked() if len(off) else set()
+        rows = [row for row in off if numbers[row] not in stacked]
         rows = [
             row
             for row in rows

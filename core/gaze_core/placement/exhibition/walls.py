@@ -125,7 +125,8 @@ class Walls:
             if row
             for number, along in zip(row, self._middles(wall, row, dealer), strict=True)
         ]
-        columns, works = [], []
+        columns: list[tuple[float, ...]] = []
+        works = []
         for at, (wall, number, along) in enumerate(placed):
             each = groupings[number]
             edge = along - each.whole.size[0] / 2
@@ -146,8 +147,8 @@ class Walls:
         stacks, sound = self._sound(on, columns_[:, 2], columns_[:, 3:])
         sites = stacks.take(column)
         center = (sites.center + works_[:, 5:] * UP).round(4)
-        size = np.reshape([groupings[number].whole.size for number in grouping], (-1, 2))
-        outline = self.task.mounts.moved(self.middle.take(wall), rows_[:, 2], size)[0]
+        sizes = np.reshape([groupings[number].whole.size for number in grouping], (-1, 2))
+        outline = self.task.mounts.moved(self.middle.take(wall), rows_[:, 2], sizes)[0]
         sound = np.bincount(owner, ~sound, len(wall)) == 0
         sites = replace(sites, center=center, size=works_[:, 3:5])
         return Layout(wall, grouping, outline, sound, sites, work, within)

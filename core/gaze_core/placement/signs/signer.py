@@ -93,7 +93,8 @@ def _kept(offered: Candidates, signs: Sequence[HungPanel]) -> dict[int, str]:
 
     If its lines are not, as when a destination has changed, it takes the most that are.
     """
-    sites, kept = offered.sites, {}
+    sites = offered.sites
+    kept: dict[int, str] = {}
     for sign in signs:
         there = length((sites.center - sign.center)[:, :2]) < SAME_PLACE_M
         there &= np.abs(sites.center[:, 2] - sign.center[2]) < sign.height
