@@ -12,11 +12,9 @@ from ..level.level import HungPanel
 from ..mounts.sites import SAME_SIZE_M
 from .content import Content
 from .exhibition.artwork import Artwork
-from .exhibition.recognition import matched
+from .exhibition.recognition import Showing, matched
 from .existing import as_numbered, held_by_place, regrouped
 from .hang import Hang
-
-Showing = tuple[HungPanel, int | None]  # a panel, and its work unless that has left the list
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,11 @@ from ..mounts.sites import Sites
 from ..progress import Work
 from ..signage import SIGNS
 from ..visitors.movers.ways import nodes_of
-from .exhibition.spots import sound_at
 from .hang import Hang, Label
 from .rules.relaxation import LOOSEST
 from .rules.zones import is_named
 from .solver import allowed_sites
+from .spots import sound_at
 from .task import Request, Task
 
 SAME_PLACE_M, SAME_FACING_COS = 0.02, 0.999

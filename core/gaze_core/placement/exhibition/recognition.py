@@ -12,6 +12,8 @@ from ...level.level import HungPanel
 from ..hang import Hang, Label
 from .artwork import Artwork
 
+Showing = tuple[HungPanel, int | None]  # a panel, and its work unless that has left the list
+
 
 class _Marks(NamedTuple):
     """What a work is known by."""

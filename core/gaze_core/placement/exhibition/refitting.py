@@ -11,11 +11,11 @@ from ...mounts.sites import Sites
 from ...progress import Progress, Work
 from ..hang import Hang, Label
 from ..solver import allowed_sites
+from ..spots import SAME_HEIGHT_M, Gaps, sound_at
 from ..stretches import Stretches
 from ..task import Request, Task
 from .artwork import Artwork
 from .route import Route
-from .spots import SAME_HEIGHT_M, Gaps, sound_at
 
 MOST_SHIFTED = 3  # for one edit: more would not read as the same hang
 STEP_M = 0.04  # between the places that are tried

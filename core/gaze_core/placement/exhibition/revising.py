@@ -11,17 +11,16 @@ import numpy as np
 from ...mounts.sites import SAME_SIZE_M, Sites
 from ...progress import Progress, Work
 from ..doubts import some_of
-from ..earlier import Showing
 from ..existing import still_sound
 from ..hang import Hang, Label
 from ..rules.relaxation import LOOSEST, RELAXATIONS, STRICTEST, Defaults
+from ..spots import SAME_HEIGHT_M, Gaps, sound_at
 from ..task import Task
 from .artwork import Artwork
 from .exhibition import DOUBLED, ROUND_A_CORNER_M, Shown, exhibit
 from .groupings import TALLEST_STACK_M, gathered
-from .recognition import labelled, recognized
+from .recognition import Showing, labelled, recognized
 from .refitting import MOST_SHIFTED, Refit, wall_at
-from .spots import SAME_HEIGHT_M, Gaps, sound_at
 from .trials import trial, trial_sizes
 
 FEWEST_STAYING = 0.25  # of a list: around fewer, a revision would be a poor first hang

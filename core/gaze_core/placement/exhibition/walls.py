@@ -11,12 +11,12 @@ from ...mounts.sites import Sites
 from ..existing import most_like
 from ..hang import Hang
 from ..solver import allowed_sites
+from ..spots import Gaps, sound_at
 from ..stretches import Stretches, even_row
 from ..task import Request, Task
 from .dealing import PRIORITY_AIR_M, Dealer, Rows
 from .groupings import Grouping
 from .route import Route, middles_of
-from .spots import Gaps, sound_at
 from .vistas import vistas
 
 SIZE_STEPS_M = 1.0, 0.2, 0.001  # a wall that takes a size rounded up takes the size itself

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats
-from ...mounts.sites import Sites
-from ..rules.constraints import Constraints
-from ..task import Task
+from ..arrays import Bools, Floats
+from ..mounts.sites import Sites
 from .artwork import Artwork
+from .rules.constraints import Constraints
+from .task import Task
 
 CLOSEST_M = 0.1  # a hand's width, to get a frame off its hooks
 SMALL_M = 0.5  # a work with no longer side is lost on a wall by itself
