@@ -7,13 +7,13 @@ import numpy as np
 from ..mounts.sites import Sites
 from ..progress import Work
 from .exhibition.artwork import Artwork
+from .exhibition.gaps import Gaps
 from .exhibition.refitting import MOST_SHIFTED, Refit
 from .goals.goal import MET_WITHIN
 from .hang import Hang, Label
 from .in_sight import solve_in_sight
 from .rules.relaxation import RELAXATIONS, Defaults
 from .solver import Solution, as_they_hang, first_try, gap_of
-from .spots import Gaps
 from .task import Requests, Task
 
 # Less of a gain than this is within what another seed gives.

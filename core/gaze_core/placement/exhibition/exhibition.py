@@ -17,10 +17,10 @@ from ..rules.relaxation import RELAXATIONS, Defaults
 from ..rules.standing_back import room_needed
 from ..search.annealer import Costs
 from ..solver import allowed_sites, solve
-from ..spots import Gaps
 from ..task import Task
 from .artwork import Artwork
 from .dealing import Dealer, Rows
+from .gaps import Gaps
 from .groupings import MOST_IN_CLUSTER, Grouping, gathered, groupings_of
 from .recognition import labelled, recognized
 from .route import Route

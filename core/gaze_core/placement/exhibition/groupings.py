@@ -10,8 +10,8 @@ from typing import TypeVar
 import numpy as np
 
 from ...arrays import Floats
-from ..spots import Gaps, is_small
 from .artwork import Artwork
+from .gaps import Gaps, is_small
 
 MOST_IN_CLUSTER = 4  # side by side: about as many as are taken in from one place
 TALLEST_STACK_M = 1.9  # about the centre line, this reaches from the knees to 2.45 m

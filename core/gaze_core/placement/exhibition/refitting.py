@@ -11,10 +11,11 @@ from ...mounts.sites import Sites
 from ...progress import Progress, Work
 from ..hang import Hang, Label
 from ..solver import allowed_sites
-from ..spots import SAME_HEIGHT_M, Gaps, sound_at
+from ..spots import SAME_HEIGHT_M, sound_at
 from ..stretches import Stretches
 from ..task import Request, Task
 from .artwork import Artwork
+from .gaps import Gaps
 from .route import Route
 
 MOST_SHIFTED = 3  # for one edit: more would not read as the same hang

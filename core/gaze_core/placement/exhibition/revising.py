@@ -14,10 +14,11 @@ from ..doubts import some_of
 from ..existing import still_sound
 from ..hang import Hang, Label
 from ..rules.relaxation import LOOSEST, RELAXATIONS, STRICTEST, Defaults
-from ..spots import SAME_HEIGHT_M, Gaps, sound_at
+from ..spots import SAME_HEIGHT_M, sound_at
 from ..task import Task
 from .artwork import Artwork
 from .exhibition import DOUBLED, ROUND_A_CORNER_M, Shown, exhibit
+from .gaps import Gaps
 from .groupings import TALLEST_STACK_M, gathered
 from .recognition import Showing, labelled, recognized
 from .refitting import MOST_SHIFTED, Refit, wall_at

@@ -11,10 +11,11 @@ from ...mounts.sites import Sites
 from ..existing import most_like
 from ..hang import Hang
 from ..solver import allowed_sites
-from ..spots import Gaps, sound_at
+from ..spots import sound_at
 from ..stretches import Stretches, even_row
 from ..task import Request, Task
 from .dealing import PRIORITY_AIR_M, Dealer, Rows
+from .gaps import Gaps
 from .groupings import Grouping
 from .route import Route, middles_of
 from .vistas import vistas
