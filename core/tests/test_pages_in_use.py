@@ -9,6 +9,7 @@ import pytest
 from page_checks import PHONE_PX, assert_suits_a_phone_at_night, broken_links, measure
 from PIL import Image
 from pypdfium2 import PdfDocument
+from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 from reported import placed
 
 from gaze_core.comparison.compare import compare
@@ -20,6 +21,7 @@ from gaze_placement_addon.batch.summary import write_summary
 
 TITLE = "A Sunday Afternoon on the Island of La Grande Jatte, a study for the whole"
 A4_PT, UNPRINTABLE_PT = (595, 842), 12  # office printers leave about 4 mm bare
+NARROWEST_TABLE_PX = 901  # any narrower, and rows are cards
 WORK = 3  # the one with a picture and a preview
 
 
@@ -107,7 +109,8 @@ def test_a_preview_enlarges_until_escape(report):
 
 @pytest.mark.parametrize("name", ["hall/report.html", "survey.html", "summary.html"])
 def test_each_page_suits_a_phone_at_night(browser, pages, name):
-    browser.open(pages / name)
+    browser.open(pages / name, NARROWEST_TABLE_PX)
+    assert browser.evaluate("document.documentElement.scrollWidth") <= NARROWEST_TABLE_PX
     assert_suits_a_phone_at_night(browser)
 
 
@@ -130,10 +133,12 @@ def test_on_a4_every_number_is_printed_inside_the_paper(report):
     for page in document:
         assert page.get_size() == pytest.approx(A4_PT, abs=1.5)
         text = page.get_textpage()
-        for left, bottom, right, top in map(text.get_rect, range(text.count_rects())):
+        pictures = [each.get_bounds() for each in page.get_objects([FPDF_PAGEOBJ_IMAGE], 1)]
+        for left, bottom, right, top in (*map(text.get_rect, range(text.count_rects())), *pictures):
             assert min(left, bottom, A4_PT[0] - right, A4_PT[1] - top) > UNPRINTABLE_PT
         printed.append(text.get_text_bounded())
     wanted, found = (Counter(re.findall(r"\d+(?:\.\d+)?", " ".join(t))) for t in (cells, printed))
     assert wanted.total() > 150 and wanted - found == Counter()
+    assert all(f"Page {n} of {len(printed)}" in text for n, text in enumerate(printed, 1))
     assert "The share of visitors who look" in " ".join(" ".join(printed).split())
     assert document[0].render(scale=0.2).to_numpy().mean() > 200  # light, whatever the screen
