@@ -33,6 +33,7 @@ def pages(tmp_path_factory):
     panels = list(result.panels)
     Image.new("RGB", (640, 360), "teal").save(picture := out / f"01_{panels[WORK - 1].id}.png")
     credit = {"title": TITLE, "artist": "Georges Seurat", "inventory_number": "1926.224"}
+    credit["reasons"] = (f"crowded by “{panels[1].id}”",)
     panels[WORK - 1] = replace(panels[WORK - 1], image=str(picture), hook_drop=0.083, **credit)
     panels[-1] = replace(panels[-1], mount="hanging", wall=0)
     ads = replace(result.brief.groups[0], metric="impressions")
@@ -77,7 +78,7 @@ def follow(browser, link):
 def test_a_row_says_what_its_work_is_and_where(report):
     (row,) = report.texts(f"#panel-{WORK}")
     facts = TITLE, "Georges Seurat", "1926.224", placed().panels[WORK - 1].room_name
-    assert all(fact and fact in row for fact in facts)
+    assert all(fact and fact in row for fact in facts) and "crowded by no. 2" in row
     picture = f"document.querySelector('#panel-{WORK} use').getBoundingClientRect().width"
     assert report.evaluate(picture) >= 48
     assert broken_links(report) == [] and report.complaints == []

@@ -1,5 +1,6 @@
 """`report.html`: one page to hand over, which needs no other file and no network."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from .. import __version__
 from ..brief.overrides import is_path
 from ..brief.settings import About, Settings, declared
 from ..drawing.colours import heat
+from ..outcome import Panel
 from ..placement.whereabouts import HungWall
 from ..result import Result
 from .hanging import hanging_sheet
@@ -68,6 +70,7 @@ def report_page(
         plans=plans,
         spaces=result.survey.spaces if result.survey.doubts else (),
         rows=list(enumerate(zip(result.panels, colours, strict=True), 1)),
+        reasons=_reasons(numbered),
         cost_plot=cost_plot,
         assumptions=_assumptions(result),
         mounted={n: panel for n, panel in numbered.items() if not panel.wall},
@@ -89,6 +92,17 @@ def _headline(result: Result, noun: str) -> dict[str, str]:
         figures["Not hung"] = f"{len(result.unhung):,}"
     label = "Goals met" if result.model.human_tested else "Goals that the forecast meets"
     return ways | figures | ({label: f"{sum(met)} of {len(met)}"} if met else {})
+
+
+def _reasons(numbered: dict[int, Panel]) -> dict[int, str]:
+    """Each panel's reasons. They quote other panels by their objects, which a reader cannot see."""
+    numbers = {f"“{panel.id}”": f"no. {number}" for number, panel in numbered.items()}
+    return {
+        number: re.sub(
+            "“.*?”", lambda name: numbers.get(name[0], name[0]), "; ".join(panel.reasons)
+        )
+        for number, panel in numbered.items()
+    }
 
 
 def _assumptions(result: Result) -> dict[str, Iterator[tuple[About, str]]]:
