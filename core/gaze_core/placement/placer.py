@@ -16,7 +16,7 @@ from .earlier import Earlier
 from .exhibition.exhibition import Shown
 from .exhibition.order import broken_order
 from .exhibition.recognition import recognized
-from .exhibition.revising import revise
+from .exhibition.revising.revise import revise
 from .exhibition.trials import trial_sizes
 from .existing import SAME_PLACE_M, as_found_again, as_hang, still_sound, with_fixed
 from .goals.goal import GoalCost

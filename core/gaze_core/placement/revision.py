@@ -8,7 +8,7 @@ from ..mounts.sites import Sites
 from ..progress import Work
 from .exhibition.artwork import Artwork
 from .exhibition.gaps import Gaps
-from .exhibition.refitting import MOST_SHIFTED, Refit
+from .exhibition.revising.refitting import MOST_SHIFTED, Refit
 from .goals.goal import MET_WITHIN
 from .hang import Hang, Label
 from .in_sight import solve_in_sight

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def broken_order(task: Task, hang: Hang, group: int, works: Sequence[Artwork]) -
             )
     rank = _ranks(works)
     ordered = [numbers[at] for at in met if numbers[at] in rank]
-    kept = _longest_rise([rank[number] for number in ordered])
+    kept = longest_rise([rank[number] for number in ordered])
     if strays := [repr(works[n].title) for at, n in enumerate(ordered) if at not in kept]:
         yield (
             f"{some_of(strays)} {'hangs' if len(strays) == 1 else 'hang'} out of order along the "
@@ -78,7 +79,7 @@ def _ranks(works: Sequence[Artwork]) -> dict[int, tuple[int, float]]:
     return {number: (section[number], order) for number, (_, order) in ordered.items()}
 
 
-def _longest_rise(ranks: Sequence[tuple[int, float]]) -> set[int]:
+def longest_rise(ranks: Sequence[Any]) -> set[int]:
     """The most places whose ranks never fall."""
     ends: list[int] = []
     before = []

@@ -8,21 +8,24 @@ from itertools import groupby, product
 
 import numpy as np
 
-from ...mounts.sites import SAME_SIZE_M, Sites
-from ...progress import Progress, Work
-from ..doubts import some_of
-from ..existing import still_sound
-from ..hang import Hang, Label
-from ..rules.relaxation import LOOSEST, RELAXATIONS, STRICTEST, Defaults
-from ..spots import SAME_HEIGHT_M, sound_at
-from ..task import Task
-from .artwork import Artwork
-from .exhibition import DOUBLED, ROUND_A_CORNER_M, Shown, exhibit
-from .gaps import Gaps
-from .groupings import TALLEST_STACK_M, gathered
-from .recognition import Showing, labelled, recognized
-from .refitting import MOST_SHIFTED, Refit, wall_at
-from .trials import trial, trial_sizes
+from ....mounts.sites import SAME_SIZE_M, Sites
+from ....progress import Progress, Work
+from ...doubts import some_of
+from ...existing import still_sound
+from ...hang import Hang, Label
+from ...rules.relaxation import RELAXATIONS, STRICTEST, Defaults
+from ...spots import sound_at
+from ...task import Task
+from ..artwork import Artwork
+from ..exhibition import DOUBLED, ROUND_A_CORNER_M, Shown, exhibit
+from ..gaps import Gaps
+from ..groupings import TALLEST_STACK_M, gathered
+from ..order import longest_rise
+from ..recognition import Showing, labelled, recognized
+from ..trials import trial, trial_sizes
+from .line import wall_at
+from .refitting import MOST_SHIFTED, Refit
+from .stacks import lone, stacked
 
 FEWEST_STAYING = 0.25  # of a list: around fewer, a revision would be a poor first hang
 
@@ -174,7 +177,7 @@ class _Revision:
         return Shown(
             self._held + self._as_hang(sorted(self.free)),
             tuple((work.title, reasons.get(work.title, _full(work))) for work in unhung),
-            (DOUBLED,) * (is_auto and bool(self._stacked())),
+            (DOUBLED,) * (is_auto and bool(stacked(self.hung))),
         )
 
     def with_ids(self, shown: Shown) -> Shown:
@@ -240,7 +243,7 @@ class _Revision:
         are_works = [label.group == group and bool(label.title) for label in self._held.labels]
         others = self._held.take(~np.array(are_works, bool))
         vacant = self._vacant if without is None else [(hung.pop(without), without)]
-        fixed = self._pinned.keys() | self._stacked()
+        fixed = self._pinned.keys() | stacked(self.hung)
         return Refit(task, group, request, gaps, works or self._works, others, hung, fixed, vacant)
 
     def _adopt(self, refit: Refit) -> None:
@@ -260,7 +263,7 @@ class _Revision:
     def _stack(self, work: int, defaults: Defaults) -> Work[None]:
         """Hang a work above or below the nearest in the list that has the height to spare."""
         own, above = self._works[work], Gaps.of(self._task.constraints, self._group).above
-        single = self.free.keys() - self._stacked()
+        single = self.free.keys() - stacked(self.hung)
         for other in sorted(single, key=lambda other: (abs(other - work), other)):
             mate, listed = self._works[other], self._works
             size = max(own.size[0], mate.size[0]), own.size[1] + above + mate.size[1]
@@ -282,31 +285,8 @@ class _Revision:
                         self.free[number] = sites.take(np.array([row]))
                     return
 
-    def _stacked(self) -> set[int]:
-        """The works that hang above or below another."""
-        numbers, sites = list(self.hung), Sites.join(list(self.hung.values()))
-        stacked = set()
-        for row, work in enumerate(numbers):
-            over = np.abs(sites.along - sites.along[row]) < (sites.size + sites.size[row])[:, 0] / 2
-            if (over & (sites.run_key == sites.run_key[row])).sum() > 1:
-                stacked.add(work)
-        return stacked
-
     def _lone(self) -> dict[int, Sites]:
-        """For works of a double hang that have lost their partners, sites on the centre line."""
-        numbers, sites = list(self.free), Sites.join(list(self.free.values()))
-        usual, fits = sound_at(self._task, self._group, sites, sites.along, sites.size)
-        off = np.flatnonzero(fits & (np.abs(usual.center - sites.center)[:, 2] > SAME_HEIGHT_M))
-        stacked = self._stacked() if len(off) else set()
-        rows = [row for row in off if numbers[row] not in stacked]
-        rows = [
-            row
-            for row in rows
-            if self._task.constraints.relaxed(LOOSEST).clear_of(
-                self._held, self._group, usual.take(np.array([row]))
-            )[0]
-        ]
-        return {numbers[row]: usual.take(np.array([row])) for row in rows}
+        return lone(self._task, self._group, self._held, self.free, self._pinned)
 
     def _as_hang(self, numbers: list[int]) -> Hang:
         labels = (Label(self._group, id=self._ids.get(work, "")) for work in numbers)
@@ -333,17 +313,7 @@ def _displaced(numbers: list[int]) -> set[int]:
 
 
 def _rising(numbers: list[int]) -> list[int]:
-    """The longest rising subsequence, by patience sorting."""
-    tops: list[int] = []
-    before: dict[int, int | None] = {}
-    for number in numbers:
-        pile = bisect_left(tops, number)
-        before[number] = tops[pile - 1] if pile else None
-        tops[pile : pile + 1] = [number]
-    rising = tops[-1:]
-    while rising and (earlier := before[rising[-1]]) is not None:
-        rising.append(earlier)
-    return rising[::-1]
+    return [numbers[at] for at in sorted(longest_rise(numbers))]
 
 
 def _full(work: Artwork) -> str:

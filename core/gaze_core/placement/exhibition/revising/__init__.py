@@ -1,0 +1,1 @@
+"""Change a hang as little as an edit allows."""
