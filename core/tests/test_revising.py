@@ -13,6 +13,7 @@ from benchmarks.revising import VISITORS, enfilade, moved_panels, moved_works
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.brief.brief import Box, Rules, Search
 from gaze_core.brief.signs import SignSettings
+from gaze_core.brief.terms import with_terms
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.result import as_placed
 
@@ -89,6 +90,19 @@ def test_two_works_of_a_size_trade_their_very_places(place, show, tmp_path):
     after = place(revising.exhibition(rows, tmp_path / "works.csv"), as_placed(before))
     assert [each.center for each in after.panels] == [each.center for each in before.panels]
     assert moved_works(before, after) == {one[0], other[0]}
+
+
+def test_a_hang_whose_list_and_sizes_were_not_saved_is_revised(place, show, twelve, tmp_path):
+    def unsaved(outcome):
+        key = with_terms("0123456789abcdef", Brief())
+        return [replace(each, brief_key=key) for each in as_placed(outcome)]
+
+    rows, before = show
+    after = place(revising.exhibition(rows[1:], tmp_path / "works.csv"), unsaved(before))
+    assert identities(after) < identities(before)
+    assert identities(twelve) < identities(place(asking(count=13), unsaved(twelve)))
+    no_list = place(asking(sizes=(), count=20), unsaved(before))
+    assert not any(each.title for each in no_list.panels)
 
 
 def test_the_list_is_the_truth_also_for_pinned_works(place, tmp_path):

@@ -7,7 +7,7 @@ panel can stay if the word for its group's present terms is in the key that it c
 import hashlib
 from dataclasses import replace
 
-from .brief import Brief, Group
+from .brief import Brief, Group, Search
 from .brief_toml import changes
 
 _GROUP_TERMS = "metric", "sizes", "formats", "mounts", "sides", "prefab", "rows", "label_room"
@@ -26,8 +26,14 @@ def joined(*keys: str) -> str:
 
 
 def with_terms(key: str, brief: Brief) -> str:
-    """A key from before keys held terms, with those of the brief that placed it."""
-    return brief_key(key, brief, signs=True) if key and not has_terms(key) else key
+    """A key from before keys held terms, with the few of them that every report gives.
+
+    Its sizes and its list are not known, so its panels stay wherever they suit today's.
+    """
+    if not key or has_terms(key):
+        return key
+    words = [_reported_word(brief, group, group.aim == "most") for group in brief.groups]
+    return joined(key, *words, _signs_word(brief))
 
 
 def has_terms(key: str) -> bool:
@@ -44,7 +50,8 @@ def can_stay(key: str, brief: Brief, group: Group | None) -> bool:
         return bool(key)
     if group is None:
         return _signs_word(brief) in key.split()
-    fitting = {_word(brief, group, True), _word(brief, group, group.aim == "most")}
+    aims = {True, group.aim == "most"}
+    fitting = {word(brief, group, aim) for word in (_word, _reported_word) for aim in aims}
     return bool(fitting.intersection(key.split()))
 
 
@@ -52,6 +59,10 @@ def _word(brief: Brief, group: Group, for_the_most: bool) -> str:
     own = {name: value for name, value in changes(group).items() if name in _GROUP_TERMS}
     content = group.is_exhibition, bool(group.images) and not group.is_exhibition
     return _MARK + _digest(brief, own, content, for_the_most, brief.walls.centre_line)
+
+
+def _reported_word(brief: Brief, group: Group, for_the_most: bool) -> str:
+    return _MARK + _digest(replace(brief, search=Search()), group.metric, for_the_most)
 
 
 def _signs_word(brief: Brief) -> str:

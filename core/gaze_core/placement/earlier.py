@@ -57,7 +57,8 @@ class Earlier:
                         changed[pin.name] = None if work is None else _as_listed(pin, works[work])
             else:
                 pictures = {each.path.name: each.path for each in content.pictures.get(number, ())}
-                free[number] = [_with_picture(each, pictures) for each in free[number]]
+                plain = (each for each in free[number] if not each.title)  # no work without a list
+                free[number] = [_with_picture(each, pictures) for each in plain]
         pins, taken_down = [], []
         for pin in held_by_place(hung):
             listed = changed.get(pin.name, pin)
