@@ -5,11 +5,12 @@ import subprocess
 import sys
 from importlib import import_module
 
-from .measure import Row
+from .measure import line
 
 TOPICS = (
     "features",
     "commands",
+    "against_release",
     "scaling",
     "open_levels",
     "optimizer",
@@ -25,13 +26,6 @@ TOPICS = (
     "batch",
     "transfer",
 )
-
-
-def line(row: Row) -> str:
-    limits = (("at least", row.at_least), ("at most", row.at_most))
-    bar = ", ".join(f"{words} {limit:g}" for words, limit in limits if limit is not None)
-    value = f"{row.value:,.0f}" if abs(row.value) >= 100 else f"{row.value:.3g}"
-    return f"| {row.what} | {value} {row.unit} | {bar}{' (missed)' if row.missed else ''} | {row.detail} |"
 
 
 def run_topic(topic: str) -> int:

@@ -5,7 +5,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .large_levels import building, write_level
 from .measure import Row, process, shared_folder
 
 COMMAND = [sys.executable, "-m", "gaze_placement_addon.cli"]
@@ -24,10 +23,10 @@ def compare(
     ours, theirs = map(
         min, zip(*[(process(place), process(blender)) for _ in range(repeats)], strict=True)
     )
-    detail = f"{ours[0]:.1f} s against {theirs[0]:.1f} s"
+    detail = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s"
     return [
-        Row(f"`place`, {what}", ours[0] / theirs[0], at_most=bar, detail=detail),
-        Row("  memory above Blender's own", ours[1] - theirs[1], "MB", at_most=4000),
+        Row(f"`place`, {what}", ours.seconds / theirs.seconds, at_most=bar, detail=detail),
+        Row("  memory above Blender's own", ours.megabytes - theirs.megabytes, "MB", at_most=4000),
     ]
 
 
@@ -67,13 +66,13 @@ def shared_levels(out: Path) -> list[Row]:
 
 
 def timed(what: str, arguments: list[object]) -> Row:
-    seconds, megabytes = process([*COMMAND, *arguments])
-    return Row(what, seconds, "s", detail=f"{megabytes:.0f} MB")
+    usage = process([*COMMAND, *arguments])
+    return Row(what, usage.seconds, "s", detail=f"{usage.megabytes:.0f} MB")
 
 
 def generated(path: Path) -> Path:
     """Built in another process, since a child's peak memory starts from its parent's."""
-    process([sys.executable, "-m", __name__, path])
+    process([sys.executable, "-m", "benchmarks.large_levels", path.stem, path])
     return path
 
 
@@ -90,14 +89,7 @@ def run() -> list[Row]:
         rows += other_commands(museum) + shared_levels(folder / "shared")
         dense = generated(folder / "dense.glb")
         rows += compare("5 million triangles, over Blender's import", dense, IMPORT, [], 1, bar=3)
-        many = generated(folder / "many.blend")
+        many = generated(folder / "instances.blend")
         return rows + compare(
             "20,000 instances on 20,000 m2, over open and save", many, OPEN_AND_SAVE, [], 1
         )
-
-
-if __name__ == "__main__":
-    if (file := Path(sys.argv[1])).suffix == ".glb":
-        write_level(file, building(2_500), triangles=5_000_000)
-    else:
-        write_level(file, building(20_000, lights=500), instances=20_000)

@@ -1,5 +1,9 @@
-"""Generated levels of production size, as core arrays and as Blender files."""
+"""Generated levels of production size, as core arrays and as Blender files.
 
+`python -m benchmarks.large_levels dense|instances|storeys FILE` writes one.
+"""
+
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -118,3 +122,13 @@ def write_level(path: Path, level: Level, triangles: int = 0, instances: int = 0
     else:
         bpy.ops.wm.save_as_mainfile(filepath=str(path))
     return path
+
+
+FILES = {
+    "dense": lambda path: write_level(path, building(2_500), triangles=5_000_000),
+    "instances": lambda path: write_level(path, building(20_000, lights=500), instances=20_000),
+    "storeys": lambda path: write_level(path, building(50_000, storeys=5, lights=500)),
+}
+
+if __name__ == "__main__":
+    FILES[sys.argv[1]](Path(sys.argv[2]))

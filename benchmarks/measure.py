@@ -7,8 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gaze_core.progress import Progress
+
+TOP = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,14 @@ class Row:
         return too_low or (self.at_most is not None and self.value > self.at_most)
 
 
+def line(row: Row) -> str:
+    """A row of a Markdown table."""
+    limits = (("at least", row.at_least), ("at most", row.at_most))
+    bar = ", ".join(f"{words} {limit:g}" for words, limit in limits if limit is not None)
+    value = f"{row.value:,.0f}" if abs(row.value) >= 100 else f"{row.value:.3g}"
+    return f"| {row.what} | {value} {row.unit} | {bar}{' (missed)' if row.missed else ''} | {row.detail} |"
+
+
 def seconds(action: Callable[[], object], repeats: int = 3) -> float:
     """The quickest of several runs, which is the one least disturbed by other work."""
     times = []
@@ -36,17 +47,34 @@ def seconds(action: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def process(command: Sequence[object], expect: Sequence[int] = (0,)) -> tuple[float, float]:
-    """Seconds and peak megabytes of a child process (Linux)."""
+class Usage(NamedTuple):
+    """What a process took, and the last line that it printed."""
+
+    seconds: float
+    cpu_s: float  # on all threads
+    megabytes: float  # at its peak
+    said: str
+
+
+def process(command: Sequence[object], expect: Sequence[int] = (0,), top: Path = TOP) -> Usage:
+    """Run a child process that imports the product from the checkout `top` (Linux)."""
     start = time.perf_counter()
     child = subprocess.Popen(
-        [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [str(word) for word in command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=top,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join([str(top), str(top / "core")])},
+        text=True,
     )
+    with child.stdout:
+        said = child.stdout.read().strip().rpartition("\n")[2]
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in expect:
         raise subprocess.CalledProcessError(child.returncode, child.args)
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    cpu_s = usage.ru_utime + usage.ru_stime
+    return Usage(time.perf_counter() - start, cpu_s, usage.ru_maxrss / 1024, said)
 
 
 def peak_megabytes() -> float:
@@ -56,7 +84,7 @@ def peak_megabytes() -> float:
 
 def shared_folder() -> Path:
     """Where the outside levels and recordings are, if they are anywhere."""
-    return Path(os.environ.get("GAZE_SHARED", Path(__file__).parents[2] / "shared"))
+    return Path(os.environ.get("GAZE_SHARED", TOP.parent / "shared")).resolve()
 
 
 class Stages:

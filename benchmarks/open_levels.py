@@ -1,7 +1,6 @@
 """A town of 1 km2 with 100 panels, against a level of two rooms."""
 
 import json
-import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -37,14 +36,8 @@ def run() -> list[Row]:
 
 def _place(level: Path, out: Path, *flags: object) -> tuple[float, float]:
     """CPU seconds, on all threads, and peak megabytes."""
-    before = _cpu_of_children()
-    _, megabytes = process([*COMMAND, "place", level, "--out", out, "--previews", 0, *flags])
-    return _cpu_of_children() - before, megabytes
-
-
-def _cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    usage = process([*COMMAND, "place", level, "--out", out, "--previews", 0, *flags])
+    return usage.cpu_s, usage.megabytes
 
 
 if __name__ == "__main__":
