@@ -12,7 +12,7 @@ from gaze_core.brief.brief import Box, Rules
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Place, Role
 
-HEADER = "title,width,height,unit,order,priority,series\n"
+HEADER = "title,width,height,unit,order,priority,series,section\n"
 AXIS = 2.2  # of the passage: the far wall is seen down it, well off that wall's middle
 PASSAGE = Box("Passage", low=(6.3, 0, 0), high=(13.7, 6, 3))
 
@@ -109,6 +109,16 @@ def test_a_series_and_small_works_hang_close_together(gallery, listed):
         )
 
 
+def test_no_remedy_enlarges_a_work_or_parts_a_pair(gallery, listed):
+    rows = ["60,80,cm,,,Pair"] * 2 + ["30,24,cm,,,"] * 3 + ["180,140,cm,,,"] * 6
+    panels = gallery(listed(rows)).panels
+    assert not any("enlarge" in reason for panel in panels for reason in panel.reasons)
+    assert all(any("too small" in reason for reason in panel.reasons) for panel in panels[2:5])
+    for one, other in panels[:2], panels[1::-1]:
+        (reason,) = [reason for reason in one.reasons if other.id in reason]
+        assert reason.endswith("seen together")
+
+
 def test_a_series_that_no_wall_takes_is_parted_and_reported(gallery, listed):
     outcome = gallery(listed(["150,100,cm,,,Frieze"] * 5))
     assert len(outcome.panels) == 5 and said(outcome, "The series 'Frieze'")
@@ -120,6 +130,15 @@ def test_a_pin_that_breaks_the_order_is_reported(gallery, listed):
     assert not said(first, "order") and not said(gallery(group, hung=hung), "order")
     hung[1] = replace(hung[1], center=(14.13, 5.3, 1.5), normal=(1.0, 0, 0), state="pinned")
     (warning,) = said(gallery(group, hung=hung), "out of order")
+    assert warning.startswith("'W1' hangs")
+
+
+def test_a_work_among_other_sections_is_reported_though_the_list_has_no_order(gallery, listed):
+    group = listed([f"80,60,cm,,,,{section}" for section in ["Early"] * 4 + ["Late"] * 4])
+    hung = as_hung(first := gallery(group))
+    assert not said(first, "sections")
+    hung[1] = replace(hung[1], center=(14.13, 0.8, 1.5), normal=(1.0, 0, 0), state="pinned")
+    (warning,) = said(gallery(group, hung=hung), "among other sections")
     assert warning.startswith("'W1' hangs")
 
 

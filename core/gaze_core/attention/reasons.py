@@ -4,7 +4,7 @@ Each cause has a loss: the logarithm of the factor by which it lowers a panel's 
 told its largest losses, or if it is above the median its largest gains, each with its figure.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +33,7 @@ SOLE_SHARE = 0.9  # of all that hides a panel: from here on, one object is named
 CLEAR_RATIO, CLEAR_DEG, CLEAR_M = 1.1, 5.0, 0.2
 NO_DRAWBACK, NO_STRENGTH = "no one thing holds it back", "no one thing sets it apart"
 UNSEEN = "no visitor can see it"
+WORK_NEARER = "hang it where visitors pass close by"
 _STRANGE = {
     "area": "panel size",
     "above_floor": "height above the floor",
@@ -51,15 +52,20 @@ class Cause:
 
 
 def reasons(
-    forecast: Forecast, forecaster: Forecaster, ids: Sequence[str], figures: Mapping[str, Floats]
+    forecast: Forecast,
+    forecaster: Forecaster,
+    ids: Sequence[str],
+    figures: Mapping[str, Floats],
+    works: Mapping[int, Hashable],
 ) -> Work[list[tuple[str, ...]]]:
     """For each panel of a hang, the weightiest reason first. The forecaster is `among` that hang.
 
     `figures` holds the reported gaze and viewability by their names in `Panel`; no reason goes
-    against them.
+    against them. `works` has the rows whose size is given, with one value for those that are meant
+    to hang together: no remedy enlarges or parts them.
     """
     yield Progress("Finding reasons")
-    hang = _Hang(forecast, forecaster, ids, figures)
+    hang = _Hang(forecast, forecaster, ids, figures, works)
     causes = [hang.hidden(), hang.small(), hang.oblique(), *hang.short_of_time()]
     causes += [(yield from hang.outshone()), *hang.by_the_model()]
     loss = np.stack([cause.loss for cause in causes], axis=1)
@@ -109,9 +115,10 @@ class _Hang:
         forecaster: Forecaster,
         ids: Sequence[str],
         figures: Mapping[str, Floats],
+        works: Mapping[int, Hashable],
     ) -> None:
         self._forecast, self._forecaster, self._figures = forecast, forecaster, figures
-        self._own, self._ids = forecast.features, ids
+        self._own, self._ids, self._works = forecast.features, ids, works
         self.seen: Bools = self._own["noticed"] > 0
         self.weak: Bools = figures["gaze_s"] <= STRONG * np.median(figures["gaze_s"])
         peers = self._own.values[self.seen]
@@ -134,7 +141,8 @@ class _Hang:
         if not before.any():
             return *unseen, "too oblique (edge-on or turned away from every route): turn it round"
         far = f"{length(to_eye[before]).min():.0f} m from the nearest that it faces"
-        return *unseen, f"too small from the route ({far}): enlarge it, or bring it nearer"
+        remedy = WORK_NEARER if row in self._works else "enlarge it, or bring it nearer"
+        return *unseen, f"too small from the route ({far}): {remedy}"
 
     def hidden(self) -> Cause:
         """By parts of the level, or by other panels."""
@@ -170,6 +178,8 @@ class _Hang:
             # Its own size is to blame if that explains half of how much smaller it looks.
             smaller = own["area"][row] / usual["area"] < own["size_deg"][row] / usual["size_deg"]
             remedy = "enlarge it" if smaller else "bring it nearer, or enlarge it"
+            if row in self._works:
+                remedy = WORK_NEARER
             return f"too small from the route {figure(row)}: {remedy}"
 
         return Cause(
@@ -267,7 +277,9 @@ class _Hang:
                 cost = f"(it costs {most[row] / crowding[row]:.0%} of the gaze)"
             else:
                 cost = f"and others (they cost {1 - 1 / crowding[row]:.0%} of the gaze)"
-            return f"{verb} by {name} {cost}: set them farther apart"
+            together = row in self._works and self._works[row] == self._works.get(other)
+            remedy = "they are meant to be seen together" if together else "set them farther apart"
+            return f"{verb} by {name} {cost}: {remedy}"
 
         def praise(row: int) -> str:
             own, usual = 1 - 1 / crowding[row], 1 - 1 / np.median(crowding)

@@ -1,4 +1,4 @@
-"""Say where a finished hang breaks the list's order or parts a series, whatever the cause."""
+"""Say where a finished hang breaks the list's order, a series or a section, whatever the cause."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -25,7 +25,7 @@ PARTED_M = 1.5  # of bare wall between two works of a series
 
 def broken_order(task: Task, hang: Hang, group: int, works: Sequence[Artwork]) -> Iterator[str]:
     """Warnings. A wall is read as the route passes it, top first, but a series from the left."""
-    if not any(work.series or work.order is not None for work in works):
+    if not any(work.series or work.section or work.order is not None for work in works):
         return
     row_of = dict(sorted(recognized(hang, group, works)[1].items()))
     numbers, sites = list(row_of), hang.sites.take(np.array(list(row_of.values()), int))
@@ -47,14 +47,20 @@ def broken_order(task: Task, hang: Hang, group: int, works: Sequence[Artwork]) -
                 f"The series {name!r} does not hang side by side and in order on one wall: "
                 "unpin its works, start afresh, or make it shorter."
             )
-    rank = _ranks(works)
-    ordered = [numbers[at] for at in met if numbers[at] in rank]
-    kept = longest_rise([rank[number] for number in ordered])
-    if strays := [repr(works[n].title) for at, n in enumerate(ordered) if at not in kept]:
-        yield (
-            f"{some_of(strays)} {'hangs' if len(strays) == 1 else 'hang'} out of order along the "
-            "route: unpin works, start afresh, or move them in the list to where a wall takes them."
-        )
+    passed = [numbers[at] for at in met]
+    for rank, fault in (
+        (_ranks(works), "out of order"),
+        (_section_ranks(works), "among other sections"),
+    ):
+        ranked = [number for number in passed if number in rank]
+        kept = longest_rise([rank[number] for number in ranked])
+        if strays := {n: repr(works[n].title) for at, n in enumerate(ranked) if at not in kept}:
+            yield (
+                f"{some_of(list(strays.values()))} {'hangs' if len(strays) == 1 else 'hang'} "
+                f"{fault} along the route: unpin works, start afresh, or move them in the list to "
+                "where a wall takes them."
+            )
+        passed = [number for number in passed if number not in strays]
 
 
 def _in_a_row(sites: Sites) -> bool:
@@ -77,6 +83,12 @@ def _ranks(works: Sequence[Artwork]) -> dict[int, tuple[int, float]]:
     changes = (anew and one.section != other.section for one, other in pairwise(works))
     section = np.cumsum([0, *changes]).tolist()
     return {number: (section[number], order) for number, (_, order) in ordered.items()}
+
+
+def _section_ranks(works: Sequence[Artwork]) -> dict[int, tuple[int, float]]:
+    """Of the works that have a section, whose own order may be free."""
+    turn = {name: at for at, name in enumerate(dict.fromkeys(work.section for work in works))}
+    return {number: (turn[work.section], 0) for number, work in enumerate(works) if work.section}
 
 
 def longest_rise(ranks: Sequence[Any]) -> set[int]:

@@ -1,6 +1,6 @@
 """The figures of a finished hang, panel by panel and group by group. Placing and scoring share them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from ...mounts.sites import WALL, Sites
 from ...outcome import GroupResult, Panel, Shot
 from ...progress import Work
 from ...visitors.standpoints import RouteViews, is_walked_up_to, standpoints
+from ..exhibition.gaps import SMALL_M
 from ..hang import Hang
 from .goal import MET_WITHIN, leeway
 from .measures import GAZE, IMPRESSIONS, MEASURES, REACH, Measure
@@ -74,6 +75,16 @@ def with_range(result: GroupResult, achievable: tuple[float, float], counted: bo
     return replace(result, achievable=(low, high), shortfall=sentence)
 
 
+def _companies(hang: Hang, groups: Sequence[Group]) -> dict[int, Hashable]:
+    """For each row that is a work, what it shares with the others of its series or cluster."""
+    small = hang.sites.size.max(axis=1) <= SMALL_M
+    return {
+        row: (label.group, label.section, label.series) if label.series or small[row] else row
+        for row, label in enumerate(hang.labels)
+        if label.group < len(groups) and groups[label.group].is_exhibition
+    }
+
+
 def _panels(
     hang: Hang, groups: Sequence[Group], forecast: Forecast, forecaster: Forecaster
 ) -> Work[tuple[Panel, ...]]:
@@ -93,7 +104,8 @@ def _panels(
         "impressions": IMPRESSIONS.worth(forecast),
         "looked": model.lookers.share(gaze, forecast.features["noticed"]),
     }
-    why = yield from reasons(forecast, forecaster, [label.id for label in hang.labels], figures)
+    ids = [label.id for label in hang.labels]
+    why = yield from reasons(forecast, forecaster, ids, figures, _companies(hang, groups))
     eyes, shots = _views(sites, forecaster)
     columns = figures | {
         "center": sites.center,
