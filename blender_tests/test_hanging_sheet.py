@@ -86,6 +86,8 @@ def test_each_measure_of_the_sample_exhibition_finds_its_work(tmp_path):
     assert len({title for title, *_ in marks}) == len(marks) == 40
 
     open_level(tmp_path / "out" / "placed.blend")
+    seasons = [o for o in bpy.data.objects if o.get("gaze_series") == "The Seasons"]
+    assert len(seasons) == 4 and len({o.material_slots[1].name for o in seasons}) == 1
     errors = []
     for title, ahead, centres, floor_z, (width, height, top, hook) in marks:
         _, work = cast(centres[0] - 0.5 * ahead, ahead)

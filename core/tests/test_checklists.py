@@ -81,7 +81,7 @@ def test_the_height_is_first_unless_the_header_or_the_picture_says_otherwise(tmp
     found = read(tmp_path, "title,size,image" + rows)
     assert sizes(found) == [(80, 60), (60, 80), (80, 60)]
     assert "height first, as museums write them, for 'A'." in said(found)
-    assert "width first for 'B'," in said(found) and "'C' hangs 0.8 m wide as listed" in said(found)
+    assert "width first for 'B'," in said(found) and "round from the size for 'C'." in said(found)
     found = read(tmp_path, "title,size (W x H),image" + rows)
     assert sizes(found) == [(60, 80), (60, 80), (80, 60)] and "first" not in said(found)
 

@@ -109,10 +109,12 @@ def test_an_unclear_list_is_refused(tmp_path, text, words):
 
 def test_a_picture_that_is_the_other_way_round_is_pointed_out_and_not_turned(tmp_path):
     picture(tmp_path / "sea.png", (30, 40))
-    (work,), (warning,), _ = read_works(
-        listed(tmp_path, "title,width,height,unit,image\nSea,80,60,cm,sea.png\n"), ()
+    rows = "".join(f"Sea {n},80,60,cm,sea.png\n" for n in range(9))
+    works, (warning,), _ = read_works(
+        listed(tmp_path, f"title,width,height,unit,image\n{rows}"), ()
     )
-    assert work.size == (0.8, 0.6) and "other way round" in warning
+    assert {work.size for work in works} == {(0.8, 0.6)}
+    assert "other way round" in warning and "'Sea 2' and 6 more" in warning
 
 
 def test_a_folder_gives_true_sizes_by_name_or_resolution(tmp_path):

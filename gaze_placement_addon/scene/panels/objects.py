@@ -115,7 +115,8 @@ class PanelMaker:
             self._scale,
             panel.two_sided,
         )
-        frame = "Aluminium" if is_ad or is_format else ("Walnut", "Gilt", "Ebony")[index % 3]
+        style = sum(map(ord, panel.series)) if panel.series else index  # a series is framed alike
+        frame = "Aluminium" if is_ad or is_format else ("Walnut", "Gilt", "Ebony")[style % 3]
         mat = self._finish(picture.ground or "Mat")
         for material in (picture.material, self._finish(frame), mat):
             mesh.materials.append(material)

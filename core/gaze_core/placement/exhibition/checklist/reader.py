@@ -35,6 +35,10 @@ _NOTES = {
         "comes first, add (W x H) to their header"
     ),
     "turned": "dimensions were read width first for {works}, as the pictures show",
+    "against the picture": (
+        "the picture is the other way round from the size for {works}. The size was followed: "
+        "check both"
+    ),
     "exchanged": (
         "the width and height columns disagree with the text of dimensions for {works}: they are "
         "the other way round. The text was followed, height first unless it says otherwise"
@@ -109,10 +113,7 @@ class _Rows:
             picture = self._picture(row)
             size = self._sizes.size(row, picture)
             if picture and is_turned(size, picture):
-                self.warnings.append(
-                    f"{title!r} hangs {size.width:g} m wide as listed, "
-                    "but its picture is the other way round."
-                )
+                self._sizes.noted["against the picture"].append(row)
             work = Artwork(
                 title,
                 (size.width, size.height),
