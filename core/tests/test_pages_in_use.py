@@ -1,5 +1,6 @@
 """The pages as they are read: by keyboard, on a phone, in the dark and on paper."""
 
+import io
 import re
 from collections import Counter
 from dataclasses import replace
@@ -86,6 +87,17 @@ def test_a_row_says_what_its_work_is_and_where(report):
     assert "Search" not in report.texts("h2, h3, nav a")
 
 
+@pytest.mark.parametrize("where", [f"#panel-{WORK}", f"#hang-{WORK}", ".elevation"])
+def test_a_picture_of_another_shape_than_its_work_is_not_stretched(report, where):
+    use = f"document.querySelector('{where} use')"
+    report.evaluate(f"{use}.closest('svg').scrollIntoView({{block: 'center'}})")
+    box = report.evaluate(f"{use}.closest('svg').getBoundingClientRect()")
+    shown = Image.open(io.BytesIO(report.screenshot())).convert("RGB")
+    shown = shown.crop([box[side] for side in ("left", "top", "right", "bottom")])
+    y, x = np.nonzero(np.abs(np.asarray(shown, int) - (0, 128, 128)).max(axis=2) < 12)
+    assert np.ptp(x) > 20 and np.ptp(y) + 1 == pytest.approx((np.ptp(x) + 1) * 360 / 640, abs=2)
+
+
 @pytest.mark.parametrize("width", [1200, PHONE_PX])
 def test_the_keyboard_leads_from_a_row_to_its_place_wall_and_preview_and_back(report, width):
     report.show(width)
@@ -124,6 +136,7 @@ def test_a_batch_and_its_report_lead_to_each_other(report, pages):
 
 def test_on_a4_every_number_is_printed_inside_the_paper(report):
     report.show(1200, dark=True)
+    report.evaluate("(rows => rows.innerHTML += rows.innerHTML)(panels.querySelector('tbody'))")
     cells = [
         word["text"]
         for word in measure(report, "words", "#goals, #changes table, #mounts, #hanging")
@@ -141,5 +154,7 @@ def test_on_a4_every_number_is_printed_inside_the_paper(report):
     wanted, found = (Counter(re.findall(r"\d+(?:\.\d+)?", " ".join(t))) for t in (cells, printed))
     assert wanted.total() > 150 and wanted - found == Counter()
     assert all(f"Page {n} of {len(printed)}" in text for n, text in enumerate(printed, 1))
+    listing = [" ".join(text.split()) for text in printed if re.search(r"Wall\s+W\d", text)]
+    assert len(listing) > 1 and all("Where Size, m" in text for text in listing)
     assert "The share of visitors who look" in " ".join(" ".join(printed).split())
     assert document[0].render(scale=0.2).to_numpy().mean() > 200  # light, whatever the screen

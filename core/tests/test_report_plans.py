@@ -12,10 +12,12 @@ from reported import placed
 from gaze_core.drawing.colours import heat, ticks
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Level
+from gaze_core.placement.whereabouts import hung_walls
 from gaze_core.report.cost_plot import cost_plot
-from gaze_core.report.plans.frame import Frame, sheet_axes
+from gaze_core.report.plans.frame import Frame, LabelPlacer, sheet_axes
 from gaze_core.report.plans.plan import Plans
 from gaze_core.report.plans.section import Sections
+from gaze_core.report.plans.tags import draw_wall_tag
 
 
 def floor_points(x, y, z):
@@ -92,6 +94,19 @@ def test_each_panel_is_drawn_beside_its_number_in_its_colour():
         )
     apart = [np.linalg.norm(plan.badges[number] - plan.badges[1]) for number in range(2, 9)]
     assert min(apart) > 2 * plan.badge_radius
+
+
+def test_a_walls_number_stays_before_its_wall_when_its_widest_gap_is_taken():
+    outcome = placed()
+    wall = max(hung_walls(outcome.panels, outcome.survey), key=lambda each: each.ends.metres.sum())
+    frame = Frame.around(outcome.survey.floor.points, np.diag([1.0, -1.0]), 8)
+    image, labels = np.zeros((frame.height, frame.width, 3), np.uint8), LabelPlacer(frame)
+    first = draw_wall_tag(image, frame, labels, wall, "W1", 20)
+    labels.take(np.array([first.x, first.y]), np.full(2, 70))
+    second = draw_wall_tag(image, frame, labels, wall, "W1", 20)
+    moved = np.array([second.x - first.x, second.y - first.y])
+    assert np.linalg.norm(moved) > 70
+    assert moved @ frame.turned(wall.ends.normal[0, 0]) == pytest.approx(0, abs=0.5)
 
 
 def plotted(costs):

@@ -102,13 +102,17 @@ class LabelPlacer:
         """Reserve a box, given by its centre and half its size in pixels."""
         self._box(centre, half)[:] = True
 
+    def is_free(self, centre: Floats, half: Floats) -> bool:
+        """Whether nothing has been put in such a box."""
+        return not self._box(centre, half).any()
+
     def find(self, anchor: Floats, toward: Floats, distance: float, half: Floats) -> Floats:
         """The middle of a free box, `half` its size, near `distance` from `anchor`.
 
         If none is free, the box lies at that distance all the same.
         """
         spot = (anchor + distance * toward).clip(self._low + half, self._high - half)
-        if not self._box(spot, half).any():
+        if self.is_free(spot, half):
             self.take(spot, half)
             return spot
         steps = (
@@ -118,7 +122,7 @@ class LabelPlacer:
         spots = np.clip(
             anchor + np.column_stack([steps.real, steps.imag]), self._low + half, self._high - half
         )
-        spot = next((spot for spot in spots if not self._box(spot, half).any()), spots[0])
+        spot = next((spot for spot in spots if self.is_free(spot, half)), spots[0])
         self.take(spot, half)
         return spot
 

@@ -19,6 +19,7 @@ MOST_LETTERS = 28
 WALL_PX, ROOM_PX = 16, 18  # the sizes of their letters
 LEAST_NAMED_M2 = 8.0  # a smaller room is named only if something hangs in it
 CLEAR_M = 1.5  # a name keeps this far from the walls, where it can
+PLACES_ON_WALL = 24  # that are tried for its number
 CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
@@ -37,13 +38,19 @@ class Tag:
 def draw_wall_tag(
     image: Pixels, frame: Frame, labels: LabelPlacer, wall: HungWall, name: str, clear: float
 ) -> Tag:
-    """Before the widest gap between the wall's panels, `clear` pixels out from it."""
+    """`clear` pixels out from the wall: before its widest gap, or else the nearest free place."""
     stops = np.concatenate([[0], wall.from_left, [wall.ends.metres.sum()]])
     gap = int(np.diff(stops).argmax())
-    at = wall.ends.point[0, 0] + wall.ends.outward[0, 1] * stops[gap : gap + 2].mean()
-    anchor, out = frame.pixels(at), unit(frame.turned(wall.ends.normal[0, 0]))
-    half = _half_of(name)
-    spot = labels.find(anchor, out, clear + np.abs(out) @ half, half + 1)
+    out, half = unit(frame.turned(wall.ends.normal[0, 0])), _half_of(name)
+    distance, wanted = clear + np.abs(out) @ half, stops[gap : gap + 2].mean()
+    inset = min((np.abs(out[::-1]) @ half) / frame.scale, stops[-1] / 2)
+    metres = np.append(wanted, np.linspace(inset, stops[-1] - inset, PLACES_ON_WALL))
+    metres = metres[np.argsort(np.abs(metres - wanted), kind="stable")]
+    anchors = frame.pixels(wall.ends.point[0, 0] + wall.ends.outward[0, 1] * metres[:, None])
+    anchor = next(
+        (at for at in anchors if labels.is_free(at + distance * out, half + 1)), anchors[0]
+    )
+    spot = labels.find(anchor, out, distance, half + 1)
     canvas.lines(image, np.array([[anchor, spot]]), WALL_INK, 2)
     return wall_tag(image, spot, name)
 
