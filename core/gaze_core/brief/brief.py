@@ -16,6 +16,7 @@ MOST_PANELS = 5000
 MOST_GROUPS = 32
 MOST_SIZES = 16
 USUAL_LABEL_ROOM_M = 0.25  # a label 15 cm wide, with 5 cm of wall on each side
+SMALL_WORK_M = 0.5  # a work with no longer side is lost on a wall by itself
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from ...brief.brief import SMALL_WORK_M
 from ..rules.constraints import Constraints
 from .artwork import Artwork
 
 CLOSEST_M = 0.1  # a hand's width, to get a frame off its hooks
-SMALL_M = 0.5  # a work with no longer side is lost on a wall by itself
 
 
 @dataclass(frozen=True)
@@ -34,4 +34,4 @@ class Gaps:
 
 def is_small(work: Artwork) -> bool:
     """Whether it hangs in a cluster with others of its kind."""
-    return max(work.size) <= SMALL_M and not (work.priority or work.series)
+    return max(work.size) <= SMALL_WORK_M and not (work.priority or work.series)

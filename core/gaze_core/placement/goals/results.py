@@ -10,14 +10,13 @@ from ...arrays import Floats
 from ...attention.forecast import Forecast
 from ...attention.forecaster import Forecaster
 from ...attention.reasons import reasons, unfamiliar
-from ...brief.brief import Group
+from ...brief.brief import SMALL_WORK_M, Group
 from ...brief.venues import MOUNT_NAMES
 from ...mounts.mounts import supports_of
 from ...mounts.sites import WALL, Sites
 from ...outcome import GroupResult, Panel, Shot
 from ...progress import Work
 from ...visitors.standpoints import RouteViews, is_walked_up_to, standpoints
-from ..exhibition.gaps import SMALL_M
 from ..hang import Hang
 from .goal import MET_WITHIN, leeway
 from .measures import GAZE, IMPRESSIONS, MEASURES, REACH, Measure
@@ -77,7 +76,7 @@ def with_range(result: GroupResult, achievable: tuple[float, float], counted: bo
 
 def _companies(hang: Hang, groups: Sequence[Group]) -> dict[int, Hashable]:
     """For each row that is a work, what it shares with the others of its series or cluster."""
-    small = hang.sites.size.max(axis=1) <= SMALL_M
+    small = hang.sites.size.max(axis=1) <= SMALL_WORK_M
     return {
         row: (label.group, label.section, label.series) if label.series or small[row] else row
         for row, label in enumerate(hang.labels)
