@@ -121,6 +121,18 @@ def test_the_list_is_the_truth_also_for_pinned_works(place, tmp_path):
     assert "'Noon' is taken down" in after.warnings[0]
 
 
+def test_on_full_walls_a_new_work_stays_down_unless_it_has_priority(place, tmp_path):
+    def hung(*more, before=None):
+        rows = [f"Work {n},500,220,cm," for n in range(6)]
+        header = "title,width,height,unit,priority"
+        brief = listing(tmp_path / "works.csv", *rows, *more, header=header)
+        return place(brief, as_placed(before) if before else ())
+
+    full = hung()
+    assert identities(hung("New,500,220,cm,", before=full)) == identities(full)
+    assert "New" in [each.title for each in hung("New,500,220,cm,1", before=full).panels]
+
+
 def test_a_work_that_joins_a_series_hangs_beside_it(place, tmp_path):
     path, rows = tmp_path / "works.csv", [f"{n},Work {n},80,60,cm," for n in range(9)]
     rows[2:4] = [f"{row}Hours" for row in rows[2:4]]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby, product
 
@@ -40,7 +40,8 @@ def revise(
 ) -> Work[Shown]:
     """`held` with a group's works. `earlier` are its panels of the last run, in that run's order.
 
-    They stay, unless more works hang without them. `unchanged` says that the list is the same.
+    They stay, unless more priority works, or else more works, hang without them. `unchanged` says
+    that the list is the same.
     """
     revision = yield from _Revision.of(task, group, works, held, earlier)
     if not revision.free or len(revision.hung) < FEWEST_STAYING * len(works):
@@ -48,14 +49,14 @@ def revise(
     anew = None
     if unchanged and revision.intact and revision.waiting:
         anew = yield from exhibit(task, group, works, held)
-        if len(anew.unhung) >= len(revision.waiting):  # the last run could not hang them either
+        if not revision.hangs_less_than(anew):  # the last run could not hang them either
             return revision.shown(anew)
     if not unchanged:
         revision.gather_series()
     yield from revision.hang_the_rest()
     if revision.waiting:
         anew = anew or (yield from exhibit(task, group, works, held))
-        if len(anew.unhung) < len(revision.waiting):
+        if revision.hangs_less_than(anew):
             titles = some_of([repr(title) for title, _ in revision.shown(anew).unhung])
             warning = f"The works were hung anew, as a few moves made no room for {titles}."
             return revision.with_ids(replace(anew, warnings=(*anew.warnings, warning)))
@@ -127,6 +128,14 @@ class _Revision:
     def waiting(self) -> list[int]:
         """The works that do not."""
         return sorted(set(range(len(self._works))) - set(self.hung))
+
+    def hangs_less_than(self, other: Shown) -> bool:
+        """Priority works count first, as they are the last to be left out."""
+
+        def worth(numbers: Collection[int]) -> tuple[int, int]:
+            return sum(bool(self._works[work].priority) for work in numbers), len(numbers)
+
+        return worth(self.hung) < worth(recognized(other.hang, self._group, self._works)[1])
 
     def gather_series(self) -> None:
         """A work that hangs apart from most of its series comes down, to join them."""
