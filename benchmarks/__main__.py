@@ -15,6 +15,7 @@ TOPICS = (
     "open_levels",
     "optimizer",
     "guarantees",
+    "revising",
     "comparing",
     "signs",
     "sidebar",

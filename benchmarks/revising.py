@@ -1,6 +1,5 @@
-"""python -m benchmarks.revising: how many other panels move when one thing is changed."""
+"""How many other panels move when one thing is changed."""
 
-import argparse
 import random
 import tempfile
 from collections.abc import Callable, Iterator
@@ -16,10 +15,14 @@ from gaze_core.level.level import Level, Place, Role
 from gaze_core.outcome import Outcome
 from gaze_core.result import as_placed
 
-Row = tuple[str, int, int]  # a title, and its width and height in centimetres
-Edit = Callable[[list[Row], random.Random], tuple[list[Row], set[str]]]
+from .measure import Row
+
+Listed = tuple[str, int, int]  # a title, and its width and height in centimetres
+Edit = Callable[[list[Listed], random.Random], tuple[list[Listed], set[str]]]
 SIZES_CM = ((40, 30), (60, 50), (80, 60), (100, 80), (50, 70), (120, 90), (150, 100), (200, 140))
 SIDE_M = 7.0
+TRIALS, SEEDS = 10, 3  # random edits of each kind to a list; first hangs of a group
+MOST_MOVED = 3
 VISITORS = VisitorSettings(simulated=30)
 
 
@@ -33,36 +36,36 @@ def enfilade(rooms: int) -> Level:
     return blockout.level(places=(Place("Entrance", Role.ENTRANCE, door, door),))
 
 
-def some_works(count: int, whim: random.Random) -> list[Row]:
+def some_works(count: int, whim: random.Random) -> list[Listed]:
     """Works of mixed sizes."""
     return [(f"Work {number}", *whim.choice(SIZES_CM)) for number in range(count)]
 
 
-def added(rows: list[Row], whim: random.Random) -> tuple[list[Row], set[str]]:
+def added(rows: list[Listed], whim: random.Random) -> tuple[list[Listed], set[str]]:
     """The list with one more work, anywhere in its order; and the titles that the edit is about."""
     at, title = whim.randint(0, len(rows)), f"New {whim.random():.6f}"
     return [*rows[:at], (title, *whim.choice(SIZES_CM)), *rows[at:]], {title}
 
 
-def dropped(rows: list[Row], whim: random.Random) -> tuple[list[Row], set[str]]:
+def dropped(rows: list[Listed], whim: random.Random) -> tuple[list[Listed], set[str]]:
     """With one fewer."""
     gone = whim.choice(rows)
     return [row for row in rows if row != gone], {gone[0]}
 
 
-def replaced(rows: list[Row], whim: random.Random) -> tuple[list[Row], set[str]]:
+def replaced(rows: list[Listed], whim: random.Random) -> tuple[list[Listed], set[str]]:
     """With another work, of any size, in the place of one."""
     gone, new = whim.choice(rows), (f"New {whim.random():.6f}", *whim.choice(SIZES_CM))
     return [new if row == gone else row for row in rows], {gone[0], new[0]}
 
 
-def swapped(rows: list[Row], whim: random.Random) -> tuple[list[Row], set[str]]:
+def swapped(rows: list[Listed], whim: random.Random) -> tuple[list[Listed], set[str]]:
     """With two works in each other's places."""
     one, other = whim.sample(rows, 2)
     return [{one: other, other: one}.get(row, row) for row in rows], {one[0], other[0]}
 
 
-def resized(rows: list[Row], whim: random.Random) -> tuple[list[Row], set[str]]:
+def resized(rows: list[Listed], whim: random.Random) -> tuple[list[Listed], set[str]]:
     """With one work a third wider."""
     old = whim.choice(rows)
     return [(old[0], old[1] * 4 // 3, old[2]) if row == old else row for row in rows], {old[0]}
@@ -71,7 +74,7 @@ def resized(rows: list[Row], whim: random.Random) -> tuple[list[Row], set[str]]:
 EDITS: tuple[Edit, ...] = (added, dropped, replaced, swapped, resized)
 
 
-def exhibition(rows: list[Row], path: Path) -> Brief:
+def exhibition(rows: list[Listed], path: Path) -> Brief:
     """Write the list to `path`, and give the brief that hangs it."""
     lines = (f"{title},{width},{height},cm,{n}" for n, (title, width, height) in enumerate(rows))
     path.write_text("\n".join(["title,width,height,unit,order", *lines]), encoding="utf-8")
@@ -90,60 +93,52 @@ def moved_panels(before: Outcome, after: Outcome) -> int:
     return len(left) - max(len(before.panels) - len(after.panels), 0)
 
 
-def _shows(pipeline: Pipeline, level: Level, trials: int, path: Path) -> Iterator[str]:
+def run() -> list[Row]:
+    """Each edit is made to a first hang in four rooms."""
+    pipeline, level = Pipeline(), enfilade(4)
+    with tempfile.TemporaryDirectory() as folder:
+        return [*_shows(pipeline, level, Path(folder, "works.csv")), *_groups(pipeline, level)]
+
+
+def _shows(pipeline: Pipeline, level: Level, path: Path) -> Iterator[Row]:
     for count in (16, 40, 52):
         rows = some_works(count, random.Random(count))
         first = finish(pipeline.place(level, exhibition(rows, path)))
-        for edit in EDITS:
+        for edit, afresh in (*((edit, False) for edit in EDITS), (added, True)):
             moved, disordered, unhung = [], 0, 0
-            for trial in range(trials):
+            for trial in range(TRIALS):
                 edited, about = edit(rows, random.Random(trial))
-                after = finish(pipeline.place(level, exhibition(edited, path), as_placed(first)))
+                brief = exhibition(edited, path)
+                after = finish(pipeline.place(level, brief, as_placed(first), afresh=afresh))
                 moved.append(len(moved_works(first, after) - about))
                 disordered += any("order" in each for each in {*after.warnings} - {*first.warnings})
                 unhung += len(after.unhung) > len(first.unhung)
-            yield f"{count} works, {edit.__name__} | {_spread(moved)} | {disordered} | {unhung}"
+            what = f"{count} works, {edit.__name__}{', starting afresh' * afresh}"
+            detail = f"order broken in {disordered}, a work unhung in {unhung}"
+            yield _row(what, moved, not afresh, detail)
 
 
-def _groups(pipeline: Pipeline, level: Level, trials: int) -> Iterator[str]:
-    edits: dict[str, Callable[[Group, float], Group]] = {
-        "one more": lambda group, _: replace(group, count=(group.count or 0) + 1),
-        "one fewer": lambda group, _: replace(group, count=(group.count or 0) - 1),
-        "target 5% lower": lambda group, total: replace(group, target=0.95 * total),
-        "target 5% higher, any count": lambda g, total: replace(g, target=1.05 * total, count=None),
-        "one more, same total": lambda g, total: replace(g, target=total, count=(g.count or 0) + 1),
-    }
+def _groups(pipeline: Pipeline, level: Level) -> Iterator[Row]:
     for count in (16, 48):
         group = Group(count=count, sizes=((1.0, 0.8),))
-        briefs = [Brief(seed, groups=(group,), visitors=VISITORS) for seed in range(trials)]
+        briefs = [Brief(seed, groups=(group,), visitors=VISITORS) for seed in range(SEEDS)]
         firsts = [finish(pipeline.place(level, brief)) for brief in briefs]
-        for name, edit in edits.items():
+        for name, more, share in (
+            ("one more", 1, None),
+            ("one fewer", -1, None),
+            ("one more for the same total", 1, 1.0),
+            ("a target 5% lower", 0, 0.95),
+        ):
             moved, missed = [], 0
             for brief, first in zip(briefs, firsts, strict=True):
-                edited = replace(brief, groups=(edit(group, first.groups[0].value),))
+                target = share and share * first.groups[0].value
+                edited = replace(brief, groups=(replace(group, count=count + more, target=target),))
                 after = finish(pipeline.place(level, edited, as_placed(first)))
                 moved.append(moved_panels(first, after))
                 missed += not after.met
-            yield f"{count} panels, {name} | {_spread(moved)} | | {missed}"
+            yield _row(f"{count} panels, {name}", moved, not share, f"not met in {missed}")
 
 
-def _spread(moved: list[int]) -> str:
-    return f"{np.mean(moved):.1f} | {max(moved)}"
-
-
-def main() -> None:
-    """Print a table."""
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.revising", description=__doc__)
-    parser.add_argument("--trials", type=int, default=10, help="random edits of each kind")
-    parser.add_argument("--only", choices=("works", "panels"))
-    args, pipeline, level = parser.parse_args(), Pipeline(), enfilade(4)
-    print("Edit | Others moved, mean | Most | Order broken | Not met")
-    with tempfile.TemporaryDirectory() as folder:
-        works = _shows(pipeline, level, args.trials, Path(folder, "works.csv"))
-        for name, lines in ("works", works), ("panels", _groups(pipeline, level, args.trials)):
-            for line in lines if args.only in (None, name) else ():
-                print(line, flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def _row(what: str, moved: list[int], has_bar: bool, detail: str) -> Row:
+    detail = f"the most of {len(moved)}; mean {np.mean(moved):.1f}; {detail}"
+    return Row(what, max(moved), "others moved", None, MOST_MOVED if has_bar else None, detail)
