@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ....arrays import Floats
 from ....mounts.sites import Sites
 from ....progress import Progress, Work
 from ...hang import Hang
@@ -43,6 +44,8 @@ class Refit:
         openings = Openings(task, group, self._line, gaps, held, [site for site, _ in vacant])
         self._rows = RowFitter(task, group, self._line, gaps, works, hung, openings)
         self.hung, self.place, self.tied = self._rows.hung, self._rows.place, self._rows.tied
+        # Sizes that found no room with so many shifts. The walls only fill, so no larger will.
+        self._no_room: list[tuple[Floats, int]] = []
 
     @property
     def shifted(self) -> set[int]:
@@ -85,6 +88,10 @@ class Refit:
 
         With `within`, it hangs next to a work of those numbers.
         """
+        size = np.array(self._works[block[0]].size)
+        hopeless = (most <= tried and (size >= other).all() for other, tried in self._no_room)
+        if any(hopeless) and not self.hung.keys() & set(block):
+            return False
         line = [work for work in self.in_order() if work not in block]
         places = np.array([self.place[work] for work in line])
         gaps = np.argsort(
@@ -100,6 +107,8 @@ class Refit:
                 if self._slipped(block, line, at, count):
                     return True
                 yield Progress("Making room", count / (most + 1))
+        if within is None and len(block) == 1 and not self._works[block[0]].priority:
+            self._no_room.append((size, most))
         return False
 
     def _slipped(self, block: list[int], line: list[int], at: int, count: int) -> bool:
