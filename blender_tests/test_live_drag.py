@@ -102,6 +102,17 @@ def test_supports_follow_are_no_edit_of_the_users_and_go_back(hand):
     assert not change() and read_panels(bpy.context, 1) == hung
 
 
+def test_a_totem_that_shrinks_keeps_its_lower_edge_however_often_blender_reports_it(hand):
+    (totem,) = on("standing")
+    select(totem)
+    with hand():
+        totem.scale = 0.7, 0.7, 0.7
+        for _ in range(3):
+            totem.update_tag(refresh={"OBJECT"})
+            bpy.context.view_layer.update()
+    assert totem.location.z == pytest.approx(0.6 + 0.7 * 0.9)
+
+
 def test_several_panels_each_keep_to_their_own_wall(hand):
     pictures = on("wall")
     before = [Vector(pose(obj)) for obj in pictures]

@@ -96,6 +96,16 @@ def test_a_panel_that_stands_free_hides_others_as_in_scoring(hall):
     assert_as_scored(live, pipeline, result, hung)
 
 
+def test_settling_reaches_panels_that_a_move_has_no_time_for(hall, monkeypatch):
+    monkeypatch.setattr("gaze_core.live.forecast.MOST_HIDDEN", 0)
+    pipeline, result = hall
+    live, hung = LiveForecast(result), {each.name: each for each in as_rectangles(result)}
+    hung["T0"] = replace(hung["T0"], center=(10.2, 3.2, 1.5))
+    live.move(hung["T0"])
+    live.settle()
+    assert_as_scored(live, pipeline, result, hung)
+
+
 def test_a_move_names_the_neighbours_and_moving_back_restores_them(gallery):
     result = gallery[1]
     live, (first, second, *_) = LiveForecast(result), as_rectangles(result)

@@ -21,8 +21,8 @@ NOT_BARE, BLOCKED = "This wall is not bare", "Something is in the way"
 KEPT_OUT, OUT_OF_ZONE = "It is in a keep-out", "It is outside its zones"
 OVERLAPS = "It overlaps another panel"
 UNSOUND = {
-    "standing": "No firm, clear ground here, off the ways",
-    "hanging": "No ceiling or no head room here",
+    "standing": "No room or firm ground here, or it blocks a way or a sign",
+    "hanging": "No room or even ceiling here, or it hides a sign",
 }
 
 

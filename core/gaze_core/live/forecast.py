@@ -19,7 +19,8 @@ from ..progress import finish
 from ..result import Result, as_rectangles
 
 # Of the panels that a free-standing one may hide, so many are forecast again. It bounds the time.
-MOST_HIDDEN = 8
+MOST_HIDDEN = 24
+TRIED_HIDDEN = 8 * MOST_HIDDEN  # places and panels between which a line of sight is tried
 SAME_WALL_M = 0.05  # between the faces of two panels that would cut each other
 
 
@@ -47,8 +48,9 @@ class LiveForecast:
     Making one forecasts every panel. A move forecasts only the moved ones and corrects their
     neighbours' crowding, so all that grows with the number of panels is a few sums over arrays.
 
-    The figures are those of `Pipeline.score` to 0.01%. The exception is a panel that stands or
-    hangs free, as only the `MOST_HIDDEN` panels that it looms largest before are forecast again.
+    The figures are those of `Pipeline.score` to 0.01%. But a panel that stands or hangs free can
+    hide any other, and a move forecasts again only the `MOST_HIDDEN` that it looms largest before:
+    for the rest, that tolerance holds after `settle`.
     """
 
     def __init__(self, result: Result, hung: Sequence[HungPanel] | None = None) -> None:
@@ -81,6 +83,7 @@ class LiveForecast:
             for row, cells in enumerate(zip(table.rows, table.data, strict=True))
         ]
         self._crowding = forecast.crowding(np.arange(len(hung))) * self._base
+        self._is_settled = True
 
     def move(self, *panels: HungPanel) -> Figures:
         """Give the panels of these names their new places and sizes.
@@ -99,6 +102,12 @@ class LiveForecast:
         neighbours |= {other for row in rows.tolist() for other in self._join(row)}
         changed = dict.fromkeys([*rows.tolist(), *sorted(neighbours), *hidden.tolist()])
         return self.figures(self._names[row] for row in changed)
+
+    def settle(self) -> None:
+        """Forecast every panel again, if what hides them has moved. It is for the end of a drag."""
+        if not self._is_settled:
+            self._forecast(np.arange(len(self._names)))
+            self._is_settled = True
 
     def figures(self, names: Iterable[str]) -> Figures:
         """Those of any panels, as they hang."""
@@ -177,12 +186,12 @@ class LiveForecast:
         if not (self._screens[rows].any() or (before != self._screens).any()):
             return np.zeros(0, int)
         sight = self._bare.survey.sight.plus(sites.take(self._screens).triangles)
-        self._forecaster = replace(self._bare, sight=sight)
+        self._forecaster, self._is_settled = replace(self._bare, sight=sight), False
 
         ahead = (dot(apart, sites.normal) > -places.size[:, :1] / 2) | sites.two_sided
         looming = places.size.prod(axis=1)[:, None] / distance**2 * ahead
         looming[:, rows] = 0
-        likeliest = np.argsort(-looming, axis=None)[: MOST_HIDDEN * MOST_HIDDEN]
+        likeliest = np.argsort(-looming, axis=None)[:TRIED_HIDDEN]
         place, panel = np.unravel_index(likeliest, looming.shape)
         front = sites.center[panel] + LIFT_OFF_M * sites.normal[panel]
         seen = self._bare.survey.sight.clear(front, places.center[place])

@@ -127,6 +127,8 @@ def _gantries(footing: Footing, faces: Faces, rows: Ints) -> tuple[Boxes, Bools]
     x = np.full((2, len(rows)), np.nan)
     for beyond in np.arange(BEAM_M, FARTHEST_LEG_M, ACROSS_M):
         side, row = np.nonzero(np.isnan(x))
+        if not len(row):
+            break
         tried = (2 * side - 1) * (some.size[row, 0] / 2 + beyond)
         post = points_at(some.take(row), tried[:, None], _MIDDLE, -some.size[row, 1:] / 2)[:, 0]
         x[side, row] = np.where(footing.is_firm(post), tried, np.nan)

@@ -65,7 +65,8 @@ class Follower:
 
     def has_moved(self, obj: bpy.types.Object) -> bool:
         """Blender also reports a panel when it is only selected, or when this has put it right."""
-        return self._known.get(obj.session_uid) != obj.matrix_world
+        known = self._known.get(obj.session_uid)
+        return known is None or not is_same(known, obj.matrix_world)
 
     def lose(self, objects: Sequence[bpy.types.Object]) -> None:
         """These have changed in a way that is not followed."""
@@ -110,7 +111,11 @@ class Follower:
         self.reading = Reading(faults, figures, centers)
 
     def drop(self) -> None:
-        """End the drag."""
+        """End the drag, with what there was no time for."""
+        if self._forecast and self.reading:
+            forecast, names = self._forecast[1], [each.name for each in self.reading.figures.panels]
+            forecast.settle()
+            self.reading = replace(self.reading, figures=forecast.figures(names))
         self._drag, self._neighbours = {}, set()
 
     def mend_undo(self, scene: bpy.types.Scene) -> None:
