@@ -46,14 +46,17 @@ def _step_ms(venue: str, count: int, mount: str = "wall") -> tuple[float, str]:
     brief.visitors.venue, group = venue, brief.groups[0]
     group.use_count, group.count, group.mounts.add().value = True, count, mount
     bpy.ops.gaze_placement.place()
-    panels, times = panel_objects(bpy.context.scene), []
+    panels, times, drops = panel_objects(bpy.context.scene), [], []
     for obj in panels[:: len(panels) // PANELS]:
         with patch.multiple(dragging, has_window=lambda: True, views_of_drag=list):
             times += _drag(obj)
+        began = time.process_time()
         dragging._watch()
+        drops.append(1000 * (time.process_time() - began))
     first, rest = times[0], sorted(times[1:])
     about = f"{len(panels):,} panels: {median(rest):.1f} ms, the slowest {rest[-1]:.0f}"
-    return median(rest), f"{about}, and the first after a forecast {first:.0f}"
+    about += f", the first after a forecast {first:.0f}, and a drop {median(drops):.0f}"
+    return median(rest), about
 
 
 def _drag(obj: bpy.types.Object) -> list[float]:

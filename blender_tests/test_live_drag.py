@@ -154,3 +154,19 @@ def test_a_panel_that_lies_flat_is_told_so(hand):
         obj.rotation_euler.x = 1.5
         put(obj, 3, 1, 1.5)
     assert "not upright" in reading().faults[obj.name]
+
+
+def test_a_panel_that_is_no_part_of_the_hang_is_left_alone(hand, capfd):
+    (spare, other, *_), store = on("wall"), bpy.data.collections.new("Store")
+    bpy.context.scene.collection.children.link(store)
+    spare.users_collection[0].objects.unlink(spare)
+    store.objects.link(spare)
+    store.hide_render = True
+    bpy.ops.gaze_placement.score()
+    with hand():
+        put(spare, 3, 1, 1.5)
+    assert (spare.location[:], reading()) == ((3, 1, 1.5), None)
+    assert "Traceback" not in capfd.readouterr().err and not change()
+    with hand():
+        put(other, 3, 1, 1.5)
+    assert other.location.y < 0.1

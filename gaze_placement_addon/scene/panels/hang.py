@@ -40,9 +40,21 @@ def panel_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     """The scene's hang. Panels that were put away, and do not render, are no part of it."""
     view_layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
     objects = {obj for collection in in_use(view_layer) for obj in collection.objects}
-    panels = (obj for obj in objects if is_panel(obj) and obj.type == "MESH")
-    hanging = (obj for obj in panels if not obj.hide_render or obj.get(STATE) == "forbidden")
-    return sorted(hanging, key=lambda obj: obj.name)
+    return sorted(filter(_hangs, objects), key=lambda obj: obj.name)
+
+
+def hanging_among(
+    objects: Sequence[bpy.types.Object], view_layer: bpy.types.ViewLayer
+) -> list[bpy.types.Object]:
+    """Those of a few objects that `panel_objects` has, without a look at all the others."""
+    panels = list(filter(_hangs, objects))
+    collections = in_use(view_layer) if panels else ()
+    return [obj for obj in panels if any(obj.name in each.objects for each in collections)]
+
+
+def _hangs(obj: bpy.types.Object) -> bool:
+    is_shown = not obj.hide_render or obj.get(STATE) == "forbidden"
+    return is_panel(obj) and obj.type == "MESH" and is_shown
 
 
 def read_panels(context: bpy.types.Context, scale: float) -> tuple[HungPanel, ...]:

@@ -54,9 +54,8 @@ def _edited(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if bpy.context.mode != "OBJECT":
         state.follower.lose([update.id.original for update in changes])
         return
-    panels = [obj for obj in shifted if is_panel(obj) and obj.type == "MESH"]
-    panels = [obj for obj in panels if obj.get(STATE) != "forbidden" and not obj.hide_render]
-    if not (moved := list(filter(state.follower.has_moved, panels))):
+    panels = [obj for obj in shifted if is_panel(obj) and obj.get(STATE) != "forbidden"]
+    if not (moved := state.follower.moved_among(panels)):
         return
     if state.is_own_turn:  # such as a flip to another hang
         state.follower.lose(moved)

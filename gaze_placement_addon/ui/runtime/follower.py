@@ -22,7 +22,7 @@ from ...scene.data.meshes import world_matrix
 from ...scene.data.tags import STATE
 from ...scene.panels.carrying import Carrier, can_be_carried, is_same
 from ...scene.panels.custom_properties import read_panel
-from ...scene.panels.hang import panel_objects
+from ...scene.panels.hang import hanging_among, panel_objects
 from ...scene.panels.supports import Supported
 from ..properties.results import renamed_outcome
 
@@ -63,10 +63,17 @@ class Follower:
         self._faces: dict[str, HungPanel] = {}
         self._known = {obj.session_uid: world_matrix(obj) for obj in panel_objects(scene)}
 
-    def has_moved(self, obj: bpy.types.Object) -> bool:
-        """Blender also reports a panel when it is only selected, or when this has put it right."""
-        known = self._known.get(obj.session_uid)
-        return known is None or not is_same(known, obj.matrix_world)
+    def moved_among(self, objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
+        """Those that are part of the hang and have moved.
+
+        Blender also reports a panel when it is only selected, or when this has put it right.
+        """
+        return [
+            obj
+            for obj in hanging_among(objects, bpy.context.view_layer)
+            if (known := self._known.get(obj.session_uid)) is None
+            or not is_same(known, obj.matrix_world)
+        ]
 
     def lose(self, objects: Sequence[bpy.types.Object]) -> None:
         """These have changed in a way that is not followed."""
