@@ -5,6 +5,8 @@ import subprocess
 import sys
 from importlib import import_module
 
+from gaze_placement_addon.cli.terminal import end_process, own_terminal
+
 from .measure import line
 
 TOPICS = (
@@ -30,8 +32,6 @@ TOPICS = (
 
 
 def run_topic(topic: str) -> int:
-    from gaze_placement_addon.cli.terminal import own_terminal
-
     with own_terminal(mute_blender=True):
         rows = import_module(f".{topic}", __package__).run()
         print(
@@ -57,4 +57,4 @@ def main() -> int:
     return 1 if codes - {0, 3} else max(codes)
 
 
-sys.exit(main())
+end_process(main())
