@@ -66,7 +66,9 @@ def group_line(group: "GroupChange") -> str:
 
 def called(panel: "Panel") -> str:
     """What people know a panel by."""
-    name = says(panel.lines) or panel.title or panel.name or panel.id
+    if panel.lines:
+        return f'Sign "{says(panel.lines)}"'
+    name = panel.title or panel.name or panel.id
     return name + f" ({panel.inventory_number})" * bool(panel.inventory_number)
 
 
