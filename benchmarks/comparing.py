@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from gaze_core import Brief, Group, Level, Pipeline, finish
 from gaze_core.arrays import Floats
@@ -44,7 +45,7 @@ def run() -> list[Row]:
             gaze = [each[0] for each in found[number :: len(MOVES)]]
             share = 100 * np.median([(each.high - each.low) / total for each, _, total in gaze])
             what = f"Its width against a total's, {venue}, {moves} of {COUNT} moved"
-            rows.append(Row(what, float(share), "%", at_most=100))
+            rows.append(Row(what, float(share), "%", at_most=100 if moves == COUNT else 50))
     if (shared_folder() / "concourse").is_dir():
         rows += _real_people()
     return rows
@@ -103,6 +104,7 @@ def _real_people() -> Iterator[Row]:
     for study in real.floors(shared):
         trials = _drawn(study.result, study.mean, "gaze")
         yield _held(f"Differences within their range, real gaze, {study.name.lower()}", trials)
+        yield _neighbours(study)
     hall = shared / "concourse" / "hall.glb"
     tracks = TrackSettings(str(hall.with_name("tracks.csv")))
     journeys = brief_toml.load(hall.with_name("journeys.toml"))
@@ -114,6 +116,24 @@ def _real_people() -> Iterator[Row]:
         result = studies.scored(hall, "Poster", brief)
         trials = _drawn(result, studies.column(true, "impressions"), "impressions")
         yield _held(f"Differences within their range, real tracks against {name}", trials)
+
+
+def _neighbours(study: studies.Study) -> Row:
+    """How much of the model's error a work does not share with the work that is nearest to it."""
+    seen = study.mean > 0
+    dwell, centers = study.dwell[seen], study.column("center")[seen]
+    error = np.log(study.mean[seen] / study.column("gaze_s")[seen])
+    nearest = KDTree(centers).query(centers, 2)[1][:, 1]
+    shares, people = dwell / dwell.mean(axis=1, keepdims=True), dwell.shape[1]
+
+    def variance(errors: Floats, by_person: Floats) -> float:
+        """Less the part that comes of having only so many people."""
+        return float(np.mean(errors**2) - by_person.var(axis=1, ddof=1).mean() / people)
+
+    apart = variance(error - error[nearest], shares - shares[nearest]) / 2
+    whole = variance(error - error.mean(), shares - shares.mean(axis=0))
+    what = f"Error that a work does not share with the next, {study.name.lower()}"
+    return Row(what, 100 * apart / whole, "%", detail=f"of {seen.sum()} works")
 
 
 def _drawn(result: Result, true: Floats, metric: str) -> list[Trial]:

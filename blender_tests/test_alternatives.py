@@ -169,6 +169,14 @@ def test_a_hang_of_version_1_stays_free_in_its_copy(released):
     assert {panel.state for panel in read_panels(bpy.context, 1.0)} == {"free"}
 
 
+def test_place_says_what_it_changed_also_in_a_level_that_holds_no_figures():
+    settings().property_unset("results")  # as in the placed.blend of a command
+    settings().brief.groups[0].count = 5
+    ops.place()
+    assert settings().results.since.startswith("Since the last run: ")
+    assert "1 added" in settings().results.since
+
+
 def test_names_are_unique_and_deleting_leaves_nothing_behind():
     before, first = inventory(), hang()
     ops.keep_alternative(name="Wide")

@@ -19,6 +19,7 @@ from .brief.level import LevelSettings
 from .brief.terms import brief_key
 from .brief.venues import MountSizes, Venue
 from .brief.visitors import VisitorSettings
+from .comparison.compare import compare
 from .errors import BadInput
 from .level.floor.listing import APART
 from .level.floor.spaces import LEAST_WORKS
@@ -151,6 +152,13 @@ class Pipeline:
             return result
         visited = yield from self._visited(level, brief, hung)
         return (yield from self._with_even_spacing(result, visited, None))
+
+    def since(self, level: Level, result: Result, hung: Sequence[HungPanel]) -> Work[Result]:
+        """The result, with what it changes from these panels as they score today."""
+        if not (hanging := [panel for panel in hung if panel.state != "forbidden"]):
+            return result
+        before = yield from self.score(level, result.brief, hanging, against_even=False)
+        return replace(result, since=compare(before, result))
 
     def achievable(
         self, level: Level, brief: Brief, hung: Sequence[HungPanel] = ()

@@ -147,7 +147,19 @@ def test_an_error_that_the_level_shares_is_a_share_of_the_difference():
         return replace(shown, groups=(group,), basis=Basis(model_spread=2, shared_spread=2))
 
     found = compare(with_gaze(1, 10.0), with_gaze(9, 13.0)).groups[0].difference
-    assert found.high - 3 == pytest.approx(3 * math.log(2), rel=1e-3)
+    assert (found.low, found.high) == pytest.approx((3 / 2, 3 * 2), rel=1e-3)
+
+
+def test_one_more_panel_gains_what_its_own_range_says_and_one_less_loses_that():
+    def with_panels(*xs):
+        shown = showing(*((x, {"gaze_s": 10.0, "gaze_high_s": 30.0}) for x in xs))
+        group = replace(shown.groups[0], value=10.0 * len(xs))
+        return replace(shown, groups=(group,), basis=Basis(model_spread=3, shared_spread=1.5))
+
+    pairs = permutations([with_panels(1, 4), with_panels(1, 4, 9)])
+    added, removed = (compare(*pair).groups[0].difference for pair in pairs)
+    assert (added.low, added.high) == pytest.approx((10 / 3, 30), rel=1e-3)
+    assert (removed.low, removed.high) == pytest.approx((-30, -10 / 3), rel=1e-3)
 
 
 def test_other_visitors_models_and_levels_are_named_and_widen_the_range():

@@ -18,11 +18,10 @@ from .last_run import REPORT, LastRun
 
 def since_placed(result: Result, last: LastRun, pipeline: Pipeline, level: Level) -> Work[Result]:
     """Against the last run's report if that tells all, or else its panels as they score today."""
-    hanging = [panel for panel in last.panels if panel.state != "forbidden"]
     before = last.report and last.report.outcome
     reported = {panel.id for panel in before.panels} if before else set()
-    if any(panel.name not in reported for panel in hanging):
-        before = yield from pipeline.score(level, result.brief, hanging, against_even=False)
+    if any(panel.name not in reported and panel.state != "forbidden" for panel in last.panels):
+        return (yield from pipeline.since(level, result, last.panels))
     return replace(result, since=compare(before, result)) if before else result
 
 

@@ -60,10 +60,11 @@ def members_of(
 
 def paired(before: Members, after: Members, metric: str, basis: Basis) -> Difference:
     """The difference between two sets of panels which the same visitors saw."""
-    half, change = _half_width(before, after, metric, basis), after.total - before.total
+    (half, skew), change = _error(before, after, metric, basis), after.total - before.total
     if max(abs(change), half) < LEAST_CHANGE * max(after.total, 1):
         return Difference(after.total, after.total, 0.0, 0.0)
-    return Difference(before.total, after.total, change - half, change + half)
+    down, up = (half * scipy.special.exprel([-skew, skew])).tolist()
+    return Difference(before.total, after.total, change - down, change + up)
 
 
 def unpaired(before: tuple[float, float, float], after: tuple[float, float, float]) -> Difference:
@@ -74,10 +75,15 @@ def unpaired(before: tuple[float, float, float], after: tuple[float, float, floa
     return Difference(before[0], after[0], change - down, change + up)
 
 
-def _half_width(before: Members, after: Members, metric: str, basis: Basis) -> float:
+def _error(before: Members, after: Members, metric: str, basis: Basis) -> tuple[float, float]:
+    """Half the range's width if it were even, and the logarithm of the factor that skews it.
+
+    An error is a factor, so a panel that is added can gain far more than forecast, but hardly lose.
+    Errors of opposite signs even that out, as their third moments cancel.
+    """
     places = np.vstack([before.places, after.places])
     if not len(places):
-        return 0.0
+        return 0.0, 0.0
     figures = np.vstack([before.figures, after.figures])
     sign = np.repeat([-1.0, 1.0], [len(before.places), len(after.places)])
     slope = 1.0
@@ -106,7 +112,9 @@ def _half_width(before: Members, after: Members, metric: str, basis: Basis) -> f
         + routes**2 * by_area
         + chance @ spot @ chance
     )
-    return math.sqrt(max(variance, 0))
+    half, spread = math.sqrt(max(variance, 0)), math.hypot(model, routes)
+    one_sided = ((spread * by_picture / max(half, 1e-12)) ** 3).sum()
+    return half, spread * float(np.clip(one_sided, -1, 1))
 
 
 def _apart(places: Floats) -> Floats:

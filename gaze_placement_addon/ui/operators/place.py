@@ -65,8 +65,11 @@ def inputs_of(context: bpy.types.Context) -> Work[tuple[Level, Brief, tuple[Hung
 
 def placement(context: bpy.types.Context, afresh: bool = False) -> Work[Result]:
     """Place for the open scene and its brief, without changing the scene's objects."""
-    inputs = yield from inputs_of(context)
-    return (yield from session.current().pipeline.place(*inputs, afresh=afresh))
+    pipeline, (level, brief, hung) = session.current().pipeline, (yield from inputs_of(context))
+    result = yield from pipeline.place(level, brief, hung, afresh=afresh)
+    if context.scene.gaze_placement.results.key:
+        return result
+    return (yield from pipeline.since(level, result, hung))  # as a command's placed.blend has none
 
 
 def _scoring(context: bpy.types.Context, names: Collection[str]) -> Work[Result]:

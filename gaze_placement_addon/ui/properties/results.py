@@ -106,12 +106,12 @@ def keep_outcome(scene: bpy.types.Scene, outcome: "Result", seen: tuple[str, str
         part.name, part.object = name, objects.get(name)
 
 
-def _since_last(scene: bpy.types.Scene, outcome: "Outcome") -> str:
+def _since_last(scene: bpy.types.Scene, outcome: "Result") -> str:
     from gaze_core.comparison.compare import compare
 
     with suppress(BadInput):  # a result that cannot be read is replaced all the same
-        if last := outcome_of(scene):
-            found = compare(last, outcome)
+        last = outcome_of(scene)
+        if found := compare(last, outcome) if last else outcome.since:
             caveats = "" if found.paired else f" {found.caveats[0]}"
             return f"Since the last run: {one_line(found)}.{caveats}"
     return ""
