@@ -18,7 +18,7 @@ from ..outcome import Basis, Difference, Panel
 
 # The model's error for one panel, but for what the level shares, by its causes. From the errors of
 # 171 works (BIRD) and 40 billboards (nomcomm/vr_billboard_p), less those of their samples: next-door
-# neighbours differ by 0.6 of it. The full simulation, in which pictures are all alike, shows that
+# neighbours differ by 0.6 of it or more. The full simulation, whose pictures are alike, shows that
 # 0.1 is the very spot's, so 0.5 is the picture's own and goes wherever the picture goes.
 OF_PICTURE, OF_SPOT, OF_AREA = 0.5, 0.1, 0.4
 # Distances over which errors fall to 1/e of alike, for panels up to a metre on a side; those of
