@@ -261,3 +261,9 @@ def test_the_page_has_an_arrow_from_the_old_place_to_the_new_and_text_stays_text
     assert "Moved 9.0 m" in page
     assert "<b>Dusk" not in page
     assert "<i>" not in page
+
+
+@pytest.mark.parametrize(("more_s", "coloured"), [(0.002, False), (0.2, True)])
+def test_a_gain_that_reads_as_nothing_is_not_coloured(more_s, coloured):
+    hangs = (showing((2, {"gaze_s": s, "gaze_high_s": 2 * s})) for s in (1.0, 1.0 + more_s))
+    assert ('<b class="good">' in comparison_page(*hangs, ("a", "b"), None)) == coloured

@@ -19,6 +19,11 @@ def gain(value: float, metric: str = "gaze") -> str:
     return f"{sign}{digits}{unit}"
 
 
+def reads_as_clear(difference: "Difference", metric: str = "gaze") -> bool:
+    """Whether it is clear, and too large to be shown as 0."""
+    return difference.is_clear and gain(difference.value, metric).startswith(("+", "-"))
+
+
 def gain_span(difference: "Difference", metric: str = "gaze") -> str:
     """Such as "+0.10 to +0.70 s", or nothing where the ends read the same."""
     low, high = gain(difference.low, metric), gain(difference.high, metric)

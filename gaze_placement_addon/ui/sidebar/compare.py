@@ -10,7 +10,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 from mathutils import Vector
 
 from gaze_core.errors import BadInput
-from gaze_core.report.change_wording import called, gain, gain_span, happened, tally
+from gaze_core.report.change_wording import called, gain, gain_span, happened, reads_as_clear, tally
 from gaze_core.report.wording import METRICS, amount
 
 from ..layout.widgets import SubPanel, draw_text
@@ -73,7 +73,10 @@ class GAZE_UL_changes(bpy.types.UIList):
             mark = ICONS[change.change] if change.is_changed else "BLANK1"
             layout.label(text=item.name, icon=mark, translate=False)
             right = layout.row()
-            right.alignment, right.active = "RIGHT", change.difference.is_clear
+            right.alignment, right.active = (
+                "RIGHT",
+                reads_as_clear(change.difference, change.metric),
+            )
             right.label(text=gain(change.difference.value, change.metric))
 
 
@@ -101,7 +104,12 @@ def _draw_difference(layout: bpy.types.UILayout, found: Difference, metric: str)
     }
     draw_figures(layout, figures)
     clear = f"A clear {'gain' if found.value > 0 else 'loss'}."
-    draw_text(layout, clear if found.is_clear else "No clear difference.", dim=True, lines=1)
+    draw_text(
+        layout,
+        clear if reads_as_clear(found, metric) else "No clear difference.",
+        dim=True,
+        lines=1,
+    )
 
 
 def _draw_pair(layout: bpy.types.UILayout, context: bpy.types.Context, pair: Pair) -> None:
