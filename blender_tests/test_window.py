@@ -20,8 +20,8 @@ STATE = f"{DATA}, bpy.context.scene.gaze_placement.results.key"
 # The level is small, so the work is held after the pipeline's last step, for Esc to find it running on any machine.
 HOLD = """
 from gaze_core.progress import Progress
-def held(*arguments, place=session.current().pipeline.place):
-    outcome = yield from place(*arguments)
+def held(*arguments, place=session.current().pipeline.place, **options):
+    outcome = yield from place(*arguments, **options)
     while hold:
         yield Progress("Held")
     return outcome
