@@ -227,7 +227,7 @@ def test_the_terminal_gets_the_summary_and_nothing_of_blenders(command, level, t
     assert (done.returncode, done.stderr, lines) == (
         0,
         "",
-        ["2", "Panels:", "The", "Model:", "Open"],
+        ["2", "Panels:", "Against", "The", "Model:", "Open"],
     )
 
 

@@ -123,7 +123,7 @@ def test_the_heat_of_another_metric_arrives_by_itself(window, metric):
     window.do("sidebar().active_panel_category = 'Gaze'; sidebar().tag_redraw()")
     window.do(f"bpy.context.scene.gaze_placement.overlay.metric = {metric!r}")
     window.do("view().tag_redraw()")  # as a click in the menu does
-    window.wait_for(f"('heat', 0, {metric!r}) in session.current().layers.batches")
+    window.wait_for(f"('heat', 0, {metric!r}, False) in session.current().layers.batches")
     window.wait_for("not bpy.app.timers.is_registered(overlay._count_on)")
     window.screenshot(f"overlay-{metric}")
     level = window.pixels()[window.ask("view().y") + 100 :, : window.ask("sidebar().x")]

@@ -214,8 +214,8 @@ def test_candidates_that_take_no_panel_are_named_with_the_cause():
 
 def test_a_pin_that_floats_off_its_wall_is_named(six_rooms):
     pins = [
-        HungPanel(name, (x, y, 1.5), (0, -1, 0), 0.8, 0.6, state="pinned", mount="wall")
-        for name, x, y in (("Sound", 2, 0.13), ("Adrift", 9, 0.6))
+        HungPanel(name, (x, y, 1.5), (0, facing, 0), 0.8, 0.6, state="pinned", mount="wall")
+        for name, x, y, facing in (("Sound", 2, 0.13, -1), ("Adrift", 9, 0.6, 1))
     ]
     warnings = six_rooms(Group(count=4), hung=pins).warnings
     assert [("Adrift" in each, "floats" in each) for each in warnings] == [(True, True)]

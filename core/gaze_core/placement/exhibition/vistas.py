@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import grey_closing, grey_opening
 
 from ...arrays import UP, Bools, Floats, Ints, best_of_each, dot, ragged, rightward, runs
 from ...level.faces import LIFT_OFF_M
@@ -87,6 +86,8 @@ class _Views:
 
 def _opposite_doorways(survey: Survey, middle: Sites, ends: Floats) -> tuple[Ints, Floats]:
     """The walls and places from which the view straight out is much deeper than on either side."""
+    from scipy.ndimage import grey_closing, grey_opening  # slow to import, and only lists need it
+
     counts = ((ends[:, 1] - ends[:, 0]) // STEP_M).astype(int) + 1
     wall, rank = ragged(counts)
     depths = _depth(survey, middle.take(wall), ends[wall, 0] + rank * STEP_M)
