@@ -117,7 +117,7 @@ def main(name: str = "--help", *arguments: str) -> None:
     os.environ["PATH"] = os.pathsep.join([str(environment()), *os.get_exec_path()])
     if name == "museum":
         level = "out/museum.blend"
-        if code := subprocess.call([located("python"), "-m", "sample_scenes", "museum", level]):
+        if code := subprocess.call([located("gaze-placement"), "sample", "museum", level]):
             sys.exit(code)
         become("gaze-placement", "place", level, "--out", "out/museum", *arguments)
     if name == "test":

@@ -17,9 +17,9 @@ from gaze_core.drawing.canvas import lettering
 from gaze_core.level.survey import survey_level
 from gaze_core.progress import finish
 from gaze_placement_addon.cli import main
+from gaze_placement_addon.samples.exhibition import write_exhibition
+from gaze_placement_addon.samples.museum import STOREY
 from gaze_placement_addon.scene.files.levels import open_level
-from sample_scenes.exhibition import write_exhibition
-from sample_scenes.museum import STOREY
 
 UP = Vector((0, 0, 1))
 BUILT_OF = {"corner": "Walls", "door frame": "Trim"}

@@ -13,8 +13,8 @@ from gaze_core.brief import brief_toml
 from gaze_core.brief.level import LevelSettings
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.placement.goals.measures import REACH
+from gaze_placement_addon.samples.exhibition import SECTIONS, write_exhibition
 from gaze_placement_addon.scene.level.read import read_level
-from sample_scenes.exhibition import SECTIONS, write_exhibition
 
 BRIEFS = sorted((Path(sample_scenes.__file__).parent / "briefs").glob("*.toml"))
 

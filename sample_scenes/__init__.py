@@ -1,14 +1,5 @@
-"""Levels to try the product on, each built by a script."""
+"""Example briefs for the add-on's sample levels, and those levels for tests and benchmarks."""
 
-from importlib import import_module
+from gaze_placement_addon.samples import build
 
-SAMPLES = ("museum", "station", "town", "circuit", "stadium")
-
-
-def build(name: str, **options: float) -> None:
-    """Replace whatever Blender has open with this sample. The town takes a `size_m`."""
-    import bpy
-
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    import_module(f".{name}", __name__).build(**options)
-    bpy.context.view_layer.update()
+__all__ = ["build"]

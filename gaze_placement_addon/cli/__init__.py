@@ -35,6 +35,7 @@ COMMANDS = {
     "foveate": "Show an image as an eye sees it at one fixation",
     "search": "Simulate visitors looking for an object",
     "evaluate-search": "Score the search models on recorded scanpaths",
+    "sample": "Write a sample level, or a sample list of works",
 }
 
 

@@ -57,6 +57,7 @@ MODULES = (
     "sidebar.visual_search",
     "sidebar.fovea",
     "sidebar.advanced",
+    "sidebar.samples",
 )
 
 

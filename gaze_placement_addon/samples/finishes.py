@@ -1,11 +1,13 @@
 """Procedural materials, so the samples need no texture files."""
 
+from typing import TypeAlias
+
 import bpy
 
-from gaze_placement_addon.scene.panels.objects import new_material
+from ..scene.panels.objects import new_material
 
 Colour = tuple[float, float, float]
-Material = bpy.types.Material
+Material: TypeAlias = bpy.types.Material
 
 
 def paint(name: str, colour: Colour, roughness: float = 0.7, metallic: float = 0.0) -> Material:

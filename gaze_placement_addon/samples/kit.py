@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import TypeAlias
 
 import bpy
 import numpy as np
@@ -12,8 +13,8 @@ from mathutils import Matrix, Vector
 from .outlines import offset
 
 Span = tuple[float, float]
-Point = Sequence[float]
-Material = bpy.types.Material
+Point = Sequence[float] | np.ndarray
+Material: TypeAlias = bpy.types.Material
 
 
 class Model:
@@ -34,7 +35,7 @@ class Model:
         self.vertices += vertices
         self.faces += [([first + corner for corner in face], material, smooth) for face in faces]
 
-    def face(self, corners: Sequence[Point], material: Material) -> None:
+    def face(self, corners: Sequence[Point] | np.ndarray, material: Material) -> None:
         """One face, whose corners run anticlockwise as seen from its front."""
         self.add(map(tuple, corners), [range(len(corners))], material)
 

@@ -33,7 +33,8 @@ def _lots(
     plot: np.ndarray, random: np.random.Generator
 ) -> list[tuple[int, np.ndarray, np.ndarray]]:
     """The width, front corner and direction of houses that fit the plot and clear each other."""
-    lots, taken = [], []
+    lots = []
+    taken: list[np.ndarray] = []
     for start, end in edges(plot):
         ahead, length = heading(end - start), np.linalg.norm(end - start)
         back, along = DEPTH_M * left_of(ahead), 0.0

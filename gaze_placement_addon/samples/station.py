@@ -162,7 +162,7 @@ class Station:
                 bench(seat, x, 7.1, 0, self.timber, self.steel)
 
     def lights(self, side: str, turn: float) -> None:
-        strips = [
+        strips: list[tuple[float, ...]] = [
             (0, 9.4, SOFFIT, 20, 260),
             (0, 4.2, SOFFIT, 20, 180),
             (0, 16.2, PASSAGE_TOP, 4, 130),
