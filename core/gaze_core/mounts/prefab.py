@@ -44,9 +44,9 @@ class OwnFootMount(StandingMount):
         center[:, 2], kept = lowest - low[2], np.isfinite(lowest + ground)
         return center[kept], normal[kept], stop[kept]
 
-    def rise_m(self, size: Size) -> float:
+    def rises_m(self, size: Size) -> tuple[float, ...]:
         """Its posts are as long as they are."""
-        return 0.0
+        return ()
 
     def needs(self, faces: Faces) -> tuple[Bools, Boxes]:
         """Even, firm ground that no route crosses under all of it, and a passage all round."""
