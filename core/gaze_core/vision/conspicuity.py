@@ -71,13 +71,8 @@ def guidance(likeness: Floats | float) -> Floats:
     return np.power(GUIDANCE, likeness)
 
 
-def colour_likeness(a: Floats, b: Floats) -> Floats:
-    """(n,) from 0 to 1, of sRGB colours from 0 to 1. Each is (n, 3), or (3,) for one colour."""
-    return lab_likeness(lab(a) - lab(b))
-
-
 def lab_likeness(difference: Floats) -> Floats:
-    """The same, of (..., 3) differences in CIELAB."""
+    """How alike two colours are, from 0 to 1, by their (..., 3) differences in CIELAB."""
     return np.exp(-0.5 * np.square(difference / COLOUR_TOLERANCE).sum(axis=-1))
 
 
