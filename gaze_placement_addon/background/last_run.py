@@ -18,8 +18,6 @@ from gaze_core.report import document
 from gaze_core.report.earlier import is_of_level, panels_of
 from gaze_core.report.wording import counted
 
-REPORT = "report.json"
-
 
 @dataclass(frozen=True)
 class LastRun:
@@ -69,7 +67,7 @@ def last_run(
 
     `hung` are the level's panels. Its pinned and forbidden ones hold in each case.
     """
-    path = after if after and not after.is_dir() else (after or out) / REPORT
+    path = after if after and not after.is_dir() else (after or out) / document.REPORT
     report = document.load(path) if after else None
     if not after:
         with suppress(BadInput):  # a file that is no report is no run

@@ -13,7 +13,7 @@ from gaze_core.report import document
 from gaze_core.report.earlier import is_of_level
 from gaze_core.result import Result
 
-from .last_run import REPORT, LastRun
+from .last_run import LastRun
 
 
 def since_placed(result: Result, last: LastRun, pipeline: Pipeline, level: Level) -> Work[Result]:
@@ -28,7 +28,7 @@ def since_placed(result: Result, last: LastRun, pipeline: Pipeline, level: Level
 def since_scored(result: Result, out: Path) -> Result:
     """Against a report of the same level in the output folder."""
     with suppress(BadInput):  # a file that is no report is no run
-        report = document.load(out / REPORT)
+        report = document.load(out / document.REPORT)
         same = report.outcome.basis == result.basis or is_of_level(report, result.survey)
         if same:
             return replace(result, since=compare(report.outcome, result))

@@ -14,10 +14,10 @@ from gaze_core.ledger import write_output
 from gaze_core.report import document
 from gaze_core.report.change_document import comparison_document
 from gaze_core.report.change_wording import group_line, panel_line, tally
+from gaze_core.report.document import REPORT
 
 from ..exit_codes import DONE
 
-REPORT = "report.json"
 MOST_KEPT = 5  # of the panels that stayed and yet gained or lost, the most affected are listed
 
 

@@ -6,13 +6,13 @@ import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from ..errors import BadInput
 from ..files import read_text
 from .brief import Brief, Output
+from .level import is_named
 from .overrides import Overrides, is_path, overlay
 from .settings import Settings, declared
 from .signs import SignSettings
@@ -98,9 +98,7 @@ def _matches(level: Path, pattern: str) -> bool:
         f"{level.parent.name}/{level.stem}",
         f"{level.parent.name}/{level.name}",
     )
-    return any(
-        name == pattern or fnmatchcase(name.casefold(), pattern.casefold()) for name in names
-    )
+    return any(is_named(name, pattern) for name in names)
 
 
 def changes(settings: Settings, written: Callable[[str], str] = str) -> dict[str, Any]:

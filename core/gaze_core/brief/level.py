@@ -54,7 +54,7 @@ class LevelSettings(Settings):
     )
 
 
-def is_named(name: str, patterns: tuple[str, ...]) -> bool:
+def is_named(name: str, *patterns: str) -> bool:
     """Whether a name is one of those that a setting gives, in any letter case."""
     return any(
         name == pattern or fnmatchcase(name.casefold(), pattern.strip().casefold())

@@ -81,7 +81,7 @@ def whole_name(place: str) -> str:
 
 def is_place_named(place: str, pattern: str) -> bool:
     """Whether a pattern names this place, or the object of which it is a part."""
-    return any(is_named(name, (pattern,)) for name in (place, whole_name(place)))
+    return any(is_named(name, pattern) for name in (place, whole_name(place)))
 
 
 @dataclass(frozen=True)

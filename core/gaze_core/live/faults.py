@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import dot, rightward
+from ..brief.level import is_named
 from ..brief.venues import MOUNT_NAMES
 from ..level.level import HungPanel, Role
 from ..level.walls.relief import COLUMN_M, ROW_M
@@ -12,7 +13,7 @@ from ..mounts.mounting import WALL_GAP_M, face_points
 from ..mounts.mounts import MOUNTS
 from ..mounts.rectangles import BACKED_M, sites_of
 from ..mounts.sites import Sites
-from ..placement.rules.zones import inside, is_named, touching, volumes_of
+from ..placement.rules.zones import inside, touching, volumes_of
 from ..result import Result
 
 LEAST_BACKED = 0.85  # of a face; the rest may be joints
@@ -42,7 +43,7 @@ class Inspector:
             name for each in brief.groups if each.name == panel.group for name in each.zones
         ]:
             zones = volumes_of(survey.level, brief.rules, Role.ZONE)
-            own = [zone for zone in zones if any(is_named(zone.name, name) for name in names)]
+            own = [zone for zone in zones if is_named(zone.name, *names)]
             if not inside(site, own)[0]:
                 return OUT_OF_ZONE
         if site.sized_by_mount[0]:  # a designer's own rectangle is their choice

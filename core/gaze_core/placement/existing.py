@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from ..arrays import Bools, Floats, Ints, best_of_each, dot, length, rightward
 from ..brief.brief import Group
+from ..brief.level import is_named
 from ..errors import BadInput, choices
 from ..level.graphs import point_tree
 from ..level.level import HungPanel, is_place_named
@@ -20,7 +21,6 @@ from ..signage import SIGNS
 from ..visitors.movers.ways import nodes_of
 from .hang import Hang, Label
 from .rules.relaxation import LOOSEST
-from .rules.zones import is_named
 from .solver import allowed_sites
 from .spots import sound_at
 from .task import Request, Task

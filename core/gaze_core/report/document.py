@@ -20,6 +20,7 @@ from .change_document import comparison_document, difference_row
 
 FORMAT = 1
 LIMIT_MB = 50
+REPORT = "report.json"
 MOST_COSTS = 300
 # No measure of a level comes near it, and single-precision rays stay finite below it.
 LARGEST = 1e15

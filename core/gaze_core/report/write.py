@@ -79,7 +79,7 @@ def write_report(
     if result.brief.sells_ads and not result.signs_only:
         rows = ((panel.id, panel, inventory.listing(panel)) for panel in result.panels)
         (folder / inventory.FILE).write_bytes(inventory.inventory_csv(rows))
-    (folder / "report.json").write_bytes(document.dumps(report, result.since).encode())
+    (folder / document.REPORT).write_bytes(document.dumps(report, result.since).encode())
 
 
 def _without_signs(result: Result) -> Result:

@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints
 from .appearance import BLANK_CONTRAST, Appearance, bell
 from .conspicuity import GUIDANCE, guidance
 from .models.searches import Searches
-from .models.spots import CELL_PX
+from .models.spots import CELL_PX, SHORTEST_SACCADE
 from .models.transitions import shares
 from .models.walks import RECENT, Chain, softmax, walk_spots
 from .scanpaths import Size, scale_between
@@ -61,7 +61,6 @@ _MOST_DIRECT = 0.7  # of saccades land on even the plainest target; a guess
 SPAN_SIGMAS = 16.0
 _BLURRED_PX = 10.0  # a thing this wide keeps half of its colour in the far periphery
 _FITTED_SIDE = 0.07  # of every target in the fit
-_SHORTEST = 0.03  # about one cell
 # Widths of the bells, and shares of likeness, rounded from trial fits to the same pictures.
 _SURROUNDINGS, _HEIGHT, _RETURN, _SEARCHED = 0.13, 0.05, 0.04, 0.12
 _ANY_DISTANCE = np.linspace(0, 1, 200, dtype=np.float32)
@@ -194,9 +193,9 @@ class PriorModel:
             "height": self._or_alike(bell(look.off_height, _HEIGHT * self._unit))[to],
             "off centre": np.square(self._off_centre[:, 1])[to],
             "low": self._off_centre[:, 1][to],
-            "log length": np.log(length + _SHORTEST),
+            "log length": np.log(length + SHORTEST_SACCADE),
             "length": length,
-            "steepness": np.abs(down) / (length + _SHORTEST),
+            "steepness": np.abs(down) / (length + SHORTEST_SACCADE),
         }
 
     def _or_alike(self, cue: Floats) -> Floats:

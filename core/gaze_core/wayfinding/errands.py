@@ -111,7 +111,7 @@ def named(survey: Survey, pattern: str, flag: str) -> dict[str, list[Place]]:
 
 
 def _matches(name: str, pattern: str) -> bool:
-    return any(is_named(each, (pattern,)) for each in (name, whole_name(name), spoken(name)))
+    return any(is_named(each, pattern) for each in (name, whole_name(name), spoken(name)))
 
 
 def _marker(name: str, point: tuple[float, float, float]) -> Place:

@@ -112,7 +112,7 @@ def _roles(context: bpy.types.Context, ground: tuple[str, ...]) -> Iterator[_Wit
     for obj in context.view_layer.objects[:]:
         role = role_of(obj)
         # Ground that renders is found by its name among the level's own triangles.
-        if obj.type == "MESH" and is_named(obj.name, ground):
+        if obj.type == "MESH" and is_named(obj.name, *ground):
             hidden = any(each.hide_render for each in (obj, *obj.users_collection))
             role = Role.GROUND if hidden or role is Role.IGNORE else role
         yield obj, role

@@ -24,11 +24,11 @@ def visiting_cameras(
     """Those with the role, and those that the patterns name. A pattern must name one."""
     cameras = [obj for obj in context.scene.objects if obj.type == "CAMERA"]
     for pattern in patterns:
-        if not any(is_named(obj.name, (pattern,)) for obj in cameras):
+        if not any(is_named(obj.name, pattern) for obj in cameras):
             names = ", ".join(repr(obj.name) for obj in cameras[:8])
             remedy = f"choose from {names}" if cameras else "add one, or export the level with it"
             raise BadInput(f"The level has no camera named {pattern!r}: {remedy}.")
-    chosen = (o for o in cameras if role_of(o) is Role.VISITOR or is_named(o.name, patterns))
+    chosen = (o for o in cameras if role_of(o) is Role.VISITOR or is_named(o.name, *patterns))
     return sorted(chosen, key=lambda obj: obj.name)
 
 

@@ -18,14 +18,14 @@ from gaze_core.report.change_wording import gain
 
 from ..runtime import session
 from ..runtime.comparison import Pair, pair_of, why_stale
-from .overlay import coloured, draw_labels
+from .overlay import STALE_OPACITY, coloured, draw_labels
 
 if TYPE_CHECKING:
     from gaze_core.comparison.changes import PanelChange
     from gaze_core.outcome import Panel
 
 THEN, NOW = (1.0, 0.5, 0.0), (0.16, 0.55, 1.0)  # these also differ with colour blindness
-STALE_OPACITY, WIDTH_PX = 0.35, 2.5
+WIDTH_PX = 2.5
 DASHES = 5  # along each side
 HEAD_M, BARB = 0.25, 0.4  # an arrowhead's greatest length, and its half width as a share of that
 UP = Vector((0, 0, 1))

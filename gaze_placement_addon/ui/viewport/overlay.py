@@ -21,7 +21,7 @@ _LOOKS = {
     "heat": ("TRIS", (0.0, 0.0, 0.0, 0.85)),
     "spaces": ("TRIS", (0.0, 0.0, 0.0, 0.35)),
 }
-_STALE_OPACITY = 0.35  # of the usual
+STALE_OPACITY = 0.35  # of the usual
 _BAR_PX = 220
 _SLICE_S = 0.04  # of counting impressions, between which the window answers
 # Each metric's title, the factor of its ticks, and the unit that follows the last.
@@ -75,7 +75,7 @@ def batch_of(
         colours = np.full((*shapes.corners.shape[:2], 4), colour, np.float32)
         if shapes.colours is not None:
             colours[..., :3] = shapes.colours[:, None]
-        colours[..., 3] *= _STALE_OPACITY if is_stale else 1
+        colours[..., 3] *= STALE_OPACITY if is_stale else 1
         kept = (shapes.storey == storey - 1) | (storey == 0) | layers.outdoors
         points = (shapes.corners[kept] / layers.metres_per_unit).astype(np.float32)
         layers.batches[key] = coloured(kind, points.reshape(-1, 3), colours[kept].reshape(-1, 4))
@@ -135,7 +135,7 @@ def _draw_legend() -> None:
         marks = [mark * factor for mark in layers.legend(metric)]
     if is_stale := staleness.is_overlay_stale(context):
         title = f"{staleness.MARK}: survey the level again"
-    opacity = _STALE_OPACITY if is_stale else 1.0
+    opacity = STALE_OPACITY if is_stale else 1.0
     left, bottom = (
         toolbar.width * context.preferences.system.use_region_overlap + 24 * scale,
         44 * scale,

@@ -19,10 +19,10 @@ def given_ground(level: Level, settings: LevelSettings) -> Floats | None:
     named = np.zeros(len(level.triangles), bool)
     for pattern in settings.ground:
         parts, materials = (
-            np.array([is_named(name, (pattern,)) for name in names], bool)
+            np.array([is_named(name, pattern) for name in names], bool)
             for names in (level.part_names, level.material_names)
         )
-        marked = any(is_named(name, (pattern,)) for name in level.ground_names)
+        marked = any(is_named(name, pattern) for name in level.ground_names)
         if not (parts.any() or materials.any() or marked):
             largest = np.argsort(-np.bincount(level.part))[:MOST_NAMED]
             names = ", ".join(repr(level.part_names[part]) for part in largest)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import UP, Bools, Floats
 from ...brief.brief import Group, Rules
+from ...brief.level import is_named
 from ...level.level import Role
 from ...level.survey import Survey
 from ...mounts.flow import Flow
@@ -15,7 +16,7 @@ from ..hang import Hang
 from .relaxation import STRICTEST, Defaults
 from .spacing import Ruler, Spacing
 from .standing_back import can_stand_back
-from .zones import inside, is_named, touching, volumes_of
+from .zones import inside, touching, volumes_of
 
 FORBIDDEN_GAP_M = 0.3  # or the next panel would hang right beside the forbidden one
 # Between free panels, in their sides: 30 m for 48-sheets and 10 m for totems.
@@ -79,7 +80,7 @@ class Constraints:
         permitted = ~touching(_with_posts(sites), volumes_of(level, self.rules, Role.KEEP_OUT))
         if patterns := self.groups[group].zones if group < len(self.groups) else ():
             zones = volumes_of(level, self.rules, Role.ZONE)
-            own = [zone for zone in zones if any(is_named(zone.name, each) for each in patterns)]
+            own = [zone for zone in zones if is_named(zone.name, *patterns)]
             permitted &= inside(sites, own)
         if len(self.forbidden):
             ruler = Ruler(Sites.join([sites, self.forbidden]), None)

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 from ...brief.brief import MOST_PANELS, Brief, Group
+from ...brief.level import is_named
 from ...errors import BadInput, choices
 from ...level.level import Level, Role
-from .zones import is_named, volumes_of
+from .zones import volumes_of
 
 
 def refuse_contradictions(brief: Brief, level: Level) -> None:

@@ -1,7 +1,6 @@
 """Where panels may hang: inside a group's zones, and clear of every keep-out."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 import numpy as np
 
@@ -17,10 +16,6 @@ def volumes_of(level: Level, rules: Rules, role: Role) -> list[Volume]:
     return [
         volume for volume in (*level.volumes, *map(_volume, rules.boxes)) if volume.role == role
     ]
-
-
-def is_named(name: str, pattern: str) -> bool:
-    return name == pattern or fnmatchcase(name.casefold(), pattern.strip().casefold())
 
 
 def inside(sites: Sites, zones: Sequence[Volume]) -> Bools:

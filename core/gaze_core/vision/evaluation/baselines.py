@@ -12,7 +12,7 @@ from ...arrays import Floats
 from ..appearance import bell
 from ..models.combined import with_floor
 from ..models.logit import Choices, best_weights
-from ..models.spots import CELL_PX, Grid
+from ..models.spots import CELL_PX, SHORTEST_SACCADE, Grid
 from ..models.walks import softmax
 from ..prior import trails_of
 from ..scanpaths import Saccades, Scanpath
@@ -21,7 +21,6 @@ Searched = tuple[Grid, Sequence[Scanpath]]  # one picture
 
 _BANDWIDTHS = (20.0, 32.0, 48.0, 72.0, 110.0, 170.0)  # pixels
 _FLOORS = np.array([0.003, 0.03, 0.1, 0.3, 0.9])
-_SHORTEST = 0.03  # about one cell
 _BESIDE, _AROUND = 0.04, 0.12  # people return to the very spot, but shun its surroundings
 # A fit to n saccades loses about cues / 2n nats against one to all: 0.01 bits.
 _MOST_SACCADES = 1200
@@ -109,13 +108,13 @@ def _cues(bias: Floats, grid: Grid, trails: Floats) -> Floats:
     revisit = np.where(first, 1.0, np.fmin.reduce(apart[1:]))
     last = np.nan_to_num(trails[:, 0] - trails[:, 1])
     last /= np.hypot(*last.T)[:, None] + 1.0
-    padded = length + _SHORTEST
+    padded = length + SHORTEST_SACCADE
     cosine, sine = across / padded, down / padded
     # Short saccades keep the eye central by themselves, so the bias may have to widen.
     off_centre = np.square(2 * middles / grid.size - 1).T
     cues = (
         *(np.log(bias), *off_centre),
-        *(np.log(padded), 4 * length, 4 * length**2, 4 * np.exp(-length / _SHORTEST)),
+        *(np.log(padded), 4 * length, 4 * length**2, 4 * np.exp(-length / SHORTEST_SACCADE)),
         *(cosine, sine, 2 * np.abs(cosine), 2 * np.abs(sine), 2 * sine**2, 4 * np.abs(down)),
         *(4 * first * off_centre.sum(axis=0), cosine * last[:, :1] + sine * last[:, 1:]),
         *(bell(revisit, _BESIDE), bell(revisit, _AROUND)),

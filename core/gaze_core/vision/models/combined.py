@@ -16,7 +16,7 @@ from ..regions import NOTHING
 from ..scanpaths import Saccades, Scanpath
 from .searches import Searches
 from .spatial import SIGMA_SHARE
-from .spots import Spots
+from .spots import SHORTEST_SACCADE, Spots
 from .transitions import SoftCounts, shares
 from .walks import Chain, softmax, walk_spots
 
@@ -34,7 +34,6 @@ WEIGHTS = {
     "target near": 0.0,  # a target is recognised from close by
 }
 PRIOR_FIXATIONS = 30.0  # the prior counts as much as this many recorded fixations
-_SHORTEST = 0.03  # about one cell
 _NEAR = 0.15
 _MATCHING_ROUNDS = 30
 
@@ -108,7 +107,7 @@ class CombinedModel:
             for ends, starts in zip(spots.points.T / width, points.T / width, strict=True)
         )
         length = np.sqrt(across**2 + down**2)
-        padded = length + _SHORTEST
+        padded = length + SHORTEST_SACCADE
         flow = self.flow[objects].astype(np.float32)
         return [
             np.log(self.density[spots.cell]),

@@ -11,6 +11,7 @@ from ..regions import Regions
 from ..scanpaths import Size
 
 CELL_PX = 32
+SHORTEST_SACCADE = 0.03  # about one cell; added to a length, it keeps its logarithm finite
 
 
 @dataclass(frozen=True)
