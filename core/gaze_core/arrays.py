@@ -56,8 +56,13 @@ def rightward(normals: Floats) -> Floats:
 
 def ragged(counts: Ints) -> tuple[Ints, Ints]:
     """For groups of these sizes laid end to end, each item's group and its rank in that group."""
+    return spread(0, counts)
+
+
+def spread(first: Ints | int, counts: Ints) -> tuple[Ints, Ints]:
+    """For ranges of whole numbers laid end to end, each item's range and its number."""
     group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+    return group, np.arange(len(group)) + (first + counts - np.cumsum(counts)).take(group)
 
 
 def runs(flags: Bools) -> tuple[Ints, Ints]:
@@ -68,12 +73,15 @@ def runs(flags: Bools) -> tuple[Ints, Ints]:
 
 def best_of_each(group: Ints, cost: Floats) -> Ints:
     """The index of the cheapest item of each group that occurs, in the order of the groups."""
-    order = np.argsort(group, kind="stable")
-    new = np.diff(group[order], prepend=-1) != 0
-    starts, cost = np.flatnonzero(new), cost[order]
-    least = np.fmin.reduceat(cost, starts)[np.cumsum(new) - 1]
-    cheapest = np.flatnonzero((cost == least) | np.isnan(least))
-    return order[cheapest[cheapest.searchsorted(starts)]]
+    if len(group) and not 0 <= group.min() <= group.max() < 4 * len(group):
+        group = distinct_rows(group[:, None])[1]
+    least = np.full(group.max(initial=-1) + 1, np.inf)
+    cost = np.fmin(np.minimum(cost, np.finfo(float).max, dtype=float), np.inf)  # NaN is dearest
+    np.minimum.at(least, group, cost)
+    cheapest = np.flatnonzero(cost == least.take(group))
+    first = np.full(len(least), len(group))
+    np.minimum.at(first, group.take(cheapest), cheapest)
+    return first[first < len(group)]
 
 
 def median_of_each(group: Ints, values: Floats) -> Floats:

@@ -11,9 +11,8 @@ import numpy as np
 
 from ..arrays import UP, Bools, Floats, compass, dot, length
 from .level import Level
-from .rays import Hits, Rays
+from .rays import DOUBLED_M, Hits, Rays
 
-DOUBLED_M = 0.01  # a face this near behind another is its other side
 MOST_LEAN = 0.7  # the vertical part of a unit normal, past which a face is a floor or a roof
 # Opposite normals lie on opposite sides of this direction, which no modeller's wall is square to.
 ASKEW = np.array([0.8137, 0.5812, 0.0])

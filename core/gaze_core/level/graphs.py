@@ -9,16 +9,38 @@ from ..arrays import Bools, Floats, Ints
 
 
 def components(count: int, pairs: Ints) -> Ints:
-    """The number of each node's connected piece."""
-    links = coo_matrix(
-        (np.ones(len(pairs), bool), (pairs[:, 0], pairs[:, 1])), shape=(count, count)
-    )
-    return connected_components(links, directed=False)[1]
+    """The number of each node's connected piece, in the order of their first nodes.
+
+    Nodes that are joined to the next are merged first, which leaves little of a grid.
+    """
+    here, there = pairs.T
+    is_next = there - here == 1
+    starts = np.ones(count + 1, np.int32)
+    starts[there * is_next] = 0
+    starts[0] = 0
+    run = np.cumsum(starts[:count], dtype=np.int32)
+    here, there = run.take(here), run.take(there)
+    needed = here != there
+    needed[1:] &= (here[1:] != here[:-1]) | (there[1:] != there[:-1])
+    here, there, runs = here[needed], there[needed], run.max(initial=-1) + 1
+    links = coo_matrix((np.ones(len(here)), (here, there)), shape=(runs, runs))
+    return connected_components(links, directed=False)[1].take(run)
+
+
+def both(flags: Bools, pairs: Ints) -> Bools:
+    """Whether the two nodes of each pair are flagged."""
+    ends = flags.take(pairs)
+    return ends[:, 0] & ends[:, 1]
 
 
 def among(flags: Bools, pairs: Ints) -> Ints:
     """The pairs whose two nodes are both flagged."""
-    return pairs.compress(flags[pairs[:, 0]] & flags[pairs[:, 1]], 0)
+    return pairs.compress(both(flags, pairs), 0)
+
+
+def within(flags: Bools, pairs: Ints) -> Ints:
+    """The same, by their nodes' numbers among those that are flagged."""
+    return (np.cumsum(flags) - 1).take(among(flags, pairs))
 
 
 def alike(values: Ints, pairs: Ints) -> Ints:
@@ -28,8 +50,8 @@ def alike(values: Ints, pairs: Ints) -> Ints:
 
 def symmetric(count: int, pairs: Ints, values: Floats) -> csr_matrix:
     """A sparse table with each pair's value on both sides of the diagonal."""
-    both = np.concatenate([pairs, pairs[:, ::-1]])
-    return csr_matrix((np.tile(values, 2), (both[:, 0], both[:, 1])), shape=(count, count))
+    ends = pairs.T.ravel(), pairs.T[::-1].ravel()
+    return csr_matrix((np.tile(values, 2), ends), shape=(count, count))
 
 
 def point_tree(points: Floats) -> cKDTree:

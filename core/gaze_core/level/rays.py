@@ -16,8 +16,11 @@ from .level import Level
 
 BATCH = 16_384  # rays for one thread at a time: their arrays stay in cache
 MOST_LAYERS = 256
+DOUBLED_M = 0.01  # a face this near behind another is the same surface
+FEW_TRIANGLES = 20_000  # a tree of these takes as long to build as 100,000 rays to cast
 # A scene with a device of its own crashes when the garbage collector frees that device first.
 _DEVICE = EmbreeDevice()
+Scenes = list[tuple[EmbreeScene, Ints]]  # trees, each with the numbers of its triangles
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +43,9 @@ class Rays:
     Origins and directions broadcast against each other, as (..., 3).
     """
 
-    def __init__(self, origin: Floats, scenes: list[tuple[EmbreeScene, Ints]]) -> None:
-        self._origin, self._scenes = origin, scenes
+    def __init__(self, origin: Floats, scenes: Scenes, merged: Scenes | None = None) -> None:
+        """`merged` has the same triangles in fewer trees, for rays that ask not which they meet."""
+        self._origin, self._scenes, self._merged = origin, scenes, merged or scenes
 
     @classmethod
     def solid_and_sight(cls, level: Level) -> tuple["Rays", "Rays"]:
@@ -49,8 +53,12 @@ class Rays:
 
         They share one tree of the opaque triangles.
         """
-        opaque, glass = cls.of_sets(level, [~level.glass, level.glass])
-        return cls(opaque._origin, opaque._scenes + glass._scenes), opaque
+        sets = [~level.glass, level.glass]
+        if level.glass.any() and len(level.glass) <= FEW_TRIANGLES:
+            sets.append(np.ones_like(level.glass))
+        opaque, glass, *whole = cls.of_sets(level, sets)
+        merged = whole[0]._scenes if whole else None
+        return cls(opaque._origin, opaque._scenes + glass._scenes, merged), opaque
 
     @classmethod
     def of_sets(cls, level: Level, sets: list[Bools]) -> list["Rays"]:
@@ -66,9 +74,8 @@ class Rays:
         """These rays, also stopped by (t, 3, 3) more triangles, which are numbered from 0 again."""
         vertices = (corners.reshape(-1, 3) - self._origin).astype(np.float32)
         triangles = np.arange(len(vertices), dtype=np.int32).reshape(-1, 3)
-        return Rays(
-            self._origin, self._scenes + _scenes(vertices, triangles, np.ones(len(corners), bool))
-        )
+        more = _scenes(vertices, triangles, np.ones(len(corners), bool))
+        return Rays(self._origin, self._scenes + more, self._merged + more)
 
     def first(self, origins: Floats, directions: Floats, reach: Floats | float = np.inf) -> Hits:
         """The nearest hit within `reach`, in lengths of the direction."""
@@ -77,16 +84,34 @@ class Rays:
         triangle, facing = np.full(len(limit), -1, np.int32), np.zeros((len(limit), 3), np.float32)
 
         def cast(batch: slice) -> None:
-            for scene, numbers in self._scenes:
+            for index, (scene, numbers) in enumerate(self._scenes):
                 found = scene.run(origins[batch], directions[batch], dists=limit[batch], output=1)
-                hit = found["primID"] >= 0
-                np.copyto(limit[batch], found["tfar"], where=hit)
-                np.copyto(triangle[batch], numbers[found["primID"]], where=hit)
-                np.copyto(_items(facing[batch]), _items(found["Ng"]), where=hit)
+                # Whole arrays are much quicker to copy than some rows, and later trees are small.
+                hit = np.flatnonzero(found["primID"] >= 0) if index else slice(None)
+                limit[batch][hit] = found["tfar"][hit]
+                triangle[batch][hit] = numbers.take(found["primID"][hit])
+                _items(facing[batch])[hit] = _items(found["Ng"])[hit]
 
         _in_batches(cast, len(limit))
-        distance = np.where(triangle >= 0, limit, np.inf).astype(float)
+        missed = np.flatnonzero(triangle < 0)
+        limit[missed], _items(facing)[missed] = np.inf, bytes(12)
+        distance = limit.astype(float)
         return Hits(distance.reshape(shape), triangle.reshape(shape), facing.reshape(*shape, 3))
+
+    def distance(self, origins: Floats, directions: Floats, reach: float = np.inf) -> Floats:
+        """That of the `first` hit alone, which is quicker."""
+        shape, origins, directions = self._flatten(origins, directions)
+        limit = np.full(len(origins), reach, np.float32)
+
+        def cast(batch: slice) -> None:
+            for scene, _ in self._merged:
+                limit[batch] = scene.run(
+                    origins[batch], directions[batch], dists=limit[batch], query="DISTANCE"
+                )
+
+        _in_batches(cast, len(limit))
+        limit[limit == np.float32(reach)] = np.inf
+        return limit.astype(float).reshape(shape)
 
     def clear(self, starts: Floats, ends: Floats) -> Bools:
         """Whether nothing lies between each start and its end."""
@@ -99,7 +124,7 @@ class Rays:
 
         def cast(batch: slice) -> None:
             whole = np.ones(batch.stop - batch.start, np.float32)
-            for scene, _ in self._scenes:
+            for scene, _ in self._merged:
                 blocked[batch] |= (
                     scene.run(origins[batch], spans[batch], dists=whole, query="OCCLUDED") >= 0
                 )
@@ -123,7 +148,7 @@ class Rays:
                 return
             ray, done = ray[hit], done[hit] + hits.distance[hit]
             yield ray, Hits(done, hits.triangle[hit], hits.facing.take(hit, 0))
-            done = done + 0.01  # steps past doubled faces too
+            done = done + DOUBLED_M
             directions = directions.take(hit, 0) if directions.ndim > 1 else directions
             starts = origins.take(ray, 0) + directions * done[:, None]
 
@@ -150,7 +175,7 @@ def _rows(vectors: Floats, shape: tuple[int, ...]) -> Floats:
     return items.reshape(-1).view(np.float32).reshape(-1, 3)
 
 
-def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[EmbreeScene, Ints]]:
+def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> Scenes:
     numbers = np.flatnonzero(kept).astype(np.int32)
     if not len(numbers):
         return []
@@ -158,7 +183,7 @@ def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> list[tuple[Embree
     TriangleMesh(scene, vertices, triangles if kept.all() else triangles[numbers])
     # The first ray builds the tree, which threads must not race to do.
     scene.run(*np.ones((2, 1, 3), np.float32))
-    return [(scene, numbers)]
+    return [(scene, np.append(numbers, np.int32(-1)))]  # the last is that of a miss
 
 
 def _in_batches(cast: Callable[[slice], None], count: int) -> None:

@@ -167,8 +167,10 @@ def _first_choice(
     spaces: Spaces, settings: LevelSettings, viewpoints: Floats, confined: bool
 ) -> Choice:
     outlook = spaces.outlook
-    scrap = np.isinf(spaces.odds)[outlook.of_patch[outlook.patches.of_cell]]
-    cells = np.where(scrap[:, None], FAR_OFF_M, outlook.ground.points)
+    cells = NOWHERE
+    if settings.start or settings.take or settings.leave:
+        scrap = np.isinf(spaces.odds)[outlook.of_patch[outlook.patches.of_cell]]
+        cells = np.where(scrap[:, None], FAR_OFF_M, outlook.ground.points)
     picks = Picks.among(cells, settings, outlook.level.metres_per_unit, FARTHEST_PICK_M)
     given = confined & (outlook.area >= LEAST_GIVEN_SHARE * outlook.area.max())
     return Choice.of(spaces, picks, viewpoints, given)

@@ -68,7 +68,7 @@ def advise_venue(choice: Choice, settings: LevelSettings) -> Work[tuple[str, ...
     """A doubt that names the venue to try, if the level is plainly in the open."""
     outlook = choice.spaces.outlook
     patches, space = outlook.patches, outlook.of_patch
-    to_wall = patches.around.min(axis=1)
+    to_wall = patches.to_wall
     open_m2 = np.bincount(space, patches.area * ~patches.roofed * (to_wall < NEAR_WALL_M))
     rooms_m2 = patches.area[choice.taken[space] & patches.roofed].sum()
     if open_m2.max() < max(LEAST_OPEN_M2, OPEN_TO_ENCLOSED * rooms_m2):

@@ -12,6 +12,7 @@ from ..rays import Rays
 from .frame import Frame
 
 STEEPEST_COS = 0.64  # of 50 degrees
+FLUSH_M = 0.03
 BATCH_COLUMNS = 100_000
 
 
@@ -33,6 +34,15 @@ class Grid:
         """The top of each of (..., 2) columns, in the world."""
         plan = (columns + 0.5) * self.cell_m @ self.frame.axes[:2]
         return plan + self.frame.origin + UP * self.top
+
+    def points(self, column: Sequence[Ints], z: Floats) -> Floats:
+        """(..., 3) in the world, from the two coordinates of columns and heights in them."""
+        points = np.empty((*column[0].shape, 3))
+        for axis, (by_x, by_y) in enumerate(self.frame.axes[:2, :2].T * self.cell_m):
+            corner = self.frame.origin[axis] + (by_x + by_y) / 2
+            np.add(column[0] * by_x + corner, column[1] * by_y, out=points[..., axis])
+        points[..., 2] = z
+        return points
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,12 +97,10 @@ def _hollow(outlook: Outlook) -> Floats:
     wall = outlook.feet + outlook.ways * reach
     inside_it = wall + UP * LOOK_HEIGHT_M + outlook.ways * 0.02
     thick = outlook.solid.blocked(inside_it, outlook.ways * THICKEST_WALL_M)
-    distance, cell = ground.tree.query(
-        wall + outlook.ways * BEHIND_M, distance_upper_bound=FLOOR_WITHIN_M
-    )
-    patch = patches.of_cell.take(cell, mode="clip")
+    distance, cell = ground.nearest(wall + outlook.ways * BEHIND_M)
+    patch = patches.of_cell[cell]
     space, in_the_open = outlook.of_patch[patch], ~patches.roofed[patch]
-    other = np.isfinite(distance) & (space != own)
+    other = (distance < FLOOR_WITHIN_M) & (space != own)
     larger = outlook.area[space] * (1 + in_the_open) > outlook.area[own]
     solid = other & ~thick & larger
     roofed = patches.roofed[outlook.spot, None]

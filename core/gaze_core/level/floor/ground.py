@@ -13,10 +13,11 @@ from ...arrays import UP, Bools, Floats, Ints, distinct_rows, ragged, range_of_e
 from ...brief.level import LevelSettings
 from ...errors import BadInput
 from ...progress import Progress, Work, slices
-from ..graphs import among, components, point_tree
+from ..graphs import components, point_tree, within
 from ..level import Level
 from ..rays import Rays
-from .columns import Cells, Grid, neighbours, standing_cells
+from .columns import Cells, Grid
+from .footing import find_footing
 from .frame import Frame
 from .uprights import Uprights
 
@@ -27,10 +28,12 @@ BLOCK_CELLS = 40
 BLOCK_M = BLOCK_CELLS * CELL_M
 BLOCKS_FROM_A_WALL = 3  # open ground farther than this from any wall is not searched
 WIDEST_HALL_BLOCKS = 32  # unless walls this far apart surround it
-HIGHEST_RISER_M, FLUSH_M = 0.21, 0.03
+HIGHEST_RISER_M = 0.21
 LARGEST_FURNITURE_M2 = 8.0
 WIDE_M2, BARE_WALL_SHARE = 60_000, 0.25  # rooms and corridors have more wall than floor
 MOST_GROUND_M2 = 600_000
+NEAR_CELLS = 5.1  # a little over a metre indoors
+CUBES, CUBE_STRIDES = 2**20, np.array([1.0, 1021.0, 104_729.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,6 @@ class Ground:
     points: Floats  # (c, 3)
     column: Ints  # (c, 2) on a grid in the frame
     head_room: Floats  # inf under open sky
-    from_behind: Bools  # whether the surface's normal points down
     steps: Ints  # (k, 2) cells that a visitor can step between
     frame: Frame
     cell_m: float
@@ -48,40 +50,73 @@ class Ground:
     @classmethod
     def of(cls, cells: Cells, steps: Ints, grid: Grid) -> "Ground":
         """All these cells."""
-        from_behind = cells.normal[:, 2] < 0
-        return cls(
-            cells.points, cells.column, cells.head_room, from_behind, steps, grid.frame, grid.cell_m
-        )
+        return cls(cells.points, cells.column, cells.head_room, steps, grid.frame, grid.cell_m)
 
     def take(self, kept: Bools) -> "Ground":
         """Some of the cells, and the steps between those."""
-        steps = (np.cumsum(kept) - 1)[among(kept, self.steps)]
-        columns = self.points, self.column, self.head_room, self.from_behind
-        points, column, head_room, from_behind = (values.compress(kept, 0) for values in columns)
-        return Ground(points, column, head_room, from_behind, steps, self.frame, self.cell_m)
+        cells = np.flatnonzero(kept)
+        points, column, head_room = (
+            values.take(cells, 0) for values in (self.points, self.column, self.head_room)
+        )
+        return Ground(points, column, head_room, within(kept, self.steps), self.frame, self.cell_m)
+
+    @cached_property
+    def rim(self) -> Bools:
+        """(c,) the cells that lack a step to one side."""
+        return np.bincount(self.steps.ravel(), minlength=len(self.points)) < 4
 
     @cached_property
     def tree(self) -> cKDTree:
         """A k-d tree of the cells' points."""
         return point_tree(self.points)
 
+    def nearest(self, points: Floats, count: int = 1) -> tuple[Floats, Ints]:
+        """The distances and the cells that `tree` would give, at a fraction of its cost.
+
+        Only cells within NEAR_CELLS are found. For those that are lacking, the distance is inf.
+        """
+        side, wanted = NEAR_CELLS * self.cell_m, np.zeros(CUBES, bool)
+        if points.size:
+            around = _cubes(np.indices((3, 3, 3)).T.reshape(-1, 3) - 1)
+            wanted[(_cubes(points / side)[..., None] + around) % CUBES] = True
+        cells = np.flatnonzero(wanted.take(self._cubes)) if points.size else np.zeros(0, np.intp)
+        tree = point_tree(self.points.take(cells, 0))
+        distance, found = tree.query(points, count, distance_upper_bound=side)
+        return distance, np.append(cells, 0).take(found)
+
+    @cached_property
+    def _cubes(self) -> Ints:
+        return _cubes(self.points / (NEAR_CELLS * self.cell_m))
+
+
+def _cubes(points: Floats) -> Ints:
+    """A number for the unit cube that each is in. Cubes far apart may share one."""
+    return (np.floor(points) @ CUBE_STRIDES).astype(np.int64) & (CUBES - 1)
+
 
 def find_ground(
     level: Level, uprights: Uprights, solid: Rays, settings: LevelSettings
 ) -> Work[Ground]:
-    """Cast rays down a grid of columns near walls, and keep the surfaces that a person fits on."""
+    """The surfaces that a person fits on, in a grid of columns near walls."""
     grid = Grid.over(level, Frame.of(uprights), CELL_M)
-    blocks = _blocks_with_ground(_blocks_near_walls(uprights, grid.frame), grid, solid)
+    blocks = _blocks_near_walls(uprights, grid.frame)
+    if len(blocks) * BLOCK_M**2 > MOST_GROUND_M2:
+        blocks = _blocks_with_ground(blocks, grid, solid)
     if len(blocks) * BLOCK_M**2 > MOST_GROUND_M2:
         raise BadInput(
             f"The level covers more than {MOST_GROUND_M2:,} m2: check --scale, split it into "
             "parts, or choose the venue street or road if it is open."
         )
-    cells = yield from standing_cells(blocks, BLOCK_CELLS, grid, solid, settings.head_room)
-    steps = yield from _steps(cells.points, cells.column, solid, settings)
-    roomy = np.bincount(steps.ravel(), minlength=len(cells.points)) >= 4
-    roomy &= ~_on_furniture(cells.points[:, 2], steps)
-    return Ground.of(cells, steps, grid).take(roomy)
+    if not len(blocks):  # nothing is as tall as a person
+        nothing = np.zeros((0, 2), np.intp)
+        return Ground(np.zeros((0, 3)), nothing, np.zeros(0), nothing, grid.frame, CELL_M)
+    cells = yield from find_footing(level, blocks, BLOCK_CELLS, grid, solid, settings)
+    roomy = np.bincount(cells.steps.ravel(), minlength=len(cells.z)) >= 4
+    roomy &= ~_on_furniture(cells.z, cells.steps)
+    yield Progress("Finding the floor", 1.0)
+    *column, z, head_room = (each[roomy] for each in (*cells.column, cells.z, cells.head_room))
+    points, steps = grid.points(column, z), within(roomy, cells.steps)
+    return Ground(points, np.column_stack(column), head_room, steps, grid.frame, CELL_M)
 
 
 def searched_m2(uprights: Uprights) -> float:
@@ -140,31 +175,15 @@ def _blocks_with_ground(blocks: Ints, grid: Grid, solid: Rays) -> Ints:
     return blocks[np.concatenate(found)]
 
 
-def _steps(points: Floats, column: Ints, solid: Rays, settings: LevelSettings) -> Work[Ints]:
-    """Pairs of neighbouring cells with nothing between them at the knee, the waist or the head."""
-    body = np.array([settings.step_height + 0.05, 0.95, settings.head_room - 0.2])[:, None]
-    # A crack may lie between two cells, but a wide one only in a level floor.
-    steps, rises = [], (settings.step_height, settings.step_height, FLUSH_M)
-    for axis in (0, 1):
-        pairs = neighbours(points[:, 2], column, axis, rises)
-        for batch in slices(len(pairs), 100_000):
-            yield Progress("Finding the floor", 0.5 + (axis + batch.start / max(len(pairs), 1)) / 4)
-            here, there = points.take(pairs[batch].T, 0)
-            here[:, 2] = there[:, 2] = np.maximum(here[:, 2], there[:, 2])
-            starts = np.tile(here, (len(body), 1, 1))
-            starts[..., 2] += body
-            steps.append(pairs[batch].compress(~solid.blocked(starts, there - here).any(axis=0), 0))
-    return np.concatenate(steps)
-
-
 def _on_furniture(z: Floats, steps: Ints) -> Bools:
     """Cells on something small, over a stair's riser up, that leads no higher, such as a bed."""
-    rise = z[steps[:, 1]] - z[steps[:, 0]]
+    ends = z.take(steps)
+    rise = ends[:, 1] - ends[:, 0]
     high = np.abs(rise) > HIGHEST_RISER_M
     if not high.any():
         return np.zeros(len(z), bool)
-    surface = components(len(z), steps.compress(~high, 0))
-    lower, upper = surface[np.where(rise[high, None] > 0, steps[high], steps[high, ::-1])].T
+    surface, up = components(len(z), steps.compress(~high, 0)), np.flatnonzero(high)
+    lower, upper = surface[np.where(rise[up, None] > 0, steps[up], steps[up, ::-1])].T
     cells = np.bincount(surface)
     # A landing is reached at one narrow place; furniture can be stepped onto along a whole side or
     # more.
@@ -174,4 +193,4 @@ def _on_furniture(z: Floats, steps: Ints) -> Bools:
     furniture = np.zeros(len(cells), bool)
     for _ in range(3):  # the pillow, then the mattress, then its frame
         furniture = could_be & (np.bincount(lower[~furniture[upper]], minlength=len(cells)) == 0)
-    return furniture[surface]
+    return furniture.take(surface)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...arrays import Bools, Floats, range_of_each
-from ..graphs import components
+from ...arrays import Bools, range_of_each
+from ..graphs import both, components
 from .outlook import Outlook
 
 AT_A_WALL_M, FARTHEST_WALL_M = 1.2, 12.0
@@ -28,7 +28,7 @@ def without_grounds(outlook: Outlook, taken: Bools, in_the_open: Bools) -> Bools
     An open-air space, or one that the designer wants `in_the_open`, keeps its ground near walls.
     """
     patches, space = outlook.patches, outlook.of_patch
-    chosen, to_wall = taken[space], patches.around.min(axis=1)
+    chosen, to_wall = taken[space], patches.to_wall
     at_a_wall = patches.area * (to_wall < AT_A_WALL_M)
     inner, all_told = (np.bincount(space, at_a_wall * own) for own in (patches.indoors, 1))
     is_a_building = inner > BUILDING_SHARE * all_told
@@ -41,18 +41,21 @@ def without_grounds(outlook: Outlook, taken: Bools, in_the_open: Bools) -> Bools
     kept = (chosen & patches.indoors) | (near_a_wall & ~is_a_building[space])
     kept &= ~_scraps(outlook, kept)
     # The open side of a roofless set is no grounds: nothing is seen from there but its inner walls.
-    inner_walls = patches.seen[kept & ~patches.roofed]
     rest = np.flatnonzero(near_a_wall & ~kept)
-    sees_no_other = np.isin(patches.seen[rest], inner_walls) | np.isinf(patches.around[rest])
-    kept[rest] = sees_no_other.all(axis=1)
+    if len(rest):
+        inner_walls = outlook.planes_from(np.flatnonzero(kept & ~patches.roofed))
+        sees_no_other = np.isinf(patches.around[rest])
+        if len(inner_walls):
+            sees_no_other |= np.isin(outlook.planes_from(rest), inner_walls)
+        kept[rest] = sees_no_other.all(axis=1)
     return kept | (chosen & (np.bincount(space, kept) == 0)[space])
 
 
 def _scraps(outlook: Outlook, kept: Bools) -> Bools:
     """Under the eaves some grounds pass for indoors, but are small and apart from the rooms."""
-    patches, inner = outlook.patches, kept[outlook.patches.pairs].all(axis=1)
+    patches, inner = outlook.patches, both(kept, outlook.patches.pairs)
     piece = components(len(kept), patches.pairs[inner])
-    enclosed: Floats = np.isfinite(patches.around).mean(axis=1) ** 4
+    enclosed = patches.surrounded**4
     weight = np.bincount(piece, patches.area * kept * enclosed)[piece]
     largest = range_of_each(outlook.of_patch, weight)[1][outlook.of_patch]
     return np.isin(piece, piece[patches.pairs[~inner]]) & (weight < SCRAP_SHARE * largest)

@@ -10,6 +10,7 @@ from ...arrays import (
     Bools,
     Floats,
     Ints,
+    azimuth,
     best_of_each,
     compass,
     distinct_rows,
@@ -21,6 +22,7 @@ from ...arrays import (
 from ..graphs import components, pairs_within, point_tree
 from ..level import Level
 from ..rays import Hits, Rays
+from .frame import Frame
 from .ground import Ground
 from .patches import HIGHEST_ROOF_M, HORIZON_M, LOOK_HEIGHT_M, Patches
 
@@ -86,7 +88,15 @@ class Outlook:
     @cached_property
     def walls(self) -> Hits:
         """(k, 16) what is seen at eye level."""
-        return self.solid.first(self.feet + UP * LOOK_HEIGHT_M, self.ways, HORIZON_M)
+        return self._seen_from(self.feet)
+
+    def _seen_from(self, feet: Floats) -> Hits:
+        return self.solid.first(feet + UP * LOOK_HEIGHT_M, self.ways, HORIZON_M)
+
+    def planes_from(self, patches: Ints) -> Ints:
+        """(n, 16) a number for each plane that is seen from these patches."""
+        feet = self.ground.points[self.patches.cell[patches], None]
+        return _planes(feet, self._seen_from(feet), self.ground.frame)
 
     @cached_property
     def sees(self) -> Bools:
@@ -113,7 +123,7 @@ class Outlook:
     @cached_property
     def planes(self) -> Ints:
         """(s,) how many different planes are seen."""
-        seen = self.patches.seen[self.spot]
+        seen = _planes(self.feet, self.walls, self.ground.frame)
         space = self.of_patch[self.spot].repeat(seen.shape[1])
         return np.bincount(space[distinct_rows(np.column_stack([space, seen.ravel()]))[0]])
 
@@ -142,3 +152,17 @@ class Outlook:
         miss = length(offset[:, :2]) + np.maximum(-offset[:, 2], 0)
         held[space[best_of_each(point, 3 * miss - np.log(self.worth[space]))]] = True
         return held
+
+
+def _planes(feet: Floats, hits: Hits, frame: Frame) -> Ints:
+    """A number for each visible surface's plane, the same however it is split or wound."""
+    ways, normal = compass(16)[:, :2], (hits.normal @ frame.axes.T)[..., :2]
+    normal *= -np.sign(dot(normal, ways))[..., None]
+    offset = dot(
+        normal,
+        frame.local(feet)[..., :2] + ways * np.minimum(hits.distance, HORIZON_M)[..., None],
+    )
+    turn = np.rint(azimuth(normal) / (np.pi / 6)) % 12
+    return np.where(hits.triangle >= 0, 12 * np.floor(offset / 0.3 + 0.417) + turn, 0).astype(
+        np.int64
+    )

@@ -40,7 +40,7 @@ def closed_doors(
     """Of the doors at (d, 3) thresholds, those that are thin, with floor on both sides."""
     sides = np.stack([normal, -normal])
     feet = threshold + 0.5 * sides
-    distance, cell = _nearest_cells(ground, feet)
+    distance, cell = ground.nearest(feet)
     to_leaf, *higher = solid.first(
         feet + UP * _HEIGHTS_M[:, None, None, None], -sides, 1.0
     ).distance
@@ -55,9 +55,8 @@ def closed_doors(
 
 def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float) -> Passages:
     """Ramps that run up into a ceiling with indoor floor above, as escalators in a blockout do."""
-    low = np.flatnonzero(
-        (ground.head_room < head_room + 0.4) & (patches.rise[patches.of_cell] > 0.05)
-    )
+    low = np.flatnonzero(ground.head_room < head_room + 0.4)
+    low = low[patches.rise[patches.of_cell[low]] > 0.05]
     low = low[best_of_each(patches.of_cell[low], ground.head_room[low])]
     normal = solid.first(ground.points[low] + UP * 0.1, -UP).normal
     normal *= np.sign(normal[:, 2:])
@@ -67,7 +66,7 @@ def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float)
     under_ceiling = ground.points[low] + uphill * (ground.head_room[low, None] - 0.15)
     runs_on = solid.first(under_ceiling + UP * 0.1, -UP, 0.2).triangle >= 0
     runs_on &= solid.clear(ground.points[low] + UP * 0.1, under_ceiling + UP * 0.1)
-    distance, cell = _nearest_cells(ground, under_ceiling + UP * 0.4 + uphill * 0.3 * (1, 1, 0))
+    distance, cell = ground.nearest(under_ceiling + UP * 0.4 + uphill * 0.3 * (1, 1, 0))
     rise = ground.points[cell, 2] - under_ceiling[:, 2] - 0.15
     arrives = (
         (distance < 0.7)
@@ -78,9 +77,3 @@ def uncut_ramps(ground: Ground, patches: Patches, solid: Rays, head_room: float)
     return Passages.among(
         under_ceiling, patches.of_cell[np.stack([low, cell], axis=1)], runs_on & arrives
     )
-
-
-def _nearest_cells(ground: Ground, points: Floats) -> tuple[Floats, Ints]:
-    if not points.size:
-        return np.zeros(points.shape[:-1]), np.zeros(points.shape[:-1], np.intp)
-    return ground.tree.query(points)

@@ -152,7 +152,8 @@ class Choice:
         has_doors = np.bincount(self.flat)[self.flat] > 1
         settled |= has_doors & has_doors[order[0]]  # flats of one house, each with its front door
         shown = visited | ~self.taken[outlook.of_patch]
-        of_cell = np.where(shown, outlook.of_patch, -1)[patches.of_cell]
+        of_patch = np.where(shown, outlook.of_patch, -1)
+        of_cell = of_patch.astype(np.min_scalar_type(-len(odds))).take(patches.of_cell)
         picked = outlook.of_patch[patches.of_cell[np.append(picks.take, picks.leave)]]
         middle = _middles(outlook, shown)
         return tuple(
@@ -162,7 +163,7 @@ class Choice:
                 float(middle[space, 2]),
                 bool(self.taken[space]),
                 self._reasons(space),
-                points[of_cell == space],
+                points.compress(of_cell == int(space), 0),
                 float(expit(odds[space])),
                 close_call=bool(close[space]),
                 cut_off=bool(self.taken[space] and not settled[space]),
@@ -196,7 +197,7 @@ class Choice:
 def _galleries(spaces: Spaces, viewpoints: Floats) -> Bools:
     """Whether each space shows several works, given the eye-level points they are seen from."""
     outlook = spaces.outlook
-    distance, cell = outlook.ground.tree.query(viewpoints - UP * LOOK_HEIGHT_M)
+    distance, cell = outlook.ground.nearest(viewpoints - UP * LOOK_HEIGHT_M)
     space = outlook.of_patch[outlook.patches.of_cell[cell[distance < 1]]]
     works = np.bincount(space, minlength=len(outlook.area))
     return (works >= LEAST_WORKS) & spaces.indoors & np.isfinite(spaces.odds)
@@ -208,6 +209,6 @@ def _middles(outlook: Outlook, shown: Bools) -> Floats:
     points = outlook.ground.points[patches.cell]
     centres = np.stack([np.bincount(space, axis * patches.area) for axis in points.T], axis=1)
     off_centre = length(points - (centres / outlook.area[:, None])[space]).round(2)
-    clear = np.minimum(patches.around.min(axis=1), CLEAR_M).round(1)
+    clear = np.minimum(patches.to_wall, CLEAR_M).round(1)
     rank = np.lexsort((off_centre, -patches.area.round(3), -clear, ~patches.indoors, ~shown))
     return points[best_of_each(space, rank.argsort())]

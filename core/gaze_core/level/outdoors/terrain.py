@@ -10,9 +10,9 @@ from ...arrays import UP, Bools, Floats, Ints, distinct_rows, dot, length
 from ...brief.level import LevelSettings
 from ...errors import BadInput
 from ...progress import Progress, Work, slices
-from ..floor.columns import Cells, Grid, neighbours, standing_cells
+from ..floor.columns import FLUSH_M, Cells, Grid, neighbours, standing_cells
 from ..floor.frame import Frame
-from ..floor.ground import FLUSH_M, Ground
+from ..floor.ground import Ground
 from ..level import Level
 from ..rays import Rays
 

@@ -62,8 +62,7 @@ class Strips:
 
 def find_strips(ground: Ground, patches: Patches, chosen: Bools, solid: Rays) -> Work[Strips]:
     """The strips in sight of the chosen patches."""
-    on_the_rim = np.bincount(ground.steps.ravel(), minlength=len(ground.points)) < 4
-    cells = np.flatnonzero(chosen[patches.of_cell] & on_the_rim)
+    cells = np.flatnonzero(chosen.take(patches.of_cell) & ground.rim)
     point, normal = yield from _wall_points(ground.points[cells], ground.frame.angle, solid)
     normal = _steady_normals(point, normal, solid)
 
