@@ -14,6 +14,7 @@ from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Light
 
 STOREY_M, ROOM_M = 4.0, 10.0
+FURNITURE = {"Stool": (0.3, 0.3, 0.5), "Bench": (1.8, 0.5, 0.45), "Crate": (1.2, 1.2, 1.9)}
 
 
 def building(area_m2: float, storeys: int = 1, lights: int = 0, seed: int = 1) -> Level:
@@ -43,6 +44,27 @@ def building(area_m2: float, storeys: int = 1, lights: int = 0, seed: int = 1) -
     heights = random.integers(storeys, size=lights) * STOREY_M + 3.4
     lamps = np.column_stack([random.uniform(0, side, (lights, 2)), heights])
     return blockout.level(lights=tuple(Light(tuple(lamp), 150.0) for lamp in lamps.tolist()))
+
+
+def furnished(level: Level, count: int, seed: int = 1) -> Level:
+    """With so many objects, of the kinds in FURNITURE, anywhere on the storeys of a building."""
+    random, blockout = np.random.default_rng(seed), Blockout()
+    blockout.add(level.vertices[level.triangles], "Building")
+    high = level.vertices.max(axis=0)
+    for number in range(count):
+        name = list(FURNITURE)[number % len(FURNITURE)]
+        low = *random.uniform(0, high[:2] - 2), random.integers(high[2] // STOREY_M) * STOREY_M
+        blockout.box(low, tuple(np.add(low, FURNITURE[name])), f"{name} {number}")
+    return blockout.level(lights=level.lights)
+
+
+def with_one_moved(level: Level, random: np.random.Generator) -> Level:
+    """One object of a furnished building, drawn at random, anywhere else on its storey."""
+    own = level.triangles[level.part == random.integers(1, len(level.part_names))].ravel()
+    vertices = level.vertices.copy()
+    to = random.uniform(0, vertices.max(axis=0)[:2] - 2)
+    vertices[own, :2] += to - vertices[own, :2].min(axis=0)
+    return replace(level, vertices=vertices)
 
 
 def sculptures(

@@ -110,6 +110,26 @@ def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     return order[new], number
 
 
+def row_keys(rows: Floats) -> Ints:
+    """A 64-bit hash of each row of an (n, k) table of numbers, or of other such keys."""
+    keys = np.zeros(len(rows), np.uint64)
+    for column in rows.T:  # adding zero turns -0 into 0
+        keys ^= column if column.dtype == np.uint64 else (column + np.float64(0)).view(np.uint64)
+        for _ in range(2):
+            keys ^= keys >> np.uint64(32)
+            keys *= np.uint64(0x9E3779B97F4A7C15)
+    return keys
+
+
+def found_among(keys: Ints, known: Ints) -> Ints:
+    """The index of each key among the known ones, or -1."""
+    if not len(known):
+        return np.full(len(keys), -1)
+    order = np.argsort(known)
+    found = order[np.minimum(known[order].searchsorted(keys), len(known) - 1)]
+    return np.where(known[found] == keys, found, -1)
+
+
 def compass(count: int, start: float = 0.0) -> Floats:
     """(count, 3) level unit vectors, evenly round the horizon from the angle `start`."""
     angles = start + np.arange(count) * 2 * np.pi / count

@@ -1,41 +1,30 @@
-"""Run the stages from a level and a brief to a result. Nothing else caches.
+"""Run the stages from a level and a brief to a result.
 
-The sidebar and the command line are two thin callers of this.
+The sidebar and the command line are two thin callers of this. What is kept is in `stages.py`.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 
 from .attention.basis import basis_of
 from .attention.forecast import Forecast
 from .attention.forecaster import Forecaster
-from .attention.model import Model
-from .attention.model_file import SHIPPED, load_model
 from .brief.brief import Brief, Group
 from .brief.brief_toml import fingerprint
-from .brief.level import LevelSettings
 from .brief.terms import brief_key
-from .brief.venues import MountSizes, Venue
-from .brief.visitors import VisitorSettings
+from .brief.venues import MountSizes
 from .comparison.compare import compare
 from .errors import BadInput
 from .level.floor.listing import APART
-from .level.floor.spaces import LEAST_WORKS
 from .level.level import HungPanel, Level, Rectangle
-from .level.survey import NOWHERE, Survey, survey_level
-from .mounts.flow import Flow
-from .mounts.mounts import Mounts
+from .level.survey import Survey
 from .mounts.prefab import PrefabMounts
-from .mounts.rectangles import sites_of, viewpoints_off_the_floor
+from .mounts.rectangles import sites_of
 from .mounts.sites import Sites
 from .mounts.wall import hanging_band
 from .outcome import Outcome
 from .placement.content import Content
 from .placement.earlier import Earlier
-from .placement.evenly.lines import Lines
-from .placement.evenly.yardstick import Yardstick
 from .placement.existing import as_hang, as_numbered, regrouped
 from .placement.goals.goal import GoalCost
 from .placement.goals.measures import MEASURES
@@ -54,35 +43,20 @@ from .progress import Work
 from .replay import Replay, replay_of
 from .result import Result, as_rectangles
 from .signage import SIGNS
-from .visitors.crowd import gather
-from .visitors.playtests.logs import log_files
-from .wayfinding.decisions import find_decisions
-from .wayfinding.errands import destinations, errands_of
+from .stages import CUT_OFF, LARGE_M2, Stages, Visited
+from .wayfinding.errands import destinations
 from .wayfinding.figures import Signage
-from .wayfinding.reading import Approaches
-
-Value = TypeVar("Value")
-
-CUT_OFF = (
-    "Some works hang in rooms that no way leads to, and are forecast as if visitors got there: "
-    "give --start to count only what can be walked to."
-)
-
-
-@dataclass(frozen=True)
-class _Visited:
-    """A level with its visitors, and a key that changes when its sites or forecasts could."""
-
-    forecaster: Forecaster
-    key: Hashable
-    warnings: tuple[str, ...]
 
 
 class Pipeline:
-    """Keep one while a level is open: each stage is reused for as long as its inputs are unchanged."""
+    """Keep one while a level is open: each stage is reused while its inputs are unchanged.
 
-    def __init__(self) -> None:
-        self._kept: dict[Hashable, tuple[Any, Any]] = {}
+    In a level with `large_m2` of floor or more, an edit redoes only what it touches, and the
+    visitors keep their routes where they can. A run that starts afresh forgets all that.
+    """
+
+    def __init__(self, large_m2: float = LARGE_M2) -> None:
+        self._stages = Stages(large_m2)
 
     def place(
         self,
@@ -103,8 +77,10 @@ class Pipeline:
             raise BadInput(
                 f"goal_costs names {name!r}, which is no group of the brief: correct the name."
             )
+        if afresh:
+            self._stages.forget_edits(level)
         visited, placer = yield from self._placer(level, brief, hung, afresh)
-        placed = yield from placer.place(goal_costs)
+        placed = yield from placer.place(goal_costs, self._stages.is_edited)
         result = self._result(visited, brief, placed.figures, hung)
         result = replace(result, unhung=placed.unhung, costs=placed.costs)
         result = replace(result, brief_key=placer.earlier.key, taken_down=placer.earlier.taken_down)
@@ -123,10 +99,14 @@ class Pipeline:
             raise BadInput("Signs need a destination: name a place or an object with --to.")
         if any(group.name == SIGNS for group in brief.groups):
             raise BadInput(f"Direction signs make the group {SIGNS!r}: rename the brief's own.")
-        visited = yield from self._visited(level, brief, ())
-        approaches = yield from self._approaches(visited, brief, brief.signs.to)
+        if afresh:
+            self._stages.forget_edits(level)
+        visited = yield from self._stages.visited(level, brief, ())
+        approaches = yield from self._stages.approaches(visited, brief, brief.signs.to)
         hung = as_numbered(regrouped(hung, brief.groups))
-        hang, costs = yield from place_signs(approaches, brief, hung, self._flow(visited), afresh)
+        hang, costs = yield from place_signs(
+            approaches, brief, hung, self._stages.flow(visited), afresh
+        )
         figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
         figures = replace(figures, groups=tuple(each for each in figures.groups if each.count))
         result = self._result(visited, brief, figures, hung)
@@ -150,7 +130,7 @@ class Pipeline:
         result = yield from self._scored(level, brief, hung, hung)
         if not against_even:
             return result
-        visited = yield from self._visited(level, brief, hung)
+        visited = yield from self._stages.visited(level, brief, hung)
         return (yield from self._with_even_spacing(result, visited, None))
 
     def since(self, level: Level, result: Result, hung: Sequence[HungPanel]) -> Work[Result]:
@@ -174,7 +154,7 @@ class Pipeline:
         works = _works_that_open_rooms(outcome) if outcome else []
         then = (yield from self._as_walked(level, brief, outcome)) if outcome else brief
         result = self._result(
-            (yield from self._visited(level, then, works)), brief, Figures((), (), ())
+            (yield from self._stages.visited(level, then, works)), brief, Figures((), (), ())
         )
         stored = {item.name: getattr(outcome or result, item.name) for item in fields(Outcome)}
         result = replace(result, **stored)
@@ -196,7 +176,7 @@ class Pipeline:
 
     def survey(self, level: Level, brief: Brief) -> Work[Survey]:
         """The level's scale, spaces and floor, with no visitors in it."""
-        survey = (yield from self._survey(level, brief.level, (), brief.visitors.usual))[0]
+        survey = (yield from self._stages.survey(level, brief.level, (), brief.visitors.usual))[0]
         return replace(survey, doubts=survey.doubts + hanging_band(survey.walls, brief.walls)[2])
 
     def replay(self, result: Result, visitor: int = 1) -> Work[Replay]:
@@ -207,7 +187,7 @@ class Pipeline:
         self, level: Level, brief: Brief, hung: Sequence[Rectangle] = ()
     ) -> Work[Forecaster]:
         """The level with its visitors. Rooms that show several `hung` works are always visited."""
-        return (yield from self._visited(level, brief, hung)).forecaster
+        return (yield from self._stages.visited(level, brief, hung)).forecaster
 
     def _as_walked(self, level: Level, brief: Brief, outcome: Outcome) -> Work[Brief]:
         """If an outcome's floor was in one piece, a space that has been cut off since is left."""
@@ -220,40 +200,25 @@ class Pipeline:
     def _scored(
         self, level: Level, brief: Brief, hung: Sequence[HungPanel], works: Sequence[Rectangle]
     ) -> Work[Result]:
-        visited = yield from self._visited(level, brief, works)
+        visited = yield from self._stages.visited(level, brief, works)
         hang = as_hang(visited.forecaster.survey, brief.groups, hung, adopt=False)
         figures = yield from figures_of(hang, brief.groups, visited.forecaster, placed=False)
         result = self._result(visited, brief, figures, hung)
         return (yield from self._with_signs_scored(result, visited, hung, bool(brief.signs.to)))
 
     def _with_even_spacing(
-        self, result: Result, visited: _Visited, candidates: Forecast | None
+        self, result: Result, visited: Visited, candidates: Forecast | None
     ) -> Work[Result]:
         """With what each group gains over the same panels evenly spaced."""
-        brief, forecaster = result.brief, visited.forecaster
+        brief = result.brief
         wanted = {panel.mount for panel in result.panels if not panel.lines}
         if not wanted:
             return result
-        found_for, mounts = self._kept.get("mounts", ((None, ()), None))
-        if found_for[0] != visited.key or not wanted <= set(found_for[1]):
-            seen = forecaster.survey, forecaster.trajectories
-            mounts = yield from self._reuse(
-                "mounts to compare",
-                (visited.key, wanted),
-                lambda: Mounts.of(*seen, brief.walls, brief.visitors.usual.furnishing, wanted),
-            )
-        volumes = [(v.name, v.role, v.to_unit.tobytes()) for v in forecaster.survey.level.volumes]
-        known = candidates and (candidates.sites, candidates.viewability)
-        metric = "gaze" if all(each.metric == "gaze" for each in brief.groups) else "impressions"
-        yardstick = self._remembered(
-            ("yardstick", candidates is None),
-            (mounts, known, metric, forecaster.camera, forecaster.rules, volumes),
-            lambda: Yardstick(Lines(forecaster, mounts, candidates, metric)),
-        )
+        yardstick = yield from self._stages.yardstick(visited, brief, wanted, candidates)
         return (yield from yardstick.measured(result, brief))
 
     def _with_signs_scored(
-        self, result: Result, visited: _Visited, hung: Sequence[HungPanel], judged: bool
+        self, result: Result, visited: Visited, hung: Sequence[HungPanel], judged: bool
     ) -> Work[Result]:
         """A destination that is gone does not stop the rest of a run."""
         panels, brief = _as_built(result, hung), result.brief
@@ -262,36 +227,21 @@ class Pipeline:
         if not to:
             return result
         try:
-            approaches = yield from self._approaches(visited, brief, to)
+            approaches = yield from self._stages.approaches(visited, brief, to)
         except BadInput as error:
             return replace(result, warnings=(*result.warnings, f"Signs are not scored. {error}"))
         return with_wayfinding(result, Signage(approaches, panels), brief, judged)
 
-    def _approaches(self, visited: _Visited, brief: Brief, to: Sequence[str]) -> Work[Approaches]:
-        survey = visited.forecaster.survey
-
-        def found() -> Work[Approaches]:
-            errands = errands_of(survey, to, brief.signs.origins)
-            decisions = yield from find_decisions(survey, errands, brief.visitors)
-            return Approaches(decisions, brief.visitors)
-
-        key = visited.key, tuple(to), brief.signs.origins, survey.level.markers, survey.level.signs
-        return self._reuse("approaches", key, found)
-
-    def _flow(self, visited: _Visited) -> Flow:
-        survey, trajectories = visited.forecaster.survey, visited.forecaster.trajectories
-        return self._remembered("flow", visited.key, lambda: Flow(survey, trajectories))
-
     def _placer(
         self, level: Level, asked: Brief, hung: Sequence[HungPanel], afresh: bool = False
-    ) -> Work[tuple[_Visited, Placer]]:
+    ) -> Work[tuple[Visited, Placer]]:
         refuse_contradictions(asked, level)
         brief = with_prefabs(asked, level)
         furnishing = brief.visitors.usual.furnishing
         content = Content.read(brief.groups, furnishing)
-        visited = yield from self._visited(level, brief, ())
+        visited = yield from self._stages.visited(level, brief, ())
         survey = visited.forecaster.survey
-        flow = self._flow(visited)
+        flow = self._stages.flow(visited)
         if survey.outdoors:
             furnishing = for_speed(furnishing, flow.speed, brief.game_camera)
             content = content.furnished(furnishing)
@@ -300,18 +250,12 @@ class Pipeline:
         pins = sites_of(survey, earlier.pins)
         screens = pins.take(visited.forecaster.screens(pins))
         forecaster = visited.forecaster.among(screens)
-        mounts = yield from self._reuse(
-            "mounts",
-            (visited.key, content.mounts),
-            lambda: Mounts.of(
-                survey, forecaster.trajectories, brief.walls, furnishing, content.mounts
-            ),
-        )
+        mounts = yield from self._stages.mounts(visited, brief, furnishing, content.mounts)
         prefabs = {level.prefabs[name]: sizes for name, sizes in content.prefabs.items()}
         mounts = PrefabMounts.around(mounts, prefabs)
 
         def sites_for(sizes: MountSizes, shrunk: bool = False) -> Work[Sites]:
-            return self._reuse(
+            return self._stages.reuse(
                 ("sites", shrunk), (visited.key, sizes, prefabs), lambda: mounts.sites(sizes)
             )
 
@@ -319,15 +263,11 @@ class Pipeline:
         visited = replace(visited, warnings=visited.warnings + mounts.doubts)
         sides = {group.sides for group in brief.groups}
         sites = sites.with_sides(sides)
-        key = visited.key, content.every_size(sizes), sides, prefabs, tuple(screens.names)
-        candidates = yield from self._reuse("candidates", key, lambda: forecaster.forecast(sites))
-        if sites.is_free.any() or any(MEASURES[group.metric].viewable for group in brief.groups):
-            views = yield from self._reuse(
-                "viewability",
-                (key, brief.game_camera, forecaster.rules),
-                lambda: forecaster.viewability(sites),
-            )
-            candidates = replace(candidates, viewability=views)
+        offered = content.every_size(sizes), sides, prefabs, tuple(screens.names)
+        viewable = any(MEASURES[group.metric].viewable for group in brief.groups)
+        candidates = yield from self._stages.candidates(
+            visited, forecaster, sites, offered, viewable or bool(sites.is_free.any())
+        )
         forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
         stops = brief.visitors.usual.habits.stops and not brief.sells_ads
         eye_m = brief.visitors.eye_m if stops else None
@@ -339,54 +279,10 @@ class Pipeline:
         )
         return visited, Placer(task, content, sizes, earlier)
 
-    def _visited(self, level: Level, brief: Brief, works: Sequence[Rectangle]) -> Work[_Visited]:
-        visitors, tracks = brief.visitors, brief.tracks
-        visitors.refuse_wrong_view()
-        model, model_stamp = _model(visitors)
-        survey, ground, cut_off = yield from self._survey(level, brief.level, works, visitors.usual)
-        logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
-        cameras = tuple(camera.key for camera in level.cameras)
-        walking = ground, replace(visitors, model=""), tracks, logs, cameras
-        crowd = yield from self._reuse("crowd", walking, lambda: gather(survey, visitors, tracks))
-        forecaster = Forecaster.of(survey, crowd, model, brief.game_camera, visitors)
-        return _Visited(
-            replace(
-                forecaster,
-                rules=tuple(group.impression_rules(visitors.usual) for group in brief.groups),
-            ),
-            key=(walking, level.lights, model_stamp, level.candidates, brief.walls),
-            warnings=(*level.warnings, *survey.doubts, *cut_off, *crowd.warnings),
-        )
-
-    def _survey(
-        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], venue: Venue
-    ) -> Work[tuple[Survey, Hashable, tuple[str, ...]]]:
-        """The survey, its key, and a warning if it took in rooms for their works alone."""
-        ground = venue.ground, venue.has_halls
-        lines = tuple(each.tobytes() for each in (*level.routes, level.ground))
-        shape = level.shape_key, level.metres_per_unit, level.places, lines, settings, ground
-        key = shape, level.still_cameras, tuple(lamp.position for lamp in level.lights)
-        earlier_key, earlier = self._kept.get("survey", ((None,), None))
-        if earlier_key[0] == shape and not earlier.is_contested:
-            key = earlier_key
-        survey = yield from self._reuse(
-            "survey", key, lambda: survey_level(level, settings, NOWHERE, *ground)
-        )
-        strays = viewpoints_off_the_floor(survey, works)
-        if len(strays) >= LEAST_WORKS and settings.start is None and not survey.outdoors:
-            wider_key = key, strays.tobytes()
-            wider = yield from self._reuse(
-                "wider survey", wider_key, lambda: survey_level(level, settings, strays, *ground)
-            )
-            if len(wider.floor.points) > len(survey.floor.points):
-                return replace(wider, level=level), wider_key, (CUT_OFF,)
-        return replace(survey, level=level), key, ()
-
     def _result(
-        self, visited: _Visited, brief: Brief, figures: Figures, hung: Sequence[HungPanel] = ()
+        self, visited: Visited, brief: Brief, figures: Figures, hung: Sequence[HungPanel] = ()
     ) -> Result:
         forecaster = visited.forecaster
-        key, candidates = self._kept.get("candidates", ((None,), None))
         named = with_looks(with_names(figures.panels, hung, forecaster.survey), hung)
         return Result(
             with_whereabouts(named, forecaster.survey),
@@ -398,35 +294,13 @@ class Pipeline:
             visitors=forecaster.trajectories.count,
             range_advice=forecaster.sampling.routes.advice,
             outdoors=forecaster.survey.outdoors,
-            basis=self._remembered(
+            basis=self._stages.remembered(
                 "basis", (visited.key, forecaster.camera), lambda: basis_of(forecaster)
             ),
             brief=brief,
             forecaster=forecaster,
-            candidates=candidates if key[0] == visited.key else None,
+            candidates=self._stages.last_candidates(visited),
         )
-
-    def _reuse(self, stage: Hashable, key: object, work: Callable[[], Work[Value]]) -> Work[Value]:
-        """If it is cancelled, the stages that were finished are still kept."""
-        if stage not in self._kept or self._kept[stage][0] != key:
-            self._kept.pop(stage, None)  # frees the old result first
-            self._kept[stage] = key, (yield from work())
-        return self._kept[stage][1]
-
-    def _remembered(self, stage: Hashable, key: object, make: Callable[[], Value]) -> Value:
-        if stage not in self._kept or self._kept[stage][0] != key:
-            self._kept[stage] = key, make()
-        return self._kept[stage][1]
-
-
-def _model(visitors: VisitorSettings) -> tuple[Model, Hashable]:
-    file = Path(visitors.model) if visitors.model else SHIPPED / f"{visitors.venue}.npz"
-    model = load_model(file)
-    if model.card.venue != visitors.venue:
-        raise BadInput(
-            f"{file.name} is a model of {model.card.venue} visitors: set the venue to match."
-        )
-    return model, _stamp(file)
 
 
 def _works_that_open_rooms(outcome: Outcome) -> list[HungPanel]:
@@ -448,8 +322,3 @@ def _with_some_target(group: Group) -> Group:
         return group
     goal = "guarantee" if group.aim == "guarantee" else "target"
     return replace(group, goal=goal, target=group.target or 1.0)
-
-
-def _stamp(file: Path) -> Hashable:
-    """Changes when the file does."""
-    return file, file.stat().st_mtime_ns, file.stat().st_size

@@ -145,13 +145,29 @@ class Appearance:
         passes = [np.array([test(paint) for paint in coat.paints]) for coat in self.coats]
         if not any(own.any() for own in passes):
             return np.zeros(count, bool)
-        flags = np.concatenate(
+        return self._by_triangle(passes)
+
+    def keys(self, count: int) -> Ints:
+        """For each of the level's `count` triangles, a checksum of its paint and its mesh's maps."""
+        paints = {id(paint): paint for coat in self.coats for paint in coat.paints}
+        words = {number: repr(paint).encode() for number, paint in paints.items()}
+        keys = []
+        for coat in self.coats:
+            key = 0
+            for layer in (*coat.uv_maps.values(), *coat.vertex_colours.values()):
+                key = zlib.crc32(np.ascontiguousarray(layer).data, key)
+            keys.append(np.array([zlib.crc32(words[id(it)], key) for it in coat.paints], np.uint64))
+        return self._by_triangle(keys) if keys else np.zeros(count, np.uint64)
+
+    def _by_triangle(self, by_paint: list[Ints]) -> Ints:
+        """From a value for each paint of each coat."""
+        values = np.concatenate(
             [
                 np.tile(own.take(coat.slot, mode="clip"), len(coat.mirrored))
-                for coat, own in zip(self.coats, passes, strict=True)
+                for coat, own in zip(self.coats, by_paint, strict=True)
             ]
         )
-        return flags if self.kept is None else flags[self.kept]
+        return values if self.kept is None else values[self.kept]
 
     @cached_property
     def glow(self) -> "Appearance":

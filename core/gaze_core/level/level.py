@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Point
+from ..arrays import Bools, Floats, Ints, Point, row_keys
 from ..brief.level import is_named
 from ..signage import SignLine
 from .appearance import BLUR_M, Appearance
@@ -216,6 +216,18 @@ class Level:
         for array in (self.vertices, self.triangles, self.part, self.material, self.glass):
             key = zlib.crc32(np.ascontiguousarray(array).data, key)
         return key
+
+    @cached_property
+    def triangle_keys(self) -> Ints:
+        """(t,) a checksum of each triangle's corners, names and colours."""
+
+        def of_names(names: tuple[str, ...]) -> Ints:
+            return np.array([zlib.crc32(ascii(name).encode()) for name in names], np.uint64)
+
+        names = of_names(self.part_names)[self.part] << np.uint64(32)
+        names |= of_names(self.material_names)[self.material]
+        looks = self.appearance.keys(len(self.triangles)) * np.uint64(2) + self.glass
+        return row_keys(np.stack([*row_keys(self.vertices)[self.triangles.T], names, looks]).T)
 
     @cached_property
     def one_sided(self) -> Bools:

@@ -1,5 +1,6 @@
 """From triangles to the visitors' floor and its bare walls."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from ..errors import BadInput
 from ..progress import Progress, Work
 from .backs import Backs
 from .boxes import BoxTest
+from .edit import Edit
 from .floor.confinement import LEAST_GIVEN_SHARE, given_ground, lies_on
 from .floor.floor import Floor, Network
 from .floor.ground import find_ground, is_wide_and_bare
@@ -32,8 +34,11 @@ from .room_names import room_names
 from .scale.estimate import ScaleEstimate
 from .scale.verdict import checked_scale
 from .venue_advice import advise_venue, refuse_open_country
+from .walls.rescan import Scanned
 from .walls.strips import Strips, find_strips
 from .walls.walls import Walls, find_walls
+
+Scan = Callable[[Strips, Level, Rays], Work[Walls]]
 
 NOWHERE = np.zeros((0, 3))
 FARTHEST_PICK_M = 1.5  # from the floor, for a point of the brief
@@ -85,19 +90,23 @@ def survey_level(
     viewpoints: Floats = NOWHERE,
     ground_kind: str = "rooms",
     halls: bool = False,
+    earlier: Survey | None = None,
 ) -> Work[Survey]:
     """Find the visitors' floor and its bare walls.
 
     A space that holds several of the (k, 3) `viewpoints` of hung works is visited, even if no way
     leads to it. The `ground_kind` "yards" is rooms with all the open air that they lead to.
-    With `halls`, great rooms are usual.
+    With `halls`, great rooms are usual. Of an `earlier` survey with the same settings, the walls
+    are kept that no edit since can have touched.
     """
     level, uprights = yield from without_sky(level)
     yield Progress("Measuring the level", 1.0)
     solid, sight = Rays.solid_and_sight(level)
+    edit = Edit.between(earlier.level, level) if earlier and not earlier.outdoors else None
+    scan = Scanned(earlier.walls, edit).again if earlier and edit is not None else find_walls
     with checked_scale(level, solid, settings, ground_kind, halls) as scale:
         survey = yield from _survey(
-            level, uprights, solid, sight, settings, viewpoints, ground_kind
+            level, uprights, solid, sight, settings, viewpoints, ground_kind, scan
         )
     doubts = (scale.doubt,) * bool(scale.doubt) + survey.doubts + survey.backs.doubts
     return replace(survey, scale=scale, doubts=doubts)
@@ -111,6 +120,7 @@ def _survey(
     settings: LevelSettings,
     viewpoints: Floats,
     ground_kind: str,
+    scan: Scan,
 ) -> Work[Survey]:
     if ground_kind not in ("rooms", "yards"):
         return (yield from _open_survey(level, uprights, solid, sight, settings, ground_kind))
@@ -138,7 +148,7 @@ def _survey(
     if yards and is_open_country(spaces.outlook, choice.taken, is_a_guess=not choice.told.any()):
         return (yield from _open_survey(level, uprights, solid, sight, settings, "country"))
     whole = yards or given is not None
-    choice, walls, doors = yield from _past_doors(choice, settings.open_doors, whole)
+    choice, walls, doors = yield from _past_doors(choice, settings.open_doors, whole, scan)
     visited = _patches_of(choice, choice.taken, whole)
     floor, network = yield from build_floor(ground, patches, visited, doors + ramps, solid)
     listed = choice.listed(visited)
@@ -177,7 +187,7 @@ def _first_choice(
 
 
 def _past_doors(
-    choice: Choice, open_doors: bool, whole: bool
+    choice: Choice, open_doors: bool, whole: bool, scan: Scan
 ) -> Work[tuple[Choice, Walls, Passages]]:
     """The choice with the rooms behind closed doors, the walls of it all, and those doors."""
     outlook = choice.spaces.outlook
@@ -185,7 +195,7 @@ def _past_doors(
 
     def walls_of(spaces: Bools) -> Work[Walls]:
         strips = yield from find_strips(ground, patches, _patches_of(choice, spaces, whole), solid)
-        return (yield from find_walls(strips, outlook.level, solid))
+        return (yield from scan(strips, outlook.level, solid))
 
     walls = yield from walls_of(choice.taken)
     if not open_doors:

@@ -70,15 +70,18 @@ class Placer:
                 self._held = with_fixed(task, number, request, self._held)
             _refuse_surplus(request.group, int((self._held.group == number).sum()))
 
-    def place(self, goal_costs: Mapping[str, GoalCost]) -> Work[Placed]:
-        """Hang every group. `goal_costs` replaces the goals of the groups that it names."""
+    def place(self, goal_costs: Mapping[str, GoalCost], edited: bool = False) -> Work[Placed]:
+        """Hang every group. `goal_costs` replaces the goals of the groups that it names.
+
+        In a level that is known to be `edited`, a first run would not give the same hang again.
+        """
         task, earlier = self.task, self.earlier
         requests = {
             number: replace(request, cost=goal_costs.get(request.group.name))
             for number, request in self._requests.items()
         }
         draft = None
-        if earlier.unchanged and not earlier.pins:
+        if earlier.unchanged and not (earlier.pins or edited):
             # What a first run gave, it gives again, with its warnings and the costs of its search.
             draft = yield from self._draft(requests, earlier.without_free())
         if draft is None or not earlier.is_same_as(draft.hang):

@@ -45,6 +45,7 @@ class Walls:
     door: Bools  # (c,) the middle of a door
     gap: Bools  # (c,) as in Relief
     doubts: tuple[str, ...] = ()
+    limit: float = 0.0  # the boldest paint that a panel may cover
 
     def doors(self) -> tuple[Floats, Floats]:
         """The middle of each door's threshold, and its normal."""
@@ -54,8 +55,23 @@ class Walls:
         ), self.strips.normal[strip]
 
 
-def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
-    """Scan the strips, and mark their bare wall and their doors."""
+def sample_of(strips: Strips, level: Level, solid: Rays) -> WallSample:
+    """The points that were seen on the strips."""
+    eyes = strips.point(strips.seen_strip, strips.seen_along, LOOK_HEIGHT_M, 0.1)
+    return WallSample.met_by(level, solid, eyes, -0.2 * strips.normal[strips.seen_strip])
+
+
+def find_walls(
+    strips: Strips,
+    level: Level,
+    solid: Rays,
+    sample: WallSample | None = None,
+    limit: float | None = None,
+) -> Work[Walls]:
+    """Scan the strips, and mark their bare wall and their doors.
+
+    Some of a level's strips are judged by the `sample` and the `limit` of them all.
+    """
     left, right = range_of_each(strips.seen_strip, strips.seen_along)
     first = np.floor((left - CONTEXT_M) / COLUMN_M).astype(np.int64)
     widths = np.ceil((right + CONTEXT_M) / COLUMN_M).astype(np.int64) - first
@@ -71,8 +87,7 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
         _drops(seen, strips.seen_drop, total),
         *np.zeros((2, total), bool),
     )
-    eyes = strips.point(strips.seen_strip, strips.seen_along, LOOK_HEIGHT_M, 0.1)
-    sample = WallSample.met_by(level, solid, eyes, -0.2 * strips.normal[strips.seen_strip])
+    sample = sample or sample_of(strips, level, solid)
     named = sample.unless_most(level.named(NOT_WALL))
     bold = np.zeros((total, ROWS), np.float32)
     for batch in np.unique(starts // BATCH_COLUMNS):
@@ -91,9 +106,10 @@ def find_walls(strips: Strips, level: Level, solid: Rays) -> Work[Walls]:
         walls.gap[start:end] = relief.gap
         walls.door[start + doors] = True
     at_eye_level = walls.number % SQUARE_COLUMNS == 0, EYE_ROWS
-    limit = tolerated(bold[at_eye_level], np.isfinite(walls.depth[at_eye_level]), ROW_M)
+    if limit is None:
+        limit = tolerated(bold[at_eye_level], np.isfinite(walls.depth[at_eye_level]), ROW_M)
     walls.depth[bold > limit] = np.inf
-    return replace(walls, doubts=(BUSY,) if limit else ())
+    return replace(walls, doubts=(BUSY,) if limit else (), limit=limit)
 
 
 def _painted(relief: Relief, bare: Bools, level: Level) -> Floats:
