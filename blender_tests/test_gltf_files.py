@@ -135,11 +135,26 @@ def test_damaged_compression_is_refused(tmp_path, pack, name, form):
         open_level(write(tmp_path, tree, bytes(len(data)), form))
 
 
-def test_a_file_that_would_unpack_past_the_limit_is_refused(tmp_path):
+INSTANCED = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 2}}}
+
+
+@pytest.mark.parametrize(
+    ("part", "claim", "cause"),
+    [
+        ("packed", {"count": 2 * 10**9}, "limit of 8 GB"),
+        ("packed", {"count": 10**8}, "more than its meshopt data"),
+        ("corners", {"count": 2 * 10**8}, "limit of 60,000,000 triangles"),
+        ("node", {"extensions": INSTANCED}, "limit of 2,000,000 nodes"),
+        ("node", {"children": [0]}, "its own parent"),
+    ],
+)
+def test_a_claim_is_refused_before_anything_is_imported(tmp_path, part, claim, cause):
     tree, data = by_meshopt("EXT_meshopt_compression")
-    tree["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = 2 * 10**9
-    with pytest.raises(BadInput, match="over the limit"):
-        unpack(Document.read(write(tmp_path, tree, data)), tmp_path)
+    tree["accessors"].append({"componentType": 5126, "count": 3_000_000, "type": "VEC3"})
+    packed = tree["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]
+    {"packed": packed, "corners": tree["accessors"][1], "node": tree["nodes"][0]}[part] |= claim
+    with pytest.raises(BadInput, match=cause):
+        open_level(write(tmp_path, tree, data))
 
 
 @pytest.mark.parametrize("default_scene", [True, False])

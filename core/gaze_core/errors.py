@@ -3,9 +3,20 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+OUT_OF_MEMORY = "There is not enough memory for this: free some, or use a part of the level."
+LONGEST_MESSAGE = 1400  # characters; only one that quotes an endless text comes near it
+
 
 class BadInput(ValueError):
     """One sentence that gives the cause and the remedy. The command line prints it and exits 2."""
+
+    def __str__(self) -> str:
+        """Of an endless message, the start with its cause and the end with its remedy."""
+        text, half = (
+            super().__str__().encode(errors="backslashreplace").decode(),
+            LONGEST_MESSAGE // 2,
+        )
+        return text if len(text) <= LONGEST_MESSAGE else f"{text[:half]} ... {text[-half:]}"
 
 
 class WrongVenue(BadInput):

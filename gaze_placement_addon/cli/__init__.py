@@ -14,7 +14,7 @@ from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import NoReturn
 
-from gaze_core.errors import BadInput
+from gaze_core.errors import OUT_OF_MEMORY, BadInput
 from gaze_core.scratch import scratch_folder
 
 from ..exit_codes import BAD_INPUT, DONE, INTERRUPTED, OUR_FAULT
@@ -41,6 +41,11 @@ COMMANDS = {
 
 class Parser(argparse.ArgumentParser):
     """A parser whose mistakes are `BadInput`, like all others of the user."""
+
+    def format_help(self) -> str:
+        """Without the colours of Python 3.14, whose codes the terminal's guard would spell out."""
+        self.color = False
+        return super().format_help()
 
     def error(self, message: str) -> NoReturn:
         """Raise one sentence, where argparse would print its usage and exit."""
@@ -83,6 +88,9 @@ def _explain(error: BaseException) -> int:
     if isinstance(error, BadInput):
         print(" ".join(str(error).splitlines()), file=sys.stderr)
         return BAD_INPUT
+    if isinstance(error, MemoryError):
+        print(OUT_OF_MEMORY, file=sys.stderr)
+        return OUR_FAULT
     traceback.print_exception(error)
     print(
         "This is a fault in Gaze Placement: please report it, with the lines above.",

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import io
 import os
+import re
 import signal
 import sys
 import threading
@@ -19,6 +20,8 @@ BAR = "|{bar:24}| {percentage:3.0f}%  {desc}"
 _BAR_LOCK = threading.RLock()
 STREAMS = {"stdout": 1, "stderr": 2}
 READER_GONE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second for a closed pipe
+# A name from a file could command the terminal with these. The progress bar starts with a return.
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|(?<!\A)\r")
 # Ctrl-C is also noted here, as Blender swallows a KeyboardInterrupt during an import or a render.
 interrupted = threading.Event()
 
@@ -97,13 +100,16 @@ def _interrupt(signal_number: int, frame: FrameType | None) -> None:
 
 
 class _Output(io.TextIOWrapper):
-    """A reader that leaves, as `head` does, stops neither the work nor its exit code."""
+    """A reader that leaves, as `head` does, stops neither the work nor its exit code.
+
+    Control characters are spelt out as in JSON, so that JSON keeps its meaning.
+    """
 
     holds_results = False
 
     def write(self, text: str) -> int:
         try:
-            super().write(text)
+            super().write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
             self.flush()
         except OSError as error:
             _point_at_nothing(self.fileno())

@@ -5,7 +5,9 @@ import os
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import fields, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,23 +35,15 @@ def read_overrides(path: Path | str, level: Path | None = None) -> Overrides:
     path = Path(path)
     text, folder = read_text(path, LIMIT_MB), path.absolute().parent
     try:
-        table = _parse(text)
-        levels = table.pop("levels", {})
-        if not isinstance(levels, dict) or not all(
-            isinstance(each, dict) for each in levels.values()
-        ):
-            raise BadInput(
-                'levels holds one table for each level: write [levels."NAME"] above its settings.'
-            )
-        brief, tables = overlay(Brief(), table, folder), [table]
-        for pattern, overrides in levels.items():
-            # Also when unused, so that a slip shows at once.
-            changed = overlay(brief, overrides, folder)
-            if level and _matches(level, pattern):
-                brief, tables = changed, [*tables, overrides]
+        table, levels = _checked(text, folder)
+        names = _names_of(level) if level else set()
+        fitting = (pattern for pattern in levels if any(is_named(name, pattern) for name in names))
+        tables = [table, *(levels[pattern] for pattern in fitting)]
+        overrides = Overrides([(deepcopy(each), str(folder)) for each in tables])
+        overrides.over(Brief())
     except BadInput as error:
         raise BadInput(f"{path.name}: {error}") from error
-    return Overrides([(table, str(folder)) for table in tables])
+    return overrides
 
 
 def dumps(brief: Brief, folder: Path | None = None) -> str:
@@ -69,6 +63,21 @@ def fingerprint(brief: Brief, *more: object) -> str:
     hung = replace(brief, output=Output(), signs=SignSettings())
     asked = changes(hung, lambda path: Path(path).name), more
     return hashlib.sha256(repr(asked).encode(errors="replace")).hexdigest()[:16]
+
+
+@lru_cache(maxsize=1)  # a batch reads its brief for each level
+def _checked(text: str, folder: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    """A brief's own table, and those of its levels. A slip shows at once, also in one unused."""
+    table = _parse(text)
+    levels = table.pop("levels", {})
+    if not isinstance(levels, dict) or not all(isinstance(each, dict) for each in levels.values()):
+        raise BadInput(
+            'levels holds one table for each level: write [levels."NAME"] above its settings.'
+        )
+    brief = overlay(Brief(), table, folder)
+    for own in levels.values():
+        overlay(brief, own, folder)
+    return table, levels
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -91,14 +100,9 @@ def _parse(text: str) -> dict[str, Any]:
     return table
 
 
-def _matches(level: Path, pattern: str) -> bool:
-    names = (
-        level.stem,
-        level.name,
-        f"{level.parent.name}/{level.stem}",
-        f"{level.parent.name}/{level.name}",
-    )
-    return any(is_named(name, pattern) for name in names)
+def _names_of(level: Path) -> set[str]:
+    folders = "", f"{level.parent.name}/"
+    return {folder + name for folder in folders for name in (level.stem, level.name)}
 
 
 def changes(settings: Settings, written: Callable[[str], str] = str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -15,6 +16,7 @@ from .settings import About, Settings, declared
 Some = TypeVar("Some", bound=Settings)
 
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+_kinds_of: Any = cache(get_type_hints)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def overlay(brief: Brief, overrides: Mapping[str, Any], folder: Path | None = No
 
 def parse_size(text: str) -> Size:
     """Width and height in metres, from text such as "0.8x0.6"."""
-    number = r"\s*(\d+\.?\d*|\.\d+)\s*m?\s*"
+    number = r"\s*+(\d++\.?\d*+|\.\d++)\s*+m?\s*+"
     if not (match := re.fullmatch(rf"{number}[x\u00d7*]{number}", text.lower())):
         raise BadInput(f"{text!r} is not a size: give width x height in metres, such as 0.8x0.6.")
     return float(match[1]), float(match[2])
@@ -66,10 +68,12 @@ def parse_size(text: str) -> Size:
 
 def is_path(about: About | None) -> bool:
     """Whether the setting names a file or a folder."""
-    return about is not None and about.unit in ("file", "folder")
+    return about is not None and about.is_path
 
 
 def _changed(group: Group, overrides: Any, folder: Path | None) -> Group:
+    if overrides == {}:
+        return group
     changed = _merged(group, overrides, folder, "groups")
     new_target = "target" in overrides and "goal" not in overrides and group.goal == "most"
     return replace(changed, goal="auto") if new_target else changed
@@ -81,7 +85,7 @@ def _merged(settings: Some, overrides: Any, folder: Path | None, where: str) -> 
             f"{where} cannot be {overrides!r:.40}: "
             "it is a table, with one key = value on each line."
         )
-    kinds, about = get_type_hints(type(settings)), declared(settings)
+    kinds, about = _kinds_of(type(settings)), declared(settings)
     changes = {}
     for key, value in overrides.items():
         name = f"{where}.{key}".lstrip(".")
@@ -142,7 +146,7 @@ def _scalar(value: Any, kind: type, name: str) -> Any:
 
     try:  # 3.0 counts as a whole number, but "3" is no number and 1 is not true
         return msgspec.convert(value, kind, strict=kind is bool or isinstance(value, str))
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise BadInput(f"{name} cannot be {value!r:.40}: give {_EXPECTED[kind]}.") from error
 
 

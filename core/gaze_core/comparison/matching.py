@@ -26,17 +26,14 @@ def matches(
     def kind(panel: Panel) -> Hashable:
         return not _is_work(panel) and (renamed.get(panel.group, panel.group), bool(panel.lines))
 
-    def anything(*_: Panel) -> bool:
-        return True
-
     # From the surest evidence to the weakest: a key to share, and what else a pair must satisfy.
     passes: list[tuple[Callable[[Panel], Hashable], Callable[[Panel, Panel], bool]]] = [
-        (lambda panel: _plain(panel.inventory_number), anything),
+        (lambda panel: _plain(panel.inventory_number), _anything),
         (lambda panel: _plain(panel.title), _not_numbered_apart),
         (lambda panel: panel.id, lambda old, new: not (_is_work(old) and _is_work(new))),
-        (lambda panel: kind(panel) and panel.name and (kind(panel), panel.name), anything),
+        (lambda panel: kind(panel) and panel.name and (kind(panel), panel.name), _anything),
         (lambda panel: kind(panel) and (kind(panel), _cell(panel)), is_in_place),
-        (kind, anything),
+        (kind, _anything),
     ]
     found: dict[int, int] = {}
     for key, allowed in passes:
@@ -68,7 +65,9 @@ def _cheapest(
     costs = scipy.spatial.distance.cdist(_coordinates(olds), _coordinates(news))
     # The root prefers one long move and panels that stay, to a whole row that shifts by one.
     costs = np.sqrt(costs)
-    barred = np.array([[not allowed(old, new) for new in news] for old in olds])
+    barred = np.zeros(costs.shape, bool)
+    for row, old in enumerate(() if allowed is _anything else olds):
+        barred[row] = [not allowed(old, new) for new in news]
     rows, columns = scipy.optimize.linear_sum_assignment(costs + barred * (costs.sum() + 1))
     return [pair for pair in zip(rows.tolist(), columns.tolist(), strict=True) if not barred[pair]]
 
@@ -92,6 +91,10 @@ def _cell(panel: Panel) -> tuple[int, ...]:
 
 def _is_work(panel: Panel) -> bool:
     return bool(panel.title or panel.inventory_number)
+
+
+def _anything(*_: Panel) -> bool:
+    return True
 
 
 def _not_numbered_apart(old: Panel, new: Panel) -> bool:

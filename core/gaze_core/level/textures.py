@@ -13,6 +13,7 @@ from ..arrays import Floats, Ints
 
 MAX_TEXELS = 8192**2  # the largest texture that engines commonly take; a larger one is not read
 KEPT_SIDE = 512  # a megabyte for each texture, and a centimetre for each texel on a 5 m wall
+MOST_FINE, COARSE_SIDE = 1000, 128  # a level's further textures take a sixteenth of that
 FORMATS = ("PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF", "DDS")
 
 
@@ -21,6 +22,7 @@ class Texture:
     """An image as it is stored: the bytes of its file, or the path to it."""
 
     source: bytes | Path
+    kept_side: int = KEPT_SIDE
 
     def __repr__(self) -> str:
         return f"Texture({self.key})"
@@ -61,7 +63,7 @@ class Texture:
                     return None
                 if channels == "A" and not image.has_transparency_data:
                     return np.full((1, 1, 1), 255, np.uint8)
-                size = min(image.width, KEPT_SIDE), min(image.height, KEPT_SIDE)
+                size = min(image.width, self.kept_side), min(image.height, self.kept_side)
                 image.draft(None, size)
                 whole = image.convert("RGBA" if channels == "A" else channels)
                 texels = np.asarray(whole.getchannel("A") if channels == "A" else whole)

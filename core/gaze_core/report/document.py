@@ -10,6 +10,9 @@ from typing import Any
 
 import msgspec
 
+from ..brief.brief import MOST_PANELS
+from ..brief.settings import NOT_TEXT
+from ..brief.venues import MOUNT_NAMES
 from ..comparison.changes import Comparison
 from ..errors import BadInput
 from ..files import read_text
@@ -21,6 +24,7 @@ from .change_document import comparison_document, difference_row
 FORMAT = 1
 LIMIT_MB = 50
 REPORT = "report.json"
+MOST_READ = 2 * MOST_PANELS  # panels, signs and copies; comparing weighs each pair of them
 MOST_COSTS = 300
 # No measure of a level comes near it, and single-precision rays stay finite below it.
 LARGEST = 1e15
@@ -105,6 +109,8 @@ def loads(text: str, name: str) -> Report:
             raise BadInput(
                 f"{name} has format {version}, from a newer Gaze Placement: update to read it."
             )
+        if len(document["panels"]) > MOST_READ:
+            raise BadInput(f"{name} is over the limit of {MOST_READ:,} panels: split the level.")
         return _report(document)
     except BadInput:
         raise
@@ -170,12 +176,12 @@ def _report(document: dict[str, Any]) -> Report:
     }
     # Lax, so that 3.0 counts as 3. Unknown keys are passed over: later versions may add some.
     report = msgspec.convert(layout, Report, strict=False)
-    _check_numbers(
-        msgspec.to_builtins((report.outcome, report.mountings, report.outline)), "report"
-    )
+    _check_values(msgspec.to_builtins((report.outcome, report.mountings, report.outline)), "report")
     for panel in report.outcome.panels:
         if min(panel.width, panel.height) <= 0 or math.hypot(*panel.normal[:2]) < 1e-6:
             raise ValueError(f"panel {panel.id!r} has no size or does not stand upright")
+        if panel.mount not in ("", *MOUNT_NAMES):
+            raise ValueError(f"mount cannot be {panel.mount!r:.40}")
         for line in panel.lines:
             if line.points not in ARROWS:
                 raise ValueError(f"points cannot be {line.points!r:.40}")
@@ -200,13 +206,15 @@ def _group_fields(row: dict[str, Any]) -> dict[str, Any]:
     return {"sure": row["low"]} | row | renamed  # release 1.0 judged a guarantee on `low`
 
 
-def _check_numbers(value: Any, name: str) -> None:
+def _check_values(value: Any, name: str) -> None:
     if isinstance(value, dict):
         for key, item in value.items():
-            _check_numbers(item, key)
+            _check_values(item, key)
     elif isinstance(value, tuple | list):
         for item in value:
-            _check_numbers(item, name)
+            _check_values(item, name)
+    elif isinstance(value, str) and NOT_TEXT.search(value):
+        raise ValueError(f"{name} is not text")
     elif isinstance(value, int | float) and not abs(value) < LARGEST:
         raise ValueError(f"{name} cannot be {value!r:.40}")
 

@@ -8,7 +8,7 @@ import bpy
 from mathutils import Euler, Matrix
 
 from gaze_core.level.appearance import Mask, Paint
-from gaze_core.level.textures import Texture
+from gaze_core.level.textures import COARSE_SIDE, KEPT_SIDE, MOST_FINE, Texture
 
 from .materials import MAX_DEPTH, Groups, mix_share, number_of, output_of, source_of
 
@@ -161,7 +161,8 @@ class Paints:
                 if image.packed_file
                 else Path(
                     bpy.path.abspath(image.filepath.replace("\\", "/"), library=image.library)
-                )
+                ),
+                KEPT_SIDE if len(self._textures) < MOST_FINE else COARSE_SIDE,
             )
         uv_map, matrix = _coordinates(node.inputs["Vector"], groups)
         across, up = ((row[0], row[1], row[3]) for row in matrix[:2])

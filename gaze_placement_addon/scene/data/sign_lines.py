@@ -16,7 +16,7 @@ STAIRS = ("up", "down")
 LONGEST_NAME = 255  # as of an object in Blender 5
 _ENDS = ("", *(f"_{number}" for number in range(2, MOST_LINES + 1)))
 _KEYS = [(TO + end, POINTS + end, CLIMBS + end) for end in _ENDS]
-_NAME = re.compile(rf"sign[\s_-]+(.+?)[\s_-]+({'|'.join(ARROWS)})(\.\d+)?", re.IGNORECASE)
+_NAME = re.compile(rf"sign[\s_-]++(.+?)[\s_-]++({'|'.join(ARROWS)})(\.\d+)?", re.IGNORECASE)
 
 
 def has_lines(obj: bpy.types.Object) -> bool:

@@ -13,7 +13,7 @@ from gaze_core.report.glb import GENERATOR, Exported, Surface, panels_glb
 
 from ..data.meshes import in_metres, transformed, world_matrix
 from ..data.units import metres_per_unit
-from ..panels.custom_properties import read_panel, state_of
+from ..panels.custom_properties import is_figure, read_panel, state_of
 from ..panels.hang import panel_objects, redraw_signs
 from ..panels.parts import parts_by_panel
 from .surfaces import Surfaces
@@ -78,7 +78,7 @@ def _pose(obj: bpy.types.Object, scale: float) -> Pose:
     forecasts = {
         key: obj.get(key if key.startswith("gaze_") else f"gaze_{key}") for key in FORECASTS
     }
-    numbers = {key: round(value, 6) for key, value in forecasts.items() if isinstance(value, float)}
+    numbers = {key: round(value, 6) for key, value in forecasts.items() if is_figure(value)}
     facts = names | numbers | {key: str(obj.get(f"gaze_{key}", "")) for key in ("slot", "reasons")}
     facts |= {"name": panel.listed_as, "mount": panel.mount, "two_sided": panel.two_sided}
     facts |= {"prefab": panel.prefab} | sign_facts(panel.lines)

@@ -12,7 +12,7 @@ from gaze_core.level.level import HungPanel
 from gaze_core.report.inventory import inventory_csv
 
 from ..data.units import metres_per_unit
-from ..panels.custom_properties import RECTANGLE, read_panel, state_of
+from ..panels.custom_properties import is_figure, read_panel, state_of, stored_rectangle
 from ..panels.hang import panel_objects
 
 
@@ -30,7 +30,8 @@ def export_inventory(context: bpy.types.Context, path: Path, scale: float | None
 
 def _listing(obj: bpy.types.Object, panel: HungPanel) -> dict[str, Any]:
     """Nothing of a forecast that was made for another rectangle may be sold."""
-    if list(obj.get(RECTANGLE, ())) != [*panel.center, *panel.normal, panel.width, panel.height]:
+    if stored_rectangle(obj) != [*panel.center, *panel.normal, panel.width, panel.height]:
         return {"name": panel.listed_as}
     stored = {key.removeprefix("gaze_"): value for key, value in obj.items() if "gaze_" in key}
+    stored = {key: it for key, it in stored.items() if is_figure(it) or isinstance(it, str)}
     return {"rules": str(ImpressionRules())} | stored

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
@@ -15,6 +15,7 @@ from ..data.tags import HIDDEN
 from ..panels.picture_paths import after_saving, before_saving
 from .formats import IMPORTERS, check_level_file
 from .gltf.adapt import adapt
+from .gltf.claims import check_claims
 from .gltf.compression import is_compressed, unpack
 from .gltf.document import MALFORMED, SUFFIXES, Document
 
@@ -86,9 +87,14 @@ def import_file(path: Path) -> None:
 def _import_gltf(path: Path) -> None:
     """Which codecs a Blender has depends on its build, so it is given the first try."""
     adapted = compressed = False
-    with suppress(*MALFORMED):  # the importer says what is wrong
+    try:
         document = Document.read(path)
+        check_claims(document)
         adapted, compressed = adapt(document), is_compressed(document)
+    except BadInput:
+        raise
+    except MALFORMED:  # the importer says what is wrong
+        pass
     before = set(bpy.data.user_map()) if compressed else set()
     try:
         _import_adapted(path, unpacked=False) if adapted else _run_importer(path)

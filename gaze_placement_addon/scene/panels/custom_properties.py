@@ -5,7 +5,7 @@ Plain custom properties need no add-on, and glTF exports them.
 
 from functools import partial
 from pathlib import PureWindowsPath
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, TypeGuard, cast, get_args
 
 import bpy
 import numpy as np
@@ -30,8 +30,14 @@ State = Literal["free", "pinned", "forbidden"]
 # Centre, normal, width and height in metres, when the forecast was made.
 RECTANGLE = "gaze_rectangle"
 SINGLE_RELATIVE, SINGLE_ABSOLUTE = 3e-7, 1e-5  # what single precision loses of a length in metres
+LARGEST_FIGURE = 1e15
 PARALLEL = 0.9  # the cosine of 26 degrees
 FLATTER = 2  # a user's mesh faces -Y, unless it is this many times thinner another way
+
+
+def is_figure(value: object) -> TypeGuard[float]:
+    """Whether a property's value is an ordinary number, as those are that we write."""
+    return isinstance(value, float) and abs(value) < LARGEST_FIGURE
 
 
 def state_of(obj: bpy.types.Object) -> State:
@@ -87,6 +93,13 @@ def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
     obj["gaze_eye"], obj[RECTANGLE] = [float(value) for value in panel.eye], _numbers(panel)
 
 
+def stored_rectangle(obj: bpy.types.Object) -> list[Any]:
+    """The eight numbers of RECTANGLE; none if that was deleted or given another type."""
+    stored = obj.get(RECTANGLE)
+    numbers = stored.to_list() if hasattr(stored, "to_list") else []
+    return numbers if len(numbers) == 8 and all(map(is_figure, numbers)) else []
+
+
 def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> HungPanel:
     """The panel where it is, however it was moved, turned or scaled. `unedited` is quicker."""
     if not isinstance(obj[PANEL], int) or obj[PANEL] > VERSION:
@@ -122,13 +135,13 @@ def _label(obj: bpy.types.Object) -> dict[str, Any]:
             name: str(obj.get(f"gaze_{name}", ""))
             for name in ("section", "inventory_number", "artist", "series")
         },
-        "hook_drop": drop if isinstance(drop, float) else None,
+        "hook_drop": drop if is_figure(drop) else None,
     }
 
 
 def _still_in_place(obj: bpy.types.Object, scale: float) -> Rectangle | None:
     """The stored rectangle, if two opposite corners of the frame lie on it."""
-    exact, vertices = list(obj.get(RECTANGLE, ())), obj.data.vertices
+    exact, vertices = stored_rectangle(obj), obj.data.vertices
     if len(exact) != 8 or len(vertices) < 8 or obj.data.is_editmode:
         return None
     center, matrix = Vector(exact[:3]), world_matrix(obj)
@@ -145,7 +158,7 @@ def _face(obj: bpy.types.Object, scale: float) -> Rectangle:
     face = moved_forward(middle, depth / 2)
     # Blender keeps single precision. A panel that has not moved gets its exact numbers back, and so
     # its forecast.
-    exact = list(obj.get(RECTANGLE, ()))
+    exact = stored_rectangle(obj)
     now = _numbers(face)
     if len(exact) == 8 and np.allclose(exact, now, rtol=SINGLE_RELATIVE, atol=SINGLE_ABSOLUTE):
         return Rectangle(obj.name, tuple(exact[:3]), tuple(exact[3:6]), *exact[6:])
@@ -164,7 +177,7 @@ def _facing(obj: bpy.types.Object, corners: Floats) -> Floats:
     allowance = 1 if abs(own @ flat) > PARALLEL else FLATTER
     if np.ptp(corners @ own) < allowance * np.ptp(corners @ flat):
         return own
-    last = np.array(obj.get(RECTANGLE, [0.0] * 8)[3:6])
+    last = np.array(stored_rectangle(obj)[3:6] or [0.0] * 3)
     front = last if abs(last @ flat) > PARALLEL > abs(own @ flat) else own
     return flat if front @ flat >= 0 else -flat
 

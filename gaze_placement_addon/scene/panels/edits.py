@@ -22,7 +22,7 @@ from gaze_core.level.faces import PANEL_DEPTH_M
 from ..data.paths import whole_path
 from ..data.sign_lines import as_written
 from ..data.tags import MADE, SUPPORT, known_as
-from .custom_properties import RECTANGLE
+from .custom_properties import stored_rectangle
 from .mesh import AIR_M, panel_mesh
 from .objects import frame_width, sample_materials
 from .parts import changes_to, parts_by_panel
@@ -176,7 +176,7 @@ def _checksum(facts: object) -> str:
 def _as_version_1_wrote(obj: bpy.types.Object, found: _Fingerprint) -> tuple[bool, bool]:
     """Version 1.0 left no seal. Whether the make and the place are what it would write."""
     corners = np.array([vertex.co for vertex in obj.data.vertices], float).reshape(-1, 3)
-    rectangle = np.array(obj.get(RECTANGLE, ()))
+    rectangle = np.array(stored_rectangle(obj))
     if found.additions or len(found.materials) != 3 or len(corners) < 4 or len(rectangle) != 8:
         return False, False
     width, _, height = np.ptp(corners, axis=0)

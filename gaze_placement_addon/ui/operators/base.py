@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import bpy
 
-from gaze_core.errors import BadInput
+from gaze_core.errors import OUT_OF_MEMORY, BadInput
 from gaze_core.level.scale.estimate import WrongScale
 from gaze_core.progress import Work, finish
 
@@ -78,6 +78,9 @@ class Operator(bpy.types.Operator):
                 {"ERROR"},
                 _FLAGS.sub(lambda flag: f"Level and Roles > {flag[1].capitalize()}", str(error)),
             )
+            state = {"CANCELLED"}
+        except MemoryError:
+            self.report({"ERROR"}, OUT_OF_MEMORY)
             state = {"CANCELLED"}
         except KeyboardInterrupt:  # Blender takes an Esc for itself while it renders
             if bpy.app.background:

@@ -56,14 +56,14 @@ def _label(scene: bpy.types.Scene) -> None:
     from ...scene.panels.custom_properties import write_label
 
     outcome = outcome_of(scene)
-    hanging = {obj.get("gaze_slot") for obj in old if obj.get(STATE) != "forbidden"}
+    hanging = {str(obj.get("gaze_slot")) for obj in old if obj.get(STATE) != "forbidden"}
     if not (outcome and hanging <= {panel.slot for panel in outcome.panels}):
         outcome = _assume_brief(scene, old)
     panels = enumerate(outcome.panels if outcome else (), 1)
     labels = {panel.slot: (panel, number) for number, panel in panels}
     for obj in old:
         obj[NUMBER] = 0
-        if label := labels.get(obj.get("gaze_slot")):
+        if label := labels.get(str(obj.get("gaze_slot"))):
             write_label(obj, *label)
 
 
@@ -107,7 +107,7 @@ def _reported(panels: list[bpy.types.Object]) -> tuple[Brief, Outcome] | None:
     folder = Path(bpy.data.filepath).parent
     with suppress(BadInput):
         report = document.load(folder / "report.json")
-        if report.outcome.brief_key in {obj.get("gaze_brief") for obj in panels} - {""}:
+        if report.outcome.brief_key in {str(obj.get("gaze_brief", "")) for obj in panels} - {""}:
             groups = [
                 {"name": group.name, "metric": group.metric, "target": group.target}
                 | ({"goal": group.goal} if group.goal == "guarantee" else {})

@@ -13,7 +13,7 @@ from .document import Document, Json, uri_of
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 DRACO = "KHR_draco_mesh_compression"
 _UINT32 = 5125
-_COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", _UINT32: "<u4", 5126: "<f4"}
+COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", _UINT32: "<u4", 5126: "<f4"}
 _ALIGNMENT = 4
 
 
@@ -43,15 +43,12 @@ class _Output:
     def __init__(self, document: Document, file: BinaryIO) -> None:
         self._document, self._file = document, file
 
-    def check_room(self, size: int) -> None:
-        if self._file.tell() + size > MAX_FILE_GB * 1e9:
+    def view(self, values: np.ndarray) -> Json:
+        if self._file.tell() + values.nbytes > MAX_FILE_GB * 1e9:
             raise BadInput(
                 f"{self._document.path.name} unpacks to over the limit of {MAX_FILE_GB} GB: "
                 "split the level."
             )
-
-    def view(self, values: np.ndarray) -> Json:
-        self.check_room(values.nbytes)
         start = self._file.tell()
         self._file.write(values.tobytes() + bytes(-values.nbytes % _ALIGNMENT))
         buffer = len(self._document.tree["buffers"])
@@ -60,7 +57,7 @@ class _Output:
     def accessor(self, like: Json, values: np.ndarray) -> int:
         """A new one, since primitives may share theirs while their data differ."""
         views, accessors = self._document.tree["bufferViews"], self._document.tree["accessors"]
-        views.append(self.view(values.astype(_COMPONENTS[like["componentType"]])))
+        views.append(self.view(values.astype(COMPONENTS[like["componentType"]])))
         accessors.append(
             like | {"bufferView": len(views) - 1, "byteOffset": 0, "count": len(values)}
         )
@@ -73,7 +70,6 @@ def _unpack_view(document: Document, view: Json, output: _Output) -> None:
             import meshopt
 
             shape = packed["count"], packed["byteStride"]
-            output.check_room(shape[0] * shape[1])
             method = packed["mode"], packed.get("filter")
             view |= output.view(meshopt.decode_gltf_buffer(document.data(packed), *shape, *method))
 

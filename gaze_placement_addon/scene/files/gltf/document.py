@@ -11,7 +11,10 @@ from urllib.parse import quote, unquote
 Json = dict[str, Any]
 SUFFIXES = (".glb", ".gltf")
 # What a file that breaks the format's rules raises, as its JSON is followed.
-MALFORMED = (ValueError, LookupError, TypeError, AttributeError, struct.error)
+MALFORMED = (
+    *(ValueError, LookupError, TypeError, AttributeError),
+    *(OverflowError, RecursionError, struct.error),
+)
 _GLB_START = struct.Struct("<4sIII4x")  # magic, version, size, and the size of the JSON
 _CHUNK_START = 8
 
@@ -33,7 +36,7 @@ class Document:
             if not start.startswith(b"glTF"):
                 return cls(path, json.loads(start + file.read()), None)
             _, _, size, json_size = _GLB_START.unpack(start)
-            if size != path.stat().st_size:
+            if size != path.stat().st_size or json_size > size:
                 raise ValueError("its size is not the one that it states")
             tree = json.loads(file.read(json_size))
             return cls(path, tree, file.tell() + _CHUNK_START)
