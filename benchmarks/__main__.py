@@ -13,6 +13,7 @@ TOPICS = (
     "features",
     "commands",
     "against_release",
+    "floors",
     "scaling",
     "open_levels",
     "optimizer",

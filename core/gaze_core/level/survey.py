@@ -108,6 +108,7 @@ def survey_level(
         survey = yield from _survey(
             level, uprights, solid, sight, settings, viewpoints, ground_kind, scan
         )
+    yield Progress("Finding the walls", 1.0)
     doubts = (scale.doubt,) * bool(scale.doubt) + survey.doubts + survey.backs.doubts
     return replace(survey, scale=scale, doubts=doubts)
 
@@ -149,12 +150,14 @@ def _survey(
         return (yield from _open_survey(level, uprights, solid, sight, settings, "country"))
     whole = yards or given is not None
     choice, walls, doors = yield from _past_doors(choice, settings.open_doors, whole, scan)
+    pictures = find_pictures(level, solid)
+    yield Progress("Finding the rooms")
     visited = _patches_of(choice, choice.taken, whole)
     floor, network = yield from build_floor(ground, patches, visited, doors + ramps, solid)
     listed = choice.listed(visited)
     advice = () if whole else (yield from advise_venue(choice, settings))
     return Survey(
-        *(level, solid, sight, floor, network, walls, find_pictures(level, solid)),
+        *(level, solid, sight, floor, network, walls, pictures),
         doubts=(*advice, *doubts_about(listed, told=bool(choice.told.any()))),
         spaces=listed,
     )
