@@ -147,6 +147,17 @@ class Appearance:
             return np.zeros(count, bool)
         return self._by_triangle(passes)
 
+    def plain_colours(self, count: int) -> Ints:
+        """For each of the `count` triangles, a number for its colour; -1 if that may vary."""
+        numbers: dict[Point, int] = {}
+
+        def number(paint: Paint) -> int:
+            varies = paint.texture or paint.vertex_colours is not None
+            return -1 if varies else numbers.setdefault(paint.colour, len(numbers))
+
+        found = [np.array(list(map(number, coat.paints)), np.int32) for coat in self.coats]
+        return self._by_triangle(found) if found else np.zeros(count, np.int32)
+
     def keys(self, count: int) -> Ints:
         """For each of the level's `count` triangles, a checksum of its paint and its mesh's maps."""
         paints = {id(paint): paint for coat in self.coats for paint in coat.paints}

@@ -250,13 +250,14 @@ class Level:
 
     def glow_at(self, triangle: Ints, points: Floats) -> Floats:
         """(n,) the brightest sRGB channel of the light that the surface gives off there."""
-        glow, lit = np.zeros(len(triangle)), self._glows[triangle]
+        glow, lit = np.zeros(len(triangle)), self.glows[triangle]
         light = self._look(self.appearance.glow, triangle[lit], points[lit], blur=0)
         glow[lit] = light.max(axis=1)
         return glow
 
     @cached_property
-    def _glows(self) -> Bools:
+    def glows(self) -> Bools:
+        """(t,) whether the material gives off any light."""
         return self.appearance.where(lambda paint: paint.glow is not None, len(self.triangles))
 
     def _look(

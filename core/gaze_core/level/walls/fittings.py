@@ -5,6 +5,7 @@ fitting if one wall lies on two sides of it, and it stands out from that wall.
 """
 
 from dataclasses import dataclass, replace
+from functools import cache, reduce
 
 import numpy as np
 
@@ -48,43 +49,56 @@ class Surface:
 
 
 class Setting:
-    """The regions of a relief, with their sizes in metres and a way to look round them."""
+    """The regions of a relief, with their sizes in metres and a way to look round them.
+
+    The relief is split in several ways at once: their maps of `edges` stand side by side.
+    """
 
     def __init__(self, edges: Bools, relief: Relief, level: Level, head_room: Floats) -> None:
         self.regions = regions = Regions.between(edges)
         self._relief, self._level = relief, level
-        self.ceiling = head_room[relief.strip[regions.cell[0]]]
+        self._columns = len(relief.strip)
+        self._start = regions.cell[0] // self._columns * self._columns  # of each one's map
+        self.left, self.right = regions.left - self._start, regions.right - self._start
+        column = regions.cell[0] - self._start
+        self._strip, self._step = relief.strip[column], relief.step[column]
+        self.ceiling = head_room[self._strip]
         # Each lost a cell to its edges, all round.
         self.width = (regions.right - regions.left + 2) * COLUMN_M
         self.top = (regions.top + 1) * ROW_M
         self.on_floor = regions.bottom <= round(THRESHOLD_M / ROW_M)
         self.raised = regions.bottom > round(SKIRTING_M / ROW_M)
-        self.own = self._at(*regions.cell)
+        self.own = self._at(column[None], regions.cell[1][None])[0]
 
     def around(self, away_m: float) -> list[Surface]:
         """What lies so far above, below, left and right of each, then off its two upper corners."""
         regions, columns, rows = self.regions, round(away_m / COLUMN_M), int(away_m / ROW_M)
-        middle, waist = (regions.left + regions.right) // 2, (regions.bottom + regions.top) // 2
+        middle, waist = (self.left + self.right) // 2, (regions.bottom + regions.top) // 2
         waist = waist.clip(0, ROWS - 1)
-        left, right = regions.left - 1 - columns, regions.right + columns
+        left, right = self.left - 1 - columns, self.right + columns
         over, under = regions.top + rows, regions.bottom - 1 - rows
-        cells = (middle, over), (middle, under), (left, waist), (right, waist)
-        found = [self._at(*cell) for cell in (*cells, (left, over + 1), (right, over + 1))]
+        found = self._at(
+            np.array([middle, middle, left, right, left, right]),
+            np.array([over, under, waist, waist, over + 1, over + 1]),
+        )
         # What lies past a wall that meets this one is in another room.
         crossings = self._relief.crossings
-        for side, ends in ((2, (left, regions.left)), (3, (regions.right - 1, right))):
+        for side, ends in ((2, (left, self.left)), (3, (self.right - 1, right))):
             first, last = (crossings[end.clip(0, len(crossings) - 1), waist] for end in ends)
             found[side] = replace(found[side], there=found[side].there & (first == last))
         return found
 
-    def _at(self, column: Ints, row: Ints) -> Surface:
-        relief, own = self._relief, self.regions.cell[0]
-        at = column.clip(0, len(relief.strip) - 1), row.clip(0, ROWS - 1)
-        triangle, depth = relief.triangle[at], relief.depth[at]
-        there = (relief.strip[at[0]] == relief.strip[own]) & (row == at[1])
+    def _at(self, column: Ints, row: Ints) -> list[Surface]:
+        """A surface for each row of (k, regions) cells."""
+        relief, within = self._relief, row.clip(0, ROWS - 1)
+        column = column.clip(0, self._columns - 1)
+        cell = column * ROWS + within
+        triangle, depth = relief.triangle.take(cell), relief.depth.take(cell)
+        there = (relief.strip[column] == self._strip) & (row == within)
         there &= (np.abs(depth) < SET_IN_M) & (row * ROW_M < self.ceiling)
-        ids = self._level.material[triangle], self._level.part[triangle], self.regions.label[at]
-        return Surface(there, depth, *ids, relief.step[own])
+        label = self.regions.label.take(cell + self._start * ROWS)
+        ids = self._level.material[triangle], self._level.part[triangle], label
+        return [Surface(*each, self._step) for each in zip(there, depth, *ids, strict=True)]
 
 
 def bare_wall(
@@ -96,24 +110,27 @@ def bare_wall(
     level's walls each material covers.
     """
     bounds = relief.cut | (np.abs(relief.depth) > IN_PLANE_M)
-    splits = (
+    splits: list[Bools] = []
+    for edges in (
         changes(relief.depth, relief.step),
-        changes(level.material[relief.triangle]),
-        changes(level.part[relief.triangle]),
-        relief.joint,
-    )
-    shapes, *others = (Setting(edges | bounds, relief, level, head_room) for edges in splits)
-    in_sight = np.zeros(len(shapes.regions), bool)
-    in_sight[shapes.regions.label[seen, EYE_ROWS]] = True
-    in_sight[0] = False
-    bare = (in_sight & _is_as_tall_as_a_wall(shapes))[shapes.regions.label]
-    doors = [_leaves_in_doorways(relief)]
-    for setting in (shapes, *others):
-        regions, (fitting, door) = setting.regions, _fittings(setting, commonness)
-        fitting[0] = door[0] = False
-        bare &= ~grown(fitting[regions.label], 2, 1)  # with the cells at its edges
-        doors.append((regions.left[door] + regions.right[door]) // 2)
-    return bare & ~level.glass[relief.triangle], np.concatenate(doors)
+        changes(level.material.take(relief.triangle)),
+        changes(level.part.take(relief.triangle)),
+        relief.joint.copy(),
+    ):
+        edges |= bounds
+        if not any(np.array_equal(edges, other) for other in splits):
+            splits.append(edges)
+    setting = Setting(np.concatenate(splits), relief, level, head_room)
+    shapes, *_ = labels = np.split(setting.regions.label, len(splits))
+    in_sight = np.zeros(len(setting.regions), bool)
+    in_sight[shapes[seen, EYE_ROWS]] = True
+    fitting, door = _fittings(setting, commonness)
+    in_sight[0] = fitting[0] = door[0] = False
+    bare = (in_sight & _is_as_tall_as_a_wall(setting)).take(shapes)
+    if fitting.any():  # with the cells at its edges
+        bare &= ~grown(np.any([fitting.take(label) for label in labels], axis=0), 2, 1)
+    doors = np.append(_leaves_in_doorways(relief), (setting.left + setting.right)[door] // 2)
+    return bare & ~level.glass.take(relief.triangle), doors
 
 
 def _is_as_tall_as_a_wall(setting: Setting) -> Bools:
@@ -137,6 +154,7 @@ def _fittings(setting: Setting, commonness: Floats) -> tuple[Bools, Bools]:
     full_height = ~setting.raised & (top > np.minimum(setting.ceiling, ROWS * ROW_M) - CORNICE_M)
     far_above, _, far_left, far_right, *_ = setting.around(PAST_TRIM_M)
 
+    @cache
     def is_broad(wall: Surface) -> Bools:
         return wall.is_like(far_above) | wall.is_like(far_left) | wall.is_like(far_right)
 
@@ -179,7 +197,7 @@ def _fittings(setting: Setting, commonness: Floats) -> tuple[Bools, Bools]:
 
 def _leaves_in_doorways(relief: Relief) -> Ints:
     """The middle column of each door that is several regions: panelled, glazed or ajar."""
-    leaf, lintel = (relief.depth[:, rows].max(axis=1) for rows in (LEAF_ROWS, LINTEL_ROWS))
+    leaf, lintel = (reduce(np.maximum, relief.depth.T[rows]) for rows in (LEAF_ROWS, LINTEL_ROWS))
     shut = (relief.triangle[:, LEAF_ROWS] >= 0).all(axis=1) & (np.abs(leaf) < AJAR_M)
     first, end = runs(shut & (lintel > leaf + np.maximum(relief.step, LINTEL_M)))
     width = (end - first) * COLUMN_M

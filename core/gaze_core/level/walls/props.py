@@ -29,7 +29,7 @@ def prop_sides(relief: Relief, strips: Strips, level: Level, solid: Rays) -> Boo
     strip, along = relief.strip, (relief.number + 0.5) * COLUMN_M
     eye_row = round(LOOK_HEIGHT_M / ROW_M)
     before = strips.point(strip, along, LOOK_HEIGHT_M, SET_IN_M)
-    ceiling = np.minimum(LOOK_HEIGHT_M + solid.first(before, UP).distance, ROWS * ROW_M)
+    ceiling = np.minimum(LOOK_HEIGHT_M + solid.distance(before, UP), ROWS * ROW_M)
     face = (relief.depth > -SET_IN_M) & ((np.arange(ROWS) + 1) * ROW_M < ceiling[:, None])
     top = (ROWS - face[:, ::-1].argmax(axis=1) + 0.5) * ROW_M
     ends = (top + OVER_M < ceiling - ROW_M / 2) & (np.abs(relief.depth[:, eye_row]) < SET_IN_M)
@@ -43,7 +43,7 @@ def prop_sides(relief: Relief, strips: Strips, level: Level, solid: Rays) -> Boo
     ways = np.stack(
         [-normal, normal, right - normal, -right - normal, right + normal, normal - right]
     )
-    behind, *others = solid.first(over, ways, ROOM_M).distance
+    behind, *others = solid.distance(over, ways, ROOM_M)
     overtopped = np.isfinite([behind, *others]).any(axis=0)
     # A flat top may have a rim, and a vehicle's roof is rounded.
     depths = np.array([THIN_M, DEEP_M])[:, None, None]
@@ -68,17 +68,18 @@ def round_ends(relief: Relief) -> Bools:
     faces = Regions.between(~flat)
     columns, rows = faces.right - faces.left, faces.top - faces.bottom
     heights = faces.bottom + (DISC_HEIGHTS[:, None] * rows).astype(int).clip(max=rows - 1)
-    column, row = np.nonzero(flat)
-    face, is_round = faces.label[column, row], np.zeros(len(faces), bool)
+    is_round = np.zeros(len(faces), bool)
     for way in (-1, 1):
+        ends = np.flatnonzero(flat & ~np.roll(flat, -way, axis=0))
+        column, row = np.divmod(ends, ROWS)
         reach = np.full((len(faces), ROWS), -len(flat))
-        np.maximum.at(reach, (face, row), way * column)
+        np.maximum.at(reach.ravel(), faces.label.take(ends) * ROWS + row, way * column)
         outward = np.diff(reach[np.arange(len(faces)), heights.clip(0, ROWS - 1)], axis=0)
         is_round |= (np.vstack([outward[:2], -outward[2:]]) * COLUMN_M > BULGE_M).all(axis=0)
     is_round &= faces.area > ROUND_FILL * columns * rows
     is_round &= columns * COLUMN_M < WIDEST_OVAL * rows * ROW_M
     is_round[0] = False
-    return is_round[faces.label]
+    return is_round.take(faces.label) if is_round.any() else np.zeros_like(flat)
 
 
 def over_stairs(solid: Rays, points: Floats, normal: Floats) -> Bools:
@@ -86,7 +87,7 @@ def over_stairs(solid: Rays, points: Floats, normal: Floats) -> Bools:
     strides = STRIDE_M * np.arange(STRIDES + 1)[:, None, None]
     beside = (strides - strides.mean()) * rightward(normal)
     origins = points + SET_IN_M * normal + np.stack([beside, strides * normal])
-    drop = np.minimum(solid.first(origins, -UP).distance, ROOM_M)
+    drop = np.minimum(solid.distance(origins, -UP), ROOM_M)
     rise = np.diff(drop, axis=1)
     rise *= np.sign(rise[:, :1])
     return ((rise > RISE_M[0]) & (rise < RISE_M[1])).all(axis=1).any(axis=0)

@@ -26,8 +26,9 @@ class Regions:
         count, label, boxes, _ = cv2.connectedComponentsWithStats(
             (~edges).view(np.uint8), connectivity=4
         )
-        one = np.zeros(count, np.intp)
-        one[label.ravel()] = np.arange(label.size)
+        one, each = np.zeros(count, np.intp), label.ravel()
+        ends = np.append(np.flatnonzero(each[1:] != each[:-1]), len(each) - 1)
+        one[each[ends]] = ends
         bottom, left, rows, columns, area = np.maximum(boxes, 0).T
         cell = divmod(one, edges.shape[1])
         return cls(label, left, left + columns, bottom, bottom + rows, area, cell)
@@ -36,11 +37,14 @@ class Regions:
         return len(self.left)
 
 
-def changes(values: Floats | Ints, step: Floats | int = 0) -> Bools:
-    """The cells on both sides of every change greater than each column's `step`."""
-    limit = np.broadcast_to(step, len(values))[:, None]
-    sideways = np.abs(np.diff(values, axis=0)) > limit[1:]
-    upward = np.abs(np.diff(values, axis=1)) > limit
+def changes(values: Floats | Ints, step: Floats | None = None) -> Bools:
+    """The cells on both sides of every change, or of each greater than its column's `step`."""
+    if step is None:
+        sideways, upward = values[1:] != values[:-1], values[:, 1:] != values[:, :-1]
+    else:
+        limit = step.astype(values.dtype)[:, None]
+        sideways = np.abs(np.diff(values, axis=0)) > limit[1:]
+        upward = np.abs(np.diff(values, axis=1)) > limit
     edges = np.zeros(values.shape, bool)
     edges[1:] |= sideways
     edges[:-1] |= sideways

@@ -26,12 +26,20 @@ class Relief:
     number: Ints  # (c,) column n covers `along` from n to n + 1 times COLUMN_M
     depth: Floats  # (c, ROWS) how far the surface stands in front of the strip's plane
     triangle: Ints  # (c, ROWS); -1 over a void
-    point: Floats  # (c, ROWS, 3) where that was met
+    origin: Floats  # (3, c, ROWS) of the ray that met it, which ran against the strip's normal
+    normal: Floats  # (3, c)
+    reach: Floats  # (c, ROWS) how far it ran
     step: Floats  # (c,) the least change of depth that is not noise
     cut: Bools  # (c, ROWS) where something crosses the space in front, or the strip ends
     crossings: Ints  # (c, ROWS) a running count, along each row, of cells that other walls cross
     joint: Bools  # (c, ROWS) where two pieces of the surface meet, with or without a gap
     gap: Bools  # (c,) where an open seam was bridged
+
+    def points(self, cells: Bools) -> Floats:
+        """(n, 3) where the triangles of these (c, ROWS) cells were met."""
+        cell = np.flatnonzero(cells)
+        back = self.normal.take(cell // ROWS, 1) * self.reach.take(cell)
+        return np.ascontiguousarray((self.origin.reshape(3, -1).take(cell, 1) - back).T)
 
 
 def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) -> Relief:
@@ -43,18 +51,19 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     aside = (np.arange(ROWS) * _GOLDEN + 0.3) % 1 * COLUMN_M
     height = (np.arange(ROWS) + (number[:, None] * _GOLDEN + 0.3) % 1) * ROW_M
     normal = strips.normal[strip][:, None]
-    origins = (
-        strips.point(strip, number * COLUMN_M, 0.0, CLEAR_M)[:, None]
-        + rightward(normal) * aside[:, None]
-    )
-    origins[..., 2] += height
+    foot, right = strips.point(strip, number * COLUMN_M, 0.0, CLEAR_M), rightward(normal)
+    by_axis = np.empty((3, len(strip), ROWS))  # NumPy is slow over rows as short as three
+    for axis, offset in enumerate((right[..., 0] * aside, right[..., 1] * aside, height)):
+        np.add(foot[:, axis, None], offset, out=by_axis[axis])
+    origins = np.moveaxis(by_axis, 0, 2)
     depth, triangle = _look(origins, normal, solid)
     starts = np.cumsum(widths) - widths
     step = _least_steps(depth, starts, widths)
 
     # A dip in the plane is a seam if there is wall just beside it, and a joint if it is shallow.
     filled = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    dip = np.nonzero((filled - depth > step[owner, None]) & (np.abs(filled) < step[owner, None]))
+    least = step.astype(np.float32)[owner, None]
+    dip = np.divmod(np.flatnonzero((filled - depth > least) & (np.abs(filled) < least)), ROWS)
     facing = normal[dip[0], 0]
     past_it = origins[dip] + WIDEST_SEAM_M * (rightward(facing) + UP)
     beside, met = _look(past_it, facing, solid)
@@ -63,7 +72,7 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     gap = np.zeros(len(strip), bool)
     gap[moved[0][depth[moved] < -DEEPEST_JOINT_M]] = True
     depth[moved], triangle[moved], origins[moved] = beside[seam], met[seam], past_it[seam]
-    points = origins - normal * (CLEAR_M - depth[..., None])
+    rays = by_axis, np.ascontiguousarray(normal[:, 0].T), CLEAR_M - depth
     depth[dip] = np.where(filled[dip] - depth[dip] < DEEPEST_JOINT_M, filled[dip], depth[dip])
 
     # Rays run just under the surface, skim it, and cross the space before it.
@@ -74,12 +83,14 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     cut = skimmed | crossed
     cut[starts] = cut[starts + widths - 1] = True
     crossings = np.cumsum(crossed, axis=0, dtype=np.int32)
-    return Relief(strip, number, depth, triangle, points, step[owner], cut, crossings, joint, gap)
+    return Relief(strip, number, depth, triangle, *rays, step[owner], cut, crossings, joint, gap)
 
 
 def _look(origins: Floats, normal: Floats, solid: Rays) -> tuple[Floats, Ints]:
     hits = solid.first(origins, -normal, CLEAR_M - VOID_M)
-    return np.maximum(CLEAR_M - hits.distance, VOID_M).astype(np.float32), hits.triangle
+    return np.maximum(CLEAR_M - hits.distance, VOID_M).astype(np.float32), hits.triangle.astype(
+        np.intp
+    )
 
 
 def _sweep_along(

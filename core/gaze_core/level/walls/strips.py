@@ -6,7 +6,6 @@ Neither normals nor mesh topology matter.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import cKDTree
 
 from ...arrays import (
     UP,
@@ -55,9 +54,9 @@ class Strips:
         self, strip: Ints, along: Floats, height: Floats | float, depth: Floats | float
     ) -> Floats:
         """World points, from metres along a strip, above its floor and in front of its plane."""
-        normal = self.normal[strip]
+        x, y = self.normal[:, 0][strip], self.normal[:, 1][strip]
         out, up = self.offset[strip] + depth, self.floor_z[strip] + height
-        return normal * out[..., None] + rightward(normal) * along[..., None] + UP * up[..., None]
+        return np.stack(np.broadcast_arrays(x * out - y * along, y * out + x * along, up), axis=-1)
 
 
 def find_strips(ground: Ground, patches: Patches, chosen: Bools, solid: Rays) -> Work[Strips]:
@@ -69,7 +68,7 @@ def find_strips(ground: Ground, patches: Patches, chosen: Bools, solid: Rays) ->
     feet = point + 0.35 * normal - UP * LOOK_HEIGHT_M
     cell = cells[point_tree(ground.points[cells]).query(feet)[1]]
     floor_z = ground.points[cell, 2]
-    drop = solid.first(point + 0.3 * normal, -UP).distance - (point[:, 2] - floor_z)
+    drop = solid.distance(point + 0.3 * normal, -UP) - (point[:, 2] - floor_z)
     level = (patches.rise[patches.of_cell[cell]] <= LEVEL_RISE_M) & (
         np.abs(floor_z - feet[:, 2]) < 0.15
     )
@@ -87,11 +86,13 @@ def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, 
         yield Progress("Finding the walls", 0.2 * batch.start / max(len(feet), 1))
         eyes = feet[batch] + UP * LOOK_HEIGHT_M
         hits = solid.first(eyes[:, None], directions, FARTHEST_WALL_M)
-        normal = hits.normal
-        eye, ray = np.nonzero((hits.triangle >= 0) & (np.abs(normal[..., 2]) < 0.5))
-        normal = unit(normal[eye, ray] * (1, 1, 0))
-        normal *= -np.sign(dot(normal, directions[ray]))[:, None]
-        found.append((eyes[eye] + directions[ray] * hits.distance[eye, ray, None], normal))
+        met = np.flatnonzero(hits.triangle >= 0)
+        normal = unit(hits.facing.reshape(-1, 3).take(met, 0).astype(float))
+        upright = np.abs(normal[:, 2]) < 0.5
+        met, normal = met[upright], unit(normal.compress(upright, 0) * (1, 1, 0))
+        eye, way = eyes.take(met // len(directions), 0), directions.take(met % len(directions), 0)
+        normal *= -np.sign(dot(normal, way))[:, None]
+        found.append((eye + way * hits.distance.take(met)[:, None], normal))
     point, normal = map(np.concatenate, zip(*found, strict=True))
     first = distinct_rows(
         np.column_stack([(point + 0.013) // 0.2, np.round(normal[:, :2])]).astype(np.int64)
@@ -102,7 +103,7 @@ def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, 
 def _steady_normals(point: Floats, normal: Floats, solid: Rays) -> Floats:
     """The wall's direction from points to either side, as a scan's triangles tilt every way."""
     aside = rightward(normal) * np.array([[[-0.3]], [[0.3]]])
-    depth = 0.25 - np.minimum(solid.first(point + 0.25 * normal + aside, -normal, 0.5).distance, 9)
+    depth = 0.25 - np.minimum(solid.distance(point + 0.25 * normal + aside, -normal, 0.5), 9)
     in_line = (np.abs(depth).max(axis=0) < 0.2) & (np.abs(depth.sum(axis=0)) < 0.06)
     # A true plane, or a step beside one, keeps its exact normal.
     tilted = np.abs(depth).min(axis=0) > 1e-3
@@ -113,11 +114,10 @@ def _steady_normals(point: Floats, normal: Floats, solid: Rays) -> Floats:
 def _straight_runs(
     point: Floats, normal: Floats, floor_z: Floats, head_room: Floats, drop: Floats
 ) -> Strips:
-    pairs = cKDTree(point).query_pairs(0.65, output_type="ndarray")
+    pairs = point_tree(point).query_pairs(0.65, output_type="ndarray")
     a, b = pairs.T
-    alike = (dot(normal[a], normal[b]) > 0.97) & (
-        np.abs(dot(point[a] - point[b], normal[a] + normal[b])) < 0.06
-    )
+    normals, apart = normal.take(pairs.T, 0), point.take(a, 0) - point.take(b, 0)
+    alike = (dot(*normals) > 0.97) & (np.abs(dot(apart, normals[0] + normals[1])) < 0.06)
     strip = components(len(point), pairs[alike & (np.abs(floor_z[a] - floor_z[b]) < 0.12)])
     kept = np.bincount(strip)[strip] > 1
     point, normal, floor_z, head_room, drop = (

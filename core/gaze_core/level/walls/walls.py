@@ -89,6 +89,7 @@ def find_walls(
     )
     sample = sample or sample_of(strips, level, solid)
     named = sample.unless_most(level.named(NOT_WALL))
+    colours = level.appearance.plain_colours(len(level.triangles))
     bold = np.zeros((total, ROWS), np.float32)
     for batch in np.unique(starts // BATCH_COLUMNS):
         which = np.flatnonzero(starts // BATCH_COLUMNS == batch)
@@ -97,10 +98,12 @@ def find_walls(
         relief = scan(strips, which, first[which], widths[which], solid)
         seen_here = seen[(seen >= start) & (seen < end)] - start
         bare, doors = bare_wall(relief, level, strips.head_room, seen_here, sample.commonness)
-        bare &= ~named[relief.triangle] & ~round_ends(relief)
+        bare &= ~named.take(relief.triangle) & ~round_ends(relief)
         bare[prop_sides(relief, strips, level, solid) | _stair_walls(relief, strips, solid)] = False
-        bare[bare] = ~sample.is_light(relief.triangle[bare], relief.point[bare])
-        bold[start:end] = _painted(relief, bare, level)
+        if level.glows.any():
+            glows = bare & level.glows.take(relief.triangle)
+            bare[glows] = ~sample.is_light(relief.triangle[glows], relief.points(glows))
+        bold[start:end] = _painted(relief, bare & _varied(relief, bare, colours)[:, None], level)
         walls.strip[start:end], walls.number[start:end] = relief.strip, relief.number
         walls.depth[start:end] = np.where(bare, relief.depth, np.inf)
         walls.gap[start:end] = relief.gap
@@ -112,14 +115,25 @@ def find_walls(
     return replace(walls, doubts=(BUSY,) if limit else (), limit=limit)
 
 
+def _varied(relief: Relief, bare: Bools, colours: Ints) -> Bools:
+    """(c,) whether the bare cells of each column's strip have more than one plain colour."""
+    strip = relief.strip - relief.strip[0]
+    starts = np.flatnonzero(np.diff(strip, prepend=-1)) * ROWS
+    colour, far = colours.take(relief.triangle).ravel(), ~bare.ravel() * np.int32(2**30)
+    low, high = np.minimum.reduceat(colour + far, starts), np.maximum.reduceat(colour - far, starts)
+    return ((low < 0) | (low < high))[strip]
+
+
 def _painted(relief: Relief, bare: Bools, level: Level) -> Floats:
     """The boldness of the bare cells, whose colours are read in squares."""
-    read = relief.number % SQUARE_COLUMNS == 0
-    triangle, points = np.where(bare, relief.triangle, -1)[read], relief.point[read][bare[read]]
-    bold = boldness(level, triangle, points, relief.strip[read], ROW_M)
+    if not bare.any():
+        return np.zeros(bare.shape, np.float32)
+    read, rows = relief.number % SQUARE_COLUMNS == 0, np.zeros(ROWS, bool)
+    triangle, rows[LINE_ROWS] = np.where(bare, relief.triangle, -1), True
+    points = relief.points(bare & read[:, None])
+    bold = boldness(level, triangle[read], points, relief.strip[read], ROW_M)
     bold = bold[np.maximum(np.cumsum(read) - 1, 0)]
-    triangle = np.where(bare, relief.triangle, -1)[:, LINE_ROWS]
-    lines = thin_lines(level, triangle, relief.point[:, LINE_ROWS][triangle >= 0], COLUMN_M)
+    lines = thin_lines(level, triangle[:, LINE_ROWS], relief.points(bare & rows), COLUMN_M)
     bold[:, LINE_SPAN] = np.maximum(bold[:, LINE_SPAN], lines[:, None])
     return bold
 
