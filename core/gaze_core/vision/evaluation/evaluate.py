@@ -23,7 +23,7 @@ MOST_CELLS = 8_200  # a 4K picture
 def evaluate(
     recordings: Sequence[Recording], pictures: Path | None = None, field_of_view: float = 30.0
 ) -> Work[dict[str, Any]]:
-    """The figures of docs/search-models.md, as nested plain values.
+    """The figures of docs/methods/search-models.md, as nested plain values.
 
     `pictures` is a folder of what was searched, which people saw `field_of_view` degrees wide.
     """
