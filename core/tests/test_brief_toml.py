@@ -12,7 +12,7 @@ from gaze_core.brief import brief_toml
 from gaze_core.brief.brief import FORMATS, Box, Rules
 from gaze_core.brief.overrides import all_keys
 
-DOCS = Path(__file__).parents[2] / "docs" / "briefs.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 lengths = st.floats(0.05, 50)
 groups = st.builds(
@@ -97,15 +97,19 @@ def test_a_fault_is_named_with_its_remedy(tmp_path, text, words):
         load(tmp_path, text)
 
 
-def test_the_manual_lists_every_key_and_its_examples_load(tmp_path):
-    manual, listed, table = DOCS.read_text(encoding="utf-8"), set(), ""
+def test_the_manual_lists_every_key():
+    manual, listed, table = (DOCS / "settings.md").read_text(encoding="utf-8"), set(), ""
     for heading, key in re.findall(
         r"^(?:### `\[+([\w.]+)\]+`|\| `(\w+)` \|)", manual.partition("## Keys")[2], re.M
     ):
         table = heading or table
         listed.add((table, key) if key else tuple(heading.rpartition(".")[::2]))
     assert listed == set(all_keys(Brief))
-    examples = re.findall(r"```toml\n(.*?)```", manual, re.S)
+
+
+@pytest.mark.parametrize("page", ["briefs.md", "venues.md"])
+def test_the_manuals_briefs_load(tmp_path, page):
+    examples = re.findall(r"```toml\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.S)
     assert examples and all(load(tmp_path, example) != Brief() for example in examples)
 
 

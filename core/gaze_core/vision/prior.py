@@ -1,7 +1,7 @@
 """Where the eye goes in a picture that nobody has been recorded on.
 
 A spot's log odds of the next fixation are a weighted sum of cues: a conditional logit. Lengths are
-in the picture's longer side. docs/search-models.md says what each cue means.
+in the picture's longer side. docs/methods/search-models.md names the cues.
 """
 
 from collections.abc import Mapping
