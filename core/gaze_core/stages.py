@@ -10,6 +10,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .attention.forecast import Forecast
 from .attention.forecaster import Forecaster
+from .attention.memo import Memo
 from .attention.model import Model
 from .attention.model_file import SHIPPED, load_model
 from .attention.refresh import forecast_again, untouched, viewability_again
@@ -107,8 +108,12 @@ class Stages:
 
         def surveyed(stage: str, key: tuple[Hashable, Hashable], strays: Floats) -> Work[Survey]:
             earlier = self._earlier(stage, key[0])
-            return self.reuse(
+            found = yield from self.reuse(
                 stage, key, lambda: survey_level(level, settings, strays, *ground, earlier)
+            )
+            # Its markup may have changed. The same object keeps what it has worked out since.
+            return self.remembered(
+                (stage, "marked"), (found, level), lambda: replace(found, level=level)
             )
 
         del last  # or a small level's would be held while the next is made
@@ -122,8 +127,8 @@ class Stages:
             wider_key = (terms, strays.tobytes()), key[1]
             wider = yield from surveyed("wider survey", wider_key, strays)
             if len(wider.floor.points) > len(survey.floor.points):
-                return replace(wider, level=level), wider_key, (CUT_OFF,)
-        return replace(survey, level=level), key, ()
+                return wider, wider_key, (CUT_OFF,)
+        return survey, key, ()
 
     def visited(self, level: Level, brief: Brief, works: Sequence[Rectangle]) -> Work[Visited]:
         """The level with its visitors. Rooms that show several `works` are always visited."""
@@ -139,11 +144,9 @@ class Stages:
         )
         forecaster = Forecaster.of(survey, crowd, model, brief.game_camera, visitors)
         terms = walking, model_stamp, level.candidates, brief.walls
+        rules = tuple(group.impression_rules(visitors.usual) for group in brief.groups)
         return Visited(
-            replace(
-                forecaster,
-                rules=tuple(group.impression_rules(visitors.usual) for group in brief.groups),
-            ),
+            replace(forecaster, rules=rules, memo=self.remembered("memo", (survey, crowd), Memo)),
             key=(terms, ground, drawn_in, level.lights),
             terms=terms,
             warnings=(*level.warnings, *survey.doubts, *cut_off, *crowd.warnings),

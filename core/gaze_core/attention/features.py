@@ -1,5 +1,6 @@
 """The numbers that describe a site to the gaze model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,6 +76,11 @@ class Features:
     def take(self, which: Ints) -> "Features":
         """Some of the rows."""
         return Features(self.values[which])
+
+    @staticmethod
+    def join(parts: Sequence["Features"]) -> "Features":
+        """The rows of all the parts, end to end."""
+        return Features(np.vstack([part.values for part in parts]))
 
 
 def size_class(sites: Sites) -> Floats:

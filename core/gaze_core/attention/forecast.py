@@ -37,6 +37,7 @@ class Forecast:
     budget_s: float  # of a visit, which all gaze together cannot exceed
     base: Floats  # 1 + the crowding by the level's own pictures, which `alone` allows for already
     viewability: Viewability | None = None  # only where it was asked for
+    roomy: Bools | None = None  # whether visitors can stand back from each, if they stop for works
 
     @classmethod
     def of_no_gaze(cls, sites: Sites) -> "Forecast":
@@ -57,6 +58,7 @@ class Forecast:
             pull=self.pull[which],
             base=self.base[which],
             viewability=self.viewability and self.viewability.take(which),
+            roomy=None if self.roomy is None else self.roomy[which],
         )
 
     def for_group(self, group: int) -> "Forecast":

@@ -1,5 +1,6 @@
 """Forecasts for any sites of one level, with its visitors and a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,11 +21,13 @@ from ..visitors.crowd import Crowd
 from ..visitors.exposure import Traffic
 from ..visitors.looking import Audience
 from ..visitors.sampling import Sampling
+from ..visitors.standing_back import can_stand_back
 from ..visitors.trajectories import Trajectories
 from ..visitors.viewability import Viewability, viewability
 from .crowding import crowding_by, rivalry_table
 from .features import NAMES, Features, distinct_spots, features_of, scale_of
 from .forecast import Forecast
+from .memo import Memo, Rows
 from .model import Model
 from .surroundings import lighting
 
@@ -44,6 +47,7 @@ class Forecaster:
     camera: Camera
     visitors: VisitorSettings
     rules: tuple[ImpressionRules, ...] = (ImpressionRules(),)  # of each group
+    memo: Memo | None = None  # given by whoever keeps it for as long as the level is unchanged
 
     @classmethod
     def of(
@@ -79,7 +83,8 @@ class Forecaster:
     def among(self, panels: Faces) -> "Forecaster":
         """The same, where these panels hide what is behind them."""
         screens = panels.take(self.screens(panels))
-        return replace(self, sight=self.survey.sight.plus(screens.triangles))
+        sight = self.survey.sight
+        return replace(self, sight=sight.plus(screens.triangles) if len(screens) else sight)
 
     def screens(self, panels: Faces) -> Bools:
         """Those that can hide anything: all but the ones that lie flat on a wall, with none behind."""
@@ -113,13 +118,13 @@ class Forecaster:
 
     def features(self, sites: Sites) -> Work[Features]:
         """What the model is told of these sites."""
-        visit_s = self.trajectories.visit_s
-        return features_of(sites, self.survey, self.sight, self.traffic, self.visitors, visit_s)
+        given = self.survey, self.sight, self.traffic, self.visitors, self.trajectories.visit_s
+        return self._once(given, sites, lambda some: features_of(some, *given))
 
     def viewability(self, sites: Sites) -> Work[Viewability]:
         """The impressions of these sites."""
-        seen_with = self.trajectories, self.camera, self.sight
-        return viewability(sites, *seen_with, self.rules, sites.two_sided)
+        given = self.trajectories, self.camera, self.sight, self.rules
+        return self._once(given, sites, lambda some: viewability(some, *given, some.two_sided))
 
     def extended(self, known: Forecast, sites: Sites) -> Work[Forecast]:
         """`known` followed by more sites, without working out again what is known."""
@@ -132,16 +137,24 @@ class Forecaster:
         viewable = known.viewability is not None
         more = yield from self._forecast(sites, viewable, (known.sites.take(first), rivalry))
         views = [part.viewability for part in (known, more) if part.viewability]
+        roomy = [part.roomy for part in (known, more) if part.roomy is not None]
         return replace(
             more,
             sites=Sites.join([known.sites, sites]),
-            features=Features(np.vstack([known.features.values, more.features.values])),
+            features=Features.join([known.features, more.features]),
             alone=np.append(known.alone, more.alone),
             spot=np.append(spot, more.spot + len(spots)),
             pull=np.append(known.pull, more.pull),
             base=np.append(known.base, more.base),
             viewability=Viewability.join(views) if views else None,
+            roomy=np.concatenate(roomy) if roomy else None,
         )
+
+    def _once(self, given: tuple, sites: Sites, work: Callable[[Sites], Work[Rows]]) -> Work[Rows]:
+        """Panels that hide others are different ones each time, so nothing is kept among them."""
+        if self.memo and self.sight is self.survey.sight:
+            return self.memo.of(given, sites, work)
+        return work(sites)
 
     def _of_both_sides(self, sites: Sites) -> Work[tuple[Features, Floats]]:
         """The features of each site's front, and the lone gaze of all of its faces."""
@@ -167,6 +180,7 @@ class Forecaster:
         by_each = yield from crowding_by(
             self.survey.pictures, own.center, own.normal, scale_of(own), sight, crowding, busy
         )
+        stops = self.visitors.usual.habits.stops
         by_pictures = steady(by_each @ np.ones(by_each.shape[1]))
         return Forecast(
             sites,
@@ -182,4 +196,5 @@ class Forecaster:
             base=1 + by_pictures[spot],
             budget_s=self.budget_s,
             viewability=(yield from self.viewability(sites)) if viewable else None,
+            roomy=can_stand_back(sites, self.eye_height, self.survey.solid) if stops else None,
         )

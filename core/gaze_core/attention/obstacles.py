@@ -43,8 +43,7 @@ def obstacles(panels: Sites, which: Ints, forecaster: Forecaster) -> Obstacles:
         ]
     )
     eye = samples[viewpoint, viewpoint % COARSE_SAMPLES]
-    feet = samples[:, 0] - UP * forecaster.eye_height
-    room = survey.network.room[survey.floor.node[survey.floor.nearest(feet)[0]]]
+    room = np.concatenate([tier.room for tier in traffic.tiers])
     at_home = room[viewpoint] == survey.network.room[panels.node][face]
     at_home |= np.bincount(face, at_home, len(panels))[face] == 0
 
@@ -72,9 +71,9 @@ def _open_views(faces: Sites, forecaster: Forecaster) -> Sequence[Floats]:
     parts: list[tuple[Ints, Ints, Floats]] = []
     for size in np.unique(classes, axis=0):
         own = np.flatnonzero((classes == size).all(axis=1))
-        lines = sightlines(
-            faces.center[own], faces.normal[own], size, forecaster.traffic, _NOTHING_IN_THE_WAY
-        )
+        some, traffic = faces.take(own), forecaster.traffic
+        storey = traffic.seen_only_from(some, forecaster.survey, forecaster.eye_height)
+        lines = sightlines(some.center, some.normal, size, traffic, _NOTHING_IN_THE_WAY, storey)
         size_deg = eye_law.apparent_size(np.sqrt(size.prod()), lines.facing, lines.distance)
         pull = size_deg * eye_law.kept_on_average(size_deg) * lines.heeded_s
         pull *= eye_law.heed_of_elevation(lines.elevation_deg)

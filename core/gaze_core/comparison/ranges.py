@@ -15,6 +15,7 @@ import scipy
 
 from ..arrays import Floats, Ints
 from ..outcome import Basis, Difference, Panel
+from ..progress import slices
 
 # The model's error for one panel, but for what the level shares, by its causes. From the errors of
 # 171 works (BIRD) and 40 billboards (nomcomm/vr_billboard_p), less those of their samples: next-door
@@ -24,6 +25,7 @@ OF_PICTURE, OF_SPOT, OF_AREA = 0.5, 0.1, 0.4
 # Distances over which errors fall to 1/e of alike, for panels up to a metre on a side; those of
 # larger ones go with their side. The second fits those works, and 48 posters' errors of route.
 SPOT_M, AREA_M = 2.0, 10.0
+ROWS_AT_ONCE = 64  # of the table of pairs, which then stays in the cache
 TURN_M, RESIZE_M = 4.0, 2.0  # how far apart a quarter turn, and sides e times as long, put two
 NEARLY_ALL = 0.9995  # keeps the count of sightings behind a reach finite
 LEAST_CHANGE = 1e-4  # of a figure, or of 1: less is the rounding of a report or of a scene
@@ -100,30 +102,38 @@ def _error(before: Members, after: Members, metric: str, basis: Basis) -> tuple[
     whole = np.log((high + 1e-9) / (value + 1e-9))
     chance = (value + 1e-9) * np.expm1(np.sqrt(np.maximum(whole**2 - model**2 - routes**2, 0)))
 
-    apart = _apart(places)
-    spot, area = np.exp(-apart / SPOT_M), np.exp(-apart / AREA_M)
     value, chance = sign * value * slope, sign * chance * math.sqrt(min(slope, 1))
     by_picture = np.bincount(np.append(before.pictures, after.pictures), value)
-    by_area = value @ area @ value
-    own = OF_PICTURE * by_picture @ by_picture + OF_SPOT * value @ spot @ value + OF_AREA * by_area
+    by_spot, by_area, by_chance = _shared_by_neighbours(places, value, chance)
+    own = OF_PICTURE * by_picture @ by_picture + OF_SPOT * by_spot + OF_AREA * by_area
     variance = (
         (shared * value.sum()) ** 2
         + max(model**2 - shared**2, 0) * own
         + routes**2 * by_area
-        + chance @ spot @ chance
+        + by_chance
     )
     half, spread = math.sqrt(max(variance, 0)), math.hypot(model, routes)
     one_sided = ((spread * by_picture / max(half, 1e-12)) ** 3).sum()
     return half, spread * float(np.clip(one_sided, -1, 1))
 
 
-def _apart(places: Floats) -> Floats:
-    """(n, n) how unlike the panels are, in metres at the scale of a panel of a metre."""
+def _shared_by_neighbours(places: Floats, value: Floats, chance: Floats) -> Floats:
+    """The variance of the sum of errors that are shared within a spot, within an area, and by chance.
+
+    How unlike two panels are is counted in metres at the scale of a panel of a metre.
+    """
     side = max(float(np.median(np.sqrt(places[:, 6] * places[:, 7]))), 1.0)
     scale = np.repeat([1 / side, TURN_M / math.sqrt(2), RESIZE_M], [3, 3, 2])
     points = np.hstack([places[:, :6], np.log(places[:, 6:])]) * scale
-    apart = scipy.spatial.distance.cdist(points, points)
-    return apart * (apart > 1e-3)  # less is the rounding of a report or of a scene
+    sums = np.zeros(3)
+    for rows in slices(len(points), ROWS_AT_ONCE):
+        apart = scipy.spatial.distance.cdist(points[rows], points[rows.start :])
+        apart[apart <= 1e-3] = 0  # less is the rounding of a report or of a scene
+        spot, area = np.exp(apart / -SPOT_M), np.exp(apart / -AREA_M)
+        twice = 1 + (np.arange(rows.start, len(points)) >= rows.stop)  # for the pairs not met again
+        for at, (errors, alike) in enumerate(((value, spot), (value, area), (chance, spot))):
+            sums[at] += errors[rows] @ alike @ (errors[rows.start :] * twice)
+    return sums
 
 
 def _sightings(reach: Floats) -> Floats:

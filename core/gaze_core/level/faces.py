@@ -35,7 +35,11 @@ class Faces:
 
     def take(self, which: Ints | Bools | slice) -> Self:
         """Some of the rows."""
-        return type(self)(*(getattr(self, item.name)[which] for item in fields(self)))
+        columns = (getattr(self, item.name) for item in fields(self))
+        if isinstance(which, np.ndarray) and which.dtype == bool:  # `take` is several times quicker
+            rows = np.flatnonzero(which)
+            return type(self)(*(column.take(rows, 0) for column in columns))
+        return type(self)(*(column[which] for column in columns))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

@@ -134,9 +134,10 @@ def _wall_ends(survey: Survey, center: Floats, normal: Floats, least: Floats) ->
     steps = np.arange(0.025, 20, 0.05)
     sideways = rightward(normal)[:, None] * np.array([[-1.0], [1.0]])
     before = (center + 0.05 * normal)[:, None]
-    probes = before[:, :, None] + sideways[:, :, None] * steps[:, None]
-    backed = ~survey.solid.clear(probes, probes - 0.25 * normal[:, None, None])
-    ends = np.minimum(
-        np.cumprod(backed, axis=2).sum(axis=2) * 0.05, survey.solid.first(before, sideways).distance
-    )
+    corner = survey.solid.first(before, sideways).distance
+    backed = steps < corner[..., None] + 0.05  # only so far need be probed
+    row, side, step = np.nonzero(backed)
+    probes = before[row, 0] + sideways[row, side] * steps[step, None]
+    backed[row, side, step] = survey.solid.blocked(probes, -0.25 * normal[row])
+    ends = np.minimum(np.logical_and.accumulate(backed, axis=2).sum(axis=2) * 0.05, corner)
     return np.maximum(ends, least[:, None]) * (-1, 1)

@@ -81,8 +81,10 @@ class Sites(Faces):
 
     def has_size(self, sizes: tuple[tuple[float, float], ...]) -> Bools:
         """Whether each site is of one of these widths and heights."""
-        misfit = np.abs(self.size[:, None] - np.reshape(sizes, (-1, 2)))
-        return (misfit < SAME_SIZE_M).all(axis=2).any(axis=1)
+        (width, height), found = self.size.T, np.zeros(len(self), bool)
+        for across, up in set(map(tuple, sizes)):
+            found |= (np.abs(width - across) < SAME_SIZE_M) & (np.abs(height - up) < SAME_SIZE_M)
+        return found
 
     def is_among(self, sizes: MountSizes) -> Bools:
         """Whether each site is on one of these mounts, in one of that mount's sizes."""

@@ -41,9 +41,9 @@ class Earlier:
         for number, group in enumerate(brief.groups):
             own = [each for each in hanging if each.group == group.name and not each.lines]
             placed = [each for each in own if each.state == "free" and each.brief_key]
-            free[number] = [
-                each for each in placed if not afresh and can_stay(each.brief_key, brief, group)
-            ]
+            keys = () if afresh else {each.brief_key for each in placed}
+            on_terms = {each for each in keys if can_stay(each, brief, group)}
+            free[number] = [each for each in placed if each.brief_key in on_terms]
             if number in content.works:
                 works, staying = content.works[number], set(free.pop(number))
                 work_of = {row: work for work, row in matched(own, works).items()}

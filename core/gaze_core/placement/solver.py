@@ -19,7 +19,7 @@ from .rules.packing import packed
 from .rules.relaxation import RELAXATIONS, Defaults
 from .rules.zones import touching, volumes_of
 from .search.annealer import ROUNDS, Annealer, Costs, build
-from .search.problem import Problem
+from .search.problem import MOVING_COST, Problem
 from .search.refinement import refined
 from .search.rhythm import Rows
 from .search.spread import Mix, quotas_for
@@ -29,7 +29,6 @@ from .stretches import Stretches
 from .task import Requests, Task
 from .viewable import in_view, unviewable_cost, well_in_view
 
-MOVING_COST = 12.0  # of a panel that the last run hung: above a guarantee's price for one more
 CRAMPED_COST = 4.0  # of a panel that nobody can stand back from: above what any wall gains
 MOST_ELBOW_ROOM_M = 6.0  # an even spacing counts as no more than this
 BUNCHED_FROM = 0.05  # of a target: crowding makes up less than this without showing
@@ -142,7 +141,7 @@ def allowed_sites(task: Task, requests: Requests, forecast: Forecast) -> Bools:
         seen = constraints.seen_enough(forecast.alone, permitted)
         quiet = constraints.defaults.quiet_walls
         seen = well_in_view(forecast, group, request.group, seen, quiet)
-        allowed[group] = constraints.roomy_if_possible(sites, seen)
+        allowed[group] = constraints.roomy_if_possible(sites, seen, forecast.roomy)
     return allowed
 
 
@@ -251,7 +250,7 @@ def _problem(
     allowed[kept.group, kept_rows] = True
     bias = np.where(allowed, sites.awkwardness, np.inf)
     if constraints.defaults.cramped:
-        bias += CRAMPED_COST * ~constraints.roomy(sites, allowed.any(axis=0))
+        bias += CRAMPED_COST * ~constraints.roomy(sites, allowed.any(axis=0), forecast.roomy)
     bias[kept.group, kept_rows] -= MOVING_COST
 
     goals: dict[int, Goal] = {}

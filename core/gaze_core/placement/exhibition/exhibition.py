@@ -12,9 +12,9 @@ from scipy.sparse.csgraph import dijkstra
 from ...arrays import Bools, Ints
 from ...mounts.sites import Sites
 from ...progress import Progress, Work
+from ...visitors.standing_back import room_needed
 from ..hang import Hang, Label
 from ..rules.relaxation import RELAXATIONS, Defaults
-from ..rules.standing_back import room_needed
 from ..search.annealer import Costs
 from ..solver import allowed_sites, solve
 from ..task import Task

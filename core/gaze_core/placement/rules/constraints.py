@@ -12,10 +12,10 @@ from ...level.level import Role
 from ...level.survey import Survey
 from ...mounts.flow import Flow
 from ...mounts.sites import STANDING, WALL, Sites
+from ...visitors.standing_back import can_stand_back
 from ..hang import Hang
 from .relaxation import STRICTEST, Defaults
 from .spacing import Ruler, Spacing
-from .standing_back import can_stand_back
 from .zones import inside, touching, volumes_of
 
 FORBIDDEN_GAP_M = 0.3  # or the next panel would hang right beside the forbidden one
@@ -89,21 +89,23 @@ class Constraints:
                 permitted[near[near < len(sites)]] = False
         return permitted
 
-    def roomy(self, sites: Sites, among: Bools) -> Bools:
+    def roomy(self, sites: Sites, among: Bools, known: Bools | None = None) -> Bools:
         """Those of the sites `among` that visitors can stand back from, where they want to.
 
-        A designer's own rectangle is their choice.
+        A designer's own rectangle is their choice. `known` is their forecast's `roomy`.
         """
         roomy, tried = among.copy(), among & (sites.kind == WALL) & ~sites.sized_by_mount
-        if self.eye_m is not None and tried.any():
+        if self.eye_m is not None and known is not None:
+            roomy &= known | ~tried
+        elif self.eye_m is not None and tried.any():
             roomy[tried] = can_stand_back(sites.take(tried), self.eye_m, self.survey.solid)
         return roomy
 
-    def roomy_if_possible(self, sites: Sites, among: Bools) -> Bools:
+    def roomy_if_possible(self, sites: Sites, among: Bools, known: Bools | None = None) -> Bools:
         """The same, or all of `among` if none is roomy or the defaults have given way."""
         if self.defaults.cramped:
             return among
-        roomy = self.roomy(sites, among)
+        roomy = self.roomy(sites, among, known)
         return roomy if roomy.any() else among
 
     def seen_enough(self, alone: Floats, among: Bools) -> Bools:

@@ -117,7 +117,7 @@ class Annealer:
         if part.start:
             state.tempering = _tempering(state, part.rhythm, ROUNDS[0].slack)
             for done, row in enumerate(filter(None, state.rhythm.members)):
-                if row[0] in state.owner:
+                if state.may_be_evened(row):
                     moves.respace(row[0], QUENCH, scatter=QUENCH)
                 if done % STEPS_PER_SLICE == 0:
                     yield Progress("Searching", part.start)

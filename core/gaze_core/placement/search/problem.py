@@ -18,6 +18,7 @@ from .spread import NEAR_LAYERS, Quotas
 Pick = tuple[int, int]  # a group, and the site where one of its panels hangs
 
 MIDDLE_ODDS, WORTH_ODDS = 4.0, 20.0
+MOVING_COST = 12.0  # of a panel that the last run hung: above a guarantee's price for one more
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,10 @@ class Problem:
                 odds[self.allowed[group]].mean() if len(self.allowed[group]) else 1
             )
         return promise
+
+    def is_kept(self, group: int, site: int) -> bool:
+        """Whether the last run hung a panel of the group there: no other bias is nearly so low."""
+        return bool(self.bias[group, site] < -MOVING_COST / 2)
 
     def sample(self, group: int, pool: Ints, count: int, rng: np.random.Generator) -> Ints:
         """Independent draws from a pool of the group's sites, by their promise."""

@@ -67,7 +67,8 @@ def quotas_for(
     density = np.bincount(sites.node)[sites.node] if sites.is_free.any() else np.ones(len(sites))
     wall = steady(np.bincount(room, 1 / density)[room] ** -SMALL_ROOM_FAVOUR / density)
     cells = _cells(sites, wall, network, sum(goal.planned for goal in goals.values()), rng)
-    layer = np.searchsorted(cells.max(axis=0), np.arange(cells.max() + 1))
+    last = cells.max(axis=0)
+    layer = np.searchsorted(last, np.arange(last[-1] + 1))
     patches = [PATCH_WEIGHT / len(PATCHES_PER_PANEL)] * len(PATCHES_PER_PANEL)
     spread = np.array([RUN_WEIGHT, ROOM_WEIGHT, *patches, STOREY_WEIGHT, 0.0])[layer]
     spread *= search.spread_weight / min(len(goals), 2)  # half for each group, and half for all
@@ -125,10 +126,14 @@ def _cells(
     ]
     mount = sites.kind * ~sites.sized_by_mount
     size = distinct_rows(np.column_stack([np.round(sites.size * 1000).astype(int), mount]))[1]
-    layers = (sites.run_key, network.room[sites.node], *patches, network.storey[sites.node], size)
-    numbered = np.stack([np.unique(layer, return_inverse=True)[1] for layer in layers], axis=1)
-    counts = numbered.max(axis=0) + 1
-    return numbered + np.cumsum(counts) - counts
+    run = np.unique(sites.run_key, return_inverse=True)[1]
+    layers = (run, network.room[sites.node], *patches, network.storey[sites.node], size)
+    cells, first = np.empty((len(layers), len(sites)), np.intp), 0
+    for row, layer in zip(cells, layers, strict=True):  # small numbers are ranked without a sort
+        own = layer - layer.min()
+        used = np.cumsum(np.bincount(own) > 0)
+        row[:], first = (used + (first - 1))[own], first + used[-1]
+    return np.ascontiguousarray(cells.T)
 
 
 def _patches(

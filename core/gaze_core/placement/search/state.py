@@ -112,6 +112,11 @@ class State:
         energies[self._barred(group, sites)] = np.inf
         return energies
 
+    def may_be_evened(self, row: Sequence[int]) -> bool:
+        """Whether a row of panels can move, and has one that is not kept from the last run."""
+        movable = bool(row) and row[0] in self.owner
+        return movable and not all(self.problem.is_kept(self.owner.get(at, -1), at) for at in row)
+
     def free_among(self, group: int, sites: Ints) -> Ints:
         """Those of the sites that no hung panel is too close to."""
         return sites[self._blocked[group][sites] == 0]

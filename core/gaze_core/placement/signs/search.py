@@ -13,11 +13,10 @@ from ...progress import Progress, Work
 from ..goals.goal import Goal
 from ..rules.constraints import Constraints
 from ..search.annealer import ROUNDS, Annealer, Costs
-from ..search.problem import Problem
+from ..search.problem import MOVING_COST, Problem
 from ..search.rhythm import Rows
 from ..search.spread import quotas_for
 from ..search.state import State
-from ..solver import MOVING_COST
 from ..stretches import Stretches
 from .directness import Directness, DirectnessTally
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, rightward
-from ...level.faces import LIFT_OFF_M, Faces
-from ...level.rays import Rays
-from ...visitors.clutter import STANDING_TURNS, viewing_distance
+from ..arrays import UP, Bools, Floats, rightward
+from ..level.faces import LIFT_OFF_M, Faces
+from ..level.rays import Rays
+from .clutter import STANDING_TURNS, viewing_distance
 
 BACK_M = 0.3  # from the eyes to the back of the body
 DEEPEST_STEP_M = 0.6  # floor that lies lower than this is the other side of a railing
