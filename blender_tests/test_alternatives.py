@@ -121,6 +121,17 @@ def test_each_hang_comes_back_whole_after_flips_undo_a_purge_and_reopening(tmp_p
     assert hang()[:4] == second[:4]
 
 
+def test_a_script_may_hold_the_settings_while_it_keeps_and_flips():
+    brief = settings().brief
+    group = brief.groups[0]
+    ops.keep_alternative(name="Four")
+    assert (brief, group) == (settings().brief, settings().brief.groups[0])  # freed ones crash
+    brief.seed, group.count = 3, 5
+    group.sizes.add().value = 0.8, 0.6
+    ops.flip(name="Four")
+    assert (brief.seed, group.count, len(group.sizes)) == (0, 4, 0)
+
+
 def test_what_is_put_away_is_in_no_export_and_outlasts_clear_and_the_command(tmp_path):
     (tmp_path / "old").mkdir()
     settings().brief.groups[0].images = str(tmp_path / "old" / "art")

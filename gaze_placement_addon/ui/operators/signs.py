@@ -156,20 +156,22 @@ class GAZE_OT_set_arrow(Operator):
         """The arrow is the one that its reader sees, also on a sign that was mirrored."""
         from ...scene.data.sign_lines import lines_given, write_lines
         from ...scene.data.units import metres_per_unit
-        from ...scene.panels.hang import redraw_signs
+        from ...scene.panels.hang import read_panels, redraw_signs
         from ..properties.scene import brief_of
 
         obj = context.view_layer.objects.active
         context.view_layer.update()
         if not (obj and obj.is_editable and self.line <= len(lines_shown(obj))):
             raise BadInput(f"No sign with a line {self.line} is active: click one of this file.")
+        scale = metres_per_unit(context.scene, brief_of(context.scene).level.scale)
+        read_panels(context, scale)  # a slip in any is refused before this one changes
         lines, at = list(lines_given(obj)), self.line - 1
         for points in ARROWS:
             lines[at] = replace(lines[at], points=points)
             write_lines(obj, lines)
             if lines_shown(obj)[at].points == self.points:
                 break
-        redraw_signs(context, metres_per_unit(context.scene, brief_of(context.scene).level.scale))
+        redraw_signs(context, scale)
         obj.update_tag(refresh={"OBJECT"})
 
 

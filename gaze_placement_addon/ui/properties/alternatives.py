@@ -100,30 +100,33 @@ def compare_with(scene: bpy.types.Scene, other: GAZE_PG_alternative) -> None:
 def hand_over(source: Any, target: Any, copies: Mapping[Any, Any]) -> None:
     """Copy a hang's settings and results between the scene and an alternative.
 
-    Where an object has a copy in `copies`, the results point to that.
+    Where an object has a copy in `copies`, the results point to that. The target is changed in
+    place, since Blender crashes on a script's reference to settings that were freed.
     """
     for name in OF_A_HANG:
-        target.property_unset(name)
         _copy(source, target, name, copies)
 
 
 def _copy(source: Any, target: Any, name: str, copies: Mapping[Any, Any]) -> None:
     """Values go as they are stored, also those that are switched off or would be refused."""
-    if not source.is_property_set(name):
-        return
     value = getattr(source, name)
     if isinstance(value, bpy.types.PropertyGroup):
         _copy_group(value, getattr(target, name), copies)
     elif source.bl_rna.properties[name].type == "COLLECTION":
-        for item in value:
-            _copy_group(item, getattr(target, name).add(), copies)
-    else:
+        items = getattr(target, name)
+        for at in reversed(range(len(value), len(items))):
+            items.remove(at)
+        for at, item in enumerate(value):
+            _copy_group(item, items[at] if at < len(items) else items.add(), copies)
+    elif source.is_property_set(name):
         setattr(
             target, name, copies.get(value, value) if isinstance(value, bpy.types.ID) else value
         )
+    else:
+        target.property_unset(name)
 
 
 def _copy_group(source: Any, target: Any, copies: Mapping[Any, Any]) -> None:
     # `keys` leaves out what is derived, such as a length in the scene's units.
-    for name in set(source.keys()).intersection(source.bl_rna.properties.keys()):
+    for name in {*source.keys(), *target.keys()}.intersection(source.bl_rna.properties.keys()):
         _copy(source, target, name, copies)
