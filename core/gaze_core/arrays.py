@@ -12,6 +12,7 @@ Bools = NDArray[Any]
 Point = tuple[float, float, float]
 
 UP = np.array([0.0, 0.0, 1.0])
+GOLDEN = 0.6180339887  # its multiples spread evenly over 0 to 1
 
 
 def dot(first: Floats, second: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import UP, Bools, Floats, dot, length, rightward
+from ..arrays import UP, Bools, Floats, Ints, dot, length, rightward
 from ..progress import slices
 from .graphs import pairs_within, point_tree
 from .level import Level
@@ -29,22 +29,30 @@ class BoxTest:
 
     def empty(self, center: Floats, normal: Floats, half: Floats) -> Bools:
         """Whether no triangle touches each box. `half` is (n, 3): rightward, up and outward."""
+        empty = np.ones(len(center), bool)
+        for batch in slices(len(center), BATCH) if len(center) else ():
+            box, _, corners = self.near(center[batch], normal[batch], half[batch])
+            box += batch.start
+            empty[box[_touching(corners, half[box])]] = False
+        return empty
+
+    def near(self, center: Floats, normal: Floats, half: Floats) -> tuple[Ints, Ints, Floats]:
+        """Each box with each triangle that may touch it, and (n, 3, 3) corners in its axes."""
         axes = np.stack([rightward(normal), np.broadcast_to(UP, normal.shape), normal], axis=1)
         reach = np.einsum("nij,ni->nj", np.abs(axes), half)
         low, high = center - reach, center + reach
-        empty = np.ones(len(center), bool)
-        for batch in slices(len(center), BATCH) if len(center) else ():
-            for own, tree, radius in self._classes:
-                box, near = pairs_within(center[batch], tree, radius + length(half[batch]).max())
-                box, triangle = box + batch.start, own[near]
-                for axis in (2, 0, 1):
-                    meet = self._low[triangle, axis] <= high[box, axis]
-                    meet &= self._high[triangle, axis] >= low[box, axis]
-                    box, triangle = box[meet], triangle[meet]
-                corners = self._level.vertices[self._level.triangles[triangle]] - center[box, None]
-                local = corners @ axes[box].transpose(0, 2, 1)
-                empty[box[_touching(local, half[box])]] = False
-        return empty
+        found = [np.zeros((2, 0), np.intp)]
+        for own, tree, radius in self._classes:
+            box, near = pairs_within(center, tree, radius + length(half).max())
+            triangle = own[near]
+            for axis in (2, 0, 1):
+                meet = self._low[triangle, axis] <= high[box, axis]
+                meet &= self._high[triangle, axis] >= low[box, axis]
+                box, triangle = box[meet], triangle[meet]
+            found.append(np.array([box, triangle]))
+        box, triangle = np.hstack(found)
+        corners = self._level.vertices[self._level.triangles[triangle]] - center[box, None]
+        return box, triangle, corners @ axes[box].transpose(0, 2, 1)
 
 
 def _touching(corners: Floats, half: Floats) -> Bools:

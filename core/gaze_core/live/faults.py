@@ -6,7 +6,7 @@ from ..arrays import dot, rightward
 from ..brief.level import is_named
 from ..brief.venues import MOUNT_NAMES
 from ..level.level import HungPanel, Role
-from ..level.walls.relief import COLUMN_M, ROW_M
+from ..level.walls.strips import COLUMN_M, ROW_M
 from ..level.walls.walls import Walls
 from ..mounts.free import FreeMount
 from ..mounts.mounting import WALL_GAP_M, face_points

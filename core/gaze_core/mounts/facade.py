@@ -15,7 +15,8 @@ from ..level.facades.planes import IN_PLANE_M
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
 from ..level.walls.props import over_stairs
-from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M
+from ..level.walls.relief import DEEPEST_JOINT_M
+from ..level.walls.strips import COLUMN_M
 from ..visitors.trajectories import Trajectories
 from .mounting import CLEARANCE_M, backing_grid
 from .sites import SPACING_M, WALL, Sites, on_runs

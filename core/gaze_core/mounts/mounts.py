@@ -11,7 +11,7 @@ from ..brief.level import WallSettings
 from ..brief.venues import MOUNT_NAMES, Furnishing, MountSizes, Size
 from ..level.backs import Backs
 from ..level.survey import Survey
-from ..level.walls.relief import COLUMN_M
+from ..level.walls.strips import COLUMN_M
 from ..outcome import Support
 from ..progress import Progress, Work
 from ..visitors.trajectories import Trajectories

@@ -11,8 +11,8 @@ from ..errors import BadInput
 from ..level.facades.buildings import boundary_strips
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
-from ..level.walls.relief import COLUMN_M, DEEPEST_JOINT_M, ROW_M, ROWS
-from ..level.walls.strips import EVEN_FLOOR_M
+from ..level.walls.relief import DEEPEST_JOINT_M
+from ..level.walls.strips import COLUMN_M, EVEN_FLOOR_M, ROW_M, ROWS
 from ..level.walls.walls import Walls
 from ..visitors.trajectories import Trajectories
 from .sites import SPACING_M, WALL, Sites, floor_before, on_runs

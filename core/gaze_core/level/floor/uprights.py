@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, dot, length, ragged, rightward
+from ...arrays import GOLDEN, Bools, Floats, Ints, dot, length, ragged, rightward
 from ...progress import Progress, Work, slices
 from ..level import Level
 
@@ -49,7 +49,7 @@ def find_uprights(level: Level) -> Work[Uprights]:
         # Triangles with NaN corners or no area fail the test for upright.
         with np.errstate(all="ignore"):
             fine = dot(b - a, b - a) + dot(c - a, c - a) < FINE_M**2
-            kept = ~fine | (number * 0.6180339887 % 1 < 1 / one_in)
+            kept = ~fine | (number * GOLDEN % 1 < 1 / one_in)
             parts.append(
                 _measure(number[kept], np.where(fine[kept], one_in, 1), a[kept], b[kept], c[kept])
             )

@@ -6,7 +6,7 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, range_of_each
+from ...arrays import GOLDEN, Bools, Floats, Ints, range_of_each
 from ..graphs import alike, components, point_tree
 from .terrain import Terrain
 
@@ -159,7 +159,7 @@ def _shapes(terrain: Terrain, region: Ints, area: Floats, rim: Bools) -> tuple[F
     if not measured.any():
         return width, evenness
     share = np.clip(MOST_MEASURED / measured.sum(), 100 * cell_m**2 / area, 1)[region]
-    sample = np.flatnonzero(measured & (np.arange(len(region)) * 0.6180339887 % 1 < share))
+    sample = np.flatnonzero(measured & (np.arange(len(region)) * GOLDEN % 1 < share))
     places = np.column_stack([terrain.points, APART_M * region])
     distance = point_tree(places[rim & measured]).query(places[sample])[0] + cell_m / 2
     count, total, squares = (np.bincount(region[sample], distance**n, len(area)) for n in range(3))

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints, dot, length, rightward, unit
+from ...arrays import GOLDEN, UP, Bools, Floats, Ints, dot, length, rightward, unit
 from ..level import Level
 from ..rays import Rays
 
@@ -19,7 +19,6 @@ FLAT = 0.95  # the cosine of 18 degrees, steeper than any ramp for walking
 PLUMB = 0.2  # the sine of a face's lean
 LEVEL = 0.02  # the slope of an edge
 CLEAR_OF_A_FACE = 0.012  # of its size. Most of a riser's face may be buried in the step below
-GOLDEN = 0.6180339887  # its multiples spread evenly over 0 to 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,8 @@ from ..floor.patches import LOOK_HEIGHT_M
 from ..level import Level
 from .paint import LARGEST_M
 from .regions import Regions, changes, grown
-from .relief import COLUMN_M, ROW_M, ROWS, Relief
+from .relief import Relief
+from .strips import COLUMN_M, ROW_M, ROWS
 
 IN_PLANE_M = 0.08  # a surface farther from the strip's plane is judged by a strip of its own
 SET_IN_M = 0.3  # doors and pictures lie within this of the wall around them

@@ -8,8 +8,8 @@ from ..level import Level
 from ..rays import Rays
 from .fittings import DOOR_HEIGHT_M, IN_PLANE_M, SET_IN_M
 from .regions import Regions
-from .relief import COLUMN_M, ROW_M, ROWS, Relief
-from .strips import Strips
+from .relief import Relief
+from .strips import COLUMN_M, ROW_M, ROWS, Strips
 
 THIN_M = 0.8  # a partition or a garden wall is thinner, and a crate, a hedge or a van is thicker
 DEEP_M = 3.3  # deeper than any road vehicle is wide

@@ -23,15 +23,25 @@ class Regions:
     @classmethod
     def between(cls, edges: Bools) -> "Regions":
         """The connected regions that a mask of edges leaves."""
+        # Of a run of like columns, one stands for all.
+        columns = np.ascontiguousarray(edges).view(f"S{edges.shape[1]}")[:, 0]
+        starts = np.flatnonzero(np.append(True, columns[1:] != columns[:-1]))
+        bounds = np.append(starts, len(edges))
         count, label, boxes, _ = cv2.connectedComponentsWithStats(
-            (~edges).view(np.uint8), connectivity=4
+            (~edges.take(starts, 0)).view(np.uint8), connectivity=4
         )
-        one, each = np.zeros(count, np.intp), label.ravel()
+        each, widths = label.ravel(), np.diff(bounds)
+        one = np.zeros(count, np.intp)
         ends = np.append(np.flatnonzero(each[1:] != each[:-1]), len(each) - 1)
         one[each[ends]] = ends
-        bottom, left, rows, columns, area = np.maximum(boxes, 0).T
-        cell = divmod(one, edges.shape[1])
-        return cls(label, left, left + columns, bottom, bottom + rows, area, cell)
+        bottom, left, rows, across, area = np.maximum(boxes, 0).T
+        more = np.flatnonzero(widths > 1)
+        weights = np.repeat(widths[more] - 1, edges.shape[1])
+        area = area + np.bincount(label[more].ravel(), weights, count).astype(int)
+        column, row = divmod(one, edges.shape[1])
+        sides = bounds.take(left, mode="clip"), bounds.take(left + across, mode="clip")
+        label = label.astype(np.intp).repeat(widths, 0)
+        return cls(label, *sides, bottom, bottom + rows, area, (bounds[column + 1] - 1, row))
 
     def __len__(self) -> int:
         return len(self.left)

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ...arrays import UP, Bools, Floats, Ints, ragged, rightward
+from ...arrays import GOLDEN, UP, Bools, Floats, Ints, ragged, rightward
+from ..boxes import BoxTest
 from ..rays import Rays
-from .strips import Strips
+from .outlines import UNSURE, VOID, plain_cells
+from .strips import COLUMN_M, ROW_M, ROWS, Strips
 
-COLUMN_M, ROW_M, ROWS = 0.05, 0.1, 44
 CLEAR_M = 0.55  # rays start this far in front of the wall, so anything nearer shows in the map
 VOID_M = -0.8  # the depth where no surface is found: past the wall behind a wardrobe
 LEAST_STEP_M, MOST_NOISE_M = 0.003, 0.04
 DEEPEST_JOINT_M = 0.04  # between bricks, planks or bevelled modules
 WIDEST_SEAM_M = 0.025  # an open gap between modules, of any depth
-_GOLDEN = 0.6180339887
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +42,33 @@ class Relief:
         return np.ascontiguousarray((self.origin.reshape(3, -1).take(cell, 1) - back).T)
 
 
-def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) -> Relief:
-    """Map the strips `which`, each for `widths` columns from its column number `first`."""
+def scan(
+    strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays, boxes: BoxTest | None
+) -> Relief:
+    """Map the strips `which`, each for `widths` columns from its column number `first`.
+
+    With the level's `boxes`, rays are cast only where its triangles' outlines leave a doubt.
+    """
     owner, rank = ragged(widths)
     strip, number = which[owner], first[owner] + rank
     # Each row samples a different part of its columns and each column a different part of its rows,
     # so rails and rods much thinner than a cell are met somewhere.
-    aside = (np.arange(ROWS) * _GOLDEN + 0.3) % 1 * COLUMN_M
-    height = (np.arange(ROWS) + (number[:, None] * _GOLDEN + 0.3) % 1) * ROW_M
+    aside = (np.arange(ROWS) * GOLDEN + 0.3) % 1 * COLUMN_M
+    height = (np.arange(ROWS) + (number[:, None] * GOLDEN + 0.3) % 1) * ROW_M
     normal = strips.normal[strip][:, None]
     foot, right = strips.point(strip, number * COLUMN_M, 0.0, CLEAR_M), rightward(normal)
     by_axis = np.empty((3, len(strip), ROWS))  # NumPy is slow over rows as short as three
     for axis, offset in enumerate((right[..., 0] * aside, right[..., 1] * aside, height)):
         np.add(foot[:, axis, None], offset, out=by_axis[axis])
     origins = np.moveaxis(by_axis, 0, 2)
-    depth, triangle = _look(origins, normal, solid)
+    if boxes:
+        triangle = plain_cells(strips, (which, first, widths), aside, (VOID_M, CLEAR_M), boxes)
+        depth = (triangle == VOID) * np.float32(VOID_M)
+        cell = np.flatnonzero(triangle == UNSURE)
+        rays = by_axis.reshape(3, -1).take(cell, 1).T, normal[:, 0].take(cell // ROWS, 0)
+        depth.ravel()[cell], triangle.ravel()[cell] = _look(*rays, solid)
+    else:
+        depth, triangle = _look(origins, normal, solid)
     starts = np.cumsum(widths) - widths
     step = _least_steps(depth, starts, widths)
 
@@ -72,7 +84,7 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     gap = np.zeros(len(strip), bool)
     gap[moved[0][depth[moved] < -DEEPEST_JOINT_M]] = True
     depth[moved], triangle[moved], origins[moved] = beside[seam], met[seam], past_it[seam]
-    rays = by_axis, np.ascontiguousarray(normal[:, 0].T), CLEAR_M - depth
+    looks = by_axis, np.ascontiguousarray(normal[:, 0].T), CLEAR_M - depth
     depth[dip] = np.where(filled[dip] - depth[dip] < DEEPEST_JOINT_M, filled[dip], depth[dip])
 
     # Rays run just under the surface, skim it, and cross the space before it.
@@ -83,7 +95,7 @@ def scan(strips: Strips, which: Ints, first: Ints, widths: Ints, solid: Rays) ->
     cut = skimmed | crossed
     cut[starts] = cut[starts + widths - 1] = True
     crossings = np.cumsum(crossed, axis=0, dtype=np.int32)
-    return Relief(strip, number, depth, triangle, *rays, step[owner], cut, crossings, joint, gap)
+    return Relief(strip, number, depth, triangle, *looks, step[owner], cut, crossings, joint, gap)
 
 
 def _look(origins: Floats, normal: Floats, solid: Rays) -> tuple[Floats, Ints]:

@@ -10,8 +10,7 @@ from ..edit import Edit
 from ..level import Level
 from ..rays import Rays
 from .props import DEEP_M, STRIDE_M, STRIDES
-from .relief import ROW_M, ROWS
-from .strips import DEEPEST_PIT_M, Strips
+from .strips import DEEPEST_PIT_M, ROW_M, ROWS, Strips
 from .walls import CONTEXT_M, Walls, find_walls, sample_of
 
 # How far a scan's rays go to either side of the wall, and past the ends of what was seen of it.

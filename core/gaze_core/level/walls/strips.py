@@ -26,6 +26,7 @@ from ..floor.patches import LEVEL_RISE_M, LOOK_HEIGHT_M, Patches
 from ..graphs import components, point_tree
 from ..rays import Rays
 
+COLUMN_M, ROW_M, ROWS = 0.05, 0.1, 44  # the cells in which a strip is mapped
 FARTHEST_WALL_M = 7.0  # from the floor's edge: across two railway tracks
 DEEPEST_PIT_M = 1.5
 STRAIGHT_M = 0.04

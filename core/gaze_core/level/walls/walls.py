@@ -6,16 +6,18 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, range_of_each
 from ...progress import Progress, Work
+from ..boxes import BoxTest
 from ..floor.patches import LOOK_HEIGHT_M
 from ..level import Level
 from ..rays import Rays
 from .fittings import EYE_ROWS, bare_wall
+from .outlines import CELLS_PER_TRIANGLE
 from .paint import BUSY, boldness, thin_lines, tolerated
 from .props import STRIDE_M, over_stairs, prop_sides, round_ends
 from .regions import grown
-from .relief import COLUMN_M, ROW_M, ROWS, Relief, scan
+from .relief import Relief, scan
 from .sample import WallSample
-from .strips import Strips
+from .strips import COLUMN_M, ROW_M, ROWS, Strips
 
 CONTEXT_M = 0.9  # mapped beyond what was seen, to learn what a surface is set into
 SEEN_COLUMNS = 8  # a column this near a point that was seen counts as in sight
@@ -89,13 +91,14 @@ def find_walls(
     )
     sample = sample or sample_of(strips, level, solid)
     named = sample.unless_most(level.named(NOT_WALL))
+    boxes = BoxTest(level) if total * ROWS > CELLS_PER_TRIANGLE * len(level.triangles) else None
     colours = level.appearance.plain_colours(len(level.triangles))
     bold = np.zeros((total, ROWS), np.float32)
     for batch in np.unique(starts // BATCH_COLUMNS):
         which = np.flatnonzero(starts // BATCH_COLUMNS == batch)
         start, end = starts[which[0]], starts[which[-1]] + widths[which[-1]]
         yield Progress("Finding the walls", 0.2 + 0.8 * start / total)
-        relief = scan(strips, which, first[which], widths[which], solid)
+        relief = scan(strips, which, first[which], widths[which], solid, boxes)
         seen_here = seen[(seen >= start) & (seen < end)] - start
         bare, doors = bare_wall(relief, level, strips.head_room, seen_here, sample.commonness)
         bare &= ~named.take(relief.triangle) & ~round_ends(relief)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.special import ndtri
 
-from ...arrays import UP, Floats, Ints, compass
+from ...arrays import GOLDEN, UP, Floats, Ints, compass
 from ...brief.visitors import MOST_SIMULATED, Journey, VisitorSettings
 from ...errors import BadInput
 from ...level.floor.floor import Network
@@ -36,7 +36,7 @@ WIDEST_CORNER_M = 12.0  # people cross a hall in a nearly straight line
 # more than this. Both are set from the tracks in Grand Central (Yi, Li and Wang 2015).
 GATE_SHARE, WIDEST_GATE_M = 0.1, 5.0
 SPEED_SPREAD = 0.19  # of walking speeds, as a share of their mean (Weidmann)
-GOLDEN, PLASTIC = 0.6180339887, 0.7548776662  # steps that spread visitors evenly, and unalike
+PLASTIC = 0.7548776662  # its multiples spread visitors as evenly as those of GOLDEN, and unalike
 SWEEP_M = 1.37  # wide strips, in which the points of a place are counted; off the grid's own step
 GATES = (Role.ENTRANCE, Role.EXIT)
 

@@ -7,7 +7,7 @@ The figures of play are guesses that look like football, scaled to the field.
 import numpy as np
 import scipy  # loads `ndimage` on first use, which most runs never make
 
-from ...arrays import UP, Floats, length, unit
+from ...arrays import GOLDEN, UP, Floats, length, unit
 from ...brief.visitors import VisitorSettings
 from ...errors import BadInput
 from ...level.rays import Rays
@@ -15,7 +15,6 @@ from ...level.stands import Field, find_seats
 from ...level.survey import Survey
 from ...progress import Progress, Work
 from ..trajectories import Trajectories
-from .journey import GOLDEN
 from .ways import spread_over
 
 MIX = {"broadcast": 0.5, "spectators": 0.3, "players": 0.2}  # shares of the visitors
