@@ -265,8 +265,10 @@ class Pipeline:
         sites = sites.with_sides(sides)
         offered = content.every_size(sizes), sides, prefabs, tuple(screens.names)
         viewable = any(MEASURES[group.metric].viewable for group in brief.groups)
+        viewable |= bool(sites.is_free.any())
+        # A minimum is a rule, which no move of the search may break.
         candidates = yield from self._stages.candidates(
-            visited, forecaster, sites, offered, viewable or bool(sites.is_free.any())
+            visited, forecaster, sites, offered, viewable, exact=bool(brief.rules.min_gaze)
         )
         forbidden = sites_of(survey, [panel for panel in hung if panel.state == "forbidden"])
         stops = brief.visitors.usual.habits.stops and not brief.sells_ads

@@ -14,6 +14,7 @@ from .attention.memo import Memo
 from .attention.model import Model
 from .attention.model_file import SHIPPED, load_model
 from .attention.refresh import forecast_again, untouched, viewability_again
+from .attention.sketch import Sketch
 from .brief.brief import Brief
 from .brief.level import LevelSettings
 from .brief.venues import Furnishing, Venue
@@ -164,13 +165,23 @@ class Stages:
         )
 
     def candidates(
-        self, visited: Visited, now: Forecaster, sites: Sites, offered: object, viewable: bool
+        self,
+        visited: Visited,
+        now: Forecaster,
+        sites: Sites,
+        offered: object,
+        viewable: bool,
+        exact: bool,
     ) -> Work[Forecast]:
-        """The forecast of all free sites. `offered` is all else that decides which they are."""
+        """The forecast of all free sites. `offered` is all else that decides which they are.
+
+        Unless it must be `exact`, that of long walls is a sketch.
+        """
 
         def kept(
             stage: str,
             terms: object,
+            sites: Sites,
             anew: Callable[[Sites], Work[Value]],
             again: Callable[[Value, Ints, Forecaster, Sites], Work[Value]],
         ) -> Work[Value]:
@@ -183,18 +194,24 @@ class Stages:
 
             return (yield from self.reuse(stage, (terms, visited.key), found))[2]
 
-        terms = visited.terms, offered
-        forecast = yield from kept("candidates", terms, now.forecast, forecast_again)
+        def of_all() -> Work[Forecast]:
+            sketch = None if exact or now.survey.outdoors else Sketch.of(sites)
+            samples = sketch.samples if sketch else sites
+            found = yield from kept("samples", terms, samples, now.forecast, forecast_again)
+            return replace(sketch.filled_in(found), roomy=now.roomy(sites)) if sketch else found
+
+        terms = visited.terms, offered, exact
+        forecast = yield from self.reuse("candidates", (terms, visited.key), of_all)
         if not viewable:
             return forecast
         counting = terms, now.camera, now.rules
-        views = yield from kept("viewability", counting, now.viewability, viewability_again)
+        views = yield from kept("viewability", counting, sites, now.viewability, viewability_again)
         return replace(forecast, viewability=views)
 
     def last_candidates(self, visited: Visited) -> Forecast | None:
         """The last forecast of free sites, if it is of this level and these visitors."""
         key, found = self._kept.get("candidates", ((None, None), None))
-        return found[2] if key[1] == visited.key else None
+        return found if key[1] == visited.key else None
 
     def yardstick(
         self, visited: Visited, brief: Brief, wanted: set[str], candidates: Forecast | None

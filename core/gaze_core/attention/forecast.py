@@ -38,6 +38,7 @@ class Forecast:
     base: Floats  # 1 + the crowding by the level's own pictures, which `alone` allows for already
     viewability: Viewability | None = None  # only where it was asked for
     roomy: Bools | None = None  # whether visitors can stand back from each, if they stop for works
+    estimated: Bools | None = None  # whether each is only told from its neighbours, in a `Sketch`
 
     @classmethod
     def of_no_gaze(cls, sites: Sites) -> "Forecast":
@@ -59,7 +60,13 @@ class Forecast:
             base=self.base[which],
             viewability=self.viewability and self.viewability.take(which),
             roomy=None if self.roomy is None else self.roomy[which],
+            estimated=None if self.estimated is None else self.estimated[which],
         )
+
+    @property
+    def is_exact(self) -> Bools:
+        """Whether each site has a forecast of its own."""
+        return np.ones(len(self.alone), bool) if self.estimated is None else ~self.estimated
 
     def for_group(self, group: int) -> "Forecast":
         """With impressions as this group counts them."""

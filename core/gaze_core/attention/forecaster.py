@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..arrays import Bools, Floats, steady
+from ..arrays import Bools, Floats, best_of_each, steady
 from ..brief.visitors import Camera, VisitorSettings
 from ..impression_rules import ImpressionRules
 from ..level.faces import LIFT_OFF_M, Faces
@@ -126,11 +126,17 @@ class Forecaster:
         given = self.trajectories, self.camera, self.sight, self.rules
         return self._once(given, sites, lambda some: viewability(some, *given, some.two_sided))
 
+    def roomy(self, sites: Sites) -> Bools | None:
+        """Whether visitors can stand back from each site, if they stop for works."""
+        stops = self.visitors.usual.habits.stops
+        return can_stand_back(sites, self.eye_height, self.survey.solid) if stops else None
+
     def extended(self, known: Forecast, sites: Sites) -> Work[Forecast]:
         """`known` followed by more sites, without working out again what is known."""
         if not len(sites):
             return known
-        spots, first, spot = np.unique(known.spot, return_index=True, return_inverse=True)
+        spots, spot = np.unique(known.spot, return_inverse=True)
+        first = best_of_each(spot, ~known.is_exact)
         rivalry = known.rivalry
         if len(spots) < rivalry.shape[0]:
             rivalry = rivalry[spots][:, spots]
@@ -148,6 +154,7 @@ class Forecaster:
             base=np.append(known.base, more.base),
             viewability=Viewability.join(views) if views else None,
             roomy=np.concatenate(roomy) if roomy else None,
+            estimated=np.append(~known.is_exact, ~more.is_exact),
         )
 
     def _once(self, given: tuple, sites: Sites, work: Callable[[Sites], Work[Rows]]) -> Work[Rows]:
@@ -180,7 +187,6 @@ class Forecaster:
         by_each = yield from crowding_by(
             self.survey.pictures, own.center, own.normal, scale_of(own), sight, crowding, busy
         )
-        stops = self.visitors.usual.habits.stops
         by_pictures = steady(by_each @ np.ones(by_each.shape[1]))
         return Forecast(
             sites,
@@ -196,5 +202,5 @@ class Forecaster:
             base=1 + by_pictures[spot],
             budget_s=self.budget_s,
             viewability=(yield from self.viewability(sites)) if viewable else None,
-            roomy=can_stand_back(sites, self.eye_height, self.survey.solid) if stops else None,
+            roomy=self.roomy(sites),
         )

@@ -52,6 +52,12 @@ def forecast_again(known: Forecast, source: Ints, now: Forecaster, sites: Sites)
     return replace(joined.take(_back_in_order(source)), sites=sites)
 
 
+def made_exact(known: Forecast, forecaster: Forecaster) -> Work[Forecast]:
+    """With a true forecast in place of each estimate."""
+    source = np.where(known.is_exact, np.arange(len(known.sites)), -1)
+    return forecast_again(known, source, forecaster, known.sites)
+
+
 def viewability_again(
     known: Viewability, source: Ints, now: Forecaster, sites: Sites
 ) -> Work[Viewability]:

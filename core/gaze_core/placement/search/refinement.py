@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...attention.refresh import made_exact
 from ...mounts.sites import Sites
 from ...progress import Work
 from ..task import Task
@@ -20,6 +21,7 @@ ON_SITE_M = 0.001  # a place this near to a site needs no new one
 NEARBY_M = 0.55  # two steps of the candidates, to each side of a panel
 NUDGES_M, MOST_NUDGED = (-0.1, -0.04, 0.04, 0.1), 16  # and for how many panels
 OTHER_SITES = 2000  # from all over the level
+MOST_ESTIMATES = 600  # which take a twentieth of a second to forecast
 
 
 def refined(state: State, task: Task, nudge: bool, rng: np.random.Generator) -> Work[State | None]:
@@ -29,11 +31,12 @@ def refined(state: State, task: Task, nudge: bool, rng: np.random.Generator) -> 
     """
     problem = state.problem
     sites, like = _new_sites(state, task, nudge, rng)
-    if not len(sites):
+    if not len(sites) and problem.forecast.is_exact.all():
         return None
     kept = _worth_keeping(state, like, rng)
     source = np.append(kept, like)  # a new site takes the cells and the stretch of the nearest
-    forecast = yield from task.forecaster.extended(problem.forecast.take(kept), sites)
+    known = yield from made_exact(problem.forecast.take(kept), task.forecaster)
+    forecast = yield from task.forecaster.extended(known, sites)
     bias = problem.bias[:, source]
     bias[:, len(kept) :] = _bias(problem, task, sites, like)
     for group in problem.goals:
@@ -69,19 +72,28 @@ def _new_sites(
     nearest, along = np.reshape([(rows.nearest(*place), place[1]) for place in places], (-1, 2)).T
     like = nearest.astype(int)
     lacking = np.abs(rows.sites.along[like] - along) > ON_SITE_M
+    lacking |= ~state.problem.forecast.is_exact[like] & ~np.isin(like, list(state.owner))
     like, along = like[lacking], along[lacking]
     sites, fits = task.mounts.moved(rows.sites.take(like), along, rows.sites.size[like])
     return sites.take(fits), like[fits]
 
 
 def _worth_keeping(state: State, like: Ints, rng: np.random.Generator) -> Ints:
-    """In order: the sites near a panel or its even place, and a sample of the others."""
+    """In order: the sites near a panel or its even place, and a sample of the others.
+
+    Of mere estimates it keeps the near ones if they are few, or else the panels' own.
+    """
     place = state.problem.rows.place
     hung = [*state.owner, *(site for _, site in state.problem.held)]
     marks = np.concatenate([[-np.inf], np.sort(place[[*hung, *like]]), [np.inf]])
     after = marks.searchsorted(place)
     nearby = np.minimum(place - marks[after - 1], marks[after] - place) < NEARBY_M
-    return np.flatnonzero(nearby | (rng.random(len(place)) * len(place) < OTHER_SITES))
+    exact = state.problem.forecast.is_exact
+    if (nearby & ~exact).sum() > MOST_ESTIMATES:
+        nearby &= exact
+    kept = nearby | (exact & (rng.random(len(place)) * exact.sum() < OTHER_SITES))
+    kept[hung] = True
+    return np.flatnonzero(kept)
 
 
 def _bias(problem: Problem, task: Task, sites: Sites, like: Ints) -> Floats:
