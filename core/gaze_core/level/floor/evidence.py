@@ -92,19 +92,19 @@ def _hollow(outlook: Outlook) -> Floats:
     A room's walls have two faces. A solid has one skin, and a larger space lies
     just outside it. A closed house may have thick walls, but has a street outside them.
     """
-    patches, ground, own = outlook.patches, outlook.ground, outlook.of_patch[outlook.spot, None]
-    reach = np.where(outlook.sees, outlook.walls.distance, 0)[..., None]
-    wall = outlook.feet + outlook.ways * reach
-    inside_it = wall + UP * LOOK_HEIGHT_M + outlook.ways * 0.02
-    thick = outlook.solid.blocked(inside_it, outlook.ways * THICKEST_WALL_M)
-    distance, cell = ground.nearest(wall + outlook.ways * BEHIND_M)
-    patch = patches.of_cell[cell]
+    patches, own = outlook.patches, outlook.of_patch[outlook.spot, None]
+    roofed = patches.roofed[outlook.spot, None]
+    thick, patch = outlook.sees & roofed, np.full(outlook.sees.shape, -1)
+    feet, ways, reach = outlook.looks(thick)
+    inside_it = feet + ways * (reach + 0.02) + UP * LOOK_HEIGHT_M
+    thick[thick] = outlook.solid.blocked(inside_it, ways * THICKEST_WALL_M)
+    feet, ways, reach = outlook.looks(outlook.sees)
+    patch[outlook.sees] = outlook.patch_near(feet + ways * (reach + BEHIND_M), FLOOR_WITHIN_M)
     space, in_the_open = outlook.of_patch[patch], ~patches.roofed[patch]
-    other = (distance < FLOOR_WITHIN_M) & (space != own)
+    other = (patch >= 0) & (space != own)
     larger = outlook.area[space] * (1 + in_the_open) > outlook.area[own]
     solid = other & ~thick & larger
-    roofed = patches.roofed[outlook.spot, None]
-    house = other & outlook.sees & ~roofed & ~in_the_open & ~larger
+    house = other & ~roofed & ~in_the_open & ~larger
     between_houses = (house & np.roll(house, len(outlook.ways) // 2, axis=1)).any(axis=1)
     is_a_street = outlook.mean(between_houses) > STREET
     under_a_roof = np.where(solid | (other & is_a_street[space]), -1.0, BUILT * thick)
@@ -122,8 +122,10 @@ def _variety(outlook: Outlook) -> Floats:
 
 
 def _props(outlook: Outlook) -> Floats:
-    low = outlook.solid.first(outlook.feet + UP * KNEE_M, outlook.ways, NEAR_WALL_M)
-    met = low.distance + PROP_M < outlook.walls.distance
+    met = outlook.sees & (outlook.walls.distance > PROP_M)
+    feet, ways, reach = outlook.looks(met)
+    spans = ways * np.minimum(reach - PROP_M, NEAR_WALL_M)
+    met[met] = outlook.solid.blocked(feet + UP * KNEE_M, spans)
     return np.minimum(outlook.share_of_walls(met) / FURNISHED, 1)
 
 
@@ -158,7 +160,12 @@ def _perched(outlook: Outlook) -> Floats:
 
 def _stacked(outlook: Outlook) -> Floats:
     """Storeys lie one above another, and are about equally high."""
-    height = median_of_each(outlook.of_patch[outlook.spot], outlook.head_room)
+    height = median_of_each(
+        *(
+            each.repeat(outlook.draws)
+            for each in (outlook.of_patch[outlook.spot], outlook.head_room)
+        )
+    )
     rooms = np.argsort(-outlook.area)[:MOST_STOREYS]
     rooms = rooms[(outlook.area[rooms] > CRAMPED_M2[1]) & np.isfinite(height[rooms])]
     (low, high), own = outlook.box, rooms[:, None]

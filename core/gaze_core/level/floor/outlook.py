@@ -47,6 +47,7 @@ class Outlook:
     area: Floats  # (s,) m2
     worth: Floats  # (s,) m2 of sheltered floor near walls
     spot: Ints  # (k,) patches
+    draws: Ints  # (k,) how often each was drawn
 
     @classmethod
     def of(
@@ -63,13 +64,15 @@ class Outlook:
         order = np.argsort(space, kind="stable")
         shares = np.cumsum((use / worth[space])[order])  # each space adds one
         spot = order[np.searchsorted(shares, own + (rank + 0.5) / counts[own])]
-        return cls(level, solid, ground, patches, space, area, worth, spot)
+        return cls(
+            level, solid, ground, patches, space, area, worth, *np.unique(spot, return_counts=True)
+        )
 
     def mean(self, values: Floats | Bools) -> Floats:
         """(s,) of values that have a row for each spot."""
         space = self.of_patch[self.spot]
         rows = values.reshape(len(space), -1).mean(axis=1)
-        return np.bincount(space, rows) / np.bincount(space)
+        return np.bincount(space, rows * self.draws) / np.bincount(space, self.draws)
 
     def share_of_walls(self, flags: Floats | Bools) -> Floats:
         """(s,) the mean of (k, 16) values over the directions in which something is seen."""
@@ -112,8 +115,24 @@ class Outlook:
     def drops(self) -> Bools:
         """(k, 16) whether the floor has fallen away before the wall."""
         reach = np.clip(self.walls.distance - SKIRTING_M, 0, NEAR_WALL_M)[..., None]
-        ahead = self.feet + self.ways * reach + UP * LOOK_HEIGHT_M
+        ahead = self.feet + UP * LOOK_HEIGHT_M + self.ways * reach
         return ~self.solid.blocked(ahead, -UP * (LOOK_HEIGHT_M + FALL_M))
+
+    def looks(self, which: Bools) -> tuple[Floats, Floats, Floats]:
+        """The (n, 3) feet, (n, 3) directions and (n, 1) lengths of some of the (k, 16) looks."""
+        spot, way = np.nonzero(which)
+        return (
+            self.feet[:, 0].take(spot, 0),
+            self.ways.take(way, 0),
+            self.walls.distance[which, None],
+        )
+
+    def patch_near(self, points: Floats, within_m: float) -> Ints:
+        """The patch whose rim or middle is nearest to each point; -1 if none is so near."""
+        cells = np.append(np.flatnonzero(self.ground.rim), self.patches.cell)
+        tree = point_tree(self.ground.points.take(cells, 0))
+        found = tree.query(points, distance_upper_bound=within_m)[1]
+        return np.append(self.patches.of_cell.take(cells), -1).take(found)
 
     @cached_property
     def head_room(self) -> Floats:
