@@ -41,6 +41,7 @@ class Dealer:
     label: float  # bare wall to the right of a work, no more than `gap`
     spot: Floats  # (walls,) metres from where the route meets each to the axis of its vista
     vista: Floats  # (walls,) how strong that view is, from 0 to 1
+    packed: bool = False  # whether a row may start at the very end of its wall
 
     @cached_property
     def widths(self) -> Floats:
@@ -52,8 +53,11 @@ class Dealer:
 
     @property
     def end_room(self) -> float:
-        """At each end of a row of several: for a label, and for the works round the corner."""
-        return max(self.gap / 2, self.label)
+        """At each end of a row of several: for a label, and for the works round the corner.
+
+        A packed row has only its last label's room, shared between its ends until it is laid out.
+        """
+        return self.label / 2 if self.packed else max(self.gap / 2, self.label)
 
     def anchor(self, wall: int, row: Sequence[int]) -> tuple[int, float] | None:
         """Which of a row hangs on the wall's vista, and how many metres along, if any can."""

@@ -20,6 +20,7 @@ from ..solver import allowed_sites, solve
 from ..task import Task
 from .artwork import Artwork
 from .dealing import Dealer, Rows
+from .exchanges import Exchanges
 from .gaps import Gaps
 from .groupings import MOST_IN_CLUSTER, Grouping, gathered, groupings_of
 from .recognition import labelled, recognized
@@ -60,7 +61,7 @@ class _Attempt:
 
 def exhibit(task: Task, group: int, works: Sequence[Artwork], held: Hang) -> Work[Shown]:
     """`held` with a first hang of a group's works."""
-    return _Exhibition(task, group, works, held).hang(deal=True)
+    return _Exhibition(task, group, works, held).hang()
 
 
 class _Exhibition:
@@ -76,29 +77,25 @@ class _Exhibition:
     def _route(self) -> Route:
         return Route.of(self._task, self._group, self._works)
 
-    def hang(self, deal: bool) -> Work[Shown]:
-        """Without `deal`, the works that wait are only slipped in near their neighbours.
-
-        Gaps close before the order breaks, and works are stacked before any is left out.
-        """
+    def hang(self) -> Work[Shown]:
+        """Gaps close before the order breaks, and works are stacked before any is left out."""
         if not self._waiting:
             return Shown(self._held)
         attempts = []
         stacks = len(self._waiting) * (self._asked.rows == "two")
-        chosen, costs = (yield from self._searched(stacks)) if deal else (None, ())
+        chosen, costs = yield from self._searched(stacks)
         for defaults in self._steps():
             attempts.append((yield from self._attempt(defaults, chosen, stacks)))
             if not attempts[-1].hopeful:
                 break
         best = min(attempts, key=lambda each: each.faults)
-        if self._asked.rows == "auto" and deal:
-            for share in STACKS_PER_MISSING:
-                if not best.crowded_out or stacks >= len(self._waiting) / 2:
-                    break
-                stacks += math.ceil(min(share * best.crowded_out, len(self._waiting)))
-                doubled = yield from self._attempt(defaults, chosen, stacks)
-                if len(doubled.shown.unhung) < len(best.shown.unhung):
-                    best = replace(doubled, shown=replace(doubled.shown, warnings=(DOUBLED,)))
+        for share in STACKS_PER_MISSING if self._asked.rows == "auto" else ():
+            if not best.crowded_out or stacks >= len(self._waiting) / 2:
+                break
+            stacks += math.ceil(min(share * best.crowded_out, len(self._waiting)))
+            best = _fuller(best, (yield from self._attempt(defaults, chosen, stacks)))
+        if best.crowded_out:
+            best = _fuller(best, (yield from self._attempt(defaults, chosen, stacks, True)))
         return replace(best.shown, costs=costs)
 
     def _steps(self) -> list[Defaults]:
@@ -107,6 +104,9 @@ class _Exhibition:
         for constraints in map(self._task.constraints.relaxed, RELAXATIONS):
             gap = constraints.gap if free else Gaps.of(constraints, self._group).usual
             steps.append(Defaults(gap, quiet_walls=constraints.defaults.quiet_walls))
+        # Packed rows come closer round a corner than a wide gap of the designer's allows.
+        if (self._task.constraints.rules.min_gap or 0) <= ROUND_A_CORNER_M:
+            steps.append(replace(steps[-1], packed=True))
         return list(dict.fromkeys(steps))
 
     def _searched(self, stacks: int) -> Work[tuple[Sites, Costs]]:
@@ -123,14 +123,19 @@ class _Exhibition:
         solution = yield from solve(task, requests, self._held, self._held.take(slice(0)))
         return solution.hang.sites, solution.costs
 
-    def _attempt(self, defaults: Defaults, chosen: Sites | None, stacks: int) -> Work[_Attempt]:
-        """The hang under one step of the defaults. Where walls are short, so are clusters."""
+    def _attempt(
+        self, defaults: Defaults, chosen: Sites, stacks: int, any_order: bool = False
+    ) -> Work[_Attempt]:
+        """The hang under one step of the defaults. Where walls are short, so are clusters.
+
+        In `any_order`, works leave their turn and their section if that makes room for another.
+        """
         works, group = self._works, self._group
         task = replace(self._task, constraints=self._task.constraints.relaxed(defaults))
         smallest = trial(task, group, trial_sizes(works)[0])
         walls = Walls.of(task, group, smallest, self._held, self._route)
         in_cluster = MOST_IN_CLUSTER // (1 + defaults.quiet_walls)
-        wanted = groupings_of(works, self._waiting, walls.gaps, in_cluster, stacks)
+        wanted = groupings_of(works, self._waiting, walls.gaps, in_cluster, stacks, any_order)
         dealt, fits = _that_fit(wanted, walls)
         # Each work is also on offer by itself, in case its grouping finds no place.
         singles = [one for each in dealt if len(each.numbers) > 1 for one in each.singles()]
@@ -140,16 +145,20 @@ class _Exhibition:
         dealer, sequence = walls.dealer(groupings, fits, chosen), np.arange(len(dealt))
         between_walls = task.constraints
         if not walls.middle.is_free.any():
-            between_walls = between_walls.relaxed(Defaults(min(defaults.gap, ROUND_A_CORNER_M)))
+            # In a packed row, labels still keep their room at the right end of each wall.
+            corner = walls.gaps.above if defaults.packed else min(defaults.gap, ROUND_A_CORNER_M)
+            between_walls = between_walls.relaxed(Defaults(corner))
         for deals in range(MOST_DEALS):
             yield Progress("Hanging the works", deals / MOST_DEALS)
             sequence = sequence[dealer.fits[:, sequence].any(axis=0)]
             rows: Rows = [[] for _ in dealer.lengths]
-            if chosen is not None and len(sequence):
+            if len(sequence):
                 rows = dealer.deal(sequence)
                 if not deals and ((better := dealer.promoted(sequence, rows)) != sequence).any():
                     sequence, rows = better, dealer.deal(better)
             strays = self._slip_in(rows, groupings, dealer, walls)
+            if defaults.packed or any_order:
+                _exchange(rows, groupings, dealer, any_order)
             layout = walls.lay_out(rows, groupings, dealer)
             sound = layout.sound.copy()
             outlines = Hang(layout.outline.take(sound), (Label(group),) * int(sound.sum()))
@@ -162,11 +171,14 @@ class _Exhibition:
         labels = tuple(labelled(Label(group), works[number]) for number in layout.work[up])
         missing = sorted(set(self._waiting) - set(layout.work[up].tolist()))
         unhung = tuple((works[n].title, _why_not(task, works[n], n in too_large)) for n in missing)
-        shown = Shown(self._held + Hang(layout.sites.take(up), labels), unhung)
+        hanging = (groupings[number] for number in layout.grouping[sound])
+        doubled = any(len(each.columns) < len(each.numbers) for each in hanging)
+        warnings = (DOUBLED,) * (doubled and self._asked.rows == "auto")
+        shown = Shown(self._held + Hang(layout.sites.take(up), labels), unhung, warnings)
         broken = sum(each.whole.order is not None or bool(each.whole.series) for each in strays)
         crowded_out = len(set(missing) - too_large)
         hopeful = bool(broken or crowded_out or (missing and not defaults.quiet_walls))
-        return _Attempt(shown, broken * (chosen is not None), crowded_out, hopeful)
+        return _Attempt(shown, broken, crowded_out, hopeful)
 
     def _slip_in(
         self, rows: Rows, groupings: Sequence[Grouping], dealer: Dealer, walls: Walls
@@ -189,8 +201,7 @@ class _Exhibition:
             nearest = self._nearest_walls(each.numbers[0], walls, node)
             for wall in nearest[roomy[nearest]].tolist():
                 if dealer.holds(wall, [*rows[wall], number]):
-                    earlier = sum(groupings[n].numbers[0] < each.numbers[0] for n in rows[wall])
-                    rows[wall].insert(earlier, number)
+                    _insert(rows[wall], number, groupings)
                     used[wall] += dealer.widths[number] + dealer.gap
                     node |= dict.fromkeys(each.numbers, walls.middle.node[wall])
                     strays.append(each)
@@ -205,6 +216,30 @@ class _Exhibition:
         neighbour = min(node, key=lambda n: (self._works[n].section != section, abs(n - work)))
         walk = dijkstra(self._task.constraints.survey.network.lengths, indices=node[neighbour])
         return np.argsort(walk[walls.middle.node], kind="stable")
+
+
+def _fuller(one: _Attempt, other: _Attempt) -> _Attempt:
+    return other if len(other.shown.unhung) < len(one.shown.unhung) else one
+
+
+def _exchange(rows: Rows, groupings: Sequence[Grouping], dealer: Dealer, any_order: bool) -> None:
+    """Add to `rows` what hangs once others change walls: the narrowest first, to hang the most."""
+    loose = [not (each.section or each.priority) and each.order is None for each in dealer.works]
+    exchanges = Exchanges(dealer, rows, np.array(loose) | any_order)
+    before = exchanges.wall.copy()
+    hung = {work for row in rows for number in row for work in groupings[number].numbers}
+    for number in np.lexsort((dealer.widths, -dealer.members, -dealer.priorities)).tolist():
+        if hung.isdisjoint(groupings[number].numbers) and exchanges.hang(number):
+            hung.update(groupings[number].numbers)
+    for number in np.flatnonzero(exchanges.wall != before).tolist():
+        if before[number] >= 0:
+            rows[before[number]].remove(number)
+        _insert(rows[exchanges.wall[number]], number, groupings)
+
+
+def _insert(row: list[int], number: int, groupings: Sequence[Grouping]) -> None:
+    """At its turn in the list."""
+    row.insert(sum(groupings[n].numbers[0] < groupings[number].numbers[0] for n in row), number)
 
 
 def _that_fit(groupings: list[Grouping], walls: Walls) -> tuple[list[Grouping], Bools]:

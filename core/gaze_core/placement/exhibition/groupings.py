@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TypeVar
 
 import numpy as np
@@ -71,16 +71,24 @@ def gathered(works: Sequence[Artwork], numbers: Sequence[int], small_too: bool) 
 
 
 def groupings_of(
-    works: Sequence[Artwork], sequence: Sequence[int], gaps: Gaps, in_cluster: int, stacks: int
+    works: Sequence[Artwork],
+    sequence: Sequence[int],
+    gaps: Gaps,
+    in_cluster: int,
+    stacks: int,
+    any_order: bool = False,
 ) -> list[Grouping]:
-    """With up to `in_cluster` columns of small works together, and up to `stacks` columns of two."""
+    """With up to `in_cluster` columns of small works together, and up to `stacks` columns of two.
+
+    In `any_order`, works that no neighbour can be stacked with find a partner elsewhere.
+    """
 
     def kind(column: Column) -> Hashable:
         small = all(is_small(works[number]) for number in column)
         return (works[column[0]].section,) if small else _series_of(works[column[0]]) or column
 
     found = []
-    for _, alike in groupby(_columns(works, sequence, gaps, stacks), kind):
+    for _, alike in groupby(_columns(works, sequence, gaps, stacks, any_order), kind):
         columns = list(alike)
         most = len(columns) if works[columns[0][0]].series else in_cluster
         found += [Grouping(works, tuple(part), gaps) for part in _evenly(columns, most)]
@@ -92,14 +100,14 @@ def _series_of(work: Artwork) -> tuple[str, str] | None:
 
 
 def _columns(
-    works: Sequence[Artwork], sequence: Sequence[int], gaps: Gaps, stacks: int
+    works: Sequence[Artwork], sequence: Sequence[int], gaps: Gaps, stacks: int, any_order: bool
 ) -> Iterator[Column]:
     """The lowest pairs of neighbours are stacked. A priority work and a series keep the line."""
     pairs, at = [], 0
     while stacks and at + 1 < len(sequence):
         pair = sequence[at], sequence[at + 1]
         upper, lower = (works[number] for number in pair)
-        plain = not (upper.priority or lower.priority or upper.series or lower.series)
+        plain = can_stack(upper) and can_stack(lower)
         height = _size_of(works, pair, gaps)[1]
         alike = upper.section == lower.section and is_small(upper) == is_small(lower)
         if plain and alike and height <= TALLEST_STACK_M + 1e-6:
@@ -107,8 +115,31 @@ def _columns(
             at += 1
         at += 1
     below = dict(pair for _, pair in sorted(pairs)[:stacks])
+    if any_order:
+        paired = {*below, *below.values()}
+        single = [n for n in sequence if n not in paired and can_stack(works[n])]
+        below.update(islice(_far_pairs(works, single, gaps), stacks - len(below)))
     lower_ones = set(below.values())
     return ((n, below[n]) if n in below else (n,) for n in sequence if n not in lower_ones)
+
+
+def can_stack(work: Artwork) -> bool:
+    """Whether it may leave the centre line."""
+    return not (work.priority or work.series)
+
+
+def _far_pairs(
+    works: Sequence[Artwork], numbers: list[int], gaps: Gaps
+) -> Iterator[tuple[int, int]]:
+    """A stack saves the width of its narrower work, so the widest are paired with each other."""
+    numbers = sorted(numbers, key=lambda number: -works[number].size[0])
+    heights = np.array([works[number].size[1] for number in numbers])
+    for at, number in enumerate(numbers):
+        low = np.flatnonzero(heights[at] + gaps.above + heights[at + 1 :] <= TALLEST_STACK_M + 1e-6)
+        if len(low):
+            heights[at + 1 + low[0]] = np.inf
+            partner = numbers[at + 1 + low[0]]
+            yield min(number, partner), max(number, partner)
 
 
 def _size_of(works: Sequence[Artwork], column: Column, gaps: Gaps) -> tuple[float, float]:

@@ -104,3 +104,8 @@ def longest_rise(ranks: Sequence[Any]) -> set[int]:
         kept.add(at)
         at = before[at]
     return kept
+
+
+def rising(numbers: Sequence[int]) -> list[int]:
+    """The most of these numbers that never fall, in their order."""
+    return [numbers[at] for at in sorted(longest_rise(numbers))]

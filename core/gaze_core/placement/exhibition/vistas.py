@@ -24,10 +24,10 @@ ON_ENTERING, LOOKING_BACK, UNFRAMED = 0.9, 0.4, 0.3
 
 def vistas(
     survey: Survey, trajectories: Trajectories, middle: Sites, ends: Floats
-) -> tuple[Floats, Floats]:
-    """For each wall the best spot, in `along`, and how strong its view is, from 0 to 1.
+) -> tuple[Floats, Floats, Bools]:
+    """For each wall the best spot, in `along`, its strength from 0 to 1, and whether it is framed.
 
-    The spots that are tried are its middle, and those opposite a doorway and the entrance.
+    The spots that are tried are its middle, and the framed ones opposite a doorway or the entrance.
     """
     start = start_of_route(survey, trajectories)
     walk = progress_on_route(survey, trajectories)
@@ -50,7 +50,7 @@ def vistas(
     )
     wall, along, strength = map(np.concatenate, zip(*spots, strict=True))
     best = best_of_each(wall, -strength)
-    return along[best], strength[best] / strength.max(initial=1.0)
+    return along[best], strength[best] / strength.max(initial=1.0), best >= len(middle)
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,7 @@ class Walls:
         """Under this step of the defaults."""
         return Gaps.of(self.task.constraints, self.group)
 
-    def dealer(self, groupings: Sequence[Grouping], fits: Bools, chosen: Sites | None) -> Dealer:
+    def dealer(self, groupings: Sequence[Grouping], fits: Bools, chosen: Sites) -> Dealer:
         """`chosen` are the sites where the search would hang about as many panels."""
         due, forecaster = np.zeros(len(self.ends)), self.task.forecaster
         wholes = [each.whole for each in groupings]
@@ -78,7 +78,8 @@ class Walls:
             np.add.at(due, self.wall_of[most_like(self.sites, chosen)], share)
         spot, vista = self.middle.along, np.zeros(len(due))
         if len(due) and any(work.priority for work in wholes):
-            spot, vista = vistas(forecaster.survey, forecaster.trajectories, self.middle, self.ends)
+            seen = forecaster.survey, forecaster.trajectories
+            spot, vista, _ = vistas(*seen, self.middle, self.ends)
         widest = max(work.size[0] for work in wholes)  # a free panel takes its work's size
         return Dealer(
             wholes,
@@ -93,6 +94,7 @@ class Walls:
             label=self.gaps.label,
             spot=np.where(self.rightward, spot - self.ends[:, 0], self.ends[:, 1] - spot),
             vista=vista,
+            packed=self.task.constraints.defaults.packed,
         )
 
     def fits(self, groupings: Sequence[Grouping]) -> Bools:

@@ -40,6 +40,7 @@ class Openings:
         self._task, self._group, self._line = task, group, line
         self._held, self._vacant = held, vacant
         self._label_room = max(gaps.label - task.mounts.margin, 0.0)  # at a wall's right end
+        self._vacant_places = line.places(Sites.join(vacant)).tolist() if vacant else []
         self._along: dict[tuple[Size, int], Options] = {}
         self._vacated: dict[Size, list[Options]] = {}
 
@@ -56,6 +57,10 @@ class Openings:
             on = middle.take(np.zeros(len(along), int))
             self._along[size, wall] = self._checked(size, on, along, np.full(len(along), wall))
         return self._along[size, wall]
+
+    def vacant_between(self, low: float, high: float) -> bool:
+        """Whether a work has left a place in this part of the line."""
+        return any(low <= place <= high for place in self._vacant_places)
 
     def vacated(self, size: Size) -> list[Options]:
         """Just where other works have hung."""

@@ -5,13 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from ....arrays import Floats
+from ....brief.venues import Size
 from ....mounts.sites import Sites
 from ....progress import Progress, Work
 from ...hang import Hang
 from ...task import Request, Task
 from ..artwork import Artwork
 from ..gaps import Gaps
+from ..order import rising
 from .line import Line
 from .openings import Openings
 from .row_fitting import SLACK_M, RowFitter
@@ -45,30 +46,46 @@ class Refit:
         self._rows = RowFitter(task, group, self._line, gaps, works, hung, openings)
         self.hung, self.place, self.tied = self._rows.hung, self._rows.place, self._rows.tied
         # Sizes that found no room with so many shifts. The walls only fill, so no larger will.
-        self._no_room: list[tuple[Floats, int]] = []
+        self._no_room: list[tuple[Size, int]] = []
+        self._in_order: list[int] = []  # as last worked out; empty once a work has moved
+        self._spine: list[int] = []
+        self._in_series = [n for n, work in enumerate(works) if work.series]
 
     @property
     def shifted(self) -> set[int]:
         """The works that hung at the start, and have had to make room."""
         return self._hung_before - self._rows.unshifted
 
+    @property
+    def failures(self) -> int:
+        """How many works have found no room on any wall."""
+        return len(self._no_room)
+
     def in_its_place(self, work: int) -> bool:
         """Hang a work where it hung, if it still fits there."""
         if work not in self._first:
             return False
         (place,) = self._line.places(self._first[work])
-        return self._rows.fitted([work], place - SLACK_M * 10, place + SLACK_M * 10, (None, None))
+        return self._fitted([work], place - SLACK_M * 10, place + SLACK_M * 10, (None, None))
 
     def in_turn(self, block: list[int], line: list[int], at: int, most: int) -> bool:
         """Hang a row of works before `line[at]`, shifting at most `most` of their neighbours.
 
         `line` holds works that hang, in the order of the route.
         """
-        return any(self._slipped(block, line, at, count) for count in range(most + 1))
+        fixed = self._tied_aside(block, line)
+        return any(self._slipped(block, line, at, count, fixed) for count in range(most + 1))
 
     def in_order(self) -> list[int]:
         """The works that hang, as the route meets them."""
-        return sorted(self.hung, key=lambda work: (round(self.place[work], 2), work))
+        if not self._in_order:
+            self._in_order = sorted(self.hung, key=lambda work: (round(self.place[work], 2), work))
+        return self._in_order
+
+    def spine(self) -> list[int]:
+        """The most works that hang in the order of the list."""
+        self._spine = self._spine or rising(self.in_order())
+        return self._spine
 
     def tightest(self) -> float:
         """The least bare wall between two works that keep the usual gap."""
@@ -88,8 +105,8 @@ class Refit:
 
         With `within`, it hangs next to a work of those numbers.
         """
-        size = np.array(self._works[block[0]].size)
-        hopeless = (most <= tried and (size >= other).all() for other, tried in self._no_room)
+        size = self._works[block[0]].size
+        hopeless = (most <= tried and covers(size, other) for other, tried in self._no_room)
         if any(hopeless) and not self.hung.keys() & set(block):
             return False
         line = [work for work in self.in_order() if work not in block]
@@ -97,6 +114,7 @@ class Refit:
         gaps = np.argsort(
             np.abs(np.arange(len(line) + 1) - places.searchsorted(place)), kind="stable"
         )
+        fixed = self._tied_aside(block, line)
         for count in range(most + 1):
             for at in gaps.tolist():
                 beside = line[max(at - 1, 0) : at + 1]
@@ -104,31 +122,44 @@ class Refit:
                     continue
                 if within is not None and not any(work in within for work in beside):
                     continue
-                if self._slipped(block, line, at, count):
+                if self._slipped(block, line, at, count, fixed):
                     return True
                 yield Progress("Making room", count / (most + 1))
         if within is None and len(block) == 1 and not self._works[block[0]].priority:
             self._no_room.append((size, most))
         return False
 
-    def _slipped(self, block: list[int], line: list[int], at: int, count: int) -> bool:
+    def _fitted(
+        self, row: list[int], low: float, high: float, bounds: tuple[int | None, int | None]
+    ) -> bool:
+        if fitted := self._rows.fitted(row, low, high, bounds):
+            self._in_order, self._spine = [], []
+        return fitted
+
+    def _tied_aside(self, block: list[int], line: list[int]) -> set[int]:
+        """The works of `line` that cannot shift, as some of their series hangs outside it."""
+        aside = {n for n in self._in_series if n in self.hung}.difference(line, block)
+        return {work for work in self._in_series for other in aside if self.tied(work, other)}
+
+    def _slipped(
+        self, block: list[int], line: list[int], at: int, count: int, fixed: set[int]
+    ) -> bool:
         """With `count` neighbours loose. Those that this revision has put up are loose anyway."""
         is_series = len(block) > 1 and self.tied(block[0], block[-1])
         ways = [block, block[::-1]] if is_series else [block]
-        aside = [work for work in self.hung.keys() - {*line, *block} if self._works[work].series]
-        fixed = {work for work in line for other in aside if self.tied(work, other)}
+        most = count + MOST_SHIFTED
         for before in sorted(range(count + 1), key=lambda n: abs(2 * n - count)):
-            left = self._loose(line[:at][::-1], before, fixed)
-            right = self._loose(line[at:], count - before, fixed)
+            left = self._loose(line[max(at - most, 0) : at][::-1], before, fixed)
+            right = self._loose(line[at : at + most], count - before, fixed)
             if left is None or right is None:
                 continue
             for first, last in dict.fromkeys([(left[0], right[0]), (left[1], right[1])]):
                 start, end = at - first, at + last
-                bounds = line[start - 1] if start else None, line[end] if line[end:] else None
+                bounds = line[start - 1] if start else None, line[end] if end < len(line) else None
                 low = -np.inf if bounds[0] is None else self.place[bounds[0]]
                 high = np.inf if bounds[1] is None else self.place[bounds[1]]
                 rows = ([*line[start:at], *way, *line[at:end]] for way in ways)
-                if any(self._rows.fitted(row, low, high, bounds) for row in rows):
+                if any(self._fitted(row, low, high, bounds) for row in rows):
                     return True
         return False
 
@@ -141,3 +172,8 @@ class Refit:
                 break
             lengths += [number] * (spent == count)
         return (lengths[0], lengths[-1]) if lengths else None
+
+
+def covers(size: Size, other: Size) -> bool:
+    """Whether a size is at least as wide and as high as another."""
+    return size[0] >= other[0] and size[1] >= other[1]

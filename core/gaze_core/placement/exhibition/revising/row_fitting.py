@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....arrays import Bools, Floats, length, rightward
+from ....level.graphs import point_tree
 from ....mounts.sites import Sites
 from ...hang import Hang, Label
 from ...task import Task
@@ -38,14 +39,25 @@ class RowFitter:
         self._task, self._group, self._gaps, self._works = task, group, gaps, works
         self._line, self._openings = line, openings
         self.hung, self.unshifted = dict(hung), set(hung)
-        places = line.places(Sites.join(list(hung.values()))).tolist() if hung else []
+        sites = Sites.join([line.middle.take(slice(0)), *hung.values()])
+        places = line.places(sites).tolist()
         self.place: dict[int, float] = dict(zip(hung, places, strict=True))
+        # The same by work, to find those near a row without going through a long list.
+        self._wall, self._center = np.full(len(works), -1), np.full((len(works), 3), np.inf)
+        self._wall[list(hung)], self._center[list(hung)] = wall_at(np.array(places)), sites.center
+        self._side = np.array([max(work.size) for work in works])
+        self._side[list(hung)] = np.where(sites.is_free, np.inf, sites.size.max(axis=1))
+        self._half_length = (np.diff(line.ends)[:, 0] / 2).tolist()
+        self._single = line.middle.is_single.tolist()
 
     def fitted(
         self, row: list[int], low: float, high: float, bounds: tuple[int | None, int | None]
     ) -> bool:
         """Hang `row` in its order between two places, at the least cost, by dynamic programming."""
-        others = [work for work in self.hung if work not in row]
+        if not self._may_fit(row, low, high, bounds):
+            return False
+        others = self._wall >= 0
+        others[row] = False
         layers = []
         for work in row:
             options, behind, ahead = self._open(work, low, high, others, bounds, len(row) > 1)
@@ -73,14 +85,54 @@ class RowFitter:
             if work in self.unshifted and (each.sites.center != self.hung[work].center).any():
                 self.unshifted.remove(work)
             self.hung[work], self.place[work] = each.sites, float(each.place[0])
+            self._wall[work], self._center[work] = wall_at(each.place)[0], each.sites.center[0]
+            self._side[work] = np.inf if each.sites.is_free[0] else each.sites.size.max()
         return True
+
+    def _may_fit(
+        self, row: list[int], low: float, high: float, bounds: tuple[int | None, int | None]
+    ) -> bool:
+        """Whether the walls are long enough, with each work as early as it can be. It is quick."""
+        if self._openings.vacant_between(low, high):  # such a place may be in a second row
+            return True
+        place, last = max(low, -WALLS_APART_M / 2), bounds[0]
+        for work in row:
+            place, last = self._earliest(work, place + self._pitch(last, work), high), work
+            if place >= high:
+                return False
+        return place + self._pitch(last, bounds[1]) <= high
+
+    def _pitch(self, one: int | None, other: int | None) -> float:
+        """Just under the least distance between the middles of two works on a wall."""
+        if one is None or other is None:
+            return 0.0
+        widths = self._works[one].size[0] + self._works[other].size[0]
+        return widths / 2 + self.gap(one, other) - 2 * SLACK_M
+
+    def _earliest(self, work: int, start: float, high: float) -> float:
+        """The first place from `start` on that a work could have; inf if none is before `high`."""
+        size, own = self._works[work].size, self.place.get(work, -np.inf)
+        own = own if own >= start else np.inf
+        for wall in range(max(round(start / WALLS_APART_M), 0), len(self._single)):
+            middle = wall * WALLS_APART_M
+            reach = 0.0 if self._single[wall] else self._half_length[wall] - size[0] / 2
+            place = max(start, middle - reach)
+            if place >= min(own, high):
+                break
+            if place <= middle + reach + SLACK_M:
+                if work in self.hung:
+                    return place
+                offered = self._openings.along(size, wall).place
+                if (offered >= start).any():
+                    return float(offered[offered >= start].min())
+        return own
 
     def _open(
         self,
         work: int,
         low: float,
         high: float,
-        others: list[int],
+        others: Bools,
         bounds: tuple[int | None, int | None],
         thinned: bool,
     ) -> tuple[Options, Floats, Floats]:
@@ -97,10 +149,8 @@ class RowFitter:
         to_end = np.diff(line.ends)[wall, 0] / 2 - width / 2 + self._task.mounts.margin
         behind, ahead = to_end + (place - wall * WALLS_APART_M) * np.array([[1], [-1]])
         is_open = (low < place) & (place < high)
-        for other in others:
-            here = np.flatnonzero(wall == wall_at(self.place[other]))
-            if not len(here):
-                continue
+        for other in np.flatnonzero(others & np.isin(self._wall, wall)).tolist():
+            here = np.flatnonzero(wall == self._wall[other])
             size, onward = self._works[other].size, self.place[other] - place[here]
             bare = np.abs(onward) - (width + size[0]) / 2
             rise = np.abs(options.sites.center[here, 2] - self.hung[other].center[0, 2])
@@ -124,7 +174,7 @@ class RowFitter:
         size, usable = self._works[work].size, self._line.usable.copy()
         if not len(usable):
             return []
-        usable[wall_at(np.array([*self.place.values()]))] = True
+        usable[self._wall[self._wall >= 0]] = True
         first, last = wall_at(np.clip((low, high), 0, (len(usable) - 1) * WALLS_APART_M))
         parts = [self._openings.along(size, n) for n in range(first, last + 1) if usable[n]]
         if work not in self.hung:
@@ -132,21 +182,25 @@ class RowFitter:
         place = np.array([self.place[work]])
         return [*parts, Options(self.hung[work], place, np.full(1, -OWN_PLACE_REWARD))]
 
-    def _clear_round_corners(self, options: Options, others: list[int]) -> Bools:
+    def _clear_round_corners(self, options: Options, others: Bools) -> Bools:
         """Whether each site keeps the rules' distance from the works on other walls."""
-        clear = np.ones(len(options.place), bool)
-        if not (others and len(clear)):
+        sites, clear = options.sites, np.ones(len(options.place), bool)
+        if not len(clear):
             return clear
-        around = Sites.join([self.hung[other] for other in others])
-        spacing = self._task.constraints.spacing(Sites.join([around, options.sites]))
-        wall, reach = wall_at(options.place), options.sites.size[0].max() + self._gaps.usual
-        apart = length(around.center[:, None] - options.sites.center).min(axis=1)
-        for row in np.flatnonzero(
-            (apart < reach + around.size.max(axis=1)) | around.is_free | options.sites.is_free.any()
-        ):
-            near = spacing.within_gap(int(row)) - len(around)
+        reach = np.inf if sites.is_free.any() else sites.size[0].max() + self._gaps.usual
+        hung = np.flatnonzero(others)
+        apart = point_tree(sites.center).query(self._center[hung])[0]
+        close = hung[apart < reach + self._side[hung]].tolist()
+        if not close:
+            return clear
+        spacing = self._task.constraints.spacing(
+            Sites.join([*(self.hung[n] for n in close), sites])
+        )
+        wall = wall_at(options.place)
+        for row, other in enumerate(close):
+            near = spacing.within_gap(row) - len(close)
             near = near[near >= 0]
-            clear[near[wall[near] != wall_at(self.place[others[row]])]] = False
+            clear[near[wall[near] != self._wall[other]]] = False
         return clear
 
     def _taste(self, work: int, options: Options, bounds: tuple[int | None, int | None]) -> Floats:
