@@ -69,6 +69,28 @@ def test_a_level_from_before_terms_were_stored_is_revised_unless_the_seed_is_new
     assert not identities(three) < identities(place(old, tmp_path / "b", "--count", 4, "--seed", 1))
 
 
+def test_a_work_moves_when_the_list_gives_it_priority_and_not_again(tmp_path):
+    def hung(priority, title):
+        rows = (
+            f"{title},70,60,cm,",
+            *(f"{name},80,60,cm,{priority * (name == 'B')}" for name in "BCD"),
+        )
+        works.write_text("\n".join(["title,width,height,unit,priority", *rows]))
+        bpy.ops.gaze_placement.place()
+        return next(
+            (o.location.copy(), o["gaze_priority"]) for o in panels() if o["gaze_title"] == "B"
+        )
+
+    works = tmp_path / "works.csv"
+    with enabled():
+        build_rooms()
+        ask_for(4).works = str(works)
+        bpy.context.scene.gaze_placement.brief.groups[0].use_count = False
+        plain, promoted, retitled = hung("", "A"), hung("1", "A"), hung("1", "Another")
+        assert (plain[1], promoted[1]) == (0, 1)
+        assert (plain[0] - promoted[0]).length > 0.3 and retitled == promoted
+
+
 def test_pinned_works_follow_the_list_and_a_reworked_one_is_set_aside(tmp_path):
     works = tmp_path / "works.csv"
     works.write_text("title,width,height,unit\nA,80,60,cm\nB,70,60,cm\nC,60,60,cm\nD,90,60,cm")

@@ -73,6 +73,7 @@ class Panel:
     inventory_number: str = ""  # of a listed work, by which it is known
     artist: str = ""
     series: str = ""  # its works hang side by side
+    priority: float = 0.0  # of a listed work: 1 for the first rank, less for later ones
     room_name: str = ""  # the level's own, or such as "Room 3"; empty outdoors
     look: int | None = None  # the number of its generated picture and its frame, which stays too
     wall: int = 0  # its wall on the hanging sheet: 3 for W3; 0 if it is on none

@@ -60,6 +60,7 @@ def as_placed(outcome: Outcome) -> list[HungPanel]:
             inventory_number=panel.inventory_number,
             artist=panel.artist,
             series=panel.series,
+            priority=panel.priority,
             brief_key=outcome.brief_key,
             number=number,
             group_number=groups.index(panel.group) if panel.group in groups else -1,

@@ -75,7 +75,8 @@ def test_works_are_stacked_before_they_are_left_out_and_never_go_into_a_passage(
     double = gallery(listed(rows))
     heights = [round(panel.center[2], 3) for panel in double.panels]
     assert double.met and said(double, "one above another") and not in_passage(double)
-    assert set(heights) == {1.1, 1.5, 1.9} and heights[9] == 1.5 and not said(double, "order")
+    assert set(heights) == {1.1, 1.5, 1.9} and heights[9] == 1.5
+    assert not said(double, "out of order")
     for one, other in combinations(double.panels, 2):
         if one.wall == other.wall and abs(one.center[2] - other.center[2]) < 0.79:
             assert abs(one.wall_left - other.wall_left) > 1.249

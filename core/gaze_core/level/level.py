@@ -142,6 +142,7 @@ class HungPanel(Rectangle):
     inventory_number: str = ""  # of a listed work, by which it is known
     artist: str = ""
     series: str = ""
+    priority: float | None = None  # that its work had when it was hung; None if that is not known
     look: int | None = None  # of its generated picture and frame; if None, that went by `number`
 
 

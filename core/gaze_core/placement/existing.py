@@ -189,7 +189,7 @@ def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:
     group = names.index(panel.group) if panel.group in names else 0 if taken_in else len(names)
     work = (
         *(panel.title, panel.image, panel.section, panel.hook_drop),
-        *(panel.lines, panel.inventory_number, panel.artist, panel.series),
+        *(panel.lines, panel.inventory_number, panel.artist, panel.series, panel.priority or 0.0),
     )
     if panel.lines:
         return Label(len(names), panel.state == "pinned", panel.name, SIGNS, *work)

@@ -26,6 +26,7 @@ class Label:
     inventory_number: str = ""
     artist: str = ""
     series: str = ""
+    priority: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,7 +80,7 @@ def write_label(obj: bpy.types.Object, panel: Panel, number: int) -> None:
     obj["gaze_hook_drop"] = "" if panel.hook_drop is None else panel.hook_drop
     obj["gaze_inventory_number"], obj["gaze_artist"] = panel.inventory_number, panel.artist
     obj["gaze_look"] = "" if panel.look is None else panel.look
-    obj["gaze_series"] = panel.series
+    obj["gaze_series"], obj["gaze_priority"] = panel.series, panel.priority
 
 
 def write_forecast(obj: bpy.types.Object, panel: Panel) -> None:
@@ -127,6 +127,7 @@ def read_panel(obj: bpy.types.Object, scale: float, unedited: bool = False) -> H
 
 def _label(obj: bpy.types.Object) -> dict[str, Any]:
     number, drop, look = obj.get(NUMBER), obj.get("gaze_hook_drop"), obj.get("gaze_look")
+    priority = obj.get("gaze_priority")
     return {
         "number": number if isinstance(number, int) else 0,
         "look": look if isinstance(look, int) else None,
@@ -136,6 +137,7 @@ def _label(obj: bpy.types.Object) -> dict[str, Any]:
             for name in ("section", "inventory_number", "artist", "series")
         },
         "hook_drop": drop if is_figure(drop) else None,
+        "priority": priority if is_figure(priority) else None,
     }
 
 

@@ -106,4 +106,5 @@ def labelled(label: Label, work: Artwork) -> Label:
         inventory_number=work.inventory_number,
         artist=work.artist,
         series=work.series,
+        priority=work.priority,
     )

@@ -146,6 +146,7 @@ def _panels(
             inventory_number=label.inventory_number,
             artist=label.artist,
             series=label.series,
+            priority=label.priority,
             rules=forecaster.rules[label.group if label.group < len(groups) else 0],
             **{name: column[row] for name, column in plain.items()},
         )

@@ -9,6 +9,7 @@ from ...hang import Hang
 from ...task import Task
 from ..artwork import Artwork
 from ..exhibition import Shown, exhibit
+from ..priorities import missed_vistas
 from ..recognition import Showing
 from .revision import Revision
 
@@ -28,7 +29,10 @@ def revise(
     They stay, unless more priority works, or else more works, hang without them. `unchanged` says
     that the list is the same.
     """
-    return (yield from _revised(task, group, works, held, earlier, unchanged))
+    shown = yield from _revised(task, group, works, held, earlier, unchanged)
+    is_revision = bool(earlier)
+    missed = missed_vistas(task, shown.hang, held, group, works, is_revision)
+    return replace(shown, warnings=(*shown.warnings, *missed))
 
 
 def _first_hang(task: Task, group: int, works: Sequence[Artwork], held: Hang) -> Work[Shown]:
@@ -59,6 +63,8 @@ def _revised(
     if not unchanged:
         revision.gather_series()
     yield from revision.hang_the_rest()
+    if not (unchanged or revision.waiting):
+        yield from revision.promote()
     if revision.waiting:
         anew = anew or (yield from _first_hang(task, group, works, held))
         if revision.hangs_less_than(anew):

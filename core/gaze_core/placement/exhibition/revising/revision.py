@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import replace
-from itertools import groupby, product
+from itertools import groupby, islice, product
 
 import numpy as np
 
@@ -20,15 +21,17 @@ from ..artwork import Artwork
 from ..exhibition import DOUBLED, ROUND_A_CORNER_M, Shown
 from ..gaps import Gaps
 from ..groupings import TALLEST_STACK_M, can_stack, gathered
-from ..order import rising
+from ..order import broken_order, rising
 from ..recognition import Showing, labelled, recognized
 from ..trials import trial, trial_sizes
 from .line import wall_at
+from .promoting import ways_to_vistas
 from .refitting import MOST_SHIFTED, Refit, covers
 from .stacks import lone, stacked
 
 MANY_WAITING = 20  # then the walls are short, and what counts is to hang the most
 MOST_FAILURES = 2  # narrow works that find no room on any wall, before the wider ones are given up
+VISTAS_TRIED = 6  # for a work that gets priority: about as many as two rooms have
 PARTNERS_TRIED = 12  # for a double hang; those farther off in the list would break its order
 
 
@@ -71,9 +74,14 @@ class Revision:
                 self._resized.append(work)
             else:
                 self.free[work] = replace(site, size=np.array([works[work].size]))
+        # A panel that does not say whether it had priority is taken to have had it.
+        had_priority = {work for panel, work in free if panel.priority != 0}
+        self._promoted = [
+            n for n, own in enumerate(works) if own.priority and n not in had_priority
+        ]
         self.intact = len(self.free) == len(free)
         # Two works that trade places are one edit.
-        edits = len(self.waiting) - len(displaced) // 2
+        edits = len(self.waiting) - len(displaced) // 2 + len(self.free.keys() & self._promoted)
         self._spare = MOST_SHIFTED * max(edits, 1)
 
     @classmethod
@@ -171,6 +179,37 @@ class Revision:
                     yield from self._stack(work, steps[-1])
                     too_large += [own.size] * (work not in self.free)
         self.free |= self._lone()
+
+    def promote(self) -> Work[None]:
+        """Bring each work that has been given priority to the best vista that a few moves clear."""
+        task = replace(self._task, constraints=self._task.constraints.relaxed(STRICTEST))
+        for work in sorted(self._promoted, key=lambda n: -self._works[n].priority):
+            if work not in self.free or self._works[work].series or work in stacked(self.hung):
+                continue
+            ways = ways_to_vistas(task, self._group, self._works, self._held, self.free, work)
+            affordable = (way for way in ways if len(way[1]) <= min(self._spare, MOST_SHIFTED))
+            for site, in_the_way in islice(affordable, VISTAS_TRIED):
+                tried = self._with_fixed(work, site, in_the_way)
+                yield from tried.hang_the_rest()
+                if not tried.waiting and tried._faults() <= self._faults():
+                    self.free, self._spare = tried.free | {work: site}, tried._spare
+                    break
+
+    def _with_fixed(self, work: int, site: Sites, in_the_way: list[int]) -> "Revision":
+        """A copy in which a work is held at a site, and those in its way wait for other places."""
+        tried, down = copy(self), [work, *in_the_way]
+        tried.free = {n: own for n, own in self.free.items() if n not in down}
+        tried._pinned = self._pinned | {work: site}
+        tried._vacant = [*self._vacant, *((self.free[n], n) for n in down)]
+        tried._spare -= len(in_the_way)
+        return tried
+
+    def _faults(self) -> set[str | int]:
+        """What breaks the order, and the works that hang in two rows."""
+        hung = self.hung
+        labels = tuple(labelled(Label(self._group), self._works[work]) for work in hung)
+        hang = Hang(Sites.join(list(hung.values())), labels)
+        return {*broken_order(self._task, hang, self._group, self._works), *stacked(hung)}
 
     def shown(self, anew: Shown | None) -> Shown:
         """`anew` says why works do not hang."""
