@@ -19,6 +19,7 @@ TOPICS = (
     "optimizer",
     "guarantees",
     "revising",
+    "works",
     "comparing",
     "signs",
     "sidebar",
