@@ -1,9 +1,12 @@
-"""The search against the paper's algorithm and against greedy search, and how a re-solve grows."""
+"""The search against the paper's algorithm, greedy search and a plain annealer; how a re-solve grows."""
 
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, product
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -15,28 +18,37 @@ from gaze_core.brief.level import WallSettings
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.floor.floor import Network
+from gaze_core.placement import solver
 from gaze_core.placement.goals.goal import Goal
 from gaze_core.placement.goals.measures import GAZE
+from gaze_core.placement.rules.relaxation import Defaults
 from gaze_core.placement.rules.spacing import Spacing
 from gaze_core.placement.search.annealer import ROUNDS, Annealer, build
-from gaze_core.placement.search.problem import Problem
+from gaze_core.placement.search.problem import Pick, Problem
 from gaze_core.placement.search.rhythm import Rows
 from gaze_core.placement.search.spread import quotas_for
 from gaze_core.placement.search.state import State
 from gaze_core.placement.stretches import Stretches
-from gaze_core.result import Result, as_rectangles
+from gaze_core.result import as_rectangles
 
 from .measure import Row
 from .printed_annealer import Instance, anneal
+from .rival_searches import annealed, greedy
 
 ROOM_M = 7.0
 PAPER = Search(spread_weight=0.0, mix_weight=0.0, regularity_weight=0.0)
 SEEDS = range(5)
+SIZES = (3, 18), (8, 150)  # rooms across, and panels
+GAP = Defaults(gap=0.5)  # one step of the defaults, so that all search under the same rules
+# The settings that the rivals are tried in. Penalties are for each panel's worth that a goal is off.
+PENALTIES = {"most": (1.0,), "target": (1.0, 10.0), "guarantee": (30.0, 300.0)}
+HEATS = 0.01, 0.1, 1.0
 
 
 def run() -> list[Row]:
     cases = ((41, 2, 12, 25), (1000, 5, 25, 3), (10_000, 12, 50, 1))
-    return [*(_against_the_paper(*case) for case in cases), *_against_greedy(), *_growth()]
+    races = (_race(*each) for each in _briefs())
+    return [*(_against_the_paper(*case) for case in cases), *races, *_growth()]
 
 
 def _rooms(across: int) -> Level:
@@ -48,73 +60,100 @@ def _rooms(across: int) -> Level:
     return blockout.level()
 
 
-def _against_greedy() -> list[Row]:
-    """Greedy search is the same moves for as many steps, at a temperature that only goes downhill.
-
-    Without any step, only the greedy start and the evening of its rows are left.
-    """
-    pipeline, level = Pipeline(), _rooms(3)
-    usual = finish(pipeline.place(level, Brief(groups=(Group(count=18),))))
-    most = usual.groups[0].value
-    drawn = [panel for seed in (1, 2) for panel in _hung(pipeline, level, seed)]
-    rivals = (
-        Group(name, count=6, target=most * share, competitors=(other,))
-        for name, other, share in (("a", "b", 0.36), ("b", "c", 0.31), ("c", "a", 0.27))
-    )
-    briefs = {
-        "a tight target": (level, Brief(groups=(Group(count=18, target=0.8 * most),))),
-        "three competing targets": (level, Brief(groups=tuple(rivals))),
-        "a target among 24 rectangles": (
-            replace(level, candidates=tuple(drawn)),
-            Brief(
+def _briefs() -> Iterator[tuple[str, Pipeline, Level, Brief]]:
+    """Each kind of brief in a small level, and most kinds in a large one too."""
+    for across, count in SIZES:
+        pipeline, level = Pipeline(), _rooms(across)
+        plain = Brief(groups=(Group(count=count),))
+        most = finish(pipeline.place(level, plain)).groups[0].value
+        rivals = (
+            Group(name, count=count // 3, target=most * share, competitors=(other,))
+            for name, other, share in (("a", "b", 0.36), ("b", "c", 0.31), ("c", "a", 0.27))
+        )
+        reach = Group(goal="guarantee", metric="reach", target=0.9)
+        briefs = {
+            f"the most gaze from {count} panels": plain,
+            f"a target for {count} panels": Brief(groups=(Group(count=count, target=0.8 * most),)),
+            f"three competing targets, {count} panels": Brief(groups=tuple(rivals)),
+            "a target with a free count": Brief(groups=(Group(target=0.7 * most),)),
+            "a reach guarantee": Brief(groups=(reach,), visitors=VisitorSettings("transit")),
+        }
+        for name, brief in briefs.items():
+            yield f"{across**2} rooms, {name}", pipeline, level, brief
+        if (across, count) == SIZES[0]:
+            drawn = tuple(panel for seed in (1, 2) for panel in _hung(pipeline, level, seed))
+            among = Brief(
                 groups=(Group(count=4, target=0.2 * most),),
                 walls=WallSettings(only_candidates=True),
-            ),
-        ),
-        "a free count under a target": (level, Brief(groups=(Group(target=0.7 * most),))),
-        "a free count under a reach guarantee": (
-            level,
-            Brief(
-                groups=(Group(goal="guarantee", metric="reach", target=0.9),),
-                visitors=VisitorSettings("transit"),
-            ),
-        ),
-    }
-    searches = Search(), Search(start_temperature=1e-6), Search(steps=0)
-    rows = []
-    for name, (its_level, brief) in briefs.items():
-        annealed, downhill, start = (
-            [
-                finish(pipeline.place(its_level, replace(brief, search=search, seed=seed)))
-                for seed in SEEDS
-            ]
-            for search in searches
-        )
-        detail = (
-            f"annealed {_said(annealed)}; downhill {_said(downhill)}; greedy start {_said(start)}"
-        )
-        rows.append(
-            Row(
-                f"Greedy cost over annealed, {name}",
-                _cost(start) / _cost(annealed),
-                at_least=1,
-                detail=detail,
             )
-        )
-    return rows
+            yield "a target among 24 rectangles", pipeline, replace(level, candidates=drawn), among
 
 
 def _hung(pipeline: Pipeline, level: Level, seed: int) -> list[HungPanel]:
     return as_rectangles(finish(pipeline.place(level, Brief(seed, groups=(Group(count=12),)))))
 
 
-def _cost(results: list[Result]) -> float:
-    return float(np.mean([result.costs[-1][1] for result in results]))
+class _Score(NamedTuple):
+    cost: float  # for each planned panel
+    met: bool  # within the tolerance that the search aims for
+    panels: int
 
 
-def _said(results: list[Result]) -> str:
-    met, panels = sum(each.met for each in results), np.mean([len(each.panels) for each in results])
-    return f"{met} of {len(results)} met, {panels:.1f} panels, cost {_cost(results):.3g}"
+def _race(name: str, pipeline: Pipeline, level: Level, brief: Brief) -> Row:
+    """From one greedy start, each rival gets the CPU time that the optimizer took after it.
+
+    A rival is tried in several settings, and the best for this brief counts; the optimizer has its
+    defaults. That makes sites for even rows as it goes, so it is also run without them.
+    """
+    _, placer = finish(pipeline._placer(level, brief, (), False))
+    task, nothing = placer.task, placer._held
+    penalties = PENALTIES[brief.groups[0].aim]
+    settings = {"greedy": [(greedy, penalty) for penalty in penalties]}
+    settings["plain annealer"] = [(annealed, *each) for each in product(penalties, HEATS)]
+    scores, times = defaultdict(list), []
+    for seed in SEEDS:
+        rng = np.random.default_rng(seed)
+        first = finish(solver._first_hang(task, placer._requests, nothing, nothing, GAP, rng))
+        problem, start = first.problem, first.picks
+
+        def fresh(problem: Problem = problem, start: list[Pick] = start) -> State:
+            """No search inherits the neighbours that another has looked up."""
+            return State(replace(problem, spacing=problem.spacing.among(problem.forecast)), start)
+
+        state, began = fresh(), time.process_time()
+        scores["ours"].append(_score(finish(solver._annealed(state, task, rng))[0]))
+        times.append(time.process_time() - began)
+        state, annealer = fresh(), Annealer(problem, rng)
+        for part in ROUNDS:
+            finish(annealer.run(state, part))
+        scores["ours on the rivals' sites"].append(_score(state))
+        for search, *setting in chain(*settings.values()):
+            state = fresh()
+            state.restore(search(state, times[-1], seed, *setting))
+            scores[search, *setting].append(_score(state))
+    ours = {who: scores[who] for who in ("ours", "ours on the rivals' sites")}
+    rivals = {who: min((scores[each] for each in own), key=_cost) for who, own in settings.items()}
+    said = (f"{who} {_said(own)}" for who, own in (ours | rivals).items())
+    detail = "; ".join([f"{median(times):.2f} s", *said])
+    ratio = min(map(_cost, rivals.values())) / _cost(scores["ours"])
+    return Row(f"The better rival's cost over ours: {name}", ratio, detail=detail)
+
+
+def _score(state: State) -> _Score:
+    """By the cost that all minimize, in which a missed goal outweighs everything else."""
+    missed = any(goal.miss(total, count) for _, goal, total, count in state.standings())
+    return _Score(
+        state.cost() / state.problem.planned, not (missed or state.missing), len(state.owner)
+    )
+
+
+def _cost(scores: list[_Score]) -> float:
+    return median(each.cost for each in scores)
+
+
+def _said(scores: list[_Score]) -> str:
+    met, panels = sum(each.met for each in scores), median(each.panels for each in scores)
+    return f"{_cost(scores):.3f} ({met} of {len(scores)} met, {panels} panels)"
 
 
 def _against_the_paper(candidates: int, across: int, prior: int, seeds: int) -> Row:
