@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ...arrays import GOLDEN, UP, Bools, Floats, Ints, ragged, rightward
+from ...arrays import GOLDEN, UP, Bools, Floats, Ints, ragged, rightward, spread
 from ..boxes import BoxTest
 from ..rays import Rays
-from .outlines import UNSURE, VOID, plain_cells
+from .outlines import UNSURE, VOID, Crossings, Outlines
 from .strips import COLUMN_M, ROW_M, ROWS, Strips
 
 CLEAR_M = 0.55  # rays start this far in front of the wall, so anything nearer shows in the map
@@ -16,6 +16,7 @@ VOID_M = -0.8  # the depth where no surface is found: past the wall behind a war
 LEAST_STEP_M, MOST_NOISE_M = 0.003, 0.04
 DEEPEST_JOINT_M = 0.04  # between bricks, planks or bevelled modules
 WIDEST_SEAM_M = 0.025  # an open gap between modules, of any depth
+SWEPT_M = (ROWS - 0.01) * ROW_M  # rising rays stop within the top row
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,10 @@ def scan(
     for axis, offset in enumerate((right[..., 0] * aside, right[..., 1] * aside, height)):
         np.add(foot[:, axis, None], offset, out=by_axis[axis])
     origins = np.moveaxis(by_axis, 0, 2)
-    if boxes:
-        triangle = plain_cells(strips, (which, first, widths), aside, (VOID_M, CLEAR_M), boxes)
+    maps = which, first, widths
+    outlines = Outlines.near(strips, maps, (VOID_M, CLEAR_M), boxes) if boxes else None
+    if outlines:
+        triangle = outlines.plain_cells(aside)
         depth = (triangle == VOID) * np.float32(VOID_M)
         cell = np.flatnonzero(triangle == UNSURE)
         rays = by_axis.reshape(3, -1).take(cell, 1).T, normal[:, 0].take(cell // ROWS, 0)
@@ -89,9 +92,8 @@ def scan(
 
     # Rays run just under the surface, skim it, and cross the space before it.
     sweeps = np.stack([-step / 2, np.minimum(0.005 + 2.5 * step, 0.09), np.full(len(step), 0.3)])
-    joint, skimmed, crossed = _sweep_along(strips, which, first, widths, sweeps, solid) | _sweep_up(
-        strips, strip, number, sweeps[:, owner], solid
-    )
+    swept = outlines.crossings(sweeps) if outlines else _sweep(strips, maps, sweeps, solid)
+    joint, skimmed, crossed = _crossed_cells(*swept, widths, len(sweeps))
     cut = skimmed | crossed
     cut[starts] = cut[starts + widths - 1] = True
     crossings = np.cumsum(crossed, axis=0, dtype=np.int32)
@@ -105,29 +107,49 @@ def _look(origins: Floats, normal: Floats, solid: Rays) -> tuple[Floats, Ints]:
     )
 
 
-def _sweep_along(
-    strips: Strips, which: Ints, first: Ints, widths: Ints, depths: Floats, solid: Rays
-) -> Bools:
-    """(k, c, ROWS) where level rays at (k, s) depths meet something, such as a thin partition."""
-    met = np.zeros((len(depths), widths.sum(), ROWS), bool)
-    owner, row, depth = (index.ravel() for index in np.indices((len(which), ROWS, len(depths))))
-    height = (row + 0.5) * ROW_M
-    origins = strips.point(which[owner], first[owner] * COLUMN_M, height, depths[depth, owner])
-    directions, starts = rightward(strips.normal[which])[owner], np.cumsum(widths) - widths
-    for ray, hits in solid.layers(origins, directions, (widths[owner] - 1) * COLUMN_M):
-        after = starts[owner[ray]] + (hits.distance / COLUMN_M + 0.47).astype(int)
-        met[depth[ray], after, row[ray]] = met[depth[ray], after - 1, row[ray]] = True
+def _sweep(
+    strips: Strips, maps: tuple[Ints, Ints, Ints], depths: Floats, solid: Rays
+) -> tuple[Crossings, Crossings]:
+    """As `Outlines.crossings`, by rays."""
+
+    def crossings(
+        origins: Floats, directions: Floats, reach: Floats | float, start: float
+    ) -> Crossings:
+        found = [(np.zeros(0, np.intp), np.zeros(0))]
+        found += [
+            (ray, hits.distance)
+            for ray, hits in solid.layers(origins.reshape(-1, 3), directions, reach)
+        ]
+        ray, distance = map(np.concatenate, zip(*found, strict=True))
+        return *np.divmod(ray, origins.shape[1]), start + distance
+
+    which, first, widths = maps
+    owner, row = ragged(np.full(len(which), ROWS))
+    origins = strips.point(
+        which[owner], first[owner] * COLUMN_M, (row + 0.5) * ROW_M, depths[:, owner]
+    )
+    owner = np.tile(owner, len(depths))
+    level = crossings(
+        origins, rightward(strips.normal[which])[owner], (widths[owner] - 1) * COLUMN_M, 0
+    )
+    owner, number = spread(first, widths)
+    origins = strips.point(which[owner], (number + 0.5) * COLUMN_M, ROW_M, depths[:, owner])
+    return level, crossings(origins, UP, SWEPT_M - ROW_M, ROW_M)
+
+
+def _crossed_cells(level: Crossings, rising: Crossings, widths: Ints, planes: int) -> Bools:
+    """(k, c, ROWS) where these meet something, such as a thin partition."""
+    met = np.zeros((planes, widths.sum(), ROWS), bool)
+    plane, line, along = level
+    owner, row = np.divmod(line, ROWS)
+    after = (np.cumsum(widths) - widths)[owner] + (along / COLUMN_M + 0.47).astype(int)
+    kept = (along > 0) & (along < (widths[owner] - 1) * COLUMN_M)
+    met[plane[kept], after[kept] - [[0], [1]], row[kept]] = True
+    plane, column, height = rising
+    # Trim often ends just where two rows meet, and processors round that distance differently.
+    cell = (plane * met.shape[1] + column) * ROWS + (height / ROW_M + 0.005).astype(int)
+    met.ravel()[cell[(height > ROW_M) & (height < SWEPT_M)]] = True
     return met
-
-
-def _sweep_up(strips: Strips, strip: Ints, number: Ints, depths: Floats, solid: Rays) -> Bools:
-    """(k, c, ROWS) where rising rays at (k, c) depths meet something."""
-    met = np.zeros((depths.size, ROWS), bool)
-    origins = strips.point(strip, (number + 0.5) * COLUMN_M, ROW_M, depths).reshape(-1, 3)
-    for ray, hits in solid.layers(origins, UP, (ROWS - 1.01) * ROW_M):
-        # Trim often ends just where two rows meet, and processors round that distance differently.
-        met[ray, 1 + (hits.distance / ROW_M + 0.005).astype(int)] = True
-    return met.reshape(*depths.shape, ROWS)
 
 
 def _least_steps(depth: Floats, starts: Ints, widths: Ints) -> Floats:
