@@ -25,26 +25,26 @@ Cues = dict[str, Floats]
 # Fitted by benchmarks/fit_prior.py to the Interiors set (Bujia et al. 2022, Frontiers in Systems
 # Neuroscience 16:882315; MIT licence, copyright 2022 gastonbujia).
 SHIPPED: Constants = {
-    "contrast": 0.276,
-    "corners": 0.460,
-    "clutter": 1.407,
+    "contrast": 0.276,  # what foveation at the current fixation leaves of it
+    "corners": 0.460,  # contrast in two orientations at once, at the spot
+    "clutter": 1.407,  # the same about the spot
     "uprights": -0.259,
     "lightness": 0.474,
     "likeness": float(np.log(GUIDANCE)),
-    "own detail": 0.798,
-    "crowding": -1.650,
-    "surroundings": 0.771,
-    "height": 0.446,
+    "own detail": 0.798,  # the target's fine contrast
+    "crowding": -1.650,  # the clutter about the target
+    "surroundings": 0.771,  # nearness to the target
+    "height": 0.446,  # nearness to its height
     "off centre": -2.170,
     "low": 0.318,
-    "log length": -0.894,
+    "log length": -0.894,  # of the saccade, as are the next two
     "length": -1.466,
     "steepness": -1.868,
-    "first off centre": -16.778,
+    "first off centre": -16.778,  # the first saccade makes for the middle, and is less guided
     "first surroundings": -0.446,
-    "onward": 0.207,
-    "return": 1.495,
-    "searched": -0.940,
+    "onward": 0.207,  # keeping the last saccade's direction
+    "return": 1.495,  # the very place of a recent fixation
+    "searched": -0.940,  # the area about such a place
 }
 # Those pictures are grey, so these two are not fitted. They are set to give the classic results: a
 # unique colour pops out whatever the count, and a conjunction does not.
