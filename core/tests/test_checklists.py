@@ -284,3 +284,14 @@ def test_a_workbook_past_its_limits_or_broken_is_refused(tmp_path, old, new, wor
     rewrite(group.works, old, new)
     with pytest.raises(BadInput, match=words):
         read_works(group, ())
+
+
+def test_units_in_a_row_of_their_own(tmp_path):
+    assert sizes(read(tmp_path, "Title,Height,Width\n,in,in\nSea,10,20\n")) == [(50.8, 25.4)]
+    mapped = read(tmp_path, "Title,Up,Along\n,cm,mm\nSea,60,800\n", "height=Up, width=Along")
+    assert sizes(mapped) == [(80, 60)]
+
+
+def test_a_list_of_too_many_works_is_refused_before_its_end_is_read(tmp_path):
+    with pytest.raises(BadInput, match="limit of 2,000 works"):
+        read(tmp_path, "Title,Size\n" + "Sea,60 x 80 cm\n" * 9000 + '"never closed')

@@ -200,6 +200,11 @@ def test_every_clock_gives_the_same_dwell(dwell, clock):
     assert dwell(TIMES[clock] | WORLD) == DWELL
 
 
+def test_times_as_excel_saves_them_run_on_past_the_hour(dwell):
+    places = {name: values[[0, 300, 900]] for name, values in WORLD.items()}
+    assert dwell({"time": ["59:57.5", "00:02.5", "00:07.5"]} | places) == [5, 5, 5]
+
+
 def test_waypoints_five_seconds_apart_stay_seconds(dwell):
     assert dwell(
         {"time": [0, 5, 10]} | {name: values[[0, 300, 900]] for name, values in WORLD.items()},

@@ -148,3 +148,9 @@ def test_tobiis_metrics_are_milliseconds(tmp_path):
 def test_a_location_in_words_does_not_make_a_track(tmp_path):
     (path := tmp_path / "log.csv").write_text("visitor,location,panel,seconds\na,Hall,Poster,2\n")
     assert not is_track(TrackSettings(str(path)))
+
+
+@pytest.mark.parametrize(("who", "words"), [("", "filled in"), ("7.65612E+16", "2: .*lost digits")])
+def test_visitors_who_cannot_be_told_apart_are_not_taken_for_one(tmp_path, who, words):
+    with pytest.raises(BadInput, match=words):
+        dwell(tmp_path, f"visitor,panel,dwell_s\n{who},Ad.001,1\n{who},Ad.001,2\n")

@@ -30,6 +30,8 @@ def widths(folder, text):
         "sep=;\nName;Width [CM]\nCafé;80,5\nSea;1.200\n;\n;\n",
         "title\twidth in centimetres\nCafé\t80,5\nSea\t1\u00a0200,0\n",
         'Spring show, draft\n\nwidthCm,extra,title,\n"80.5",x,"Café",\n\n"1,200",,Sea,\n',
+        "title,width,note\n,[cm],-\nCafé,80.5\nSea,1200\n",
+        "title;width_cm\n-;cm\nCafé;80,5\nSea;1200\n",
         "title, width\nCafé, 805 mm\nSea, 12m\n",
         "title,width_cm\nCafé,80.5\nSea,1.2e3\nTotal,1280.5\n",
         "title,width_cm\nCafé,80.5\nRoom 1 total,\ntitle,width_cm\nSea,1200\n# exported today\n",
@@ -116,3 +118,8 @@ def test_what_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, separato
     table = read(tmp_path_factory.mktemp("table"), text.getvalue())
     assert table.text("title") == [title for title, _ in cells]
     assert table.numbers("width").tolist() == [cents / 100 for _, cents in rows]
+
+
+def test_a_row_of_units_may_not_contradict_the_header(tmp_path):
+    with pytest.raises(BadInput, match=r"Line 2 .* gives mm under 'width_cm'"):
+        read(tmp_path, "title,width_cm\n,mm\nSea,1200\n")

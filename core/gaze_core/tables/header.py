@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..errors import BadInput
@@ -83,7 +83,7 @@ def find_header(
         if len(header.places) >= min(2, len(required) or len(columns)) and set(required) <= set(
             header.places
         ):
-            return header
+            return _with_units_below(header, lines)
         nearest = max(nearest, header, key=_merit)
     missing = next(name for name in (*required, *columns) if name not in nearest.places)
     found = ", ".join(cell.strip()[:30] for cell in nearest.cells[:12] if cell.strip())
@@ -108,7 +108,7 @@ def header_rows(lines: list[str]) -> list[Header]:
         with suppress(csv.Error):  # under the wrong separator, a quote may never close
             for cells in reader:
                 _refuse_wide(reader.line_num, cells)
-                rows.append(Header(reader.line_num, separator, cells, {}))
+                rows.append(_with_units_below(Header(reader.line_num, separator, cells, {}), lines))
     return sorted(rows, key=lambda row: (row.line, -len(row.cells)))
 
 
@@ -121,6 +121,25 @@ def split_mapping(mapping: str) -> Iterator[tuple[str, str | None, int]]:
         name, equals, header = (part.strip() for part in entry.partition("="))
         nth = re.fullmatch(r"(.+?) *#(\d{1,4})", header)
         yield (name, nth[1], int(nth[2])) if nth else (name, header if equals else None, 1)
+
+
+def _with_units_below(header: Header, lines: list[str]) -> Header:
+    """Instruments give the units in a row of their own, which then counts as part of the header."""
+    below = csv.reader(lines[header.line : header.line + 1], delimiter=header.separator)
+    units = [unit_named(cell.strip("()[]- ")) for cell in next(below, [])]
+    if not any(units[1:]) or not set(units) <= {"", *_SPELLINGS}:
+        return header
+    cells = list(header.cells)
+    for at, (cell, unit) in enumerate(zip(header.cells, units, strict=False)):
+        own = split_unit(cell[:200])[1]
+        if unit and own != unit:
+            if own in _SPELLINGS:
+                raise BadInput(
+                    f"Line {header.line + 1} of the table gives {unit} under '{cell[:40]}': "
+                    "give one unit."
+                )
+            cells[at] = f"{cell} ({unit})"
+    return replace(header, line=header.line + 1, cells=cells)
 
 
 def _candidates(lines: list[str], columns: Columns) -> Iterator[Header]:

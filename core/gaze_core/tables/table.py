@@ -252,15 +252,23 @@ def sheets_of(path: Path, limit_mb: float) -> Iterator[Sheet]:
         )
 
 
-def reading_rows(sheet: Sheet, header: Header, keys: Collection[str]) -> Work[Table]:
-    """The table under a header. A row with a gap in the `keys` columns may be a total or remark."""
+def reading_rows(
+    sheet: Sheet, header: Header, keys: Collection[str], most_rows: int = LIMIT_ROWS
+) -> Work[Table]:
+    """The table under a header. A row with a gap in the `keys` columns may be a total or remark.
+
+    It stops soon after `most_rows`, for the caller to refuse.
+    """
     blocks: dict[int, list[str]] = {at: [] for at in chain(*header.places.values())}
     lines: list[Ints] = [np.zeros(0, int)]
+    row_count = 0
     below = chain(sheet.first_lines[header.line :], sheet.later_lines)
     for numbers, cells in data_blocks(sheet.name, below, header, keys):
         lines.append(np.array(numbers))
         for at, column in blocks.items():
             column.append(CELL_BREAK.join(cells[at :: len(header.cells)]))
+        if (row_count := row_count + len(numbers)) > most_rows + 1:  # the last may be a total
+            break
         yield Progress(f"Reading {sheet.name}", numbers[-1] / (sheet.line_count + 1))
     if len(lines) == 1:
         raise BadInput(

@@ -8,11 +8,13 @@ import numpy as np
 from ..arrays import Floats
 from .table import Table
 
-_DAY_S = 86_400
+_HOUR_S, _DAY_S = 3600, 86_400
+_LONGEST_PAUSE_S = 300  # over the turn of an hour; a smaller jump back is a clock that starts again
 _ISO = re.compile(r"\d{4}-?\d\d-?\d\d[T ](\d\d:\d\d:|\d{4})\d\d([.,]\d+)?(Z|[-+][\d:]+)?")
 # Unreal writes 2027.01.04-14.03.22, and some loggers put a colon before the milliseconds.
+# Excel saves a time that has a fraction as 03:22.1, without its hour.
 _CLOCK = re.compile(
-    r"(?i)(?:(?:.*[\sT_-])?(\d+)[:.-](\d\d?)[:.-]|(\d+):)(\d\d?)(?:[.,:](\d+))?"
+    r"(?i)(?:(?:.*[\sT_-])?(\d+)([:.-])(\d\d?)\2|(\d+):)(\d\d?)(?:[.,:](\d+))?"
     r"\s*(?:([ap])\.?m\.?)?\s*(?:z|utc|[-+]\d\d:?\d\d)?",
 )
 
@@ -29,8 +31,12 @@ def clock_seconds(table: Table, column: str) -> Floats | None:
         except ValueError:
             problem = f"'{cell[:40]}' is no time: write it like 2027-01-31T14:03:22.125"
             raise table.fault(row, f"{table.header(column)} {problem}") from None
+    if dated:
+        return seconds
+    if seconds.max() < _HOUR_S:
+        return np.unwrap(seconds, _HOUR_S - _LONGEST_PAUSE_S, period=_HOUR_S)
     # Other dates are not read, since 01/02 is either of two days: visits run on past midnight.
-    return seconds if dated else np.unwrap(seconds, period=_DAY_S)
+    return np.unwrap(seconds, period=_DAY_S)
 
 
 def _since_epoch(cell: str) -> float:
@@ -41,6 +47,6 @@ def _since_epoch(cell: str) -> float:
 def _since_midnight(cell: str) -> float:
     if not (match := _CLOCK.fullmatch(cell)):
         raise ValueError(cell)
-    hours, minutes, only_minutes, seconds, fraction, half = match.groups("0")
+    hours, _, minutes, only_minutes, seconds, fraction, half = match.groups("0")
     hour = int(hours) if half == "0" else int(hours) % 12 + 12 * (half in "pP")
-    return 3600 * hour + 60 * (int(minutes) + int(only_minutes)) + float(f"{seconds}.{fraction}")
+    return _HOUR_S * hour + 60 * (int(minutes) + int(only_minutes)) + float(f"{seconds}.{fraction}")

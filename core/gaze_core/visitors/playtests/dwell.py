@@ -50,9 +50,10 @@ def read_dwell(settings: TrackSettings, panels: Sequence[str]) -> Work[Dwell]:
         table = yield from read_log(
             path, DWELL, ["dwell"] if by_area else ["panel", "dwell"], settings.columns
         )
-        if len(files) == 1 and not any(map(table.has, WHO)):
+        if len(files) == 1 and not any(table.has(who) and table.first(who) for who in WHO):
             raise BadInput(
-                f"{table.name} has no visitor column: head one 'visitor', or give a file for each visitor."
+                f"{table.name} has no visitor column that is filled in: head one 'visitor', "
+                "or give a file for each visitor."
             )
         parts.append(_dwell_of(table, by_name, settings.time_unit))
     seconds = sparse.csr_array(sparse.vstack([part.seconds for part in parts]))

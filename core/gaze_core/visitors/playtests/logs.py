@@ -1,6 +1,7 @@
 """What all playtest logs share: their files, their headers, and which visit a row belongs to."""
 
 import glob
+import re
 from collections.abc import Collection
 from itertools import product
 from pathlib import Path
@@ -17,6 +18,8 @@ from ...tables.table import METRES, Table, find_columns, reading_table
 from ...tables.vectors import is_vector, vector_parts
 
 MOST_FILES = 10_000
+# What a spreadsheet leaves of a long number, such as a Steam ID: many people then share it.
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 
 
 def _joined(*choices: str) -> tuple[str, ...]:
@@ -194,6 +197,12 @@ def visits_of_rows(table: Table) -> Ints:
         if "" in names and len(names) > 1:
             row = int(np.argmax(codes == names.index("")))
             raise table.fault(row, f"{table.header(column)} is empty: fill it in on every row")
+        if rounded := next(filter(_ROUNDED_ID.fullmatch, names), None):
+            raise table.fault(
+                int(np.argmax(codes == names.index(rounded))),
+                f"{table.header(column)} '{rounded}' has lost digits in a spreadsheet: "
+                "use the original log, or import that column as text",
+            )
         _, same = np.unique([label_key(name) for name in names], return_inverse=True)
         visit = visit * len(names) + same[codes]
     return np.unique(visit, return_inverse=True)[1]

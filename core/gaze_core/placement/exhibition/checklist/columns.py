@@ -7,11 +7,21 @@ from pathlib import Path
 
 from ....errors import BadInput
 from ....progress import finish
-from ....tables.header import Header, header_rows, name_key, places_of, split_mapping, unit_named
+from ....tables.header import (
+    Header,
+    header_rows,
+    name_key,
+    places_of,
+    split_mapping,
+    split_unit,
+    unit_named,
+)
 from ....tables.table import METRES, Table, reading_rows, sheets_of
+from ...pictures import MOST_PICTURES
 from .words import is_framed, is_unframed, plain, side_named, split_order
 
 LIMIT_MB = 50  # 2,000 works with a page of provenance each take a fifth of it
+MOST_ROWS = 2 * MOST_PICTURES  # each work may have a heading
 
 
 def _numbered(*names: str) -> tuple[str, ...]:
@@ -123,7 +133,8 @@ def read_listing(path: Path, mapping: str) -> Listing:
                 # A row that lacks one of these may be a total or a remark.
                 keys = ["title", *(size.name for size in sizes if _is_main(size, sizes))]
                 header = replace(header, places=header.places | others)
-                table, title = finish(reading_rows(sheet, header, keys)), header.places["title"]
+                table = finish(reading_rows(sheet, header, keys, MOST_ROWS))
+                title = header.places["title"]
                 leading = tuple(name for name, at in header.places.items() if at < title)
                 return Listing(table, sizes, tuple(others), leading)
             if _merit(header) > _merit(nearest):
@@ -195,10 +206,12 @@ def _mapped(mapping: str) -> Mapped:
 
 
 def _place(cells: list[str], header: str, number: int) -> list[int]:
-    """Of the `number`th cell that is spelt exactly so, or else alike."""
+    """Of the `number`th cell that is spelt exactly so, or else alike, or alike but for its unit."""
+    key = name_key(header)
     exact = [at for at, cell in enumerate(cells) if cell.strip() == header]
-    alike = [at for at, cell in enumerate(cells) if name_key(cell) == name_key(header) != ""]
-    return (exact or alike)[number - 1 : number] if header else []
+    alike = [at for at, cell in enumerate(cells) if name_key(cell) == key != ""]
+    bare = [at for at, cell in enumerate(cells) if name_key(split_unit(cell[:200])[0]) == key != ""]
+    return (exact or alike or bare)[number - 1 : number] if header else []
 
 
 def _refuse_missing(sheet_name: str, found: Header, mapped: Mapped) -> None:

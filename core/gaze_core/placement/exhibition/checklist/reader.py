@@ -16,7 +16,7 @@ from ....tables.numbers import NO_VALUE
 from ....tables.table import METRES, Table
 from ...pictures import MOST_PICTURES, Picture, read_picture
 from ..artwork import Artwork
-from .columns import Listing, read_listing
+from .columns import MOST_ROWS, Listing, read_listing
 from .sequence import headings, in_sequence, orders, sections
 from .sizes import Sizes, is_turned
 
@@ -65,10 +65,7 @@ def read_checklist(path: Path, folder: Path, mapping: str = "") -> Checklist:
     """
     listing = read_listing(path, mapping)
     table = listing.table
-    if (
-        len(table) > 2 * MOST_PICTURES
-        or len(table) - len(heads := headings(listing)) > MOST_PICTURES
-    ):
+    if len(table) > MOST_ROWS or len(table) - len(heads := headings(listing)) > MOST_PICTURES:
         raise BadInput(f"{path.name} lists over the limit of {MOST_PICTURES:,} works: split it.")
     names, carried = sections(table, heads)
     repeats = _repeats(table)
