@@ -31,6 +31,10 @@ def uids(objects):
     return {obj.session_uid for obj in objects}
 
 
+def pins():
+    return [obj for obj in panels() if obj["gaze_state"] == "pinned"]
+
+
 def nodes(obj):
     return obj.data.materials[0].node_tree.nodes
 
@@ -108,9 +112,9 @@ def test_each_kind_of_edit_keeps_its_panel_and_no_other(released, written_by):
         edited = edit(panels()[0]) or next(
             obj for obj in panels() if obj.name == "Hero" or name != "name"
         )
-        before, wanted = uids(panels()), uids([edited])
+        wanted = uids([edited])
         ops.place()
-        if before & uids(panels()) != wanted or len(panels()) != 4:
+        if uids(pins()) != wanted or len(panels()) != 4:
             lost.append(name)
     assert lost == []
 
@@ -129,9 +133,8 @@ def test_looking_scoring_saving_and_packing_are_no_edits(group, tmp_path):
     open_level(tmp_path / "level.blend")
     select(panels()[0])
     bpy.ops.object.mode_set(mode="EDIT")
-    before = uids(panels())
     ops.place()
-    assert not before & uids(panels())
+    assert not pins()
 
 
 @pytest.mark.parametrize(

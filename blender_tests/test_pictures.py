@@ -217,6 +217,5 @@ def test_a_project_that_was_first_saved_after_placing_can_move(project, tmp_path
         ops.save_json(filepath=str(moved / "report.json"))
         assert len(sheet_pictures(moved / "report.html")) == 1
         assert "Secret" not in (moved / "report.json").read_text()
-        before = {obj.session_uid for obj in panels()}
         ops.place()
-        assert not before & {obj.session_uid for obj in panels()}
+        assert [obj["gaze_state"] for obj in panels()] == ["free"] * 2

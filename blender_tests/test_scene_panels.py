@@ -151,3 +151,20 @@ def test_a_panel_from_a_newer_version_is_refused():
     hang(panel())[0]["gaze_panel"] = 2
     with pytest.raises(BadInput, match="newer"):
         read_panels(bpy.context, 1.0)
+
+
+def test_a_panel_that_stays_keeps_its_object_and_shares_its_materials():
+    def row(*places, **more):
+        return [panel(f"Panel {x}", center=(x, 0, 1.5), look=0, **more) for x in places]
+
+    stays, goes = (obj.session_uid for obj in hang(*row(0, 2)))
+    materials = sorted(bpy.data.materials.keys())
+    first, second = hang(*row(0, 4, gaze_s=7.0))
+    assert first.session_uid == stays
+    assert goes not in {obj.session_uid for obj in bpy.data.objects}
+    assert first["gaze_s"] == second["gaze_s"] == 7.0
+    assert sorted(bpy.data.materials.keys()) == materials
+    assert {each.state for each in read_panels(bpy.context, 1.0)} == {"free"}
+
+    (wider,) = hang(*row(0, width=3.0))
+    assert wider.dimensions.x == pytest.approx(3.0)

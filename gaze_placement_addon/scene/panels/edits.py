@@ -24,7 +24,7 @@ from ..data.sign_lines import as_written
 from ..data.tags import MADE, SUPPORT, known_as
 from .custom_properties import stored_rectangle
 from .mesh import AIR_M, panel_mesh
-from .objects import frame_width, sample_materials
+from .objects import RECIPE, frame_width, sample_materials
 from .parts import changes_to, parts_by_panel
 from .picture_paths import images_of, picture_of
 from .rna import properties_of, settings_of, shading_of, shape_numbers
@@ -60,6 +60,8 @@ def seal(objects: Sequence[bpy.types.Object], new: bool = False) -> None:
     reader = _Reader(objects, new)
     for obj in objects:
         obj[SEAL] = " ".join(reader.fingerprint(obj).seal)
+        if not new and obj.data.is_editable:  # it may no longer be what its recipe gives
+            obj.data.pop(RECIPE, None)
 
 
 def resealer(obj: bpy.types.Object) -> Callable[[], None]:

@@ -29,7 +29,7 @@ from .custom_properties import (
     write_label,
 )
 from .edits import edits_of, seal
-from .linking import collection_for_panels, in_use, leave_edit_mode, take_down
+from .linking import collection_for_panels, in_use, leave_edit_mode, shown_here_alone, take_down
 from .objects import PanelMaker, image_facts
 from .parts import build_parts, parts_by_panel
 from .signs import draw_lines, needs_drawing
@@ -120,22 +120,25 @@ def _write(
     reworked = edits_of(outdated).reworked
     notes = _kept_warning(edited - set(outdated))
     notes += [_set_aside(obj) for obj in outdated if obj in reworked]
-    going = [obj for obj in free if obj not in edited]
-    take_down(context, going + [obj for obj in outdated if obj not in reworked])
     ads = {group.name for group in result.brief.groups if group.formats}
     numbers = {group.name: number for number, group in enumerate(result.brief.groups)}
     maker = PanelMaker(
         shows_ads(result.model.venue), result.brief.seed, result.metres_per_unit, ads
     )
+    unedited = {obj.name: obj for obj in free if obj not in edited}
+    staying = _staying(context, unedited, result.panels, maker)
+    going = [obj for name, obj in unedited.items() if name not in staying]
+    take_down(context, going + [obj for obj in outdated if obj not in reworked])
+    maker.keep(staying.values())
     kept = {pinned[each.id]: each for each in result.panels if each.pinned and each.id in pinned}
     _follow(kept, maker, sources, result.metres_per_unit)
     collection, named, made = collection_for_panels(context), [], []
     for index, panel in enumerate(result.panels):
-        obj = pinned.get(panel.id) if panel.pinned else None
+        obj = (pinned if panel.pinned else staying).get(panel.id)
         if obj is None:
             source = sources.get(panel.prefab)
-            look = index if panel.look is None else panel.look
-            made.append(obj := maker.make(panel, look, source.prefab if source else None))
+            prefab = source.prefab if source else None
+            made.append(obj := maker.make(panel, _look(panel, index), prefab))
             if panel.pinned and panel.id in result.taken_down:
                 set_state(obj, "pinned")
             collection.objects.link(obj)
@@ -148,6 +151,26 @@ def _write(
     seal(made, new=True)
     warnings = (*result.warnings, *notes)
     return replace(result, panels=tuple(named), warnings=warnings)
+
+
+def _staying(
+    context: bpy.types.Context,
+    unedited: dict[str, bpy.types.Object],
+    panels: Sequence[Panel],
+    maker: PanelMaker,
+) -> dict[str, bpy.types.Object]:
+    """By name, the objects that would only be made again as they are."""
+    shown = shown_here_alone(context) if unedited else set()
+    return {
+        panel.id: obj
+        for index, panel in enumerate(panels)
+        if not panel.pinned and (obj := unedited.get(panel.id)) in shown
+        if obj.mode == "OBJECT" and maker.would_make(obj, panel, _look(panel, index))
+    }
+
+
+def _look(panel: Panel, index: int) -> int:
+    return index if panel.look is None else panel.look
 
 
 def write_forecasts(context: bpy.types.Context, outcome: Outcome) -> None:

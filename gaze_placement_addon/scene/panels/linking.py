@@ -55,6 +55,15 @@ def collection_for_panels(context: bpy.types.Context) -> bpy.types.Collection:
     return collection
 
 
+def shown_here_alone(context: bpy.types.Context) -> set[bpy.types.Object]:
+    """The objects that show, and are neither in another scene nor put away."""
+    shared = of_other_scenes(context.scene)
+    elsewhere = shared | (set(bpy.data.collections) - in_use(context.view_layer))
+    spared = {obj for collection in elsewhere for obj in collection.objects}
+    layer = context.view_layer
+    return {obj for obj in layer.objects if obj.visible_get(view_layer=layer)} - spared
+
+
 def take_down(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
     """Delete these panels, or unlink those that are also in another scene or put away.
 

@@ -1,6 +1,7 @@
 """Make the object for one panel: mesh, picture and frame."""
 
-from collections.abc import Collection
+import hashlib
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,10 +23,12 @@ from ..data.rectangles import as_point
 from ..data.sign_lines import write_lines
 from ..data.tags import MADE
 from .mesh import MAT, STRETCH, opening, panel_mesh, sheet_mesh
+from .picture_paths import images_of, picture_of
 from .signs import draw_lines
 from .supports import Supported, build_supports
 from .title_card import title_card
 
+RECIPE = "gaze_recipe"  # on a mesh or a material: a digest of all that it was made from
 MOST_ARTWORKS = 56  # after so many, generated pictures repeat
 # Colour, metallic, roughness.
 _FINISHES = {
@@ -60,8 +63,25 @@ class PanelMaker:
     ) -> None:
         self._shows_ads, self._ad_groups = shows_ads, ad_groups
         self._seed, self._scale = seed, scale
-        self._pictures: dict[object, _Picture] = {}
-        self._finishes: dict[str, bpy.types.Material] = {}
+        self._materials: dict[str, bpy.types.Material] = {}  # by recipe
+        self._of_file: dict[str, bpy.types.Material] = {}
+
+    def would_make(self, obj: bpy.types.Object, panel: Panel, index: int) -> bool:
+        """Whether an unedited object is just what `make` gives. A prefab may have changed."""
+        is_alike = not panel.prefab and obj.data.get(RECIPE) == self._recipe(panel, index)
+        return is_alike and (not panel.image or picture_of(obj) == _whole(panel.image))
+
+    def keep(self, objects: Collection[bpy.types.Object]) -> None:
+        """Share the materials of panels that it `would_make`, and read their files again."""
+        for material in {each for obj in objects for each in obj.data.materials}:
+            if RECIPE in material:
+                self._materials[material[RECIPE]] = material
+        self._of_file |= {
+            picture_of(obj): obj.data.materials[0] for obj in objects if obj.get("gaze_image")
+        }
+        for material in self._of_file.values():
+            for image in images_of(material):
+                image.reload()
 
     def make(self, panel: Panel, index: int, prefab: Prefab | None = None) -> bpy.types.Object:
         """An object in no collection. `index` chooses the generated picture and the frame.
@@ -72,6 +92,7 @@ class PanelMaker:
             mesh = self._board(panel)
         else:
             mesh = self._sheet(panel, index, prefab) if prefab else self._framed(panel, index)
+        mesh[RECIPE] = self._recipe(panel, index)
         obj = bpy.data.objects.new(panel.id, _ours(mesh))
         if panel.lines:
             write_lines(obj, panel.lines)
@@ -87,6 +108,21 @@ class PanelMaker:
     def support(self, obj: bpy.types.Object, panel: Panel | Supported) -> None:
         """Give an object the panel's supports, in place of any that it has."""
         build_supports(obj, panel, self._scale, lambda: self._finish("Steel"))
+
+    def _recipe(self, panel: Panel, index: int) -> str:
+        numbers = *panel.center, *panel.normal, panel.width, panel.height
+        face = [round(each, 6) + 0.0 for each in numbers]
+        shown = panel.image and image_facts(panel.image), panel.title, panel.artist, panel.lines
+        labels = panel.group, panel.section, panel.hook_drop, panel.series, panel.inventory_number
+        style = self._shows_ads, panel.group in self._ad_groups, self._seed, index
+        return _digest(face, panel.two_sided, panel.supports, shown, labels, style, self._scale)
+
+    def _once(self, recipe: object, make: Callable[[], bpy.types.Material]) -> bpy.types.Material:
+        digest = _digest(recipe, self._shows_ads)
+        if digest not in self._materials:
+            self._materials[digest] = material = make()
+            material[RECIPE] = digest
+        return self._materials[digest]
 
     def _board(self, panel: Panel) -> bpy.types.Mesh:
         """A sign before its lines are drawn."""
@@ -140,30 +176,30 @@ class PanelMaker:
             return self._from_file(panel.image)
         aspect = size[0] / size[1]
         if panel.title:  # a real work, for which no picture may be invented
-            return self._packed(f"Title Card {index + 1}", title_card(panel, aspect), aspect)
+            card = self._packed(f"Title Card {index + 1}", title_card(panel, aspect))
+            return _Picture(card, aspect)
         return self._generated(index, aspect)
 
     def _from_file(self, path: str) -> _Picture:
-        if path not in self._pictures:
-            aspect, orientation, ground = image_facts(path)
-            image = bpy.data.images.load(str(Path(path).absolute()))
-            material = self._showing(image, ground)
-            self._pictures[path] = _Picture(material, aspect, orientation, ground)
-        return self._pictures[path]
+        (aspect, orientation, ground), file = image_facts(path), _whole(path)
+        if file not in self._of_file:
+            self._of_file[file] = self._showing(bpy.data.images.load(file), ground)
+        return _Picture(self._of_file[file], aspect, orientation, ground)
 
     def _generated(self, index: int, aspect: float) -> _Picture:
         number = index % MOST_ARTWORKS
-        key = number, round(aspect, 2)
-        if key not in self._pictures:
-            jpeg = artwork(self._shows_ads, self._seed, number, aspect)
-            self._pictures[key] = self._packed(f"Artwork {number + 1}", jpeg, aspect)
-        return self._pictures[key]
 
-    def _packed(self, name: str, jpeg: bytes, aspect: float) -> _Picture:
+        def painted() -> bpy.types.Material:
+            jpeg = artwork(self._shows_ads, self._seed, number, aspect)
+            return self._packed(f"Artwork {number + 1}", jpeg)
+
+        return _Picture(self._once((self._seed, number, round(aspect, 2)), painted), aspect)
+
+    def _packed(self, name: str, jpeg: bytes) -> bpy.types.Material:
         image = bpy.data.images.new(name, 1, 1)
         image.pack(data=jpeg, data_len=len(jpeg))
         image.source, image.filepath_raw = "FILE", f"//{image.name}.jpg"
-        return _Picture(self._showing(image), aspect)
+        return self._showing(image)
 
     def _showing(self, image: bpy.types.Image, ground: str = "") -> bpy.types.Material:
         material, shader = new_material(_ours(image).name, (0.5, 0.4, 0.3), roughness=0.7)
@@ -185,15 +221,17 @@ class PanelMaker:
         return _ours(material)
 
     def _finish(self, name: str) -> bpy.types.Material:
-        if name not in self._finishes:
-            material, shader = new_material(f"Panel {name}", *_FINISHES[name])
-            if name == "Sign Lettering":
-                shader.inputs["Emission Color"].default_value = material.diffuse_color
-                shader.inputs["Emission Strength"].default_value = SIGN_GLOW
-            if name == "Sign Board":  # a sheen would grey it
-                shader.inputs["Specular IOR Level"].default_value = 0.1
-            self._finishes[name] = _ours(material)
-        return self._finishes[name]
+        return self._once(name, lambda: _new_finish(name))
+
+
+def _new_finish(name: str) -> bpy.types.Material:
+    material, shader = new_material(f"Panel {name}", *_FINISHES[name])
+    if name == "Sign Lettering":
+        shader.inputs["Emission Color"].default_value = material.diffuse_color
+        shader.inputs["Emission Strength"].default_value = SIGN_GLOW
+    if name == "Sign Board":  # a sheen would grey it
+        shader.inputs["Specular IOR Level"].default_value = 0.1
+    return _ours(material)
 
 
 def sample_materials(image: bpy.types.Image) -> list[bpy.types.Material]:
@@ -238,6 +276,14 @@ def new_material(
         roughness,
     )
     return material, shader
+
+
+def _whole(path: str) -> str:
+    return str(Path(path).absolute())
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.blake2b(ascii(facts).encode(), digest_size=8).hexdigest()
 
 
 def _ours(data: bpy.types.ID) -> bpy.types.ID:
