@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, ragged, runs, steady
+from ..arrays import UP, Bools, Floats, Ints, ragged, runs, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
 from ..errors import BadInput
@@ -96,11 +96,12 @@ class WallMount:
     def _has_fixings(self, faces: Faces) -> Bools:
         """Whether each column of fixings meets wall, high or low, and not only an open seam."""
         behind = -(PANEL_DEPTH_M + MOST_UNEVEN_M + DEEPEST_JOINT_M) * faces.normal[:, None]
-        upper, lower = (
-            self._survey.solid.blocked(faces.points(FIXINGS, np.full_like(FIXINGS, up)), behind)
-            for up in FIXINGS[[1, -2]]
-        )
-        return (upper | lower).all(axis=1)
+        solid, points = self._survey.solid, faces.points(FIXINGS, np.full_like(FIXINGS, FIXINGS[1]))
+        met = solid.blocked(points, behind)
+        row, column = np.nonzero(~met)
+        rise = (FIXINGS[-2] - FIXINGS[1]) * faces.size[row, 1:] * UP
+        met[row, column] = solid.blocked(points[row, column] + rise, behind[row, 0])
+        return met.all(axis=1)
 
 
 def hanging_band(walls: Walls, settings: WallSettings) -> tuple[Bools, float, tuple[str, ...]]:

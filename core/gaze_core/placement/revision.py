@@ -13,11 +13,14 @@ from .goals.goal import MET_WITHIN
 from .hang import Hang, Label
 from .in_sight import solve_in_sight
 from .rules.relaxation import RELAXATIONS, Defaults
+from .search.annealer import build
+from .search.state import State
 from .solver import Solution, as_they_hang, first_try, gap_of
 from .task import Requests, Task
 
 # Less of a gain than this is within what another seed gives.
 PLAINLY_BETTER = 0.2
+REHUNG = 48  # panels, from which the gain of a new start is judged first
 CLOSER = 0.03  # of a goal that is missed either way: less is not worth moving panels for
 
 
@@ -97,7 +100,7 @@ def _left_behind(task: Task, requests: Requests, held: Hang, solution: Solution)
     seeking = [
         group for group, each in requests.items() if each.group.aim == "most" and not each.cost
     ]
-    if not seeking:
+    if not (seeking and (yield from _may_gain(solution.state, seeking, task.seed))):
         return []
     quick, warnings = (yield from first_try(task, requests, held)), []
     for group in seeking:
@@ -109,3 +112,24 @@ def _left_behind(task: Task, requests: Requests, held: Hang, solution: Solution)
                 f"Starting afresh would give about {better / total - 1:.0%} more."
             )
     return warnings
+
+
+def _may_gain(state: State, groups: list[int], seed: int) -> Work[bool]:
+    """Whether a sample of any group's panels would get clearly more if they were hung again.
+
+    Half of a plain gain counts, to allow for the sample's error.
+    """
+    rng, problem = np.random.default_rng(seed), state.problem.with_none_kept()
+    rehung = {}
+    for group in groups:
+        own = [site for owner, site in state.picks if owner == group]
+        rehung[group] = set(rng.permutation(own)[:REHUNG].tolist())
+    trial = State(problem, [(n, site) for n, site in state.picks if site not in rehung.get(n, ())])
+    yield from build(trial, problem.allowed, rng)
+    return any(
+        (after - before) * count > PLAINLY_BETTER / 2 * before * len(rehung[group])
+        for (group, _, before, count), (_, _, after, _) in zip(
+            state.standings(), trial.standings(), strict=True
+        )
+        if group in rehung
+    )

@@ -55,6 +55,7 @@ class Solution:
     missing: int  # panels that the counts lack
     miss: float  # of the goals, in shares of each
     met: bool  # whether a report would call every goal met
+    state: State  # that the search ended on
 
 
 def solve(
@@ -129,7 +130,8 @@ def _solution(task: Task, state: State, kept: Hang, defaults: Defaults) -> Solut
     )
     totals = {group: total for group, _, total, _ in standings}
     gap = task.constraints.relaxed(defaults).gap
-    return Solution(_hang_of(state, kept), totals, (), False, gap, state.missing, _miss(state), met)
+    hang = _hang_of(state, kept)
+    return Solution(hang, totals, (), False, gap, state.missing, _miss(state), met, state)
 
 
 def allowed_sites(task: Task, requests: Requests, forecast: Forecast) -> Bools:
@@ -213,6 +215,7 @@ def _posed(
     problem = _problem(task, requests, forecast, held, kept, hopeless, rng)
 
     state = State(problem)
+    problem.spacing.expect(range(first_kept, first_kept + len(kept)))
     for site in first_kept + np.argsort(-forecast.alone[first_kept:][: len(kept)], kind="stable"):
         group = kept.labels[site - first_kept].group
         if state.admits(group, site):

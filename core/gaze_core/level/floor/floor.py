@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, triu
 from scipy.spatial import cKDTree
 
-from ...arrays import Bools, Floats, Ints
-from ..graphs import point_tree
+from ...arrays import Bools, Floats, Ints, distinct_rows, length, row_keys
+from ..graphs import alike, components, point_tree, symmetric
 from .frame import Frame
 
 LEAST_STOREY_M = 2.2
+BLOCK_M = 3.0  # about the smallest room
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,18 @@ class Network:
             [np.bincount(self.room, axis * self.area) for axis in self.points.T], axis=1
         )
         return totals / np.bincount(self.room, self.area)[:, None]
+
+    @cached_property
+    def blocks(self) -> tuple[Ints, csr_matrix]:
+        """A coarser network: the block of each node, and the lengths between blocks that touch."""
+        pairs = np.transpose(triu(self.lengths).nonzero())
+        block = components(len(self.points), alike(row_keys(self.points // BLOCK_M), pairs))
+        sums = np.stack([np.bincount(block, axis) for axis in self.points.T], axis=1)
+        middles, links = sums / np.bincount(block)[:, None], block[pairs]
+        links = np.sort(links[links[:, 0] != links[:, 1]], axis=1)
+        links = links[distinct_rows(links)[0]]
+        spans = length(middles[links[:, 0]] - middles[links[:, 1]])
+        return block, symmetric(len(middles), links, spans + 0.01)  # a length of 0 is no link
 
 
 def storey_heights(z: Floats, area: Floats) -> Floats:

@@ -59,14 +59,18 @@ class Lines:
         if kind == DRAWN:
             return self._round_the_rooms((yield from self.mounts.sites({})))
         name = MOUNT_NAMES[kind]
-        if self.follows_route(kind) and self.candidates:
+        found = None
+        if self.candidates:
             sites = self.candidates.sites
             own = sites.is_among({name: (size,)}) & ~sites.sized_by_mount & (sites.prefab == "")
-            if own.any():
+            found = sites.take(own)
+            if found and self.follows_route(kind):
                 worth = MEASURES[self.metric].worth(self.candidates)
-                return self._along_the_route(sites.take(own), worth[own])
+                return self._along_the_route(found, worth[own])
         mount = dict(zip(self.mounts.names, self.mounts.kinds, strict=False)).get(name)
-        if isinstance(mount, FreeMount):
+        if found and kind == WALL:  # which comes first, and so has one number, among any mounts
+            sites = found
+        elif isinstance(mount, FreeMount):
             for more in MORE_STOPS:
                 sites = mount.along_route(size, STOPS_EACH * more * count)
                 if len(sites) >= ROOM_TO_CHOOSE * count:

@@ -138,6 +138,7 @@ def _nearest_sound(
 
     spacing, chosen = constraints.spacing(sites), []
     starts = np.cumsum([0, *map(len, slots)])
+    spacing.expect(starts[:-1][np.diff(starts) > 0].tolist())  # most take their first
     for start, end in pairwise(starts):
         if not sound[start:end].any():
             continue

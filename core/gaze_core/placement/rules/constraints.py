@@ -123,6 +123,7 @@ class Constraints:
         clear = np.ones(len(hang) + len(sites), bool)
         if len(hang):
             spacing = self.spacing(Sites.join([hang.sites, sites]))
+            spacing.expect(range(len(hang)))
             for row, label in enumerate(hang.labels):
                 clear[spacing.within_gap(row)] = False
                 if group in self.competitors[label.group]:
@@ -132,6 +133,7 @@ class Constraints:
     def clashes(self, hang: Hang) -> list[tuple[int, int]]:
         """The pairs of panels that are too close, each with its later panel first, in that order."""
         spacing, group, pairs = self.spacing(hang.sites), hang.group, set()
+        spacing.expect(range(len(hang)))
         for row, label in enumerate(hang.labels):
             near = spacing.within_gap(row).tolist()
             if rivals := self.competitors[label.group]:

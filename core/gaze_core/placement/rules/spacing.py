@@ -1,5 +1,6 @@
 """Which sites cannot hold panels at the same time: they are too close, or one hides the other."""
 
+from collections.abc import Iterable
 from copy import copy
 from functools import cache, partial
 
@@ -8,15 +9,17 @@ from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Bools, Floats, Ints
 from ...attention.forecast import Forecast
-from ...level.graphs import point_tree
+from ...level.graphs import pairs_within, point_tree
 from ...level.survey import Survey
 from ...mounts.flow import Flow
 from ...mounts.sites import BARRIER, WALL, Sites
+from ...progress import slices
 from .standing_free import StandingFree
 
 LEAST_GAP_M = 0.01
 STACKING_BELOW_M = 0.2  # a count that needs a default gap this small may stack panels too
 SAME_WALL_M = 0.15  # panels this far in front of one another still lie on one wall
+SITES_AT_ONCE = 64  # whose neighbours are measured together
 TRUST_DISTANCE_M = 1.0  # panels nearer than this are neighbours, whatever stands between them
 
 
@@ -39,16 +42,27 @@ class Spacing:
         unstacked = bool(by_default and survey and survey.outdoors and gap >= STACKING_BELOW_M)
         self._ruler = ruler = Ruler(sites, survey)
         free = StandingFree(sites, flow, sides_apart) if flow and sites.is_free.any() else None
+        self._gap, self._unstacked = max(gap, LEAST_GAP_M), unstacked
+        self._measured: dict[int, Ints] = {}
+        measured, least = self._measured, self._gap
 
         def within_gap(site: int) -> Ints:
-            on_the_plan = unstacked and sites.kind[site] == WALL
-            near = ruler.within(max(gap, LEAST_GAP_M), site, on_the_plan)
+            if site not in measured:
+                measured[site] = ruler.within(least, site, unstacked)
+            near = measured[site]
             if in_a_row[site]:
                 near = np.union1d(near[~in_a_row[near]], ruler.within(LEAST_GAP_M, site))
             return np.append(near, free.clashing(site)) if free else near
 
         self.within_gap = cache(within_gap)
         self.within_competitor_distance = cache(partial(self._ruler.within, competitor_distance))
+
+    def expect(self, sites: Iterable[int]) -> None:
+        """Measure the gaps of many sites at once, which is several times quicker than in turn."""
+        new = [site for site in sites if site not in self._measured]
+        for batch in slices(len(new), SITES_AT_ONCE) if new else ():
+            found = self._ruler.within_each(self._gap, np.array(new[batch]), self._unstacked)
+            self._measured.update(zip(new[batch], found, strict=True))
 
     def widened(self, elbow_room: float, forecast: Forecast) -> "Spacing":
         """These rules, with the middles of panels that are seen together this far apart."""
@@ -90,11 +104,28 @@ class Ruler:
         )
 
     def within(self, distance: float, site: int, on_the_plan: bool = False) -> Ints:
-        """The sites that are near; `on_the_plan`, also those just above and below on its wall."""
+        """The sites that are near; `on_the_plan`, also those just above and below on a wall."""
         others = self.around(distance + self._radius[site] + self._widest, site)
         if len(others) == 1:
             return others
-        gaps = self._gaps(site, others, on_the_plan)
+        gaps = self._gaps(np.array([site]), others, on_the_plan)
+        return self._nearer(distance, site, others, gaps)
+
+    def within_each(self, distance: float, sites: Ints, on_the_plan: bool) -> list[Ints]:
+        """The same for several sites."""
+        reach = distance + self._radius[sites].max() + self._widest
+        rank, others = pairs_within(self._slots.center[sites], self._tree, reach)
+        gaps = self._gaps(sites[rank], others, on_the_plan)
+        close = np.flatnonzero((gaps < distance) | (others == sites[rank]))
+        close = close[np.argsort(rank[close], kind="stable")]
+        ends = rank[close].searchsorted(np.arange(len(sites) + 1)).tolist()
+        others, gaps = others[close], gaps[close]
+        return [
+            self._nearer(distance, site, others[first:end], gaps[first:end])
+            for site, first, end in zip(sites.tolist(), ends, ends[1:], strict=False)
+        ]
+
+    def _nearer(self, distance: float, site: int, others: Ints, gaps: Floats) -> Ints:
         near = gaps < distance - 1e-4
         near[others == site] = True
         if distance > TRUST_DISTANCE_M and self._survey:
@@ -102,16 +133,17 @@ class Ruler:
             near[doubtful] = self._connected(self._survey, site, others[doubtful], distance)
         return others[near]
 
-    def _gaps(self, site: int, others: Ints, on_the_plan: bool) -> Floats:
+    def _gaps(self, site: Ints, others: Ints, on_the_plan: bool) -> Floats:
+        """Pair by pair, or from one site to all the others."""
         turn = self._right[others].conj()
-        theirs = (self._ends[:, others] - self._middle[site]) * self._right[site].conjugate()
-        ours = (self._ends[:, site, None] - self._middle[others]) * turn
+        theirs = (self._ends.take(others, 1) - self._middle[site]) * self._right[site].conj()
+        ours = (self._ends.take(site, 1) - self._middle[others]) * turn
         level = np.minimum(
             _to_panel(theirs, self._half_width[site]), _to_panel(ours, self._half_width[others])
         )
         rise = np.abs(self._slots.center[others, 2] - self._slots.center[site, 2])
         if on_the_plan:
-            rise[self._slots.kind[others] == WALL] = 0
+            rise[(self._slots.kind[others] == WALL) & (self._slots.kind[site] == WALL)] = 0
         gaps = np.hypot(
             level, np.maximum(rise - self._half_height[others] - self._half_height[site], 0)
         )
@@ -127,7 +159,8 @@ class Ruler:
         return survey.sight.clear(fronts[-1], fronts[:-1]) | (walk[sites.node[others]] < distance)
 
 
-def _to_panel(ends: np.ndarray, half_width: Floats | float) -> Floats:
+def _to_panel(ends: np.ndarray, half_width: Floats) -> Floats:
     """The distance to a panel from the nearer of (2, n) points, given in the panel's own axes."""
     beside = np.maximum(np.abs(ends.real) - half_width, 0)
-    return np.hypot(beside, np.maximum(np.abs(ends.imag) - SAME_WALL_M, 0)).min(axis=0)
+    before = np.maximum(np.abs(ends.imag) - SAME_WALL_M, 0)
+    return np.sqrt(np.minimum(*(beside * beside + before * before)))

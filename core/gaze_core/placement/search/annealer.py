@@ -19,6 +19,7 @@ from .state import State, Tempering
 Costs = tuple[tuple[int, float, float], ...]  # step, cost, best cost so far
 
 LEAST_STEPS, STEPS_PER_PANEL, MOST_STEPS = 450, 5, 1200
+STEPS_PER_NEW_PANEL = 50  # among settled ones: what each of ten panels gets in a first run
 HEAT_PER_STEP, HOTTEST, COOLING = 0.0025, 0.2, 200  # a hang may melt only as far as steps can mend
 # Among few sites, such as a designer's rectangles, a target is met only by rare combinations. A
 # chain that stays warm passes most hangs, and the best of them is kept.
@@ -94,9 +95,12 @@ class Annealer:
     def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
         search, self._rng, self._planned = problem.search, rng, problem.planned
         usual = min(LEAST_STEPS + STEPS_PER_PANEL * problem.planned, MOST_STEPS)
+        unsettled = max(problem.planned - len(problem.settled), 1)
+        if problem.settled:
+            usual = min(usual, STEPS_PER_NEW_PANEL * unsettled)
         few = problem.bias.shape[1] <= FEW_SITES
         steps = (STEPS_AMONG_FEW if few else usual) if search.steps is None else search.steps
-        warm = min(HEAT_PER_STEP * (steps + 1) / problem.planned, HOTTEST)
+        warm = min(HEAT_PER_STEP * (steps + 1) / unsettled, HOTTEST)
         start = search.start_temperature or (WARM_AMONG_FEW if few else warm)
         end = min(search.end_temperature or start / (COOLING_AMONG_FEW if few else COOLING), start)
         self._temperatures = np.geomspace(start, end, steps).tolist()

@@ -47,8 +47,8 @@ class Moves:
         draw = self._rng.random() * (jumps + search.modify)
         if draw < jumps:
             (self.add if draw < search.add else self.remove)(temperature)
-        elif self._state.owner:
-            draw, site = self._rng.random(), self._one_of(list(self._state.owner))
+        elif sites := self._unsettled():
+            draw, site = self._rng.random(), self._one_of(sites)
             if draw < RESPACE_SHARE:
                 self.respace(site, temperature)
             elif draw < RESPACE_SHARE + SWAP_SHARE * (len(self._problem.goals) > 1):
@@ -141,6 +141,10 @@ class Moves:
         odds /= len(self._movable(group)) + 1
         mean_weight = np.exp((lowest - energies) / temperature).sum() / len(energies)
         return math.log(odds * mean_weight) + (self._state.energy - lowest) / temperature
+
+    def _unsettled(self) -> list[int]:
+        owner, settled = self._state.owner, self._problem.settled
+        return sorted(owner.keys() - settled) if settled else list(owner)
 
     def _movable(self, group: int) -> list[int]:
         return [site for site, owner in self._state.owner.items() if owner == group]

@@ -1,12 +1,12 @@
 """All that the search needs to know, as arrays over groups and sites."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...attention.forecast import Forecast
 from ...brief.brief import Search
 from ...mounts.sites import SPACING_M
@@ -64,8 +64,19 @@ class Problem:
         return promise
 
     def is_kept(self, group: int, site: int) -> bool:
-        """Whether the last run hung a panel of the group there: no other bias is nearly so low."""
-        return bool(self.bias[group, site] < -MOVING_COST / 2)
+        """Whether the last run hung a panel of the group there."""
+        return bool(self._kept[group, site])
+
+    @cached_property
+    def settled(self) -> frozenset[int]:
+        """The sites of the last run, if no goal can be missed: taste alone never pays for a move."""
+        if any(goal.binding or goal.custom for goal in self.goals.values()):
+            return frozenset()
+        return frozenset(np.flatnonzero(self._kept.any(axis=0)).tolist())
+
+    def with_none_kept(self) -> "Problem":
+        """The same, where the sites of the last run are like any other."""
+        return replace(self, bias=self.bias + MOVING_COST * self._kept)
 
     def sample(self, group: int, pool: Ints, count: int, rng: np.random.Generator) -> Ints:
         """Independent draws from a pool of the group's sites, by their promise."""
@@ -78,6 +89,10 @@ class Problem:
         sites, cells = self._by_cell[group][layer]
         cell = self.quotas.cells[site, layer]
         return sites[cells.searchsorted(cell) : cells.searchsorted(cell, "right")]
+
+    @cached_property
+    def _kept(self) -> Bools:
+        return self.bias < -MOVING_COST / 2  # no other bias is nearly so low
 
     @cached_property
     def _running(self) -> dict[int, Floats]:

@@ -22,6 +22,8 @@ RUN_WEIGHT, ROOM_WEIGHT, PATCH_WEIGHT, STOREY_WEIGHT = 0.1, 0.35, 0.45, 0.3
 SMALL_ROOM_FAVOUR = 0.25  # a room with twice the wall is due 2 ** (1 - this) times the panels
 TARGET_MIX = 0.2  # of the weight of the mix: other sizes meet a target less visibly than odd places
 GOOD_PERCENTILE = 90  # of the sites of one mount and size: about those that a search chooses
+# Patches are grown over the network's blocks if that saves time, and each gets a few of them.
+MANY_NODES, NODES_PER_PATCH = 5000, 25
 NEAR_LAYERS = 3  # the first layers, whose cells are what a move counts as nearby
 
 
@@ -144,7 +146,9 @@ def _patches(
         return np.zeros(len(node), int)
     # Sites come run by run, so even steps through them give more even patches than free draws.
     marks = (np.arange(int(count)) + rng.random(int(count))) / int(count) * wall.sum()
+    lengths = network.lengths
+    if len(network.points) >= max(MANY_NODES, NODES_PER_PATCH * count):
+        block, lengths = network.blocks
+        node = block[node]
     seeds = np.unique(node[np.minimum(np.searchsorted(np.cumsum(wall), marks), len(node) - 1)])
-    return dijkstra(network.lengths, indices=seeds, min_only=True, return_predecessors=True)[2][
-        node
-    ]
+    return dijkstra(lengths, indices=seeds, min_only=True, return_predecessors=True)[2][node]

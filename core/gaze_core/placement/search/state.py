@@ -37,7 +37,7 @@ class Tempering:
 class State:
     """A hang of a problem's sites. Rules are never broken: a site that would break one costs inf."""
 
-    def __init__(self, problem: Problem, picks: Iterable[Pick] = ()) -> None:
+    def __init__(self, problem: Problem, picks: Sequence[Pick] = ()) -> None:
         groups, forecast, search = len(problem.bias), problem.forecast, problem.search
         self.problem, self.tempering = problem, Tempering()
         self.owner: dict[int, int] = {}  # the group of each movable panel, by its site
@@ -56,6 +56,7 @@ class State:
             counts = goal.measure.crowded and goal.aim != "guarantee"
             self._crowding[group] = counts * CROWDING_WEIGHT * search.spread_weight / goal.per_panel
             self._prices[group] += self._crowding[group] * forecast.alone
+        problem.spacing.expect([site for _, site in (*problem.held, *picks)])
         for group, site in problem.held:
             self._bias += self._crowding.get(group, 0.0) * forecast.alone[site]
             self._count(group, site, 1)
