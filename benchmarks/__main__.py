@@ -15,6 +15,7 @@ TOPICS = (
     "against_release",
     "floors",
     "scaling",
+    "again",
     "open_levels",
     "optimizer",
     "guarantees",

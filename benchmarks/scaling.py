@@ -1,9 +1,8 @@
-"""`gaze_core` on large levels, by stage: ten times the area, triangles or panels, and a re-solve."""
+"""`gaze_core` on large levels, by stage: ten times the area, triangles or panels."""
 
 import json
 import subprocess
 import sys
-import time
 
 from gaze_core import Brief, Group, Pipeline, finish
 
@@ -24,19 +23,10 @@ def measure(case: str) -> dict:
     before = peak_megabytes()
     level = building(area, storeys=1 if triangles else 5, lights=lights)
     level = with_sculptures(level, triangles) if triangles else level
-    pipeline, stages = Pipeline(), Stages()
-    total = (
-        finish(pipeline.place(level, Brief(groups=(Group(count=panels),))), stages).groups[0].gaze_s
-    )
-    first = stages.stop()
-    start = time.perf_counter()
-    assert finish(
-        pipeline.place(level, Brief(groups=(Group(count=panels, target=0.85 * total),)))
-    ).met
-    again = time.perf_counter() - start
+    stages = Stages()
+    finish(Pipeline().place(level, Brief(groups=(Group(count=panels),))), stages)
     return {
-        "first": first,
-        "again": again,
+        "first": stages.stop(),
         "memory": peak_megabytes() - before,
         "stages": str(stages),
     }
@@ -69,16 +59,6 @@ def run() -> list[Row]:
                     at_most=12,
                 )
             )
-    for case in names[1:3]:
-        again, first = runs[case]["again"], runs[case]["first"]
-        rows.append(
-            Row(
-                f"Re-solve over first run, {case}",
-                again / first,
-                at_most=0.1,
-                detail=f"{again:.2f} s",
-            )
-        )
     return rows
 
 
