@@ -168,7 +168,7 @@ def test_signs_and_paintings_leave_each_other_alone(sign, tmp_path):
     paintings = as_hung(False)
     ops.place_signs()
     assert as_hung(False) == paintings and len(paintings[0]) == 2
-    assert as_hung(True)[0] != before[0] and len(signs()) == 1 and not stale()
+    assert len(signs()) == 1 and not stale()
     bpy.context.scene.gaze_placement.brief.signs.direct = 0.7
     assert "Settings have changed" in stale()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "both.blend"))

@@ -32,7 +32,6 @@ from .placement.evenly.yardstick import Yardstick
 from .progress import Progress, Work
 from .visitors.crowd import Crowd, gather
 from .visitors.detours import detoured
-from .visitors.exposure import Traffic
 from .visitors.playtests.logs import log_files
 from .wayfinding.decisions import find_decisions
 from .wayfinding.errands import errands_of
@@ -290,10 +289,8 @@ class Stages:
             if same_shape and np.array_equal(walk.survey.network.points, survey.network.points):
                 return walk.crowd, walk.ground
             yield Progress("Walking the visitors")
-            visits = detoured(walk.crowd.trajectories, visitors.eye_m, walk.survey, survey)
-            if visits is not None:
-                traffic = Traffic.of(visits, survey, visitors)
-                return Crowd(visits, traffic, walk.crowd.sampling, (KEPT_ROUTES,)), walk.ground
+            if kept := detoured(walk.crowd, visitors, walk.survey, survey):
+                return replace(kept, warnings=(KEPT_ROUTES,)), walk.ground
         self._walk = walk = None
         crowd = yield from gather(survey, visitors, brief.tracks)
         by_chance = crowd.sampling.drawn and not brief.tracks.file

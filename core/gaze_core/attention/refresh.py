@@ -19,11 +19,6 @@ from .surroundings import HEMISPHERE_M, LIGHT_RANGE_M
 
 STEPS_PER_M = 1e4  # sites that agree so closely are the same
 CELL_M = 1.0  # sites that face one way within such a cell look for the edit together
-SKIN_M, MARKS_APART_M, MOST_MARKS = (
-    0.05,
-    0.5,
-    5,
-)  # a box is looked for just outside it, on a lattice
 MOST_MOVED = 0.05  # of the steps: more are other visitors, whose gaze is all to be found anew
 
 
@@ -42,7 +37,7 @@ def untouched(then: Forecaster, known: Sites, now: Forecaster, sites: Sites) -> 
     if edit.lights:
         lamps = point_tree(np.array([light.position for light in edit.lights]))
         touched |= lamps.query(sites.center)[0] < LIGHT_RANGE_M + LIFT_OFF_M
-    touched |= _see_any(sites, np.vstack([eyes, *map(_marks, edit.low, edit.high)]), now)
+    touched |= _see_any(sites, np.vstack([eyes, *edit.marks()]), now)
     return np.where(touched, -1, source)
 
 
@@ -88,14 +83,6 @@ def _moved_eyes(then: Trajectories, now: Trajectories) -> Floats | None:
         return None
     eyes = np.vstack([then.eye[moved], now.eye[moved]])
     return eyes[distinct_rows((eyes // CELL_M).astype(np.int64))[0]]
-
-
-def _marks(low: Floats, high: Floats) -> Floats:
-    """(k, 3) points all over a box."""
-    counts = np.minimum(2 + (high - low) // MARKS_APART_M, MOST_MARKS).astype(int)
-    lattice = np.indices(counts).reshape(3, -1).T / (counts - 1)
-    lattice = lattice[(lattice % 1 == 0).any(axis=1)]
-    return low - SKIN_M + lattice * (high - low + 2 * SKIN_M)
 
 
 def _see_any(sites: Sites, points: Floats, forecaster: Forecaster) -> Bools:

@@ -10,6 +10,8 @@ from .level import Level, Light
 CLUSTER_M = 4.0  # the changed triangles of one object share a box within cells of this size
 # More is no longer an edit of a few objects, and testing the boxes would cost what it saves.
 MOST_BOXES = 200
+# A box is looked for just outside it, on a lattice.
+SKIN_M, MARKS_APART_M, MOST_MARKS = 0.05, 0.5, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,10 @@ class Edit:
             near[some] |= length(points[some].clip(low, high) - points[some]) < reach
         return near
 
+    def marks(self) -> list[Floats]:
+        """For each box, (k, 3) points all over it, by which it is looked for."""
+        return list(map(_marks, self.low, self.high))
+
     def span_along(self, directions: Floats) -> tuple[Floats, Floats]:
         """(n, b) where each box begins and ends along each of (n, 3) unit directions."""
         middle = directions @ (self.low + self.high).T / 2
@@ -62,3 +68,11 @@ def _boxes(level: Level, triangles: Ints) -> Floats:
     cell = (corners.mean(axis=1) // CLUSTER_M).astype(np.int64)
     box = distinct_rows(np.column_stack([part, cell]))[1].repeat(3)
     return np.stack([range_of_each(box, axis) for axis in corners.reshape(-1, 3).T], axis=2)
+
+
+def _marks(low: Floats, high: Floats) -> Floats:
+    """(k, 3) points all over a box."""
+    counts = np.minimum(2 + (high - low) // MARKS_APART_M, MOST_MARKS).astype(int)
+    lattice = np.indices(counts).reshape(3, -1).T / (counts - 1)
+    lattice = lattice[(lattice % 1 == 0).any(axis=1)]
+    return low - SKIN_M + lattice * (high - low + 2 * SKIN_M)

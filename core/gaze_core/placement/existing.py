@@ -1,7 +1,7 @@
 """Panels that are there before the search: pins, fixed locations, and what is sound of the last run."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -102,10 +102,13 @@ def still_sound(
     return hang.take(constraints.without_clashes(held, hang))
 
 
-def as_found_again(task: Task, hang: Hang) -> Hang:
-    """With the very numbers that the next run will find, so that it gives the same figures."""
+def as_found_again(task: Task, hang: Hang, kept: Collection[str]) -> Hang:
+    """With the very numbers that the next run will find, so that it gives the same figures.
+
+    The panels whose ids are `kept` have them already.
+    """
     loose = hang.sites.is_free | np.array(
-        [label.pinned or bool(label.lines) for label in hang.labels], bool
+        [label.pinned or bool(label.lines) or label.id in kept for label in hang.labels], bool
     )
     rows = np.flatnonzero(~loose)
     if not (len(rows) and len(task.candidates.sites)):

@@ -182,7 +182,7 @@ class Placer:
             )
             hang, costs = shows[number].hang, shows[number].costs
             warnings += shows[number].warnings
-        held = hang
+        held, found = hang, set[str]()
         if requests:
             free = [panel for number in requests for panel in earlier.free[number]]
             fixed = {label.id for label in held.labels}
@@ -196,11 +196,12 @@ class Placer:
             unchanged = earlier.unchanged and len(kept) == len(free)
             solution, notes = yield from revised(task, requests, held, kept, unchanged)
             hang, costs = held + solution.hang, solution.costs
+            found = _unmoved(kept, solution.hang)
             warnings += [BUNCHED] * solution.bunched + notes
         for number, pictures in self._content.pictures.items():
             hang = with_pictures(hang, number, pictures)
         if earlier.staying:
-            hang = as_found_again(task, hang)
+            hang = as_found_again(task, hang, found)
         hang = with_ids(
             self._in_order(hang), self._groups, task.constraints.survey.level, earlier.hung
         )
@@ -226,6 +227,15 @@ def _with_earlier_labels(held: Hang, earlier: Earlier) -> Hang:
             if length(held.sites.center[row] - panel.center) < SAME_PLACE_M:
                 labels[row] = replace(label, id=panel.name, image=panel.image)
     return held.labelled(labels)
+
+
+def _unmoved(kept: Hang, hang: Hang) -> set[str]:
+    """The ids of the kept panels that hang just where they did."""
+    was, now = (
+        zip((label.id for label in each.labels), map(tuple, each.sites.center), strict=True)
+        for each in (kept, hang)
+    )
+    return {name for name, _ in set(was) & set(now)}
 
 
 def _as_asked(requests: Requests, kept: Hang) -> Bools:

@@ -6,10 +6,13 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from ..arrays import UP, Bools, Floats, Ints, dot, found_among, length, row_keys, runs, unit
+from ..brief.visitors import VisitorSettings
 from ..level.edit import Edit
 from ..level.floor.floor import Network
 from ..level.graphs import point_tree
 from ..level.survey import Survey
+from .crowd import Crowd
+from .exposure import PROBING_TIER, Traffic
 from .movers.ways import efforts, trace
 from .trajectories import LONGEST_STRIDE_M, Trajectories
 
@@ -26,12 +29,44 @@ MOST_SOURCES = 8  # of those walks, for each box
 
 
 def detoured(
-    visits: Trajectories, eye_m: float, before: Survey, after: Survey
-) -> Trajectories | None:
-    """The visits made `before`, with the same times. None if people would now go other ways."""
+    crowd: Crowd, visitors: VisitorSettings, before: Survey, after: Survey
+) -> Crowd | None:
+    """The crowd of `before`, with the same times. None if people would now go other ways."""
     edit = Edit.between(before.level, after.level)
-    if edit is None or not _same_ways(before.network, after.network, edit):
+    keys = [row_keys(np.rint(each.network.points * 1000)) for each in (before, after)]
+    twin = found_among(*keys)  # each earlier node's number now, or -1
+    if edit is None or not _same_ways(before.network, after.network, twin, edit):
         return None
+    visits = _led_round(crowd.trajectories, visitors.eye_m, edit, before, after)
+    if visits is None:
+        return None
+    node = np.empty(len(visits.poses.eye), int)
+    node[visits.poses.of_step] = twin[crowd.traffic.node[crowd.trajectories.poses.of_step]]
+    feet = visits.poses.eye - UP * visitors.eye_m
+    stale = (node < 0) | edit.near(feet, SEARCHED_M, HEAD_M)
+    node[stale] = after.floor.node[after.floor.nearest(feet[stale])[0]]
+    enclosed = _still_enclosed(crowd.traffic, twin, edit, before, after)
+    traffic = Traffic.of(visits, after, visitors, node, enclosed)
+    return Crowd(visits, traffic, crowd.sampling, ())
+
+
+def _still_enclosed(
+    traffic: Traffic, twin: Ints, edit: Edit, before: Survey, after: Survey
+) -> Ints | None:
+    """The rooms that have no view of another storey. None if the edit may have opened one."""
+    eyes = traffic.tiers[PROBING_TIER]
+    for marks in edit.marks():
+        near = np.array(eyes.tree.query_ball_point(marks.mean(axis=0), 2 * eyes.reach_m), int)
+        seeing = near[after.sight.clear(eyes.eye[near, None], marks).any(axis=1)]
+        if len(np.unique(eyes.storey[seeing])) > 1:
+            return None
+    room, was = after.network.room[twin], np.isin(before.network.room, traffic.enclosed)
+    return np.setdiff1d(room[was & (twin >= 0)], room[~was & (twin >= 0)])
+
+
+def _led_round(
+    visits: Trajectories, eye_m: float, edit: Edit, before: Survey, after: Survey
+) -> Trajectories | None:
     feet = visits.eye - UP * eye_m
     lost = _lost_steps(visits, feet, edit, before, after)
     if not len(lost):
@@ -54,10 +89,9 @@ def detoured(
     return replace(visits, eye=eye, heading=heading)
 
 
-def _same_ways(before: Network, after: Network, edit: Edit) -> bool:
+def _same_ways(before: Network, after: Network, twin: Ints, edit: Edit) -> bool:
     """Whether the floor differs only beside the edit, and no walk past it is much changed."""
-    keys = [row_keys(np.rint(each.points * 1000)) for each in (before, after)]
-    twin, was_there = found_among(*keys), found_among(*keys[::-1]) >= 0
+    was_there = np.bincount(twin[twin >= 0], minlength=len(after.points)) > 0
     for network, shared in (before, twin >= 0), (after, was_there):
         if not edit.near(network.points[~shared], SEARCHED_M, HEAD_M).all():
             return False

@@ -85,13 +85,22 @@ class Traffic:
     route: cKDTree  # of every pose, in plan and by storey
     angle: float
     enclosed: Ints  # the rooms that have no view of another storey
+    node: Ints  # of the network, under each pose
     farther: float = 1.0  # how many times farther than usual a face still counts
 
     @classmethod
-    def of(cls, visits: Trajectories, survey: Survey, settings: VisitorSettings) -> "Traffic":
-        """Gather the visits."""
+    def of(
+        cls,
+        visits: Trajectories,
+        survey: Survey,
+        settings: VisitorSettings,
+        node: Ints | None = None,
+        enclosed: Ints | None = None,
+    ) -> "Traffic":
+        """Gather the visits. `node` and `enclosed` are found unless they are given."""
         poses, floor, step_pose = visits.poses, survey.floor, visits.poses.of_step
-        node = floor.node[floor.nearest(poses.eye - UP * settings.eye_m)[0]]
+        if node is None:
+            node = floor.node[floor.nearest(poses.eye - UP * settings.eye_m)[0]]
         tile = floor.frame.local(poses.eye - UP * floor.storey_z[0]) // FINEST_TILE_M
         tilt, octave = elevation_deg(poses.heading), np.rint(np.log2(poses.zoom))
         key = np.column_stack([survey.network.room[node], tile, octave]).astype(np.int64)
@@ -132,8 +141,9 @@ class Traffic:
         farther = max(float(poses.zoom.max()), settings.usual.habits.far_sight)
         table = vstack(whose, "csr", np.float32)
         table = table.toarray() if table.nnz > DENSE_FROM * np.prod(table.shape) else table
-        enclosed = _enclosed_rooms(tiers[PROBING_TIER], tiers[PROBING_TIER + 1], survey.sight)
-        return cls(tuple(tiers), table, route, floor.angle, enclosed, farther)
+        if enclosed is None:
+            enclosed = _enclosed_rooms(tiers[PROBING_TIER], tiers[PROBING_TIER + 1], survey.sight)
+        return cls(tuple(tiers), table, route, floor.angle, enclosed, node, farther)
 
     def by_visitor(self, weights: Floats, face: Ints, viewpoint: Ints, faces: int) -> Floats:
         """(faces, visitors) weights of faces' viewpoints, shared by who spends the time there."""

@@ -112,13 +112,15 @@ def standpoints(faces: Faces, survey: Survey, eye_height: float) -> Floats:
         + right[:, None] * offsets[..., :1]
         + UP * offsets[..., 1:]
     )
-    hidden = ~survey.sight.clear(eyes[:, :, None], samples[:, None])
     to_eye = eyes - faces.center[:, None]
     distance = length(to_eye) + 1e-9
     slant = np.arccos(np.clip((to_eye * faces.normal[:, None]).sum(axis=2) / distance, -1, 1))
-    flaws = (
-        2 * hidden.sum(axis=2)
-        + 2 * np.abs(np.log(distance / wanted[:, None]))
-        + np.abs(slant - _TURNS[0])
-    )
-    return eyes[np.arange(len(eyes)), flaws.round(4).argmin(axis=1)]
+    flaws = 2 * np.abs(np.log(distance / wanted[:, None])) + np.abs(slant - _TURNS[0])
+    # What is hidden only adds to a flaw, so rays are cast until the best eye is one that has them.
+    rows, tested = np.arange(len(eyes)), np.zeros(flaws.shape, bool)
+    while not tested[rows, (best := flaws.round(4).argmin(axis=1))].all():
+        row = rows[~tested[rows, best]]
+        clear = survey.sight.clear(eyes[row, best[row], None], samples[row])
+        flaws[row, best[row]] += 2 * (~clear).sum(axis=1)
+        tested[row, best[row]] = True
+    return eyes[rows, best]

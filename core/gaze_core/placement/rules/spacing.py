@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from copy import copy
 from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Bools, Floats, Ints
 from ...attention.forecast import Forecast
-from ...level.graphs import pairs_within, point_tree
+from ...level.graphs import point_tree
 from ...level.survey import Survey
 from ...mounts.flow import Flow
 from ...mounts.sites import BARRIER, WALL, Sites
@@ -113,11 +114,12 @@ class Ruler:
 
     def within_each(self, distance: float, sites: Ints, on_the_plan: bool) -> list[Ints]:
         """The same for several sites."""
-        reach = distance + self._radius[sites].max() + self._widest
-        rank, others = pairs_within(self._slots.center[sites], self._tree, reach)
+        reach = distance + self._radius[sites] + self._widest
+        around = self._tree.query_ball_point(self._slots.center[sites], reach, return_sorted=False)
+        rank = np.arange(len(sites)).repeat([len(each) for each in around])
+        others = np.fromiter(chain.from_iterable(around), int, len(rank))
         gaps = self._gaps(sites[rank], others, on_the_plan)
         close = np.flatnonzero((gaps < distance) | (others == sites[rank]))
-        close = close[np.argsort(rank[close], kind="stable")]
         ends = rank[close].searchsorted(np.arange(len(sites) + 1)).tolist()
         others, gaps = others[close], gaps[close]
         return [
