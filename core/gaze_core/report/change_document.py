@@ -25,7 +25,8 @@ def comparison_document(comparison: Comparison, only_changed: bool = False) -> d
 
 def difference_row(found: Difference) -> dict[str, float]:
     """`low` and `high` are the range of `difference`."""
-    row = {"before": found.before, "after": found.after, "difference": found.value}
+    before, after = _number(found.before), _number(found.after)  # as they will be read back
+    row = {"before": before, "after": after, "difference": after - before}
     return {
         key: _number(value) for key, value in (row | {"low": found.low, "high": found.high}).items()
     }

@@ -164,7 +164,7 @@ def _staying(
     return {
         panel.id: obj
         for index, panel in enumerate(panels)
-        if not panel.pinned and (obj := unedited.get(panel.id)) in shown
+        if not panel.pinned and (obj := unedited.get(panel.id)) and obj in shown
         if obj.mode == "OBJECT" and maker.would_make(obj, panel, _look(panel, index))
     }
 
