@@ -135,8 +135,8 @@ class Stages:
         visitors, tracks = brief.visitors, brief.tracks
         visitors.refuse_wrong_view()
         model, model_stamp = _model(visitors)
-        survey, ground, cut_off = yield from self.survey(level, brief.level, works, visitors.usual)
         logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
+        survey, ground, cut_off = yield from self.survey(level, brief.level, works, visitors.usual)
         cameras = tuple(camera.key for camera in level.cameras)
         walking = ground[0], replace(visitors, model=""), tracks, logs, cameras
         crowd, drawn_in = yield from self.reuse(

@@ -9,6 +9,7 @@ import os
 import re
 import sys
 import traceback
+import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from importlib import import_module
@@ -72,6 +73,8 @@ def run_as_process() -> NoReturn:
     # that are small.
     gc.set_threshold(100_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pillow warns of an attack at any large scan. Pictures have limits of their own.
+    warnings.filterwarnings("ignore", ".*decompression bomb")
     with ExitStack() as stack:
         # Blender's temporary files go where a later run can clear them, should this one be killed.
         with suppress(OSError):  # a command may need none

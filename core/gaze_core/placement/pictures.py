@@ -13,6 +13,7 @@ from .hang import Hang
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".tga")
 MOST_PICTURES = 2000
+MOST_MEGAPIXELS = 178  # Pillow opens none that is larger
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ def read_picture(path: Path) -> Picture:
         status = whole.stat()
         return _measured(whole, (status.st_mtime_ns, status.st_size))
     except Image.DecompressionBombError as error:
-        raise BadInput(f"{path.name} has too many pixels for a texture: scale it down.") from error
+        raise BadInput(
+            f"{path.name} has too many pixels for a texture, over {MOST_MEGAPIXELS} million: "
+            "scale it down."
+        ) from error
     except (OSError, ValueError) as error:
         raise BadInput(
             f"{path.name} cannot be read as a picture: save it as PNG or JPEG, or remove it."

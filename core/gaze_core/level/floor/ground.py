@@ -101,12 +101,7 @@ def find_ground(
     grid = Grid.over(level, Frame.of(uprights), CELL_M)
     blocks = _blocks_near_walls(uprights, grid.frame)
     if len(blocks) * BLOCK_M**2 > MOST_GROUND_M2:
-        blocks = _blocks_with_ground(blocks, grid, solid)
-    if len(blocks) * BLOCK_M**2 > MOST_GROUND_M2:
-        raise BadInput(
-            f"The level covers more than {MOST_GROUND_M2:,} m2: check --scale, split it into "
-            "parts, or choose the venue street or road if it is open."
-        )
+        blocks = yield from _blocks_with_ground(blocks, grid, solid)
     if not len(blocks):  # nothing is as tall as a person
         nothing = np.zeros((0, 2), np.intp)
         return Ground(np.zeros((0, 3)), nothing, np.zeros(0), nothing, grid.frame, CELL_M)
@@ -136,9 +131,10 @@ def _blocks_near_walls(uprights: Uprights, frame: Frame) -> Ints:
     block = np.floor(frame.local(points)[:, :2] / BLOCK_M).astype(np.int64)
     first, number = distinct_rows(block)
     tall = range_of_each(number, heights[:, 1])[1] - range_of_each(number, heights[:, 0])[0] > 1.5
-    around = np.indices((2 * BLOCKS_FROM_A_WALL + 1,) * 2).reshape(2, -1).T - BLOCKS_FROM_A_WALL
-    near = (block[first[tall], None] + around).reshape(-1, 2)
-    near = near[distinct_rows(near)[0]]
+    near, around = block[first[tall]], np.arange(-BLOCKS_FROM_A_WALL, BLOCKS_FROM_A_WALL + 1)
+    for axis in np.eye(2, dtype=np.int64):  # one at a time, in a seventh of the memory
+        near = (near[:, None] + np.outer(around, axis)).reshape(-1, 2)
+        near = near[distinct_rows(near)[0]]
     gaps = np.concatenate([_gaps_in_rows(near), _gaps_in_rows(near[:, ::-1])[:, ::-1]])
     first, number = distinct_rows(gaps)
     return np.concatenate([near, gaps[first[np.bincount(number) == 2]]])
@@ -152,8 +148,8 @@ def _gaps_in_rows(blocks: Ints) -> Ints:
     return blocks[before] + np.outer(rank + 1, (0, 1))
 
 
-def _blocks_with_ground(blocks: Ints, grid: Grid, solid: Rays) -> Ints:
-    """Those that a few rays find anything in.
+def _blocks_with_ground(blocks: Ints, grid: Grid, solid: Rays) -> Work[Ints]:
+    """Those that a few rays find anything in. It refuses as soon as they are too many.
 
     One ray in each row and each column, so no walkway slips between.
     """
@@ -165,14 +161,17 @@ def _blocks_with_ground(blocks: Ints, grid: Grid, solid: Rays) -> Ints:
         for pair in ((edge, 0 * edge + at), (0 * edge + at, edge))
     ]
     probes = np.concatenate([np.stack([rank // 2, rank * 17 % BLOCK_CELLS], axis=1), *rim])
-    found = [
-        solid.first(grid.above(blocks[batch, None] * BLOCK_CELLS + probes), -UP).triangle.max(
-            axis=1
-        )
-        >= 0
-        for batch in slices(len(blocks), 4096)
-    ]
-    return blocks[np.concatenate(found)]
+    found = np.zeros(len(blocks), bool)
+    for batch in slices(len(blocks), 4096):
+        yield Progress("Finding the floor", 0.0)
+        above = grid.above(blocks[batch, None] * BLOCK_CELLS + probes)
+        found[batch] = solid.first(above, -UP).triangle.max(axis=1) >= 0
+        if found.sum() * BLOCK_M**2 > MOST_GROUND_M2:
+            raise BadInput(
+                f"The level covers more than {MOST_GROUND_M2:,} m2: check --scale, split it into "
+                "parts, or choose the venue street or road if it is open."
+            )
+    return blocks[found]
 
 
 def _on_furniture(z: Floats, steps: Ints) -> Bools:
