@@ -110,7 +110,9 @@ def test_prefabs_stand_on_the_floor_or_lie_on_the_wall(folder, exported):
             assert (size, panel["supports"], panel["two_sided"]) == ((WIDTH, HEIGHT), [], True)
             assert panel["center"][2] == pytest.approx(POSTS_M + HEIGHT / 2, abs=1e-3)
         if panel["mount"] == "standing":
-            assert low[2] == pytest.approx(0, abs=1e-3) and to_wall > 0.5
+            assert low[2] == pytest.approx(0, abs=1e-3)
+            # A prefab has a passage all round, and a plain totem on one side at least.
+            assert to_wall > (0.95 if panel["prefab"] else 0)
         else:
             assert size == (1.2, 0.675) and -1e-3 < to_wall < 0.01
         assert bool(obj.children) == bool(panel["prefab"])
