@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from string import digits
 from typing import Any, Literal
 
 import numpy as np
@@ -279,12 +280,26 @@ class Level:
         Names that also say wall or floor do not count: "Wall_Door_2m" is a wall with a doorway.
         """
         word = re.compile(rf"(?<![a-z])({words})s?(?![a-z])")
+        wordings, of_part, of_material = self._wordings
+        matches = np.array(
+            [bool(word.search(each)) and not re.search("wall|floor", each) for each in wordings],
+            bool,
+        )
+        return matches[of_part][self.part] | matches[of_material][self.material]
 
-        def matches(names: tuple[str, ...]) -> Bools:
-            spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower() for name in names)
-            return np.array(
-                [bool(word.search(name)) and not re.search("wall|floor", name) for name in spaced],
-                bool,
-            )
+    @cached_property
+    def _wordings(self) -> tuple[list[str], Ints, Ints]:
+        """The distinct names in lower-case words, and which each part and each material has.
 
-        return matches(self.part_names)[self.part] | matches(self.material_names)[self.material]
+        Copies, which differ only in a closing number, share one.
+        """
+        stems: dict[str, int] = {}
+        of_part, of_material = (
+            np.array([stems.setdefault(name.rstrip(digits), len(stems)) for name in names], np.intp)
+            for names in (self.part_names, self.material_names)
+        )
+        return (
+            [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", stem).lower() for stem in stems],
+            of_part,
+            of_material,
+        )

@@ -20,6 +20,7 @@ PLUMB_COS = 1e-7  # a steeper face covers no column
 FARTHEST = 1e17  # a corner farther off is damage, which rays pass through too
 # A surface is sorted as one integer: its column, its depth in ticks, and whether it is steep.
 TICK_M, DEPTH_BITS = 2.0**-20, 37
+BATCH = 30_000  # cells at a time: their arrays stay in cache, and need no fresh memory
 SLACK_M = 2e-5  # what is modelled just as high as a limit is at that limit
 
 
@@ -40,8 +41,7 @@ def find_footing(
     mesh = yield from _Mesh.on(level, grid)
     rows = Rows(blocks, side)
     stacks = yield from _Stacks.find(rows, mesh, settings.head_room)
-    rank = stacks.layer * len(blocks) + rows.block_of(stacks.column)
-    order = np.argsort(rank.astype(np.min_scalar_type(rank.max(initial=0))), kind="stable")
+    order = np.argsort(stacks.rank, kind="stable")
     number = np.full(len(order) + 1, -1)
     number[order] = np.arange(len(order))
     body = np.array(
@@ -56,9 +56,10 @@ def find_footing(
         for cuts in mesh.walls_along(axis, lines):
             yield Progress(STAGE, 0.5 + axis / 4)
             onto[stacks.stopped(cuts, onto, body)] = -1
-        onto = number.take(onto.take(order))
-        here = np.flatnonzero(onto >= 0)
-        steps.append(np.column_stack([here, onto.take(here)]))
+        for batch in slices(len(order), BATCH):
+            there = number.take(onto.take(order[batch]))
+            here = np.flatnonzero(there >= 0)
+            steps.append(np.column_stack([here + batch.start, there.take(here)]))
         steps.append(number[cracks[stacks.are_clear(cracks, body, grid, solid)]])
     column = rows.coordinates(stacks.place.take(order))
     z, head_room = stacks.z.take(order), stacks.head_room.take(order)
@@ -110,7 +111,8 @@ class _Stacks:
 
     rows: Rows
     column: Ints
-    layer: Ints  # how many surfaces are above it
+    place: Ints
+    rank: Ints  # by how many surfaces are above it, and then by block
     z: Floats
     head_room: Floats
 
@@ -134,12 +136,11 @@ class _Stacks:
             layer = np.cumsum(room > DOUBLED_M)
             layer -= np.maximum.accumulate(layer * is_top)
             stands = np.flatnonzero((room >= head_room - SLACK_M) & (key & 1 == 0))
-            found.append([each.take(stands) for each in (column, layer, z, room)])
+            column, layer, z, room = (each.take(stands) for each in (column, layer, z, room))
+            rank = layer * rows.blocks + rows.block_of(column)
+            rank = rank.astype(np.min_scalar_type(rank.max(initial=0)))  # which sorts quicker
+            found.append((column, rows.place_of(column), rank, z, room))
         return cls(rows, *map(np.concatenate, zip(*found, strict=True)))
-
-    @cached_property
-    def place(self) -> Ints:
-        return self.rows.place_of(self.column)
 
     @cached_property
     def _first(self) -> Ints:
@@ -165,7 +166,7 @@ class _Stacks:
     def next_to(self, stride: int, rise: float) -> Ints:
         """The same for all cells. Most have as many cells above them as their neighbour has."""
         onto = np.empty(len(self.z), np.intp)
-        for batch in slices(len(onto), 30_000):
+        for batch in slices(len(onto), BATCH):
             place = self.place[batch] + stride
             guess = self._first.take(self.rows.before(place)) - self._first.take(self.column[batch])
             guess += np.arange(batch.start, batch.stop)

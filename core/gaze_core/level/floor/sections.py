@@ -28,7 +28,7 @@ class Rows:
         within = np.arange(side)
         bands = np.union1d(blocks[:, 0], blocks[:, 0] + 1)  # an empty one parts those far apart
         self.across = (bands[:, None] * side + within).ravel()  # of each row
-        self.count, self._side = len(blocks) * side**2, side
+        self.blocks, self.count, self._side = len(blocks), len(blocks) * side**2, side
         self.least = blocks[:, 1].min() * side
         self.pitch = (np.ptp(blocks[:, 1]) + 1) * side + SPARE  # places from row to row
         rows = bands.searchsorted(blocks[:, :1]) * side + within
