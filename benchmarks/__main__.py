@@ -26,6 +26,7 @@ TOPICS = (
     "sidebar",
     "live",
     "scenes",
+    "previews",
     "report",
     "logs",
     "vision",

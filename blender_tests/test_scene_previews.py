@@ -14,6 +14,7 @@ from gaze_core.progress import finish
 from gaze_placement_addon.scene.panels.hang import write_panels
 from gaze_placement_addon.scene.panels.objects import new_material
 from gaze_placement_addon.scene.render import studio as render
+from gaze_placement_addon.scene.render.antialiasing import antialiased
 from gaze_placement_addon.scene.render.previews import render_previews, showcase
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -125,3 +126,17 @@ def test_outdoors_the_visitor_s_camera_sees_a_sunlit_day_to_the_horizon(scene, t
     assert np.abs(pixels[10, 44:53] - pixels[10, 36]).sum(axis=1).min() > 40
     assert np.abs(pixels[10, 57:] - pixels[10, 36]).max() < 25
     assert inventory() == before
+
+
+def test_an_edge_of_two_samples_comes_near_its_true_coverage():
+    rng = np.random.default_rng(0)
+
+    def rendered(samples, spread):
+        y, x = np.indices((48, 48))[..., None] + spread((2, 48, 48, samples))
+        light = np.where(y > 0.3 * x + 15, 0.8, 0.1).mean(axis=2)
+        return np.dstack([255 * light ** (1 / 2.2)] * 3).round().astype(np.uint8)
+
+    true = rendered(400, lambda shape: rng.normal(0, 0.42, shape)).astype(float)
+    ragged = rendered(2, lambda shape: rng.uniform(-0.5, 0.5, shape))
+    before, after = ((each - true).std() for each in (ragged, antialiased(ragged, 2)))
+    assert after < 0.45 * before

@@ -313,7 +313,7 @@ class Output(Settings):
     width: int = setting(960, "Width", "Width of a preview in pixels", low=32, high=8192)
     height: int = setting(540, "Height", "Height of a preview in pixels", low=32, high=8192)
     samples: int = setting(
-        4, "Samples", "More samples give cleaner previews and take longer", low=1, high=4096
+        2, "Samples", "More samples give cleaner previews and take longer", low=1, high=4096
     )
 
 

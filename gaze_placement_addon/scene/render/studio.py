@@ -18,11 +18,13 @@ from gaze_core.progress import Progress, Work, slices
 from gaze_core.scratch import scratch_folder
 
 from ..data.temp_scene import TempScene, temp_scene
+from .antialiasing import antialiased
 from .daylight import add_daylight
 from .metering import meter
 
 STAGE = "Rendering"
-PROBE_WIDTH = 36
+PROBE_WIDTH, PROBE_SAMPLES = 36, 24
+NOISY_SAMPLES = 8  # for each that is asked for, in a Blender that has no denoiser
 FARTHEST_M = 20_000.0  # past the horizon of a camera 30 m up
 # Python waits while Blender renders, so a picture is made in bands of about this many samples.
 BAND_SAMPLES = {"window": 250_000, "background": 6_000_000}
@@ -42,7 +44,7 @@ class Studio:
         self.camera.data.clip_start, self.camera.data.clip_end = 0.05 / scale, FARTHEST_M / scale
         self._temp, self._output, self._folder = temp, output, folder
         self._denoises = _use_cycles(temp.scene)
-        self._samples = output.samples if self._denoises else 4 * output.samples
+        self._samples = output.samples if self._denoises else NOISY_SAMPLES * output.samples
         self._overlap = BAND_OVERLAP if self._denoises else 1
         if outdoors:
             add_daylight(temp)
@@ -76,9 +78,12 @@ class Studio:
         self._set_fill(fill)
         self._temp.scene.render.use_border = False
         # Each pixel must read one surface, not a blend.
-        self._temp.scene.cycles.filter_width = 0.01
+        cycles = self._temp.scene.cycles
+        cycles.pixel_filter_type, cycles.filter_width = "GAUSSIAN", 0.01
         height = max(round(PROBE_WIDTH * self._output.height / self._output.width), 8)
-        path = self._render(PROBE_WIDTH, height, samples=24, denoise=False, file_format="OPEN_EXR")
+        path = self._render(
+            PROBE_WIDTH, height, PROBE_SAMPLES, denoise=False, file_format="OPEN_EXR"
+        )
         image = bpy.data.images.load(str(path))
         try:
             return np.nan_to_num(np.array(image.pixels[:]).reshape(height, -1, 4)[..., :3]) @ [
@@ -95,27 +100,29 @@ class Studio:
             max(rows.start - self._overlap, 0),
             min(rows.stop + self._overlap, output.height),
         )
-        self._temp.scene.cycles.filter_width = 1.5
+        # All of a pixel's few samples then count alike. `antialiased` softens the box.
+        self._temp.scene.cycles.pixel_filter_type = "BOX"
         render.use_border, render.use_crop_to_border = True, False
         render.border_min_x, render.border_max_x = 0.0, 1.0
         render.border_min_y, render.border_max_y = (
             1 - bottom / output.height,
             1 - top / output.height,
         )
-        with Image.open(
-            self._render(output.width, output.height, self._samples, self._denoises, "PNG")
-        ) as image:
-            return np.asarray(image.convert("RGB"))[rows]
+        path = self._render(output.width, output.height, self._samples, self._denoises, "BMP")
+        with Image.open(path) as image:
+            band = antialiased(np.asarray(image.convert("RGB"))[top:bottom], self._samples)
+        return band[rows.start - top : rows.stop - top]
 
     def _render(
         self, width: int, height: int, samples: int, denoise: bool, file_format: str
     ) -> Path:
         scene = self._temp.scene
         scene.render.resolution_x, scene.render.resolution_y = width, height
-        scene.cycles.samples, scene.cycles.use_denoising = samples, denoise
+        scene.cycles.use_denoising = denoise
+        _set_samples(scene, samples)
         scene.render.image_settings.file_format = file_format
         scene.render.image_settings.color_mode = "RGB"
-        scene.render.image_settings.color_depth = "8" if file_format == "PNG" else "32"
+        scene.render.image_settings.color_depth = "32" if file_format == "OPEN_EXR" else "8"
         path = self._folder / f"picture{scene.render.file_extension}"
         path.unlink(missing_ok=True)
         scene.render.filepath = str(path)
@@ -154,9 +161,21 @@ def _use_cycles(scene: bpy.types.Scene) -> bool:
         cycles.transparent_max_bounces,
     ) = 6, 1, 1, 24
     cycles.caustics_reflective = cycles.caustics_refractive = False
-    cycles.denoising_prefilter, cycles.denoising_quality = "ACCURATE", "FAST"
+    cycles.denoising_prefilter, cycles.denoising_quality = "FAST", "BALANCED"
     _use_plain_colour(scene)
     return _cycles.with_openimagedenoise
+
+
+def _set_samples(scene: bpy.types.Scene, count: int) -> None:
+    """Cycles puts its first sample in the middle of the pixel.
+
+    Of two, that leaves one to find an edge. The next two lie in opposite halves.
+    """
+    cycles = scene.cycles
+    cycles.samples, cycles.sample_offset = count, 2 if count == 2 else 0
+    if hasattr(cycles, "use_sample_subset"):  # from Blender 4.4
+        cycles.use_sample_subset, cycles.sample_subset_length = True, count
+        cycles.samples += cycles.sample_offset
 
 
 def _use_plain_colour(scene: bpy.types.Scene) -> None:
@@ -165,7 +184,7 @@ def _use_plain_colour(scene: bpy.types.Scene) -> None:
         scene.display_settings.display_device = "sRGB"
         view.view_transform = "Khronos PBR Neutral"
     view.look, view.gamma, view.use_curve_mapping = "None", 1.0, False
-    image.color_management, image.compression = "FOLLOW_SCENE", 0
+    image.color_management = "FOLLOW_SCENE"
 
 
 def _add_fill(temp: TempScene, scale: float) -> bpy.types.Object:
