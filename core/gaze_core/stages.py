@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ from .brief.visitors import VisitorSettings
 from .errors import BadInput
 from .level.floor.spaces import LEAST_WORKS
 from .level.level import Level, Rectangle
+from .level.mending import mended
 from .level.survey import NOWHERE, Survey, survey_level
 from .mounts.flow import Flow
 from .mounts.mounts import Mounts
@@ -90,11 +92,17 @@ class Stages:
             self._forget({})
 
     def survey(
-        self, level: Level, settings: LevelSettings, works: Sequence[Rectangle], venue: Venue
+        self,
+        level: Level,
+        settings: LevelSettings,
+        works: Sequence[Rectangle],
+        venue: Venue,
+        mend: bool = False,
     ) -> Work[tuple[Survey, tuple[Hashable, Hashable], tuple[str, ...]]]:
         """The survey, its key, and a warning if it took in rooms for their works alone.
 
-        The key's first part does not change with the level's triangles and lamps.
+        The key's first part does not change with the level's triangles and lamps. A caller that
+        checks the visitors' ways afterwards may let it `mend` the last whole survey.
         """
         self._note(level)
         ground = venue.ground, venue.has_halls
@@ -106,10 +114,14 @@ class Stages:
         if last and (last_key[0], last_key[1][0]) == (terms, level.shape_key):
             key = key if last.is_contested else last_key
 
-        def surveyed(stage: str, key: tuple[Hashable, Hashable], strays: Floats) -> Work[Survey]:
-            earlier = self._earlier(stage, key[0])
+        mend_with = partial(mended, level=level, settings=settings) if mend else None
+
+        def surveyed(stage: str, key: tuple[Hashable, tuple], strays: Floats) -> Work[Survey]:
+            def anew(earlier: Survey | None) -> Work[Survey]:
+                return survey_level(level, settings, strays, *ground, earlier)
+
             found = yield from self.reuse(
-                stage, key, lambda: survey_level(level, settings, strays, *ground, earlier)
+                stage, key, lambda: self._surveyed((stage, "whole"), key, anew, mend_with)
             )
             # Its markup may have changed. The same object keeps what it has worked out since.
             return self.remembered(
@@ -121,7 +133,7 @@ class Stages:
         if survey.network.area.sum() >= self._large_m2:
             self._state = level.shape_key, level.lights
         elif self._state:
-            self._forget({"survey": self._kept["survey"]})
+            self._forget({} if survey.is_mended else {"survey": self._kept["survey"]})
         strays = viewpoints_off_the_floor(survey, works)
         if len(strays) >= LEAST_WORKS and settings.start is None and not survey.outdoors:
             wider_key = (terms, strays.tobytes()), key[1]
@@ -136,12 +148,19 @@ class Stages:
         visitors.refuse_wrong_view()
         model, model_stamp = _model(visitors)
         logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
-        survey, ground, cut_off = yield from self.survey(level, brief.level, works, visitors.usual)
+        mend = bool(self._walk and self._walk.survey.level.shape_key != level.shape_key)
+        survey, ground, cut_off = yield from self.survey(
+            level, brief.level, works, visitors.usual, mend
+        )
         cameras = tuple(camera.key for camera in level.cameras)
         walking = ground[0], replace(visitors, model=""), tracks, logs, cameras
-        crowd, drawn_in = yield from self.reuse(
+        found = yield from self.reuse(
             "crowd", (walking, ground), lambda: self._crowd(survey, brief, walking, ground)
         )
+        if found is None:
+            self._forget_mending()
+            return (yield from self.visited(level, brief, works))
+        crowd, drawn_in = found
         forecaster = Forecaster.of(survey, crowd, model, brief.game_camera, visitors)
         terms = walking, model_stamp, level.candidates, brief.walls
         rules = tuple(group.impression_rules(visitors.usual) for group in brief.groups)
@@ -265,23 +284,45 @@ class Stages:
             self._kept[stage] = key, make()
         return self._kept[stage][1]
 
+    def _surveyed(
+        self,
+        stage: Hashable,
+        key: tuple[Hashable, tuple],
+        anew: Callable[[Survey | None], Work[Survey]],
+        mend: Callable[[Survey], Work[Survey | None]] | None,
+    ) -> Work[Survey]:
+        """The stage's last whole survey mended, or else a new one. So errors do not pile up."""
+        whole = self._earlier(stage, key[0])
+        if whole and mend:
+            # Where spaces are contested, a lamp or a camera may change which are taken.
+            same_spaces = not whole.is_contested or self._kept[stage][0][1][1:] == key[1][1:]
+            if same_spaces and (found := (yield from mend(whole))):
+                return found
+        return (yield from self.reuse(stage, key, lambda: anew(whole)))
+
     def _forget(self, all_but: dict[Hashable, tuple[Any, Any]]) -> None:
         self._kept, self._walk, self._state, self.is_edited = all_but, None, None, False
+
+    def _forget_mending(self) -> None:
+        """The visitors cannot keep their routes, so their survey must be a whole one."""
+        self._walk = None
+        for stage in ("survey", "wider survey", "crowd"):
+            self._kept.pop(stage, None)
 
     def _note(self, level: Level) -> None:
         self.is_edited |= self._state not in (None, (level.shape_key, level.lights))
 
-    def _earlier(self, stage: str, terms: object) -> Any:
+    def _earlier(self, stage: Hashable, terms: object) -> Any:
         """A stage's last result, if the level is large and nothing but the level has changed."""
         key, value = self._kept.get(stage, ((None,), None))
         return value if self.is_edited and key[0] == terms else None
 
     def _crowd(
         self, survey: Survey, brief: Brief, terms: Hashable, ground: Hashable
-    ) -> Work[tuple[Crowd, Hashable]]:
+    ) -> Work[tuple[Crowd, Hashable] | None]:
         """The crowd, and the key of the survey that it was drawn in.
 
-        Detours always start from the routes as they were drawn, so that they do not pile up.
+        None if a new one is needed and the survey is mended. Detours always start from the routes as they were drawn, so that they do not pile up.
         """
         visitors, walk = brief.visitors, self._walk
         if walk and self.is_edited and walk.terms == terms:
@@ -291,6 +332,8 @@ class Stages:
             yield Progress("Walking the visitors")
             if kept := detoured(walk.crowd, visitors, walk.survey, survey):
                 return replace(kept, warnings=(KEPT_ROUTES,)), walk.ground
+        if survey.is_mended:
+            return None
         self._walk = walk = None
         crowd = yield from gather(survey, visitors, brief.tracks)
         by_chance = crowd.sampling.drawn and not brief.tracks.file

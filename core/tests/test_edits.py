@@ -10,6 +10,7 @@ from gaze_core.attention.refresh import untouched
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.edit import Edit
 from gaze_core.level.level import Light
+from gaze_core.level.walls.strips import COLUMN_M
 from gaze_core.result import as_rectangles
 from gaze_core.stages import KEPT_ROUTES
 
@@ -75,9 +76,28 @@ def a_wall(random, _):
     return enfilade(((x, 1.2, 0), (x + 0.2, SIDE, 3.2)))
 
 
-def assert_same_walls(survey, fresh):
-    for name in ("strip", "number", "depth", "drop", "door", "gap"):
-        np.testing.assert_allclose(*(getattr(it.walls, name) for it in (survey, fresh)), atol=1e-5)
+def in_order(*columns):
+    rows = np.column_stack(columns).round(3) + 0.0
+    return rows[np.lexsort(rows.T)]
+
+
+def assert_same_survey(survey, fresh):
+    """The same cells, links and bare wall, however they are numbered."""
+
+    def facts(it):
+        points, walls = it.network.points, it.walls
+        ends = it.network.lengths.nonzero()
+        column, row = np.nonzero(np.isfinite(walls.depth) & np.isfinite(walls.drop)[:, None])
+        along = (walls.number[column] + 0.5) * COLUMN_M
+        bare = walls.strips.point(walls.strip[column], along, row, walls.depth[column, row])
+        return (
+            in_order(it.floor.points, points[it.floor.node], it.floor.edge),
+            in_order(points[ends[0]], points[ends[1]], it.network.area[ends[0]]),
+            in_order(bare),
+        )
+
+    for found, wanted in zip(facts(survey), facts(fresh), strict=True):
+        np.testing.assert_allclose(found, wanted, atol=2e-3)
 
 
 @pytest.mark.parametrize("edit", [a_stool, a_crate_before_a_panel, a_lamp, no_stool])
@@ -86,8 +106,8 @@ def test_a_small_edit_keeps_the_visitors_and_leaves_nothing_stale(placed, edit):
     level = edit(np.random.default_rng(4), first)
     result = finish(pipeline.place(level, BRIEF, hung(first)))
     now, kept = result.forecaster, result.candidates
-    assert (KEPT_ROUTES in result.warnings) == (edit is not a_lamp)
-    assert_same_walls(result.survey, finish(Pipeline().survey(level, BRIEF)))
+    assert (KEPT_ROUTES in result.warnings) == result.survey.is_mended == (edit is not a_lamp)
+    assert_same_survey(result.survey, finish(Pipeline().survey(level, BRIEF)))
 
     # Far forecasts were kept, and all are what these visitors give when nothing is kept.
     source = untouched(first.forecaster, first.candidates.sites, now, kept.sites)
@@ -136,7 +156,7 @@ def test_an_edit_of_the_ways_gives_just_what_a_first_run_does(edit):
     for before, after in (enfilade(), level), (level, enfilade()):  # closing a way, and opening it
         finish(pipeline.forecaster(before, BRIEF))
         kept, fresh = (finish(each.forecaster(after, BRIEF)) for each in (pipeline, Pipeline()))
-        assert_same_walls(kept.survey, fresh.survey)
+        assert_same_survey(kept.survey, fresh.survey)
         np.testing.assert_array_equal(kept.trajectories.eye, fresh.trajectories.eye)
 
 

@@ -61,6 +61,7 @@ class Survey:
     doubts: tuple[str, ...] = ()  # what was guessed, and how to settle it
     scale: ScaleEstimate = ScaleEstimate()  # noqa: RUF009 (it is frozen)
     spaces: tuple[Space, ...] = ()  # those taken, the main one first, then the likeliest others
+    is_mended: bool = False  # made from an earlier one, so not just as a first run would find it
 
     @property
     def is_contested(self) -> bool:

@@ -105,6 +105,13 @@ def find_ground(
     if not len(blocks):  # nothing is as tall as a person
         nothing = np.zeros((0, 2), np.intp)
         return Ground(np.zeros((0, 3)), nothing, np.zeros(0), nothing, grid.frame, CELL_M)
+    return (yield from ground_in(blocks, grid, level, solid, settings))
+
+
+def ground_in(
+    blocks: Ints, grid: Grid, level: Level, solid: Rays, settings: LevelSettings
+) -> Work[Ground]:
+    """The same in these (b, 2) blocks of columns."""
     cells = yield from find_footing(level, blocks, BLOCK_CELLS, grid, solid, settings)
     roomy = np.bincount(cells.steps.ravel(), minlength=len(cells.z)) >= 4
     roomy &= ~_on_furniture(cells.z, cells.steps)

@@ -31,7 +31,7 @@ class Scanned:
         source = found_among(_keys(strips), _keys(known.strips))
         anew = (source < 0) | _touched(strips, self.edit)
         sample = sample_of(strips, level, solid)
-        found = yield from find_walls(_some(strips, anew), level, solid, sample, known.limit)
+        found = yield from find_walls(some_strips(strips, anew), level, solid, sample, known.limit)
         # The columns of `found` are numbered on from those of `known`.
         source[anew] = len(known.strips.offset) + np.arange(anew.sum())
         widths = np.append(np.bincount(known.strip), np.bincount(found.strip))
@@ -63,7 +63,8 @@ def _touched(strips: Strips, edit: Edit) -> Bools:
     return (meets & (edit.low[:, 2] < floor_z + (ROWS + 2) * ROW_M)).any(axis=1)
 
 
-def _some(strips: Strips, kept: Bools) -> Strips:
+def some_strips(strips: Strips, kept: Bools) -> Strips:
+    """Those that are `kept`, with what was seen of them."""
     seen = kept[strips.seen_strip]
     return Strips(
         *(strips.normal[kept], strips.offset[kept], strips.floor_z[kept], strips.head_room[kept]),

@@ -62,6 +62,13 @@ class Strips:
 
 def find_strips(ground: Ground, patches: Patches, chosen: Bools, solid: Rays) -> Work[Strips]:
     """The strips in sight of the chosen patches."""
+    return straight_runs(*(yield from seen_points(ground, patches, chosen, solid)))
+
+
+def seen_points(
+    ground: Ground, patches: Patches, chosen: Bools, solid: Rays
+) -> Work[tuple[Floats, ...]]:
+    """Points on their walls, each with its normal, floor_z, head room and drop."""
     cells = np.flatnonzero(chosen.take(patches.of_cell) & ground.rim)
     point, normal = yield from _wall_points(ground.points[cells], ground.frame.angle, solid)
     normal = _steady_normals(point, normal, solid)
@@ -75,9 +82,7 @@ def find_strips(ground: Ground, patches: Patches, chosen: Bools, solid: Rays) ->
     )
     kept = level & (drop < DEEPEST_PIT_M)
     yield Progress("Finding the walls", 0.2)
-    return _straight_runs(
-        point[kept], normal[kept], floor_z[kept], ground.head_room[cell[kept]], drop[kept]
-    )
+    return point[kept], normal[kept], floor_z[kept], ground.head_room[cell[kept]], drop[kept]
 
 
 def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, Floats]]:
@@ -112,9 +117,10 @@ def _steady_normals(point: Floats, normal: Floats, solid: Rays) -> Floats:
     return unit(normal - rightward(normal) * slope[:, None])
 
 
-def _straight_runs(
+def straight_runs(
     point: Floats, normal: Floats, floor_z: Floats, head_room: Floats, drop: Floats
 ) -> Strips:
+    """The strips that these points lie on."""
     pairs = point_tree(point).query_pairs(0.65, output_type="ndarray")
     a, b = pairs.T
     normals, apart = normal.take(pairs.T, 0), point.take(a, 0) - point.take(b, 0)
