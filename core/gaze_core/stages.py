@@ -176,11 +176,15 @@ class Stages:
     ) -> Work[Mounts]:
         """The mounts that a placement may use."""
         seen = visited.forecaster.survey, visited.forecaster.trajectories
-        return self.reuse(
-            "mounts",
-            (visited.key, wanted),
-            lambda: Mounts.of(*seen, brief.walls, furnishing, wanted),
-        )
+
+        def found() -> Work[Mounts]:
+            mounts = yield from Mounts.of(*seen, brief.walls, furnishing, wanted)
+            key, earlier = self._kept.get("mounts", (((None,),), None))
+            if self.is_edited and key[0][0] == visited.terms:
+                mounts.follow(earlier)
+            return mounts
+
+        return self.reuse("mounts", (visited.key, wanted), found)
 
     def candidates(
         self,
@@ -322,7 +326,8 @@ class Stages:
     ) -> Work[tuple[Crowd, Hashable] | None]:
         """The crowd, and the key of the survey that it was drawn in.
 
-        None if a new one is needed and the survey is mended. Detours always start from the routes as they were drawn, so that they do not pile up.
+        None if a new one is needed and the survey is mended. Detours always start from the
+        routes as they were drawn, so that they do not pile up.
         """
         visitors, walk = brief.visitors, self._walk
         if walk and self.is_edited and walk.terms == terms:

@@ -11,6 +11,7 @@ from gaze_core.level.blockout import Blockout
 from gaze_core.level.edit import Edit
 from gaze_core.level.level import Light
 from gaze_core.level.walls.strips import COLUMN_M
+from gaze_core.mounts.wall import WallMount
 from gaze_core.result import as_rectangles
 from gaze_core.stages import KEPT_ROUTES
 
@@ -108,6 +109,10 @@ def test_a_small_edit_keeps_the_visitors_and_leaves_nothing_stale(placed, edit):
     now, kept = result.forecaster, result.candidates
     assert (KEPT_ROUTES in result.warnings) == result.survey.is_mended == (edit is not a_lamp)
     assert_same_survey(result.survey, finish(Pipeline().survey(level, BRIEF)))
+    mount = WallMount(result.survey, now.trajectories, BRIEF.walls, BRIEF.visitors.usual.furnishing)
+    sites = mount.sites(BRIEF.groups[0].sizes)
+    for name in ("center", "run", "node"):
+        np.testing.assert_array_equal(getattr(kept.sites, name), getattr(sites, name))
 
     # Far forecasts were kept, and all are what these visitors give when nothing is kept.
     source = untouched(first.forecaster, first.candidates.sites, now, kept.sites)

@@ -11,13 +11,13 @@ import numpy as np
 from scipy.sparse import triu
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import Bools, Floats, Ints, distinct_rows, found_among, row_keys
+from ..arrays import Bools, Floats, Ints, distinct_rows, found_among
 from ..brief.level import LevelSettings
 from ..progress import Work
 from .edit import Edit
 from .floor.columns import Grid
 from .floor.confinement import given_ground
-from .floor.floor import Floor, Network
+from .floor.floor import Floor, Network, place_keys
 from .floor.ground import BLOCK_M, CELL_M, Ground, ground_in
 from .floor.network import open_floor
 from .floor.passages import Passages
@@ -37,7 +37,6 @@ REDONE_M = 2.5  # round an edit: a patch that it cuts, and the links of that pat
 SEARCHED_M = REDONE_M + FARTHEST_WALL_M  # from where the walls that are redone can be seen
 # With more than this share of the nodes, and more than a few, a whole survey is as quick.
 MOST_SEARCHED, FEW_NODES = 0.5, 500
-SAME_PLACE_M = 1e-3
 
 
 def mended(earlier: Survey, level: Level, settings: LevelSettings) -> Work[Survey | None]:
@@ -100,16 +99,12 @@ def _blocks(edit: Edit, grid: Grid) -> Ints:
     return joined[distinct_rows(joined)[0]]
 
 
-def _keys(points: Floats) -> Ints:
-    return row_keys(np.rint(points / SAME_PLACE_M + 0.37))  # off the ties of round numbers
-
-
 def _visited(ground: Ground, patches: Patches, known: Floats, redone: Bools) -> Bools | None:
     """The patches with a `known` cell of floor, but of the `redone` ones those that these lead to.
 
     None if those lead on to other ground, or there are none.
     """
-    was_floor = found_among(_keys(ground.points), _keys(known)) >= 0
+    was_floor = found_among(place_keys(ground.points), place_keys(known)) >= 0
     chosen = (np.bincount(patches.of_cell, was_floor) > 0) & ~redone  # those may be shut in now
     steps = patches.pairs[redone[patches.pairs].any(axis=1)]
     piece = components(len(chosen), steps)
@@ -125,7 +120,7 @@ def _joined(
     None if the two do not meet node for node.
     """
     old = earlier.network
-    twin = found_among(_keys(network.points), _keys(old.points))
+    twin = network.twins_in(old)
     stays = np.where(gone, -1, np.cumsum(~gone) - 1)
     number = np.where(new, (~gone).sum() + np.cumsum(new) - 1, np.append(stays, -1)[twin])
     stays[twin[new & (twin >= 0)]] = number[new & (twin >= 0)]

@@ -23,6 +23,7 @@ from .mounting import WALL_GAP_M
 from .rectangles import RectangleMount
 from .sites import BARRIER, STANDING, WALL, Sites
 from .standing import StandingMount, standing_supports
+from .wall import WallMount
 
 STAGE = "Finding the sites"
 
@@ -109,6 +110,12 @@ class Mounts:
             held.append(mount.sites(sizes[name]) if name in sizes else drawn.take(slice(0)))
         sites = self._joined([*held, drawn])
         return sites.take(~self._on_culled_backs(sites))
+
+    def follow(self, earlier: "Mounts") -> None:
+        """Take over the sites that an edit since the `earlier` mounts has left as they were."""
+        for now, then in zip(self.kinds, earlier.kinds, strict=False):
+            if isinstance(now, WallMount) and isinstance(then, WallMount):
+                now.follow(then)
 
     def moved(self, sites: Sites, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """The sites slid along their runs and resized, and whether each fits there."""

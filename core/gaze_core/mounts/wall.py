@@ -1,17 +1,20 @@
 """The wall mount: panels hung flat on bare wall, along the centre line."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import UP, Bools, Floats, Ints, ragged, runs, steady
+from ..arrays import UP, Bools, Floats, Ints, found_among, ragged, row_keys, runs, steady
 from ..brief.level import WallSettings
 from ..brief.venues import Furnishing, Size
 from ..errors import BadInput
+from ..level.edit import Edit
 from ..level.facades.buildings import boundary_strips
 from ..level.faces import PANEL_DEPTH_M, Faces
 from ..level.survey import Survey
 from ..level.walls.relief import DEEPEST_JOINT_M
+from ..level.walls.rescan import STEPS_PER_M, touched_strips
 from ..level.walls.strips import COLUMN_M, EVEN_FLOOR_M, ROW_M, ROWS
 from ..level.walls.walls import Walls
 from ..visitors.trajectories import Trajectories
@@ -49,6 +52,23 @@ class WallMount:
         self._centre_line, self._margin = settings.centre_line, max(settings.margin, COLUMN_M)
         self._gaps_before = np.append(0, np.cumsum(walls.gap))
         self._deepest_drop = np.inf if furnishing.across_pits else PIT_FROM_M
+        # The sizes that were last asked for, the runs whose sites are known, and those sites.
+        self._known: tuple[Sequence[Size], Bools, Sites] | None = None
+
+    def follow(self, earlier: "WallMount") -> None:
+        """Know the sites of the runs that an edit since the `earlier` mount has not touched."""
+        then, now = earlier._survey, self._survey
+        edit = Edit.between(then.level, now.level)
+        if edit is None or not earlier._known or earlier._lowest_edge != self._lowest_edge:
+            return
+        sizes, was_known, sites = earlier._known
+        run = found_among(earlier._run_keys(), self._run_keys())
+        node = then.network.twins_in(now.network)[sites.node]
+        sound = was_known & (run >= 0) & (np.bincount(sites.run, node < 0, len(run)) == 0)
+        known = np.bincount(run[sound], minlength=len(self._span)) == 1
+        known &= ~touched_strips(now.walls.strips, edit)[now.walls.strip[self._first_column]]
+        kept = (sound & np.append(known, False)[run])[sites.run]
+        self._known = sizes, known, replace(sites, run=run[sites.run], node=node).take(kept)
 
     def sites(self, sizes: Sequence[Size]) -> Sites:
         """Sites of every size, SPACING_M apart from the middle of each run outward."""
@@ -59,11 +79,20 @@ class WallMount:
             raise BadInput(
                 f"These sizes make over {MOST_SITES:,} sites on this level: use fewer sizes, or split it."
             )
+        parts = []
+        if self._known and self._known[0] == sizes:
+            counts[self._known[1].repeat(len(size))] = 0
+            parts.append(self._known[2])
         group, rank = ragged(counts)
         run, kind = np.divmod(group, max(len(size), 1))
         along = self._span[run].mean(axis=1) + (rank - counts[group] // 2) * SPACING_M
         sites, fits = self.fit(run, along, size[kind])
-        return sites.take(fits)
+        sites = sites.take(fits)
+        if parts:
+            sites = Sites.join([*parts, sites])
+            sites = sites.take(np.argsort(sites.run, kind="stable"))
+        self._known = sizes, np.ones(len(self._span), bool), sites
+        return sites
 
     def fit(self, run: Ints, along: Floats, size: Floats) -> tuple[Sites, Bools]:
         """Sites at any place on their runs, and whether each is wholly backed and clear."""
@@ -93,6 +122,11 @@ class WallMount:
         fits[bridging] = self._has_fixings(faces.take(bridging))
         return on_runs(WALL, faces, run, along, span, self._margin, corner_cost(to_corner)), fits
 
+    def _run_keys(self) -> Ints:
+        strips, strip = self._survey.walls.strips, self._survey.walls.strip[self._first_column]
+        own = strips.normal[strip], strips.offset[strip], strips.floor_z[strip], self._span
+        return row_keys(np.rint(np.column_stack(own) * STEPS_PER_M))
+
     def _has_fixings(self, faces: Faces) -> Bools:
         """Whether each column of fixings meets wall, high or low, and not only an open seam."""
         behind = -(PANEL_DEPTH_M + MOST_UNEVEN_M + DEEPEST_JOINT_M) * faces.normal[:, None]
@@ -115,7 +149,10 @@ def hanging_band(walls: Walls, settings: WallSettings) -> tuple[Bools, float, tu
 def _lowest_bare_band(depth: Floats, row: int) -> tuple[Bools, int]:
     """Which columns are bare from this row up, and by how many rows a wainscot lifts that band."""
     starts = range(row, min(row + MOST_LIFT_ROWS, ROWS - BAND_ROWS) + 1) or [row]
-    bare = [np.isfinite(depth[:, start : start + BAND_ROWS]).all(axis=1) for start in starts]
+    bands = (np.isfinite(depth[:, start : start + BAND_ROWS]).all(axis=1) for start in starts)
+    bare = [next(bands)]
+    if bare[0].sum() < LIFT_BELOW_SHARE * len(depth):  # or else no higher band could outdo it
+        bare += bands
     counts = np.sum(bare, axis=1)
     if counts[0] >= LIFT_BELOW_SHARE * counts.max():
         return bare[0], 0

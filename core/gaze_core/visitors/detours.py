@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import UP, Bools, Floats, Ints, dot, found_among, length, row_keys, runs, unit
+from ..arrays import UP, Bools, Floats, Ints, dot, length, runs, unit
 from ..brief.visitors import VisitorSettings
 from ..level.edit import Edit
 from ..level.floor.floor import Network
@@ -33,8 +33,7 @@ def detoured(
 ) -> Crowd | None:
     """The crowd of `before`, with the same times. None if people would now go other ways."""
     edit = Edit.between(before.level, after.level)
-    keys = [row_keys(np.rint(each.network.points * 1000)) for each in (before, after)]
-    twin = found_among(*keys)  # each earlier node's number now, or -1
+    twin = before.network.twins_in(after.network)
     if edit is None or not _same_ways(before.network, after.network, twin, edit):
         return None
     visits = _led_round(crowd.trajectories, visitors.eye_m, edit, before, after)

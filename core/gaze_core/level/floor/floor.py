@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, triu
 from scipy.spatial import cKDTree
 
-from ...arrays import Bools, Floats, Ints, distinct_rows, length, row_keys
+from ...arrays import Bools, Floats, Ints, distinct_rows, found_among, length, row_keys
 from ..graphs import alike, components, point_tree, symmetric
 from .frame import Frame
 
@@ -65,6 +65,10 @@ class Network:
         )
         return totals / np.bincount(self.room, self.area)[:, None]
 
+    def twins_in(self, other: "Network") -> Ints:
+        """For each node, the other network's in the same place, or -1."""
+        return found_among(place_keys(self.points), place_keys(other.points))
+
     @cached_property
     def blocks(self) -> tuple[Ints, csr_matrix]:
         """A coarser network: the block of each node, and the lengths between blocks that touch."""
@@ -76,6 +80,11 @@ class Network:
         links = links[distinct_rows(links)[0]]
         spans = length(middles[links[:, 0]] - middles[links[:, 1]])
         return block, symmetric(len(middles), links, spans + 0.01)  # a length of 0 is no link
+
+
+def place_keys(points: Floats) -> Ints:
+    """Equal for (n, 3) points that agree to the millimetre."""
+    return row_keys(np.rint(points * 1000 + 0.37))  # off the ties of round numbers
 
 
 def storey_heights(z: Floats, area: Floats) -> Floats:

@@ -29,7 +29,7 @@ class Scanned:
         """As `find_walls`. How much paint a panel may cover stays as it was found before."""
         known = self.walls
         source = found_among(_keys(strips), _keys(known.strips))
-        anew = (source < 0) | _touched(strips, self.edit)
+        anew = (source < 0) | touched_strips(strips, self.edit)
         sample = sample_of(strips, level, solid)
         found = yield from find_walls(some_strips(strips, anew), level, solid, sample, known.limit)
         # The columns of `found` are numbered on from those of `known`.
@@ -37,10 +37,12 @@ class Scanned:
         widths = np.append(np.bincount(known.strip), np.bincount(found.strip))
         strip, rank = ragged(widths[source])
         column = (np.cumsum(widths) - widths)[source][strip] + rank
-        own = {
-            name: np.concatenate([getattr(known, name), getattr(found, name)]).take(column, 0)
-            for name in ("number", "depth", "drop", "door", "gap")
-        }
+        new, own = np.flatnonzero(column >= len(known.strip)), {}
+        for name in ("number", "depth", "drop", "door", "gap"):
+            own[name] = getattr(known if len(known.strip) else found, name).take(
+                column, 0, mode="clip"
+            )
+            own[name][new] = getattr(found, name)[column[new] - len(known.strip)]
         return Walls(strips, strip, **own, doubts=known.doubts, limit=known.limit)
 
 
@@ -53,7 +55,8 @@ def _keys(strips: Strips) -> Ints:
     return keys
 
 
-def _touched(strips: Strips, edit: Edit) -> Bools:
+def touched_strips(strips: Strips, edit: Edit) -> Bools:
+    """Whether a scan of each could meet the edit."""
     left, right = (end[:, None] for end in range_of_each(strips.seen_strip, strips.seen_along))
     offset, floor_z = strips.offset[:, None], strips.floor_z[:, None]
     (first, last), (back, front) = map(edit.span_along, (rightward(strips.normal), strips.normal))
