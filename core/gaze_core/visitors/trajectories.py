@@ -148,7 +148,9 @@ class Trajectories:
             + facing.view(np.uint64) @ mix[::-1]
             + _lens_number(self.lens)
         )
-        of_step = np.unique(key, return_inverse=True)[1]
+        _, first, of_step = np.unique(key, return_index=True, return_inverse=True)
+        # Numbered as they are first taken, neighbours lie together, and searches are much quicker.
+        of_step = np.cumsum(np.bincount(first, minlength=len(key)))[first][of_step] - 1
         steps = csr_matrix((np.ones(len(key)), (of_step, np.arange(len(key)))))
         eye = steps @ self.eye / np.diff(steps.indptr)[:, None]
         heading, view_deg = unit(steps @ self.heading), steps @ self.lens / np.diff(steps.indptr)

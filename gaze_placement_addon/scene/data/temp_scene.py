@@ -11,6 +11,7 @@ from gaze_core.level.level import Role
 
 from .quiet import quietly
 from .roles import set_role
+from .viewport_graph import viewport_unevaluated
 
 
 class TempScene:
@@ -60,7 +61,7 @@ class TempScene:
 
     def render(self, write: bool = False) -> None:
         """Render the user's view layer, and save the picture if `write`."""
-        with quietly():
+        with quietly(), viewport_unevaluated():
             bpy.ops.render.render(scene=self.scene.name, layer=self._layer, write_still=write)
 
     def remove(self) -> None:

@@ -12,6 +12,7 @@ from gaze_core.scratch import scratch_folder
 
 from ..data.quiet import quietly
 from ..data.tags import HIDDEN
+from ..data.viewport_graph import viewport_unevaluated
 from ..panels.picture_paths import after_saving, before_saving
 from .formats import IMPORTERS, check_level_file
 from .gltf.adapt import adapt
@@ -48,7 +49,7 @@ def save_copy(stage: Path, name: str) -> None:
     beside = Path(f"{stage.absolute()}.blend")  # Blender makes paths relative to where it writes
     before_saving(str(beside))
     try:
-        with quietly():
+        with quietly(), viewport_unevaluated():
             bpy.ops.wm.save_as_mainfile(
                 filepath=str(beside), copy=True, relative_remap=True, compress=False
             )
