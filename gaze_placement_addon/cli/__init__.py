@@ -71,7 +71,7 @@ def run_as_process() -> NoReturn:
     """The `gaze-placement` command, which has the process to itself."""
     # A short run would spend a tenth of its time looking for garbage, and on threads for matrices
     # that are small.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pillow warns of an attack at any large scan. Pictures have limits of their own.
     warnings.filterwarnings("ignore", ".*decompression bomb")

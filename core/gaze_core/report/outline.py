@@ -22,7 +22,7 @@ def outline_of(result: Result) -> Outline:
     storeys = [floor.storey == storey for storey in range(len(floor.storey_z))]
     if not result.outdoors:
         return Outline(
-            round(floor.angle, 6), tuple(_edges(floor, floor.points[s]) for s in storeys)
+            round(floor.angle, 6), tuple(_edges(floor, floor.points.compress(s, 0)) for s in storeys)
         )
     eye, visitor = (each[visits.visitor < ROUTES] for each in (visits.eye, visits.visitor))
     jumps = (np.diff(visitor) != 0) | (np.abs(np.diff(eye, axis=0)).max(axis=1) > JUMP_M)
@@ -35,16 +35,18 @@ def _edges(floor: Floor, points: Floats) -> tuple[Line, ...]:
     """The rings round these cells and round their holes."""
     if not len(points):
         return ()
-    local = floor.frame.local(points)[:, :2]
-    low = local.min(axis=0)
-    pixel_m = max(floor.cell_m / 2, float(np.ptp(local, axis=0).max()) / LONGEST_SIDE)
+    axes, origin = floor.frame.axes[:2, :2], floor.frame.origin[:2]
+    local = floor.frame.axes[:2] @ points.T  # NumPy is slow over rows as short as two
+    low = local.min(axis=1)
+    local -= low[:, None]
+    low -= axes @ origin
+    pixel_m = max(floor.cell_m / 2, float(local.max()) / LONGEST_SIDE)
     reach = int(np.ceil((floor.cell_m / 2 + BODY_M) / pixel_m - 0.5))
-    x, y = np.rint((local - low) / pixel_m).astype(int).T + reach + 1
+    x, y = (local / pixel_m + (reach + 1.5 + 1e-6)).astype(np.int32)
     mask = np.zeros((y.max() + reach + 2, x.max() + reach + 2), np.uint8)
     mask[y, x] = 1
     grown = cv2.dilate(mask, np.ones((2 * reach + 1,) * 2, np.uint8))
     rings = cv2.findContours(grown, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    axes, origin = floor.frame.axes[:2, :2], floor.frame.origin[:2]
     world = [((ring[:, 0] - reach - 1) * pixel_m + low) @ axes + origin for ring in rings]
     is_square = sum(map(len, rings)) < FEW_CORNERS
     return _simplified(world, pixel_m * (0.5 if is_square else 1.5), closed=True)

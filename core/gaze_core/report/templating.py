@@ -2,17 +2,38 @@
 
 import base64
 import hashlib
+import sys
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from . import change_wording, wording
 from .terms import TERMS
 
 TEMPLATES = Path(__file__).parent / "templates"
+
+
+class _Compiled(FileSystemBytecodeCache):
+    """Compiled templates, kept where and when Python keeps its compiled modules.
+
+    Compiling those of a report takes ten times as long as filling them.
+    """
+
+    def __init__(self) -> None:
+        own = Path(cache_from_source(__file__))
+        options = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
+        super().__init__(str(own.parent), f"{own.stem}.{options}.%s")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        if not sys.dont_write_bytecode:
+            with suppress(OSError):  # an installation may be read-only
+                super().dump_bytecode(bucket)
 
 
 def render(template: Path, **values: Any) -> Markup:
@@ -38,7 +59,8 @@ def _environment(folder: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        optimized=False,  # each template is compiled for one use
+        optimized=False,  # most templates are filled once
+        bytecode_cache=_Compiled(),
         finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
     )
     environment.globals.update(

@@ -62,7 +62,10 @@ class Frame:
 
     def pixels(self, points: Floats) -> Floats:
         """(..., 2) places on the sheet of world points."""
-        return (self.turned(points) - self.centre) * self.scale + self.middle
+        places = self.turned(points) * self.scale
+        for axis, shift in enumerate((self.middle - self.centre * self.scale).tolist()):
+            places[..., axis] += shift  # NumPy is slow over rows as short as two
+        return places
 
     def world(self, pixels: Floats) -> Floats:
         """(..., 3) world points at height 0, of (..., 2) places on the sheet."""

@@ -94,7 +94,7 @@ class Plans:
 
     def _plan(self, storey: int) -> Plan:
         cells, free = (
-            self._floor.points[self._floor.storey == storey],
+            self._floor.points.compress(self._floor.storey == storey, 0),
             self._free[self._free[:, 8] == storey],
         )
         hung = {

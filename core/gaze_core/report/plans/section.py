@@ -51,11 +51,13 @@ class _CutHeight:
     """The height of the cut everywhere, so that it follows ramps and split levels."""
 
     def __init__(self, floor: Floats) -> None:
-        self._low = floor[:, :2].min(axis=0)
-        self._cell = max(GRID_M, float((floor[:, :2].max(axis=0) - self._low).max()) / MOST_GRID)
-        row, column = ((floor[:, :2] - self._low) / self._cell).astype(np.intp).T
+        x, y, z = floor.T
+        self._low = x.min(), y.min()
+        x, y = x - self._low[0], y - self._low[1]
+        self._cell = max(GRID_M, float(max(x.max(), y.max())) / MOST_GRID)
+        row, column = (x / self._cell).astype(np.intp), (y / self._cell).astype(np.intp)
         lowest = np.full((row.max() + 1, column.max() + 1), np.inf)
-        np.minimum.at(lowest, (row, column), floor[:, 2])
+        np.minimum.at(lowest.ravel(), row * lowest.shape[1] + column, z)
         bare = np.isinf(lowest)
         _, nearest = cv2.distanceTransformWithLabels(
             bare.view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL

@@ -3,6 +3,7 @@
 import heapq
 import math
 import random as stdlib_random
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import coo_matrix
@@ -62,23 +63,23 @@ class Stops:
             costs, indices=self.nodes, min_only=True, return_predecessors=True
         )
         stop = np.searchsorted(self.nodes, source)
-        border = np.flatnonzero(stop[costs.row] != stop[costs.col])
+        border = np.flatnonzero(source.take(costs.row) != source.take(costs.col))
         here, there = costs.row[border], costs.col[border]
         cost = distance[here] + costs.data[border] + distance[there]
         best = best_of_each(stop[here].astype(np.int64) * len(self.nodes) + stop[there], cost)
-        self._previous = previous.tolist()
+        self._previous, self._ends = previous.data, (here[best].data, there[best].data)
         self._ways: dict[tuple[int, int], list[int]] = {}
-        self._crossing: dict[tuple[int, int], tuple[int, int]] = {}
-        self.neighbours: list[list[tuple[int, float]]] = [[] for _ in self.nodes]
-        rows = (stop[here[best]], stop[there[best]], here[best], there[best], cost[best])
-        for a, b, from_node, to_node, effort in zip(*(row.tolist() for row in rows), strict=True):
-            self._crossing[a, b] = from_node, to_node
-            self.neighbours[a].append((b, effort))
+        # The crossings from each stop lie together, in the order of its neighbours.
+        self._first = stop[here[best]].searchsorted(np.arange(len(self.nodes) + 1)).tolist()
+        self._to = stop[there[best]].tolist()
+        links = list(zip(self._to, cost[best].tolist(), strict=True))
+        self.neighbours = [links[start:end] for start, end in pairwise(self._first)]
 
     def way(self, a: int, b: int) -> list[int]:
         """The nodes from stop `a` to its neighbour `b`, without the first."""
         if (a, b) not in self._ways:
-            here, there = self._crossing[a, b]
+            crossing = self._to.index(b, self._first[a])
+            here, there = self._ends[0][crossing], self._ends[1][crossing]
             self._ways[a, b] = trace(self._previous, here)[-2::-1] + trace(self._previous, there)
         return self._ways[a, b]
 
@@ -94,13 +95,14 @@ class Stops:
         ]
         if near:
             return [min(near)[1]]
-        queue, best, previous = [(0.0, start)], {start: 0.0}, {start: -1}
+        queue, best, previous = [(0.0, start)], [math.inf] * len(self.room), {start: -1}
+        best[start] = 0.0
         while queue:
             so_far, stop = heapq.heappop(queue)
             if stop in wanted:
                 return trace(previous, stop)[-2::-1]
             for neighbour, effort in self.neighbours[stop] if so_far <= best[stop] else ():
-                if (total := so_far + effort) < best.get(neighbour, math.inf):
+                if (total := so_far + effort) < best[neighbour]:
                     best[neighbour], previous[neighbour] = total, stop
                     heapq.heappush(queue, (total, neighbour))
         return []
