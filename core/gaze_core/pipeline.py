@@ -35,7 +35,6 @@ from .placement.prefabs import with_prefabs
 from .placement.rules.constraints import Constraints
 from .placement.rules.contradictions import refuse_contradictions
 from .placement.signs.results import with_wayfinding
-from .placement.signs.signer import place_signs
 from .placement.task import Task
 from .placement.viewable_sizes import for_speed
 from .placement.whereabouts import with_whereabouts
@@ -95,6 +94,8 @@ class Pipeline:
         Of the panels in `hung`, only signs that are not pinned are replaced, and as few as will
         do, unless it starts `afresh`.
         """
+        from .placement.signs.signer import place_signs  # which no other run waits for
+
         if not brief.signs.to:
             raise BadInput("Signs need a destination: name a place or an object with --to.")
         if any(group.name == SIGNS for group in brief.groups):

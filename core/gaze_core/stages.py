@@ -34,7 +34,6 @@ from .placement.evenly.yardstick import Yardstick
 from .progress import Progress, Work
 from .visitors.crowd import Crowd, gather
 from .visitors.detours import detoured
-from .visitors.playtests.logs import log_files
 from .wayfinding.decisions import find_decisions
 from .wayfinding.errands import errands_of
 from .wayfinding.reading import Approaches
@@ -147,7 +146,7 @@ class Stages:
         visitors, tracks = brief.visitors, brief.tracks
         visitors.refuse_wrong_view()
         model, model_stamp = _model(visitors)
-        logs = tuple(map(_stamp, log_files(tracks.file))) if tracks.file else ()
+        logs = _log_stamps(tracks.file) if tracks.file else ()
         mend = bool(self._walk and self._walk.survey.level.shape_key != level.shape_key)
         survey, ground, cut_off = yield from self.survey(
             level, brief.level, works, visitors.usual, mend
@@ -355,6 +354,12 @@ def _model(visitors: VisitorSettings) -> tuple[Model, Hashable]:
             f"{file.name} is a model of {model.card.venue} visitors: set the venue to match."
         )
     return model, _stamp(file)
+
+
+def _log_stamps(pattern: str) -> tuple[Hashable, ...]:
+    from .visitors.playtests.logs import log_files  # slow to load, and most runs have none
+
+    return tuple(map(_stamp, log_files(pattern)))
 
 
 def _stamp(file: Path) -> Hashable:

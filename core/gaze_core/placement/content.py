@@ -14,7 +14,6 @@ from ..mounts.sites import Sites
 from ..progress import Work
 from .exhibition.artwork import Artwork
 from .exhibition.trials import trial_sizes
-from .exhibition.works import read_works
 from .pictures import Picture, read_pictures
 from .planning import FEWEST_BY_DEFAULT, capacity, capacity_outdoors, shaped, suitable_count
 
@@ -43,6 +42,8 @@ class Content:
         works, pictures, warnings, unhung = {}, {}, [], {}
         for number, group in enumerate(groups):
             if group.is_exhibition:
+                from .exhibition.works import read_works  # slow to load, and most runs have none
+
                 sizes = next(iter(usual[number].values()))
                 works[number], notes, unhung[number] = read_works(group, sizes)
                 warnings += notes

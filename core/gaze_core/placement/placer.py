@@ -1,7 +1,10 @@
 """One placement from start to finish: pins, fixed locations, exhibitions, then all other groups."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +16,7 @@ from ..progress import Work
 from .content import Content, Sizes
 from .doubts import cramped_panels, doubtful_pins, dropped_candidates
 from .earlier import Earlier
-from .exhibition.exhibition import Shown
-from .exhibition.order import broken_order
 from .exhibition.recognition import recognized
-from .exhibition.revising.revise import revise
 from .exhibition.trials import trial_sizes
 from .existing import SAME_PLACE_M, as_found_again, as_hang, still_sound, with_fixed
 from .goals.goal import GoalCost
@@ -30,6 +30,9 @@ from .route_order import route_order
 from .search.annealer import Costs
 from .solver import solve
 from .task import Request, Requests, Task
+
+if TYPE_CHECKING:  # most runs hang no exhibition, and do not wait for its modules
+    from .exhibition.exhibition import Shown
 
 LOWEST_TARGET, HIGHEST_TARGET = 0.001, 1e6
 BUNCHED = "The target is met only by hanging panels close together: try a lower count."
@@ -89,6 +92,8 @@ class Placer:
         hang, held, shows, costs = draft.hang, draft.held, draft.shows, draft.costs
         warnings = [*self._warnings, *draft.warnings]
         for number, works in self._content.works.items():
+            from .exhibition.order import broken_order
+
             warnings += broken_order(task, hang, number, works)
             sizes = trial_sizes(works)[:1]
             on_mounts = dict.fromkeys(self._content.usual[number], sizes)
@@ -177,6 +182,8 @@ class Placer:
         shows: dict[int, Shown] = {}
         costs: Costs = ()
         for number, works in self._content.works.items():
+            from .exhibition.revising.revise import revise
+
             shows[number] = yield from revise(
                 task, number, works, hang, earlier.shown[number], earlier.unchanged
             )

@@ -8,7 +8,6 @@ from ..mounts.sites import Sites
 from ..progress import Work
 from .exhibition.artwork import Artwork
 from .exhibition.gaps import Gaps
-from .exhibition.revising.refitting import MOST_SHIFTED, Refit
 from .goals.goal import MET_WITHIN
 from .hang import Hang, Label
 from .in_sight import solve_in_sight
@@ -77,6 +76,8 @@ def _filled(
     task: Task, requests: Requests, group: int, held: Hang, kept: Hang
 ) -> Work[Hang | None]:
     """`kept` with a group's count, made up by its narrowest panels. None if there is no room."""
+    from .exhibition.revising.refitting import MOST_SHIFTED, Refit  # a first run does without
+
     request, own, rest = requests[group], kept.take(kept.group == group), kept.group != group
     lacking = (request.group.count or 0) - len(own) - int((held.group == group).sum())
     if lacking <= 0:

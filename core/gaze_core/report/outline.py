@@ -22,7 +22,8 @@ def outline_of(result: Result) -> Outline:
     storeys = [floor.storey == storey for storey in range(len(floor.storey_z))]
     if not result.outdoors:
         return Outline(
-            round(floor.angle, 6), tuple(_edges(floor, floor.points.compress(s, 0)) for s in storeys)
+            round(floor.angle, 6),
+            tuple(_edges(floor, floor.points.compress(s, 0)) for s in storeys),
         )
     eye, visitor = (each[visits.visitor < ROUTES] for each in (visits.eye, visits.visitor))
     jumps = (np.diff(visitor) != 0) | (np.abs(np.diff(eye, axis=0)).max(axis=1) > JUMP_M)

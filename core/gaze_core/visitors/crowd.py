@@ -8,7 +8,6 @@ from ..level.survey import Survey
 from ..progress import Work
 from .exposure import Traffic
 from .movers.movers import generate_visits
-from .playtests.tracks import recorded_visits
 from .route_error import route_error
 from .sampling import Sampling
 from .trajectories import Trajectories
@@ -28,6 +27,8 @@ def gather(survey: Survey, settings: VisitorSettings, tracks: TrackSettings) -> 
     """The recorded visitors if there are any, or else generated ones."""
     warnings: tuple[str, ...] = ()
     if tracks.file:
+        from .playtests.tracks import recorded_visits  # slow to load, and most runs have none
+
         trajectories, warnings = yield from recorded_visits(survey, tracks, settings)
     else:
         # Not the brief's seed: that gives another hang, and must not change a hang's forecast.

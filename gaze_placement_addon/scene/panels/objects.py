@@ -65,6 +65,7 @@ class PanelMaker:
         self._seed, self._scale = seed, scale
         self._materials: dict[str, bpy.types.Material] = {}  # by recipe
         self._of_file: dict[str, bpy.types.Material] = {}
+        self._on_ground: dict[str, bpy.types.Material] = {}  # the first to show a picture on each
 
     def would_make(self, obj: bpy.types.Object, panel: Panel, index: int) -> bool:
         """Whether an unedited object is just what `make` gives. A prefab may have changed."""
@@ -202,6 +203,17 @@ class PanelMaker:
         return self._showing(image)
 
     def _showing(self, image: bpy.types.Image, ground: str = "") -> bpy.types.Material:
+        """Most are copies, since each change to a node has Blender look through all objects."""
+        if ground not in self._on_ground:
+            self._on_ground[ground] = self._built(image, ground)
+            return self._on_ground[ground]
+        material = self._on_ground[ground].copy()
+        material.name = _ours(image).name
+        material.pop(RECIPE, None)
+        next(node for node in material.node_tree.nodes if node.type == "TEX_IMAGE").image = image
+        return material
+
+    def _built(self, image: bpy.types.Image, ground: str) -> bpy.types.Material:
         material, shader = new_material(_ours(image).name, (0.5, 0.4, 0.3), roughness=0.7)
         tree = material.node_tree
         texture = tree.nodes.new("ShaderNodeTexImage")
