@@ -6,7 +6,7 @@ import bpy
 
 from gaze_core.errors import BadInput
 
-from ..layout.widgets import Panel, draw_text
+from ..layout.widgets import Panel, draw_settings, draw_text
 from ..operators.place import summary
 from ..operators.scale import on_offer
 from ..properties.results import outcome_of
@@ -36,7 +36,7 @@ class GAZE_PT_main(Panel):
             button.progress(factor=progress.fraction, text=f"{progress.fraction:.0%}")
         else:
             button.operator("gaze_placement.place", icon="IMAGE_DATA")
-        layout.row().prop(settings.brief.visitors, "venue", expand=True)
+        draw_settings(layout, settings.brief.visitors, "venue")
         row = layout.row(align=True)
         row.operator("gaze_placement.score")
         row.operator("gaze_placement.clear")
