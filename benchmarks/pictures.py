@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import bpy
@@ -76,6 +77,23 @@ def rendered(
         return Image.fromarray(finish(photographer.picture(least_light)))
 
 
+def two_ads(work: Path) -> Image.Image:
+    """A street poster, and beyond it the nearest billboard that faces it."""
+    ads = json.loads(made(work, "ads/report.json").read_text("utf-8"))["panels"]
+    posters = [ad for ad in ads if ad["mount"] == "standing" and ad["width"] < ad["height"]]
+    pairs = [
+        (Vector(poster["center"]), Vector(board["center"]))
+        for poster, board in product(posters, ads)
+        if board["width"] > board["height"]
+        and (way := (Vector(poster["center"]) - Vector(board["center"])).normalized())
+        and min(way.dot(board["normal"]), abs(way.dot(poster["normal"]))) > 0.5
+    ]
+    near, far = min(pairs, key=lambda pair: (pair[0] - pair[1]).length)
+    back = (near - far).xy.normalized().to_3d()
+    eye = near + 6 * back + 2 * Vector((0, 0, 1)).cross(back)
+    return rendered("ads/placed.blend", work, (eye, near.lerp(far, 0.3), 30))
+
+
 def best_sign(work: Path) -> Image.Image:
     """The most looked-at of the hanging signs, from five metres before it."""
     signs = json.loads(made(work, "signs/report.json").read_text("utf-8"))["panels"]
@@ -105,7 +123,7 @@ def summary(work: Path) -> Image.Image:
     """Of the walk-through's batch, with the brief that it prints."""
     guide = (TOP / "docs" / "guides" / "batch.md").read_text("utf-8")
     (work / "studio.toml").write_text(guide.split("```toml")[1].split("```")[0], "utf-8")
-    return page("results/summary.html", work, 900).crop((0, 0, 900, 560))
+    return page("results/summary.html", work, 1100).crop((0, 0, 1100, 520))
 
 
 def side_by_side(*pictures: Image.Image, gap: int = 12) -> Image.Image:
@@ -126,9 +144,7 @@ PICTURES: dict[str, Callable[[Path], Image.Image]] = {
     "museum.jpg": partial(
         rendered, "exhibition/placed.blend", view=((5.9, 6.6, 1.6), (0, 9.8, 1.55), 22)
     ),
-    "town-ads.jpg": partial(
-        rendered, "ads/placed.blend", view=((-7.4, 38, 1.7), (12, 39.5, 3.4), 30)
-    ),
+    "town-ads.jpg": two_ads,
     "signs.jpg": best_sign,
     "station.jpg": partial(rendered, "station.blend", width=480),
     "town.jpg": partial(rendered, "town.blend", width=480),
