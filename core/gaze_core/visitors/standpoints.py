@@ -20,11 +20,17 @@ IN_FRAME = 0.92  # of the way from the middle of the screen to its edge
 EDGE_FLAW, CUT_OFF_FLAW, HIDDEN_FLAW = 0.8, 8.0, 16.0
 TURNED_FLAW = 2.0  # for leaving the visitor's heading, and again for each radian to the panel
 TURN_SHORT = 0.6  # of half the view's height: a turn stops short, to keep the way in the picture
+# What is nearer than half way to the panel is foreground: stairs, a column, a door post. Farther
+# than this, the floor itself comes into the picture.
+FOREGROUND_M = 2.5
+FOREGROUND_FLAW = 8.0  # if it fills the picture. An eighth is as bad as standing 40% nearer
 
 _TURNS = np.radians([20, -20, 0, 40, -40, 60, -60])
 _SHARES = np.array([1.0, 0.8, 0.6, 0.45, 0.3])
 # Close enough together to meet a pole.
 _SAMPLES = np.stack([np.linspace(-0.55, 0.55, 16), np.resize([-0.5, 0.5, 0], 16)], axis=1)
+# Across and up a picture, a metre from the eye. It is wide, as a preview may turn along the wall.
+_PICTURE = np.stack([np.linspace(-1.1, 1.1, 36), np.resize([-0.35, 0.4, 0], 36)], axis=1)
 
 
 def is_walked_up_to(faces: Faces, survey: Survey, visitors: VisitorSettings) -> Bools:
@@ -97,7 +103,10 @@ def _shortlist(flaws: Floats, place: Ints) -> Ints:
 
 
 def standpoints(faces: Faces, survey: Survey, eye_height: float) -> Floats:
-    """(n, 3) eyes over the floor, a few metres back and a little to one side, with the whole panel in sight."""
+    """(n, 3) eyes over the floor, a few metres back and a little to one side.
+
+    They have the whole panel in sight, and little in the foreground.
+    """
     wanted = 2.6 + 1.1 * faces.size.max(axis=1, initial=0)
     right = rightward(faces.normal)
     turn, share = (grid.ravel() for grid in np.meshgrid(_TURNS, _SHARES))
@@ -116,11 +125,23 @@ def standpoints(faces: Faces, survey: Survey, eye_height: float) -> Floats:
     distance = length(to_eye) + 1e-9
     slant = np.arccos(np.clip((to_eye * faces.normal[:, None]).sum(axis=2) / distance, -1, 1))
     flaws = 2 * np.abs(np.log(distance / wanted[:, None])) + np.abs(slant - _TURNS[0])
-    # What is hidden only adds to a flaw, so rays are cast until the best eye is one that has them.
+    # A steeper slant than the wanted one narrows the panel, as distance does.
+    flaws -= 2 * np.log(np.cos(slant).clip(1e-3, np.cos(_TURNS[0])))
+    # What rays find only adds to a flaw, so they are cast until the best eye has had them.
     rows, tested = np.arange(len(eyes)), np.zeros(flaws.shape, bool)
     while not tested[rows, (best := flaws.round(4).argmin(axis=1))].all():
         row = rows[~tested[rows, best]]
-        clear = survey.sight.clear(eyes[row, best[row], None], samples[row])
-        flaws[row, best[row]] += 2 * (~clear).sum(axis=1)
+        eye = eyes[row, best[row]]
+        hidden = ~survey.sight.clear(eye[:, None], samples[row])
+        foreground = _foreground(eye, faces.center[row] - eye, survey.solid)
+        flaws[row, best[row]] += 2 * hidden.sum(axis=1) + FOREGROUND_FLAW * foreground
         tested[row, best[row]] = True
     return eyes[rows, best]
+
+
+def _foreground(eyes: Floats, to_face: Floats, solid: Rays) -> Floats:
+    """The share of each eye's picture that near things fill, glass included."""
+    forward = unit(to_face * (1, 1, 0))[:, None]
+    rays = unit(forward + rightward(forward) * _PICTURE[:, :1] + UP * _PICTURE[:, 1:])
+    reach = np.minimum(length(to_face) / 2, FOREGROUND_M)[:, None, None]
+    return solid.blocked(eyes[:, None], rays * reach).mean(axis=1)
