@@ -13,7 +13,6 @@ FEW_CORNERS = 200  # more are the steps of slanting walls, which are smoothed
 BODY_M = 0.15  # by which the floor reaches beyond the cells that a visitor's middle can be in
 LONGEST_SIDE = 1500  # pixels of the picture that is traced
 ROUTES = 12  # visits that are drawn outdoors, where the edge of the ground says little
-JUMP_M = 5.0
 
 
 def outline_of(result: Result) -> Outline:
@@ -25,9 +24,8 @@ def outline_of(result: Result) -> Outline:
             round(floor.angle, 6),
             tuple(_edges(floor, floor.points.compress(s, 0)) for s in storeys),
         )
-    eye, visitor = (each[visits.visitor < ROUTES] for each in (visits.eye, visits.visitor))
-    jumps = (np.diff(visitor) != 0) | (np.abs(np.diff(eye, axis=0)).max(axis=1) > JUMP_M)
-    ways = np.split(eye[:, :2], np.flatnonzero(jumps) + 1)
+    some = visits.take(visits.visitor < ROUTES)
+    ways = np.split(some.eye[:, :2], np.flatnonzero(some.line_ends[:-1]) + 1)
     routes = _simplified(ways, floor.cell_m / 2, closed=False)
     return Outline(round(floor.angle, 6), (_edges(floor, floor.points),), routes)
 

@@ -162,15 +162,20 @@ class Trajectories:
         laps += np.clip((rest - self.elapsed) / self.seconds, 0, 1)
         return replace(self, seconds=self.seconds * laps, passes=np.ceil(laps)).take(laps > 0)
 
+    @property
+    def line_ends(self) -> Bools:
+        """Whether each step is a visitor's last, or is followed by a lift, a respawn or a cut."""
+        last = np.diff(self.visitor, append=-1) != 0
+        stride = length(np.diff(self.eye, axis=0, append=self.eye[-1:])) * ~last
+        # Runners and cameras take long strides, but not one long stride among short ones.
+        beside = np.maximum(np.roll(stride, 1), np.roll(stride, -1))
+        return last | (stride > np.maximum(3 * beside, LONGEST_STRIDE_M))
+
     def polylines(self, visitors: int) -> list[Floats]:
         """The eye's path for a few of the visitors, broken wherever they jump, as between floors with no stairs."""
-        shown = self.visitor % max(self.count // visitors, 1) == 0
-        eye = self.eye[shown]
-        stride = length(np.diff(eye, axis=0))
-        # Runners and cameras take long strides, but not one long stride among short ones.
-        beside = np.maximum(np.append(0, stride[:-1]), np.append(stride[1:], 0))
-        breaks = (np.diff(self.visitor[shown]) != 0) | (stride > 3 * np.maximum(beside, STEP_M))
-        return [line for line in np.split(eye, np.flatnonzero(breaks) + 1) if len(line) > 1]
+        shown = self.take(self.visitor % max(self.count // visitors, 1) == 0)
+        lines = np.split(shown.eye, np.flatnonzero(shown.line_ends) + 1)
+        return [line for line in lines if len(line) > 1]
 
 
 def visits_from_paths(

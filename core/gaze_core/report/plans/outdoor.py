@@ -19,7 +19,6 @@ FOOTWAY, ROAD, TRAIL, KERB = (250, 246, 234), (112, 118, 130), (222, 62, 40), (7
 SURROUNDINGS, LEAST_SURROUNDINGS_M = 0.03, 6.0  # shown round the routes: a share of their extent
 COVERED_M = 2.5  # a way with something this far above it is in a tunnel, or under a bridge or roof
 DASH_PX = 6
-JUMP_M = 5.0  # a longer step is a respawn or a cut
 MOST_STEPS, FIRST_S = 500_000, 120.0  # whole matches would paint the pitch, so only the start shows
 FAINTEST_TRAIL, BUSY_QUANTILE = 0.3, 0.97  # one visitor's route still shows beside a crowd's
 STEPS_AT_ONCE = 200_000
@@ -86,8 +85,7 @@ def _traffic(frame: Frame, visits: Trajectories) -> Pixels:
         visits = visits.take(visits.clock.start < FIRST_S)
     at = frame.pixels(visits.eye)
     stride = np.diff(at, axis=0, append=at[-1:])
-    jumps = length(stride) > JUMP_M * frame.scale
-    stride[jumps | (np.diff(visits.visitor, append=-1) != 0)] = 0
+    stride[visits.line_ends] = 0
     counts = np.zeros(frame.height * frame.width, np.float32)
     pieces = np.ceil(length(stride)).astype(int).clip(1)  # of a pixel each
     for some in slices(len(at), STEPS_AT_ONCE):
