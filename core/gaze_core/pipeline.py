@@ -250,7 +250,7 @@ class Pipeline:
         earlier = Earlier.of(hung, asked, content, placed_by, afresh)
         pins = sites_of(survey, earlier.pins)
         screens = pins.take(visited.forecaster.screens(pins))
-        forecaster = visited.forecaster.among(screens)
+        forecaster = visited.forecaster.behind(screens)
         mounts = yield from self._stages.mounts(visited, brief, furnishing, content.mounts)
         prefabs = {level.prefabs[name]: sizes for name, sizes in content.prefabs.items()}
         mounts = PrefabMounts.around(mounts, prefabs)

@@ -82,7 +82,10 @@ class Forecaster:
 
     def among(self, panels: Faces) -> "Forecaster":
         """The same, where these panels hide what is behind them."""
-        screens = panels.take(self.screens(panels))
+        return self.behind(panels.take(self.screens(panels)))
+
+    def behind(self, screens: Faces) -> "Forecaster":
+        """The same for panels that are known to be `screens`."""
         sight = self.survey.sight
         return replace(self, sight=sight.plus(screens.triangles) if len(screens) else sight)
 

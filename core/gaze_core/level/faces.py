@@ -38,6 +38,8 @@ class Faces:
         columns = (getattr(self, item.name) for item in fields(self))
         if isinstance(which, np.ndarray) and which.dtype == bool:  # `take` is several times quicker
             rows = np.flatnonzero(which)
+            if len(rows) == len(self):
+                return self
             return type(self)(*(column.take(rows, 0) for column in columns))
         return type(self)(*(column[which] for column in columns))
 

@@ -29,6 +29,7 @@ SAME_PLACE_M, SAME_FACING_COS = 0.02, 0.999
 STORED_SLACK_M = 0.002  # a scene keeps only single precision, so a panel is tested a little smaller
 OTHER_PREFAB_M = 1e6  # how unlike a site for another prefab is: more than any distance
 RUNS_TRIED, SLIDES = 8, 2  # to find a panel of the last run on its mount again
+ABOUT_M = 4.0  # a run that holds a panel has sites so near to it
 FARTHEST_FIXED_M = 3.0
 AWKWARD_M = 10.0  # how much farther from its place a fixed panel goes, to save one panel's cost
 
@@ -165,7 +166,8 @@ def _on_their_runs(task: Task, old: Sites, any_height: bool) -> tuple[Sites, Boo
 
     Runs may overlap, so several are tried. On a curve, each slide comes closer than the last.
     """
-    grid = task.candidates.sites.take(~task.candidates.sites.is_free)
+    grid = task.candidates.sites
+    grid = grid.take(~grid.is_free & _about(old.center, grid.center))
     if not (len(grid) and len(old)):
         return old, np.zeros(len(old), bool)
     tries = min(RUNS_TRIED, len(grid))
@@ -185,6 +187,13 @@ def _on_their_runs(task: Task, old: Sites, any_height: bool) -> tuple[Sites, Boo
     sound &= dot(now.normal, wanted.normal) > SAME_FACING_COS
     best = best_of_each(panel, ~sound)
     return replace(now.take(best), center=old.center, size=old.size), sound[best]
+
+
+def _about(places: Floats, points: Floats) -> Bools:
+    """Those of many points that may lie within ABOUT_M of any of the places, in plan."""
+    around = np.indices((3, 3)).reshape(2, -1).T - 1
+    cells = (places[:, None, :2] // ABOUT_M + around) @ (1, 1e6)
+    return np.isin(np.floor(points[:, :2] / ABOUT_M) @ (1, 1e6), cells)
 
 
 def _label(names: list[str], panel: HungPanel, adopt: bool) -> Label:

@@ -69,14 +69,16 @@ def shaped(aspect: float, sizes: Sequence[Size]) -> Size:
     return round(math.sqrt(area * aspect), 3), round(math.sqrt(area / aspect), 3)
 
 
-def goal_for(task: Task, request: Request, worths: Floats, suitable: int, held: int) -> Goal:
+def goal_for(
+    task: Task, request: Request, worths: Floats, suitable: Callable[[], int], held: int
+) -> Goal:
     """A group's goal, from what its sites are worth alone. `held` of its panels hang already."""
     group, forecaster = request.group, task.forecaster
     measure, planned = MEASURES[group.metric], group.count or group.prior_count
     sure_from: Callable[[int], float] | None = None
     fewest, most = (group.count, group.count) if group.count else (max(held, 1), MOST_PANELS)
     if group.aim == "most" or group.target is None:
-        planned = max(planned or min(suitable, MOST_BY_DEFAULT), held)
+        planned = max(planned or min(suitable(), MOST_BY_DEFAULT), held)
         target = scale = _ceiling(measure, worths, planned)
         if not (group.count or group.prior_count):
             most = max(MOST_BY_DEFAULT, held)
@@ -87,11 +89,11 @@ def goal_for(task: Task, request: Request, worths: Floats, suitable: int, held: 
         target = group.target
         if group.aim == "guarantee":
             sure_from = cache(partial(_least_sure, forecaster, measure, target))
-        total = sure_from(suitable) if sure_from else target
+        total = sure_from(suitable()) if sure_from else target
         budget_s, earned = forecaster.budget_s, total
         if measure.crowded:
             earned /= time_left_at(min(total, FULLEST_VISIT * budget_s), budget_s)
-        planned = max(planned or _count_for(group.aim, measure, earned, worths, suitable), held)
+        planned = max(planned or _count_for(group.aim, measure, earned, worths, suitable()), held)
         # Beyond these, a wild target would flatten all errors, and a tiny one outweigh all taste.
         ceiling = _ceiling(measure, worths, planned)
         ceiling *= time_left(ceiling * measure.crowded, budget_s)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -269,7 +270,7 @@ def _problem(
         net = net if request.group.mounts else net * net
         mixes[group] = Mix(net, by_worth=varied and not request.group.given_sizes)
         worths = worth[allowed[group]]
-        suitable = share_of_walls(task, forecast, allowed, group)
+        suitable = cache(partial(share_of_walls, task, forecast, allowed, group))
         goal = goal_for(task, request, worths, suitable, int((held.group == group).sum()))
         goals[group] = replace(goal, insisted=group not in hopeless)
 

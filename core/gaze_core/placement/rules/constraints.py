@@ -77,7 +77,8 @@ class Constraints:
     def permits(self, group: int, sites: Sites) -> Bools:
         """Whether each site is in the group's zones, and clear of keep-outs and forbidden panels."""
         level = self.survey.level
-        permitted = ~touching(_with_posts(sites), volumes_of(level, self.rules, Role.KEEP_OUT))
+        keep_outs = volumes_of(level, self.rules, Role.KEEP_OUT)
+        permitted = ~touching(_with_posts(sites) if keep_outs else sites, keep_outs)
         if patterns := self.groups[group].zones if group < len(self.groups) else ():
             zones = volumes_of(level, self.rules, Role.ZONE)
             own = [zone for zone in zones if is_named(zone.name, *patterns)]
