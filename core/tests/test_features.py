@@ -90,15 +90,17 @@ def test_a_preview_stands_well_back_and_clear_of_a_pillar():
         assert panel.eye[2] == pytest.approx(1.6, abs=0.01)
 
 
-def test_a_preview_is_not_taken_from_under_the_stairs():
+def test_no_stairs_hang_into_a_preview():
     blockout = Blockout()
     blockout.room((0, 0), (14, 10), height=6)
     blockout.stairs((1.0, 2.6, 0), rise=4.5, width=1.6)
     studied = study(blockout.level(places=(marker("Entrance", Role.ENTRANCE, 12, 8),)))
     for panel in panels(studied, *(side(x=x) for x in (3.5, 4.5, 5.5, 6.5))):
-        eye = np.array(panel.eye)
-        treads_m = (eye[0] - 1) * 0.18 / 0.28
-        assert eye[1] < 2.8 or not 0 < treads_m - eye[2] < 1.4
+        ahead = np.subtract(panel.center, panel.eye)
+        to_edge = np.linspace((1.0, 2.6, -0.2), (8.0, 2.6, 4.3), 50) - panel.eye
+        distance = np.linalg.norm(to_edge, axis=1)
+        in_view = to_edge @ ahead > np.cos(np.radians(35)) * distance * np.linalg.norm(ahead)
+        assert not (in_view & (distance < 2)).any()
 
 
 def test_a_model_doubts_only_what_lies_well_outside_its_training():
