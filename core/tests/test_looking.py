@@ -124,7 +124,7 @@ def test_a_half_hidden_panel_loses_gaze_to_the_screen(corridor):
     wide = rectangle((19.87, 2, 1.6), (-1, 0, 0), (2, 1))
     back_of_a_board = rectangle((19.7, 2.75, 1.6), (1, 0, 0), (1.5, 1.5))
     share = passing(corridor, wide, back_of_a_board)[0] / passing(corridor, wide)[0]
-    assert 0.3 < share < 0.7
+    assert 0.45 < share < 0.7, "half the pull, and a little more as interest lasts longer"
 
 
 def test_walkers_glance_at_what_lies_ahead_and_busy_ones_keep_to_the_task(corridor):

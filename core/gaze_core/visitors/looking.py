@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import UP, Bools, Floats, Ints, azimuth, dot, elevation_deg, length, rightward, unit
 from ..brief.visitors import VisitorSettings
-from ..level.faces import LIFT_OFF_M, Faces, face_targets
+from ..level.faces import LIFT_OFF_M, Faces
 from ..level.rays import Rays
 from ..level.survey import Survey
 from ..progress import slices
@@ -23,6 +23,8 @@ from .trajectories import Trajectories
 WAY_AHEAD, CLUTTER = -1, -2  # what a fixation is on, if it is on no thing
 FIXATION_S = 0.3  # the median on pictures is 267 ms (IntCDC), and a saccade takes the rest
 MOST_IN_VIEW = 12  # things that compete at one pose; weaker ones have next to no share
+# The points of a face that say how much of it is hidden: one in each quarter, across and up.
+QUARTERS = np.array([[-3, -1, 1, 3], [1, -3, 3, -1]]) / 8
 # The pull of the way ahead, in degrees of apparent size. Both are set from the total gaze of free
 # and of busy drivers (nomcomm/vr_billboard_p).
 TASK_PULL = {"free": 55.0, "busy": 700.0}
@@ -211,17 +213,14 @@ class Audience:
         )
         seen = (facing > GRAZING_COS) & (size > SMALLEST_DEG / 2)
         pose, thing = np.nonzero(seen)
-        # Each pose tests another point of a face, so one that is half hidden is seen half the time.
-        across, up = face_targets(len(pose)).T * 0.9
-        point = things.center[thing] + LIFT_OFF_M * things.normal[thing]
-        point += rightward(things.normal)[thing] * (across * things.size[thing, 0])[:, None]
-        point[:, 2] += up * things.size[thing, 1]
-        seen[seen] = sight.clear(point, eye[pose])
+        points = things.points(*QUARTERS) + LIFT_OFF_M * things.normal[:, None]
+        unhidden = np.zeros(seen.shape)
+        unhidden[seen] = sight.clear(points[thing], eye[pose, None]).mean(axis=1)
         turn = (np.degrees(azimuth(direction) - azimuth(heading)[:, None]) + 180) % 360 - 180
         heed = eye_law.heed(turn * zoom, self._settings.field_of_view, looks_around)
         rise = elevation_deg(direction) - elevation_deg(heading)[:, None]
         heed *= eye_law.heed_of_elevation(rise * zoom)
-        return seen * size * heed * self._contrast, size, direction
+        return unhidden * size * heed * self._contrast, size, direction
 
     def _appeal_of(self, sight: Rays) -> Floats:
         """Of stopping before each thing: less if it is off eye level, or others catch the eye there."""
