@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from gaze_core import Level
+from gaze_core.level.appearance import Appearance
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.level import Light
 
@@ -105,6 +106,7 @@ def with_sculptures(level: Level, triangles: int) -> Level:
         level,
         vertices=np.concatenate([mesh[0] for mesh in meshes]),
         triangles=faces,
+        appearance=Appearance(),
         **per_triangle,
     )
 
