@@ -7,10 +7,11 @@ import numpy as np
 
 from ..arrays import Floats, Ints, distinct_rows, ragged, steady
 from ..brief.visitors import VisitorSettings
+from ..cores import parallel_work
 from ..level.rays import Rays
 from ..level.survey import Survey
 from ..mounts.sites import Sites
-from ..progress import Progress, Work, slices
+from ..progress import Work, slices
 from ..vision import conspicuity as eye_law
 from ..visitors.clutter import standing_room, viewing_distance
 from ..visitors.exposure import LARGE_M, Sightlines, Traffic, sightlines
@@ -130,22 +131,24 @@ def features_of(
     first, spot = distinct_spots(sites)
     by_spot, counts = np.argsort(spot, kind="stable"), np.bincount(spot)
     starts, classes = np.append(0, np.cumsum(counts)), size_class(sites)[first]
-    for size in np.unique(classes, axis=0):
-        spots = np.flatnonzero((classes == size).all(axis=1))
-        for batch in slices(len(spots), BATCH_SPOTS):
-            yield Progress("Forecasting gaze", 0.7 * spots[batch.start] / len(first))
-            some = sites.take(first[spots[batch]])
-            rows = by_spot[starts[spots[batch.start]] : starts[spots[batch.stop - 1] + 1]]
-            of_row = ragged(counts[spots[batch]])[0]
-            shared = surroundings(some.center, some.normal, some.node, survey)
-            shared["to_route"] = np.minimum(
-                traffic.to_route(some.center, survey, some.node), NO_PLACE_M
-            )
-            fill(rows, {name: column[of_row] for name, column in shared.items()})
-            storey = traffic.seen_only_from(some, survey, settings.eye_m)
-            lines = sightlines(some.center, some.normal, size, traffic, sight, storey)
-            contrast, side = eye_law.contrast(shared["light"]), np.sqrt(area[rows])
-            fill(rows, _exposure(lines, of_row, side, size, contrast, traffic, settings, visit_s))
+
+    def measure(spots: Ints) -> None:
+        some, size = sites.take(first[spots]), classes[spots[0]]
+        rows = by_spot[starts[spots[0]] : starts[spots[-1] + 1]]
+        of_row = ragged(counts[spots])[0]
+        shared = surroundings(some.center, some.normal, some.node, survey)
+        shared["to_route"] = np.minimum(
+            traffic.to_route(some.center, survey, some.node), NO_PLACE_M
+        )
+        fill(rows, {name: column[of_row] for name, column in shared.items()})
+        storey = traffic.seen_only_from(some, survey, settings.eye_m)
+        lines = sightlines(some.center, some.normal, size, traffic, sight, storey)
+        contrast, side = eye_law.contrast(shared["light"]), np.sqrt(area[rows])
+        fill(rows, _exposure(lines, of_row, side, size, contrast, traffic, settings, visit_s))
+
+    alike = (np.flatnonzero((classes == size).all(axis=1)) for size in np.unique(classes, axis=0))
+    batches = [spots[batch] for spots in alike for batch in slices(len(spots), BATCH_SPOTS)]
+    yield from parallel_work(measure, batches, "Forecasting gaze", (0, 0.7))
     return Features(steady(values))
 
 

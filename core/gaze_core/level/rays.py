@@ -1,7 +1,6 @@
 """Rays in batches, through Embree, on every core."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from embreex.rtcore import EmbreeDevice
 from embreex.rtcore_scene import EmbreeScene
 
 from ..arrays import Bools, Floats, Ints, unit
-from ..cores import cores
+from ..cores import cores, in_parallel
 from ..progress import slices
 from .level import Level
 
@@ -187,13 +186,4 @@ def _scenes(vertices: Floats, triangles: Ints, kept: Bools) -> Scenes:
 
 
 def _in_batches(cast: Callable[[slice], None], count: int) -> None:
-    batches = list(slices(count, BATCH)) if count else []
-    threads = min(len(batches), cores())
-    if threads <= 1:
-        for batch in batches:
-            cast(batch)
-        return
-    with ThreadPoolExecutor(
-        threads
-    ) as pool:  # joined here: a thread that outlives the call can crash Blender
-        list(pool.map(cast, batches))
+    in_parallel(cast, slices(count, BATCH) if count else (), most_threads=cores())

@@ -8,10 +8,11 @@ from scipy.sparse import csr_matrix, vstack
 
 from ..arrays import Bools, Floats, Ints
 from ..brief.visitors import Camera
+from ..cores import parallel_work
 from ..impression_rules import ImpressionRules
 from ..level.faces import Faces
 from ..level.rays import Rays
-from ..progress import Progress, Work, slices
+from ..progress import Work, slices
 from .impressions import Spells, counted
 from .on_screen import viewable_from
 from .trajectories import Trajectories
@@ -70,9 +71,9 @@ def viewability(
     two_sided: Bools | None = None,
 ) -> Work[Viewability]:
     """`rules` are those of each group. The two sides of a `two_sided` face are one panel."""
-    least_s, parts = min(each.least_s for each in rules), []
-    for batch in slices(len(faces), 256):
-        yield Progress("Judging viewability", batch.start / max(len(faces), 1))
+    least_s = min(each.least_s for each in rules)
+
+    def judged(batch: slice) -> Viewability:
         some = faces.take(batch)
         both = np.flatnonzero(() if two_sided is None else two_sided[batch])
         steps = _viewable_steps(some, both, visits, camera, sight)
@@ -82,7 +83,9 @@ def viewability(
             for each in set(rules)
         }
         others = {group: found[each] for group, each in enumerate(rules) if each != rules[0]}
-        parts.append(replace(found[rules[0]], others=others))
+        return replace(found[rules[0]], others=others)
+
+    parts = yield from parallel_work(judged, slices(len(faces), 256), "Judging viewability")
     return Viewability.join(parts)
 
 

@@ -20,6 +20,7 @@ from ...arrays import (
     rightward,
     unit,
 )
+from ...cores import parallel_work
 from ...progress import Progress, Work, slices
 from ..floor.ground import Ground
 from ..floor.patches import LEVEL_RISE_M, LOOK_HEIGHT_M, Patches
@@ -87,9 +88,9 @@ def seen_points(
 
 def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, Floats]]:
     """Points on upright surfaces, about 0.2 m apart, with the normal on the viewer's side."""
-    directions, found = compass(8, angle), []
-    for batch in slices(len(feet), 30_000):
-        yield Progress("Finding the walls", 0.2 * batch.start / max(len(feet), 1))
+    directions = compass(8, angle)
+
+    def seen_from(batch: slice) -> tuple[Floats, Floats]:
         eyes = feet[batch] + UP * LOOK_HEIGHT_M
         hits = solid.first(eyes[:, None], directions, FARTHEST_WALL_M)
         met = np.flatnonzero(hits.triangle >= 0)
@@ -98,7 +99,10 @@ def _wall_points(feet: Floats, angle: float, solid: Rays) -> Work[tuple[Floats, 
         met, normal = met[upright], unit(normal.compress(upright, 0) * (1, 1, 0))
         eye, way = eyes.take(met // len(directions), 0), directions.take(met % len(directions), 0)
         normal *= -np.sign(dot(normal, way))[:, None]
-        found.append((eye + way * hits.distance.take(met)[:, None], normal))
+        return eye + way * hits.distance.take(met)[:, None], normal
+
+    batches = slices(len(feet), 10_000)
+    found = yield from parallel_work(seen_from, batches, "Finding the walls", (0, 0.2))
     point, normal = map(np.concatenate, zip(*found, strict=True))
     first = distinct_rows(
         np.column_stack([(point + 0.013) // 0.2, np.round(normal[:, :2])]).astype(np.int64)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, range_of_each
-from ...progress import Progress, Work
+from ...cores import parallel_work
+from ...progress import Work
 from ..boxes import BoxTest
 from ..floor.patches import LOOK_HEIGHT_M
 from ..level import Level
@@ -89,28 +90,32 @@ def find_walls(
         _drops(seen, strips.seen_drop, total),
         *np.zeros((2, total), bool),
     )
-    sample = sample or sample_of(strips, level, solid)
-    named = sample.unless_most(level.named(NOT_WALL))
+    judge = sample or sample_of(strips, level, solid)
+    named = judge.unless_most(level.named(NOT_WALL))
     boxes = BoxTest(level) if total * ROWS > CELLS_PER_TRIANGLE * len(level.triangles) else None
     colours = level.appearance.plain_colours(len(level.triangles))
     bold = np.zeros((total, ROWS), np.float32)
-    for batch in np.unique(starts // BATCH_COLUMNS):
+
+    def mark(batch: int) -> None:
         which = np.flatnonzero(starts // BATCH_COLUMNS == batch)
         start, end = starts[which[0]], starts[which[-1]] + widths[which[-1]]
-        yield Progress("Finding the walls", 0.2 + 0.8 * start / total)
         relief = scan(strips, which, first[which], widths[which], solid, boxes)
         seen_here = seen[(seen >= start) & (seen < end)] - start
-        bare, doors = bare_wall(relief, level, strips.head_room, seen_here, sample.commonness)
+        bare, doors = bare_wall(relief, level, strips.head_room, seen_here, judge.commonness)
         bare &= ~named.take(relief.triangle) & ~round_ends(relief)
         bare[prop_sides(relief, strips, level, solid) | _stair_walls(relief, strips, solid)] = False
         if level.glows.any():
             glows = bare & level.glows.take(relief.triangle)
-            bare[glows] = ~sample.is_light(relief.triangle[glows], relief.points(glows))
+            bare[glows] = ~judge.is_light(relief.triangle[glows], relief.points(glows))
         bold[start:end] = _painted(relief, bare & _varied(relief, bare, colours)[:, None], level)
         walls.strip[start:end], walls.number[start:end] = relief.strip, relief.number
         walls.depth[start:end] = np.where(bare, relief.depth, np.inf)
         walls.gap[start:end] = relief.gap
         walls.door[start + doors] = True
+
+    yield from parallel_work(
+        mark, np.unique(starts // BATCH_COLUMNS), "Finding the walls", (0.2, 1)
+    )
     at_eye_level = walls.number % SQUARE_COLUMNS == 0, EYE_ROWS
     if limit is None:
         limit = tolerated(bold[at_eye_level], np.isfinite(walls.depth[at_eye_level]), ROW_M)
