@@ -40,6 +40,11 @@ def in_parallel(
         return list(pool.map(do, parts))
 
 
+def parts_in_a_slice() -> int:
+    """How many to do between two reports of progress."""
+    return PARTS_IN_A_SLICE * min(cores(), MOST_THREADS)
+
+
 def parallel_work(
     do: Callable[[Part], Value],
     parts: Iterable[Part],
@@ -48,7 +53,7 @@ def parallel_work(
 ) -> Work[list[Value]]:
     """The same in slices, whose progress runs over this `span` of the stage."""
     parts, found = list(parts), []
-    for some in slices(len(parts), PARTS_IN_A_SLICE * min(cores(), MOST_THREADS)):
+    for some in slices(len(parts), parts_in_a_slice()):
         yield Progress(stage, span[0] + (span[1] - span[0]) * some.start / max(len(parts), 1))
         found += in_parallel(do, parts[some])
     return found

@@ -4,6 +4,7 @@ Each command is a module with `add_arguments(parser)` and `run(args) -> int`.
 """
 
 import argparse
+import ctypes
 import gc
 import os
 import re
@@ -20,6 +21,9 @@ from gaze_core.scratch import scratch_folder
 
 from ..exit_codes import BAD_INPUT, DONE, INTERRUPTED, OUR_FAULT
 from .terminal import end_process, interrupted, own_terminal
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+LARGEST_REUSED_BYTES = 32 * 2**20  # the most that glibc allows
 
 # Only the chosen command's module is imported, so a command that needs no Blender never loads it.
 COMMANDS = {
@@ -73,6 +77,7 @@ def run_as_process() -> NoReturn:
     # that are small.
     gc.set_threshold(1_000_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _keep_freed_memory()
     # Pillow warns of an attack at any large scan. Pictures have limits of their own.
     warnings.filterwarnings("ignore", ".*decompression bomb")
     with ExitStack() as stack:
@@ -82,6 +87,13 @@ def run_as_process() -> NoReturn:
             os.environ.update(TMPDIR=scratch, TEMP=scratch)
         code = main(sys.argv[1:])
     end_process(code)
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each large array back at once, and the next must be faulted in page by page."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES)
+        mallopt(M_TRIM_THRESHOLD, 8 * LARGEST_REUSED_BYTES)
 
 
 def _explain(error: BaseException) -> int:

@@ -19,6 +19,7 @@ from ..data.rectangles import as_point
 from ..data.roles import role_of
 from ..data.temp_scene import temp_scene, with_render_graph
 from ..data.units import metres_per_unit
+from ..data.viewport_graph import shows_what_renders
 from ..prefabs.source import find, measured, objects_of
 from .assemble import STAGE, assemble
 from .capture import Capture
@@ -86,18 +87,21 @@ def _fill(context: bpy.types.Context, capture: Capture, roles: Iterable[_WithRol
         for obj, role in roles
         if role and role not in _AS_RENDERED and obj.name not in left_out
     ]
+
+    def visit(depsgraph: bpy.types.Depsgraph, shown: Iterable[bpy.types.Object]) -> None:
+        capture.take(depsgraph)
+        for (obj, role), each in zip(marked, shown, strict=True):
+            evaluated = each.evaluated_get(depsgraph)
+            capture.markup.add(obj.name, role, evaluated, evaluated.matrix_world)
+
+    if shows_what_renders(context):
+        visit(context.evaluated_depsgraph_get(), [obj for obj, _ in marked])
+        return  # it has no curves to trace
     with temp_scene(context) as temp:
         # Markup is often hidden from the render, and what is hidden is not evaluated: visible twins
         # stand in.
-        twins = [(obj.name, role, temp.twin(obj)) for obj, role in marked]
-
-        def visit(depsgraph: bpy.types.Depsgraph) -> None:
-            capture.take(depsgraph)
-            for name, role, twin in twins:
-                evaluated = twin.evaluated_get(depsgraph)
-                capture.markup.add(name, role, evaluated, evaluated.matrix_world)
-
-        with_render_graph(temp, visit)
+        twins = [temp.twin(obj) for obj, _ in marked]
+        with_render_graph(temp, lambda depsgraph: visit(depsgraph, twins))
         capture.markup.trace_routes()
 
 

@@ -1,6 +1,6 @@
 """The surfaces with room for a person in each column of a grid, and the steps between them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from ...arrays import UP, Bools, Floats, Ints, spread
 from ...brief.level import LevelSettings
-from ...progress import Progress, Work, slices
+from ...cores import in_parallel, parallel_work
+from ...progress import Work, slices
 from ..level import Level
 from ..rays import DOUBLED_M, Rays
 from .columns import FLUSH_M, STEEPEST_COS, Grid
@@ -47,20 +48,26 @@ def find_footing(
     body = np.array(
         [settings.step_height + OVER_A_STEP_M, WAIST_M, settings.head_room - UNDER_THE_HEAD_M]
     )
-    steps = []
-    for axis, lines in enumerate((Rows(blocks[:, ::-1], side), rows)):
+
+    def steps_along(axis: int, lines: Rows) -> Work[list[Ints]]:
         stride = 1 if axis else rows.pitch
         onto = stacks.next_to(stride, settings.step_height)
         # A crack may lie between two cells, but a wide one only in a level floor.
         cracks = stacks.past_cracks(onto < 0, stride, (settings.step_height, FLUSH_M))
-        for cuts in mesh.walls_along(axis, lines):
-            yield Progress(STAGE, 0.5 + axis / 4)
-            onto[stacks.stopped(cuts, onto, body)] = -1
-        for batch in slices(len(order), BATCH):
+        walls, span = mesh.walls_along(axis, lines), (0.5 + axis / 4, 0.75 + axis / 4)
+        stopped = parallel_work(lambda cuts: stacks.stopped(cuts(), onto, body), walls, STAGE, span)
+        onto[np.concatenate((yield from stopped))] = -1
+
+        def from_cells(batch: slice) -> Ints:
             there = number.take(onto.take(order[batch]))
             here = np.flatnonzero(there >= 0)
-            steps.append(np.column_stack([here + batch.start, there.take(here)]))
-        steps.append(number[cracks[stacks.are_clear(cracks, body, grid, solid)]])
+            return np.column_stack([here + batch.start, there.take(here)])
+
+        found = in_parallel(from_cells, slices(len(order), BATCH))
+        return [*found, number[cracks[stacks.are_clear(cracks, body, grid, solid)]]]
+
+    steps = yield from steps_along(0, Rows(blocks[:, ::-1], side))
+    steps += yield from steps_along(1, rows)
     column = rows.coordinates(stacks.place.take(order))
     z, head_room = stacks.z.take(order), stacks.head_room.take(order)
     return Footing(column, z, head_room, np.concatenate(steps))
@@ -86,9 +93,9 @@ class _Mesh:
                 np.nan,
             )
             square = np.ceil(across) + np.pi * np.ceil(along)
-        vertices, found = (across, along, z), []
-        for batch in slices(len(level.triangles), 100_000):
-            yield Progress(STAGE)
+        vertices = across, along, z
+
+        def measured(batch: slice) -> tuple[Ints, Floats]:
             corners = np.ascontiguousarray(level.triangles[batch].T, np.intp)
             a, b, c = square.take(corners)
             corners = corners.compress((a != b) | (a != c), 1)
@@ -96,10 +103,13 @@ class _Mesh:
                 x, y, up = (each.take(corners[1:]) - each.take(corners[0]) for each in vertices)
                 plan = np.abs(x[0] * y[1] - x[1] * y[0]) * grid.cell_m
                 sides = (y[0] * up[1] - y[1] * up[0]) ** 2 + (x[0] * up[1] - x[1] * up[0]) ** 2
-                found.append((corners, plan / np.sqrt(plan**2 + sides)))
+                return corners, plan / np.sqrt(plan**2 + sides)
+
+        batches = slices(len(level.triangles), 100_000)
+        found = yield from parallel_work(measured, batches, STAGE, (0, 0))
         return cls(vertices, *map(np.hstack, zip(*found, strict=True)))
 
-    def walls_along(self, axis: int, lines: Rows) -> Iterator[Cuts]:
+    def walls_along(self, axis: int, lines: Rows) -> list[Callable[[], Cuts]]:
         """The cuts of what is too steep to walk on, by the lines that run along an axis."""
         vertices = self.vertices[1 - axis], self.vertices[axis], self.vertices[2]
         return cut_along(lines, vertices, self.corners.compress(self.flatness <= STEEPEST_COS, 1))
@@ -124,10 +134,9 @@ class _Stacks:
         heights = np.sort(np.append(heights[np.isfinite(heights)], 0.0))
         deepest = 2**DEPTH_BITS - 1
         top = np.round(heights[len(heights) // 2]) + TICK_M * 2 ** (DEPTH_BITS - 1)
-        found = []
-        for cuts in cut_along(rows, mesh.vertices, mesh.corners.compress(covers, 1)):
-            yield Progress(STAGE, 0.5 * cuts.row.max(initial=0) / len(rows.across))
-            column, z, triangle = cuts.at_columns()
+
+        def stacked(cuts: Callable[[], Cuts]) -> tuple[Ints, Ints, Ints, Floats, Floats]:
+            column, z, triangle = cuts().at_columns()
             depth = ((top + TICK_M / 2 - z) / TICK_M).clip(0, deepest).astype(np.int64)
             key = np.sort((column << (DEPTH_BITS + 1)) | (depth << 1) | steep.take(triangle))
             column, z = key >> (DEPTH_BITS + 1), top - ((key >> 1) & deepest) * TICK_M
@@ -139,7 +148,10 @@ class _Stacks:
             column, layer, z, room = (each.take(stands) for each in (column, layer, z, room))
             rank = layer * rows.blocks + rows.block_of(column)
             rank = rank.astype(np.min_scalar_type(rank.max(initial=0)))  # which sorts quicker
-            found.append((column, rows.place_of(column), rank, z, room))
+            return column, rows.place_of(column), rank, z, room
+
+        jobs = cut_along(rows, mesh.vertices, mesh.corners.compress(covers, 1))
+        found = yield from parallel_work(stacked, jobs, STAGE, (0, 0.5))
         return cls(rows, *map(np.concatenate, zip(*found, strict=True)))
 
     @cached_property
@@ -165,17 +177,19 @@ class _Stacks:
 
     def next_to(self, stride: int, rise: float) -> Ints:
         """The same for all cells. Most have as many cells above them as their neighbour has."""
-        onto = np.empty(len(self.z), np.intp)
-        for batch in slices(len(onto), BATCH):
+        count = len(self.z)
+
+        def onto(batch: slice) -> Ints:
             place = self.place[batch] + stride
             guess = self._first.take(self.rows.before(place)) - self._first.take(self.column[batch])
             guess += np.arange(batch.start, batch.stop)
             wrong = self.place.take(guess, mode="clip") != place
             wrong |= np.abs(self.z.take(guess, mode="clip") - self.z[batch]) > rise
-            others = np.flatnonzero(wrong | (guess >= len(onto)))
+            others = np.flatnonzero(wrong | (guess >= count))
             guess[others] = self._reached(others + batch.start, stride, rise)
-            onto[batch] = guess
-        return onto
+            return guess
+
+        return np.concatenate(in_parallel(onto, slices(count, BATCH)))
 
     def past_cracks(self, at_an_end: Bools, stride: int, rises: tuple[float, ...]) -> Ints:
         """(k, 2) those cells with the first that is two or more strides on, within each one's rise."""

@@ -5,8 +5,9 @@ Plan coordinates here are in cells, with the columns at whole numbers: first acr
 along them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -110,8 +111,8 @@ class Cuts:
         return [z + (past / run).clip(0, 1) * rise for past in pasts]
 
 
-def cut_along(rows: Rows, vertices: Sequence[Floats], corners: Ints) -> Iterator[Cuts]:
-    """Cut (3, t) triangles, some whole rows at a time. `vertices` are across, along and z."""
+def cut_along(rows: Rows, vertices: Sequence[Floats], corners: Ints) -> list[Callable[[], Cuts]]:
+    """Jobs that each cut (3, t) triangles along some rows. `vertices` are across, along and z."""
     across, along, z = vertices
     a, b, c = _in_order(across, *corners)
     first, bend, end = (rows.rows_before(np.ceil(across.take(each))) for each in (a, b, c))
@@ -131,15 +132,19 @@ def cut_along(rows: Rows, vertices: Sequence[Floats], corners: Ints) -> Iterator
         ]
 
     count = len(triangle)
-    widest = edges[1][:count] + slopes[0][:count] * run[count : 2 * count] - edges[1][2 * count :]
-    for low, high in _batches(rows, first, end, 1 + np.minimum(np.abs(widest), rows.pitch) / 2):
+
+    def cuts(low: int, high: int) -> Cuts:
         some = np.flatnonzero((first < high) & (end > low))
         lowest = np.maximum(first.take(some), low)
         own, row = spread(lowest, np.minimum(end.take(some), high) - lowest)
         own = some.take(own)
         other = own + count * (1 + (row >= bend.take(own)))
         ends = zip(crossing(own, row), crossing(other, row), strict=True)
-        yield Cuts(rows, row, triangle.take(own), *ends)
+        return Cuts(rows, row, triangle.take(own), *ends)
+
+    widest = edges[1][:count] + slopes[0][:count] * run[count : 2 * count] - edges[1][2 * count :]
+    cost = 1 + np.minimum(np.abs(widest), rows.pitch) / 2
+    return [partial(cuts, *some) for some in _batches(rows, first, end, cost)]
 
 
 def _in_order(values: Floats, a: Ints, b: Ints, c: Ints) -> tuple[Ints, Ints, Ints]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from ...arrays import GOLDEN, Bools, Floats, Ints, dot, length, ragged, rightward
-from ...progress import Progress, Work, slices
+from ...cores import parallel_work
+from ...progress import Work, slices
 from ..level import Level
 
 LONGEST_M = 5000.0  # an upright triangle wider than this is a backdrop
@@ -41,18 +42,20 @@ class Uprights:
 
 def find_uprights(level: Level) -> Work[Uprights]:
     """The level's upright triangles, sampled if there are very many. Refuses a level with none."""
-    parts, one_in = [], len(level.triangles) // ENOUGH_TRIANGLES + 1
-    for batch in slices(len(level.triangles), 50_000):
-        yield Progress("Measuring the level", batch.start / max(len(level.triangles), 1))
+    one_in = len(level.triangles) // ENOUGH_TRIANGLES + 1
+
+    def measured(batch: slice) -> tuple[Floats, ...]:
         a, b, c = (level.vertices.take(corner, axis=0) for corner in level.triangles[batch].T)
         number = np.arange(batch.start, batch.stop)
         # Triangles with NaN corners or no area fail the test for upright.
         with np.errstate(all="ignore"):
             fine = dot(b - a, b - a) + dot(c - a, c - a) < FINE_M**2
             kept = ~fine | (number * GOLDEN % 1 < 1 / one_in)
-            parts.append(
-                _measure(number[kept], np.where(fine[kept], one_in, 1), a[kept], b[kept], c[kept])
-            )
+            stands_for = np.where(fine[kept], one_in, 1)
+            return _measure(number[kept], stands_for, a[kept], b[kept], c[kept])
+
+    batches = slices(len(level.triangles), 50_000)
+    parts = yield from parallel_work(measured, batches, "Measuring the level")
     return Uprights(*map(np.concatenate, zip(*parts, strict=True)))
 
 

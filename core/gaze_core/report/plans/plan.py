@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, distinct_rows, rightward, unit
+from ...cores import in_parallel, parts_in_a_slice
 from ...drawing import canvas
 from ...drawing.canvas import INK, PAPER, Pixels
 from ...drawing.colours import heat
 from ...mounts.sites import SPACING_M, WALL
 from ...outcome import Panel
 from ...placement.whereabouts import HungWall
+from ...progress import slices
 from ...result import Result
 from ..heat import comparable, scale_ticks
 from ..wording import counted, storey_name, wall_name
@@ -70,11 +72,11 @@ class Plans:
 
     def __iter__(self) -> Iterator[Plan]:
         if self._result.survey.outdoors:
-            return iter([self._map()])
-        return (
-            self._plan(storey)
-            for storey in np.flatnonzero(np.bincount(self._floor.storey)).tolist()
-        )
+            yield self._map()
+            return
+        storeys = np.flatnonzero(np.bincount(self._floor.storey)).tolist()
+        for some in slices(len(storeys), parts_in_a_slice()):
+            yield from in_parallel(self._plan, storeys[some])
 
     def _map(self) -> Plan:
         visits, top_s = self._result.forecaster.trajectories, self.scale_s[-1]
