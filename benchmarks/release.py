@@ -24,7 +24,9 @@ def checkout() -> Path:
         archive = subprocess.check_output(["git", "archive", COMMIT], cwd=TOP)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
-        process([sys.executable, "-m", "compileall", "-q", folder])
+    for top in folder, TOP:  # as when installed, also where Python is told to write no bytecode
+        packages = top / "core" / "gaze_core", top / "gaze_placement_addon"
+        process([sys.executable, "-m", "compileall", "-q", *packages])
     return folder
 
 
@@ -41,10 +43,8 @@ def place_with_both(
             command = [sys.executable, "-m", "gaze_placement_addon.cli", "place", level]
             return process([*command, "--out", out, "--previews", 0, *flags], (0, GOAL_MISSED), top)
 
-    runs = [
-        (place(TOP, flags), place(checkout(), flags if then is None else then))
-        for _ in range(repeats)
-    ]
+    release, then = checkout(), flags if then is None else then
+    runs = [(place(TOP, flags), place(release, then)) for _ in range(repeats)]
     today, released = zip(*runs, strict=True)
     return min(today), min(released)
 
