@@ -101,14 +101,26 @@ def range_of_each(group: Ints, values: Floats) -> tuple[Floats, Floats]:
 
 def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     """The index of the first of each distinct row, and each row's number among the distinct ones."""
-    order = np.lexsort(rows.T[::-1])
+    columns = _packed(np.ascontiguousarray(rows.T))
+    order = np.lexsort(columns[::-1])
     new = np.arange(len(rows)) == 0
-    for column in rows.T:
+    for column in columns:
         ordered = column[order]
         new[1:] |= ordered[1:] != ordered[:-1]
     number = np.empty(len(rows), np.intp)
     number[order] = np.cumsum(new) - 1
     return order[new], number
+
+
+def _packed(columns: Ints) -> Ints:
+    """Columns of whole numbers as one that sorts alike, if they fit in it: one sort then does."""
+    if columns.dtype != np.int64 or not columns.size:
+        return columns
+    low = columns.min(axis=1, keepdims=True)
+    spans = columns.max(axis=1) - low[:, 0].astype(object) + 1
+    if spans.prod() >= 2**63:
+        return columns
+    return np.ravel_multi_index(tuple(columns - low), spans.tolist())[None]
 
 
 def row_keys(rows: Floats) -> Ints:

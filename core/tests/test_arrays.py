@@ -19,9 +19,10 @@ def test_the_best_of_each_group_is_its_first_cheapest(count):
     assert best_of_each(group, cost).tolist() == expected
 
 
+@pytest.mark.parametrize("step", [1, 2**19, 2**30, 2**62, 0.5])
 @pytest.mark.parametrize("count", [0, 1, 300])
-def test_distinct_rows_are_numbered_in_order(count):
-    rows = np.random.default_rng(count).integers(-2, 2, (count, 3))
+def test_distinct_rows_are_numbered_in_order(count, step):
+    rows = np.random.default_rng(count).integers(-2, 2, (count, 3)) * step
     listed = rows.tolist()
     distinct = sorted(map(list, set(map(tuple, listed))))
     first, number = distinct_rows(rows)

@@ -8,6 +8,7 @@ import pytest
 from gaze_core import Brief, Group, Pipeline, finish
 from gaze_core.attention import features
 from gaze_core.cores import cores, in_parallel, parallel_work
+from gaze_core.level import graphs
 from gaze_core.level.blockout import Blockout
 from gaze_core.level.floor import footing, sections
 from gaze_core.level.walls import walls
@@ -48,6 +49,7 @@ def test_work_reports_its_progress_in_order_and_stops_between_slices():
 
 def test_a_placement_and_its_plans_are_the_same_on_any_number_of_cores(monkeypatch):
     for module, name, small in (
+        (graphs, "BATCH", 500),
         (sections, "BATCH", 500),
         (footing, "BATCH", 500),
         (walls, "BATCH_COLUMNS", 100),

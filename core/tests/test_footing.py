@@ -74,7 +74,8 @@ def test_the_nearest_cells_are_those_of_a_tree_of_all():
 
 
 @pytest.mark.parametrize("count", [1, 7, 300])
-def test_pieces_of_a_graph_are_numbered_by_their_first_nodes(count):
+def test_pieces_of_a_graph_are_numbered_by_their_first_nodes(count, monkeypatch):
+    monkeypatch.setattr("gaze_core.level.graphs.BATCH", 50)
     random = np.random.default_rng(count)
     here = np.sort(random.integers(count, size=count))
     there = (here + random.choice([-1, 0, 1, 1, 5], count)) % count

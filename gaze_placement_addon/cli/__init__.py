@@ -22,8 +22,8 @@ from gaze_core.scratch import scratch_folder
 from ..exit_codes import BAD_INPUT, DONE, INTERRUPTED, OUR_FAULT
 from .terminal import end_process, interrupted, own_terminal
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
-LARGEST_REUSED_BYTES = 32 * 2**20  # the most that glibc allows
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+KEPT_FREE_BYTES = 2**28  # a few of a large level's arrays
 
 # Only the chosen command's module is imported, so a command that needs no Blender never loads it.
 COMMANDS = {
@@ -92,8 +92,8 @@ def run_as_process() -> NoReturn:
 def _keep_freed_memory() -> None:
     """glibc hands each large array back at once, and the next must be faulted in page by page."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES)
-        mallopt(M_TRIM_THRESHOLD, 8 * LARGEST_REUSED_BYTES)
+        mallopt(M_MMAP_MAX, 0)
+        mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES)
 
 
 def _explain(error: BaseException) -> int:

@@ -14,6 +14,7 @@ from scipy.spatial import cKDTree
 
 from ..arrays import UP, Floats, Ints, azimuth, distinct_rows, dot, elevation_deg, length, rightward
 from ..brief.visitors import VisitorSettings
+from ..cores import in_parallel
 from ..level.faces import LIFT_OFF_M, Faces, face_targets
 from ..level.floor.ground import CELL_M
 from ..level.graphs import pairs_within, point_tree
@@ -240,12 +241,15 @@ def _enclosed_rooms(probes: Viewpoints, others: Viewpoints, sight: Rays) -> Ints
     if not np.ptp(others.storey):
         return np.zeros(0, int)
     is_open = np.zeros(len(probes.eye), bool)
-    for batch in slices(len(is_open), 256):
+
+    def look(batch: slice) -> None:
         probe, other = pairs_within(probes.eye[batch], others.tree, others.reach_m)
         across = probes.storey[batch][probe] != others.storey[other]
         probe, other = batch.start + probe[across], other[across]
         start = probes.samples[probe, other % COARSE_SAMPLES]
         is_open[probe[sight.clear(start, others.samples[other, probe % COARSE_SAMPLES])]] = True
+
+    in_parallel(look, slices(len(is_open), 256))
     return np.setdiff1d(probes.room, probes.room[is_open])
 
 

@@ -8,12 +8,10 @@ from scipy.sparse import csr_matrix, triu
 from scipy.spatial import cKDTree
 
 from ...arrays import Bools, Floats, Ints, distinct_rows, found_among, length, row_keys
-from ...cores import cores
-from ..graphs import alike, components, point_tree, symmetric
+from ..graphs import alike, components, nearest_in, point_tree, symmetric
 from .frame import Frame
 
 LEAST_STOREY_M = 2.2
-MANY = 30_000  # coordinates of points, which are worth starting threads for
 BLOCK_M = 3.0  # about the smallest room
 
 
@@ -41,8 +39,7 @@ class Floor:
 
     def nearest(self, points: Floats) -> tuple[Ints, Floats]:
         """The nearest cell to each point, and the distance to it."""
-        distance, cell = self._tree.query(points, workers=cores() if points.size > MANY else 1)
-        return cell, distance
+        return nearest_in(self._tree, points)
 
 
 @dataclass(frozen=True, eq=False)

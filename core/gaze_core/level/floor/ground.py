@@ -13,7 +13,7 @@ from ...arrays import UP, Bools, Floats, Ints, distinct_rows, ragged, range_of_e
 from ...brief.level import LevelSettings
 from ...errors import BadInput
 from ...progress import Progress, Work, slices
-from ..graphs import components, point_tree, within
+from ..graphs import components, in_batches, point_tree, within
 from ..level import Level
 from ..rays import Rays
 from .columns import Cells, Grid
@@ -183,13 +183,16 @@ def _blocks_with_ground(blocks: Ints, grid: Grid, solid: Rays) -> Work[Ints]:
 
 def _on_furniture(z: Floats, steps: Ints) -> Bools:
     """Cells on something small, over a stair's riser up, that leads no higher, such as a bed."""
-    ends = z.take(steps)
-    rise = ends[:, 1] - ends[:, 0]
-    high = np.abs(rise) > HIGHEST_RISER_M
+
+    def rise(some: Ints) -> Floats:
+        ends = z.take(some)
+        return ends[:, 1] - ends[:, 0]
+
+    high = np.concatenate(in_batches(lambda some: np.abs(rise(some)) > HIGHEST_RISER_M, steps))
     if not high.any():
         return np.zeros(len(z), bool)
-    surface, up = components(len(z), steps.compress(~high, 0)), np.flatnonzero(high)
-    lower, upper = surface[np.where(rise[up, None] > 0, steps[up], steps[up, ::-1])].T
+    surface, risers = components(len(z), steps.compress(~high, 0)), steps.compress(high, 0)
+    lower, upper = surface[np.where(rise(risers)[:, None] > 0, risers, risers[:, ::-1])].T
     cells = np.bincount(surface)
     # A landing is reached at one narrow place; furniture can be stepped onto along a whole side or
     # more.

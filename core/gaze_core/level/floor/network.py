@@ -7,7 +7,7 @@ from scipy.sparse import triu
 
 from ...arrays import UP, Bools, Floats, Ints, length, range_of_each, rightward
 from ...progress import Progress, Work
-from ..graphs import among, both, components, point_tree, symmetric, within
+from ..graphs import among, both, components, nearest_in, point_tree, symmetric, within
 from ..rays import Rays
 from .columns import FLUSH_M
 from .floor import Floor, Network, storey_heights
@@ -85,7 +85,7 @@ def open_floor(
     edge = cells & ground.rim
     if not np.array_equal(*chosen.take(patches.pairs).T):  # it also ends where ground goes on
         edge = cells & (np.bincount(among(cells, ground.steps).ravel(), minlength=len(cells)) < 4)
-    to_edge = point_tree(ground.points[edge] * STOREYS_APART).query(points * STOREYS_APART)[0]
+    to_edge = nearest_in(point_tree(ground.points[edge] * STOREYS_APART), points * STOREYS_APART)[1]
     first, of_cell = np.zeros(len(points), int), node.take(patches.of_cell[cells])
     network = Network(points, area, clearance, to_edge, lengths, first, first, patch, first + 1.0)
     storeys = np.zeros(len(of_cell), int), np.median(points[:, 2], keepdims=True)

@@ -24,7 +24,7 @@ from ...cores import parallel_work
 from ...progress import Progress, Work, slices
 from ..floor.ground import Ground
 from ..floor.patches import LEVEL_RISE_M, LOOK_HEIGHT_M, Patches
-from ..graphs import components, point_tree
+from ..graphs import components, nearest_in, point_tree
 from ..rays import Rays
 
 COLUMN_M, ROW_M, ROWS = 0.05, 0.1, 44  # the cells in which a strip is mapped
@@ -75,7 +75,7 @@ def seen_points(
     normal = _steady_normals(point, normal, solid)
 
     feet = point + 0.35 * normal - UP * LOOK_HEIGHT_M
-    cell = cells[point_tree(ground.points[cells]).query(feet)[1]]
+    cell = cells[nearest_in(point_tree(ground.points[cells]), feet)[0]]
     floor_z = ground.points[cell, 2]
     drop = solid.distance(point + 0.3 * normal, -UP) - (point[:, 2] - floor_z)
     level = (patches.rise[patches.of_cell[cell]] <= LEVEL_RISE_M) & (

@@ -65,7 +65,7 @@ class Plans:
         self._result, self._panels, self._floor = result, result.panels, result.survey.floor
         self._sections, self._axes = (
             Sections(result.survey.level),
-            sheet_axes(self._floor.points, self._floor.angle),
+            sheet_axes(self._floor.points[self._floor.edge], self._floor.angle),
         )
         self._free = _free_wall(result)
         self.scale_s = scale_ticks(self._free[:, 7], result.panels)
