@@ -23,12 +23,12 @@ class Case:
     flags: tuple[object, ...] = ()
     then: tuple[object, ...] | None = None  # the release's flags, if it lacks some of today's
     smaller: float | None = None
-    repeats: int = 1
+    repeats: int = 3
 
 
 CASES = (
-    Case("museum", 1, "sample_scenes", repeats=3),
-    Case("station", 1, "sample_scenes", ("--venue", "transit"), repeats=3),
+    Case("museum", 1, "sample_scenes", repeats=5),
+    Case("station", 1, "sample_scenes", ("--venue", "transit"), repeats=5),
     Case("taipei_station", 2, flags=("--size", "0.8x0.6", "--count", 10)),
     Case("storeys", 2, "benchmarks.large_levels", ("--count", 100)),
     Case("instances", 2, "benchmarks.large_levels"),
@@ -38,6 +38,7 @@ CASES = (
         flags=("--venue", "road", "--count", 10),
         then=("--venue", "transit", "--count", 10),
         smaller=4,
+        repeats=1,
     ),
 )
 

@@ -40,6 +40,7 @@ def stages(level: Level) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    os.environ["GAZE_THREADS"] = "1"  # the bar comes from Recast, which uses one
     scene_module("files.levels", "files").open_level(Path(sys.argv[1]))
     read = finish(scene_module("level.read", "read").read_level(bpy.context, Brief().level))
     print(json.dumps([stages(read) for _ in range(int(sys.argv[2]))]), flush=True)
