@@ -18,6 +18,7 @@ from gaze_core.level.rays import Rays
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.visitors.clutter import clutter_at, standing_room, viewing_distance
 from gaze_core.visitors.exposure import Traffic
+from gaze_core.visitors.standing_back import can_stand_back
 from gaze_core.visitors.trajectories import Trajectories
 
 ROUTE = np.array([(2, 2, 0.0), (18, 2, 0.0)])
@@ -145,6 +146,19 @@ def test_standing_room_is_the_share_of_the_way_back_that_is_free():
     needed, slant = viewing_distance(np.ones(1)) + 0.6, (1 + 2 / np.cos(np.radians(25))) / 3
     rooms = [standing_room(sites_of(s, [side()]), 1.6, s.solid) for s in (narrow, wide)]
     assert rooms[0] == pytest.approx(1.15 * slant / needed, rel=0.03) and rooms[1] == 1
+
+
+@pytest.mark.parametrize(("spare", "can"), [(0.05, True), (-0.05, False)])
+def test_standing_back_takes_the_viewing_distance_and_a_body(spare, can):
+    found = survey(room(20, 0.15 + (0.94 + 0.58 + 0.3) + spare + 0.1))
+    assert can_stand_back(sites_of(found, [side()]), 1.6, found.solid).tolist() == [can]
+
+
+@pytest.mark.parametrize(("spare", "can"), [(0.1, True), (-0.1, False)])
+def test_standing_back_takes_a_step_to_one_side(spare, can):
+    half = (0.94 + 0.58 + 0.3) * np.sin(np.radians(25)) + spare + 0.1
+    found = survey(room(2 * half, 8))
+    assert can_stand_back(sites_of(found, [side(half)]), 1.6, found.solid).tolist() == [can]
 
 
 def test_clutter_rises_from_an_empty_plain_to_a_hall_of_pillars():

@@ -1,5 +1,7 @@
 """What draws a simulated visitor's eye."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from buildings import rectangle, room, study
@@ -45,6 +47,16 @@ def passing(corridor, *works, **more):
     """Each work's gaze from free walkers, who do not stop."""
     more = {"pace": 1.3, "venue": "transit", "attention": "free"} | more
     return looks(corridor, *works, **more).dwell(PEOPLE, len(works)).mean(axis=0)
+
+
+def test_a_head_that_is_tilted_up_sees_a_high_panel_more_than_one_that_is_tilted_down(corridor):
+    level = visits_from_paths([ROUTE], [0], 1.3, 1.6)
+    high = rectangle((19.87, 2, 3.4), (-1, 0, 0))
+    up, down = (
+        passing(corridor, high, walked=replace(level, heading=unit(level.heading + (0, 0, rise))))
+        for rise in (0.4, -0.4)
+    )
+    assert up[0] > 2 * down[0] > 0
 
 
 def test_apparent_size_is_the_angle_that_a_face_spans():

@@ -72,6 +72,17 @@ def test_racers_lap_a_generated_circuit_on_its_road(seed):
     assert round_the_middle[-1] - round_the_middle[0] == pytest.approx(2 * np.pi, abs=0.05)
 
 
+def test_a_loop_that_is_a_small_part_of_the_roads_is_no_circuit():
+    blockout = Blockout()
+    blockout.box((-420, -50, -1), (420, 50, -0.05), "Land", GROUND, GRASS)
+    blockout.add(ribbon(oval(), 4), "Loop", ROAD, DARK)
+    for way in -1, 1:
+        ends = sorted([way * np.abs(oval()[:, 0]).max(), way * 400])
+        blockout.box((ends[0], -4, -0.2), (ends[1], 4, 0), "Spur", ROAD, DARK)
+    x = visits(surveyed(blockout.level(), "road"), "road").eye[:, 0]
+    assert x.min() < -350 and x.max() > 350
+
+
 def test_a_circuit_is_lapped_both_ways_unless_one_is_given(speedway):
     def sense(lap):
         return np.sign(np.bincount(lap.visitor, np.cross(lap.eye, lap.heading)[:, 2])).tolist()

@@ -253,6 +253,16 @@ def test_low_positions_are_raised_to_the_eyes(tmp_path, survey, z, positions, ey
     assert visits_of(survey, track).eye[:, 2] == pytest.approx(eye, abs=0.01)
 
 
+@pytest.mark.parametrize("floor_z", [-12, 7])
+@pytest.mark.parametrize(("z", "eye"), [(0.0, 1.6), (1.2, 1.2)])
+def test_feet_are_told_from_eyes_by_their_height_over_their_own_floor(tmp_path, floor_z, z, eye):
+    blockout = Blockout()
+    blockout.room((2, 1), (12, 9), z=floor_z)
+    raised = finish(survey_level(blockout.level(), LevelSettings()))
+    track = logged(tmp_path, "time,x,y,z", [(*row[:3], floor_z + z) for row in walk()])
+    assert visits_of(raised, track).eye[:, 2] == pytest.approx(floor_z + eye, abs=0.01)
+
+
 def test_each_file_of_a_folder_is_another_visitor(tmp_path, survey):
     for name, samples in ("a.csv", 111), ("b.csv", 41), ("c.csv", 21):
         logged(tmp_path, "time,x,y,z", walk()[:samples])

@@ -62,6 +62,13 @@ def test_half_go_wrong_at_an_even_junction_and_walk_there_and_back(tee):
     assert found.detour_m == pytest.approx(2 * metres * (1 - found.direct), rel=0.02)
 
 
+def test_a_sign_is_shown_as_those_who_come_up_to_it_see_it(tee):
+    (shown,) = tee(sign("right", x=0.5)).panels
+    toward = np.subtract(shown.center, shown.eye) * (1, 1, 0)
+    assert abs(shown.eye[0]) < CELL_M / 2 and shown.eye[1] < FAR_WALL - 1
+    assert shown.shot.heading == pytest.approx(toward / np.linalg.norm(toward))
+
+
 def test_a_bend_an_alcove_and_a_dead_end_in_plain_sight_are_no_decisions():
     cells = lines([(0, 0), (0, 6), (5, 6)], [(0, 3), (-3, 3)], [(2, 6), (2, 7)])
     result = finish(Pipeline().signs(corridors(cells, (0, 0), {"Exit": (5, 6)}), asking("Exit")))

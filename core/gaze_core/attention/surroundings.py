@@ -3,11 +3,13 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, dot, length, rightward, unit
+from ..cores import cores, in_parallel
 from ..level.faces import LIFT_OFF_M
 from ..level.graphs import pairs_within, point_tree
 from ..level.level import Light, Place, Role
-from ..level.rays import Rays
+from ..level.rays import BATCH, Rays
 from ..level.survey import Survey
+from ..progress import slices
 
 NO_PLACE_M = 100.0  # the distance to a kind of place that the level lacks, and the most that counts
 LIGHT_RANGE_M = 15.0  # likewise for lights
@@ -53,10 +55,14 @@ def occlusion(center: Floats, normal: Floats, sight: Rays) -> Floats:
     fan = np.kron(hemisphere().T * HEMISPHERE_M, np.eye(3)).astype(
         np.float32
     )  # one product turns every fan
-    spans = (axes @ fan).reshape(-1, HEMISPHERE_RAYS, 3)
-    return np.count_nonzero(
-        sight.blocked((center + LIFT_OFF_M * normal)[:, None], spans), axis=1
-    ).astype(float)
+    origins = (center + LIFT_OFF_M * normal)[:, None]
+
+    def count(some: slice) -> Ints:
+        spans = (axes[some] @ fan).reshape(-1, HEMISPHERE_RAYS, 3)
+        return np.count_nonzero(sight.blocked(origins[some], spans), axis=1)
+
+    batches = slices(len(center), BATCH // HEMISPHERE_RAYS)
+    return np.concatenate(in_parallel(count, batches, most_threads=cores())).astype(float)
 
 
 def lighting(
