@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from buildings import rectangle, room, study
 
-from gaze_core.arrays import unit
+from gaze_core.arrays import UP, unit
 from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.mounts.rectangles import sites_of
 from gaze_core.vision import conspicuity
@@ -53,7 +53,7 @@ def test_a_head_that_is_tilted_up_sees_a_high_panel_more_than_one_that_is_tilted
     level = visits_from_paths([ROUTE], [0], 1.3, 1.6)
     high = rectangle((19.87, 2, 3.4), (-1, 0, 0))
     up, down = (
-        passing(corridor, high, walked=replace(level, heading=unit(level.heading + (0, 0, rise))))
+        passing(corridor, high, walked=replace(level, heading=unit(level.heading + UP * rise)))
         for rise in (0.4, -0.4)
     )
     assert up[0] > 2 * down[0] > 0
