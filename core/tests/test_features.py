@@ -161,6 +161,15 @@ def test_standing_back_takes_a_step_to_one_side(spare, can):
     assert can_stand_back(sites_of(found, [side(half)]), 1.6, found.solid).tolist() == [can]
 
 
+def test_a_power_of_a_feature_is_the_same_wherever_in_memory_it_is_put():
+    """With AVX-512, numpy 1.26 takes another routine if the result lies just past a column's table."""
+    rows = 500
+    memory = np.random.default_rng(0).random(rows * (len(NAMES) + 1))
+    features, just_past = Features(memory[:-rows].reshape(rows, -1)), memory[-rows:]
+    elsewhere = np.array(features["noticed"]) ** 0.37
+    assert np.array_equal(np.power(features["noticed"], 0.37, out=just_past), elsewhere)
+
+
 def test_clutter_rises_from_an_empty_plain_to_a_hall_of_pillars():
     plain, hall, pillared = Blockout(), room(20, 20, 6), room(20, 20, 6)
     plain.box((0, 0, -0.2), (20, 20, 0))

@@ -72,7 +72,8 @@ class Features:
     values: Floats  # (n, len(NAMES))
 
     def __getitem__(self, name: str) -> Floats:
-        return self.values[:, NAMES.index(name)]
+        """A copy: the last bits of a column's powers could vary, as `arrays.azimuth` explains."""
+        return self.values[:, NAMES.index(name)].copy()
 
     def take(self, which: Ints) -> "Features":
         """Some of the rows."""
