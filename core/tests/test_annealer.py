@@ -64,7 +64,6 @@ CHAINS = {
 
 
 @pytest.mark.parametrize("kind", CHAINS)
-@pytest.mark.statistical
 def test_a_chain_visits_each_hang_as_often_as_its_weight_says(kind):
     sites, goals, tries, move = CHAINS[kind]
     search = Search(regularity_weight=0.5, prior_weight=0.3)
@@ -124,7 +123,6 @@ ENUMERABLE = {
 
 
 @pytest.mark.parametrize("kind", ENUMERABLE)
-@pytest.mark.statistical
 def test_annealing_finds_the_optimum_also_where_greedy_search_is_stuck(kind):
     found = Counter()
     for seed in range(5):

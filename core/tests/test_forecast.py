@@ -28,8 +28,6 @@ from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Light, Role
 from gaze_core.mounts.rectangles import sites_of
 
-pytestmark = pytest.mark.statistical
-
 SOUTH = (0, 1, 0)
 
 

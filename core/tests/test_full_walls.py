@@ -12,8 +12,6 @@ from gaze_core.brief.brief import Rules
 from gaze_core.level.blockout import Blockout
 from gaze_core.result import as_placed
 
-pytestmark = pytest.mark.statistical
-
 # Two rooms have six long walls, each 6.6 m between its margins. A work takes its width and a label's.
 WALLS, WALL_CM, LABEL_CM = 6, 660, 25
 

@@ -73,7 +73,6 @@ def barely_met(goal):
 
 
 @pytest.mark.parametrize("goal", GOALS)
-@pytest.mark.statistical
 def test_what_a_group_is_sure_of_holds_with_2000_visitors(goal):
     outcome, brief = placed(*goal)
     (group,) = outcome.groups

@@ -18,8 +18,6 @@ from gaze_core.brief.visitors import VisitorSettings
 from gaze_core.level.level import Rectangle
 from gaze_core.report.plans.plan import Plans
 
-pytestmark = pytest.mark.statistical
-
 SMALL = ((0.8, 0.6),)
 FEW = VisitorSettings(simulated=30)
 

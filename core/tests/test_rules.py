@@ -21,8 +21,6 @@ from gaze_core.placement.rules.relaxation import LOOSEST, RELAXATIONS
 from gaze_core.placement.rules.spacing import Spacing
 from gaze_core.placement.rules.zones import inside, touching
 
-pytestmark = pytest.mark.statistical
-
 SMALL, QUICK = ((0.8, 0.6),), Search(steps=120)
 WEST = Box("West", low=(0, 0, 0), high=(6, 6, 3))
 

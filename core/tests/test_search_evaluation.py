@@ -68,7 +68,6 @@ def test_what_cannot_be_evaluated_says_why():
         finish(evaluate([recording(lambda _: [0])]))
 
 
-@pytest.mark.statistical
 def test_the_interiors_set(shared):
     """Every sixth scene, since the whole set takes a minute."""
     recordings = read_recordings(shared / "search" / "interiors.json")[::6]

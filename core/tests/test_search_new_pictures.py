@@ -219,7 +219,6 @@ def test_the_pictures_that_the_shipped_constants_were_fitted_to_are_known(shared
     assert all(map(was_fitted_to, names)) and not was_fitted_to("hall.jpg")
 
 
-@pytest.mark.statistical
 def test_on_real_photographs_the_prior_beats_the_baseline(shared):
     """Every fifth scene, and a third of its people."""
     recordings = read_recordings(shared / "search" / "interiors.json")[::5]

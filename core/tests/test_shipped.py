@@ -74,7 +74,6 @@ def unseen(request):
     return venue, shipped.examples_of(shipped.hangs(venue, 1, random, each=8), venue, random)
 
 
-@pytest.mark.statistical
 def test_a_shipped_model_agrees_with_the_simulation_on_levels_that_it_has_not_seen(unseen):
     venue, examples = unseen
     model, found = shipped_model(venue), examples.features
@@ -85,7 +84,6 @@ def test_a_shipped_model_agrees_with_the_simulation_on_levels_that_it_has_not_se
     assert looked.mean() == pytest.approx(examples.looked.mean(), rel=0.25)
 
 
-@pytest.mark.statistical
 def test_fitting_recovers_a_planted_trend_and_crowding_unless_they_are_left_out(unseen):
     venue, examples = unseen
     found, course = examples.features, shipped.COURSES[venue]

@@ -143,7 +143,6 @@ def test_scores_and_ranges_follow_the_playtest():
     assert (least <= forecast.features.values).all() and (forecast.features.values <= most).all()
 
 
-@pytest.mark.statistical
 def test_a_log_that_the_model_foresees_narrows_its_range_and_a_wild_one_does_not(level):
     shipped, wild = shipped_model("museum"), np.random.default_rng(0).lognormal(0, 1.5, 96)
     tame, loose = (
