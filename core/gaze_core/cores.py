@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from .progress import Progress, Work, slices
+from .progress import Progress, Result, Work, slices
 
 Part = TypeVar("Part")
-Value = TypeVar("Value")
 
 MOST_THREADS = 4  # for NumPy's work: more only wait for Python's lock, and each takes memory
 PARTS_IN_A_SLICE = 2  # for each thread, which evens out their lengths
@@ -27,8 +26,8 @@ def cores() -> int:
 
 
 def in_parallel(
-    do: Callable[[Part], Value], parts: Iterable[Part], most_threads: int = MOST_THREADS
-) -> list[Value]:
+    do: Callable[[Part], Result], parts: Iterable[Part], most_threads: int = MOST_THREADS
+) -> list[Result]:
     """What `do` gives for each part. It must not touch Blender, or what another part changes."""
     parts, available = list(parts), cores()
     threads = min(len(parts), available, most_threads)
@@ -46,11 +45,11 @@ def parts_in_a_slice() -> int:
 
 
 def parallel_work(
-    do: Callable[[Part], Value],
+    do: Callable[[Part], Result],
     parts: Iterable[Part],
     stage: str,
     span: Sequence[float] = (0.0, 1.0),
-) -> Work[list[Value]]:
+) -> Work[list[Result]]:
     """The same in slices, whose progress runs over this `span` of the stage."""
     parts, found = list(parts), []
     for some in slices(len(parts), parts_in_a_slice()):

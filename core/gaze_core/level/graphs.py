@@ -8,8 +8,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
 from ..arrays import Bools, Floats, Ints
-from ..cores import Value, cores, in_parallel
-from ..progress import slices
+from ..cores import cores, in_parallel
+from ..progress import Result, slices
 
 MANY = 30_000  # coordinates of points, which are worth starting threads for
 BATCH = 100_000  # pairs at a time: their arrays stay in cache
@@ -24,7 +24,11 @@ def components(count: int, pairs: Ints) -> Ints:
 
     def merge(some: Ints) -> None:
         here, there = some.T
-        starts[there * (there - here == 1)] = 0
+        starts[there * (there - here == 1)] = 0  # in any order, as all write the same
+
+    in_batches(merge, pairs)
+    starts[0] = 0
+    run = np.cumsum(starts[:count], dtype=np.int32)
 
     def between_runs(some: Ints) -> Ints:
         ends = run.take(some)
@@ -33,9 +37,6 @@ def components(count: int, pairs: Ints) -> Ints:
         needed[1:] &= (here[1:] != here[:-1]) | (there[1:] != there[:-1])
         return ends.compress(needed, 0)
 
-    starts[0] = 0
-    in_batches(merge, pairs)
-    run = np.cumsum(starts[:count], dtype=np.int32)
     here, there = np.concatenate(in_batches(between_runs, pairs)).T
     runs = run.max(initial=-1) + 1
     links = coo_matrix((np.ones(len(here)), (here, there)), shape=(runs, runs))
@@ -59,7 +60,7 @@ def within(flags: Bools, pairs: Ints) -> Ints:
     return np.concatenate(in_batches(lambda some: number.take(among(flags, some)), pairs))
 
 
-def in_batches(do: Callable[[Ints], Value], pairs: Ints) -> list[Value]:
+def in_batches(do: Callable[[Ints], Result], pairs: Ints) -> list[Result]:
     """What `do` gives for each batch of the pairs, of which a large floor has millions."""
     return in_parallel(do, (pairs[batch] for batch in slices(len(pairs), BATCH)))
 

@@ -177,19 +177,20 @@ class _Stacks:
 
     def next_to(self, stride: int, rise: float) -> Ints:
         """The same for all cells. Most have as many cells above them as their neighbour has."""
-        count = len(self.z)
+        onto = np.empty(len(self.z), np.intp)
 
-        def onto(batch: slice) -> Ints:
+        def fill(batch: slice) -> None:
             place = self.place[batch] + stride
             guess = self._first.take(self.rows.before(place)) - self._first.take(self.column[batch])
             guess += np.arange(batch.start, batch.stop)
             wrong = self.place.take(guess, mode="clip") != place
             wrong |= np.abs(self.z.take(guess, mode="clip") - self.z[batch]) > rise
-            others = np.flatnonzero(wrong | (guess >= count))
+            others = np.flatnonzero(wrong | (guess >= len(onto)))
             guess[others] = self._reached(others + batch.start, stride, rise)
-            return guess
+            onto[batch] = guess
 
-        return np.concatenate(in_parallel(onto, slices(count, BATCH)))
+        in_parallel(fill, slices(len(onto), BATCH))
+        return onto
 
     def past_cracks(self, at_an_end: Bools, stride: int, rises: tuple[float, ...]) -> Ints:
         """(k, 2) those cells with the first that is two or more strides on, within each one's rise."""

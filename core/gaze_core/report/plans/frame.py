@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...drawing import canvas
+from ...level.floor.floor import Floor
 
 WIDTH, MOST_WIDTH = 1400, 3600
 HEADER, FOOTER, MARGIN = 64, 112, 64
@@ -82,6 +83,11 @@ def sheet_axes(points: Floats, angle: float) -> Floats:
     angle = (angle + math.pi / 4) % (math.pi / 2) - math.pi / 4
     across, down = np.ptp(_axes(angle) @ points[:, :2].T, axis=1)
     return _axes(angle + math.pi / 2 * (down > 1.3 * across))
+
+
+def floor_axes(floor: Floor) -> Floats:
+    """Those that all plans of a floor share. Its outermost cells are enough to tell."""
+    return sheet_axes(floor.points[floor.edge], floor.angle)
 
 
 def _axes(angle: float) -> Floats:

@@ -18,7 +18,7 @@ from ...result import Result
 from ..heat import comparable, scale_ticks
 from ..wording import counted, storey_name, wall_name
 from .backdrop import backdrop, route_mask
-from .frame import Frame, LabelPlacer, sheet_axes
+from .frame import Frame, LabelPlacer, floor_axes
 from .key_plan import KeyPlan
 from .legend import badge, badge_px, draw_legend
 from .outdoor import draw_marks, draw_sites, label_anchor, map_backdrop, map_frame
@@ -63,10 +63,7 @@ class Plans:
     ) -> None:
         self._underlay, self._walls = underlay, walls
         self._result, self._panels, self._floor = result, result.panels, result.survey.floor
-        self._sections, self._axes = (
-            Sections(result.survey.level),
-            sheet_axes(self._floor.points[self._floor.edge], self._floor.angle),
-        )
+        self._sections, self._axes = Sections(result.survey.level), floor_axes(self._floor)
         self._free = _free_wall(result)
         self.scale_s = scale_ticks(self._free[:, 7], result.panels)
 

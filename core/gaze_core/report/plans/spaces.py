@@ -13,7 +13,7 @@ from ...level.survey import Survey
 from ..wording import SPACE_COLOURS
 from .aerial import aerial_view
 from .backdrop import backdrop, floor_mask
-from .frame import FOOTER, HEADER, MARGIN, Frame, LabelPlacer, sheet_axes
+from .frame import FOOTER, HEADER, MARGIN, Frame, LabelPlacer, floor_axes
 from .legend import badge
 from .plan import Plan
 from .section import Sections
@@ -26,7 +26,7 @@ Numbered = dict[int, Space]
 def space_plans(survey: Survey) -> Iterator[Plan]:
     """One map of an open level, or a plan for each height at which spaces lie."""
     numbered = dict(enumerate(survey.spaces, 1))
-    axes = sheet_axes(survey.floor.points, survey.floor.angle)
+    axes = floor_axes(survey.floor)
     if survey.outdoors:
         frame = Frame.around(survey.floor.points, axes, 0)
         image = np.full((frame.height, frame.width, 3), 255, np.uint8)

@@ -18,7 +18,7 @@ from ...wayfinding.reading import arrow_directions
 from ..wording import NOTABLE_SHARE, amount, counted, labelled_signs, misleads, storey_name
 from . import wayfinding_marks as marks
 from .backdrop import backdrop
-from .frame import FOOTER, HEADER, MARGIN, Frame, LabelPlacer, sheet_axes
+from .frame import FOOTER, HEADER, MARGIN, Frame, LabelPlacer, floor_axes
 from .legend import draw_surround
 from .outdoor import map_backdrop, map_frame
 from .places import lettered
@@ -166,7 +166,7 @@ class _Storey:
         if self._survey.outdoors:
             return map_frame(points if paths else floor.points, floor.angle, labels, abreast)
         points = np.vstack([points, floor.points[floor.storey == self._storey]])
-        return Frame.around(points, sheet_axes(floor.points, floor.angle), labels, TALLEST, abreast)
+        return Frame.around(points, floor_axes(floor), labels, TALLEST, abreast)
 
     def _ground(self, frame: Frame, sections: Sections) -> Pixels:
         if self._survey.outdoors:
